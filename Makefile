@@ -1,0 +1,35 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: demo test lint docs bench system-packages
+
+demo: .venv/installed
+	$(BIN)/wikibot audit fixtures/demo-wiki.xml --as-of 2024-08-01 || [ $$? -eq 1 ]
+	$(BIN)/wikibot run fixtures/demo-wiki.xml --as-of 2024-08-01
+
+test: .venv/installed-dev system-packages
+	$(BIN)/pytest -n 3 $(ARGS)
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+docs: .venv/installed
+	$(BIN)/wikibot explain --format markdown > docs/checks.md
+
+bench: .venv/installed-bench system-packages
+	$(BIN)/python -m bench $(ARGS)
+
+system-packages:
+	@sh tests/support/install-packages.sh
+
+.venv/installed: pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --editable .
+	touch $@
+
+.venv/installed-%: .venv/installed
+	$(BIN)/pip install --quiet --editable '.[$*]'
+	touch $@

@@ -1,0 +1,102 @@
+"""Checks, and the findings that they raise."""
+
+import sys
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal, Protocol
+
+Severity = Literal["error", "review", "warning"]
+Verdict = Literal["ok", "review", "error"]
+SEVERITIES: tuple[Severity, ...] = ("error", "review", "warning")
+
+
+class Place(Protocol):
+    """Anything that stands somewhere on a sheet."""
+
+    @property
+    def field(self) -> str | None: ...
+
+    @property
+    def line(self) -> int | None: ...
+
+
+@dataclass(frozen=True)
+class Spot:
+    field: str | None = None
+    line: int | None = None
+
+
+@dataclass(frozen=True)
+class Finding:
+    code: str
+    severity: Severity
+    message: str
+    fix: str
+    field: str | None = None
+    line: int | None = None
+    subject: str = ""
+    """What the finding is about. With the code, it identifies the finding across revisions."""
+    extent: int = 0
+    """How far past the rule it is. A waiver does not cover a finding that has grown."""
+    page: str | None = None
+    """The page to look at, when that is not the sheet."""
+    revision: int | None = None
+    """The edit to look at."""
+    paste: str | None = None
+    """Wikitext with which staff settle it."""
+    since: int | None = None
+    """The revision to compare with, when that is not the one before."""
+    waived: bool = False
+
+    @property
+    def identity(self) -> tuple[str, str]:
+        return self.code, self.subject
+
+
+@dataclass(frozen=True)
+class Check:
+    code: str
+    severity: Severity
+    explanation: str
+    hides_totals: bool
+    module: str
+    """Where it is declared, which gives it its place in the manual."""
+
+    def __call__(
+        self,
+        message: str,
+        fix: str,
+        at: Place | None = None,
+        *,
+        subject: str = "",
+        extent: int = 0,
+        page: str | None = None,
+        revision: int | None = None,
+        paste: str | None = None,
+    ) -> Finding:
+        field, line = (at.field, at.line) if at else (None, None)
+        return Finding(
+            self.code, self.severity, message, fix, field, line, subject, extent, page, revision, paste
+        )
+
+
+CHECKS: dict[str, Check] = {}
+
+
+def define(code: str, severity: Severity, explanation: str, *, hides_totals: bool = False) -> Check:
+    """Declare a check. Its explanation is what `wikibot explain`, the manual and the help page show."""
+    if code in CHECKS:
+        raise ValueError(f"the check {code} is defined twice")
+    module = sys._getframe(1).f_globals["__name__"]
+    CHECKS[code] = Check(code, severity, " ".join(explanation.split()), hides_totals, module)
+    return CHECKS[code]
+
+
+def all_read(findings: Iterable[Finding]) -> bool:
+    """Whether every value was read, so that totals can be trusted."""
+    return not any(CHECKS[finding.code].hides_totals for finding in findings)
+
+
+def verdict_of(findings: Iterable[Finding]) -> Verdict:
+    severities = {finding.severity for finding in findings if not finding.waived}
+    return "error" if "error" in severities else "review" if "review" in severities else "ok"

@@ -1,0 +1,11 @@
+"""Bounds on input, far above real use, so that no page can stall a run."""
+
+PAGE_CHARACTERS = 500_000
+NESTING = 40
+UNCLOSED_MARKUP = 100
+TEMPLATE_CALLS = 5_000
+FIELD_CHARACTERS = 20_000
+FIELD_MARKUP = 300
+SHEET_FIELDS = 500
+NUMBER_DIGITS = 6
+EXPORT_BYTES = 2 * 1024**3

@@ -1,0 +1,38 @@
+"""Comparing and phrasing words."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+def fold(name: str) -> str:
+    """The form in which two spellings of one name are equal."""
+    return " ".join(name.replace("_", " ").split()).casefold()
+
+
+def nearest(name: str, choices: Iterable[str], cutoff: float = 0.0) -> str | None:
+    by_folded = {fold(choice): choice for choice in choices}
+    matches = get_close_matches(fold(name)[:100], by_folded, n=1, cutoff=cutoff)
+    return by_folded[matches[0]] if matches else None
+
+
+def number(value: int) -> str:
+    return str(value).replace("-", "−")
+
+
+def signed(value: int) -> str:
+    return f"+{value}" if value > 0 else number(value)
+
+
+def counted(count: int, noun: str, plural: str | None = None) -> str:
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def listed(words: Iterable[str], joint: str = "and") -> str:
+    *rest, last = list(words) or [""]
+    return f"{', '.join(rest)} {joint} {last}" if rest else last
+
+
+def quoted(text: str, width: int = 60) -> str:
+    """A person's text, shortened to fit in a sentence."""
+    text = " ".join(text.split())
+    return f"“{text if len(text) <= width else text[: width - 1] + '…'}”"
