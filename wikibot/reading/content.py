@@ -1,0 +1,74 @@
+"""What one revision's text holds, before any rule is applied. This is what the cache keeps."""
+
+import json
+import zlib
+from typing import NamedTuple
+
+ENTRY, PLOT, POWER = "entry", "plot", "power"
+"""The roles of templates other than sheets. A sheet's role is its system's id."""
+
+
+class Field(NamedTuple):
+    written: str
+    raw: str
+    line: int
+
+
+class Use(NamedTuple):
+    """One call of a template that the bot knows."""
+
+    role: str
+    template: str
+    start: int
+    line: int
+    fields: tuple[Field, ...]
+    hidden: bool
+    """Broken markup keeps it off the page. Mending that markup does not make it the mender's work."""
+
+
+class Damage(NamedTuple):
+    """Markup that keeps a known template from being read."""
+
+    role: str
+    line: int
+    field: str | None
+    reason: str
+
+
+class Content(NamedTuple):
+    uses: tuple[Use, ...] = ()
+    damage: tuple[Damage, ...] = ()
+    refusal: str | None = None
+    """Why the text was not read at all."""
+    redirect: str | None = None
+    leftovers: tuple[str, ...] = ()
+    """Each subst: or signature that is waiting to be expanded by whoever saves next."""
+    declines_messages: bool = False
+
+    @property
+    def roles(self) -> set[str]:
+        return {use.role for use in self.uses} | {damage.role for damage in self.damage}
+
+    @property
+    def sheets(self) -> list[Use]:
+        return [use for use in self.uses if is_sheet(use.role) and not use.hidden]
+
+    def pack(self) -> bytes:
+        """A tenth of the memory, with a checksum."""
+        return zlib.compress(json.dumps(self).encode(), 1)
+
+    @classmethod
+    def unpack(cls, packed: bytes) -> "Content":
+        uses, damage, refusal, redirect, leftovers, declines = json.loads(zlib.decompress(packed))
+        return cls(
+            tuple(Use._make((*use[:4], tuple(map(Field._make, use[4])), use[5])) for use in uses),
+            tuple(map(Damage._make, damage)),
+            refusal,
+            redirect,
+            tuple(leftovers),
+            declines,
+        )
+
+
+def is_sheet(role: str) -> bool:
+    return role not in (ENTRY, PLOT, POWER)

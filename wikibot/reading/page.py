@@ -1,0 +1,100 @@
+"""A page, with its revisions and their authors."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from datetime import UTC, date, datetime
+from hashlib import sha1
+from typing import NamedTuple
+
+from wikibot.reading.content import Content, is_sheet
+
+
+class Revision(NamedTuple):
+    id: int
+    parent: int
+    """0 when there is none."""
+    time: int
+    """Seconds since the epoch."""
+    user: str | None
+    """None when hidden."""
+    digest: str | None
+    """Equal for equal texts. None when the text is hidden."""
+    job: str | None = None
+    """The wikibot job that the edit summary names. Anyone can type that, so check the user too."""
+
+    @property
+    def day(self) -> date:
+        return datetime.fromtimestamp(self.time, UTC).date()
+
+    @property
+    def moment(self) -> tuple[int, int]:
+        """Orders revisions, also across pages."""
+        return self.time, self.id
+
+
+def seconds(timestamp: str) -> int:
+    """A MediaWiki timestamp, as seconds since the epoch."""
+    return int(datetime.fromisoformat(timestamp).timestamp())
+
+
+def digest_of(text: str) -> str:
+    return sha1(text.encode(), usedforsecurity=False).hexdigest()
+
+
+class Text(NamedTuple):
+    """A page as it stands, for editing."""
+
+    title: str
+    text: str | None = None
+    """None when there is no such page."""
+    page_id: int | None = None
+    revision: int | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Page:
+    id: int
+    title: str
+    namespace: int
+    revisions: tuple[Revision, ...]
+    """Oldest first. A plain file has one, with no author."""
+    roles: frozenset[str]
+    """The roles of the templates that any revision has used."""
+    contents: Callable[[str], Content]
+    was_redirect: bool = False
+    is_file: bool = False
+
+    @classmethod
+    def read(
+        cls,
+        id: int,
+        title: str,
+        namespace: int,
+        revisions: Iterable[Revision],
+        contents: Callable[[str], Content],
+    ) -> "Page":
+        ordered = tuple(sorted(revisions, key=lambda revision: revision.moment))
+        read = [contents(revision.digest) for revision in ordered if revision.digest]
+        roles = frozenset(role for content in read for role in content.roles)
+        return cls(id, title, namespace, ordered, roles, contents, any(content.redirect for content in read))
+
+    @property
+    def latest(self) -> Revision:
+        return self.revisions[-1]
+
+    @property
+    def had_sheet(self) -> bool:
+        return any(map(is_sheet, self.roles))
+
+    def content(self, revision: Revision) -> Content:
+        return self.contents(revision.digest) if revision.digest else Content(refusal="its text is hidden")
+
+    def follows_gap(self, index: int) -> bool:
+        """Whether a revision is missing before this one, so that its changes may be someone else's."""
+        parent = self.revisions[index].parent
+        return bool(parent) and (index == 0 or parent != self.revisions[index - 1].id)
+
+    def moves(self) -> list[Revision]:
+        """Revisions that change no text. Short of admin rights, only a move leaves one."""
+        pairs = zip(self.revisions, self.revisions[1:], strict=False)
+        return [after for before, after in pairs if after.digest and after.digest == before.digest]

@@ -1,0 +1,1 @@
+"""Wikitext to values and back. Knows markup, and nothing of games."""
