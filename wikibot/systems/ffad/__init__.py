@@ -1,0 +1,5 @@
+"""FFaD (FurryFaire Diceless)."""
+
+from wikibot.systems.ffad.system import FFaD
+
+__all__ = ["FFaD"]

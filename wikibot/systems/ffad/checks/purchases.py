@@ -1,0 +1,137 @@
+"""Checks on race, psionics, sorcery, orders and powers."""
+
+import re
+from collections.abc import Iterator
+
+from wikibot.findings import Finding, define
+from wikibot.systems.ffad import costs, traits
+from wikibot.systems.ffad.rules import Rules
+from wikibot.systems.model import Build, each
+from wikibot.words import fold, listed, nearest, number, quoted, signed
+
+UNLISTED_RACE = define(
+    "unlisted-race",
+    "review",
+    """The race is not in this wiki's lists and the sheet gives no race type, so it is costed as mundane
+    until staff have looked.""",
+)
+RACE_TYPE_IGNORED = define(
+    "race-type-ignored",
+    "warning",
+    "The sheet's race type differs from the one in this wiki's lists. The lists set the price.",
+)
+UNLISTED_NAME = define(
+    "unlisted-name",
+    "error",
+    "This wiki lists its psionic fields, sorcery paths or orders, and the sheet names one that is not listed.",
+)
+ABILITY_WITHOUT_ORDER = define(
+    "ability-without-order", "error", "An order's ability needs membership of an order on the same sheet."
+)
+ABILITY_WITH_BONUS = define(
+    "ability-with-bonus",
+    "warning",
+    "An order's ability rarely adds to a challenge, and this one has a bonus.",
+)
+BONUS_OUT_OF_RANGE = define("bonus-out-of-range", "error", "A power's bonus is outside what the rules allow.")
+SCOPE_TOO_BROAD = define(
+    "scope-too-broad",
+    "error",
+    """A power's bonus must be narrow. A whole attribute or skill, such as "all Combat rolls", is not.""",
+)
+NEGATIVE_PRICE = define(
+    "negative-price", "error", "A stated price is never negative. It is counted as 0, and returns no BP."
+)
+POWER_NEEDS_SORCERY = define(
+    "power-needs-sorcery", "error", "A spell or an enchantment needs a sorcery path."
+)
+POWER_NEEDS_PSIONICS = define(
+    "power-needs-psionics", "error", "A gift or an endowment needs a psionic field."
+)
+
+
+def race(rules: Rules, build: Build) -> Iterator[Finding]:
+    for held in each(build, traits.Race):
+        kind, subject = costs.race_type(rules, held), fold(held.name)
+        if kind is None and rules.races.kinds:
+            message = f"The race {quoted(held.name)} is not in this wiki's lists, and is costed as mundane."
+            fix = f"Set “race type” to {listed(rules.races.prices, 'or')}, or ask staff to list the race."
+            yield UNLISTED_RACE(message, fix, held, subject=subject)
+        elif held.stated_type and kind != held.stated_type:
+            message = f"{held.name} is listed as {kind} on this wiki, not {held.stated_type}."
+            yield RACE_TYPE_IGNORED(message, "Leave “race type” blank.", held, subject=subject)
+
+
+def listed_names(rules: Rules, build: Build) -> Iterator[Finding]:
+    catalogues = {
+        traits.PsionicField: rules.psionics,
+        traits.SorceryPath: rules.sorcery,
+        traits.Order: rules.orders,
+    }
+    for kind, catalogue in catalogues.items():
+        for held in each(build, kind) if catalogue.names else ():
+            if fold(held.name) not in map(fold, catalogue.names):
+                message = f"This wiki has no {held.kind} called {quoted(held.name)}."
+                fix = f"Choose one from its list. The nearest is {nearest(held.name, catalogue.names)}."
+                yield UNLISTED_NAME(message, fix, held, subject=held.subject)
+
+
+def order_abilities(rules: Rules, build: Build) -> Iterator[Finding]:
+    for ability in each(build, traits.OrderAbility):
+        if not any(each(build, traits.Order)):
+            message = f"{ability.name} is an order's ability, but the sheet names no order."
+            fix = "Add your order to “orders”, or remove the ability."
+            yield ABILITY_WITHOUT_ORDER(message, fix, ability, subject=ability.subject)
+        if ability.bonus:
+            message = f"{ability.name} gives {signed(ability.bonus)}, which is rare for an order's ability."
+            yield ABILITY_WITH_BONUS(message, "Check the bonus with staff.", ability, subject=ability.subject)
+
+
+def bonuses_and_prices(rules: Rules, build: Build) -> Iterator[Finding]:
+    low, high = rules.powers.minimum_bonus, rules.powers.maximum_bonus
+    for effect in each(build, traits.Effect):
+        name, subject = effect.name, effect.subject
+        if effect.price is not None and effect.price < 0:
+            message = f"{name} has a price of {number(effect.price)} BP, but a price is never negative."
+            yield NEGATIVE_PRICE(message, "Give it a price of 0 or more.", effect, subject=subject)
+        if effect.bonus is None:
+            continue
+        if not low <= effect.bonus <= high:
+            message = f"{name} gives {signed(effect.bonus)}, but a bonus is {signed(low)} to {signed(high)}."
+            fix = (
+                f"Set it to {signed(high)}." if effect.bonus > high else "Raise it, or leave the bonus blank."
+            )
+            extent = max(effect.bonus - high, low - effect.bonus)
+            yield BONUS_OUT_OF_RANGE(message, fix, effect, subject=subject, extent=extent)
+        if any(_is_broad(rules, part) for part in re.split(r"[,;]", effect.scope) if part.strip()):
+            message = f"{name} applies to {quoted(effect.scope)}, which is a whole attribute or skill."
+            fix = "Narrow it to one kind of action, such as “holding on” or “parrying with a spear”."
+            yield SCOPE_TOO_BROAD(message, fix, effect, subject=subject)
+
+
+def _is_broad(rules: Rules, scope: str) -> bool:
+    names = (
+        *rules.attributes.groups,
+        *rules.attributes.names,
+        *rules.skills.names,
+        *rules.powers.filler_words,
+    )
+    broad = {word for name in names for word in fold(name).split()}
+    words = re.findall(r"\w+", fold(scope))
+    return bool(words) and broad.issuperset(words)
+
+
+def prerequisites(rules: Rules, build: Build) -> Iterator[Finding]:
+    needs = (
+        (POWER_NEEDS_SORCERY, rules.powers.need_sorcery, traits.SorceryPath, rules.sorcery.cost),
+        (POWER_NEEDS_PSIONICS, rules.powers.need_psionics, traits.PsionicField, rules.psionics.cost),
+    )
+    for effect in each(build, traits.Effect):
+        words = {word.removesuffix("s") for word in effect.nature.split()}
+        for check, natures, needed, cost in needs if words else ():
+            if words & {fold(nature).removesuffix("s") for nature in natures} and not any(
+                each(build, needed)
+            ):
+                message = f"{effect.name} ({effect.nature}) needs a {needed.kind}, and the sheet has none."
+                fix = f"Buy a {needed.kind} ({cost} BP), or remove the {effect.kind}."
+                yield check(message, fix, effect, subject=effect.subject)

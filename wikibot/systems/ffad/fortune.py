@@ -1,0 +1,69 @@
+"""Fortune: its limit, and what it lets a character buy."""
+
+from collections.abc import Iterator
+
+from wikibot.findings import Finding, Spot, define
+from wikibot.reading.sheet import FORTUNE
+from wikibot.systems.ffad import costs, traits
+from wikibot.systems.ffad.rules import Rules
+from wikibot.systems.model import Build, Funds, each
+from wikibot.words import listed, number, signed
+
+FORTUNE_BELOW_MINIMUM = define(
+    "fortune-below-minimum",
+    "error",
+    """Fortune is BP earned less BP spent. Spending more than was earned is allowed, but only down to the
+    limit in the rules.""",
+)
+
+
+def overspending(rules: Rules, build: Build, funds: Funds) -> Iterator[Finding]:
+    spent, limit = costs.spent(rules, build), rules.fortune.minimum
+    fortune = funds.earned - spent
+    if (excess := limit - fortune) <= 0:
+        return
+    message = (
+        f"Fortune is {number(fortune)}: {spent} BP spent, {number(funds.earned)} earned,"
+        f" and the limit is {number(limit)}."
+    )
+    fix = f"Spend {excess} BP less"
+    if funds.returnable:
+        fix += f", starting with what you added last ({listed(funds.returnable)})"
+    if len(dates := funds.upcoming[:excess]) == excess:
+        if excess == 1:
+            fix += f", or wait: your next BP arrives on {dates[0]}"
+        elif excess <= 3:
+            fix += f", or wait: your next {excess} BP arrive on {listed(map(str, dates))}"
+        else:
+            fix += f", or wait: time alone brings {excess} BP by {dates[-1]}"
+    yield FORTUNE_BELOW_MINIMUM(message, f"{fix}.", Spot(FORTUNE), extent=spent)
+
+
+def advice(rules: Rules, build: Build, funds: Funds) -> Iterator[str]:
+    fortune = funds.earned - costs.spent(rules, build)
+    room = fortune - rules.fortune.minimum
+    if room < 0:
+        return
+    if options := [f"{name} ({cost} BP)" for name, cost in _on_offer(rules, build) if 0 < cost <= room]:
+        yield f"Up to {room} BP can be spent now, on {listed(options, 'or')}."
+    else:
+        yield f"Nothing more can be bought now: Fortune stops at {number(rules.fortune.minimum)}."
+    now = rules.fortune.modifier(fortune)
+    sentence = f"The Fortune modifier is {signed(now)}."
+    for spend in range(1, min(room, 2 * rules.fortune.step) + 1):
+        if (lower := rules.fortune.modifier(fortune - spend)) != now:
+            sentence += f" Spending {spend} BP takes it to {signed(lower)}."
+            break
+    yield sentence
+
+
+def _on_offer(rules: Rules, build: Build) -> Iterator[tuple[str, int]]:
+    yield "an attribute point", rules.attributes.cost
+    if any(traits.skill_rank(build, name) < rules.skills.maximum for name in rules.skills.names):
+        yield "a skill rank", rules.skills.cost
+    yield "a specialty", rules.specialties.cost
+    if any(each(build, traits.Order)):
+        yield "an order's ability", rules.orders.ability_cost
+    yield "a power", rules.powers.cost_without_bonus
+    yield "a psionic field", rules.psionics.cost
+    yield "a sorcery path", rules.sorcery.cost

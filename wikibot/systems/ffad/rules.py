@@ -1,0 +1,117 @@
+"""The shape of rules/ffad.toml."""
+
+from functools import cached_property
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, NonNegativeInt, PositiveInt, model_validator
+
+from wikibot.systems.ruleset import Earning, Progression, Ruleset
+from wikibot.words import fold
+
+
+class Attributes(Ruleset):
+    minimum: int = Field(le=0)
+    cost: NonNegativeInt
+    refund: Literal["per-attribute", "per-two-points"]
+    words: dict[str, int]
+    groups: dict[str, Annotated[list[str], Field(min_length=2, max_length=2)]]
+
+    @cached_property
+    def names(self) -> list[str]:
+        return [name for group in self.groups.values() for name in group]
+
+
+class Skills(Ruleset):
+    names: list[str]
+    minimum: int = Field(le=0)
+    maximum: NonNegativeInt
+    cost: NonNegativeInt
+    penalties_pay_for_specialties: bool
+    words: dict[str, int]
+
+
+class Specialties(Ruleset):
+    cost: NonNegativeInt
+    bonus: NonNegativeInt
+    per_skill: NonNegativeInt
+    minimum_rank: int | Literal["any"]
+
+
+class Languages(Ruleset):
+    skill: str
+    native_slots: NonNegativeInt
+    slots_per_rank: NonNegativeInt
+    specialty_needs_slot: bool
+
+
+class Races(Ruleset):
+    mundane: list[str]
+    bloodline: list[str]
+    true_race: list[str]
+    mundane_cost: NonNegativeInt
+    bloodline_cost: NonNegativeInt
+    true_race_cost: NonNegativeInt
+    true_race_replaces_bloodline: bool
+
+    @cached_property
+    def kinds(self) -> dict[str, str]:
+        lists = {"mundane": self.mundane, "bloodline": self.bloodline, "true race": self.true_race}
+        return {fold(name): kind for kind, names in lists.items() for name in names}
+
+    @cached_property
+    def prices(self) -> dict[str, int]:
+        true_race = self.true_race_cost + (0 if self.true_race_replaces_bloodline else self.bloodline_cost)
+        return {"mundane": self.mundane_cost, "bloodline": self.bloodline_cost, "true race": true_race}
+
+
+class Catalogue(Ruleset):
+    names: list[str]
+    cost: NonNegativeInt
+
+
+class Orders(Catalogue):
+    ability_cost: NonNegativeInt
+
+
+class Powers(Ruleset):
+    cost_per_bonus: NonNegativeInt
+    cost_without_bonus: NonNegativeInt
+    minimum_bonus: int
+    maximum_bonus: int
+    need_sorcery: list[str]
+    need_psionics: list[str]
+    filler_words: list[str]
+
+
+class Fortune(Ruleset):
+    minimum: int
+    step: PositiveInt
+    modifier_per_step: NonNegativeInt
+
+    def modifier(self, fortune: int) -> int:
+        """Counts full steps, towards zero."""
+        return abs(fortune) // self.step * self.modifier_per_step * (1 if fortune > 0 else -1)
+
+
+class Rules(Ruleset):
+    earning: Earning
+    progression: Progression
+    attributes: Attributes
+    skills: Skills
+    specialties: Specialties
+    languages: Languages
+    races: Races
+    psionics: Catalogue
+    sorcery: Catalogue
+    orders: Orders
+    powers: Powers
+    fortune: Fortune
+
+    @model_validator(mode="after")
+    def _names_agree(self) -> Self:
+        names = [fold(name) for name in (*self.attributes.names, *self.skills.names)]
+        if repeated := [name for name in names if names.count(name) > 1]:
+            raise ValueError(f"{repeated[0]} is named twice among the attributes and skills")
+        if self.languages.skill not in self.skills.names:
+            raise ValueError(f"languages.skill is {self.languages.skill}, which is not in skills.names")
+        return self
