@@ -1,0 +1,1 @@
+"""Settings and house rules: their shapes, and how the layers combine."""

@@ -1,0 +1,56 @@
+"""What one command was asked to do, and the settings that follow from it."""
+
+import os
+from dataclasses import dataclass
+from datetime import date
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from wikibot.config.layers import Layer, settings_from, systems_from, toml_layer, wiki_layer
+from wikibot.config.settings import Settings
+from wikibot.systems.base import System
+
+DEFAULT_CONFIG = Path("wikibot.toml")
+
+
+@dataclass(frozen=True)
+class Options:
+    paths: tuple[Path, ...] = ()
+    wiki: str | None = None
+    config: Path | None = None
+    rules: Path | None = None
+    staff: tuple[str, ...] = ()
+    pages: tuple[str, ...] = ()
+    categories: tuple[str, ...] = ()
+    as_of: date | None = None
+    throttle: float | None = None
+    max_edits: int | None = None
+
+    @cached_property
+    def local(self) -> Settings:
+        """The settings that are known before the wiki is asked."""
+        return settings_from(self._layers)
+
+    def resolve(self, settings_page: str | None) -> tuple[Settings, dict[str, System[Any]]]:
+        """Combine the wiki's settings page, the local file and the flags, in rising order of force."""
+        layers = [*([wiki_layer(settings_page)] if settings_page else []), *self._layers]
+        settings = settings_from(layers)
+        house_rules = [Layer(layer.origin, layer.data.get("rules", {})) for layer in layers]
+        if settings.rules_file:
+            house_rules.append(toml_layer((self.config or DEFAULT_CONFIG).parent / settings.rules_file))
+        if self.rules:
+            house_rules.append(toml_layer(self.rules))
+        return settings, systems_from(house_rules)
+
+    @cached_property
+    def _layers(self) -> list[Layer]:
+        path = self.config or DEFAULT_CONFIG
+        flags = {
+            "wiki": self.wiki or os.environ.get("WIKIBOT_WIKI") or None,
+            "username": os.environ.get("WIKIBOT_USERNAME") or None,
+            "throttle": self.throttle,
+            "max_edits": self.max_edits,
+        }
+        given = Layer("The command line", {key: value for key, value in flags.items() if value is not None})
+        return [toml_layer(path), given] if self.config or path.exists() else [given]

@@ -1,0 +1,114 @@
+"""The entries on a sheet's page: which count, and which wait for staff."""
+
+from collections.abc import Iterator
+from datetime import date
+from functools import lru_cache
+from typing import NamedTuple
+
+from wikibot.findings import Finding, Spot, define
+from wikibot.ledger.replay import History, by_whom, replay
+from wikibot.ledger.slots import Act, Slot, advance
+from wikibot.ledger.staff import Staff
+from wikibot.reading.content import ENTRY, Content
+from wikibot.reading.page import Page, Revision
+from wikibot.reading.records import Entry, read_entry
+from wikibot.reading.vocabulary import Vocabulary
+from wikibot.words import signed
+
+UNREADABLE_ENTRY = define(
+    "unreadable-entry",
+    "error",
+    """A staff entry has a type, date or amount that cannot be read, so what the character earned is unknown.
+    Dates need a four-digit year; 2024-03-04 is always safe.""",
+    hides_totals=True,
+)
+PENDING_CLAIM = define(
+    "pending-claim",
+    "review",
+    """An entry counts when a staff account saves it. This one was saved by someone else, or its author
+    cannot be established, so it does nothing yet. Staff confirm it by setting its confirmed field, or
+    remove it.""",
+)
+ENTRY_ALTERED = define(
+    "entry-altered",
+    "review",
+    """A staff entry was changed or removed by someone else. Staff's version still counts. Putting it back
+    settles this and never counts it twice. To accept a change, staff set the entry's confirmed field; to
+    accept a removal, they put the entry back, save, and remove it themselves.""",
+)
+
+CONFIRMATION = "|confirmed=~~~~"
+Slots = tuple[Slot[Entry], ...]
+_read_entry = lru_cache(maxsize=20_000)(read_entry)
+
+
+class Vouched(NamedTuple):
+    """An entry that counts."""
+
+    day: date
+    entry: Entry
+    voucher: Revision
+
+
+def entry_history(page: Page, staff: Staff, vocabulary: Vocabulary) -> History[Slots]:
+    def step(slots: Slots, content: Content, act: Act) -> Slots:
+        entries = [_read_entry(use, vocabulary) for use in content.uses if use.role == ENTRY]
+        return slots if entries == [slot.shown for slot in slots] else advance(slots, entries, act)
+
+    return replay(page, staff, (), step)
+
+
+def vouched(slots: Slots, undated: date | None = None) -> list[Vouched]:
+    """In date order. `undated` stands in for the date of a plain file's revision."""
+    entries = [
+        Vouched(slot.vouched.date or undated or slot.added.day, slot.vouched, slot.voucher)
+        for slot in slots
+        if slot.vouched and slot.voucher and not slot.vouched.fault
+    ]
+    return sorted(entries, key=lambda counted: (counted.day, counted.voucher.moment))
+
+
+def entry_text(kind: str, day: date | None = None, bp: int | None = None, code: str = "") -> str:
+    fields = {"type": kind, "date": day, "bp": bp, "code": code or None}
+    return (
+        "{{BP entry"
+        + "".join(f"|{name}={value}" for name, value in fields.items() if value is not None)
+        + "}}"
+    )
+
+
+def describe(entry: Entry) -> str:
+    if entry.fault:
+        return "an entry that cannot be read"
+    what = {
+        "approved": "an approval",
+        "grant": f"a grant of {signed(entry.bp or 0)} BP",
+        "opening": f"an opening balance of {entry.bp} BP",
+        "paused": "a pause",
+        "retired": "a retirement",
+        "resumed": "a return to play",
+        "waiver": f"a waiver of {entry.code}",
+    }[entry.type]
+    return f"{what} dated {entry.date}" if entry.date else what
+
+
+def entry_findings(slots: Slots) -> Iterator[Finding]:
+    for slot in slots:
+        staffs, shown, revision = slot.vouched, slot.shown, slot.touched.revision.id
+        at, subject = Spot(None, shown.line if shown else None), f"{slot.id} {shown and shown.key}"
+        if staffs and staffs.fault:
+            fault = shown.fault if shown and shown.fault else staffs.fault
+            message = f"A staff entry cannot be read: {fault.message}."
+            fix = "Ask staff to correct it. A date is best written like 2024-03-04."
+            yield UNREADABLE_ENTRY(message, fix, fault, subject=subject, revision=revision)
+        elif staffs and slot.is_tampered:
+            change = f"changed to {describe(shown)}" if shown else "removed"
+            message = f"Staff's entry, {describe(staffs)}, was {change} {by_whom(slot.touched)}."
+            fix = "Staff's version still counts. Put it back as it was, or wait for staff to look."
+            paste = CONFIRMATION if shown else entry_text(staffs.type, staffs.date, staffs.bp, staffs.code)
+            yield ENTRY_ALTERED(message, fix, at, subject=subject, revision=revision, paste=paste)
+        elif shown and not staffs:
+            what = describe(shown) + (f" ({shown.fault.message})" if shown.fault else "")
+            message = f"The page has {what} that waits for staff. It was saved {by_whom(slot.touched)}."
+            fix = "It counts once staff confirm it. If it is there by mistake, remove it."
+            yield PENDING_CLAIM(message, fix, at, subject=subject, revision=revision, paste=CONFIRMATION)
