@@ -1,0 +1,1 @@
+"""Where pages come from: a live wiki, an XML export, or files."""

@@ -1,0 +1,119 @@
+"""Pages of a live wiki with their histories read, fetching only what the cache lacks."""
+
+import json
+from collections.abc import Collection
+from functools import lru_cache
+from typing import NamedTuple
+
+from wikibot.reading.content import Content
+from wikibot.reading.page import Page, Revision, seconds
+from wikibot.reading.reader import Reader
+from wikibot.sources.cache import Cache, CacheDamaged
+from wikibot.sources.revisions import Head, Lister, pages_in
+from wikibot.wiki.client import Client
+
+_REWRITING_LOGS = ("delete", "suppress", "import")
+
+
+class _Listing(NamedTuple):
+    latest: int
+    touched: int
+    revisions: list[Revision]
+    roles: list[str]
+    was_redirect: bool
+
+
+class Histories:
+    """A revision's text never changes, so what was read from it is kept by its digest.
+
+    A page's list of revisions can change: one may be hidden, deleted or restored. That touches the page or
+    leaves a log entry, and either makes the bot list the page again.
+    """
+
+    def __init__(self, client: Client, cache: Cache, reader: Reader) -> None:
+        self._client, self._reader, self._lister = client, reader, Lister(client)
+        self._contents = cache.table("contents", reader.edition)
+        self._listings = cache.table("listings", reader.edition)
+        self._pages: dict[int, Page] = {}
+        self.content = lru_cache(maxsize=3_000)(self._unpack)
+        self._now = self._read_log()
+
+    def pages(self, heads: Collection[Head]) -> list[Page]:
+        missing = [head for head in heads if head.id not in self._pages]
+        stale = [head for head in missing if not self._restore(head)]
+        histories = self._lister.histories(stale) if stale else {}
+        read = self._read_texts([revision for revisions in histories.values() for revision in revisions])
+        listings = {}
+        for head in stale:
+            if not histories[head.id]:
+                continue
+            # A text that was deleted or hidden between the two requests counts as hidden.
+            revisions = [r if r.digest in read else r._replace(digest=None) for r in histories[head.id]]
+            page = self._pages[head.id] = Page.read(
+                head.id, head.title, head.namespace, revisions, self.content
+            )
+            # Within one second, a second change would leave the same `touched`.
+            if head.touched < self._now - 1 and revisions == histories[head.id]:
+                listing = _Listing(
+                    head.latest, head.touched, list(page.revisions), sorted(page.roles), page.was_redirect
+                )
+                listings[str(head.id)] = json.dumps(listing).encode()
+        self._listings.put(listings)
+        return [self._pages[head.id] for head in heads if head.id in self._pages]
+
+    def _restore(self, head: Head) -> bool:
+        stored = self._listings.get(str(head.id))
+        if stored is None:
+            return False
+        latest, touched, revisions, roles, was_redirect = json.loads(stored)
+        if (latest, touched) != (head.latest, head.touched):
+            return False
+        listed = tuple(map(Revision._make, revisions))
+        self._pages[head.id] = Page(
+            head.id, head.title, head.namespace, listed, frozenset(roles), self.content, was_redirect
+        )
+        return True
+
+    def _read_texts(self, revisions: list[Revision]) -> set[str]:
+        """Returns the digests that are now in the cache."""
+        digests = {revision.digest: revision.id for revision in revisions if revision.digest}
+        read = self._contents.keys() & digests.keys() if digests else set()
+        wanted = {id: digest for digest, id in digests.items() if digest not in read}
+        packed: dict[str, bytes] = {}
+        for id, text in self._client.revision_texts(list(wanted)):
+            packed[wanted[id]] = self._reader.read(text).pack()
+            read.add(wanted[id])
+            if len(packed) == self._client.site.batch_size:
+                self._contents.put(packed)
+                packed.clear()
+        self._contents.put(packed)
+        return read
+
+    def _unpack(self, digest: str) -> Content:
+        if (packed := self._contents.get(digest)) is None:
+            raise CacheDamaged("a revision is missing")
+        return Content.unpack(packed)
+
+    def _read_log(self) -> int:
+        """Forget the listings that a logged action may have changed. Returns the wiki's time."""
+        checked = self._listings.get("checked")
+        query = {
+            "list": "logevents",
+            "leprop": "ids|title|type|details",
+            "lelimit": "max",
+            "curtimestamp": True,
+        }
+        if checked is None:
+            now = self._client.read("query", curtimestamp=True)["curtimestamp"]
+            events, forget_all = [], True
+        else:
+            reply = self._client.read("query", leend=seconds(checked.decode()) - 1, **query)
+            now, events = reply["curtimestamp"], reply["query"]["logevents"]
+            # A merge names its target by title alone, and a rename changes authors everywhere.
+            forget_all = "continue" in reply or any(
+                event.get("type") in ("merge", "renameuser") for event in events
+            )
+        pages = {page for event in events if event.get("type") in _REWRITING_LOGS for page in pages_in(event)}
+        self._listings.remove(self._listings.keys() if forget_all else set(map(str, pages)))
+        self._listings.put({"checked": now.encode()})
+        return seconds(now)

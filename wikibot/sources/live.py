@@ -1,0 +1,149 @@
+"""A live wiki as a source."""
+
+import logging
+import math
+from collections.abc import Callable, Collection, Iterable, Mapping
+
+from wikibot.config.settings import SETTINGS_PAGE
+from wikibot.errors import WikibotError
+from wikibot.reading.page import Page, Text, seconds
+from wikibot.reading.rights import BOT_GROUP, Groups, RightsChange
+from wikibot.sources.base import Scope, Selection, Shelf, Source, T, synonyms_among
+from wikibot.sources.cache import Cache, CacheDamaged
+from wikibot.sources.discovery import Discovery
+from wikibot.sources.histories import Histories
+from wikibot.sources.links import Links
+from wikibot.sources.revisions import Head, heads
+from wikibot.wiki.client import Client
+from wikibot.wiki.storage import local_file
+from wikibot.wiki.transport import Json
+from wikibot.wikitext.titles import CATEGORY, is_legal
+
+log = logging.getLogger(__name__)
+
+
+class LiveWiki(Source):
+    def __init__(self, client: Client) -> None:
+        self.client = client
+        self.dialect, self.links, self.account = (
+            client.site.dialect,
+            Links(client.site.script),
+            client.account,
+        )
+        self._cache = Cache(local_file(client.url, ".sqlite"))
+
+    def with_shelf(self, scope: Scope, job: Callable[[Shelf], T]) -> T:
+        return self._with_cache(lambda cache: job(_LiveShelf(self.client, cache, scope)))
+
+    def texts(self, titles: Iterable[str]) -> dict[str, Text]:
+        return self.client.texts(titles)
+
+    def title_of(self, page_id: int) -> str | None:
+        return next((head.title for head in heads(self.client, pageids=page_id)), None)
+
+    def settings_page(self) -> str | None:
+        query = {"titles": SETTINGS_PAGE, "prop": "revisions", "rvprop": "sha1"}
+        revisions = [r for page in self.client.listing("pages", **query) for r in page.get("revisions", ())]
+
+        def read(cache: Cache) -> str:
+            table = cache.table("settings", revisions[0]["sha1"])
+            if (text := table.get("text")) is None:
+                text = (self.texts([SETTINGS_PAGE])[SETTINGS_PAGE].text or "").encode()
+                table.put({"text": text})
+            return text.decode()
+
+        return self._with_cache(read) if revisions else None
+
+    def synonyms(self, templates: Iterable[str]) -> Mapping[str, str]:
+        names, redirects = list(templates), {}
+        query = {"prop": "redirects", "redirects": True, "rdnamespace": 10, "rdlimit": "max"}
+        for batch in self.client.batches([f"Template:{name}" for name in names]):
+            for page in self.client.listing("pages", titles=batch, **query):
+                for redirect in page.get("redirects", ()):
+                    redirects[self._name(redirect["title"])] = self._name(page["title"])
+        return synonyms_among(redirects, names)
+
+    def groups(self, names: list[str]) -> Groups:
+        members: dict[str, frozenset[str]] = {}
+        changes = []
+        users = {"augroup": sorted({*names, BOT_GROUP}), "auprop": "groups", "aulimit": "max"}
+        rights = {
+            "letype": "rights",
+            "leprop": "title|timestamp|details|type",
+            "ledir": "newer",
+            "lelimit": "max",
+        }
+        for part in self.client.query(list="allusers|logevents", **users, **rights):
+            members |= {user["name"]: frozenset(user.get("groups", ())) for user in part.get("allusers", ())}
+            changes += [
+                self._rights_change(e) for e in part.get("logevents", ()) if "title" in e and e.get("params")
+            ]
+        return Groups(members, tuple(changes))
+
+    def _rights_change(self, event: Json) -> RightsChange:
+        details = event["params"]
+        expiries = {held["group"]: held["expiry"] for held in details.get("newmetadata", ())}
+        new = {
+            group: seconds(expiries[group]) if expiries.get(group, "")[:1].isdigit() else math.inf
+            for group in details.get("newgroups", ())
+        }
+        old = frozenset(details.get("oldgroups", ()))
+        return RightsChange(self._name(event["title"]), seconds(event["timestamp"]), old, new)
+
+    def _name(self, title: str) -> str:
+        return self.dialect.titles.split(title)[1]
+
+    def _with_cache(self, job: Callable[[Cache], T]) -> T:
+        for on_disk in (True, False):
+            try:
+                return job(self._cache)
+            except CacheDamaged as damage:
+                log.info("Starting again with an empty cache: %s", damage)
+                self._cache = self._cache.replacement(on_disk=on_disk)
+        return job(self._cache)
+
+
+class _LiveShelf:
+    def __init__(self, client: Client, cache: Cache, scope: Scope) -> None:
+        self._client, self.cache = client, cache
+        self._histories = Histories(client, cache, scope.reader)
+        self._found = Discovery(client, cache, scope).find()
+        self._everything = self._found.sheets | self._found.plots | self._found.lost
+        self._by_title = {head.title: head for head in self._everything.values()}
+
+    def sheets(self, selection: Selection) -> list[Page]:
+        if not selection:
+            return self._pages([*self._found.sheets.values(), *self._found.lost.values()])
+        titles = [self._client.site.dialect.titles.normal(title) for title in selection.pages]
+        chosen = [self._by_title[title] for title in titles if title in self._by_title]
+        chosen += self._look_up([title for title in titles if title not in self._by_title], redirects=True)
+        for category in selection.categories:
+            chosen += self._members(category)
+        return self._pages(chosen)
+
+    def plots(self) -> list[Page]:
+        return self._pages([*self._found.plots.values(), *self._found.lost.values()])
+
+    def others(self, titles: Collection[str]) -> list[Page]:
+        sheets = {head.title for head in self._found.sheets.values()}
+        return self._pages(self._look_up(sorted(set(titles) - sheets)))
+
+    def known(self) -> dict[int, str]:
+        return {id: head.title for id, head in self._everything.items()}
+
+    def _pages(self, wanted: list[Head]) -> list[Page]:
+        return self._histories.pages(list({head.id: head for head in wanted}.values()))
+
+    def _look_up(self, titles: list[str], **query: object) -> list[Head]:
+        batches = self._client.batches(list(filter(is_legal, titles)))
+        return [head for batch in batches for head in heads(self._client, titles=batch, **query)]
+
+    def _members(self, category: str) -> list[Head]:
+        title = self._client.site.dialect.titles.normal(category, CATEGORY)
+        members = self._client.listing(
+            "categorymembers", list="categorymembers", cmtitle=title, cmlimit="max"
+        )
+        ids = [member["pageid"] for member in members]
+        if not ids:
+            raise WikibotError(f"{title} has no pages.")
+        return [self._everything[id] for id in ids if id in self._everything]

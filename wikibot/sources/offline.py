@@ -1,0 +1,63 @@
+"""What files and exports have in common: every page is at hand."""
+
+import re
+from collections.abc import Collection, Iterable
+
+from wikibot.errors import WikibotError
+from wikibot.reading.content import PLOT
+from wikibot.reading.page import Page, Text
+from wikibot.sources.base import Scope, Selection, Source
+from wikibot.wikitext.scanner import without_comments
+from wikibot.wikitext.titles import CATEGORY
+
+
+class OfflineSource(Source):
+    def __init__(self) -> None:
+        self.current: dict[str, Text] = {}
+
+    def texts(self, titles: Iterable[str]) -> dict[str, Text]:
+        normal = self.dialect.titles.normal
+        return {
+            title: self.current.get(title) or self.current.get(normal(title), Text(title)) for title in titles
+        }
+
+
+class LoadedShelf:
+    def __init__(self, source: OfflineSource, scope: Scope, pages: list[Page]) -> None:
+        self._source, self._scope, self._titles = source, scope, source.dialect.titles
+        self._pages = {self._titles.normal(page.title): page for page in pages}
+        self._all = pages
+
+    def sheets(self, selection: Selection) -> list[Page]:
+        if not selection:
+            return [page for page in self._all if page.had_sheet or page.is_file]
+        chosen = list(filter(None, map(self._followed, selection.pages)))
+        for category in selection.categories:
+            members = [page for page in self._all if page.had_sheet and self._is_in(page, category)]
+            if not members:
+                raise WikibotError(f"No sheet's own text puts it in the category {category}.")
+            chosen += members
+        return list(dict.fromkeys(chosen))
+
+    def plots(self) -> list[Page]:
+        return [page for page in self._all if PLOT in page.roles]
+
+    def others(self, titles: Collection[str]) -> list[Page]:
+        return [page for page in map(self._pages.get, titles) if page and not page.had_sheet]
+
+    def known(self) -> dict[int, str]:
+        sheets = [page for page in self._all if page.had_sheet and page.namespace in self._scope.namespaces]
+        return {page.id: page.title for page in (*sheets, *self.plots())}
+
+    def _followed(self, title: str) -> Page | None:
+        page, seen = self._pages.get(self._titles.normal(title)), set()
+        while page and (target := page.content(page.latest).redirect) and target not in seen:
+            seen.add(target)
+            page = self._pages.get(target)
+        return page
+
+    def _is_in(self, page: Page, category: str) -> bool:
+        links = re.findall(
+            r"\[\[([^:\]|][^\]|]*)", without_comments(self._source.current[page.title].text or "")
+        )
+        return self._titles.split(category, CATEGORY) in map(self._titles.split, links)

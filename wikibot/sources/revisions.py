@@ -1,0 +1,106 @@
+"""Lists the revisions of many pages in few requests."""
+
+from collections.abc import Collection, Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from wikibot.reading.page import Revision, seconds
+from wikibot.reading.summaries import job_of
+from wikibot.wiki.client import Client
+from wikibot.wiki.transport import Json
+
+REVISION_FIELDS = "ids|timestamp|user|sha1|comment"
+_FEW_PAGES = 2
+_JOINING_LOGS = ({"leaction": "delete/restore"}, {"letype": "merge"}, {"letype": "import"})
+
+
+class Head(NamedTuple):
+    """A page as `prop=info` describes it."""
+
+    id: int
+    title: str
+    namespace: int
+    latest: int
+    touched: int
+
+    @classmethod
+    def of(cls, page: Json) -> "Head":
+        return cls(page["pageid"], page["title"], page["ns"], page["lastrevid"], seconds(page["touched"]))
+
+
+def heads(client: Client, **query: object) -> Iterator[Head]:
+    return (Head.of(page) for page in client.listing("pages", prop="info", **query) if "lastrevid" in page)
+
+
+def revision_of(data: Json) -> Revision:
+    # An admin's login is shown what is hidden; the answer must be the same for everyone.
+    return Revision(
+        data["revid"],
+        data.get("parentid", 0),
+        seconds(data["timestamp"]),
+        None if data.get("userhidden") else data.get("user"),
+        None if data.get("sha1hidden") else data.get("sha1") or None,
+        None if data.get("commenthidden") else job_of(data.get("comment", "")),
+    )
+
+
+class Lister:
+    """The API lists history for one page at a time, but looks up revisions of any pages by id.
+
+    So histories are walked together, from each latest revision back through its parents. That costs what
+    the pages' own histories cost, however large the wiki is.
+    """
+
+    def __init__(self, client: Client) -> None:
+        self._client = client
+
+    def histories(self, pages: Collection[Head]) -> dict[int, list[Revision]]:
+        found: dict[int, list[Revision]] = {page.id: [] for page in pages}
+        whole = {page.id for page in pages if len(pages) <= _FEW_PAGES or self._may_be_joined(page)}
+        wanted = {page.latest: page.id for page in pages if page.id not in whole}
+        rounds = 0
+        # Depth is unknown beforehand, so walk until that has cost as much as asking for the rest one by one.
+        while len(wanted) > max(rounds, _FEW_PAGES) and rounds < self._client.site.batch_size:
+            rounds += 1
+            parents = {}
+            for page_id, revision in self._look_up(list(wanted)):
+                if wanted.get(revision.id) == page_id and revision not in found[page_id][-1:]:
+                    del wanted[revision.id]
+                    found[page_id].append(revision)
+                    if revision.parent:
+                        parents[revision.parent] = page_id
+            # A parent that is deleted, or on another page, breaks the chain.
+            whole |= set(wanted.values())
+            wanted = parents
+        for page_id in whole | set(wanted.values()):
+            found[page_id] = list(self._list(page_id))
+        return found
+
+    def _look_up(self, ids: list[int]) -> Iterator[tuple[int, Revision]]:
+        for batch in self._client.batches(ids):
+            for page in self._client.listing("pages", revids=batch, prop="revisions", rvprop=REVISION_FIELDS):
+                yield from ((page["pageid"], revision_of(data)) for data in page.get("revisions", ()))
+
+    def _list(self, page_id: int) -> Iterator[Revision]:
+        query = {"pageids": page_id, "prop": "revisions", "rvprop": REVISION_FIELDS, "rvlimit": "max"}
+        for page in self._client.listing("pages", **query):
+            yield from map(revision_of, page.get("revisions", ()))
+
+    def _may_be_joined(self, page: Head) -> bool:
+        return page.id in self._joined or page.title in self._joined
+
+    @cached_property
+    def _joined(self) -> set[object]:
+        """Ids and titles of pages that may have revisions which no parent leads to."""
+        joined: set[object] = set()
+        for log in _JOINING_LOGS:
+            query = {"list": "logevents", "leprop": "ids|title|details|type", "lelimit": "max", **log}
+            for event in self._client.listing("logevents", **query):
+                joined |= pages_in(event)
+        return joined
+
+
+def pages_in(event: Json) -> set[object]:
+    """The ids and titles by which a log entry knows its pages."""
+    details = event.get("params") or {}
+    return {event.get("logpage"), event.get("pageid"), event.get("title"), details.get("dest_title")}

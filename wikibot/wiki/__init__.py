@@ -1,0 +1,1 @@
+"""Talking to a MediaWiki: the connection, and the one gate that every write goes through."""
