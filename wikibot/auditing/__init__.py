@@ -1,0 +1,1 @@
+"""Joins sources, rules and history into one statement per character."""

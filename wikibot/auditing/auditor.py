@@ -1,0 +1,50 @@
+"""Draws up one character's statement."""
+
+from wikibot.auditing.assessment import Assessment, ShareAt
+from wikibot.auditing.character import Character
+from wikibot.auditing.counts import compare_counts
+from wikibot.auditing.statement import Statement
+from wikibot.auditing.waivers import with_waivers
+from wikibot.findings import SEVERITIES
+
+
+def statement_of(character: Character, share_at: ShareAt) -> Statement:
+    page, system = character.page, character.system
+    now = Assessment(character, page.latest, share_at(None), character.game.today)
+    build = now.sheet.build if now.sheet and now.is_whole else None
+    costs = system.costs(build) if system and build is not None else []
+    spent = sum(cost.points for cost in costs) if build is not None and now.account.earning else None
+    counts, count_findings = compare_counts(now, spent, share_at)
+    findings = with_waivers([*now.findings(), *count_findings], now, share_at)
+    findings.sort(
+        key=lambda finding: (SEVERITIES.index(finding.severity), finding.line is None, finding.line)
+    )
+    last = character.last_sheet
+    return Statement(
+        title=page.title,
+        name=(last and last.text("name")) or page.title,
+        player=character.player(page.latest),
+        system=system.id if system else None,
+        status=now.account.status,
+        description=system.describe(last.build) if system and last else "",
+        earned=now.earned,
+        spent=spent,
+        next_award=None if now.earned is None else next(iter(now.account.upcoming(1)), None),
+        ledger=() if now.earned is None else tuple(now.account.ledger()),
+        costs=tuple(costs),
+        findings=tuple(dict.fromkeys(findings)),
+        purchases=tuple(now.purchases()),
+        advice=tuple(system.advise(build, now.funds)) if system and build is not None else (),
+        counts=counts,
+        page_id=page.id,
+        revision=None if page.is_file else page.latest.id,
+        has_full_history=not page.is_file and _is_complete(character),
+        declines_messages=page.content(page.latest).declines_messages,
+    )
+
+
+def _is_complete(character: Character) -> bool:
+    page = character.page
+    return not any(
+        page.follows_gap(index) or not revision.digest for index, revision in enumerate(page.revisions)
+    )

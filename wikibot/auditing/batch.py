@@ -1,0 +1,137 @@
+"""Audits a source: finds the pages that matter, shares out the plots, and draws up each statement."""
+
+from collections.abc import Iterable, Iterator
+from functools import cache, partial
+
+from wikibot.auditing.auditor import statement_of
+from wikibot.auditing.character import Character
+from wikibot.auditing.game import Game
+from wikibot.auditing.statement import Report, Statement
+from wikibot.config.options import Options
+from wikibot.ledger.names import Approval, Names
+from wikibot.ledger.plots import PlotBook, Share
+from wikibot.ledger.replay import Moment
+from wikibot.progress import track
+from wikibot.reading.content import PLOT
+from wikibot.reading.page import Page
+from wikibot.reading.summaries import Job
+from wikibot.sources.base import NoSuchSheet, Scope, Selection, Shelf, Source
+from wikibot.sources.opening import open_source
+from wikibot.wikitext.titles import TEMPLATE, is_legal
+from wikibot.words import counted, fold, listed
+
+
+def audit_as_asked(options: Options) -> Report:
+    source = open_source(options)
+    return audit(source, Game.of(source, options), Selection(options.pages, options.categories))
+
+
+def audit(source: Source, game: Game, selection: Selection) -> Report:
+    scope = Scope(
+        game.reader, game.namespaces, game.bots, index_title(game), partial(game.is_bots, job=Job.INDEX)
+    )
+    return source.with_shelf(scope, lambda shelf: _Batch(source, shelf, game, selection).report())
+
+
+def index_title(game: Game) -> str:
+    return game.titles.normal(f"{game.settings.dashboard}/Index")
+
+
+class _Batch:
+    def __init__(self, source: Source, shelf: Shelf, game: Game, selection: Selection) -> None:
+        self.source, self.shelf, self.game, self.selection = source, shelf, game, selection
+        self.chosen = shelf.sheets(selection)
+        candidates = {page.id: page for page in (*shelf.plots(), *self.chosen)}.values()
+        plots = [page for page in candidates if PLOT in page.roles and page.namespace != TEMPLATE]
+        self.plot_pages = sorted(plots, key=lambda page: page.id)
+        self.book = PlotBook(self.plot_pages, game.staff, game.vocabulary, game.today)
+        self.names = Names(self._named_pages(), game.is_character, cache(self._approval), game.staff)
+        self.shares_at = cache(partial(self.book.shares, self.names))
+
+    def report(self) -> Report:
+        characters = sorted(filter(self.game.is_character, self.chosen), key=lambda page: page.title)
+        sheets = tuple(filter(None, map(self._statement, track(characters, "Checking sheets"))))
+        if self.selection.pages and (missed := self._missed(sheets)):
+            raise NoSuchSheet(f"There is no character sheet on {listed(missed)}.")
+        return Report(
+            as_of=self.game.today,
+            sheets=sheets,
+            findings=() if self.selection else tuple(self.shares_at(None).unassigned),
+            notices=(*self.source.notices, *self._notices(sheets)),
+            links=self.source.links,
+            known_pages=self.shelf.known(),
+        )
+
+    def _statement(self, page: Page) -> Statement | None:
+        character = Character(page, self.game)
+        return None if character.was_withdrawn else statement_of(character, partial(self._share, page))
+
+    def _share(self, page: Page, moment: Moment | None) -> Share:
+        return self.shares_at(moment).by_page.get(page.id) or Share()
+
+    def _approval(self, page: Page) -> Approval | None:
+        return Character(page, self.game).approval()
+
+    def _named_pages(self) -> list[Page]:
+        """The chosen sheets, and whatever else it takes to tell which names in plots are theirs."""
+        titles = set(filter(is_legal, self.book.cast_titles()))
+        pages = self._with_redirects(self.chosen, titles)
+        if self.selection and titles and self._needs_everyone(titles, pages):
+            pages = self._with_redirects([*self.chosen, *self.shelf.sheets(Selection())], titles)
+        return list(pages.values())
+
+    def _with_redirects(self, sheets: Iterable[Page], titles: set[str]) -> dict[str, Page]:
+        pages = {page.title: page for page in sheets}
+        asked: set[str] = set()
+        while wanted := titles - asked:
+            asked |= wanted
+            pages |= {page.title: page for page in self.shelf.others(wanted - pages.keys())}
+            redirects = [pages[title] for title in wanted if title in pages and pages[title].was_redirect]
+            targets = (page.content(revision).redirect for page in redirects for revision in page.revisions)
+            titles = {target for target in targets if target and is_legal(target)}
+        return pages
+
+    def _needs_everyone(self, titles: set[str], pages: dict[str, Page]) -> bool:
+        """Whether a chosen character may be named by anything but its title, which another might contest."""
+        loose = {fold(title) for title in titles if title not in pages or not pages[title].had_sheet}
+        for page in filter(self.game.is_character, self.chosen):
+            approval = self._approval(page)
+            if (
+                page.moves()
+                or page.was_redirect
+                or loose & {fold(page.title), fold(approval.name if approval else "")}
+            ):
+                return True
+        return False
+
+    def _missed(self, sheets: tuple[Statement, ...]) -> list[str]:
+        audited = {sheet.page_id for sheet in sheets}
+        return [
+            title
+            for title in self.selection.pages
+            if not any(page.id in audited for page in self.shelf.sheets(Selection((title,))))
+        ]
+
+    def _notices(self, sheets: tuple[Statement, ...]) -> Iterator[str]:
+        if files := sum(sheet.revision is None for sheet in sheets):
+            yield (
+                f"{counted(files, 'plain file')} had no history: entries are taken as written, an undated one"
+                " counts from the date of this audit, and progression is not checked."
+            )
+        partial_history = [sheet.title for sheet in sheets if sheet.revision and not sheet.has_full_history]
+        partial_history += [page.title for page in self.plot_pages if page.follows_gap(0)]
+        if partial_history:
+            yield (
+                f"History is incomplete for {_some(partial_history)}. Entries and plots that appear after a gap"
+                " could not be verified, and do not count. An export needs every revision, not only the current."
+            )
+        if self.game.staff.is_empty and any(sheet.revision for sheet in sheets):
+            yield "Nobody counts as staff, so no entry could be verified. Name staff with --staff or in the config."
+        if sheetless := sorted(
+            page.title for page in self.chosen if not page.roles and not page.was_redirect
+        ):
+            yield f"No sheet of its own was found in {_some(sheetless)}."
+
+
+def _some(titles: list[str], most: int = 3) -> str:
+    return listed(titles if len(titles) <= most else [*titles[:most], f"{len(titles) - most} more"])

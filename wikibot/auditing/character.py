@@ -1,0 +1,139 @@
+"""One character's page: its sheet in each revision, and its entries."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from datetime import date
+from functools import cached_property
+from typing import Any
+
+from wikibot.auditing.game import Game
+from wikibot.findings import Finding, Spot
+from wikibot.ledger.baseline import Unread
+from wikibot.ledger.entries import Slots, Vouched, entry_history, vouched
+from wikibot.ledger.names import Approval
+from wikibot.ledger.replay import History
+from wikibot.reading import checks
+from wikibot.reading.content import ENTRY, is_sheet
+from wikibot.reading.page import Page, Revision
+from wikibot.systems.assembly import Sheet
+from wikibot.systems.base import System
+from wikibot.systems.model import Step
+from wikibot.wikitext.titles import USER, user_name
+from wikibot.words import quoted
+
+
+class Character:
+    def __init__(self, page: Page, game: Game) -> None:
+        self.page, self.game = page, game
+        self._sheets: dict[str | None, Sheet | None] = {}
+
+    @cached_property
+    def history(self) -> History[Slots]:
+        return entry_history(self.page, self.game.staff, self.game.vocabulary)
+
+    def entries(self, revision: Revision) -> list[Vouched]:
+        return vouched(self.history.at(revision.moment), self.game.today if self.page.is_file else None)
+
+    def sheet(self, revision: Revision) -> Sheet | None:
+        if revision.digest not in self._sheets:
+            uses = self.page.content(revision).sheets
+            self._sheets[revision.digest] = (
+                self.game.assemblers[uses[0].role].assemble(uses[0]) if uses else None
+            )
+        return self._sheets[revision.digest]
+
+    @cached_property
+    def last_sheet(self) -> Sheet | None:
+        """The sheet as the page last had it."""
+        return next(filter(None, map(self.sheet, reversed(self.page.revisions))), None)
+
+    @cached_property
+    def system(self) -> System[Any] | None:
+        if self.last_sheet:
+            return self.last_sheet.system
+        return next((system for name, system in self.game.systems.items() if name in self.page.roles), None)
+
+    @property
+    def was_withdrawn(self) -> bool:
+        """Whether the sheet is gone, and staff have left the page that way."""
+        for revision in reversed(self.page.revisions):
+            content = self.page.content(revision)
+            if content.refusal or any(map(is_sheet, content.roles)):
+                return False
+            if self.page.is_file or self.game.staff.includes(revision.user, revision.time):
+                return True
+        return True
+
+    def approval(self) -> Approval | None:
+        vouchers = [e.voucher for e in self.entries(self.page.latest) if e.entry.type == "approved"]
+        if self.page.is_file:
+            vouchers = [self.page.latest]
+        if not vouchers:
+            return None
+        vouchers.sort(key=lambda revision: revision.moment)
+        sheet = self.sheet(vouchers[-1])
+        return Approval(vouchers[0], sheet.text("name") if sheet else "")
+
+    def player(self, revision: Revision) -> str:
+        """The account that the sheet names, else the one whose user space it is in."""
+        sheet = self.sheet(revision) or self.last_sheet
+        if sheet and (named := sheet.link("player") or sheet.text("player")):
+            namespace, name = self.game.titles.split(named)
+            return user_name(name if namespace else named)
+        if self.page.namespace == USER:
+            return self.game.titles.split(self.page.title)[1].partition("/")[0]
+        return ""
+
+    def steps(self, first: Revision, last: Revision) -> list[Step | Unread]:
+        """The builds from one revision to another, leaving out those that change nothing before the last."""
+        steps: list[Step | Unread] = []
+        for revision in self.page.revisions:
+            if not first.moment <= revision.moment <= last.moment:
+                continue
+            sheet, previous = self.sheet(revision), steps[-1] if steps else None
+            if not sheet or not sheet.is_whole or sheet.system is not self.system:
+                steps.append(Unread(revision.time))
+            elif isinstance(previous, Step) and previous.build == sheet.build:
+                # The same traits may now stand on other lines.
+                steps[-1] = replace(previous, build=sheet.build)
+            else:
+                steps.append(Step(revision.time, revision.day, revision.user, revision.id, sheet.build))
+        return steps
+
+    def reading_findings(self, revision: Revision) -> Iterator[Finding]:
+        content, sheet = self.page.content(revision), self.sheet(revision)
+        if content.refusal:
+            at = content.damage[0] if content.damage else None
+            yield checks.PAGE_REFUSED(f"The page was not read: {content.refusal}.", _advice_on(self.page), at)
+            return
+        damaged = [damage for damage in content.damage if is_sheet(damage.role) or damage.role == ENTRY]
+        for damage in dict.fromkeys(damaged):
+            message = (
+                f"{'An entry' if damage.role == ENTRY else 'The sheet'} cannot be read: {damage.reason}."
+            )
+            fix = "Mend the markup there; the page's history shows when it last worked."
+            yield checks.BROKEN_TEMPLATE(message, fix, damage, subject=damage.reason)
+        if sheet:
+            yield from sheet.findings
+        elif not any(is_sheet(damage.role) for damage in damaged):
+            fix = "Restore it from the page's history, or ask staff to close the page."
+            yield checks.SHEET_MISSING("The page no longer has its sheet.", fix, revision=revision.id)
+        for use in content.sheets[1:2]:
+            fix = "Move it to a page of its own, or remove it."
+            yield checks.SECOND_SHEET("The page has a second sheet.", fix, Spot(None, use.line))
+        for leftover in content.leftovers[:1]:
+            message = f"The page holds {quoted(leftover)}, which was never expanded."
+            yield checks.LEFTOVER_SUBST(message, "Remove it.", subject=leftover)
+
+
+def _advice_on(page: Page) -> str:
+    return (
+        "Correct the file."
+        if page.is_file
+        else "Shorten or mend the page, or go back to an earlier revision."
+    )
+
+
+def latest_approval(entries: list[Vouched], until: date) -> Revision | None:
+    vouchers = (e.voucher for e in entries if e.entry.type == "approved" and e.day <= until)
+    return max(vouchers, key=lambda revision: revision.moment, default=None)

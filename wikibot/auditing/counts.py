@@ -1,0 +1,149 @@
+"""Compares the bot-kept fields with what they should show."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+
+from wikibot.auditing.assessment import Assessment, ShareAt
+from wikibot.auditing.character import Character
+from wikibot.auditing.statement import Counts, Payment
+from wikibot.findings import Finding, define
+from wikibot.ledger.account import LedgerLine
+from wikibot.reading.page import Revision
+from wikibot.reading.sheet import COUNT_FIELDS, EARNED, FORTUNE, NEXT_AWARD, SPENT
+from wikibot.reading.summaries import Job
+from wikibot.systems.assembly import Sheet
+from wikibot.wikitext.dates import read_date
+from wikibot.wikitext.markup import Unreadable, is_nothing, plain
+from wikibot.wikitext.numbers import points
+from wikibot.words import quoted
+
+COUNT_DIFFERS = define(
+    "count-differs",
+    "warning",
+    """The sheet was never approved, and a total that a person typed differs from the bot's. The bot leaves
+    it alone, because it may be a record from before the bot. Staff keep it with an opening entry.""",
+)
+COUNTS_HELD = define(
+    "counts-held",
+    "review",
+    """BP earned has fallen below what the bot last wrote, and no staff entry explains it. The cause may be a
+    deleted plot, a hidden revision, a shorter staff list or new house rules. The sheet keeps its old counts
+    until staff restore what was lost, or an admin runs the bot with --allow-decrease.""",
+)
+
+
+def compare_counts(now: Assessment, spent: int | None, share_at: ShareAt) -> tuple[Counts, list[Finding]]:
+    sheet, earned = now.sheet, now.earned
+    if not sheet or earned is None or spent is None:
+        return Counts(), []
+    right = {
+        EARNED: earned,
+        SPENT: spent,
+        FORTUNE: earned - spent,
+        NEXT_AWARD: "".join(map(str, now.account.upcoming(1))),
+    }
+    due = {name: str(value) for name, value in right.items() if not _shows(sheet, name, str(value))}
+    findings = []
+    if not now.account.approval:
+        for name in [name for name in due if _is_typed(now.character, sheet, name)]:
+            value = due.pop(name)
+            message = f"The sheet gives {name} as {quoted(sheet.text(name))}, and the bot makes it {value or 'blank'}."
+            fix = (
+                "Blank the field to let the bot keep it. If yours is an older record, ask staff to enter it."
+            )
+            findings.append(COUNT_DIFFERS(message, fix, sheet.values[name], subject=name))
+
+    writes = _bot_writes(now.character)
+    last, written = next(writes, (None, None))
+    held, changes = False, []
+    if EARNED in due and earned != written:
+        then = Assessment.when_saved(now.character, last, share_at).account.ledger() if last else []
+        changes = _difference(then, now.account.ledger())
+        # If today's records no longer add up to that figure on that day, something has gone from under it.
+        held = written is not None and max(earned, sum(line.points for line in then)) < written
+    if held:
+        message = (
+            f"BP earned now adds up to {earned}, but it was {written}, and no staff entry explains the fall."
+        )
+        fix = "Nothing to do: the sheet keeps its counts until staff have looked."
+        findings.append(COUNTS_HELD(message, fix, sheet.values.get(EARNED), subject=str(written)))
+    payment = _payment(last, written, writes) if last and written is not None else None
+    return Counts(due, written, tuple(changes), held, payment), findings
+
+
+def _difference(before: list[LedgerLine], after: list[LedgerLine]) -> list[LedgerLine]:
+    def identity(line: LedgerLine) -> object:
+        return line.source, line.points, None if line.source == "creation" else line.date
+
+    def without(lines: list[LedgerLine], others: list[LedgerLine]) -> Iterator[LedgerLine]:
+        matches = Counter(map(identity, others))
+        for line in lines:
+            matches[identity(line)] -= 1
+            if matches[identity(line)] < 0:
+                yield line
+
+    gone = [
+        replace(line, points=-line.points, reason=f"no longer {line.reason}")
+        for line in without(before, after)
+    ]
+    return [*gone, *without(after, before)]
+
+
+def _number(sheet: Sheet | None, name: str) -> int | None:
+    try:
+        return points(plain(sheet.values[name].raw)) if sheet and name in sheet.values else None
+    except Unreadable:
+        return None
+
+
+def _shows(sheet: Sheet, name: str, value: str) -> bool:
+    if name != NEXT_AWARD:
+        return str(_number(sheet, name)) == value
+    try:
+        return is_nothing(sheet.text(name)) if not value else str(read_date(sheet.text(name))) == value
+    except Unreadable:
+        return False
+
+
+def _changes(character: Character, names: tuple[str, ...], job: Job | None = None) -> Iterator[Revision]:
+    """The revisions that changed any of these fields, newest first; with a job, only the bot's."""
+
+    def texts(revision: Revision) -> list[str]:
+        sheet = character.sheet(revision)
+        return [sheet.text(name) if sheet else "" for name in names]
+
+    revisions = character.page.revisions
+    for index in reversed(range(len(revisions))):
+        revision = revisions[index]
+        if job and not character.game.is_bots(revision, job):
+            continue
+        if index == 0 or texts(revision) != texts(revisions[index - 1]):
+            yield revision
+
+
+def _is_typed(character: Character, sheet: Sheet, name: str) -> bool:
+    if name not in sheet.values or (is_nothing(sheet.text(name)) and "{{" not in sheet.values[name].raw):
+        return False
+    # A revert or an undo brings back the bot's own number, so look for any time the bot wrote this one.
+    bots = map(character.sheet, _changes(character, (name,), Job.COUNTS))
+    return not any(written and written.text(name) == sheet.text(name) for written in bots)
+
+
+def _bot_writes(character: Character) -> Iterator[tuple[Revision, int]]:
+    """Each figure for BP earned that the bot stood behind, newest first."""
+    for revision in _changes(character, COUNT_FIELDS, Job.COUNTS):
+        sheet = character.sheet(revision)
+        earned = _number(sheet, EARNED)
+        is_approved = any(counted.entry.type == "approved" for counted in character.entries(revision))
+        # On a draft, the bot fills blanks beside a figure that a person typed.
+        if earned is not None and (is_approved or revision in _changes(character, (EARNED,), Job.COUNTS)):
+            yield revision, earned
+
+
+def _payment(revision: Revision, after: int, earlier: Iterator[tuple[Revision, int]]) -> Payment | None:
+    for previous, before in earlier:
+        if before != after:
+            return Payment(revision.id, revision.day, before, after) if before < after else None
+        revision = previous
+    return None

@@ -1,0 +1,66 @@
+"""Everything that stays fixed while one wiki's sheets are audited."""
+
+from dataclasses import dataclass
+from datetime import UTC, date, datetime
+from functools import cached_property
+from typing import Any
+
+from wikibot.config.names import sheet_namespaces, vocabulary_from
+from wikibot.config.options import Options
+from wikibot.config.settings import Settings
+from wikibot.ledger.staff import Staff
+from wikibot.reading.page import Page, Revision
+from wikibot.reading.reader import Reader
+from wikibot.reading.summaries import Job
+from wikibot.reading.vocabulary import Vocabulary
+from wikibot.sources.base import Source
+from wikibot.systems.assembly import Assembler
+from wikibot.systems.base import System
+from wikibot.wikitext.titles import Titles, user_name
+
+
+@dataclass(frozen=True, eq=False)
+class Game:
+    settings: Settings
+    systems: dict[str, System[Any]]
+    vocabulary: Vocabulary
+    namespaces: frozenset[int]
+    staff: Staff
+    bots: frozenset[str]
+    today: date
+
+    @classmethod
+    def of(cls, source: Source, options: Options) -> "Game":
+        settings, systems = options.resolve(source.settings_page())
+        groups = source.groups([*settings.staff.groups, *settings.staff.except_groups])
+        named = [*settings.bot_accounts, *filter(None, [source.account])]
+        return cls(
+            settings,
+            systems,
+            vocabulary_from(settings, systems, source.dialect, source.synonyms),
+            sheet_namespaces(settings, source.dialect.titles),
+            Staff.of(settings.staff, options.staff, groups),
+            frozenset(groups.bots | set(map(user_name, named))),
+            options.as_of or datetime.now(UTC).date(),
+        )
+
+    @property
+    def titles(self) -> Titles:
+        return self.vocabulary.dialect.titles
+
+    @cached_property
+    def reader(self) -> Reader:
+        return Reader(self.vocabulary)
+
+    @cached_property
+    def assemblers(self) -> dict[str, Assembler]:
+        return {name: Assembler(system, self.vocabulary) for name, system in self.systems.items()}
+
+    def is_character(self, page: Page) -> bool:
+        return page.had_sheet and page.namespace in self.namespaces
+
+    def is_bots(self, revision: Revision, job: Job) -> bool:
+        """Whether the bot saved this revision. Under a staff login, only the summary tells it from the person."""
+        if self.staff.includes(revision.user, revision.time):
+            return revision.job == job
+        return revision.user in self.bots and revision.job in (job, None)

@@ -1,0 +1,84 @@
+"""The results of an audit. One calculation feeds the reports, the notes and the counts."""
+
+from dataclasses import dataclass, field
+from datetime import date
+
+from wikibot.findings import Finding, Verdict, verdict_of
+from wikibot.ledger.account import LedgerLine, Status
+from wikibot.ledger.purchases import Purchase
+from wikibot.sources.links import Links
+from wikibot.systems.model import Cost
+
+
+@dataclass(frozen=True)
+class Payment:
+    """The last time that the bot raised `bp earned`."""
+
+    revision: int
+    day: date
+    before: int
+    after: int
+
+
+@dataclass(frozen=True)
+class Counts:
+    """How the bot-kept fields stand."""
+
+    due: dict[str, str] = field(default_factory=dict)
+    """The right value of each field that shows something else."""
+    written_earned: int | None = None
+    """What the bot last wrote."""
+    changes: tuple[LedgerLine, ...] = ()
+    """What has been earned since; and, with its sign turned, what was withdrawn."""
+    held: bool = False
+    payment: Payment | None = None
+
+
+@dataclass(frozen=True)
+class Statement:
+    title: str
+    name: str
+    player: str
+    system: str | None
+    """None only for a file that could not be opened."""
+    status: Status
+    description: str
+    earned: int | None
+    spent: int | None
+    next_award: date | None
+    ledger: tuple[LedgerLine, ...]
+    costs: tuple[Cost, ...]
+    findings: tuple[Finding, ...]
+    purchases: tuple[Purchase, ...]
+    advice: tuple[str, ...]
+    counts: Counts
+    page_id: int
+    revision: int | None
+    """The revision that was audited. None for a plain file, whose entries are taken as written."""
+    has_full_history: bool
+    declines_messages: bool
+
+    @property
+    def fortune(self) -> int | None:
+        return None if self.earned is None or self.spent is None else self.earned - self.spent
+
+    @property
+    def verdict(self) -> Verdict:
+        return verdict_of(self.findings)
+
+    @property
+    def open_findings(self) -> list[Finding]:
+        return [finding for finding in self.findings if not finding.waived]
+
+
+@dataclass(frozen=True)
+class Report:
+    as_of: date
+    sheets: tuple[Statement, ...]
+    findings: tuple[Finding, ...]
+    """Findings that belong to no sheet, such as a plot's unknown name. Each names its page."""
+    notices: tuple[str, ...]
+    """What this audit could not verify, or left out."""
+    links: Links
+    known_pages: dict[int, str]
+    """Every sheet and plot page found, selected or not, by page id."""

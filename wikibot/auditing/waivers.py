@@ -1,0 +1,43 @@
+"""Marks the findings that staff have allowed."""
+
+from dataclasses import replace
+
+from wikibot.auditing.assessment import Assessment, ShareAt
+from wikibot.findings import CHECKS, Finding, Spot, define
+from wikibot.words import nearest, quoted
+
+UNKNOWN_WAIVER = define(
+    "unknown-waiver", "review", "A waiver names a code that no check has, so it allows nothing."
+)
+
+
+def with_waivers(findings: list[Finding], now: Assessment, share_at: ShareAt) -> list[Finding]:
+    """A waiver covers the findings of its code that were there when it was saved, and no worse."""
+    allowed: dict[tuple[str, str], int] = {}
+    unknown = []
+    for day, entry, voucher in now.entries:
+        if entry.type != "waiver" or day > now.day:
+            continue
+        if entry.code not in CHECKS:
+            message = (
+                f"A waiver names {quoted(entry.code)}. The nearest code is {nearest(entry.code, CHECKS)}."
+            )
+            at = Spot("code", entry.line)
+            unknown.append(UNKNOWN_WAIVER(message, "Ask staff to correct it.", at, subject=entry.code))
+        elif any(finding.code == entry.code for finding in findings):
+            then = (
+                findings
+                if now.page.is_file
+                else Assessment.when_saved(now.character, voucher, share_at).findings()
+            )
+            for finding in then:
+                if finding.code == entry.code:
+                    allowed[finding.identity] = max(
+                        finding.extent, allowed.get(finding.identity, finding.extent)
+                    )
+    return [
+        replace(finding, waived=True)
+        if finding.extent <= allowed.get(finding.identity, finding.extent - 1)
+        else finding
+        for finding in (*findings, *unknown)
+    ]

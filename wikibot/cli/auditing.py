@@ -1,0 +1,46 @@
+"""`wikibot audit`."""
+
+from dataclasses import replace
+
+import click
+
+from wikibot.auditing.batch import audit_as_asked
+from wikibot.cli.options import format_option, shared_options
+from wikibot.cli.statements import show_comparison, show_report
+from wikibot.cli.terminal import emit_json
+from wikibot.config.options import Options
+from wikibot.errors import WikibotError
+from wikibot.reports.comparison import comparison_data
+from wikibot.reports.data import report_data
+
+
+@click.command()
+@shared_options()
+@format_option("text", "json")
+@click.option("--full", is_flag=True, help="Show every character's whole statement.")
+@click.option("--compare", is_flag=True, help="List whose totals or verdict the --rules file would change.")
+def audit(options: Options, output: str, full: bool, compare: bool) -> None:
+    """Check sheets, and change nothing.
+
+    PATH is a .wiki file, a folder of them, or a Special:Export XML file. With no PATH, the wiki is read.
+    Exits with 1 when a sheet has an error.
+
+    \b
+    Examples:
+      wikibot audit --wiki https://example.org/w/api.php
+      wikibot audit --page "Maren Thistledown" --as-of 2025-01-01
+      wikibot audit export.xml --staff Staffer --format html > report.html
+      wikibot audit --rules new.toml --compare
+    """
+    if compare and (not options.rules or output not in ("text", "json")):
+        raise WikibotError("--compare needs --rules FILE, and gives text or json.")
+    before = audit_as_asked(replace(options, rules=None)) if compare else None
+    report = audit_as_asked(options)
+    if before:
+        (emit_json if output == "json" else show_comparison)(comparison_data(before, report))
+    elif output == "json":
+        emit_json(report_data(report))
+    else:
+        show_report(report, in_full=full or bool(options.pages))
+    if any(sheet.verdict == "error" for sheet in report.sheets):
+        raise click.exceptions.Exit(1)

@@ -1,0 +1,112 @@
+"""What every writing command does around its plan: lock, gate, diffs, summary and exit status."""
+
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from difflib import unified_diff
+
+import click
+
+from wikibot.auditing.game import Game
+from wikibot.cli.terminal import emit_json, say
+from wikibot.config.options import Options
+from wikibot.errors import WikibotError
+from wikibot.plans.workspace import Workspace
+from wikibot.reports.data import SCHEMA
+from wikibot.sources.base import Selection
+from wikibot.sources.live import LiveWiki
+from wikibot.sources.opening import open_source
+from wikibot.wiki.edits import Outcome
+from wikibot.wiki.gate import Gate
+from wikibot.wiki.lock import exclusive
+from wikibot.words import counted
+
+_DIFF_STYLES = {"+": "green", "-": "red", "@": "cyan"}
+_LABELS = {"planned": "Would save", "saved": "Saved", "skipped": "Skipped", "failed": "Not saved"}
+
+
+@contextmanager
+def opened(options: Options, apply: bool, output: str) -> Iterator[Workspace]:
+    if apply and options.as_of:
+        raise WikibotError("--as-of cannot be used with --apply: the bot saves only today's standing.")
+    if apply and options.paths:
+        raise WikibotError("With a PATH, edits are only shown. Leave out --apply, or use --wiki.")
+    source = open_source(options)
+    with ExitStack() as stack:
+        game, gate = Game.of(source, options), None
+        if apply and isinstance(source, LiveWiki):
+            gate = Gate(source.client, game.settings.throttle, game.settings.max_edits)
+            stack.enter_context(exclusive(source.client.url))
+        workspace = Workspace(source, game, Selection(options.pages, options.categories), gate)
+        if output == "text":
+            workspace.announce = show_outcome
+        yield workspace
+
+
+@contextmanager
+def session(options: Options, apply: bool, output: str) -> Iterator[Workspace]:
+    """Exits with 1 if a planned edit could not be saved."""
+    with opened(options, apply, output) as workspace:
+        try:
+            yield workspace
+        except (WikibotError, KeyboardInterrupt):
+            if workspace.outcomes:
+                summarise(workspace, output)
+            raise
+        summarise(workspace, output)
+    if apply and any(outcome.status == "failed" for outcome in workspace.outcomes):
+        raise click.exceptions.Exit(1)
+
+
+def wiki_of(workspace: Workspace) -> LiveWiki:
+    if not isinstance(workspace.source, LiveWiki):
+        raise WikibotError("This command needs a live wiki.")
+    return workspace.source
+
+
+def show_outcome(outcome: Outcome) -> None:
+    if outcome.change is None:
+        return
+    say((f"{_LABELS[outcome.status]} {outcome.title}", "bold"), f": {outcome.change.summary}")
+    lines = _diff(outcome)
+    say(*((f"{line}\n", _DIFF_STYLES.get(line[:1], "dim")) for line in lines))
+
+
+def summarise(workspace: Workspace, output: str) -> None:
+    outcomes, gate = workspace.outcomes, workspace.gate
+    if output == "json":
+        edits = [_outcome_data(outcome) for outcome in outcomes]
+        emit_json({"schema": SCHEMA, "run": gate and gate.run, "edits": edits, "notices": workspace.notices})
+        return
+    for notice in workspace.notices:
+        say((notice, "dim"))
+    for outcome in outcomes:
+        if outcome.reason:
+            style = "red" if outcome.status == "failed" else "yellow"
+            say((_LABELS[outcome.status], style), f" {outcome.title} ({outcome.job}): {outcome.reason}")
+    counts = Counter(outcome.status for outcome in outcomes)
+    rest = "".join(f", {counts[s]} {_LABELS[s].lower()}" for s in ("skipped", "failed") if counts[s])
+    if gate:
+        say((f"Run {gate.run}: {counted(counts['saved'], 'edit')} saved{rest}.", "bold"))
+    else:
+        can_apply = counts["planned"] and isinstance(workspace.source, LiveWiki)
+        ending = " Add --apply to save them." if can_apply else ""
+        say((f"{counted(counts['planned'], 'edit')} planned{rest}. Nothing was saved.{ending}", "bold"))
+
+
+def _diff(outcome: Outcome) -> list[str]:
+    if outcome.change is None:
+        return []
+    before = outcome.before.split("\n") if outcome.before else []
+    return list(unified_diff(before, outcome.change.text.split("\n"), lineterm="", n=1))[2:]
+
+
+def _outcome_data(outcome: Outcome) -> dict[str, object]:
+    return {
+        "title": outcome.title,
+        "job": outcome.job,
+        "status": outcome.status,
+        "reason": outcome.reason or None,
+        "summary": outcome.change and outcome.change.summary,
+        "diff": "\n".join(_diff(outcome)) or None,
+    }

@@ -1,0 +1,135 @@
+"""`wikibot award`, `comment`, `run`, `watch` and `undo`."""
+
+import signal
+from dataclasses import replace
+
+import click
+
+from wikibot.auditing.game import Game
+from wikibot.cli.options import apply_option, format_option, shared_options
+from wikibot.cli.session import opened, session, summarise, wiki_of
+from wikibot.config.options import Options
+from wikibot.plans import jobs
+from wikibot.plans.undo import undo as undo_run
+from wikibot.plans.watch import watch as keep_watching
+from wikibot.wiki.patience import stopping
+
+_allow_decrease = click.option(
+    "--allow-decrease", is_flag=True, help="Save counts that fell with no staff entry behind the fall."
+)
+_format = format_option("text", "json")
+
+
+@click.command()
+@shared_options()
+@_format
+@_allow_decrease
+@apply_option
+def award(options: Options, output: str, allow_decrease: bool, apply: bool) -> None:
+    """Bring each sheet's BP counts up to date.
+
+    This is the job to schedule. However often or seldom it runs, it gives the same counts.
+
+    \b
+    Examples:
+      wikibot award --as-of 2025-01-01
+      wikibot award --apply
+    """
+    with session(options, apply, output) as workspace:
+        jobs.award(workspace, allow_decrease)
+
+
+@click.command()
+@shared_options()
+@_format
+@apply_option
+def comment(options: Options, output: str, apply: bool) -> None:
+    """Write a note on the talk page of each sheet with a finding.
+
+    \b
+    Examples:
+      wikibot comment --page "Maren Thistledown"
+      wikibot comment --apply --max-edits 20
+    """
+    with session(options, apply, output) as workspace:
+        jobs.comment(workspace)
+
+
+@click.command()
+@shared_options()
+@_format
+@_allow_decrease
+@apply_option
+def run(options: Options, output: str, allow_decrease: bool, apply: bool) -> None:
+    """Update the counts, the notes and the dashboard.
+
+    With --page or --category, the dashboard is left as it is.
+
+    \b
+    Examples:
+      wikibot run export.xml --staff Staffer
+      wikibot run --apply
+    """
+    with session(options, apply, output) as workspace:
+        jobs.run(workspace, allow_decrease)
+
+
+@click.command()
+@shared_options(without=("paths", "as_of"))
+@_format
+@click.option(
+    "--poll",
+    type=click.FloatRange(0.1, 3600),
+    default=5,
+    metavar="SECONDS",
+    help="Time between looks. Default: 5.",
+)
+@apply_option
+def watch(options: Options, output: str, poll: float, apply: bool) -> None:
+    """Do `run` whenever the wiki changes or an award falls due.
+
+    It rides out outages, and stops on SIGTERM or Ctrl-C. It also stops, with status 1, when it has used up
+    --max-edits.
+
+    \b
+    Example:
+      wikibot watch --apply --poll 5
+    """
+    for number in (signal.SIGTERM, signal.SIGINT):
+        signal.signal(number, lambda *_: stopping.set())
+    with opened(options, apply, output) as first:
+        gate = first.gate
+
+        def run_once() -> bool:
+            workspace = replace(first, game=Game.of(first.source, options), outcomes=[], notices=[])
+            if gate:
+                gate.begin_run()
+            try:
+                jobs.run(workspace, allow_decrease=False)
+            finally:
+                if any(outcome.status != "skipped" for outcome in workspace.outcomes):
+                    summarise(workspace, output)
+            return not (gate and gate.is_spent and gate.halted)
+
+        keep_watching(wiki_of(first).client, run_once, poll)
+    if not stopping.is_set():
+        raise click.exceptions.Exit(1)
+
+
+@click.command()
+@click.argument("run_id", metavar="RUN")
+@shared_options(without=("paths", "as_of", "pages", "categories"))
+@_format
+@apply_option
+def undo(options: Options, run_id: str, output: str, apply: bool) -> None:
+    """Take back the edits of one run.
+
+    RUN is the id at the end of its edit summaries. An edit whose lines have been changed since is left, and
+    listed. A page that the run created is emptied, since the bot cannot delete.
+
+    \b
+    Example:
+      wikibot undo 20240801-120000-3fa9 --apply
+    """
+    with session(options, apply, output) as workspace:
+        undo_run(workspace, wiki_of(workspace).client, run_id)

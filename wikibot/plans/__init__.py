@@ -1,0 +1,1 @@
+"""Every writing command computes a list of edits. `--apply` sends them through the gate."""

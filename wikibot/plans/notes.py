@@ -1,0 +1,62 @@
+"""Keeps one note on the talk page of each sheet that has, or had, a finding."""
+
+import re
+
+from wikibot.auditing.statement import Report, Statement
+from wikibot.plans.block import Block
+from wikibot.plans.workspace import SheetEdit, Workspace
+from wikibot.reading.page import Text, digest_of
+from wikibot.reading.summaries import Job
+from wikibot.reports.note import note_body
+from wikibot.wiki.edits import CannotSave, Change, Edit, Skip
+from wikibot.words import counted, listed
+
+NOTE = Block("note")
+_REDIRECT = re.compile(r"\s*#[^\W\d]+\s*:?\s*\[\[")
+
+
+class NoteEdit(SheetEdit):
+    job = Job.NOTE
+
+    def title_for(self, statement: Statement) -> str:
+        return self.workspace.game.titles.talk(statement.title)
+
+    def change(self, page: Text) -> Change | None:
+        statement, settings = self.statement, self.workspace.game.settings
+        old = NOTE.attributes(page.text)
+        if statement.status == "retired" or (old is None and not statement.open_findings):
+            return None
+        if statement.declines_messages:
+            raise Skip("the sheet opts out of messages")
+        refuse_redirect(page)
+        body, attributes = note_body(statement, settings), _attributes(statement, old or {})
+        return Change(
+            NOTE.put(page.text, body, heading=settings.wording.heading, attributes=attributes), self._summary
+        )
+
+    @property
+    def _summary(self) -> str:
+        nouns = {"error": "error", "review": "point for review", "warning": "warning"}
+        severities = [finding.severity for finding in self.statement.open_findings]
+        plurals = {"review": "points for review"}
+        parts = [
+            counted(severities.count(s), noun, plurals.get(s)) for s, noun in nouns.items() if s in severities
+        ]
+        return f"Sheet audit: {listed(parts) or 'resolved'}"
+
+
+def note_edits(workspace: Workspace, report: Report) -> list[Edit]:
+    return [NoteEdit(workspace, sheet) for sheet in report.sheets]
+
+
+def refuse_redirect(page: Text) -> None:
+    if _REDIRECT.match(page.text or ""):
+        raise CannotSave("the page is a redirect, where nobody would see the message")
+
+
+def _attributes(statement: Statement, old: dict[str, str]) -> dict[str, str]:
+    """The note's errors, and a number that goes up whenever a new one appears. Notices are sent by it."""
+    errors = {digest_of(repr(f.identity))[:6] for f in statement.open_findings if f.severity == "error"}
+    alerts = int(old["alerts"][:9]) if old.get("alerts", "").isdecimal() else 0
+    is_new = not errors.issubset(old.get("errors", "").split(","))
+    return {"errors": ",".join(sorted(errors)), "alerts": str(alerts + is_new)}

@@ -1,0 +1,81 @@
+"""Reports as JSON. Keys may be added here, but never removed or renamed."""
+
+from datetime import date
+from typing import Any
+
+from wikibot.auditing.statement import Report, Statement
+from wikibot.findings import Finding
+from wikibot.sources.links import Links
+
+SCHEMA = 1
+
+
+def report_data(report: Report) -> dict[str, Any]:
+    return {
+        "schema": SCHEMA,
+        "as_of": _day(report.as_of),
+        "sheets": [_sheet(sheet, report.links) for sheet in report.sheets],
+        "findings": [_finding(finding, report.links) for finding in report.findings],
+        "notices": list(report.notices),
+    }
+
+
+def _sheet(sheet: Statement, links: Links) -> dict[str, Any]:
+    return {
+        "title": sheet.title,
+        "name": sheet.name,
+        "player": sheet.player or None,
+        "system": sheet.system,
+        "status": sheet.status,
+        "verdict": sheet.verdict,
+        "history": "none" if sheet.revision is None else "full" if sheet.has_full_history else "partial",
+        "earned": sheet.earned,
+        "spent": sheet.spent,
+        "fortune": sheet.fortune,
+        "next_award": _day(sheet.next_award),
+        "ledger": [
+            {
+                "date": _day(line.date),
+                "source": line.source,
+                "points": line.points,
+                "reason": line.reason,
+                "vouched_by": line.vouched_by,
+                "revision": line.revision,
+                "url": links.diff(line.revision),
+            }
+            for line in sheet.ledger
+        ],
+        "costs": [{"item": cost.item, "points": cost.points, "detail": cost.detail} for cost in sheet.costs],
+        "findings": [_finding(finding, links) for finding in sheet.findings],
+        "purchases": [
+            {
+                "date": _day(purchase.date),
+                "item": purchase.item,
+                "points": purchase.points,
+                "user": purchase.user,
+                "affordable": purchase.affordable,
+                "revision": purchase.revision,
+            }
+            for purchase in sheet.purchases
+        ],
+        "advice": list(sheet.advice),
+    }
+
+
+def _finding(finding: Finding, links: Links) -> dict[str, Any]:
+    return {
+        "code": finding.code,
+        "severity": finding.severity,
+        "field": finding.field,
+        "line": finding.line,
+        "message": finding.message,
+        "fix": finding.fix,
+        "waived": finding.waived,
+        "page": finding.page,
+        "url": links.diff(finding.revision, finding.since),
+        "paste": finding.paste,
+    }
+
+
+def _day(day: date | None) -> str | None:
+    return day.isoformat() if day else None

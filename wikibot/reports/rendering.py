@@ -1,0 +1,60 @@
+"""Jinja for wikitext. Every value is quoted unless it is marked as wikitext, so no template can forget to."""
+
+from functools import cache
+from typing import TYPE_CHECKING
+
+from wikibot import resources, words
+from wikibot.wikitext.quoting import quote
+
+if TYPE_CHECKING:
+    from jinja2 import Environment
+
+
+class Wikitext(str):
+    """Markup that the bot or an admin wrote."""
+
+
+def link(title: str, label: str | None = None) -> Wikitext:
+    """A link to a page. The label is always given, since a title's own apostrophes would be markup."""
+    target = "".join(f"&#{ord(c)};" if c in "<>[]{}|~'" else c for c in title)
+    text = quote(label or title)
+    return Wikitext(f"[[:{target}]]" if text == target else f"[[:{target}|{text}]]")
+
+
+def diff_link(revision: int, label: str, since: int | None = None) -> Wikitext:
+    revisions = f"{since}/{revision}" if since and since != revision else revision
+    return Wikitext(f"[[Special:Diff/{revisions}|{quote(label)}]]")
+
+
+def render_wikitext(template: str, **values: object) -> str:
+    return _environment().get_template(template).render(**values).strip()
+
+
+def _finalize(value: object) -> str:
+    if isinstance(value, Wikitext):
+        return value
+    return "" if value is None else words.number(value) if isinstance(value, int) else quote(str(value))
+
+
+@cache
+def _environment() -> "Environment":
+    from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+    environment = Environment(
+        loader=FileSystemLoader(resources.TEMPLATES),
+        finalize=_finalize,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        # Braces belong to wikitext.
+        block_start_string="<%",
+        block_end_string="%>",
+        variable_start_string="<<",
+        variable_end_string=">>",
+        comment_start_string="<#",
+        comment_end_string="#>",
+    )
+    environment.globals |= {"link": link, "diff_link": diff_link}
+    environment.filters |= {"wikitext": Wikitext, "counted": words.counted}
+    environment.filters["signed"] = lambda value: Wikitext(words.signed(value))
+    return environment
