@@ -1,0 +1,97 @@
+import os
+import shutil
+
+import pytest
+from filelock import FileLock
+from hypothesis import settings
+
+import wikibot
+from tests.support import mediawiki
+from tests.support.bot import Bot, by_title
+from tests.support.export import export_xml
+from tests.support.people import Wiki
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped and os.environ.get("CI"):
+        report.outcome, report.longrepr = "failed", f"In CI a skip is a failure: {report.longrepr}"
+    return report
+
+
+@pytest.fixture(autouse=True)
+def isolated(tmp_path, monkeypatch):
+    """No test sees the developer's own wiki, login, config or cache."""
+    for name in [name for name in os.environ if name.startswith("WIKIBOT_")]:
+        monkeypatch.delenv(name)
+    monkeypatch.setenv("WIKIBOT_CACHE_DIR", str(tmp_path / "cache"))
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def installed_wiki(tmp_path_factory, worker_id):
+    if not mediawiki.is_available():
+        pytest.skip(mediawiki.HOW_TO_INSTALL)
+    root = tmp_path_factory.getbasetemp()
+    folder = (root if worker_id == "master" else root.parent) / "installed-wiki"
+    with FileLock(f"{folder}.lock"):
+        if not folder.exists():
+            mediawiki.install(folder)
+    return folder
+
+
+@pytest.fixture
+def wiki(installed_wiki, tmp_path):
+    """An empty, real wiki of this test's own."""
+    shutil.copytree(installed_wiki, tmp_path / "wiki", ignore=shutil.ignore_patterns("l10n"))
+    server = Wiki(tmp_path / "wiki")
+    server.start()
+    yield server
+    server.stop()
+
+
+@pytest.fixture
+def bot(wiki, tmp_path):
+    """The command, logged in to the test's wiki as SheetBot."""
+    return Bot(tmp_path, wiki.api)
+
+
+@pytest.fixture
+def command(tmp_path):
+    """The command, with no wiki."""
+    return Bot(tmp_path)
+
+
+@pytest.fixture
+def audit_text(tmp_path):
+    """Audits one page as a plain file. Returns its sheet's data, or None if it has no sheet."""
+
+    def audit(text, *, rules=None, config=None, **options):
+        (tmp_path / "Wren.wiki").write_text(text, encoding="utf-8")
+        sheets = _audit(tmp_path, "Wren.wiki", rules, config, options)["sheets"]
+        return sheets[0] if sheets else None
+
+    return audit
+
+
+@pytest.fixture
+def audit_history(tmp_path):
+    """Audits {title: [(timestamp, user, text), ...]} as an export, with Staffer as staff. Returns sheets by title."""
+
+    def audit(pages, *, rules=None, config=None, **options):
+        (tmp_path / "export.xml").write_text(export_xml(pages), encoding="utf-8")
+        return by_title(_audit(tmp_path, "export.xml", rules, config, {"staff": ["Staffer"], **options}))
+
+    return audit
+
+
+def _audit(folder, name, rules, config, options):
+    for option, toml in {"rules": rules, "config": config}.items():
+        if toml is not None:
+            options[option] = folder / f"test-{option}.toml"
+            options[option].write_text(toml, encoding="utf-8")
+    return wikibot.audit(folder / name, **options)

@@ -1,0 +1,100 @@
+"""People at a test wiki: they edit through the API, as anyone could."""
+
+import requests
+
+from tests.support.export import export_xml
+from tests.support.mediawiki import PASSWORD, Server
+
+
+class Person:
+    def __init__(self, api, name):
+        self.name, self._api, self._session = name, api, requests.Session()
+        token = self.call("query", meta="tokens", type="login")["query"]["tokens"]["logintoken"]
+        login = self.call("login", lgname=name, lgpassword=PASSWORD, lgtoken=token)["login"]
+        assert login["result"] == "Success", login
+        self._tokens = self.call("query", meta="tokens", type="csrf|userrights|rollback")["query"]["tokens"]
+
+    def attempt(self, action, **parameters):
+        data = {"action": action, "format": "json", "formatversion": 2, **parameters}
+        return self._session.post(self._api, data=data, timeout=60).json()
+
+    def call(self, action, **parameters):
+        reply = self.attempt(action, **parameters)
+        assert "error" not in reply, reply
+        return reply
+
+    def do(self, action, token="csrf", **parameters):
+        return self.call(action, token=self._tokens[f"{token}token"], **parameters)[action]
+
+    def read(self, title):
+        revisions = self.history(title, limit=1)
+        return revisions[0]["slots"]["main"]["content"] if revisions else None
+
+    def history(self, title, limit="max"):
+        """Newest first."""
+        fields = "ids|user|comment|content|flags|timestamp"
+        reply = self.call(
+            "query", titles=title, prop="revisions", rvprop=fields, rvslots="main", rvlimit=limit
+        )
+        return reply["query"]["pages"][0].get("revisions", [])
+
+    def save(self, title, text, **more):
+        """Returns the new revision's id."""
+        result = self.do("edit", title=title, text=text, **more)
+        assert result["result"] == "Success", result
+        return result.get("newrevid")
+
+    def append(self, title, text):
+        return self.do("edit", title=title, appendtext=f"\n{text}").get("newrevid")
+
+    def replace(self, title, old, new):
+        text = self.read(title)
+        assert old in text, text
+        return self.save(title, text.replace(old, new, 1))
+
+    def move(self, title, to, **more):
+        self.do("move", to=to, movetalk=1, **{"from": title}, **more)
+
+    def hide(self, title, revision, what="content"):
+        self.do("revisiondelete", type="revision", target=title, ids=revision, hide=what)
+
+
+class Wiki(Server):
+    def __init__(self, folder):
+        super().__init__(folder)
+        self._people = {}
+
+    def __getitem__(self, name):
+        """`wiki["Alice"]` is Alice, logged in."""
+        if name not in self._people:
+            self._people[name] = Person(self.api, name)
+        return self._people[name]
+
+    def forget_people(self):
+        self._people.clear()
+
+    def text(self, title):
+        return self["Admin"].read(title)
+
+    def html(self, title):
+        return self["Admin"].call("parse", page=title, prop="text")["parse"]["text"]
+
+    def edits_by(self, name="SheetBot"):
+        """Oldest first."""
+        reply = self["Admin"].call("query", list="usercontribs", ucuser=name, uclimit="max", ucdir="newer")
+        return reply["query"]["usercontribs"]
+
+    def load(self, pages):
+        """Add pages with past dates: {title: [(timestamp, user, text), ...]}, oldest first."""
+        dump = self.folder / "load.xml"
+        dump.write_text(export_xml(pages), encoding="utf-8")
+        self.load_file(dump)
+
+    def load_file(self, dump):
+        self.maintain("importDump", "--quiet", dump)
+
+    def export(self, path, *, current_only=False):
+        path.write_text(
+            self.maintain("dumpBackup", "--quiet", "--current" if current_only else "--full"), "utf-8"
+        )
+        return path
