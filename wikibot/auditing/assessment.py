@@ -140,7 +140,10 @@ class Assessment:
         awards = [line for line in self.account.ledger() if line.source in ("grant", "opening", "plot")]
         for line in awards:
             if line.points > 0 and line.vouched_by and line.vouched_by in self._players(line.revision):
-                message = f"{line.vouched_by} plays this character, and vouched for {line.points} BP ({line.reason})."
+                message = (
+                    f"{line.vouched_by} plays this character, and vouched for {line.points} BP"
+                    f" ({line.reason})."
+                )
                 subject = f"{line.date} {line.source} {line.revision}"
                 yield OWN_AWARD(
                     message,

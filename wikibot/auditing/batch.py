@@ -122,11 +122,15 @@ class _Batch:
         partial_history += [page.title for page in self.plot_pages if page.follows_gap(0)]
         if partial_history:
             yield (
-                f"History is incomplete for {_some(partial_history)}. Entries and plots that appear after a gap"
-                " could not be verified, and do not count. An export needs every revision, not only the current."
+                f"History is incomplete for {_some(partial_history)}. Entries and plots that appear after"
+                " a gap could not be verified, and do not count. An export needs every revision, not only the"
+                " current one."
             )
         if self.game.staff.is_empty and any(sheet.revision for sheet in sheets):
-            yield "Nobody counts as staff, so no entry could be verified. Name staff with --staff or in the config."
+            yield (
+                "Nobody counts as staff, so no entry could be verified. Name staff with --staff or in the"
+                " config."
+            )
         if sheetless := sorted(
             page.title for page in self.chosen if not page.roles and not page.was_redirect
         ):

@@ -48,7 +48,10 @@ def compare_counts(now: Assessment, spent: int | None, share_at: ShareAt) -> tup
     if not now.account.approval:
         for name in [name for name in due if _is_typed(now.character, sheet, name)]:
             value = due.pop(name)
-            message = f"The sheet gives {name} as {quoted(sheet.text(name))}, and the bot makes it {value or 'blank'}."
+            message = (
+                f"The sheet gives {name} as {quoted(sheet.text(name))}, and the bot makes it"
+                f" {value or 'blank'}."
+            )
             fix = (
                 "Blank the field to let the bot keep it. If yours is an older record, ask staff to enter it."
             )

@@ -60,7 +60,7 @@ class Game:
         return page.had_sheet and page.namespace in self.namespaces
 
     def is_bots(self, revision: Revision, job: Job) -> bool:
-        """Whether the bot saved this revision. Under a staff login, only the summary tells it from the person."""
+        """Whether the bot saved this revision. Under a staff login, only the summary tells."""
         if self.staff.includes(revision.user, revision.time):
             return revision.job == job
         return revision.user in self.bots and revision.job in (job, None)

@@ -53,7 +53,7 @@ class _Commands(click.Group):
             log.info("Traceback:", exc_info=True)
             message = f"A bug stopped the run ({type(error).__name__}: {error}). --verbose shows where."
         click.echo(f"wikibot: {one_line(message)}", err=True)
-        ctx.exit(COULD_NOT_RUN)
+        raise click.exceptions.Exit(COULD_NOT_RUN)
 
 
 @click.group("wikibot", cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

@@ -130,7 +130,7 @@ def _statement(sheet: Statement, links: Links) -> None:
 
 
 def _finding(finding: Finding, links: Links, title: str = "") -> None:
-    place = ", ".join(filter(None, (finding.page or title, finding.line and f"line {finding.line}")))
+    place = ", ".join(filter(None, (finding.page or title, f"line {finding.line}" if finding.line else None)))
     label = ("waived", "dim") if finding.waived else (finding.severity, STYLES[finding.severity])
     say(label, f" {place}: {finding.message} ", (f"[{finding.code}]", "dim"))
     say(f"  {finding.fix}")

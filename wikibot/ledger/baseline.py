@@ -135,10 +135,8 @@ class Baseline:
     def _follow_renames(self, build: Build) -> None:
         for old in self._lowered(build):
             group = self._system.rename_group(old)
-            new = group and next(
-                (t for t in self._raised(build) if self._system.rename_group(t) == group), None
-            )
-            if new:
+            new = next((t for t in self._raised(build) if self._system.rename_group(t) == group), None)
+            if group and new:
                 first = self._renamed_from.pop(old.key, old)
                 del self._traits[old.key]
                 self._traits[new.key] = new

@@ -119,7 +119,8 @@ class Names:
                 act = act._replace(doubt=None)
             return advance(slots, [Redirect(content.redirect)] if content.redirect else [], act)
 
-        slots = replay(page, self._staff, (), step).at(None)
+        start: tuple[Slot[Redirect], ...] = ()
+        slots = replay(page, self._staff, start, step).at(None)
         if len(slots) == 2:
             # Blanked by one person and pointed elsewhere by another: a change in two edits.
             old, new = slots
@@ -147,7 +148,7 @@ class Names:
 
     @cached_property
     def _by_other_name(self) -> dict[str, Page]:
-        """Characters by the name that staff approved, else by their title in any case, where only one fits."""
+        """Characters by their approved name, else by their title in any case, where only one fits."""
         by_title, by_name = defaultdict(list), defaultdict(list)
         for page in self.characters:
             by_title[fold(page.title)].append(page)

@@ -143,7 +143,10 @@ def _doubts(
         paste = CONFIRMATION if cast.plot.shown else None
         yield replace(finding, page=page.title, revision=act.revision.id, paste=paste), match.character
     if match.claim:
-        message = f"The name {who} in {plot} is a redirect that waits for staff. It was saved {by_whom(match.claim)}."
+        message = (
+            f"The name {who} in {plot} is a redirect that waits for staff. It was saved"
+            f" {by_whom(match.claim)}."
+        )
         finding = REDIRECT_CLAIM(message, _WAIT, subject=about, page=match.redirect)
         paste = f"[[{match.claimed.title}]]" if match.claimed else None
         yield replace(finding, revision=match.claim.revision.id, paste=paste), match.character, match.claimed

@@ -28,11 +28,11 @@ def purchases(
     total = system.spent(steps[0].build) if len(steps) > 1 else 0
     for before, step in pairwise(steps):
         build, funds = before.build, funds_on(step.day)
-        affordable = funds and system.affords(step.build, funds)
+        affordable = system.affords(step.build, funds) if funds else None
         for item, trait, level in _changes(before.build, step.build):
             build = at_level(build, trait, level)
             points, total = (spent := system.spent(build)) - total, spent
-            is_affordable = affordable or (funds and points <= 0)
+            is_affordable = (affordable or points <= 0) if funds else None
             yield Purchase(step.day, item, points if funds else None, step.user, is_affordable, step.revision)
 
 

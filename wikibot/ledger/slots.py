@@ -73,9 +73,9 @@ def advance(slots: Sequence[Slot[R]], records: Sequence[R], act: Act) -> tuple[S
             if positions := waiting.get(of_slot(slot)):
                 after[index] = _changed(free.pop(index), unmatched.pop(positions.pop()), act)
 
-    match(lambda s: s.shown and (s.shown.key, s.shown.confirmed), lambda r: (r.key, r.confirmed))
-    match(lambda s: s.shown and s.shown.key, lambda r: r.key)
-    match(lambda s: s.vouched and s.vouched.key, lambda r: r.key)
+    match(lambda s: (s.shown.key, s.shown.confirmed) if s.shown else None, lambda r: (r.key, r.confirmed))
+    match(lambda s: s.shown.key if s.shown else None, lambda r: r.key)
+    match(lambda s: s.vouched.key if s.vouched else None, lambda r: r.key)
     for index, position in _likely_pairs(free, unmatched):
         if index in free and position in unmatched:
             after[index] = _changed(free.pop(index), unmatched.pop(position), act)

@@ -64,7 +64,7 @@ def _periods(groups: Groups, names: list[str]) -> dict[str, list[Period]]:
 
 
 def _membership(group: str, log: list[RightsChange], is_member: bool) -> Iterator[Period]:
-    """A membership with no logged start reaches back as far as it can. One with no known end is not trusted."""
+    """A membership with no logged start reaches all the way back. One with no known end is not trusted."""
     start: float | None = None
     expiry, last_end = math.inf, -math.inf
     for change in log:

@@ -28,8 +28,8 @@ class CountsEdit(SheetEdit):
             return None
         if counts.held and not self._allow_decrease:
             raise Skip(
-                f"held for staff: BP earned would fall from {counts.written_earned} to {statement.earned} with no"
-                " staff entry behind it; --allow-decrease lets it through"
+                f"held for staff: BP earned would fall from {counts.written_earned} to {statement.earned}"
+                " with no staff entry behind it; --allow-decrease lets it through"
             )
         try:
             return Change(with_counts(page.text, counts.due, self.workspace.game), _summary(statement))

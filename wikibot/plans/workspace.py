@@ -62,7 +62,7 @@ class Workspace:
 
 
 class SheetEdit(Edit):
-    """An edit that follows from one character's statement, and so is worked out again when the sheet changes."""
+    """An edit that follows from one character's statement, so is worked out again if the sheet changes."""
 
     def __init__(self, workspace: Workspace, statement: Statement) -> None:
         self.workspace, self.statement = workspace, statement

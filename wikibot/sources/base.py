@@ -37,7 +37,7 @@ class Scope(NamedTuple):
     reader: Reader
     namespaces: frozenset[int]
     bots: frozenset[str]
-    index: str
+    index_title: str
     saved_index: Callable[[Revision], bool]
     """Whether a revision of the index is the bot's own."""
 

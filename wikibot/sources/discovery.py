@@ -60,7 +60,12 @@ class Discovery:
     def _index(self) -> tuple[dict[int, str], int | None]:
         """The index as the bot last saved it, and when that was."""
         unproven: Revision | None = None
-        query = {"titles": self._scope.index, "prop": "revisions", "rvprop": REVISION_FIELDS, "rvlimit": 20}
+        query = {
+            "titles": self._scope.index_title,
+            "prop": "revisions",
+            "rvprop": REVISION_FIELDS,
+            "rvlimit": 20,
+        }
         for page in self._client.listing("pages", **query):
             for revision in map(revision_of, page.get("revisions", ())):
                 if revision.digest and self._scope.saved_index(revision):

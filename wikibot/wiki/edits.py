@@ -1,4 +1,4 @@
-"""An edit is a function from a page's text to its new text, so a conflict is answered by computing it again."""
+"""An edit is a function from old text to new, so a conflict is answered by computing it again."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping

@@ -1,4 +1,4 @@
-"""How long to keep trying. mwclient's own retries can sleep for hours and send an edit twice, so they are off."""
+"""How long to keep trying. mwclient's retries are off: they can sleep for hours and send an edit twice."""
 
 import logging
 import threading
@@ -10,7 +10,7 @@ log = logging.getLogger(__name__)
 
 CONNECT_SECONDS, REPLY_SECONDS = 5, 20
 RETRY_SECONDS = 30
-"""No new try starts later than this after the first failed one, so a dead wiki is given up within a minute."""
+"""No new try starts this long after the first failed one, so a dead wiki is given up within a minute."""
 ASKED_SECONDS = 50
 """The longest that the bot waits in all when the wiki asks it to."""
 

@@ -4,7 +4,7 @@ import json
 import time
 from email.utils import parsedate_to_datetime
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import quote, urlsplit
 
 import mwclient
 import requests
@@ -40,7 +40,7 @@ class Transport:
             scheme=scheme,
             do_init=False,
             max_retries=0,
-            clients_useragent=f"wikibot/{__version__} ({requests.utils.quote(about, safe=' :/@;,+')})",
+            clients_useragent=f"wikibot/{__version__} ({quote(about, safe=' :/@;,+')})",
             connection_options={"timeout": (CONNECT_SECONDS, REPLY_SECONDS)},
             **credentials.oauth,
         )
@@ -51,7 +51,7 @@ class Transport:
         self._site.connection.cookies.clear()
 
     def send(self, action: str, parameters: Json) -> Json:
-        """Raises Fault for what may pass, Refusal for the wiki's own errors, and WikibotError for the rest."""
+        """Raises Fault for what may pass, Refusal for the wiki's errors, and WikibotError for the rest."""
         data = {"action": action, "format": "json", "formatversion": 2}
         data |= {name: _encoded(value) for name, value in parameters.items() if value is not None}
         self._started = time.monotonic()

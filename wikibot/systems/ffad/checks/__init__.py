@@ -1,4 +1,4 @@
-"""FFaD's rules for a build. Each check is a generator of findings, with its code and explanation beside it."""
+"""FFaD's rules for a build. Each check yields findings, and has its code and explanation beside it."""
 
 from wikibot.systems.ffad.checks import purchases, ranks
 

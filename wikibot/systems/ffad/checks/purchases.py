@@ -23,7 +23,7 @@ RACE_TYPE_IGNORED = define(
 UNLISTED_NAME = define(
     "unlisted-name",
     "error",
-    "This wiki lists its psionic fields, sorcery paths or orders, and the sheet names one that is not listed.",
+    "This wiki lists its psionic fields, sorcery paths or orders, and the sheet names another.",
 )
 ABILITY_WITHOUT_ORDER = define(
     "ability-without-order", "error", "An order's ability needs membership of an order on the same sheet."
