@@ -80,7 +80,7 @@ def audit_text(tmp_path):
 
 @pytest.fixture
 def audit_history(tmp_path):
-    """Audits {title: [(timestamp, user, text), ...]} as an export; Staffer is staff. Gives sheets by title."""
+    """Audits {title: [(timestamp, user, text), ...]} as an export; Staffer is staff. Sheets by title."""
 
     def audit(pages, *, rules=None, config=None, **options):
         (tmp_path / "export.xml").write_text(export_xml(pages), encoding="utf-8")

@@ -23,7 +23,11 @@ _MODULES = {
     "run": "writing",
     "watch": "writing",
     "undo": "writing",
+    "init": "installing",
+    "adopt": "adopting",
     "explain": "explaining",
+    "odds": "playing",
+    "challenge": "playing",
 }
 
 
