@@ -2,6 +2,7 @@
 
 from wikibot.auditing.statement import Report
 from wikibot.plans.counts import count_edits
+from wikibot.plans.dashboard import dashboard_edits
 from wikibot.plans.index import IndexEdit
 from wikibot.plans.notes import note_edits
 from wikibot.plans.notices import notice_edits
@@ -26,6 +27,8 @@ def run(workspace: Workspace, allow_decrease: bool) -> None:
     report = _save_counts(workspace, allow_decrease, audit_again=True)
     workspace.carry_out(note_edits(workspace, report))
     _send_notices(workspace, report)
+    if not workspace.selection:
+        workspace.carry_out(dashboard_edits(workspace, report))
 
 
 def _save_counts(workspace: Workspace, allow_decrease: bool, *, audit_again: bool) -> Report:

@@ -1,0 +1,165 @@
+"""What the dashboard lists, as rows of wikitext."""
+
+import shlex
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple
+
+from dateutil.relativedelta import relativedelta
+
+from wikibot.auditing.counts import COUNTS_HELD
+from wikibot.auditing.statement import Report, Statement
+from wikibot.findings import Finding, all_read
+from wikibot.ledger.entries import entry_text
+from wikibot.reports.rendering import diff_link, link
+from wikibot.systems.base import System
+from wikibot.wikitext.quoting import quote
+from wikibot.words import fold, number
+
+_MOST_PER_PAGE = 20
+"""Findings of one page in one section, so that one wrecked sheet cannot bury the others."""
+_VERDICTS = {"ok": "ok", "review": "'''review'''", "error": "'''error'''"}
+
+
+class Row(NamedTuple):
+    key: str
+    """Orders the rows, and says where a subpage starts."""
+    label: str
+    text: str
+
+
+class Section(NamedTuple):
+    id: str
+    """Names its subpages, so must never change."""
+    heading: str
+    share: float
+    """How much of the main page it may fill before it moves to subpages."""
+    for_staff: bool = True
+
+
+DRAFTS = Section("Drafts", "Ready for approval", 0.06)
+CLAIMS = Section("Claims", "Claims and tampering", 0.06)
+REVIEWS = Section("Reviews", "Reviews", 0.06)
+HELD = Section("Held", "Held counts", 0.05)
+PLOTS = Section("Plots", "Plots", 0.05)
+ERRORS = Section("Errors", "Errors", 0.08)
+OWN_AWARDS = Section("Own awards", "Awards to staff's own characters", 0.04)
+CHARACTERS = Section("Characters", "Characters", 0.4, for_staff=False)
+AWARDS = Section("Awards", "Awards due in the next month", 0.1, for_staff=False)
+SECTIONS = (DRAFTS, CLAIMS, REVIEWS, HELD, PLOTS, ERRORS, OWN_AWARDS, CHARACTERS, AWARDS)
+
+
+def rows_of(report: Report, systems: Mapping[str, System[Any]]) -> dict[Section, list[Row]]:
+    rows: dict[Section, list[Row]] = {section: [] for section in SECTIONS}
+    horizon = report.as_of + relativedelta(months=1)
+    for sheet in report.sheets:
+        system = systems.get(sheet.system or "")
+        rows[CHARACTERS].append(_character(sheet, system.title if system else ""))
+        if sheet.status == "draft" and sheet.verdict == "ok":
+            rows[DRAFTS].append(_draft(sheet))
+        if system and system.earning and sheet.next_award and sheet.next_award <= horizon:
+            rows[AWARDS].append(_award(sheet, system.earning.per_award))
+        for section, findings in _by_section(sheet).items():
+            rows[section] += _findings(sheet.title, findings, sheet)
+    by_page = defaultdict(list)
+    for finding in report.findings:
+        by_page[finding.page or ""].append(finding)
+    for title, findings in by_page.items():
+        rows[PLOTS] += _findings(title, findings, None)
+    return {section: sorted(found) for section, found in rows.items()}
+
+
+def _by_section(sheet: Statement) -> dict[Section, list[Finding]]:
+    found = defaultdict(list)
+    for finding in sheet.open_findings:
+        if finding.code.endswith(("-claim", "-altered")):
+            found[CLAIMS].append(finding)
+        elif finding.code == COUNTS_HELD.code:
+            found[HELD].append(finding)
+        elif finding.code == "own-award":
+            found[OWN_AWARDS].append(finding)
+        elif finding.severity != "warning":
+            found[ERRORS if finding.severity == "error" else REVIEWS].append(finding)
+    return found
+
+
+def _findings(title: str, findings: list[Finding], sheet: Statement | None) -> Iterator[Row]:
+    for index, finding in enumerate(findings[:_MOST_PER_PAGE]):
+        elsewhere = finding.page if finding.page != title else None
+        place = f", on {link(elsewhere)}" if elsewhere else ""
+        place += f", line {finding.line}" if finding.line else ""
+        revision = finding.revision or (sheet.revision if sheet and not elsewhere else None)
+        said = finding.message if sheet else f"{finding.message} {finding.fix}"
+        text = f"{place}: {_text(said, 600)}{_diff(revision, finding.since)}{_action(finding, sheet)}"
+        yield _item(title, text, index)
+    if more := len(findings[_MOST_PER_PAGE:]):
+        yield _item(title, f": and {more:,} more, which appear as these are settled.", _MOST_PER_PAGE)
+
+
+def _action(finding: Finding, sheet: Statement | None) -> str:
+    if finding.paste:
+        return _to_copy("To allow it" if finding.severity == "error" else "Paste", finding.paste)
+    if sheet and finding.code == COUNTS_HELD.code:
+        return _to_copy("Run", f"wikibot award --page {shlex.quote(sheet.title)} --allow-decrease --apply")
+    # A waiver would not make an unreadable value readable.
+    if sheet and finding.severity == "error" and all_read([finding]):
+        return _to_copy("To allow it", entry_text("waiver", code=finding.code))
+    return ""
+
+
+def _draft(sheet: Statement) -> Row:
+    facts = [
+        sheet.description,
+        sheet.player and f"played by {sheet.player}",
+        "" if sheet.fortune is None else f"{number(sheet.spent or 0)} BP spent",
+    ]
+    about = _text(", ".join(filter(None, facts)), 200)
+    warnings = "".join(f" {_text(finding.message, 300)}" for finding in sheet.open_findings[:3])
+    return _item(
+        sheet.title,
+        f"{about and f' ({about})'} breaks no rule.{warnings}{_diff(sheet.revision)}"
+        + _to_copy("Paste", entry_text("approved")),
+    )
+
+
+def _character(sheet: Statement, system: str) -> Row:
+    cells = (
+        link(sheet.title),
+        _VERDICTS[sheet.verdict],
+        sheet.status,
+        *("" if points is None else number(points) for points in (sheet.earned, sheet.spent, sheet.fortune)),
+        sheet.next_award or "",
+        _text(sheet.player, 60),
+        _text(system, 60),
+        _text(sheet.description, 100),
+    )
+    return Row(_key(sheet.title), sheet.title, _table_row(*cells))
+
+
+def _award(sheet: Statement, points: int) -> Row:
+    cells = sheet.next_award, link(sheet.title), points, _text(sheet.player, 60)
+    return Row(f"{sheet.next_award} {_key(sheet.title)}", str(sheet.next_award), _table_row(*cells))
+
+
+def _item(title: str, text: str, index: int = 0) -> Row:
+    return Row(f"{_key(title)}\t{index:02}", title, f"* '''{link(title)}'''{text}")
+
+
+def _table_row(*cells: object) -> str:
+    return "|-\n| " + " || ".join(map(str, cells)).rstrip()
+
+
+def _key(title: str) -> str:
+    return f"{fold(title)}\t{title}"
+
+
+def _diff(revision: int | None, since: int | None = None) -> str:
+    return f" ({diff_link(revision, 'diff', since)})" if revision else ""
+
+
+def _to_copy(label: str, text: str) -> str:
+    return f'<br>{label}: <code style="user-select:all">{quote(text)}</code>'
+
+
+def _text(text: str, most: int) -> str:
+    return quote(text if len(text) <= most else text[: most - 1] + "…")
