@@ -1,0 +1,19 @@
+"""What the checks of several systems have in common."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from wikibot.findings import Check, Finding
+from wikibot.systems.model import Trait
+from wikibot.words import fold, nearest, quoted
+
+WAIT_FOR_STAFF = "Nothing to do: staff will look at it and approve the sheet again."
+
+
+def unlisted(check: Check, held: Iterable[Trait], names: Sequence[str]) -> Iterator[Finding]:
+    """An empty list accepts any name."""
+    known = set(map(fold, names))
+    for trait in held if names else ():
+        if fold(trait.name) not in known:
+            message = f"This wiki has no {trait.kind} called {quoted(trait.name)}."
+            fix = f"Choose one from its list. The nearest is {nearest(trait.name, names)}."
+            yield check(message, fix, trait, subject=trait.subject)
