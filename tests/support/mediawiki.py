@@ -21,6 +21,10 @@ HOW_TO_INSTALL = (
 # Paths are worked out at run time, so that one installation can be copied for each test.
 _SETTINGS = """
 $wgSQLiteDataDir = __DIR__ . '/db';
+// Waiting for the disk would be most of what an edit costs.
+$wgDBservers = [[
+    'type' => 'sqlite', 'dbname' => $wgDBname, 'load' => 1, 'variables' => ['synchronous' => 'OFF'],
+]];
 $wgLocalisationCacheConf = ['store' => 'files', 'storeDirectory' => '%(l10n)s'] + $wgLocalisationCacheConf;
 unset($wgLocalisationCacheConf['storeServer']);
 $wgObjectCaches[CACHE_DB]['server']['dbDirectory'] = $wgSQLiteDataDir;
