@@ -55,6 +55,13 @@ class Person:
     def move(self, title, to, **more):
         self.do("move", to=to, movetalk=1, **{"from": title}, **more)
 
+    def upload_export(self, xml):
+        """As Special:Import does, which leaves a log entry."""
+        data = {"action": "import", "format": "json", "interwikiprefix": "old", "assignknownusers": 1}
+        data["token"] = self._tokens["csrftoken"]
+        reply = self._session.post(self._api, data=data, files={"xml": ("old.xml", xml)}, timeout=60).json()
+        assert "error" not in reply, reply
+
     def hide(self, title, revision, what="content"):
         self.do("revisiondelete", type="revision", target=title, ids=revision, hide=what)
 

@@ -3,9 +3,11 @@
 from collections.abc import Iterable, Iterator
 from functools import cache, partial
 
+from wikibot.auditing.assessment import ShareAt
 from wikibot.auditing.auditor import statement_of
 from wikibot.auditing.character import Character
 from wikibot.auditing.game import Game
+from wikibot.auditing.memory import Memory
 from wikibot.auditing.statement import Report, Statement
 from wikibot.config.options import Options
 from wikibot.ledger.names import Approval, Names
@@ -50,7 +52,13 @@ class _Batch:
 
     def report(self) -> Report:
         characters = sorted(filter(self.game.is_character, self.chosen), key=lambda page: page.title)
-        sheets = tuple(filter(None, map(self._statement, track(characters, "Checking sheets"))))
+        memory = Memory(self.source.cache, self.game)
+        statements = (
+            memory.statement(page, partial(self._share, page), self._statement)
+            for page in track(characters, "Checking sheets")
+        )
+        sheets = tuple(filter(None, statements))
+        memory.save()
         if self.selection.pages and (missed := self._missed(sheets)):
             raise NoSuchSheet(f"There is no character sheet on {listed(missed)}.")
         return Report(
@@ -59,12 +67,12 @@ class _Batch:
             findings=() if self.selection else tuple(self.shares_at(None).unassigned),
             notices=(*self.source.notices, *self._notices(sheets)),
             links=self.source.links,
-            known_pages=self.shelf.known(),
+            known_pages={} if self.selection.pages else self.shelf.known(),
         )
 
-    def _statement(self, page: Page) -> Statement | None:
+    def _statement(self, page: Page, share_at: ShareAt) -> Statement | None:
         character = Character(page, self.game)
-        return None if character.was_withdrawn else statement_of(character, partial(self._share, page))
+        return None if character.was_withdrawn else statement_of(character, share_at)
 
     def _share(self, page: Page, moment: Moment | None) -> Share:
         return self.shares_at(moment).by_page.get(page.id) or Share()

@@ -11,6 +11,7 @@ from wikibot.reading.dialect import Dialect
 from wikibot.reading.page import Page, Revision, Text
 from wikibot.reading.reader import Reader
 from wikibot.reading.rights import Groups
+from wikibot.sources.cache import Cache
 from wikibot.sources.links import Links
 
 T = TypeVar("T")
@@ -63,6 +64,8 @@ class Source(ABC):
     links = Links()
     account: str | None = None
     notices: tuple[str, ...] = ()
+    cache: Cache | None = None
+    """Where a job on the shelf may keep its results."""
 
     @abstractmethod
     def with_shelf(self, scope: Scope, job: Callable[[Shelf], T]) -> T:

@@ -1,7 +1,8 @@
 """Finds a live wiki's sheets and plots, including those that no longer use their template."""
 
 import json
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
+from functools import cached_property
 from typing import NamedTuple
 
 from wikibot.reading.content import PLOT, is_sheet
@@ -12,17 +13,13 @@ from wikibot.sources.cache import Cache
 from wikibot.sources.index import read_index
 from wikibot.sources.revisions import REVISION_FIELDS, Head, heads, revision_of
 from wikibot.wiki.client import Client
+from wikibot.wiki.transport import Json
 from wikibot.wikitext.titles import TEMPLATE, is_legal
 
 _INDEX_MARGIN = 24 * 3600
 """Recent changes are read from this long before the index was saved, since a run takes time."""
-
-
-class Found(NamedTuple):
-    sheets: dict[int, Head]
-    plots: dict[int, Head]
-    lost: dict[int, Head]
-    """Known from the index or from recent changes, and on neither template's list."""
+_LATEST_CHANGES = 500
+_CHANGES = {"list": "recentchanges", "rcprop": "ids|title|user|comment"}
 
 
 class _Suspect(NamedTuple):
@@ -35,23 +32,58 @@ class Discovery:
     def __init__(self, client: Client, cache: Cache, scope: Scope) -> None:
         self._client, self._cache, self._scope = client, cache, scope
 
-    def find(self) -> Found:
-        sheets = self._users_of(is_sheet, gtinamespace=sorted(self._scope.namespaces))
-        plots = {id: head for id, head in self._users_of(PLOT.__eq__).items() if head.namespace != TEMPLATE}
-        listed = sheets.keys() | plots.keys()
+    @cached_property
+    def sheets(self) -> list[Head]:
+        return self._users_of(is_sheet, gtinamespace=sorted(self._scope.namespaces))
+
+    @cached_property
+    def sheet_titles(self) -> dict[int, str]:
+        """By page id. When only some sheets are audited, this is all that is asked about the rest."""
+        if "sheets" in vars(self):
+            return {head.id: head.title for head in self.sheets}
+        query = {"tiprop": "pageid|title", "tinamespace": sorted(self._scope.namespaces), "tilimit": "max"}
+        return {
+            page["pageid"]: page["title"]
+            for batch in self._client.batches(self._templates(is_sheet))
+            for template in self._client.listing("pages", titles=batch, prop="transcludedin", **query)
+            for page in template.get("transcludedin", ())
+        }
+
+    @cached_property
+    def plots(self) -> list[Head]:
+        return [head for head in self._users_of(PLOT.__eq__) if head.namespace != TEMPLATE]
+
+    @cached_property
+    def lost(self) -> list[Head]:
+        """Known from the index or from recent changes, and on neither template's list."""
+        listed = self.sheet_titles.keys() | {head.id for head in self.plots}
         indexed, saved = self._index()
         missing = {id: title for id, title in indexed.items() if id not in listed}
-        lost = self._heads("pageids", {*missing, *self._recently_held(listed | indexed.keys(), saved)})
+        # Only an edit can take a page off a list, so the creation of other pages costs nothing here.
+        since = saved and saved - _INDEX_MARGIN
+        edits = self._client.listing("recentchanges", **_CHANGES, rctype="edit", rclimit="max", rcend=since)
+        lost = self._heads("pageids", {*missing, *self._holding(edits, "old_revid", listed | indexed.keys())})
         # A page that was deleted and restored may have a new id.
         lost |= self._heads(
             "titles", {title for id, title in missing.items() if id not in lost and is_legal(title)}
         )
-        return Found(sheets, plots, {id: head for id, head in lost.items() if id not in listed})
+        return [head for id, head in lost.items() if id not in listed]
 
-    def _users_of(self, is_wanted: Callable[[str], bool], **query: object) -> dict[int, Head]:
-        vocabulary = self._scope.reader.vocabulary
-        titles = [f"Template:{name}" for name, role in vocabulary.roles.items() if is_wanted(role)]
-        return self._heads("titles", titles, generator="transcludedin", gtilimit="max", **query)
+    @cached_property
+    def never_listed(self) -> list[Head]:
+        """Pages among the latest changes whose sheet or plot has been broken from its first save."""
+        known = self.sheet_titles.keys() | {head.id for head in (*self.plots, *self.lost)}
+        reply = self._client.read("query", **_CHANGES, rctype="edit|new", rclimit=_LATEST_CHANGES)
+        holding = self._holding(reply["query"]["recentchanges"], "revid", known)
+        return list(self._heads("pageids", holding).values())
+
+    def _templates(self, is_wanted: Callable[[str], bool]) -> list[str]:
+        roles = self._scope.reader.vocabulary.roles
+        return [f"Template:{name}" for name, role in roles.items() if is_wanted(role)]
+
+    def _users_of(self, is_wanted: Callable[[str], bool], **query: object) -> list[Head]:
+        query |= {"generator": "transcludedin", "gtilimit": "max"}
+        return list(self._heads("titles", self._templates(is_wanted), **query).values())
 
     def _heads(self, key: str, values: Iterable[int | str], **query: object) -> dict[int, Head]:
         batches = self._client.batches(sorted(values))
@@ -82,10 +114,14 @@ class Discovery:
             table.put({"text": text})
         return read_index(text.decode())
 
-    def _recently_held(self, known: set[int], index_saved: int | None) -> set[int]:
-        """Other pages that had a sheet or a plot just before or after a recent edit."""
-        suspects = dict(self._recent_revisions(known, index_saved))
-        table = self._cache.table("recent", self._scope.reader.edition)
+    def _holding(self, changes: Iterable[Json], side: str, known: set[int]) -> set[int]:
+        """The other pages that had a sheet or a plot on one side of these changes."""
+        suspects = {
+            f"{change[side]} {change['pageid']}": _Suspect(change[side], change["pageid"], change["ns"])
+            for change in changes
+            if change["pageid"] not in known and change["ns"] != TEMPLATE and not self._is_bots(change)
+        }
+        table = self._cache.table(f"recent {side}", self._scope.reader.edition)
         stored = table.everything()
         table.remove(stored.keys() - suspects.keys())
         unread = {suspect.revision: key for key, suspect in suspects.items() if key not in stored}
@@ -101,21 +137,5 @@ class Discovery:
             if role == PLOT or (is_sheet(role) and suspect.namespace in self._scope.namespaces)
         }
 
-    def _recent_revisions(self, known: set[int], index_saved: int | None) -> Iterator[tuple[str, _Suspect]]:
-        changes = self._client.listing(
-            "recentchanges",
-            list="recentchanges",
-            rctype="edit|new",
-            rcprop="ids|title|timestamp|user|comment",
-            rclimit="max",
-            rcend=index_saved and index_saved - _INDEX_MARGIN,
-        )
-        seen: set[int] = set()
-        for change in changes:
-            page, namespace = change["pageid"], change["ns"]
-            is_bots = change.get("user") in self._scope.bots and job_of(change.get("comment", ""))
-            if page in known or namespace == TEMPLATE or is_bots:
-                continue
-            for id in {change["revid"], change["old_revid"]} - {0} - seen:
-                seen.add(id)
-                yield f"{id} {change['timestamp']}", _Suspect(id, page, namespace)
+    def _is_bots(self, change: Json) -> bool:
+        return change.get("user") in self._scope.bots and job_of(change.get("comment", "")) is not None

@@ -30,7 +30,7 @@ class LiveWiki(Source):
             Links(client.site.script),
             client.account,
         )
-        self._cache = Cache(local_file(client.url, ".sqlite"))
+        self.cache: Cache = Cache(local_file(client.url, ".sqlite"))
 
     def with_shelf(self, scope: Scope, job: Callable[[Shelf], T]) -> T:
         return self._with_cache(lambda cache: job(_LiveShelf(self.client, cache, scope)))
@@ -96,43 +96,49 @@ class LiveWiki(Source):
     def _with_cache(self, job: Callable[[Cache], T]) -> T:
         for on_disk in (True, False):
             try:
-                return job(self._cache)
+                return job(self.cache)
             except CacheDamaged as damage:
                 log.info("Starting again with an empty cache: %s", damage)
-                self._cache = self._cache.replacement(on_disk=on_disk)
-        return job(self._cache)
+                self.cache = self.cache.replacement(on_disk=on_disk)
+        return job(self.cache)
 
 
 class _LiveShelf:
     def __init__(self, client: Client, cache: Cache, scope: Scope) -> None:
-        self._client, self.cache = client, cache
+        self._client = client
         self._histories = Histories(client, cache, scope.reader)
-        self._found = Discovery(client, cache, scope).find()
-        self._everything = self._found.sheets | self._found.plots | self._found.lost
-        self._by_title = {head.title: head for head in self._everything.values()}
+        self._found = Discovery(client, cache, scope)
+        self._looked_up: dict[str, list[Head]] = {}
 
     def sheets(self, selection: Selection) -> list[Page]:
         if not selection:
-            return self._pages([*self._found.sheets.values(), *self._found.lost.values()])
-        titles = [self._client.site.dialect.titles.normal(title) for title in selection.pages]
-        chosen = [self._by_title[title] for title in titles if title in self._by_title]
-        chosen += self._look_up([title for title in titles if title not in self._by_title], redirects=True)
+            return self._pages([*self._found.sheets, *self._found.lost, *self._found.never_listed])
+        chosen = [head for title in selection.pages for head in self._chosen(title)]
         for category in selection.categories:
             chosen += self._members(category)
         return self._pages(chosen)
 
     def plots(self) -> list[Page]:
-        return self._pages([*self._found.plots.values(), *self._found.lost.values()])
+        return self._pages([*self._found.plots, *self._found.lost])
 
     def others(self, titles: Collection[str]) -> list[Page]:
-        sheets = {head.title for head in self._found.sheets.values()}
+        sheets = set(self._found.sheet_titles.values())
         return self._pages(self._look_up(sorted(set(titles) - sheets)))
 
     def known(self) -> dict[int, str]:
-        return {id: head.title for id, head in self._everything.items()}
+        others = (*self._found.plots, *self._found.lost, *self._found.never_listed)
+        return self._found.sheet_titles | {head.id: head.title for head in others}
 
     def _pages(self, wanted: list[Head]) -> list[Page]:
         return self._histories.pages(list({head.id: head for head in wanted}.values()))
+
+    def _chosen(self, title: str) -> list[Head]:
+        if title not in self._looked_up:
+            title_there = self._client.site.dialect.titles.normal(title)
+            # A character stays itself when a player turns its page into a redirect.
+            lost = [head for head in self._found.lost if head.title == title_there]
+            self._looked_up[title] = lost or self._look_up([title_there], redirects=True)
+        return self._looked_up[title]
 
     def _look_up(self, titles: list[str], **query: object) -> list[Head]:
         batches = self._client.batches(list(filter(is_legal, titles)))
@@ -140,10 +146,8 @@ class _LiveShelf:
 
     def _members(self, category: str) -> list[Head]:
         title = self._client.site.dialect.titles.normal(category, CATEGORY)
-        members = self._client.listing(
-            "categorymembers", list="categorymembers", cmtitle=title, cmlimit="max"
-        )
-        ids = [member["pageid"] for member in members]
-        if not ids:
+        members = list(heads(self._client, generator="categorymembers", gcmtitle=title, gcmlimit="max"))
+        if not members:
             raise WikibotError(f"{title} has no pages.")
-        return [self._everything[id] for id in ids if id in self._everything]
+        known = self.known()
+        return [head for head in members if head.id in known]

@@ -11,6 +11,10 @@ from wikibot.wiki.transport import Json
 
 REVISION_FIELDS = "ids|timestamp|user|sha1|comment"
 _FEW_PAGES = 2
+_REQUEST_COST = 250
+"""A request takes about as long as listing this many more revisions in one."""
+_DENSE = 8
+"""With at most this many revisions on the whole wiki for each page wanted, listing them all is quickest."""
 _JOINING_LOGS = ({"leaction": "delete/restore"}, {"letype": "merge"}, {"letype": "import"})
 
 
@@ -48,16 +52,28 @@ class Lister:
     """The API lists history for one page at a time, but looks up revisions of any pages by id.
 
     So histories are walked together, from each latest revision back through its parents. That costs what
-    the pages' own histories cost, however large the wiki is.
+    the pages' own histories cost, however large the wiki is. Where it is cheaper, their namespaces' revisions
+    are listed instead.
     """
 
     def __init__(self, client: Client) -> None:
         self._client = client
 
     def histories(self, pages: Collection[Head]) -> dict[int, list[Revision]]:
-        found: dict[int, list[Revision]] = {page.id: [] for page in pages}
-        whole = {page.id for page in pages if len(pages) <= _FEW_PAGES or self._may_be_joined(page)}
-        wanted = {page.latest: page.id for page in pages if page.id not in whole}
+        # Revision ids count up, so the highest is about the size of the wiki's history.
+        wiki_size = max(page.latest for page in pages)
+        is_worth_walking = len(pages) > _FEW_PAGES and wiki_size > _DENSE * len(pages)
+        found = self._walk(pages) if is_worth_walking else {}
+        rest = [page for page in pages if page.id not in found]
+        if len(rest) > _FEW_PAGES and wiki_size < _REQUEST_COST * len(rest):
+            return found | self._sweep(rest)
+        return found | {page.id: list(self._list(page.id)) for page in rest}
+
+    def _walk(self, pages: Collection[Head]) -> dict[int, list[Revision]]:
+        """The histories that it could follow to their start."""
+        found: dict[int, list[Revision]] = {page.id: [] for page in pages if not self._may_be_joined(page)}
+        wanted = {page.latest: page.id for page in pages if page.id in found}
+        broken: set[int] = set()
         rounds = 0
         # Depth is unknown beforehand, so walk until that has cost as much as asking for the rest one by one.
         while len(wanted) > max(rounds, _FEW_PAGES) and rounds < self._client.site.batch_size:
@@ -70,11 +86,20 @@ class Lister:
                     if revision.parent:
                         parents[revision.parent] = page_id
             # A parent that is deleted, or on another page, breaks the chain.
-            whole |= set(wanted.values())
+            broken |= set(wanted.values())
             wanted = parents
-        for page_id in whole | set(wanted.values()):
-            found[page_id] = list(self._list(page_id))
-        return found
+        unfinished = broken | set(wanted.values())
+        return {page_id: revisions for page_id, revisions in found.items() if page_id not in unfinished}
+
+    def _sweep(self, pages: Collection[Head]) -> dict[int, list[Revision]]:
+        found: dict[int, list[Revision]] = {page.id: [] for page in pages}
+        query = {"list": "allrevisions", "arvprop": REVISION_FIELDS, "arvlimit": "max"}
+        namespaces = sorted({page.namespace for page in pages})
+        for page in self._client.listing("allrevisions", arvnamespace=namespaces, **query):
+            if page["pageid"] in found:
+                found[page["pageid"]] += map(revision_of, page["revisions"])
+        # A page that was just moved to another namespace is not among them.
+        return {page_id: revisions or list(self._list(page_id)) for page_id, revisions in found.items()}
 
     def _look_up(self, ids: list[int]) -> Iterator[tuple[int, Revision]]:
         for batch in self._client.batches(ids):
