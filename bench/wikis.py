@@ -31,7 +31,13 @@ def stored(store, name):
         print(f"Loading the wiki {name} into {folder}", flush=True)
         wiki, rest = Wiki(folder), more()
         while batch := dict(islice(rest, _PAGES_PER_IMPORT)):
-            wiki.load(batch)
+            # Link tables take most of an import's time, and only a template's latest use needs them.
+            linked = {title: history[-1:] for title, history in batch.items() if "{{" in history[-1][2]}
+            earlier = {
+                title: history[:-1] if title in linked else history for title, history in batch.items()
+            }
+            wiki.load({title: history for title, history in earlier.items() if history}, "--no-updates")
+            wiki.load(linked)
         wiki.maintain("rebuildrecentchanges")
     (folder / "ready").touch()
     return folder

@@ -91,14 +91,14 @@ class Wiki(Server):
         reply = self["Admin"].call("query", list="usercontribs", ucuser=name, uclimit="max", ucdir="newer")
         return reply["query"]["usercontribs"]
 
-    def load(self, pages):
+    def load(self, pages, *options):
         """Add pages with past dates: {title: [(timestamp, user, text), ...]}, oldest first."""
         dump = self.folder / "load.xml"
         dump.write_text(export_xml(pages), encoding="utf-8")
-        self.load_file(dump)
+        self.load_file(dump, *options)
 
-    def load_file(self, dump):
-        self.maintain("importDump", "--quiet", dump)
+    def load_file(self, dump, *options):
+        self.maintain("importDump", "--quiet", *options, dump)
 
     def export(self, path, *, current_only=False):
         path.write_text(

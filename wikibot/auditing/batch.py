@@ -29,10 +29,13 @@ def audit_as_asked(options: Options) -> Report:
 
 
 def audit(source: Source, game: Game, selection: Selection) -> Report:
-    scope = Scope(
+    return source.with_shelf(scope_of(game), lambda shelf: _Batch(source, shelf, game, selection).report())
+
+
+def scope_of(game: Game) -> Scope:
+    return Scope(
         game.reader, game.namespaces, game.bots, index_title(game), partial(game.is_bots, job=Job.INDEX)
     )
-    return source.with_shelf(scope, lambda shelf: _Batch(source, shelf, game, selection).report())
 
 
 def index_title(game: Game) -> str:

@@ -75,6 +75,10 @@ class Source(ABC):
     def texts(self, titles: Iterable[str]) -> dict[str, Text]:
         """The current text of each page, by the title asked for."""
 
+    def members(self, category: str) -> list[str]:
+        """The title of every page in a category, whether or not it has a sheet."""
+        return []
+
     def title_of(self, page_id: int) -> str | None:
         """Where a page is now, if it can have moved since it was read."""
         return None

@@ -13,7 +13,7 @@ from wikibot.sources.cache import Cache, CacheDamaged
 from wikibot.sources.discovery import Discovery
 from wikibot.sources.histories import Histories
 from wikibot.sources.links import Links
-from wikibot.sources.revisions import Head, heads
+from wikibot.sources.revisions import Head, heads, heads_reached
 from wikibot.wiki.client import Client
 from wikibot.wiki.storage import local_file
 from wikibot.wiki.transport import Json
@@ -37,6 +37,9 @@ class LiveWiki(Source):
 
     def texts(self, titles: Iterable[str]) -> dict[str, Text]:
         return self.client.texts(titles)
+
+    def members(self, category: str) -> list[str]:
+        return [head.title for head in _members(self.client, category)]
 
     def title_of(self, page_id: int) -> str | None:
         return next((head.title for head in heads(self.client, pageids=page_id)), None)
@@ -108,14 +111,15 @@ class _LiveShelf:
         self._client = client
         self._histories = Histories(client, cache, scope.reader)
         self._found = Discovery(client, cache, scope)
-        self._looked_up: dict[str, list[Head]] = {}
+        self._by_name: dict[str, Head | None] = {}
 
     def sheets(self, selection: Selection) -> list[Page]:
         if not selection:
             return self._pages([*self._found.sheets, *self._found.lost, *self._found.never_listed])
-        chosen = [head for title in selection.pages for head in self._chosen(title)]
+        chosen = self._named(list(map(self._client.site.dialect.titles.normal, selection.pages)))
         for category in selection.categories:
-            chosen += self._members(category)
+            known = self.known()
+            chosen += [head for head in _members(self._client, category) if head.id in known]
         return self._pages(chosen)
 
     def plots(self) -> list[Page]:
@@ -132,22 +136,22 @@ class _LiveShelf:
     def _pages(self, wanted: list[Head]) -> list[Page]:
         return self._histories.pages(list({head.id: head for head in wanted}.values()))
 
-    def _chosen(self, title: str) -> list[Head]:
-        if title not in self._looked_up:
-            title_there = self._client.site.dialect.titles.normal(title)
+    def _named(self, titles: list[str]) -> list[Head]:
+        if unasked := sorted(set(titles) - self._by_name.keys()):
             # A character stays itself when a player turns its page into a redirect.
-            lost = [head for head in self._found.lost if head.title == title_there]
-            self._looked_up[title] = lost or self._look_up([title_there], redirects=True)
-        return self._looked_up[title]
+            lost = {head.title: head for head in self._found.lost}
+            self._by_name |= dict.fromkeys(unasked) | heads_reached(self._client, unasked) | lost
+        return list(filter(None, map(self._by_name.get, titles)))
 
-    def _look_up(self, titles: list[str], **query: object) -> list[Head]:
+    def _look_up(self, titles: list[str]) -> list[Head]:
         batches = self._client.batches(list(filter(is_legal, titles)))
-        return [head for batch in batches for head in heads(self._client, titles=batch, **query)]
+        return [head for batch in batches for head in heads(self._client, titles=batch)]
 
-    def _members(self, category: str) -> list[Head]:
-        title = self._client.site.dialect.titles.normal(category, CATEGORY)
-        members = list(heads(self._client, generator="categorymembers", gcmtitle=title, gcmlimit="max"))
-        if not members:
-            raise WikibotError(f"{title} has no pages.")
-        known = self.known()
-        return [head for head in members if head.id in known]
+
+def _members(client: Client, category: str) -> list[Head]:
+    title = client.site.dialect.titles.normal(category, CATEGORY)
+    if not is_legal(title) or not (
+        members := list(heads(client, generator="categorymembers", gcmtitle=title, gcmlimit="max"))
+    ):
+        raise WikibotError(f"{title} has no pages.")
+    return members

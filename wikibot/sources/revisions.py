@@ -8,6 +8,7 @@ from wikibot.reading.page import Revision, seconds
 from wikibot.reading.summaries import job_of
 from wikibot.wiki.client import Client
 from wikibot.wiki.transport import Json
+from wikibot.wikitext.titles import is_legal
 
 REVISION_FIELDS = "ids|timestamp|user|sha1|comment"
 _FEW_PAGES = 2
@@ -34,6 +35,24 @@ class Head(NamedTuple):
 
 def heads(client: Client, **query: object) -> Iterator[Head]:
     return (Head.of(page) for page in client.listing("pages", prop="info", **query) if "lastrevid" in page)
+
+
+def heads_reached(client: Client, titles: list[str]) -> dict[str, Head]:
+    """The page that each title leads to, through any redirects."""
+    reached: dict[str, Head] = {}
+    for batch in client.batches(list(filter(is_legal, titles))):
+        for part in client.query(titles=batch, prop="info", redirects=True):
+            reached |= {page["title"]: Head.of(page) for page in part.get("pages", ()) if "lastrevid" in page}
+            steps = {
+                step["from"]: step["to"] for key in ("normalized", "redirects") for step in part.get(key, ())
+            }
+            for title in batch:
+                target, rest = title, dict(steps) if title in steps else {}
+                while target in rest:
+                    target = rest.pop(target)
+                if target in reached:
+                    reached[title] = reached[target]
+    return reached
 
 
 def revision_of(data: Json) -> Revision:
