@@ -58,6 +58,8 @@ class SharedSettings(Ruleset):
     templates: dict[str, TemplateMap] = Field(default={})
     dashboard: str = Field(default="Project:Sheet audit", min_length=1)
     help_page: str = Field(default="Help:Character sheets", min_length=1)
+    install: list[str] = Field(default=[])
+    """The systems that `init` installs. Empty means all."""
     notify: bool = False
     wording: Wording = Field(default_factory=Wording)
     throttle: NonNegativeFloat = 1.0

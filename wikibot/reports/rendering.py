@@ -1,7 +1,7 @@
 """Jinja for wikitext. Every value is quoted unless it is marked as wikitext, so no template can forget to."""
 
 from functools import cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from wikibot import resources, words
 from wikibot.wikitext.quoting import quote
@@ -26,7 +26,7 @@ def diff_link(revision: int, label: str, since: int | None = None) -> Wikitext:
     return Wikitext(f"[[Special:Diff/{revisions}|{quote(label)}]]")
 
 
-def render_wikitext(template: str, **values: object) -> str:
+def render_wikitext(template: str, /, **values: object) -> str:
     return _environment().get_template(template).render(**values).strip()
 
 
@@ -39,6 +39,14 @@ def _finalize(value: object) -> str:
 @cache
 def _environment() -> "Environment":
     from jinja2 import Environment, FileSystemLoader, StrictUndefined
+    from jinja2.runtime import Context, Macro
+
+    class MacrosGiveWikitext(Context):
+        """A macro has already quoted the values in what it returns."""
+
+        def call(self, function: Any, /, *arguments: Any, **named: Any) -> Any:
+            result = super().call(function, *arguments, **named)
+            return Wikitext(result) if isinstance(function, Macro) else result
 
     environment = Environment(
         loader=FileSystemLoader(resources.TEMPLATES),
@@ -54,7 +62,8 @@ def _environment() -> "Environment":
         comment_start_string="<#",
         comment_end_string="#>",
     )
+    environment.context_class = MacrosGiveWikitext
     environment.globals |= {"link": link, "diff_link": diff_link}
-    environment.filters |= {"wikitext": Wikitext, "counted": words.counted}
+    environment.filters |= {"wikitext": Wikitext, "counted": words.counted, "listed": words.listed}
     environment.filters["signed"] = lambda value: Wikitext(words.signed(value))
     return environment

@@ -1,0 +1,29 @@
+"""`wikibot init`."""
+
+import click
+
+from wikibot.cli.options import apply_option, format_option, shared_options
+from wikibot.cli.session import session, wiki_of
+from wikibot.config.options import Options
+from wikibot.plans.install.edits import install
+
+
+@click.command()
+@shared_options(without=("paths", "as_of", "pages", "categories"))
+@click.option("--page", "titles", metavar="TITLE", multiple=True, help="Only this template or help page.")
+@click.option("--overwrite", is_flag=True, help="Also replace pages that a person wrote or changed.")
+@format_option("text", "json")
+@apply_option
+def init(options: Options, titles: tuple[str, ...], overwrite: bool, output: str, apply: bool) -> None:
+    """Install the templates and the players' help page.
+
+    They follow the rules in force, so run it again after changing house rules or upgrading wikibot. A page
+    that a person wrote or changed is left alone, and listed.
+
+    \b
+    Examples:
+      wikibot init --apply
+      wikibot init --page Template:TP --overwrite --apply
+    """
+    with session(options, apply, output) as workspace:
+        install(workspace, wiki_of(workspace).client, titles, overwrite)

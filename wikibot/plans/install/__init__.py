@@ -1,0 +1,1 @@
+"""`init`: the pages that the bot installs on a wiki."""

@@ -1,0 +1,86 @@
+"""A template's fields: how its code reads them, and how they are offered to whoever fills it in."""
+
+import json
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from wikibot.reports.rendering import Wikitext
+from wikibot.words import fold
+
+NUMBERED_FIELDS_SHOWN = 20
+_PARAMETER_NAME = re.compile(r"[^|={}\[\]<>~\x00-\x1f]+")
+
+
+class Field(NamedTuple):
+    name: str
+    about: str
+    example: str = ""
+    kind: str = "line"
+    """A type of TemplateData."""
+    choices: Sequence[str] = ()
+    position: int | None = None
+    in_blank: bool = True
+
+
+@dataclass(frozen=True)
+class Parameters:
+    mapped: Mapping[str, str]
+    """Our name for each of the wiki's own. The bot reads both, so the template shows both."""
+
+    def spellings(self, name: str) -> list[str]:
+        theirs = (theirs for theirs, ours in self.mapped.items() if fold(ours) == fold(name))
+        return list(filter(_PARAMETER_NAME.fullmatch, dict.fromkeys([fold(name), *theirs])))
+
+    def value(self, name: str, position: int | None = None) -> Wikitext:
+        """Code for a field's value under whichever of its names is not blank."""
+        names = [*self.spellings(name), *([str(position)] if position else [])]
+        *others, code = ["{{{" + name + "|}}}" for name in names] or [""]
+        for other in reversed(others):
+            code = "{{#if:" + f"{other}|{other}|{code}" + "}}"
+        return Wikitext(code)
+
+    def items(self, name: str, stem: str, joint: str = "|") -> Wikitext:
+        """Code for the values of a list and of its numbered fields."""
+        numbered = (f"{stem}{number}" for number in range(1, NUMBERED_FIELDS_SHOWN + 1))
+        return Wikitext(joint.join(map(self.value, dict.fromkeys([name, stem, *numbered]))))
+
+
+def blank(template: str, fields: Sequence[Field], filled: Mapping[str, str] | None = None) -> str:
+    """A use of the template, a field to a line."""
+    names = [fold(field.name) for field in _usable(fields) if field.in_blank]
+    lines = (f"| {name} = {(filled or {}).get(name, '')}" for name in names)
+    return "\n".join(["{{" + template, *lines, "}}"])
+
+
+def template_data(
+    about: str, fields: Sequence[Field], layout: str, *, parameters: Parameters, offers_choices: bool
+) -> Wikitext:
+    """Code that gives VisualEditor a form, and shows nothing whether or not the wiki has TemplateData."""
+    described = {}
+    for field in _usable(fields):
+        name, *aliases = parameters.spellings(field.name)
+        details = {
+            "label": field.name[:1].upper() + field.name[1:],
+            "description": field.about,
+            "type": field.kind,
+            "example": field.example,
+            "suggested": field.in_blank,
+            "aliases": [*aliases, *([str(field.position)] if field.position else [])],
+            "suggestedvalues": list(field.choices) if offers_choices else [],
+        }
+        described[name] = {key: detail for key, detail in details.items() if detail}
+    data = {"description": about, "format": layout, "paramOrder": list(described), "params": described}
+    text = re.sub(r'"(?:[^"\\]|\\.)*"', _inert, json.dumps(data, indent="\t", ensure_ascii=False))
+    return Wikitext("{{#if:<templatedata>\n" + text + "\n</templatedata>|}}")
+
+
+def _inert(string: re.Match[str]) -> str:
+    """Without the extension, the JSON is parsed as wikitext, so its strings may hold no markup."""
+    return re.sub(r"[{}\[\]|<~]", lambda mark: f"\\u{ord(mark[0]):04x}", string[0])
+
+
+def _usable(fields: Sequence[Field]) -> list[Field]:
+    """House rules can name a skill so that no field could be called that. It still works in a list."""
+    return [field for field in fields if _PARAMETER_NAME.fullmatch(field.name)]

@@ -1,0 +1,35 @@
+"""Pieces of template code that are easier to build in Python than in Jinja."""
+
+import re
+from collections.abc import Iterable, Mapping
+
+from wikibot.reports.rendering import Wikitext
+from wikibot.wikitext.quoting import printable
+
+
+def unbroken(code: str) -> Wikitext:
+    """Code with its line breaks inside comments: people can read it, and it adds no paragraphs to a page."""
+    return Wikitext(re.sub(r"(?:\n *)*(\n *)", r"<!--\1-->", code.strip()))
+
+
+def preformatted(code: str) -> Wikitext:
+    escaped = re.sub("[&<~]", lambda mark: f"&#{ord(mark[0])};", printable(code))
+    return Wikitext(f'<pre style="white-space:pre-wrap">\n{escaped}\n</pre>')
+
+
+def cases(spellings: Iterable[str]) -> Wikitext:
+    """The labels of one branch of a #switch on a lower-cased value. It decodes entities before comparing."""
+    labels = (re.sub(r"[&<>\[\]{}|=~]", lambda mark: f"&#{ord(mark[0])};", s.lower()) for s in spellings)
+    return Wikitext("|".join(dict.fromkeys(labels)))
+
+
+def rank_cases(rank: int, words: Mapping[str, int]) -> Wikitext:
+    """The usual ways to write a rank. With no string functions, any other is shown as it was written."""
+    numbers = [f"{sign}{abs(rank)}" for sign in (("-", "–", "−") if rank < 0 else ("", "+"))]
+    named = [word for word, value in words.items() if value == rank]
+    both = [form for word in named for n in numbers for form in (f"{n} ({word})", f"{word} ({n})")]
+    return cases([*numbers, *named, *(f"'''{form}'''" for form in (*numbers, *named)), *both])
+
+
+def word_for(rank: int, words: Mapping[str, int]) -> str:
+    return next((word for word, value in words.items() if value == rank), "")
