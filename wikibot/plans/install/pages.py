@@ -21,7 +21,7 @@ from wikibot.systems.base import System
 from wikibot.wikitext.titles import TEMPLATE, USER
 from wikibot.words import fold, listed
 
-_ROW = "Sheet row"
+_LIST = "Sheet list"
 _RECORDS = {ENTRY: "entry", PLOT: "plot", POWER: "power"}
 _SUFFIX = ".wiki.j2"
 
@@ -30,7 +30,7 @@ def pages_to_install(game: Game, *, offers_choices: bool) -> dict[str, str]:
     """By title. A page comes after those that it uses, so that none is ever shown half built."""
     systems = _chosen_systems(game)
     render = partial(_render, game, offers_choices)
-    templates = {_ROW: render("row", _ROW)}
+    templates = {_LIST: render("list", _LIST)}
     for role, source in _RECORDS.items():
         templates[STANDARD_TEMPLATES[role]] = render(source, STANDARD_TEMPLATES[role], role)
     for system in systems:
@@ -71,7 +71,7 @@ def _render(
     text = render_wikitext(
         f"wiki/{source}{_SUFFIX}",
         template=name,
-        row_template=_ROW,
+        list_template=_LIST,
         numbered=NUMBERED_FIELDS_SHOWN,
         help_page=game.settings.help_page,
         parameters=parameters,
