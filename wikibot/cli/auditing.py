@@ -1,22 +1,29 @@
 """`wikibot audit`."""
 
+import logging
 from dataclasses import replace
 
 import click
 
 from wikibot.auditing.batch import audit_as_asked
+from wikibot.auditing.statement import Report
 from wikibot.cli.options import format_option, shared_options
 from wikibot.cli.statements import show_comparison, show_report
-from wikibot.cli.terminal import emit_json
+from wikibot.cli.terminal import emit, emit_json
 from wikibot.config.options import Options
 from wikibot.errors import WikibotError
 from wikibot.reports.comparison import comparison_data
 from wikibot.reports.data import report_data
+from wikibot.reports.spreadsheet import report_csv
+from wikibot.reports.webpage import report_html
+from wikibot.wikitext.quoting import one_line
+
+log = logging.getLogger(__name__)
 
 
 @click.command()
 @shared_options()
-@format_option("text", "json")
+@format_option("text", "json", "csv", "html")
 @click.option("--full", is_flag=True, help="Show every character's whole statement.")
 @click.option("--compare", is_flag=True, help="List whose totals or verdict the --rules file would change.")
 def audit(options: Options, output: str, full: bool, compare: bool) -> None:
@@ -30,6 +37,7 @@ def audit(options: Options, output: str, full: bool, compare: bool) -> None:
       wikibot audit --wiki https://example.org/w/api.php
       wikibot audit --page "Maren Thistledown" --as-of 2025-01-01
       wikibot audit export.xml --staff Staffer --format html > report.html
+      wikibot audit sheets/ --format csv > sheets.csv
       wikibot audit --rules new.toml --compare
     """
     if compare and (not options.rules or output not in ("text", "json")):
@@ -40,7 +48,17 @@ def audit(options: Options, output: str, full: bool, compare: bool) -> None:
         (emit_json if output == "json" else show_comparison)(comparison_data(before, report))
     elif output == "json":
         emit_json(report_data(report))
+    elif output == "html":
+        emit(report_html(report))
+    elif output == "csv":
+        emit(report_csv(report))
+        _log_what_has_no_row(report)
     else:
         show_report(report, in_full=full or bool(options.pages))
     if any(sheet.verdict == "error" for sheet in report.sheets):
         raise click.exceptions.Exit(1)
+
+
+def _log_what_has_no_row(report: Report) -> None:
+    for line in (*(f"{finding.page}: {finding.message}" for finding in report.findings), *report.notices):
+        log.warning("%s", one_line(line))

@@ -1,140 +1,116 @@
-"""An audit in the terminal: a summary for a batch, and a full statement for one character."""
+"""An audit in the terminal: each character's full statement, or a comparison of two rulesets."""
 
-from collections import Counter
+from collections.abc import Sequence
 from typing import Any
 
 from wikibot.auditing.statement import Report, Statement
-from wikibot.cli.terminal import STYLES, add_row, say, show, table
+from wikibot.cli.summary import show_summary, show_totals
+from wikibot.cli.terminal import STYLES, Part, add_row, is_terminal, paragraph, say, show, shown, table
 from wikibot.findings import Finding
 from wikibot.sources.links import Links
 from wikibot.words import counted, number
 
-_SCREEN_ROWS = 14
-_ORDER = ("error", "review", "ok")
+_COMPARED = ("verdict", "earned", "spent", "fortune")
+_AFFORDABLE = {True: "yes", False: ("no", "red"), None: None}
 
 
 def show_report(report: Report, *, in_full: bool) -> None:
-    if in_full or len(report.sheets) == 1:
+    if in_full or len(report.sheets) <= 1:
         for sheet in report.sheets:
             _statement(sheet, report.links)
-    elif report.sheets:
-        _summary(report)
-    for finding in report.findings if in_full else report.findings[:3]:
-        _finding(finding, report.links)
-    if not in_full and len(report.findings) > 3:
-        say((f"… and {len(report.findings) - 3} more about plots.", "dim"))
-    verdicts = Counter(sheet.verdict for sheet in report.sheets)
-    say(
-        (f"{counted(len(report.sheets), 'sheet')} as of {report.as_of}: ", "bold"),
-        (f"{verdicts['ok']} ok", STYLES["ok"]),
-        ", ",
-        (f"{verdicts['review']} for review", STYLES["review"]),
-        ", ",
-        (f"{verdicts['error']} with errors", STYLES["error"]),
-        ".",
-    )
-    if not in_full and len(report.sheets) > 1:
-        say(("For every finding and the arithmetic, add --page TITLE or --full.", "dim"))
+        for finding in report.findings:
+            _finding(finding, report.links)
+        show_totals(report)
+    else:
+        show_summary(report)
     for notice in report.notices:
-        say((notice, "dim"))
+        paragraph((notice, "dim"))
 
 
 def show_comparison(data: dict[str, Any]) -> None:
-    grid = table("Sheet", "Verdict", "Earned", "Spent", "Fortune")
+    rows = []
     for change in data["changes"]:
-        pairs = zip(change["before"].values(), change["after"].values(), strict=True)
-        add_row(
-            grid, change["title"], *(old if old == new else (f"{old} → {new}", "bold") for old, new in pairs)
-        )
-    if data["changes"]:
-        show(grid)
-    say(f"These rules would change {len(data['changes'])} of {counted(data['compared'], 'sheet')}.")
+        before, after = change["before"], change["after"]
+        findings = [f"+{code}" for code in after["codes"] if code not in before["codes"]]
+        findings += [f"−{code}" for code in before["codes"] if code not in after["codes"]]
+        rows.append((change["title"], *(_change(before[k], after[k]) for k in _COMPARED), " ".join(findings)))
+    _table(("Sheet", "Verdict", "Earned", "Spent", "Fortune", "Findings"), rows)
+    changed = f"These rules would change {len(rows):,} of {counted(data['compared'], 'sheet')}"
+    paragraph((f"{changed}, as of {data['as_of']}.", "bold"))
+    for notice in data["notices"]:
+        paragraph((notice, "dim"))
 
 
-def _summary(report: Report) -> None:
-    sheets = sorted(report.sheets, key=lambda sheet: (_ORDER.index(sheet.verdict), not sheet.open_findings))
-    grid = table(
-        "Sheet",
-        "Status",
-        "Earned",
-        "Spent",
-        "Fortune",
-        "Verdict",
-        "Why",
-        right=("Earned", "Spent", "Fortune"),
-    )
-    for sheet in sheets[:_SCREEN_ROWS]:
-        findings = sheet.open_findings
-        why = "".join(f.message for f in findings[:1]) + (
-            f" (+{len(findings) - 1} more)" if findings[1:] else ""
-        )
-        verdict = sheet.verdict, STYLES[sheet.verdict]
-        add_row(grid, sheet.title, sheet.status, sheet.earned, sheet.spent, sheet.fortune, verdict, why)
-    show(grid)
-    if rest := sheets[_SCREEN_ROWS:]:
-        codes = Counter(finding.code for sheet in rest for finding in sheet.open_findings)
-        common = ", ".join(f"{code} ×{count}" for code, count in codes.most_common(4))
-        say(
-            (
-                f"… and {len(rest):,} more"
-                + (f", most often with {common}." if codes else ", with no findings."),
-                "dim",
-            )
-        )
-    say()
+def _change(old: object, new: object) -> Part:
+    return shown(old) if old == new else (f"{shown(old)} → {shown(new)}", "bold")
 
 
 def _statement(sheet: Statement, links: Links) -> None:
-    about = ", ".join(
-        filter(None, (sheet.description, sheet.player and f"played by {sheet.player}", sheet.status))
-    )
-    say((sheet.title, "bold underline"), f" ({about}): ", (sheet.verdict, STYLES[sheet.verdict]))
+    name = sheet.name if sheet.name != sheet.title else None
+    facts = name, sheet.description, sheet.player and f"played by {sheet.player}", sheet.status
+    about = ", ".join(filter(None, facts))
+    paragraph((sheet.title, "bold underline"), f" ({about}): ", (sheet.verdict, STYLES[sheet.verdict]))
+    say()
     for finding in sheet.findings:
         _finding(finding, links, sheet.title)
-    say()
-    if sheet.ledger:
-        grid = table("Earned", "BP", "For", "Vouched by", right=("BP",))
-        for line in sheet.ledger:
-            url = links.diff(line.revision)
-            add_row(
-                grid,
-                line.date,
-                line.points,
-                line.reason,
-                (line.vouched_by or "", f"link {url}" if url else ""),
-            )
-        show(grid)
-        say()
-    if sheet.costs:
-        grid = table("Spent", "BP", "Details", right=("BP",))
-        for cost in sheet.costs:
-            add_row(grid, cost.item, cost.points, cost.detail)
-        show(grid)
-        say()
-    if sheet.purchases:
-        grid = table("Changed", "BP", "What", "By", "Affordable then", right=("BP",))
-        for bought in sheet.purchases:
-            affordable = None if bought.affordable is None else "yes" if bought.affordable else ("no", "red")
-            add_row(grid, bought.date, bought.points, bought.item, bought.user, affordable)
-        show(grid)
-        say()
+    _table(
+        ("Earned", "BP", "For", "Vouched by", "Edit"),
+        [(e.date, e.points, e.reason, e.vouched_by, _edit(e.revision, links)) for e in sheet.ledger],
+    )
+    _table(("Spent on", "BP", "Details"), [(cost.item, cost.points, cost.detail) for cost in sheet.costs])
+    _table(
+        ("Bought", "BP", "What", "By", "Affordable", "Edit"),
+        [
+            (p.date, p.points, p.item, p.user, _AFFORDABLE[p.affordable], _edit(p.revision, links))
+            for p in sheet.purchases
+        ],
+    )
+    closing: list[Part] = []
     if sheet.earned is not None and sheet.spent is not None:
         fortune = number(sheet.earned - sheet.spent)
-        say((f"{number(sheet.earned)} earned − {number(sheet.spent)} spent = Fortune {fortune}.", "bold"))
-    for sentence in (
-        *([f"The next BP arrives on {sheet.next_award}."] if sheet.next_award else []),
-        *sheet.advice,
-    ):
-        say(sentence)
+        closing.append(
+            (f"{number(sheet.earned)} earned − {number(sheet.spent)} spent = Fortune {fortune}.", "bold")
+        )
+    elif sheet.earned is not None:
+        closing.append(
+            (f"{number(sheet.earned)} earned. BP spent is unknown until the sheet can be read.", "bold")
+        )
+    if sheet.next_award:
+        closing.append(f"The next BP arrives on {sheet.next_award}.")
+    for sentence in (*closing, *sheet.advice):
+        paragraph(sentence)
+    if closing or sheet.advice:
+        say()
+
+
+def _table(headings: tuple[str, ...], rows: Sequence[Sequence[object]]) -> None:
+    """Leaves out a column that would be empty, such as the edits of a plain file."""
+    if not rows:
+        return
+    used = [index for index in range(len(headings)) if any(row[index] not in (None, "") for row in rows)]
+    grid = table(*(headings[index] for index in used), right=("BP",))
+    for row in rows:
+        add_row(grid, *(row[index] for index in used))
+    show(grid)
     say()
+
+
+def _edit(revision: int | None, links: Links) -> Part | None:
+    """A terminal has no room for the address, so gets a link whose text also works in the wiki's search."""
+    if not revision:
+        return None
+    url, page = links.diff(revision), f"Special:Diff/{revision}"
+    return (page, f"link {url}") if url and is_terminal() else url or page
 
 
 def _finding(finding: Finding, links: Links, title: str = "") -> None:
     place = ", ".join(filter(None, (finding.page or title, f"line {finding.line}" if finding.line else None)))
     label = ("waived", "dim") if finding.waived else (finding.severity, STYLES[finding.severity])
-    say(label, f" {place}: {finding.message} ", (f"[{finding.code}]", "dim"))
-    say(f"  {finding.fix}")
-    if finding.paste and not finding.waived:
-        say((f"  Staff can accept it with: {finding.paste}", "dim"))
+    paragraph(label, f" {place}: {finding.message} ", (f"[{finding.code}]", "dim"))
+    if not finding.waived:
+        paragraph(finding.fix, indent=2)
+        if finding.paste:
+            say(("  For staff to paste: ", "dim"), finding.paste)
     if url := links.diff(finding.revision, finding.since):
         say((f"  {url}", "dim"))
+    say()

@@ -1,0 +1,102 @@
+function findingCard(finding) {
+  const isOpen = finding.severity !== "waived";
+  const place = [finding.page, finding.line && `line ${finding.line}`].filter(Boolean).join(", ");
+  return element(
+    "div",
+    { class: `finding ${finding.severity}` },
+    element("p", {}, badge(finding.severity), " ", element("b", {}, finding.message)),
+    isOpen && element("p", {}, finding.fix),
+    isOpen && finding.paste && element("p", {}, "For staff to paste: ", element("code", {}, finding.paste)),
+    element("p", { class: "quiet" }, joined(place, finding.code), finding.url && " · ", finding.url && linked(finding.url, "diff")),
+  );
+}
+
+// Each row is [what, a remark on it, BP].
+function account(heading, rows, total) {
+  const row = (what, remark, points) =>
+    element(
+      "tr",
+      {},
+      element("th", { scope: "row" }, what, element("small", {}, remark)),
+      element("td", { class: "number" }, points === null ? "" : number(points)),
+    );
+  if (!rows.length) return null;
+  return element(
+    "table",
+    { class: "account" },
+    element("caption", {}, element("h3", {}, heading)),
+    element("tbody", {}, rows.map((cells) => row(...cells))),
+    total !== null && element("tfoot", {}, row("Total", "", total)),
+  );
+}
+
+function arithmetic(sheet) {
+  const figure = (value, label) => element("div", {}, element("b", {}, number(value)), ` ${label}`);
+  const sign = (text) => element("span", {}, ` ${text} `);
+  const terms = [figure(sheet.earned, "earned"), sign("−"), figure(sheet.spent, "spent"), sign("="), figure(sheet.fortune, "Fortune")];
+  return element("div", { class: "arithmetic" }, terms);
+}
+
+function statement(sheet, close) {
+  const who = (day, verb, user, url) => [linked(url, day), user && ` · ${verb} ${user}`];
+  const earnings = sheet.ledger.map(([day, reason, points, user, url]) => [reason, who(day, "vouched by", user, url), points]);
+  const purchases = sheet.purchases.map(([day, item, points, user, url, affordable]) => [
+    item,
+    [...who(day, "by", user, url), affordable === false && " · not affordable then"],
+    points,
+  ]);
+  const about = joined(
+    sheet.name !== sheet.title && sheet.name,
+    sheet.system,
+    sheet.description,
+    sheet.player && `played by ${sheet.player}`,
+    sheet.status,
+  );
+  const advice = [sheet.next && `The next BP arrives on ${sheet.next}.`, ...sheet.advice].filter(Boolean);
+  return element(
+    "article",
+    {},
+    element(
+      "header",
+      {},
+      element("h2", { id: "statement-title" }, linked(sheet.url, sheet.title)),
+      badge(sheet.verdict),
+      element("button", { type: "button", autofocus: "", click: close }, "Close"),
+    ),
+    element("p", { class: "quiet" }, about),
+    sheet.findings.map(findingCard),
+    sheet.earned !== null && arithmetic(sheet),
+    advice.map((sentence) => element("p", {}, sentence)),
+    sheet.changes.length > 0 && chart([sheet], element("h3", {}, "BP over time")),
+    element(
+      "div",
+      { class: "accounts" },
+      account("Earned", earnings, sheet.earned),
+      account("Spent", sheet.costs, sheet.spent),
+      account("Purchases since approval", purchases, null),
+    ),
+  );
+}
+
+// The address names the open statement, so it can be shared, and Back closes it.
+const dialog = byId("statement");
+const titles = new Map();
+for (const sheet of report.sheets) {
+  // Two files may share a title.
+  const earlier = titles.get(sheet.title) ?? 0;
+  titles.set(sheet.title, earlier + 1);
+  sheet.address = `#${new URLSearchParams({ sheet: sheet.title, ...(earlier && { n: earlier + 1 }) })}`;
+}
+
+function followAddress() {
+  const sheet = report.sheets.find(({ address }) => address === location.hash);
+  if (!sheet) return dialog.close();
+  dialog.replaceChildren(statement(sheet, () => dialog.close()));
+  if (!dialog.open) dialog.showModal();
+  dialog.scrollTop = 0;
+}
+
+dialog.addEventListener("click", (event) => event.target === dialog && dialog.close());
+dialog.addEventListener("close", () => dialog.open || history.replaceState(null, "", location.href.split("#")[0]));
+addEventListener("hashchange", followAddress);
+followAddress();

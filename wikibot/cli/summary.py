@@ -1,0 +1,100 @@
+"""A batch of sheets on one screen: what most needs attention comes first."""
+
+import textwrap
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from wikibot.auditing.statement import Report, Statement
+from wikibot.cli.terminal import STYLES, Part, add_row, clipped, paragraph, say, screen_size, show, table
+from wikibot.findings import Finding
+from wikibot.words import counted
+
+_ORDER = ("error", "review", "ok")
+_FEWEST_ROWS = 3
+_OTHER_LINES = 7
+"""Headings, blank lines, totals, the hint and the next prompt."""
+_WIDE = 110
+_HINT = "For the arithmetic and the fixes, add --page TITLE or --full."
+
+
+class _Row(NamedTuple):
+    verdict: str
+    title: str
+    why: str
+    urgency: int
+    points: tuple[int | None, ...] = (None, None, None)
+
+
+def show_summary(report: Report) -> None:
+    width, height = screen_size()
+    rows = [*map(_row, report.sheets), *map(_plot_row, report.findings)]
+    rows.sort(key=lambda row: (_ORDER.index(row.verdict), -row.urgency))
+    notes = sum(len(textwrap.wrap(notice, width)) for notice in report.notices)
+    room = height - _OTHER_LINES - notes
+    if len(rows) > room:
+        room = max(room - 1, _FEWEST_ROWS)
+    _table(rows[:room], width)
+    if rest := rows[room:]:
+        verdicts = Counter(row.verdict for row in rest)
+        others = ", ".join(f"{count:,} {verdict}" for verdict, count in verdicts.items())
+        say((f"… and {len(rest):,} more: {others}.", "dim"))
+        say((_most_common(report, width), "dim"))
+    say()
+    show_totals(report)
+    say((_HINT, "dim"))
+
+
+def show_totals(report: Report) -> None:
+    verdicts: Counter[str] = Counter(sheet.verdict for sheet in report.sheets)
+    parts: list[Part] = [(f"{counted(len(report.sheets), 'sheet')} as of {report.as_of}: ", "bold")]
+    for verdict, words, end in (
+        ("ok", "ok", ", "),
+        ("review", "for review", ", "),
+        ("error", "with errors", "."),
+    ):
+        parts += [(f"{verdicts[verdict]:,} {words}", STYLES[verdict] if verdicts[verdict] else ""), end]
+    paragraph(*parts)
+
+
+def _table(rows: Sequence[_Row], width: int) -> None:
+    numbers = ("Earned", "Spent", "Fortune") if width >= _WIDE else ("Fortune",)
+    title_width = min(max(len("Sheet"), *(len(row.title) for row in rows)), width // 4)
+    why_width = width - title_width - sum(len(heading) + 2 for heading in ("Verdict", *numbers)) - 2
+    grid = table("Sheet", "Verdict", *numbers, "Why", right=numbers)
+    for row in rows:
+        add_row(
+            grid,
+            clipped(row.title, title_width),
+            (row.verdict, STYLES[row.verdict]),
+            *row.points[-len(numbers) :],
+            (clipped(row.why, why_width), "" if row.urgency else "dim"),
+        )
+    show(grid)
+
+
+def _row(sheet: Statement) -> _Row:
+    if findings := sheet.open_findings:
+        why = findings[0].message
+        why, urgency = (f"1 of {len(findings)}: {why}" if findings[1:] else why), 1
+    elif sheet.status == "draft":
+        why, urgency = "Ready for approval.", 2
+    else:
+        why, urgency = (
+            f"Next BP on {sheet.next_award}." if sheet.next_award else f"{sheet.status.title()}.",
+            0,
+        )
+    return _Row(sheet.verdict, sheet.title, why, urgency, (sheet.earned, sheet.spent, sheet.fortune))
+
+
+def _plot_row(finding: Finding) -> _Row:
+    verdict = "ok" if finding.severity == "warning" else finding.severity
+    return _Row(verdict, f"Plot: {finding.page}", finding.message, 1)
+
+
+def _most_common(report: Report, width: int) -> str:
+    findings = (*report.findings, *(finding for sheet in report.sheets for finding in sheet.open_findings))
+    common = [f"{code} ×{count:,}" for code, count in Counter(f.code for f in findings).most_common(5)]
+    while len(line := f"Most common: {', '.join(common)}.") > width and common[1:]:
+        common.pop()
+    return line if common else "No sheet has a finding."
