@@ -1,17 +1,42 @@
 """The keys of wikibot.toml and MediaWiki:Wikibot.json."""
 
+import re
 from datetime import date
 from typing import Annotated, Any
 
-from pydantic import BeforeValidator, Field, NonNegativeFloat, NonNegativeInt
+from pydantic import AfterValidator, BeforeValidator, Field, NonNegativeFloat, NonNegativeInt
 
+from wikibot.errors import WikibotError
+from wikibot.findings import CHECKS
 from wikibot.systems.ruleset import Ruleset
 from wikibot.wikitext.dates import DateOrder
+from wikibot.wikitext.quoting import one_line
+from wikibot.wikitext.titles import is_legal
+from wikibot.words import nearest
 
 SETTINGS_PAGE = "MediaWiki:Wikibot.json"
 
 # JSON has no dates, so the wiki's page gives them as text.
 _Day = Annotated[date, BeforeValidator(lambda day: date.fromisoformat(day) if isinstance(day, str) else day)]
+
+
+def _as_saved(wikitext: str) -> str:
+    """One line that the wiki stores as it is. Otherwise every run would find the note out of date."""
+    if re.search(r"(?i)~~~|\{\{\s*(?:safe)?subst:", wikitext):
+        raise ValueError("it must have no signature or subst:")
+    if "<!--" in wikitext:
+        raise ValueError("it must have no comment")
+    return one_line(wikitext)
+
+
+def _page_title(title: str) -> str:
+    if not is_legal(title) or not title.rpartition(":")[2].strip(" _"):
+        raise ValueError("it must be a page's title")
+    return title
+
+
+_Sentence = Annotated[str, AfterValidator(_as_saved)]
+_Title = Annotated[str, AfterValidator(_page_title)]
 
 
 class StaffAccount(Ruleset):
@@ -38,13 +63,24 @@ class TemplateMap(Ruleset):
 class Wording(Ruleset):
     """The note's own sentences. They are wikitext, since only admins can set them."""
 
-    heading: str = Field(default="Sheet audit", pattern=r"^[^\n]+$")
-    errors: str = "Hello! Something on this sheet needs a fix."
-    review: str = "Hello! Something on this sheet is waiting for staff."
-    warnings: str = "Hello! This sheet follows the rules, and there is a detail you may want to look at."
-    resolved: str = "Resolved: nothing on this sheet needs attention now. Thank you!"
-    closing: str = "This note updates itself. If it looks wrong, reply below it."
-    fixes: dict[str, str] = Field(default={})
+    heading: Annotated[_Sentence, Field(min_length=1)] = "Sheet audit"
+    errors: _Sentence = "Hello! This sheet needs a little attention."
+    review: _Sentence = "Hello! Something on this sheet is waiting for staff."
+    warnings: _Sentence = (
+        "Hello! This sheet follows the rules, and there is a detail you may want to look at."
+    )
+    resolved: _Sentence = "Resolved: nothing on this sheet needs attention now. Thank you!"
+    closing: _Sentence = "This note updates itself. If it looks wrong, reply below it."
+    fixes: dict[str, _Sentence] = Field(default={})
+
+    def require_known_codes(self) -> None:
+        """Not a validator, because settings can be read before every check has been declared."""
+        for code in self.fixes:
+            if code not in CHECKS:
+                raise WikibotError(
+                    f"The setting wording.fixes names {code}, and no check is called that."
+                    f" The nearest is {nearest(code, CHECKS)}."
+                )
 
 
 class SharedSettings(Ruleset):
@@ -56,8 +92,8 @@ class SharedSettings(Ruleset):
     date_order: DateOrder | None = None
     ignore_fields: list[str] = Field(default=[])
     templates: dict[str, TemplateMap] = Field(default={})
-    dashboard: str = Field(default="Project:Sheet audit", min_length=1)
-    help_page: str = Field(default="Help:Character sheets", min_length=1)
+    dashboard: _Title = "Project:Sheet audit"
+    help_page: _Title = "Help:Character sheets"
     install: list[str] = Field(default=[])
     """The systems that `init` installs. Empty means all."""
     notify: bool = False

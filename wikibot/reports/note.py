@@ -1,19 +1,44 @@
 """The note on a sheet's talk page."""
 
+from typing import NamedTuple
+
 from wikibot.auditing.statement import Statement
 from wikibot.config.settings import Settings
+from wikibot.findings import SEVERITIES
 from wikibot.reports.rendering import render_wikitext
 
 _MOST_FINDINGS = 25
+_MOST_ROWS = 100
+_LONGEST_CELL = 300
+
+
+class _Row(NamedTuple):
+    what: str
+    detail: str
+    points: int
 
 
 def note_body(statement: Statement, settings: Settings) -> str:
-    findings = statement.open_findings
+    findings = sorted(statement.open_findings, key=lambda finding: SEVERITIES.index(finding.severity))
     return render_wikitext(
         "note.wiki.j2",
         sheet=statement,
         findings=findings[:_MOST_FINDINGS],
         more=len(findings[_MOST_FINDINGS:]),
+        earned=_fitted([_Row(line.reason, str(line.date), line.points) for line in statement.ledger]),
+        spent=_fitted([_Row(cost.item, cost.detail, cost.points) for cost in statement.costs]),
         wording=settings.wording,
         help_page=settings.help_page,
     )
+
+
+def _fitted(rows: list[_Row]) -> list[_Row]:
+    """Rows that still add up, and that keep the note far below the wiki's limit on a page's size."""
+    shown = [_Row(_shortened(row.what), _shortened(row.detail), row.points) for row in rows[:_MOST_ROWS]]
+    if rest := rows[_MOST_ROWS:]:
+        shown.append(_Row(f"{len(rest)} more", "", sum(row.points for row in rest)))
+    return shown
+
+
+def _shortened(text: str) -> str:
+    return text if len(text) <= _LONGEST_CELL else text[: _LONGEST_CELL - 1] + "…"
