@@ -2,13 +2,16 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from typing import ClassVar, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 
 from wikibot.findings import Finding
 from wikibot.reading.sheet import Layout
 from wikibot.systems.model import Build, Career, Cost, Funds, Trait
 from wikibot.systems.ruleset import Earning, Progression, Ruleset
 from wikibot.wikitext.markup import Item, Unreadable, items
+
+if TYPE_CHECKING:
+    from wikibot.systems.play import Referee
 
 RulesT = TypeVar("RulesT", bound=Ruleset)
 Translate = Callable[[str], str]
@@ -89,3 +92,8 @@ class System(ABC, Generic[RulesT]):
     def advise(self, build: Build, funds: Funds | None) -> list[str]:
         """What the player can do next, a sentence each."""
         return []
+
+    @staticmethod
+    def referee() -> "type[Referee[Any]] | None":
+        """What answers `odds` and `challenge`. Import it here, so that an audit does not load it."""
+        return None

@@ -93,6 +93,29 @@ class Fortune(Ruleset):
         return abs(fortune) // self.step * self.modifier_per_step * (1 if fortune > 0 else -1)
 
 
+class Challenges(Ruleset):
+    base: int
+    minimum_value: PositiveInt
+    significant_margin: PositiveInt
+    spectacular_margin: PositiveInt
+    tie: Literal["draw", "actor", "opponent"]
+    difficulties: dict[str, int]
+
+    @model_validator(mode="after")
+    def _in_order(self) -> Self:
+        if self.significant_margin > self.spectacular_margin:
+            raise ValueError("significant_margin is above spectacular_margin")
+        return self
+
+
+class Fatigue(Ruleset):
+    per_attribute_used: NonNegativeInt
+    per_roll_lost: NonNegativeInt
+    group: str
+    paid_by: Literal["each-loser", "final-loser"]
+    temporary: bool
+
+
 class Rules(Ruleset):
     earning: Earning
     progression: Progression
@@ -106,6 +129,8 @@ class Rules(Ruleset):
     orders: Orders
     powers: Powers
     fortune: Fortune
+    challenges: Challenges
+    fatigue: Fatigue
 
     @model_validator(mode="after")
     def _names_agree(self) -> Self:
@@ -114,4 +139,6 @@ class Rules(Ruleset):
             raise ValueError(f"{repeated[0]} is named twice among the attributes and skills")
         if self.languages.skill not in self.skills.names:
             raise ValueError(f"languages.skill is {self.languages.skill}, which is not in skills.names")
+        if self.fatigue.group not in self.attributes.groups:
+            raise ValueError(f"fatigue.group is {self.fatigue.group}, which is not in attributes.groups")
         return self

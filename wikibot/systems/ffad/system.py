@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from wikibot.findings import Finding
 from wikibot.reading.sheet import Layout
@@ -16,6 +17,9 @@ from wikibot.systems.model import Build, Career, Cost, Funds, Trait, each
 from wikibot.systems.ruleset import Earning, Progression
 from wikibot.wikitext.markup import Item, items
 from wikibot.words import fold
+
+if TYPE_CHECKING:
+    from wikibot.systems.play import Referee
 
 _RACE_TYPE = traits.RaceType("").key
 _NO_RACE = traits.Race("", field="race")
@@ -89,3 +93,9 @@ class FFaD(System[Rules]):
 
     def advise(self, build: Build, funds: Funds | None) -> list[str]:
         return list(fortune.advice(self.rules, build, funds)) if funds else []
+
+    @staticmethod
+    def referee() -> "type[Referee[Rules]]":
+        from wikibot.systems.ffad.play.referee import FFaDReferee
+
+        return FFaDReferee

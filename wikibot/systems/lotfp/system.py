@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from wikibot.findings import Finding
 from wikibot.reading.sheet import Layout
@@ -13,6 +14,9 @@ from wikibot.systems.model import Build, Career, Funds, Trait, level_of
 from wikibot.systems.ruleset import Progression
 from wikibot.wikitext.markup import Item
 from wikibot.words import counted, fold, number
+
+if TYPE_CHECKING:
+    from wikibot.systems.play import Referee
 
 
 class LotFP(System[Rules]):
@@ -70,3 +74,9 @@ class LotFP(System[Rules]):
             budget.arithmetic,
             f"{counted(budget.left, 'point')} can be spent now." if budget.left else more,
         ]
+
+    @staticmethod
+    def referee() -> "type[Referee[Rules]]":
+        from wikibot.systems.lotfp.referee import LotFPReferee
+
+        return LotFPReferee

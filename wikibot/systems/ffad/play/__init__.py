@@ -1,0 +1,1 @@
+"""FFaD's challenges, conflicts and odds."""

@@ -1,0 +1,119 @@
+"""Plays out a conflict: one check for each kind of contest, and then the fatigue."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from random import Random
+
+from wikibot.errors import WikibotError
+from wikibot.systems.ffad.play.degrees import DRAW, degree
+from wikibot.systems.ffad.play.notation import Contest, Difficulty
+from wikibot.systems.ffad.play.sides import FORTUNE, Action, Side
+from wikibot.systems.play import Resolution, Result, Toll, is_success
+from wikibot.words import fold, listed, number, quoted
+
+
+class Conflict:
+    def __init__(self, actor: Side, opponent: Side, tenacity: Mapping[Side, Sequence[str]]) -> None:
+        """`tenacity` is what each side chooses to lose, roll by roll; its last choice stands for the rest."""
+        self._rules, self._actor, self._opponent, self._tenacity = actor.rules, actor, opponent, tenacity
+        self._sides = (actor, opponent)
+        self._before = {side: Counter(side.lost) for side in self._sides}
+        self._used: dict[Side, list[str]] = {side: [] for side in self._sides}
+        self._results: dict[str, Result] = {}
+        self._losers: dict[str, Side] = {}
+        self._notes: list[str] = []
+
+    def play(self, contests: Sequence[Contest], dice: Random) -> Resolution:
+        _refuse_unknown_kinds(contests)
+        for side in self._sides:
+            if side.is_helpless:
+                limit = number(self._rules.fortune.minimum)
+                raise WikibotError(
+                    f"{side.name} is helpless, with Fortune below {limit}. There is nothing to roll."
+                )
+        results: list[Result] = []
+        for contest in contests:
+            if helpless := [side.name for side in self._sides if side.is_helpless]:
+                self._notes.append(
+                    f"The conflict ends before {contest.kind}: a cost left {listed(helpless)} helpless."
+                )
+                break
+            results.append(self._check(contest, dice))
+        self._tire(self._losers.get(fold(results[-1].kind)))
+        tolls = [
+            Toll(side.name, dict(lost), side.is_helpless)
+            for side in self._sides
+            if (lost := side.lost - self._before[side])
+        ]
+        return Resolution(results, tolls, [*self._notes, *self._docks(tolls)])
+
+    def _check(self, contest: Contest, dice: Random) -> Result:
+        kind, action, against = fold(contest.kind), contest.action, contest.against
+        if kind in self._results or not action or not against:
+            result = replace(self._results[kind], kept=True)
+        else:
+            result = self._results[kind] = replace(self._roll(action, against, dice), kind=contest.kind)
+            if isinstance(against, Action) and result.outcome != DRAW:
+                self._losers[kind] = self._opponent if is_success(result.outcome) else self._actor
+        for side, done in zip(self._sides, (action, against), strict=True):
+            if isinstance(done, Action):
+                for name, points in done.cost.items():
+                    side.tire(name, points)
+                if isinstance(against, Action):
+                    self._used[side].append(done.attribute)
+        return result
+
+    def _roll(self, action: Action, against: Action | Difficulty, dice: Random) -> Result:
+        value = self._actor.value(action)
+        roll = dice.randint(1, value)
+        secrets, working = {"value": value, "roll": roll}, [f"{self._actor.working(action)}; rolled {roll}."]
+        if isinstance(against, Difficulty):
+            margin = roll - against.number
+            secrets["difficulty"] = against.number
+            working.append(f"Margin {number(margin)} against {against.label}.")
+        else:
+            other = self._opponent.value(against)
+            their_roll = dice.randint(1, other)
+            margin = roll - their_roll
+            secrets |= {"opponent_value": other, "opponent_roll": their_roll}
+            working += [
+                f"{self._opponent.working(against)}; rolled {their_roll}.",
+                f"Margin {number(margin)}.",
+            ]
+        outcome = degree(self._rules.challenges, margin, opposed=isinstance(against, Action))
+        return Result(outcome, {**secrets, "margin": margin}, working)
+
+    def _tire(self, final_loser: Side | None) -> None:
+        fatigue = self._rules.fatigue
+        for side in self._sides:
+            for attribute in dict.fromkeys(self._used[side]):
+                side.tire(attribute, fatigue.per_attribute_used)
+            if fatigue.paid_by == "final-loser" and side is not final_loser:
+                continue
+            chosen = self._tenacity[side]
+            lost = list(self._losers.values()).count(side)
+            for index in range(lost):
+                higher = max(self._rules.attributes.groups[fatigue.group], key=side.rank)
+                side.tire(chosen[min(index, len(chosen) - 1)] if chosen else higher, fatigue.per_roll_lost)
+            if lost and not chosen:
+                self._notes.append(f"{side.name} named no {fatigue.group} attribute, so the higher is taken.")
+
+    def _docks(self, tolls: Sequence[Toll]) -> Iterator[str]:
+        for toll in () if self._rules.fatigue.temporary else tolls:
+            entry = f"{{{{BP entry|type=grant|bp=-{toll.lost.get(FORTUNE)}|note=Fatigue}}}}"
+            steps = [f"add {entry}"] if FORTUNE in toll.lost else []
+            if toll.lost.keys() - {FORTUNE}:
+                steps.append("lower the attributes and approve again")
+            yield f"Fatigue lasts on this wiki. For {toll.name}, staff {listed(steps)}."
+
+
+def _refuse_unknown_kinds(contests: Sequence[Contest]) -> None:
+    kinds = set()
+    for contest in contests:
+        if not contest.action and fold(contest.kind) not in kinds:
+            raise WikibotError(
+                f"No earlier check is of the kind {quoted(contest.kind)}."
+                " A new one is written like “swords: Prowess + Combat vs Strength + Combat”."
+            )
+        kinds.add(fold(contest.kind))

@@ -1,0 +1,111 @@
+"""A character's chances at each difficulty, and what one more BP would change."""
+
+from collections.abc import Iterator, Mapping
+from copy import copy
+from dataclasses import replace
+from fractions import Fraction
+
+from wikibot.systems.ffad import costs, traits
+from wikibot.systems.ffad.checks import BUILD_CHECKS
+from wikibot.systems.ffad.play.degrees import against_difficulty, against_opponent
+from wikibot.systems.ffad.play.notation import Difficulty
+from wikibot.systems.ffad.play.sides import FORTUNE, Action, Side
+from wikibot.systems.ffad.rules import Rules
+from wikibot.systems.model import Build, Trait, each
+from wikibot.systems.play import Comparison, any_success
+from wikibot.words import signed
+
+Target = Difficulty | int
+"""A difficulty, or an opponent's value."""
+
+
+def outcomes(rules: Rules, value: int, target: Target) -> dict[str, Fraction]:
+    if isinstance(target, Difficulty):
+        return against_difficulty(rules.challenges, value, target.number)
+    return against_opponent(rules.challenges, value, target)
+
+
+def _row(rules: Rules, value: int, asked: Target | None) -> dict[str, Fraction]:
+    levels = rules.challenges.difficulties
+    targets: dict[str, Target] = {name: Difficulty(number, name) for name, number in levels.items()}
+    if isinstance(asked, int):
+        targets["Opposed"] = asked
+    elif asked and asked.number not in levels.values():
+        targets[asked.label.capitalize()] = asked
+    return {name: any_success(outcomes(rules, value, target)) for name, target in targets.items()}
+
+
+def chances(side: Side, actions: list[Action], asked: Target | None) -> Comparison:
+    rows = {action.label: _row(side.rules, side.value(action), asked) for action in actions}
+    return Comparison("chances", "Chance of success", rows)
+
+
+def likely_actions(side: Side, partial: Action) -> list[Action]:
+    """Each attribute with what was named; if that is no skill, also the best one with each skill held."""
+    actions = [replace(partial, attribute=name) for name in side.rules.attributes.names]
+    if not partial.skill:
+        best = max(actions, key=side.value)
+        actions += [
+            replace(best, skill=skill.name) for skill in each(side.build, traits.Skill) if skill.level
+        ]
+        actions += [
+            replace(best, skill=held.skill, specialty=held.name)
+            for held in each(side.build, traits.Specialty)
+        ]
+    return actions
+
+
+def one_more_bp(side: Side, action: Action, asked: Target | None) -> Comparison:
+    rules = side.rules
+    spent, errors = costs.spent(rules, side.build), _errors(rules, side.build)
+    values = {"Now": side.value(action), "Kept as Fortune": _value_after(side, action, {FORTUNE: 1})}
+    for label, bought, gains, improved in _purchases(side, action):
+        build = {**side.build, bought.key: bought}
+        price = costs.spent(rules, build) - spent
+        if price <= 1 and _errors(rules, build) <= errors:
+            value = _value_after(side, improved, {**gains, FORTUNE: 1 - price})
+            values[label if price == 1 else f"{label}, which is free"] = value
+    rows = {label: _row(rules, value, asked) for label, value in values.items()}
+    return Comparison("one_more_bp", f"{action.label}, with one more BP", rows)
+
+
+def _purchases(side: Side, action: Action) -> Iterator[tuple[str, Trait, dict[str, int], Action]]:
+    rules = side.rules
+    for kind, name, names, written in (
+        (traits.Attribute, action.attribute, rules.attributes.names, traits.attribute_rank),
+        (traits.Skill, action.skill, rules.skills.names, traits.skill_rank),
+    ):
+        if name in names:
+            rank = written(side.build, name) + 1
+            yield f"{name} to {signed(rank)}", kind(name, level=rank), {name: 1}, action
+    if action.skill in rules.skills.names and not action.specialty:
+        specialty = traits.Specialty("a new one", action.skill)
+        yield "A specialty that fits", specialty, {}, replace(action, specialty=specialty.name)
+    if not action.power:
+        power = traits.Power("a new one", bonus=rules.powers.minimum_bonus)
+        yield (
+            f"A {signed(rules.powers.minimum_bonus)} power that fits",
+            power,
+            {},
+            replace(action, power=power),
+        )
+
+
+def _value_after(side: Side, action: Action, gains: Mapping[str, int]) -> int:
+    changed = copy(side)
+    changed.lost = side.lost.copy()
+    changed.lost.subtract(gains)
+    return changed.value(action)
+
+
+def _errors(rules: Rules, build: Build) -> set[tuple[str, str, int]]:
+    findings = (finding for check in BUILD_CHECKS for finding in check(rules, build))
+    return {(*finding.identity, finding.extent) for finding in findings if finding.severity == "error"}
+
+
+def spending_early(side: Side) -> Iterator[str]:
+    fortune = side.rank(FORTUNE)
+    now, after = (side.rules.fortune.modifier(points) for points in (fortune, fortune - 1))
+    if now != after and fortune > side.rules.fortune.minimum:
+        change = f"from {signed(now)} to {signed(after)}"
+        yield f"Spending 1 BP before the next one arrives takes the Fortune modifier {change}."

@@ -1,0 +1,78 @@
+"""LotFP's skill rolls."""
+
+from fractions import Fraction
+from random import Random
+
+from wikibot.errors import WikibotError
+from wikibot.systems.lotfp import points, traits
+from wikibot.systems.lotfp.rules import Rules
+from wikibot.systems.model import Build, each
+from wikibot.systems.play import (
+    Comparison,
+    Odds,
+    Option,
+    Referee,
+    Request,
+    Resolution,
+    Result,
+    Usage,
+    as_number,
+    named,
+)
+from wikibot.words import fold, number, quoted
+
+_SKILL = Option("skill", "N|NAME", "The skill's value; or, with a sheet, its name.")
+
+
+class LotFPReferee(Referee[Rules]):
+    odds_usage = Usage(
+        "A skill's chance. With a sheet: every skill's, and what one more point would change.",
+        (_SKILL,),
+        ("--skill 6", "--sheet wren.wiki"),
+    )
+    challenge_usage = Usage("Roll a skill.", (_SKILL,), ("--skill 3", "--sheet Wren --skill Climb --reveal"))
+
+    def odds(self, request: Request) -> Odds:
+        tables = [self._every_skill(request.actor.build)] if request.actor else []
+        if tables and "skill" not in request:
+            return Odds(comparisons=tables)
+        name, value = self._skill(request)
+        chance = self._chance(value)
+        return Odds([self._working(name, value)], {"success": chance, "failure": 1 - chance}, tables)
+
+    def challenge(self, request: Request, dice: Random) -> Resolution:
+        name, value = self._skill(request)
+        sides = self.rules.challenges.sides
+        roll = dice.randint(1, sides)
+        extra = dice.randint(1, sides) if roll == sides <= value else None
+        outcome = "success" if roll <= value and extra != sides else "failure"
+        working = [self._working(name, value), f"Rolled {roll}" + (f", then {extra}." if extra else ".")]
+        return Resolution([Result(outcome, {"value": value, "roll": roll, "extra_roll": extra}, working)])
+
+    def _chance(self, value: int) -> Fraction:
+        sides = self.rules.challenges.sides
+        return 1 - Fraction(1, sides**2) if value >= sides else Fraction(max(0, value), sides)
+
+    def _working(self, name: str, value: int) -> str:
+        return f"{name} is {number(value)} in {self.rules.challenges.sides}."
+
+    def _skill(self, request: Request) -> tuple[str, int]:
+        text, highest = request.text("skill"), self.rules.skills.maximum
+        if not text:
+            raise WikibotError("Which skill? Give --skill with its value, or with its name and --sheet.")
+        if (value := as_number(text)) is not None:
+            if not 0 <= value <= highest:
+                raise WikibotError(f"--skill is {number(value)}, but a skill is 0 to {highest}.")
+            return "The skill", value
+        if not request.actor:
+            raise WikibotError(f"--skill {quoted(text)} is not a whole number. A skill's name needs --sheet.")
+        name = named(text, self.rules.skills.names, "a skill")
+        return name, request.actor.build[traits.Skill.kind, fold(name)].level
+
+    def _every_skill(self, build: Build) -> Comparison:
+        rows, can_raise = {}, points.budget(self.rules, build) is not None
+        for skill in sorted(each(build, traits.Skill), key=lambda skill: skill.name):
+            row = rows[skill.name] = {"Now": self._chance(skill.level)}
+            if can_raise:
+                row["One more point"] = self._chance(min(skill.level + 1, self.rules.skills.maximum))
+        return Comparison("chances", "Chance of success", rows)
