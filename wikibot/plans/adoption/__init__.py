@@ -1,0 +1,1 @@
+"""`adopt`: brings in the sheets that a wiki had before the bot."""

@@ -1,0 +1,90 @@
+"""Turns proposals into edits. An entry is staff's word, so none is saved that was not in the plan."""
+
+import time
+from collections.abc import Mapping
+from dataclasses import replace
+
+from wikibot.errors import WikibotError
+from wikibot.plans.adoption.planner import Planner
+from wikibot.plans.adoption.proposal import Proposal
+from wikibot.plans.workspace import Workspace
+from wikibot.reading.page import Text
+from wikibot.reading.summaries import Job
+from wikibot.sources.base import Selection
+from wikibot.sources.live import LiveWiki
+from wikibot.wiki.edits import CannotSave, Change, Edit, Stale
+from wikibot.words import listed
+
+
+class AdoptEdit(Edit):
+    job = Job.ADOPT
+
+    def __init__(self, planner: Planner, proposal: Proposal) -> None:
+        self._planner, self._planned, self._current = planner, proposal, proposal
+        self.title = proposal.page.title
+
+    def refresh(self, pages: Mapping[str, Text]) -> None:
+        if pages[self.title].revision == self._current.page.revision:
+            return
+        title = self._planner.source.title_of(self._planned.page.page_id or 0)
+        if not title:
+            raise CannotSave("the page was deleted meanwhile")
+        self._current = self._planner.plan(Selection((title,)))[0]
+        self.title = self._current.page.title
+        raise Stale
+
+    def change(self, page: Text) -> Change | None:
+        planned, current = self._planned, self._current
+        if page.revision != current.page.revision:
+            raise Stale
+        # Adopted meanwhile, perhaps by this very edit, if its reply was lost or the wiki merged it.
+        if current.result == "done" or not (planned.entries or current.template):
+            return None
+        # A page that was held gets no entries, whatever is thought of it now.
+        is_alike = current.entries == planned.entries or not planned.entries
+        if not is_alike or not current.survey or _build(current) != _build(planned):
+            raise CannotSave("its sheet, total or date changed after the plan was made; preview it again")
+        return Change(replace(planned, page=current.page).text(planned.entries), _summary(planned))
+
+
+def edits_for(planner: Planner, proposals: list[Proposal]) -> list[Edit]:
+    return [AdoptEdit(planner, proposal) for proposal in proposals if proposal.entries or proposal.template]
+
+
+def is_staff(workspace: Workspace) -> bool:
+    return workspace.game.staff.includes(workspace.source.account, time.time())
+
+
+def login_notice(workspace: Workspace) -> str:
+    account, staff = workspace.source.account, workspace.game.settings.staff
+    rule = "Entries count only when a staff account saves them"
+    if not isinstance(workspace.source, LiveWiki):
+        return f"{rule}: to adopt these pages, run adopt on the wiki under a staff login."
+    if is_staff(workspace):
+        return f"{rule}. {account} is staff, so these will count in that name."
+    members = f"a member of {listed(staff.groups, 'or')}" if staff.groups else "an account named as staff"
+    but = (
+        f" who is not in {listed(staff.except_groups, 'or')}" if staff.groups and staff.except_groups else ""
+    )
+    return (
+        f"{rule}, and {f'{account} is not staff' if account else 'nobody is logged in'}. To apply this, set"
+        f" WIKIBOT_USERNAME and WIKIBOT_PASSWORD to a bot password of {members}{but}."
+    )
+
+
+def require_staff(workspace: Workspace) -> None:
+    if not is_staff(workspace):
+        raise WikibotError(f"Nothing was saved. {login_notice(workspace)}")
+
+
+def _build(proposal: Proposal) -> object:
+    return proposal.survey and (proposal.survey.fields, proposal.survey.sheet.build)
+
+
+def _summary(proposal: Proposal) -> str:
+    parts = ["added the sheet template"] if proposal.template else []
+    if proposal.entries and proposal.approves:
+        parts.append(f"approved as of {proposal.approved or 'today'}")
+    if proposal.entries and proposal.opening:
+        parts.append(f"{proposal.kept} BP earned as kept by hand ({proposal.derived} derived)")
+    return f"Adopted: {'; '.join(parts)}"
