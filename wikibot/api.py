@@ -6,10 +6,6 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from wikibot.auditing.batch import audit_as_asked
-from wikibot.config.options import Options
-from wikibot.reports.data import report_data
-
 
 def audit(
     *paths: str | PathLike[str],
@@ -26,6 +22,11 @@ def audit(
     The arguments are that command's options, and the same environment variables apply. It writes nothing to
     the wiki, and raises WikibotError when it cannot run.
     """
+    # Imported here, since the command line loads this module before it knows what it will need.
+    from wikibot.auditing.batch import audit_as_asked
+    from wikibot.config.options import Options
+    from wikibot.reports.data import report_data
+
     options = Options(
         paths=tuple(map(Path, paths)),
         wiki=wiki,

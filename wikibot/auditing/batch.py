@@ -7,13 +7,12 @@ from wikibot.auditing.assessment import ShareAt
 from wikibot.auditing.auditor import statement_of
 from wikibot.auditing.character import Character
 from wikibot.auditing.game import Game
-from wikibot.auditing.memory import Memory
+from wikibot.auditing.memory import statements
 from wikibot.auditing.statement import Report, Statement
 from wikibot.config.options import Options
 from wikibot.ledger.names import Approval, Names
 from wikibot.ledger.plots import PlotBook, Share
 from wikibot.ledger.replay import Moment
-from wikibot.progress import track
 from wikibot.reading.content import PLOT
 from wikibot.reading.page import Page
 from wikibot.reading.summaries import Job
@@ -55,13 +54,8 @@ class _Batch:
 
     def report(self) -> Report:
         characters = sorted(filter(self.game.is_character, self.chosen), key=lambda page: page.title)
-        memory = Memory(self.source.cache, self.game)
-        statements = (
-            memory.statement(page, partial(self._share, page), self._statement)
-            for page in track(characters, "Checking sheets")
-        )
-        sheets = tuple(filter(None, statements))
-        memory.save()
+        drawn_up = statements(characters, self._share, self._statement, self.game, self.source.cache)
+        sheets = tuple(filter(None, drawn_up))
         if self.selection.pages and (missed := self._missed(sheets)):
             raise NoSuchSheet(f"There is no character sheet on {listed(missed)}.")
         return Report(

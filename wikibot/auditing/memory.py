@@ -2,7 +2,7 @@
 
 import functools
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import fields, is_dataclass
 from datetime import date
 from typing import NamedTuple
@@ -14,12 +14,14 @@ from wikibot.auditing.game import Game
 from wikibot.auditing.statement import Statement
 from wikibot.ledger.plots import Share
 from wikibot.ledger.replay import Moment
+from wikibot.progress import track
 from wikibot.reading.page import Page, digest_of
 from wikibot.sources.cache import Cache
 from wikibot.systems.base import System
 
 _PACE_ONLY = {"throttle", "max_edits"}
 _BATCH = 500
+DrawUp = Callable[[Page, ShareAt], Statement | None]
 
 
 class _Kept(NamedTuple):
@@ -29,37 +31,48 @@ class _Kept(NamedTuple):
     statement: Statement | None
 
 
-class Memory:
-    def __init__(self, cache: Cache | None, game: Game) -> None:
-        self._table = cache and cache.table("statements", json.dumps(game, default=_plain))
-        self._unsaved: dict[str, bytes] = {}
+def statements(
+    pages: Sequence[Page],
+    share_of: Callable[[Page, Moment | None], Share],
+    draw_up: DrawUp,
+    game: Game,
+    cache: Cache | None,
+) -> Iterator[Statement | None]:
+    shares = ((page, functools.partial(share_of, page)) for page in track(pages, "Checking sheets"))
+    if cache is None:
+        yield from (draw_up(page, share_at) for page, share_at in shares)
+        return
+    table = cache.table("statements", json.dumps(game, default=_plain))
+    unsaved: dict[str, bytes] = {}
+    for (page, share_at), stored in zip(shares, table.each([str(page.id) for page in pages]), strict=True):
+        kept = _format().validate_json(stored) if stored else None
+        if not kept or not _still_holds(kept, page, share_at):
+            kept = _drawn_up(page, share_at, draw_up)
+            unsaved[str(page.id)] = _format().dump_json(kept)
+        if len(unsaved) == _BATCH:
+            table.put(unsaved)
+            unsaved.clear()
+        yield kept.statement
+    table.put(unsaved)
 
-    def statement(
-        self, page: Page, share_at: ShareAt, draw_up: Callable[[Page, ShareAt], Statement | None]
-    ) -> Statement | None:
-        if not self._table:
-            return draw_up(page, share_at)
-        history = _digest((page.title, page.namespace, list(map(tuple, page.revisions))))
-        if stored := self._table.get(str(page.id)):
-            kept = _format().validate_json(stored)
-            if kept.page == history and all(_digest(share_at(when)) == was for when, was in kept.shares):
-                return kept.statement
-        asked: dict[Moment | None, str] = {}
 
-        def noting(moment: Moment | None) -> Share:
-            asked[moment] = _digest(share := share_at(moment))
-            return share
+def _still_holds(kept: _Kept, page: Page, share_at: ShareAt) -> bool:
+    return kept.page == _history(page) and all(_digest(share_at(when)) == was for when, was in kept.shares)
 
-        statement = draw_up(page, noting)
-        self._unsaved[str(page.id)] = _format().dump_json(_Kept(history, list(asked.items()), statement))
-        if len(self._unsaved) == _BATCH:
-            self.save()
-        return statement
 
-    def save(self) -> None:
-        if self._table:
-            self._table.put(self._unsaved)
-        self._unsaved = {}
+def _drawn_up(page: Page, share_at: ShareAt, draw_up: DrawUp) -> _Kept:
+    asked: dict[Moment | None, str] = {}
+
+    def noting(moment: Moment | None) -> Share:
+        asked[moment] = _digest(share := share_at(moment))
+        return share
+
+    statement = draw_up(page, noting)
+    return _Kept(_history(page), list(asked.items()), statement)
+
+
+def _history(page: Page) -> str:
+    return _digest((page.title, page.namespace, list(map(tuple, page.revisions))))
 
 
 @functools.cache

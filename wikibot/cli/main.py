@@ -1,5 +1,6 @@
 """The `wikibot` command: its subcommands, and the one place where a failure becomes an exit status."""
 
+import gc
 import logging
 import sys
 from importlib import import_module
@@ -34,6 +35,14 @@ _MODULES = {
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(_MODULES)
+
+    def main(self, *args: Any, **kwargs: Any) -> Any:
+        # An audit makes many objects and few cycles, so Python's usual pace of collection is mostly waste.
+        gc.set_threshold(100_000)
+        try:
+            return super().main(*args, **kwargs)
+        finally:
+            gc.freeze()
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in _MODULES:

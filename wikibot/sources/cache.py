@@ -3,7 +3,7 @@
 import logging
 import sqlite3
 import zlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cache
 from hashlib import sha1
@@ -12,6 +12,7 @@ from pathlib import Path
 from wikibot import resources
 
 log = logging.getLogger(__name__)
+_KEYS_PER_QUERY = 500
 _SCHEMA = (
     "CREATE TABLE IF NOT EXISTS items (kind, edition, key, checksum, value, PRIMARY KEY (kind, edition, key))"
 )
@@ -87,6 +88,12 @@ class Table:
 
     def get(self, key: str) -> bytes | None:
         return self._select("AND key = ?", key).get(key)
+
+    def each(self, keys: Sequence[str]) -> Iterator[bytes | None]:
+        """The same as `get` for each key, in far fewer queries."""
+        for start in range(0, len(keys), _KEYS_PER_QUERY):
+            batch = keys[start : start + _KEYS_PER_QUERY]
+            yield from map(self._select(f"AND key IN ({','.join('?' * len(batch))})", *batch).get, batch)
 
     def everything(self) -> dict[str, bytes]:
         return self._select("")

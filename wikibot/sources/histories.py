@@ -40,7 +40,10 @@ class Histories:
 
     def pages(self, heads: Collection[Head]) -> list[Page]:
         missing = [head for head in heads if head.id not in self._pages]
-        stale = [head for head in missing if not self._restore(head)]
+        stored = self._listings.each([str(head.id) for head in missing])
+        stale = [
+            head for head, listing in zip(missing, stored, strict=True) if not self._restore(head, listing)
+        ]
         histories = self._lister.histories(stale) if stale else {}
         read = self._read_texts([revision for revisions in histories.values() for revision in revisions])
         listings = {}
@@ -61,8 +64,7 @@ class Histories:
         self._listings.put(listings)
         return [self._pages[head.id] for head in heads if head.id in self._pages]
 
-    def _restore(self, head: Head) -> bool:
-        stored = self._listings.get(str(head.id))
+    def _restore(self, head: Head, stored: bytes | None) -> bool:
         if stored is None:
             return False
         latest, touched, revisions, roles, was_redirect = json.loads(stored)

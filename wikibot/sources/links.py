@@ -1,7 +1,7 @@
 """Addresses of pages and edits."""
 
 from dataclasses import dataclass
-from urllib.parse import urlencode
+from urllib.parse import quote
 
 
 @dataclass(frozen=True)
@@ -10,15 +10,15 @@ class Links:
     """The wiki's index.php. None for files."""
 
     def page(self, title: str) -> str | None:
-        return self._to(title=title.replace(" ", "_"))
+        return self._to(f"title={quote(title.replace(' ', '_'), safe=':/')}")
 
     def diff(self, revision: int | None, since: int | None = None) -> str | None:
         if not revision:
             return None
-        return (
-            self._to(oldid=since, diff=revision) if since and since != revision else self._to(diff=revision)
+        return self._to(
+            f"oldid={since}&diff={revision}" if since and since != revision else f"diff={revision}"
         )
 
-    def _to(self, **query: object) -> str | None:
+    def _to(self, query: str) -> str | None:
         is_web = self.script and self.script.startswith(("http://", "https://"))
-        return f"{self.script}?{urlencode(query, safe=':/')}" if is_web else None
+        return f"{self.script}?{query}" if is_web else None
