@@ -19,6 +19,7 @@ from wikibot.sources.opening import open_source
 from wikibot.wiki.edits import Outcome
 from wikibot.wiki.gate import Gate
 from wikibot.wiki.lock import exclusive
+from wikibot.wiki.stopping import on_signals
 from wikibot.words import counted
 
 _DIFF_STYLES = {"+": "green", "-": "red", "@": "cyan"}
@@ -31,12 +32,12 @@ def opened(options: Options, apply: bool, output: str) -> Iterator[Workspace]:
         raise WikibotError("--as-of cannot be used with --apply: the bot saves only today's standing.")
     if apply and options.paths:
         raise WikibotError("With a PATH, edits are only shown. Leave out --apply, or use --wiki.")
-    source = open_source(options)
-    with ExitStack() as stack:
+    with on_signals(), ExitStack() as stack:
+        source = open_source(options)
         game, gate = Game.of(source, options), None
         if apply and isinstance(source, LiveWiki):
             gate = Gate(source.client, game.settings.throttle, game.settings.max_edits)
-            stack.enter_context(exclusive(source.client.url))
+            stack.enter_context(exclusive(source.client.site.script))
         workspace = Workspace(source, game, Selection(options.pages, options.categories), gate)
         if output == "text":
             workspace.announce = show_outcome
@@ -76,7 +77,8 @@ def summarise(workspace: Workspace, output: str) -> None:
     outcomes, gate = workspace.outcomes, workspace.gate
     if output == "json":
         edits = [_outcome_data(outcome) for outcome in outcomes]
-        emit_json({"schema": SCHEMA, "run": gate and gate.run, "edits": edits, "notices": workspace.notices})
+        data = {"schema": SCHEMA, "run": gate and gate.run, "edits": edits, "notices": workspace.notices}
+        emit_json(data | workspace.details)
         return
     for notice in workspace.notices:
         say((notice, "dim"))

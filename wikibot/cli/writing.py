@@ -1,6 +1,6 @@
 """`wikibot award`, `comment`, `run`, `watch` and `undo`."""
 
-import signal
+from contextlib import suppress
 from dataclasses import replace
 
 import click
@@ -11,8 +11,10 @@ from wikibot.cli.session import opened, session, summarise, wiki_of
 from wikibot.config.options import Options
 from wikibot.plans import jobs
 from wikibot.plans.undo import undo as undo_run
+from wikibot.plans.watch import Result
 from wikibot.plans.watch import watch as keep_watching
-from wikibot.wiki.patience import stopping
+from wikibot.plans.workspace import Workspace
+from wikibot.wiki.edits import Outcome
 
 _allow_decrease = click.option(
     "--allow-decrease", is_flag=True, help="Save counts that fell with no staff entry behind the fall."
@@ -88,32 +90,43 @@ def run(options: Options, output: str, allow_decrease: bool, apply: bool) -> Non
 def watch(options: Options, output: str, poll: float, apply: bool) -> None:
     """Do `run` whenever the wiki changes or an award falls due.
 
-    It rides out outages, and stops on SIGTERM or Ctrl-C. It also stops, with status 1, when it has used up
-    --max-edits.
+    Without --apply, it shows the edits as they become due. It rides out outages, and stops on SIGTERM or
+    Ctrl-C. It also stops, with status 1, when it has used up --max-edits.
 
     \b
     Example:
       wikibot watch --apply --poll 5
     """
-    for number in (signal.SIGTERM, signal.SIGINT):
-        signal.signal(number, lambda *_: stopping.set())
-    with opened(options, apply, output) as first:
-        gate = first.gate
-
-        def run_once() -> bool:
-            workspace = replace(first, game=Game.of(first.source, options), outcomes=[], notices=[])
-            if gate:
-                gate.begin_run()
-            try:
-                jobs.run(workspace, allow_decrease=False)
-            finally:
-                if any(outcome.status != "skipped" for outcome in workspace.outcomes):
-                    summarise(workspace, output)
-            return not (gate and gate.is_spent and gate.halted)
-
-        keep_watching(wiki_of(first).client, run_once, poll)
-    if not stopping.is_set():
+    with suppress(KeyboardInterrupt), opened(options, apply, output) as workspace:
+        keep_watching(wiki_of(workspace).client, _Passes(workspace, options, output).run_once, poll)
         raise click.exceptions.Exit(1)
+
+
+class _Passes:
+    """The runs of one watch. What a pass leaves unsaved is reported once, not at every pass."""
+
+    def __init__(self, first: Workspace, options: Options, output: str) -> None:
+        self._first, self._options, self._output = first, options, output
+        self._reported: set[Outcome] = set()
+
+    def run_once(self) -> Result:
+        game, gate = Game.of(self._first.source, self._options), self._first.gate
+        workspace = replace(self._first, game=game, announce=self._announce, outcomes=[], notices=[])
+        if gate:
+            gate.begin_run()
+        try:
+            jobs.run(workspace, allow_decrease=False)
+        finally:
+            if not self._reported.issuperset(workspace.outcomes):
+                summarise(workspace, self._output)
+            self._reported = {outcome for outcome in workspace.outcomes if outcome.status != "saved"}
+        if gate and gate.halted:
+            return Result.SPENT if gate.is_spent else Result.HALTED
+        return Result.DONE
+
+    def _announce(self, outcome: Outcome) -> None:
+        if outcome not in self._reported:
+            self._first.announce(outcome)
 
 
 @click.command()

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 from hashlib import blake2b
 
-from wikibot.wiki.edits import CannotSave
+from wikibot.wiki.edits import CannotSave, as_saved
 from wikibot.wikitext.scanner import PastLimit, scan
 
 FORMAT = 1
@@ -24,6 +24,8 @@ _HEADING = re.compile(r"^=+[^\n]*=[ \t]*$", re.MULTILINE)
 @dataclass(frozen=True)
 class Block:
     name: str
+    takes_replies: bool = False
+    """Whether lines that people put inside may stay there until the bot has something new to say."""
 
     def attributes(self, text: str | None) -> dict[str, str] | None:
         """What the marker holds, or None when the page has no such block."""
@@ -39,7 +41,8 @@ class Block:
         attributes: Mapping[str, str] | None = None,
     ) -> str:
         """The page with this body in the block."""
-        text, lines = text or "", body.split("\n")
+        text, body = text or "", as_saved(body)
+        lines = body.split("\n")
         values = {"format": FORMAT, **(attributes or {}), "lines": "".join(map(_hash, lines))}
         marker = (
             f"<!-- wikibot {self.name} {' '.join(f'{name}={value}' for name, value in values.items())} -->"
@@ -51,11 +54,14 @@ class Block:
         stored = self.attributes(text) or {}
         if stored.get("format", "").isdecimal() and int(stored["format"]) > FORMAT:
             raise CannotSave(f"its {self.name} was written by a newer version of wikibot")
-        if end := _ANY_END.search(text, old.end()):
-            inside, after = text[old.end() : end.start()], text[end.end() :]
-        else:
-            inside, after = text[old.end() :], ""
-        theirs = _not_ours(inside.removeprefix("\n").removesuffix("\n").split("\n"), stored.get("lines", ""))
+        hashes = stored.get("lines", "")
+        end = _ANY_END.search(text, old.end())
+        stop, resume = end.span() if end else (_section_end(text, old.end(), hashes),) * 2
+        inside, after = text[old.end() : stop], text[resume:]
+        present = inside.removeprefix("\n").removesuffix("\n").split("\n")
+        if self.takes_replies and end and old[0] == marker and _appear_in_order(lines, present):
+            return text
+        theirs = _not_ours(present, hashes)
         return f"{text[: old.start()]}{block}{theirs}{after}"
 
     def _marker(self, text: str) -> re.Match[str] | None:
@@ -66,16 +72,29 @@ def _hash(line: str) -> str:
     return b64encode(blake2b(line.encode(), digest_size=3).digest(), altchars=b"_.").decode()
 
 
+def _section_end(text: str, start: int, hashes: str) -> int:
+    """Where a block that has lost its closing marker ends at the latest: before a person's heading."""
+    foreign = (found for found in _HEADING.finditer(text, start) if _hash(found[0]) not in hashes)
+    return start + len(text[start : next((found.start() for found in foreign), len(text))].rstrip("\n"))
+
+
+def _appear_in_order(lines: list[str], among: list[str]) -> bool:
+    remaining = iter(among)
+    return all(line in remaining for line in lines)
+
+
 def _not_ours(lines: list[str], hashes: str) -> str:
+    """The lines that people added or changed."""
     ours = [hashes[start : start + _HASH_LENGTH] for start in range(0, len(hashes), _HASH_LENGTH)]
     present = list(map(_hash, lines))
     if present == ours:
         return ""
-    changes = SequenceMatcher(None, ours, present).get_opcodes()
-    theirs = "\n".join(
-        line for tag, _, _, start, end in changes if tag != "equal" for line in lines[start:end]
-    )
-    return f"\n{theirs}" if theirs.strip() else ""
+    theirs: list[str] = []
+    for tag, _, _, start, end in SequenceMatcher(None, ours, present, autojunk=False).get_opcodes():
+        # Among a person's lines, a lone "|-" is as likely theirs.
+        if tag != "equal" or (start and not any(map(str.isalnum, "".join(lines[start:end])))):
+            theirs += lines[start:end]
+    return "".join(f"\n{line}" for line in theirs) if any(map(str.strip, theirs)) else ""
 
 
 def _inserted(text: str, block: str, heading: str | None) -> str:

@@ -20,6 +20,10 @@ class CountsEdit(SheetEdit):
         super().__init__(workspace, statement)
         self._allow_decrease = allow_decrease
 
+    def mark_saved(self) -> None:
+        # If staff took BP away and the wiki merged that in, the figure that is too high is this edit's own.
+        self._allow_decrease = True
+
     def change(self, page: Text) -> Change | None:
         statement, counts = self.statement, self.statement.counts
         if page.text is None or page.revision != statement.revision:

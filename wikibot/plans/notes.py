@@ -1,6 +1,7 @@
 """Keeps one note on the talk page of each sheet that has, or had, a finding."""
 
 import re
+from datetime import date
 
 from wikibot.auditing.statement import Report, Statement
 from wikibot.plans.block import Block
@@ -11,7 +12,8 @@ from wikibot.reports.note import note_body
 from wikibot.wiki.edits import CannotSave, Change, Edit, Skip
 from wikibot.words import counted, listed
 
-NOTE = Block("note")
+NOTE = Block("note", takes_replies=True)
+ALERT = re.compile(r"(\d{4}-\d\d-\d\d)\.([0-9a-f]{8})")
 _REDIRECT = re.compile(r"\s*#[^\W\d]+\s*:?\s*\[\[")
 
 
@@ -29,7 +31,8 @@ class NoteEdit(SheetEdit):
         if statement.declines_messages:
             raise Skip("the sheet opts out of messages")
         refuse_redirect(page)
-        body, attributes = note_body(statement, settings), _attributes(statement, old or {})
+        body = note_body(statement, settings)
+        attributes = _attributes(statement, old or {}, self.workspace.game.today)
         return Change(
             NOTE.put(page.text, body, heading=settings.wording.heading, attributes=attributes), self._summary
         )
@@ -54,9 +57,12 @@ def refuse_redirect(page: Text) -> None:
         raise CannotSave("the page is a redirect, where nobody would see the message")
 
 
-def _attributes(statement: Statement, old: dict[str, str]) -> dict[str, str]:
-    """The note's errors, and a number that goes up whenever a new one appears. Notices are sent by it."""
+def _attributes(statement: Statement, old: dict[str, str], today: date) -> dict[str, str]:
+    """The note's errors, and the day and id of the last time that a new one appeared. Notices go by those."""
     errors = {digest_of(repr(f.identity))[:6] for f in statement.open_findings if f.severity == "error"}
-    alerts = int(old["alerts"][:9]) if old.get("alerts", "").isdecimal() else 0
-    is_new = not errors.issubset(old.get("errors", "").split(","))
-    return {"errors": ",".join(sorted(errors)), "alerts": str(alerts + is_new)}
+    if not errors:
+        return {}
+    listing = ",".join(sorted(errors))
+    if errors.issubset(old.get("errors", "").split(",")) and ALERT.fullmatch(old.get("alert", "")):
+        return {"errors": listing, "alert": old["alert"]}
+    return {"errors": listing, "alert": f"{today}.{digest_of(f'{statement.revision} {listing}')[:8]}"}

@@ -1,6 +1,7 @@
 """Takes back one run's edits, without touching anything that was edited since."""
 
 import re
+import time
 from collections import defaultdict
 from datetime import UTC, datetime, timedelta
 from difflib import SequenceMatcher
@@ -8,7 +9,7 @@ from difflib import SequenceMatcher
 from wikibot.errors import WikibotError
 from wikibot.plans.workspace import Workspace
 from wikibot.reading.page import Text
-from wikibot.reading.summaries import RUN_ID, Job, run_of
+from wikibot.reading.summaries import RUN_ID, Job, job_of, run_of
 from wikibot.wiki.client import Client
 from wikibot.wiki.edits import CannotSave, Change, Edit
 from wikibot.wiki.transport import Json
@@ -29,6 +30,8 @@ class UndoEdit(Edit):
         if page.text is None or page.page_id != self._page_id:
             raise CannotSave("the page was moved or deleted meanwhile")
         text = page.text
+        if text == self._edits[-1][0]:
+            return None
         for before, after in self._edits:
             if before is None or after is None:
                 raise CannotSave("a revision is hidden")
@@ -46,6 +49,15 @@ def undo(workspace: Workspace, client: Client, run: str) -> None:
         raise WikibotError(
             f"The bot's accounts have no edit from run {run}. Log in as the account that made it."
         )
+    if (
+        workspace.gate
+        and _adopted(edits)
+        and not workspace.game.staff.includes(client.account, int(time.time()))
+    ):
+        raise WikibotError(
+            f"Run {run} added staff's entries, which go on counting unless staff remove them."
+            " Log in with a staff account."
+        )
     ids = [id for saved in edits.values() for edit in saved for id in (edit["parentid"], edit["revid"]) if id]
     texts = {0: "", **dict(client.revision_texts(ids))}
     workspace.carry_out(
@@ -56,6 +68,10 @@ def undo(workspace: Workspace, client: Client, run: str) -> None:
             for id, saved in edits.items()
         ]
     )
+
+
+def _adopted(edits: dict[int, list[Json]]) -> bool:
+    return any(job_of(edit["comment"]) == Job.ADOPT for saved in edits.values() for edit in saved)
 
 
 def taken_back(text: str, before: str, after: str) -> str:
@@ -71,9 +87,15 @@ def taken_back(text: str, before: str, after: str) -> str:
     ]
     result = list(now)
     for start, end, old_start, old_end in reversed(ours):
-        # Text added right after an added section is a reply to it, and would be left without its subject.
-        reach = end + (old_start == old_end and any("<!-- wikibot " in line for line in made[start:end]))
-        touching = [op for op in later if (op[0] < reach and op[1] > start) or op[:2] == (start, end)]
+        is_section = old_start == old_end and any("<!-- wikibot " in line for line in made[start:end])
+        touching = [
+            op
+            for op in later
+            if (op[0] < end and op[1] > start)
+            or op[:2] == (start, end)
+            # A reply would be left without its subject.
+            or (is_section and op[0] == end and not "".join(now[op[2] : op[3]]).lstrip().startswith("="))
+        ]
         if [(op[0], op[1], now[op[2] : op[3]]) for op in touching] == [(start, end, old[old_start:old_end])]:
             continue
         if touching:

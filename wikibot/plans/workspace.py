@@ -1,16 +1,18 @@
 """What every plan works from: a source, the game on it, and somewhere to send the edits."""
 
+from collections import deque
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from wikibot.auditing.batch import audit
 from wikibot.auditing.game import Game
 from wikibot.auditing.statement import Report, Statement
+from wikibot.errors import WikibotError
 from wikibot.progress import track
 from wikibot.reading.page import Text
 from wikibot.sources.base import NoSuchSheet, Selection, Source
 from wikibot.wiki.consent import require_consent
-from wikibot.wiki.edits import CannotSave, Edit, Outcome, Skip, Stale
+from wikibot.wiki.edits import CannotSave, Edit, Outcome, Skip, Stale, needed_change
 from wikibot.wiki.gate import Gate
 
 
@@ -25,6 +27,8 @@ class Workspace:
     outcomes: list[Outcome] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
     """What the user should know besides the edits."""
+    details: dict[str, object] = field(default_factory=dict)
+    """A command's own keys for the JSON output."""
 
     def audit(self) -> Report:
         report = audit(self.source, self.game, self.selection)
@@ -35,30 +39,39 @@ class Workspace:
         """Plan these edits, and save them if there is a gate. Returns whether any page may have changed."""
         pages = self.source.texts(edit.title for edit in edits)
         plan = [(edit, planned) for edit in edits if (planned := self._plan(edit, pages[edit.title]))]
-        for edit, planned in track(plan, "Saving", worth_showing=10) if self.gate else plan:
-            outcome = (
-                self.gate.save(edit, pages[edit.title])
-                if self.gate and planned.status == "planned"
-                else planned
-            )
-            if outcome:
-                self.outcomes.append(outcome)
-                self.announce(outcome)
+        waiting = deque(plan)
+        try:
+            for edit, planned in track(plan, "Saving", worth_showing=10) if self.gate else plan:
+                if self.gate and planned.status == "planned":
+                    self.gate.save(edit, pages[edit.title], self._record)
+                else:
+                    self._record(planned)
+                waiting.popleft()
+        except (WikibotError, KeyboardInterrupt):
+            self.outcomes += [_cut_off(planned) for _, planned in waiting]
+            raise
         return self.gate is not None and any(planned.status == "planned" for _, planned in plan)
+
+    def _record(self, outcome: Outcome) -> None:
+        self.outcomes.append(outcome)
+        self.announce(outcome)
 
     def _plan(self, edit: Edit, page: Text) -> Outcome | None:
         try:
-            change = edit.change(page)
-            if change is None or change.text.rstrip() == (page.text or "").rstrip():
+            if not (change := needed_change(edit, page)):
                 return None
-            require_consent(page, edit.job, self.source.account, self.source.dialect.tags)
+            require_consent(page, edit.job, self.source.account, self.source.dialect)
         except Stale:
             return Outcome(page.title, edit.job, "planned", "it changed during the audit")
-        except Skip as reason:
-            return Outcome(page.title, edit.job, "skipped", str(reason))
-        except CannotSave as reason:
-            return Outcome(page.title, edit.job, "failed", str(reason))
+        except (Skip, CannotSave) as reason:
+            return Outcome.unsaved(edit, reason)
         return Outcome(page.title, edit.job, "planned", before=page.text, change=change)
+
+
+def _cut_off(planned: Outcome) -> Outcome:
+    if planned.status != "planned":
+        return planned
+    return Outcome(planned.title, planned.job, "failed", "the run ended before the wiki confirmed it")
 
 
 class SheetEdit(Edit):

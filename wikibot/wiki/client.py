@@ -1,7 +1,7 @@
 """A session with one wiki: logging in, and reading with bounded retries."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import TypeVar
+from typing import Literal, TypeVar
 
 from wikibot.errors import WikibotError
 from wikibot.progress import track
@@ -9,18 +9,26 @@ from wikibot.reading.page import Text
 from wikibot.wiki.credentials import Credentials
 from wikibot.wiki.patience import Fault, Patience
 from wikibot.wiki.site import SITE_QUERY, Site
+from wikibot.wiki.stopping import stop_if_asked
 from wikibot.wiki.transport import Json, Refusal, Transport
 
 T = TypeVar("T")
 MAXLAG = 5
-LOGGED_OUT = ("assertnameduserfailed", "assertuserfailed")
+LOGGED_OUT = ("assertnameduserfailed", "assertuserfailed", "readapidenied")
 _FIRST_TRIES = 6
 """An address that has never answered is more likely wrong than down, so it gets about three seconds."""
 _LOGINS = 6
+_NOT_ACCEPTED = "The wiki did not accept the login. For OAuth, it needs the OAuth extension."
 
 
 class LoginFailed(WikibotError):
     pass
+
+
+class ReadRefused(WikibotError):
+    def __init__(self, refusal: Refusal) -> None:
+        super().__init__(f"The wiki refused to answer: {refusal}")
+        self.reason = str(refusal)
 
 
 class Client:
@@ -28,24 +36,27 @@ class Client:
         self._credentials = credentials
         self._transport = Transport(address, credentials, contact)
         self.url = self._transport.url
-        self.patience = Patience(f"The wiki at {self.url}")
-        self._has_answered = False
+        self.patience = Patience(self.url)
         self.account: str | None = None
         if credentials.username:
             self.log_in()
         self.site = Site.of(self.read("query", **SITE_QUERY).get("query", {}), self.url)
         if credentials and not self.site.account:
-            raise LoginFailed("The wiki did not accept the login. For OAuth, it needs the OAuth extension.")
+            raise LoginFailed(_NOT_ACCEPTED)
         self.account = self.site.account
+
+    def forget_session(self) -> None:
+        """The next read logs in again."""
+        self._transport.forget_session()
 
     def log_in(self) -> None:
         if not self._credentials.username:
-            raise LoginFailed("The wiki no longer accepts the OAuth credentials.")
-        patience = Patience(f"The wiki at {self.url}")
+            raise LoginFailed(_NOT_ACCEPTED)
+        patience = Patience(self.url)
         sessions_lost = 0
         while sessions_lost < _LOGINS:
             # A token is good for one try, and a session that is logged in may not log in again.
-            self._transport.forget_session()
+            self.forget_session()
             try:
                 result = self._login_result()
             except Fault as fault:
@@ -77,21 +88,18 @@ class Client:
         """One try, as the bot's account. Raises Fault or Refusal."""
         return self._send(action, self._as_account(parameters))
 
-    def read(self, action: str, **parameters: object) -> Json:
+    def read(self, action: Literal["query", "parse"], **parameters: object) -> Json:
         for _ in range(_LOGINS):
             try:
                 return self._persist(action, self._as_account(parameters))
             except Refusal as refusal:
-                # Without the assertion, an expired login would silently read as a visitor.
-                is_private = refusal.code == "readapidenied"
-                if self.account and (refusal.code in LOGGED_OUT or is_private):
-                    self.log_in()
-                elif is_private:
+                if refusal.code not in LOGGED_OUT:
+                    raise ReadRefused(refusal) from None
+                if not self._credentials:
                     raise WikibotError(
                         "This wiki is private. Set WIKIBOT_USERNAME and WIKIBOT_PASSWORD."
                     ) from None
-                else:
-                    raise WikibotError(f"The wiki refused to answer: {refusal}.") from None
+                self.log_in()
         raise LoginFailed(f"The wiki does not let {self.account} stay logged in and read.")
 
     def query(self, **parameters: object) -> Iterator[Json]:
@@ -137,17 +145,22 @@ class Client:
                         yield revision["revid"], slot["content"]
 
     def _as_account(self, parameters: Json) -> Json:
+        # Without the assertion, an expired login would silently go on as a visitor.
         return {"maxlag": MAXLAG, "assertuser": self.account, **parameters}
 
     def _persist(self, action: str, parameters: Json) -> Json:
         while True:
+            stop_if_asked()
             try:
                 return self._send(action, parameters)
             except Fault as fault:
-                self.patience.endure(fault, None if self._has_answered or fault.is_busy else _FIRST_TRIES)
+                self.patience.endure(fault, _FIRST_TRIES if fault.may_be_wrong_address else None)
 
     def _send(self, action: str, parameters: Json) -> Json:
-        reply = self._transport.send(action, parameters)
-        self._has_answered = True
+        try:
+            reply = self._transport.send(action, parameters)
+        except Refusal:
+            self.patience.reset()
+            raise
         self.patience.reset()
         return reply

@@ -16,14 +16,15 @@ class Credentials:
 
     @classmethod
     def from_environment(cls, username: str | None) -> "Credentials":
-        oauth = {name: os.environ.get(_variable(name), "") for name in _OAUTH}
+        oauth = {name: os.environ.get(_variable(name), "").strip() for name in _OAUTH}
         if any(oauth.values()):
             if missing := [name for name, value in oauth.items() if not value]:
                 raise WikibotError(
                     f"OAuth needs all four of its values, and {_variable(missing[0])} is not set."
                 )
             return cls(oauth=oauth)
-        password = os.environ.get("WIKIBOT_PASSWORD", "")
+        # A secret pasted from a file often brings its line end along.
+        password = os.environ.get("WIKIBOT_PASSWORD", "").rstrip("\r\n")
         if username and not password:
             raise WikibotError(f"To log in as {username}, set WIKIBOT_PASSWORD.")
         if password and not username:

@@ -10,8 +10,9 @@ from wikibot.wiki.storage import local_file
 
 
 @contextmanager
-def exclusive(url: str) -> Iterator[None]:
-    path = local_file(url, ".lock")
+def exclusive(script: str) -> Iterator[None]:
+    """`script` is the address that the wiki gives for itself, which is the same however it was reached."""
+    path = local_file(script, ".lock")
     lock = FileLock(path)
     try:
         path.parent.mkdir(parents=True, exist_ok=True)

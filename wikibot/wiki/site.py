@@ -17,6 +17,7 @@ SITE_QUERY: Json = {
     "siprop": "general|namespaces|namespacealiases|extensiontags|magicwords",
     "uiprop": "rights|ratelimits",
 }
+_ALWAYS_BINDING = ("newbie", "ip", "subnet", "ip-all", "subnet-all", "user-global")
 
 
 class RateLimit(NamedTuple):
@@ -31,6 +32,7 @@ class Site:
     account: str | None
     batch_size: int
     rate_limits: tuple[RateLimit, ...]
+    page_bytes: int
 
     @classmethod
     def of(cls, reply: Json, url: str) -> "Site":
@@ -43,14 +45,22 @@ class Site:
             raise WikibotError(
                 f"This wiki runs {version[0]}, and wikibot needs {oldest} or later to edit safely."
             )
-        limits = (user.get("ratelimits") or {}).get("edit", {}).values()
         return cls(
             dialect=_dialect(reply),
             script=urljoin(url, general["server"] + general["script"]),
             account=None if "anon" in user else user.get("name"),
             batch_size=500 if "apihighlimits" in user.get("rights", ()) else 50,
-            rate_limits=tuple(RateLimit(limit["hits"], limit["seconds"]) for limit in limits),
+            rate_limits=_binding((user.get("ratelimits") or {}).get("edit", {})),
+            page_bytes=general.get("maxarticlesize", 2 * 1024 * 1024),
         )
+
+
+def _binding(stated: Json) -> tuple[RateLimit, ...]:
+    """The wiki lists a limit for each of the account's groups, but applies only the most generous."""
+    limits = {kind: RateLimit(limit["hits"], limit["seconds"]) for kind, limit in stated.items()}
+    always = [limits.pop(kind) for kind in _ALWAYS_BINDING if kind in limits]
+    by_speed = sorted(limits.values(), key=lambda limit: limit.edits / max(1, limit.seconds))
+    return (*always, *by_speed[-1:])
 
 
 def _dialect(reply: Json) -> Dialect:

@@ -3,36 +3,37 @@
 from collections.abc import Iterator
 
 from wikibot.wikitext.scanner import Scan, arguments_of, without_comments
+from wikibot.wikitext.titles import TEMPLATE, Titles
 from wikibot.words import fold
 
+_STANDARD = Titles()
+_EVERY_ACCOUNT = frozenset({"all", "wikibot"})
 
-def denies(text: str, found: Scan, account: str) -> bool:
+
+def denies(text: str, found: Scan, account: str, titles: Titles = _STANDARD) -> bool:
     """Whether the page asks this bot not to edit it. Of several templates, any refusal holds."""
-    us = {"all", "wikibot", fold(account)}
-    for name, lists in _requests(text, found):
-        allowed, denied = lists.get("allow"), lists.get("deny")
-        if denied and denied & us:
-            return True
-        if allowed is not None and not allowed & us:
-            return True
-        if name == "nobots" and not allowed and not denied:
-            return True
-    return False
+    us = _EVERY_ACCOUNT | {fold(account)}
+    return any(
+        us & lists.get("deny", set()) or not us & lists.get("allow", {"none" if name == "nobots" else "all"})
+        for name, lists in _requests(text, found, titles)
+    )
 
 
-def declines_messages(text: str, found: Scan) -> bool:
-    return any(lists.get("optout", set()) & {"all", "wikibot"} for _, lists in _requests(text, found))
+def declines_messages(text: str, found: Scan, titles: Titles = _STANDARD) -> bool:
+    return any(_EVERY_ACCOUNT & lists.get("optout", set()) for _, lists in _requests(text, found, titles))
 
 
-def _requests(text: str, found: Scan) -> Iterator[tuple[str, dict[str, set[str]]]]:
+def _requests(text: str, found: Scan, titles: Titles) -> Iterator[tuple[str, dict[str, set[str]]]]:
+    """Each use of either template, with the names in each of its fields that is not blank."""
     for call in found.calls:
-        name = fold(call.name.rpartition(":")[2])
-        if name in ("bots", "nobots"):
-            values = {
-                fold(key): without_comments(raw).strip() for key, raw in arguments_of(text, call).items()
-            }
-            yield name, {key: set(map(_account, value.split(","))) for key, value in values.items() if value}
+        namespace, name = titles.split(call.name, TEMPLATE)
+        if namespace == TEMPLATE and fold(name) in ("bots", "nobots"):
+            fields = {fold(key): without_comments(raw) for key, raw in arguments_of(text, call).items()}
+            lists = {key: {_account(item, titles) for item in raw.split(",")} for key, raw in fields.items()}
+            yield fold(name), {key: names for key, names in lists.items() if any(names)}
 
 
-def _account(text: str) -> str:
-    return fold(text).removeprefix("user:")
+def _account(written: str, titles: Titles) -> str:
+    """People also write an account as a link, or as the bot password's login."""
+    name = written.strip().strip("[]").partition("|")[0].partition("@")[0]
+    return fold(titles.split(name)[1])

@@ -1,0 +1,1 @@
+from tests.support.hurried import clock, hurried, proxy  # noqa: F401
