@@ -9,6 +9,11 @@ from wikibot.words import fold, nearest, quoted
 WAIT_FOR_STAFF = "Nothing to do: staff will look at it and approve the sheet again."
 
 
+def needs_more(trait: Trait) -> str:
+    """The subject of a finding that a trait lacks another, which is withheld while any value is unread."""
+    return f"what {trait.subject} needs"
+
+
 def unlisted(check: Check, held: Iterable[Trait], names: Sequence[str]) -> Iterator[Finding]:
     """An empty list accepts any name."""
     known = set(map(fold, names))

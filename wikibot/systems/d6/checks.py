@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from wikibot.findings import Finding, define
-from wikibot.systems.checks import unlisted
+from wikibot.systems.checks import needs_more, unlisted
 from wikibot.systems.d6 import traits
 from wikibot.systems.d6.rules import Rules
 from wikibot.systems.model import Build, each
@@ -71,7 +71,7 @@ def governing_abilities(rules: Rules, build: Build) -> Iterator[Finding]:
             fix = f"Put one of your abilities in brackets, like “{held.name} ({meant})”."
         else:
             fix = "List your abilities; if the sheet is already approved, ask staff to add them."
-        yield NO_GOVERNING_ABILITY(message, fix, held, subject=f"ability of {held.subject}")
+        yield NO_GOVERNING_ABILITY(message, fix, held, subject=needs_more(held))
 
 
 def vocation_and_mastery(rules: Rules, build: Build) -> Iterator[Finding]:
@@ -88,7 +88,7 @@ def vocation_and_mastery(rules: Rules, build: Build) -> Iterator[Finding]:
         if not traits.has(build, traits.Skill, mastery.name):
             message = f"{mastery.name} is mastered, but it is not among your skills."
             fix = "Master a skill that you know, or leave “mastery” blank."
-            yield MASTERY_NOT_KNOWN(message, fix, mastery, subject=fold(mastery.name))
+            yield MASTERY_NOT_KNOWN(message, fix, mastery, subject=needs_more(mastery))
     first = next(each(build, traits.VocationSkill), None)
     if first and not any(each(build, traits.Vocation)):
         fix = "Name your vocation, or leave “vocation skills” blank."

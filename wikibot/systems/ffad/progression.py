@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from wikibot.findings import Finding, define
+from wikibot.systems.checks import WAIT_FOR_STAFF
 from wikibot.systems.ffad import costs, traits
 from wikibot.systems.ffad.rules import Rules
 from wikibot.systems.model import Career, each
@@ -15,7 +16,6 @@ POWER_NEEDS_REVIEW = define(
     freely, so staff read each one and then approve the sheet again.""",
 )
 RACE_CHANGED = define("race-changed", "review", "The race differs from the one that staff last approved.")
-_WAIT = "Nothing to do: staff will look at it and approve the sheet again."
 
 
 def changes_for_review(rules: Rules, career: Career) -> Iterator[Finding]:
@@ -28,7 +28,7 @@ def changes_for_review(rules: Rules, career: Career) -> Iterator[Finding]:
         ):
             continue
         message = f"The {effect.kind} {effect.name} {'has changed' if before else 'is new'} since approval."
-        yield POWER_NEEDS_REVIEW(message, _WAIT, effect, subject=f"{effect.subject} {terms}")
+        yield POWER_NEEDS_REVIEW(message, WAIT_FOR_STAFF, effect, subject=f"{effect.subject} {terms}")
     for old, new in zip(each(approved, traits.Race), each(career.current, traits.Race), strict=True):
         kind = costs.race_type(rules, new) or "mundane"
         old_kind = costs.race_type(rules, old) or "mundane"
@@ -36,7 +36,7 @@ def changes_for_review(rules: Rules, career: Career) -> Iterator[Finding]:
             message = (
                 f"The race was {old.name or 'blank'} ({old_kind}), and is now {new.name or 'blank'} ({kind})."
             )
-            yield RACE_CHANGED(message, _WAIT, new, subject=f"{fold(new.name)} {kind}")
+            yield RACE_CHANGED(message, WAIT_FOR_STAFF, new, subject=f"{fold(new.name)} {kind}")
 
 
 def _terms(rules: Rules, effect: traits.Effect) -> tuple[object, ...]:

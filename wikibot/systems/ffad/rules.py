@@ -53,6 +53,15 @@ class Races(Ruleset):
     true_race_cost: NonNegativeInt
     true_race_replaces_bloodline: bool
 
+    @model_validator(mode="after")
+    def _one_kind_each(self) -> Self:
+        names = [
+            name for names in (self.mundane, self.bloodline, self.true_race) for name in set(map(fold, names))
+        ]
+        if repeated := sorted(name for name in names if names.count(name) > 1):
+            raise ValueError(f"{repeated[0]} is in two of the lists mundane, bloodline and true_race")
+        return self
+
     @cached_property
     def kinds(self) -> dict[str, str]:
         lists = {"mundane": self.mundane, "bloodline": self.bloodline, "true race": self.true_race}

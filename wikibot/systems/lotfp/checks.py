@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from wikibot.findings import Finding, define
-from wikibot.systems.checks import WAIT_FOR_STAFF
+from wikibot.systems.checks import WAIT_FOR_STAFF, needs_more
 from wikibot.systems.lotfp import traits
 from wikibot.systems.lotfp.points import budget, start_of
 from wikibot.systems.lotfp.rules import Rules
@@ -40,7 +40,9 @@ def skill_range(rules: Rules, build: Build) -> Iterator[Finding]:
             this = f"the class is {quoted(character_class)}" if character_class else "the sheet has no class"
             message = f"{now}, but only a {who} raises skills, and {this}."
             fix = f"Set it to {start}, or correct the class."
-            yield SKILL_NEEDS_SPECIALIST(message, fix, skill, subject=skill.name, extent=skill.level - start)
+            yield SKILL_NEEDS_SPECIALIST(
+                message, fix, skill, subject=needs_more(skill), extent=skill.level - start
+            )
         elif not start <= skill.level <= highest:
             limit, verb = (start, "starts") if skill.level < start else (highest, "stops")
             message, extent = f"{now}, but it {verb} at {limit}.", abs(skill.level - limit)

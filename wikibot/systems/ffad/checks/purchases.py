@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator
 
 from wikibot.findings import Finding, define
+from wikibot.systems.checks import needs_more, unlisted
 from wikibot.systems.ffad import costs, traits
 from wikibot.systems.ffad.rules import Rules
 from wikibot.systems.model import Build, each
-from wikibot.words import fold, listed, nearest, number, quoted, signed
+from wikibot.words import fold, listed, number, quoted, signed
 
 UNLISTED_RACE = define(
     "unlisted-race",
@@ -49,6 +50,12 @@ POWER_NEEDS_PSIONICS = define(
     "power-needs-psionics", "error", "A gift or an endowment needs a psionic field."
 )
 
+_LETTER = re.compile(r"[^\W\d]")
+# In "Combat, when mounted" the comma starts a condition, not another item.
+_NEXT_ITEM = re.compile(
+    r"[,;](?! ?(?:against|at|but|if|in|on|only|using|vs|when|while|with)\b|[^,;]* only\b)"
+)
+
 
 def race(rules: Rules, build: Build) -> Iterator[Finding]:
     for held in each(build, traits.Race):
@@ -69,11 +76,7 @@ def listed_names(rules: Rules, build: Build) -> Iterator[Finding]:
         traits.Order: rules.orders,
     }
     for kind, catalogue in catalogues.items():
-        for held in each(build, kind) if catalogue.names else ():
-            if fold(held.name) not in map(fold, catalogue.names):
-                message = f"This wiki has no {held.kind} called {quoted(held.name)}."
-                fix = f"Choose one from its list. The nearest is {nearest(held.name, catalogue.names)}."
-                yield UNLISTED_NAME(message, fix, held, subject=held.subject)
+        yield from unlisted(UNLISTED_NAME, each(build, kind), catalogue.names)
 
 
 def order_abilities(rules: Rules, build: Build) -> Iterator[Finding]:
@@ -81,7 +84,7 @@ def order_abilities(rules: Rules, build: Build) -> Iterator[Finding]:
         if not any(each(build, traits.Order)):
             message = f"{ability.name} is an order's ability, but the sheet names no order."
             fix = "Add your order to “orders”, or remove the ability."
-            yield ABILITY_WITHOUT_ORDER(message, fix, ability, subject=ability.subject)
+            yield ABILITY_WITHOUT_ORDER(message, fix, ability, subject=needs_more(ability))
         if ability.bonus:
             message = f"{ability.name} gives {signed(ability.bonus)}, which is rare for an order's ability."
             yield ABILITY_WITH_BONUS(message, "Check the bonus with staff.", ability, subject=ability.subject)
@@ -103,22 +106,20 @@ def bonuses_and_prices(rules: Rules, build: Build) -> Iterator[Finding]:
             )
             extent = max(effect.bonus - high, low - effect.bonus)
             yield BONUS_OUT_OF_RANGE(message, fix, effect, subject=subject, extent=extent)
-        if any(_is_broad(rules, part) for part in re.split(r"[,;]", effect.scope) if part.strip()):
+        if _is_broad(rules, effect.scope):
             message = f"{name} applies to {quoted(effect.scope)}, which is a whole attribute or skill."
             fix = "Narrow it to one kind of action, such as “holding on” or “parrying with a spear”."
             yield SCOPE_TOO_BROAD(message, fix, effect, subject=subject)
 
 
 def _is_broad(rules: Rules, scope: str) -> bool:
-    names = (
-        *rules.attributes.groups,
-        *rules.attributes.names,
-        *rules.skills.names,
-        *rules.powers.filler_words,
-    )
-    broad = {word for name in names for word in fold(name).split()}
-    words = re.findall(r"\w+", fold(scope))
-    return bool(words) and broad.issuperset(words)
+    """Whether any item of the scope is nothing but filler and the names of attributes and skills."""
+    names = (*rules.attributes.groups, *rules.attributes.names, *rules.skills.names)
+    filler = "|".join(re.escape(fold(word)) for word in (*names, *rules.powers.filler_words))
+    for item in _NEXT_ITEM.split(fold(scope)):
+        if _LETTER.search(item) and not _LETTER.search(re.sub(rf"\b(?:{filler})\b", "", item)):
+            return True
+    return False
 
 
 def prerequisites(rules: Rules, build: Build) -> Iterator[Finding]:
@@ -127,11 +128,11 @@ def prerequisites(rules: Rules, build: Build) -> Iterator[Finding]:
         (POWER_NEEDS_PSIONICS, rules.powers.need_psionics, traits.PsionicField, rules.psionics.cost),
     )
     for effect in each(build, traits.Effect):
-        words = {word.removesuffix("s") for word in effect.nature.split()}
+        words = {word.removesuffix("s") for word in re.findall(r"\w+", effect.nature)}
         for check, natures, needed, cost in needs if words else ():
             if words & {fold(nature).removesuffix("s") for nature in natures} and not any(
                 each(build, needed)
             ):
                 message = f"{effect.name} ({effect.nature}) needs a {needed.kind}, and the sheet has none."
                 fix = f"Buy a {needed.kind} ({cost} BP), or remove the {effect.kind}."
-                yield check(message, fix, effect, subject=effect.subject)
+                yield check(message, fix, effect, subject=needs_more(effect))

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from wikibot.findings import Check, Finding, define
+from wikibot.systems.checks import needs_more
 from wikibot.systems.ffad import costs, traits
 from wikibot.systems.ffad.rules import Rules
 from wikibot.systems.model import Build, Trait, each
@@ -80,7 +81,7 @@ def specialties(rules: Rules, build: Build) -> Iterator[Finding]:
         if needed != "any" and traits.skill_rank(build, specialty.skill) < needed:
             message = f"{specialty.label} needs {specialty.skill} at {signed(needed)} or more."
             fix = "Raise the skill, or remove the specialty."
-            yield SPECIALTY_NEEDS_RANK(message, fix, specialty, subject=specialty.subject)
+            yield SPECIALTY_NEEDS_RANK(message, fix, specialty, subject=needs_more(specialty))
     for skill, held in by_skill.items():
         if len(held) > allowed and skill != rules.languages.skill:
             names = listed(specialty.name for specialty in held)
