@@ -10,10 +10,11 @@ from wikibot.cli.terminal import STYLES, add_row, say, show, table
 from wikibot.config.options import Options
 from wikibot.plans.adoption.planner import Planner
 from wikibot.plans.adoption.proposal import Proposal
-from wikibot.plans.adoption.saving import edits_for, login_notice, require_staff
+from wikibot.plans.adoption.readiness import notices, require_staff
+from wikibot.plans.adoption.saving import edits_for
 from wikibot.words import counted, signed
 
-_RESULTS = {"adopt": "to adopt", "held": "held for staff", "no-sheet": "with no sheet", "done": "done before"}
+_RESULTS = {"adopt": "ready", "held": "held for staff", "no-sheet": "with no sheet", "done": "done before"}
 _STYLES = {"adopt": "green", "held": "yellow", "no-sheet": "dim", "done": "dim"}
 _LONGEST_TEXT = 200
 
@@ -42,19 +43,9 @@ def adopt(options: Options, output: str, system: str | None, apply: bool) -> Non
         proposals = planner.plan(workspace.selection)
         if not workspace.selection:
             proposals = [proposal for proposal in proposals if proposal.result != "done"]
-        workspace.notices += workspace.source.notices
-        if any(proposal.entries for proposal in proposals):
-            if apply:
-                require_staff(workspace)
-            workspace.notices.append(login_notice(workspace))
-        if any(proposal.approves and not proposal.approved for proposal in proposals):
-            workspace.notices.append(
-                "A plain file has no first revision to date an approval by, so it counts from today here."
-            )
-        if not proposals:
-            workspace.notices.append(
-                "No sheet waits for adoption. Choose pages that have no template with --page or --category."
-            )
+        if apply and any(proposal.entries for proposal in proposals):
+            require_staff(workspace)
+        workspace.notices += notices(workspace, proposals)
         getattr(workspace, "details", {})["pages"] = list(map(_data, proposals))
         workspace.carry_out(edits_for(planner, proposals))
         if output == "text" and proposals:

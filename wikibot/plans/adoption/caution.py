@@ -21,7 +21,7 @@ class Caution:
     def newcomer(self, page: Page, settle_hours: int) -> str | None:
         """Why the sheet is not a veteran's."""
         first = next((r for r in page.revisions if page.content(r).sheets), page.revisions[0])
-        first = page.revisions[0] if first.job == Job.ADOPT else first
+        first = page.revisions[0] if self._is_bots(first) else first
         if page.is_file or self._is_staffs(first):
             return None
         if self._arrival is not None and first.time > self._arrival:

@@ -6,12 +6,13 @@ from typing import Literal
 
 from wikibot.auditing.statement import Statement
 from wikibot.findings import all_read
-from wikibot.ledger.entries import entry_text
+from wikibot.ledger.entries import PENDING_CLAIM, entry_text
 from wikibot.plans.adoption.survey import Survey
 from wikibot.plans.adoption.transcript import Unread
 from wikibot.reading.page import Text
 from wikibot.reading.sheet import EARNED
 from wikibot.wikitext.scanner import scan
+from wikibot.words import counted
 
 Result = Literal["adopt", "held", "no-sheet", "done"]
 DateSource = Literal["field", "first-revision"]
@@ -57,6 +58,10 @@ class Proposal:
     def confirm(self, after: Statement) -> None:
         """Check the proposal against the audit of the page with all of it."""
         self.after = after
+        if claims := sum(finding.code == PENDING_CLAIM.code for finding in after.findings):
+            self.remarks.append(
+                f"Adoption leaves {counted(claims, 'claim')} on the page pending, for staff to review."
+            )
         if self.result != "adopt":
             return
         if (self.opening and after.earned != self.kept) or (self.approves and after.status == "draft"):

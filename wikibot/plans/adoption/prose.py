@@ -14,6 +14,7 @@ from wikibot.plans.adoption.outline import Outline
 from wikibot.plans.adoption.splitting import Labelled, labelled, statements
 from wikibot.plans.adoption.transcript import ABOUT, NOT_UNDERSTOOD, Note, Transcript, Unread, Value
 from wikibot.wikitext.markup import Item, Unreadable, is_nothing
+from wikibot.wikitext.titles import USER
 from wikibot.words import fold, quoted
 
 _SENTENCE = re.compile(r"(?i)(?:s?he|they|i|it|his|her|their|my|no|not|none|never|see) |(?:\S+ ){2}.*[.!?]$")
@@ -111,13 +112,12 @@ class _Transcriber:
         name, raw = said.name or "", self._labels.carried(item, said.value)
         if name and is_nothing(said.value) and not item.templates:
             return
-        if name == "player" and item.links:
-            self._add(
-                name, as_value(self._labels.vocabulary.dialect.titles.split(item.links[0])[1]), fragment
-            )
+        linked = map(self._labels.vocabulary.dialect.titles.split, item.links if name == "player" else ())
+        if users := [title for namespace, title in linked if namespace == USER]:
+            self._add(name, as_value(users[0]), fragment)
         elif raw and (name in ABOUT or (name in self._layout.texts and not _is_sentence(said.value))):
             self._add(name, raw, fragment, is_read=self._labels.can_read(name, raw))
-        elif name in self._layout.ranks and said.is_explicit and _may_be_rank(said.value):
+        elif name in self._layout.ranks and _may_be_rank(said):
             self._add(name, raw or as_value(fragment.raw), fragment, is_read=False)
         elif not name and (typo := self._misspelt(item.text)):
             self._add(*typo, fragment, is_read=False)
@@ -165,6 +165,7 @@ def _is_sentence(text: str) -> bool:
     return len(name.split()) > _MOST_WORDS or bool(_SENTENCE.match(name))
 
 
-def _may_be_rank(text: str) -> bool:
+def _may_be_rank(said: Labelled) -> bool:
     """Tells "Combat: lots" from a biography's "Health: a cough that never leaves her"."""
-    return len(text.split()) <= 2 or bool(re.search(r"\d", text[:_LONGEST_RANK]))
+    is_short, has_number = len(said.value.split()) <= 2, bool(re.search(r"\d", said.value[:_LONGEST_RANK]))
+    return (is_short or has_number) if said.is_explicit else (is_short and has_number)

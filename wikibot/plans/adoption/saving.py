@@ -1,19 +1,14 @@
 """Turns proposals into edits. An entry is staff's word, so none is saved that was not in the plan."""
 
-import time
 from collections.abc import Mapping
 from dataclasses import replace
 
-from wikibot.errors import WikibotError
 from wikibot.plans.adoption.planner import Planner
 from wikibot.plans.adoption.proposal import Proposal
-from wikibot.plans.workspace import Workspace
 from wikibot.reading.page import Text
 from wikibot.reading.summaries import Job
 from wikibot.sources.base import Selection
-from wikibot.sources.live import LiveWiki
 from wikibot.wiki.edits import CannotSave, Change, Edit, Stale
-from wikibot.words import listed
 
 
 class AdoptEdit(Edit):
@@ -49,32 +44,6 @@ class AdoptEdit(Edit):
 
 def edits_for(planner: Planner, proposals: list[Proposal]) -> list[Edit]:
     return [AdoptEdit(planner, proposal) for proposal in proposals if proposal.entries or proposal.template]
-
-
-def is_staff(workspace: Workspace) -> bool:
-    return workspace.game.staff.includes(workspace.source.account, time.time())
-
-
-def login_notice(workspace: Workspace) -> str:
-    account, staff = workspace.source.account, workspace.game.settings.staff
-    rule = "Entries count only when a staff account saves them"
-    if not isinstance(workspace.source, LiveWiki):
-        return f"{rule}: to adopt these pages, run adopt on the wiki under a staff login."
-    if is_staff(workspace):
-        return f"{rule}. {account} is staff, so these will count in that name."
-    members = f"a member of {listed(staff.groups, 'or')}" if staff.groups else "an account named as staff"
-    but = (
-        f" who is not in {listed(staff.except_groups, 'or')}" if staff.groups and staff.except_groups else ""
-    )
-    return (
-        f"{rule}, and {f'{account} is not staff' if account else 'nobody is logged in'}. To apply this, set"
-        f" WIKIBOT_USERNAME and WIKIBOT_PASSWORD to a bot password of {members}{but}."
-    )
-
-
-def require_staff(workspace: Workspace) -> None:
-    if not is_staff(workspace):
-        raise WikibotError(f"Nothing was saved. {login_notice(workspace)}")
 
 
 def _build(proposal: Proposal) -> object:

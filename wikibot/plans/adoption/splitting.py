@@ -11,6 +11,7 @@ _WORD_END = re.compile(r"(?<=[^\W\d_])(?![^\W\d_])")
 _DASH = f"[{re.escape(MINUS)}]"
 _UNCLEAR_DASH = re.compile(rf"{_DASH} ?\d| {_DASH} \d")
 _LEADER = re.compile(rf" ?(?:\.{{2,}}|…+|{_DASH} (?!\d))? ?")
+_BRACKETED_FIRST = re.compile(r" ?\(([^()]+)\):? ?(.*)")
 _NEXT_LABEL = re.compile(r"(?:[,;|/•·] ?|(?<=[\d)●○])\.? )(?=[^\W\d])")
 
 
@@ -35,6 +36,11 @@ def labelled(text: str, labels: Labels) -> Labelled:
             if _UNCLEAR_DASH.match(rest):
                 # "Craft - 1" is 1 or −1. With its label, the value is one that the audit refuses.
                 return Labelled(label, name, text)
+            if bracketed := _BRACKETED_FIRST.fullmatch(rest):
+                # "Combat (2)" and "Combat (Spears): 2", put in the order of a field's value.
+                inside, after = bracketed.groups()
+                is_rank = labels.is_rank(name or "", as_value(inside))
+                rest = f"{inside} {after}".strip() if is_rank else f"{after} ({inside})".strip()
             return Labelled(label, name, _LEADER.sub("", rest, count=1), is_explicit=False)
     return Labelled(explicit[1], None, explicit[2]) if explicit else Labelled("", None, text, False)
 

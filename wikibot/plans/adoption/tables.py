@@ -66,13 +66,13 @@ def _cell(line: int, raw: str, is_header: bool) -> _Cell:
 
 def _table(rows: list[_Row], labels: Labels) -> Iterator[Fragment]:
     header: _Row = []
-    for row in rows:
+    for row, below in zip(rows, [*rows[1:], []], strict=False):
         names = [labels.name(cell.label) for cell in row]
         if len(row) == 1 and row[0].is_header and names[0] not in labels.layout.ranks:
             header = []
             yield Fragment(row[0].line, row[0].raw, "caption")
             yield from _more(row[0])
-        elif _is_header(row, names, labels):
+        elif not all(cell.is_header for cell in below) and _is_header(row, names, labels):
             header = row
             if names[0] in labels.layout.lists and not _names_columns(row, labels):
                 yield Fragment(row[0].line, row[0].raw, "caption")
@@ -109,7 +109,7 @@ def _names_columns(header: _Row, labels: Labels) -> bool:
 
 def _along(row: _Row, names: list[str | None], header: _Row, labels: Labels) -> Iterator[Fragment]:
     """A row of labels, each followed by its value."""
-    starts = [index for index, name in enumerate(names) if name or not index]
+    starts = [index for index, name in enumerate(names) if name or not index or _is_label(row, index, header)]
     for start, end in zip(starts, [*starts[1:], len(row)], strict=True):
         label, values = row[start], range(start + 1, end)
         if not values or label.more:
@@ -133,6 +133,13 @@ def _along(row: _Row, names: list[str | None], header: _Row, labels: Labels) -> 
             column = f"{header[index].label}: " if header and not is_nothing(row[index].raw) else ""
             yield Fragment(row[index].line, column + row[index].raw, "extra")
             yield from _more(row[index])
+
+
+def _is_label(row: _Row, index: int, header: _Row) -> bool:
+    """The third cell of "Combat, 2, Luck, 3", though the game does not know it."""
+    cell, *after = row[index : index + 2]
+    is_word = cell.label[:1].isalpha() and not cell.has_number
+    return not header and index % 2 == 0 and is_word and any(value.has_number for value in after)
 
 
 def _pair(label: _Cell, value: _Cell) -> Iterator[Fragment]:

@@ -1,0 +1,154 @@
+"""Which entries are proposed for which records."""
+
+from datetime import UTC, date, datetime, timedelta
+
+import pytest
+
+from tests.support.adoption import proposal_for, proposals
+from tests.support.export import export_xml
+from wikibot.errors import WikibotError
+
+DAY = date(2024, 8, 1)
+"""By now, a character approved on 2024-01-24 has had four time awards."""
+APPROVED = "{{BP entry|type=approved|date=2024-01-24}}"
+
+
+def sheet(fields=""):
+    return "{{FFaD sheet|combat=2" + fields + "}}"
+
+
+def opening(bp, day="2024-07-31"):
+    return f"{{{{BP entry|type=opening|date={day}|bp={bp}}}}}"
+
+
+@pytest.fixture
+def plan(tmp_path):
+    def plan(history, **options):
+        (tmp_path / "export.xml").write_text(export_xml(history), encoding="utf-8")
+        return proposals(tmp_path / "export.xml", **{"staff": ("Staffer",), "as_of": DAY, **options})
+
+    return plan
+
+
+@pytest.mark.parametrize(
+    ("fields", "around", "kept", "remark"),
+    [
+        ("|bp earned=17", "", 17, ""),
+        ("|bp earned=<s>16</s> '''17''' BP", "", 17, ""),
+        ("|bp earned=0", "", 0, ""),
+        ("|bp earned=17|bp spent=5", "", 17, "says 5 BP spent, and the build costs 2"),
+        ("|bp earned=17|bp spent=2|fortune=1", "", 17, "is not its Fortune of 1"),
+        ("|bp earned=17|fortune=a farm", "", 17, ""),
+        ("|bp spent=2|fortune=–1", "", 1, "2 BP spent plus its Fortune of −1"),
+        ("|fortune=9", "", 11, "the build's 2 BP plus"),
+        ("|bp=17", "", 17, "is taken as BP earned in all"),
+        ("|bp=17 (15 unspent)", "", 17, "is taken as BP earned in all"),
+        ("|total_bp=17", "", 17, ""),
+        ("", "\n'''Build Points (earned):''' 17", 17, ""),
+        ("", "\nBP: earned 17 / spent 2", 17, ""),
+        ("|bp earned=n/a", "\n* Iron Grip (+2, 2 BP)", None, "starts with the derived 14 BP"),
+    ],
+)
+def test_a_kept_total(plan, fields, around, kept, remark):
+    proposal = plan({"Wren": [("2024-01-24", "Alice", sheet(fields) + around)]})["Wren"]
+    assert proposal.entries == [APPROVED, *([] if kept is None else [opening(kept)])]
+    assert (proposal.derived, proposal.after.earned) == (14, 14 if kept is None else kept)
+    assert remark in " ".join(proposal.remarks)
+    assert proposal.after.next_award == date(2024, 11, 30)
+
+
+@pytest.mark.parametrize(
+    ("fields", "around", "reason"),
+    [
+        ("|bp earned=lots", "", "“lots”, is not a whole number"),
+        ("|bp earned=12/14", "", "“12/14”, is not a whole number"),
+        ("|bp earned={{#expr:10+4}}", "", "is not a whole number"),
+        ("|bp earned=17", "\nBP earned: 18", "as “17” on line 1, and as “18” on line 2"),
+        ("|bp=3", "", "less than the starting 10 BP"),
+        ("|bp=14|fortune=3", "", "may be BP spent"),
+        ("|fortune=3|craft=?", "", "only Fortune"),
+        ("|xp=17", "", "may be a total"),
+        ("", "\nShe has 17 BP by now.", "may be a total"),
+        ("|approved=03/04/2024", "", "is ambiguous"),
+        ("|approved=4 March", "", "no four-digit year"),
+        ("|approved=pending", "", "is not a date"),
+        ("|approved=2025-01-01", "", "in the future"),
+        ("|craft=[[1", "", "is broken"),
+        ("", sheet(), "second sheet"),
+    ],
+)
+def test_what_is_unclear_is_held(plan, fields, around, reason):
+    proposal = plan({"Wren": [("2024-01-24", "Alice", sheet(fields) + around)]})["Wren"]
+    assert (proposal.result, proposal.entries, proposal.paste) == ("held", [], [])
+    assert reason in proposal.reason
+
+
+@pytest.mark.parametrize("written", ["4 March 2023", "[[User:Staffer|Staffer]] 10:06, 4 March 2023 (UTC)"])
+def test_the_approval_date_is_the_mapped_field(plan, tmp_path, written):
+    (tmp_path / "wikibot.toml").write_text(
+        '[templates.ffad]\nnames = ["Held"]\nfields = { Seit = "approved", Punkte = "bp earned" }'
+    )
+    proposal = plan({"Wren": [("2024-01-24", "Alice", f"{{{{Held|Seit={written}|Punkte=20}}}}")]})["Wren"]
+    assert proposal.entries == ["{{BP entry|type=approved|date=2023-03-04}}", opening(20)]
+
+
+def test_plots_and_grants_are_in_the_derived_total_and_not_paid_again(plan):
+    kept = sheet("|bp earned=20")
+    proposal = plan(
+        {
+            "Wren": [
+                ("2024-01-24", "Alice", kept),
+                ("2024-03-01", "Staffer", kept + "{{BP entry|grant|bp=2}}"),
+            ],
+            "Fair": [("2024-05-12", "Staffer", "{{TP|date=2024-05-12|characters=[[Wren]]}}")],
+        }
+    )["Wren"]
+    assert (proposal.derived, proposal.after.earned) == (17, 20)
+
+
+def test_an_award_that_falls_on_the_day_is_not_added_to_the_kept_total(plan):
+    history = {"Wren": [("2024-01-24", "Alice", sheet("|bp earned=20"))]}
+    proposal = plan(history, as_of=date(2024, 7, 31))["Wren"]
+    assert (proposal.entries[1], proposal.after.earned) == (opening(19, "2024-07-30"), 20)
+
+
+def test_staffs_own_opening_stands(plan):
+    proposal = plan({"Wren": [("2024-01-24", "Staffer", sheet("|bp earned=20") + opening(12))]})["Wren"]
+    assert (proposal.entries, proposal.after.earned) == ([APPROVED], 12)
+
+
+def test_a_sheet_approved_by_hand_gets_its_opening_only_when_named(plan):
+    history = {"Wren": [("2024-01-24", "Staffer", sheet("|bp earned=20") + APPROVED)]}
+    assert plan(history)["Wren"].result == "done"
+    assert plan(history, pages=("Wren",))["Wren"].entries == [opening(20)]
+
+
+def test_a_page_that_is_new_among_old_ones_is_a_newcomers(plan):
+    now = f"{datetime.now(UTC) - timedelta(hours=1):%Y-%m-%dT%H:%M:%SZ}"
+    new = {"New": [(now, "Bob", sheet("|bp earned=99"))]}
+    both = new | {"Wren": [("2024-01-24", "Alice", sheet())]}
+    held = plan(both, as_of=None)["New"]
+    assert (held.result, held.entries, len(held.paste)) == ("held", [], 2)
+    assert plan(both, as_of=None, pages=("New", "Wren"))["New"].result == "adopt"
+    assert plan(new, as_of=None)["New"].result == "adopt"
+
+
+def test_an_export_previews_pages_with_no_template(plan):
+    history = {
+        "Wren": [("2024-01-24", "Alice", "Combat: 2\nBP: 17\n[[Category:Heroes]]")],
+        "Osk": [("2024-01-24", "Bob", "Combat: 1")],
+        "Fair": [("2024-05-12", "Staffer", "{{TP|date=2024-05-12|characters=[[Wren]]}}")],
+    }
+    assert plan(history) == {}
+    assert plan(history, pages=("Osk",))["Osk"].template == "{{FFaD sheet\n| combat = 1\n}}"
+    (wren,) = plan(history, categories=("Heroes",)).values()
+    assert (wren.entries, wren.derived) == ([APPROVED, opening(17)], 15)
+    with pytest.raises(WikibotError, match="no page Nobody"):
+        plan(history, pages=("Nobody",))
+
+
+@pytest.mark.parametrize("left_open", ["<!-- to do", "<nowiki>", "<includeonly>", "{{Quote|"])
+def test_entries_are_not_put_inside_what_a_player_left_open(tmp_path, left_open):
+    proposal = proposal_for(tmp_path, f"Combat: 2\nBP: 17\n{left_open}")
+    assert (proposal.result, proposal.after.earned) == ("adopt", 17)
+    assert proposal.text(proposal.entries).endswith(left_open)
