@@ -46,7 +46,7 @@ def adopt(options: Options, output: str, system: str | None, apply: bool) -> Non
         if apply and any(proposal.entries for proposal in proposals):
             require_staff(workspace)
         workspace.notices += notices(workspace, proposals)
-        getattr(workspace, "details", {})["pages"] = list(map(_data, proposals))
+        workspace.details["pages"] = list(map(_data, proposals))
         workspace.carry_out(edits_for(planner, proposals))
         if output == "text" and proposals:
             _show(proposals)
