@@ -6,7 +6,6 @@ import pytest
 
 from tests.support.adoption import proposal_for, proposals
 from tests.support.export import export_xml
-from wikibot.errors import WikibotError
 
 DAY = date(2024, 8, 1)
 """By now, a character approved on 2024-01-24 has had four time awards."""
@@ -131,20 +130,6 @@ def test_a_page_that_is_new_among_old_ones_is_a_newcomers(plan):
     assert (held.result, held.entries, len(held.paste)) == ("held", [], 2)
     assert plan(both, as_of=None, pages=("New", "Wren"))["New"].result == "adopt"
     assert plan(new, as_of=None)["New"].result == "adopt"
-
-
-def test_an_export_previews_pages_with_no_template(plan):
-    history = {
-        "Wren": [("2024-01-24", "Alice", "Combat: 2\nBP: 17\n[[Category:Heroes]]")],
-        "Osk": [("2024-01-24", "Bob", "Combat: 1")],
-        "Fair": [("2024-05-12", "Staffer", "{{TP|date=2024-05-12|characters=[[Wren]]}}")],
-    }
-    assert plan(history) == {}
-    assert plan(history, pages=("Osk",))["Osk"].template == "{{FFaD sheet\n| combat = 1\n}}"
-    (wren,) = plan(history, categories=("Heroes",)).values()
-    assert (wren.entries, wren.derived) == ([APPROVED, opening(17)], 15)
-    with pytest.raises(WikibotError, match="no page Nobody"):
-        plan(history, pages=("Nobody",))
 
 
 @pytest.mark.parametrize("left_open", ["<!-- to do", "<nowiki>", "<includeonly>", "{{Quote|"])

@@ -136,3 +136,23 @@ def test_an_edit_between_the_plan_and_the_save(wiki, bot, staffer, monkeypatch):
     }
     assert f"{PROSE}\nShe likes tea.\n" in wiki.text("Story")
     assert {title: sheet["earned"] for title, sheet in bot.sheets().items()} == {"Elsewhere": 31, "Story": 31}
+
+
+def test_an_edit_that_the_wiki_merges_with_the_adoption(wiki, bot, staffer, monkeypatch):
+    wiki.load({"Wren": old(f"Wren.\n\n\n{PROSE}\n\n\nThe end.")})
+    for name, value in staffer.env.items():
+        monkeypatch.setenv(name, value)
+    with opened(Options(pages=("Wren",), throttle=0), apply=True, output="json") as workspace:
+        client, planner = workspace.source.client, Planner(workspace.source, workspace.game, None)
+        send = client.send_once
+
+        def overtaken(*arguments, **parameters):
+            wiki["Alice"].replace("Wren", "31", "99 {{BP entry|grant|bp=50}}")
+            return send(*arguments, **parameters)
+
+        monkeypatch.setattr(client, "send_once", overtaken)
+        workspace.carry_out(edits_for(planner, planner.plan(workspace.selection)))
+    assert [outcome.status for outcome in workspace.outcomes] == ["saved"]
+    assert "earned: 99" in wiki.text("Wren")
+    wren = bot.sheets()["Wren"]
+    assert (wren["earned"], codes(wren)) == (31, ["pending-claim"])

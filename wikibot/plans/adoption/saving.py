@@ -16,10 +16,14 @@ class AdoptEdit(Edit):
 
     def __init__(self, planner: Planner, proposal: Proposal) -> None:
         self._planner, self._planned, self._current = planner, proposal, proposal
-        self.title = proposal.page.title
+        self.title, self._is_saved = proposal.page.title, False
+
+    def mark_saved(self) -> None:
+        # Had the wiki merged in a player's edit, the entries would still be the planned ones.
+        self._is_saved = True
 
     def refresh(self, pages: Mapping[str, Text]) -> None:
-        if pages[self.title].revision == self._current.page.revision:
+        if self._is_saved or pages[self.title].revision == self._current.page.revision:
             return
         title = self._planner.source.title_of(self._planned.page.page_id or 0)
         if not title:
@@ -30,11 +34,10 @@ class AdoptEdit(Edit):
 
     def change(self, page: Text) -> Change | None:
         planned, current = self._planned, self._current
+        if self._is_saved or current.result == "done" or not (planned.entries or current.template):
+            return None
         if page.revision != current.page.revision:
             raise Stale
-        # Adopted meanwhile, perhaps by this very edit, if its reply was lost or the wiki merged it.
-        if current.result == "done" or not (planned.entries or current.template):
-            return None
         # A page that was held gets no entries, whatever is thought of it now.
         is_alike = current.entries == planned.entries or not planned.entries
         if not is_alike or not current.survey or _build(current) != _build(planned):
