@@ -104,6 +104,7 @@ for (const key of ["status", "system"]) {
 byId("search").addEventListener("input", refresh);
 byId("more").addEventListener("click", () => showMore()[0].querySelector("a").focus());
 byId("plots").hidden = !report.findings.length;
+byId("plots").firstChild.append(`${counted(report.findings.length, "finding")} about plots`);
 byId("plots").append(...report.findings.map(findingCard));
 byId("notices").append(...report.notices.map((notice) => element("p", {}, notice)));
 refresh();

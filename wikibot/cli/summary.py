@@ -6,7 +6,18 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from wikibot.auditing.statement import Report, Statement
-from wikibot.cli.terminal import STYLES, Part, add_row, clipped, paragraph, say, screen_size, show, table
+from wikibot.cli.terminal import (
+    STYLES,
+    Part,
+    add_row,
+    clipped,
+    is_terminal,
+    paragraph,
+    say,
+    screen_size,
+    show,
+    table,
+)
 from wikibot.findings import Finding
 from wikibot.words import counted
 
@@ -14,6 +25,7 @@ _ORDER = ("error", "review", "ok")
 _FEWEST_ROWS = 3
 _OTHER_LINES = 7
 """Headings, blank lines, totals, the hint and the next prompt."""
+_MOST_LINES = 4
 _WIDE = 110
 _HINT = "For the arithmetic and the fixes, add --page TITLE or --full."
 
@@ -34,7 +46,7 @@ def show_summary(report: Report) -> None:
     room = height - _OTHER_LINES - notes
     if len(rows) > room:
         room = max(room - 1, _FEWEST_ROWS)
-    _table(rows[:room], width)
+    _table(rows[:room], width, spare_lines=max(room - len(rows), 0))
     if rest := rows[room:]:
         verdicts = Counter(row.verdict for row in rest)
         others = ", ".join(f"{count:,} {verdict}" for verdict, count in verdicts.items())
@@ -57,20 +69,27 @@ def show_totals(report: Report) -> None:
     paragraph(*parts)
 
 
-def _table(rows: Sequence[_Row], width: int) -> None:
-    numbers = ("Earned", "Spent", "Fortune") if width >= _WIDE else ("Fortune",)
+def _table(rows: Sequence[_Row], width: int, spare_lines: int) -> None:
+    numbers = ("Earned", "Spent", "Fortune") if width >= _WIDE or not is_terminal() else ("Fortune",)
     title_width = min(max(len("Sheet"), *(len(row.title) for row in rows)), width // 4)
     why_width = width - title_width - sum(len(heading) + 2 for heading in ("Verdict", *numbers)) - 2
     grid = table("Sheet", "Verdict", *numbers, "Why", right=numbers)
     for row in rows:
+        why = _folded(row.why, why_width, 1 + min(spare_lines, _MOST_LINES - 1) if is_terminal() else 1)
+        spare_lines -= len(why) - 1
         add_row(
             grid,
             clipped(row.title, title_width),
             (row.verdict, STYLES[row.verdict]),
             *row.points[-len(numbers) :],
-            (clipped(row.why, why_width), "" if row.urgency else "dim"),
+            ("\n".join(why), "" if row.urgency else "dim"),
         )
     show(grid)
+
+
+def _folded(text: str, width: int, most: int) -> list[str]:
+    lines = textwrap.wrap(text, max(width, 1), break_on_hyphens=False) if most > 1 else [text]
+    return [clipped(line, width) for line in (*lines[: most - 1], " ".join(lines[most - 1 :])) if line]
 
 
 def _row(sheet: Statement) -> _Row:

@@ -26,6 +26,7 @@ def _sheet(sheet: Statement, links: Links) -> dict[str, Any]:
         "name": sheet.name,
         "player": sheet.player or None,
         "system": sheet.system,
+        "description": sheet.description,
         "status": sheet.status,
         "verdict": sheet.verdict,
         "history": "none" if sheet.revision is None else "full" if sheet.has_full_history else "partial",

@@ -9,6 +9,7 @@ from dateutil.relativedelta import relativedelta
 
 from wikibot.auditing.counts import COUNTS_HELD
 from wikibot.auditing.statement import Report, Statement
+from wikibot.auditing.waivers import UNKNOWN_WAIVER
 from wikibot.findings import Finding, all_read
 from wikibot.ledger.entries import entry_text
 from wikibot.reports.rendering import diff_link, link
@@ -18,7 +19,12 @@ from wikibot.words import fold, number
 
 _MOST_PER_PAGE = 20
 """Findings of one page in one section, so that one wrecked sheet cannot bury the others."""
-_VERDICTS = {"ok": "ok", "review": "'''review'''", "error": "'''error'''"}
+_VERDICTS = {
+    "ok": "ok",
+    "review": 'style="background:#fef0c7;color:#202122" | review',
+    "error": 'style="background:#fddcd9;color:#202122" | error',
+}
+_WHERE_TO_PASTE = {"|": "inside its braces", "[": "over the name", "{": "on the page"}
 
 
 class Row(NamedTuple):
@@ -59,7 +65,8 @@ def rows_of(report: Report, systems: Mapping[str, System[Any]]) -> dict[Section,
             rows[DRAFTS].append(_draft(sheet))
         if system and system.earning and sheet.next_award and sheet.next_award <= horizon:
             rows[AWARDS].append(_award(sheet, system.earning.per_award))
-        for section, findings in _by_section(sheet).items():
+        for section in filter(None, set(map(_section_of, sheet.open_findings))):
+            findings = [finding for finding in sheet.open_findings if _section_of(finding) == section]
             rows[section] += _findings(sheet.title, findings, sheet)
     by_page = defaultdict(list)
     for finding in report.findings:
@@ -69,18 +76,11 @@ def rows_of(report: Report, systems: Mapping[str, System[Any]]) -> dict[Section,
     return {section: sorted(found) for section, found in rows.items()}
 
 
-def _by_section(sheet: Statement) -> dict[Section, list[Finding]]:
-    found = defaultdict(list)
-    for finding in sheet.open_findings:
-        if finding.code.endswith(("-claim", "-altered")):
-            found[CLAIMS].append(finding)
-        elif finding.code == COUNTS_HELD.code:
-            found[HELD].append(finding)
-        elif finding.code == "own-award":
-            found[OWN_AWARDS].append(finding)
-        elif finding.severity != "warning":
-            found[ERRORS if finding.severity == "error" else REVIEWS].append(finding)
-    return found
+def _section_of(finding: Finding) -> Section | None:
+    if finding.code.endswith(("-claim", "-altered")):
+        return CLAIMS
+    by_code = {COUNTS_HELD.code: HELD, "own-award": OWN_AWARDS}
+    return by_code.get(finding.code) or {"error": ERRORS, "review": REVIEWS}.get(finding.severity)
 
 
 def _findings(title: str, findings: list[Finding], sheet: Statement | None) -> Iterator[Row]:
@@ -97,14 +97,19 @@ def _findings(title: str, findings: list[Finding], sheet: Statement | None) -> I
 
 
 def _action(finding: Finding, sheet: Statement | None) -> str:
-    if finding.paste:
-        return _to_copy("To allow it" if finding.severity == "error" else "Paste", finding.paste)
     if sheet and finding.code == COUNTS_HELD.code:
         return _to_copy("Run", f"wikibot award --page {shlex.quote(sheet.title)} --allow-decrease --apply")
-    # A waiver would not make an unreadable value readable.
-    if sheet and finding.severity == "error" and all_read([finding]):
-        return _to_copy("To allow it", entry_text("waiver", code=finding.code))
-    return ""
+    paste = finding.paste or (sheet and _waiver(finding))
+    if not paste:
+        return ""
+    verb = "To allow it, paste" if finding.severity == "error" else "Paste"
+    return _to_copy(f"{verb} {_WHERE_TO_PASTE.get(paste[0], 'this')}", paste)
+
+
+def _waiver(finding: Finding) -> str | None:
+    """A waiver allows a build. It does not make a value readable, or settle who saved what."""
+    is_about_build = _section_of(finding) in (ERRORS, REVIEWS) and finding.code != UNKNOWN_WAIVER.code
+    return entry_text("waiver", code=finding.code) if is_about_build and all_read([finding]) else None
 
 
 def _draft(sheet: Statement) -> Row:
@@ -118,7 +123,7 @@ def _draft(sheet: Statement) -> Row:
     return _item(
         sheet.title,
         f"{about and f' ({about})'} breaks no rule.{warnings}{_diff(sheet.revision)}"
-        + _to_copy("Paste", entry_text("approved")),
+        + _to_copy("Paste on the page", entry_text("approved")),
     )
 
 

@@ -1,0 +1,136 @@
+"""The dashboard on a real wiki."""
+
+import html
+import re
+from datetime import UTC, datetime, timedelta
+
+from tests.support.statements import DEMO
+
+DASHBOARD = "Project:Sheet audit"
+MARKUP = "</nowiki>~~~~ [[Category:Oops]] __TOC__ <i>x</i> ''y'' {{!}} http://example.org/"
+
+
+def sheet(fields=""):
+    return "{{FFaD sheet|player=Alice" + fields + "}}"
+
+
+def days_ago(days):
+    return str(datetime.now(UTC).date() - timedelta(days))
+
+
+def approved(days=900):
+    return "\n{{BP entry|approved|" + days_ago(days) + "}}"
+
+
+def sections(wiki, title=DASHBOARD):
+    """The visible text under each heading."""
+    _, *pieces = re.split(r"<h[23]\b.*?>(.*?)</h[23]>", wiki.html(title))
+    texts = [" ".join(html.unescape(re.sub(r"(?s)<.*?>", " ", piece)).split()) for piece in pieces]
+    return dict(zip(texts[::2], texts[1::2], strict=True))
+
+
+def pastes(wiki):
+    """The text that the dashboard offers for each page."""
+    found = re.findall(r"<li><b><a [^>]*>(.*?)</a>.*?<code[^>]*>(.*?)</code>", wiki.html(DASHBOARD))
+    return {html.unescape(title): html.unescape(text) for title, text in found}
+
+
+def saved(edits):
+    return sorted(e["title"].partition(":")[2] for e in edits if e["job"] == "dashboard")
+
+
+def test_it_lists_what_needs_staff_and_its_text_settles_each_item(wiki, bot):
+    alice, staffer = wiki["Alice"], wiki["Staffer"]
+    alice.save("Wren", sheet())
+    staffer.save("Bram", sheet() + approved())
+    claim = alice.append("Bram", "{{BP entry|grant|bp=3}}")
+    staffer.save("Grist", sheet() + approved() + "\n{{BP entry|grant|2024-06-20|1}}")
+    alice.replace("Grist", "\n{{BP entry|grant|2024-06-20|1}}", "")
+    staffer.save("Sable", sheet() + approved())
+    alice.save("Sable", sheet("|powers=Shadow (+1, 1 BP): hiding in crowds") + approved())
+    staffer.save("Osk", "{{nobots}}" + sheet("|combat=3") + approved(2))
+    staffer.save("Mine", "{{FFaD sheet|player=Staffer}}" + approved() + "{{BP entry|grant|bp=5}}")
+    staffer.save("Caravan", "{{TP|date=2024-06-29|characters=[[Sabel]]}}")
+    bot.apply("run")
+
+    shown = sections(wiki)
+    assert list(shown) == [
+        *("Needs staff", "Ready for approval", "Claims and tampering", "Reviews", "Plots", "Errors"),
+        *("Awards to staff's own characters", "Characters", "Awards due in the next month"),
+    ]
+    assert "Wren" in shown["Ready for approval"]
+    assert "Bram" in shown["Claims and tampering"] and "Grist" in shown["Claims and tampering"]
+    assert "Sable" in shown["Reviews"]
+    assert "Combat is +3" in shown["Errors"]
+    assert "Mine" in shown["Awards to staff's own characters"]
+    assert f"Osk error active 10 3 7 {days_ago(-5)} Alice FFaD" in shown["Characters"]
+    assert f"{days_ago(-5)} Osk 1 Alice" in shown["Awards due in the next month"]
+    items = re.findall(r"(?m)^\* .*", wiki.text(DASHBOARD))
+    assert len(items) == 7 and all("[[Special:Diff/" in item for item in items)
+    assert f"[[Special:Diff/{claim}|" in next(item for item in items if "Bram" in item)
+    assert 'class="wikitable sortable"' in wiki.html(DASHBOARD)
+    assert {edit["status"] for edit in bot.apply("run")} == {"skipped"}
+
+    offered = pastes(wiki)
+    for title in ("Wren", "Grist", "Sable", "Osk"):
+        staffer.append(title, offered[title])
+    staffer.replace("Bram", "bp=3", "bp=3" + offered["Bram"])
+    staffer.replace("Caravan", "[[Sabel]]", offered["Caravan"])
+    staffer.save(DASHBOARD, f"Above.\n{wiki.text(DASHBOARD)}\nBelow.")
+    assert saved(bot.apply("run", "--page", "Wren")) == []
+    assert saved(bot.apply("run")) == ["Sheet audit"]
+    assert list(sections(wiki))[:3] == ["Needs staff", "Awards to staff's own characters", "Characters"]
+    assert wiki.text(DASHBOARD).startswith("Above.\n") and wiki.text(DASHBOARD).endswith("\nBelow.")
+
+
+def test_a_held_count_is_listed_and_nothing_on_the_page_is_live(wiki, bot):
+    bot.configure('dashboard = "Help:Standings"')
+    title = "O'Hara & Co = *1"
+    wiki["Staffer"].save(title, sheet() + approved())
+    wiki["Staffer"].save("Bell", "{{TP|date=" + days_ago(3) + "|characters=[[" + title + "]]}}")
+    typed = html.escape(MARKUP).replace("~", "&#126;").replace("[", "&#91;").replace("{", "&#123;")
+    wiki["Bob"].save("Odd", "{{FFaD sheet|race=" + typed.replace("}", "&#125;").replace("_", "&#95;") + "}}")
+    wiki["Bob"].save("Fair", "{{TP|name=&#123;&#123;TP&#125;&#125;|characters=[[Odd]]}}")
+    bot.apply("award")
+    wiki["Admin"].do("delete", title="Bell")
+    bot.apply("run")
+
+    shown = sections(wiki, "Help:Standings")
+    assert title in shown["Held counts"] and "--allow-decrease --apply" in shown["Held counts"]
+    assert "~~~~ [[Category:Oops]] __TOC__ <i>x</i>" in shown["Characters"]
+    assert "|confirmed=~~~~" in shown["Claims and tampering"]
+    parsed = wiki["Admin"].call("parse", page="Help:Standings")["parse"]
+    assert parsed["templates"] == parsed["categories"] == parsed["externallinks"] == []
+    assert {link["title"] for link in parsed["links"]} == {title, "Odd", "Fair"}
+    assert "~~~" not in wiki.text("Help:Standings") and "{{" not in wiki.text("Help:Standings")
+    assert wiki.text(DASHBOARD) is None
+
+
+def test_on_a_wiki_with_small_pages_it_splits_and_joins_again(wiki, bot):
+    wiki.configure("$wgMaxArticleSize = 12;")
+    heroes = [f"Hero {number:02}" for number in range(45)]
+    wiki.load({title: [("2024-01-01", "Alice", "{{nobots}}" + sheet("|combat=3"))] for title in heroes})
+    first = saved(bot.apply("run"))
+    errors = [title for title in first if "/Errors" in title]
+    assert len(errors) > 1
+    assert all(f"/{title.partition('/')[2]}|" in wiki.text(DASHBOARD) for title in errors)
+    listed = " ".join(sections(wiki, f"Project:{title}")["Errors"] for title in errors)
+    assert re.findall(r"Hero \d+", listed) == heroes
+    assert saved(bot.apply("run")) == []
+
+    wiki["Bob"].append(f"Project:{errors[0]}", "I will talk to them.")
+    (bot.folder / "lenient.toml").write_text("[ffad.skills]\nmaximum = 3\n")
+    bot.apply("run", "--rules", "lenient.toml")
+    for title in errors:
+        assert "Hero" not in wiki.text(f"Project:{title}")
+    assert wiki.text(f"Project:{errors[0]}").endswith("I will talk to them.")
+
+
+def test_an_export_gets_a_preview_and_a_selection_does_not(command):
+    def planned(*more):
+        edits = command("run", DEMO, "--as-of", "2024-08-01", "--format", "json", *more).data["edits"]
+        return [edit for edit in edits if edit["job"] == "dashboard"]
+
+    (edit,) = planned()
+    assert edit["status"] == "planned" and "| 2024-08-19 || [[:Osk]] || 1 || Bob" in edit["diff"]
+    assert planned("--category", "Heroes") == []
