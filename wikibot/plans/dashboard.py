@@ -114,4 +114,4 @@ def _room(source: Source) -> int:
     """How many bytes of rows a page may hold."""
     if not isinstance(source, LiveWiki):
         return _MOST_BYTES
-    return min(_MOST_BYTES, int(2 * 1024**2 * _OF_THE_WIKIS_LIMIT))
+    return min(_MOST_BYTES, int(source.client.site.page_bytes * _OF_THE_WIKIS_LIMIT))

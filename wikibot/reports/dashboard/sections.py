@@ -24,7 +24,7 @@ _VERDICTS = {
     "review": 'style="background:#fef0c7;color:#202122" | review',
     "error": 'style="background:#fddcd9;color:#202122" | error',
 }
-_WHERE_TO_PASTE = {"|": "inside its braces", "[": "over the name", "{": "on the page"}
+_WHERE_TO_PASTE = {"|": "inside its braces", "[": "over the name", "{": "on the sheet's page"}
 
 
 class Row(NamedTuple):
@@ -123,7 +123,7 @@ def _draft(sheet: Statement) -> Row:
     return _item(
         sheet.title,
         f"{about and f' ({about})'} breaks no rule.{warnings}{_diff(sheet.revision)}"
-        + _to_copy("Paste on the page", entry_text("approved")),
+        + _to_copy("Paste on the sheet's page", entry_text("approved")),
     )
 
 
