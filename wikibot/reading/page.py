@@ -21,6 +21,10 @@ class Revision(NamedTuple):
     """Equal for equal texts. None when the text is hidden."""
     job: str | None = None
     """The wikibot job that the edit summary names. Anyone can type that, so check the user too."""
+    link: str | None = None
+    """The first page that the edit summary links to. For a move, that is the old title."""
+    model: str | None = None
+    """The content model, unless it is wikitext."""
 
     @property
     def day(self) -> date:

@@ -28,3 +28,7 @@ def job_of(summary: str) -> str | None:
 
 def run_of(summary: str) -> str | None:
     return match[2] if (match := _MARK.search(summary)) else None
+
+
+def link_of(summary: str) -> str | None:
+    return match[1] if (match := re.search(r"\[\[([^\[\]|]+)\]\]", summary)) else None

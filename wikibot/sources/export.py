@@ -17,7 +17,7 @@ from wikibot.errors import WikibotError
 from wikibot.reading.content import Content
 from wikibot.reading.dialect import Dialect
 from wikibot.reading.page import Page, Revision, Text, digest_of, seconds
-from wikibot.reading.summaries import job_of
+from wikibot.reading.summaries import job_of, link_of
 from wikibot.sources.base import Scope, Shelf, T, synonyms_among
 from wikibot.sources.links import Links
 from wikibot.sources.offline import LoadedShelf, OfflineSource
@@ -162,12 +162,15 @@ def _revision(element: Element, number: int) -> tuple[Revision, str | None]:
     timestamp = element.findtext("timestamp")
     if not timestamp:
         raise ValueError("a revision has no timestamp")
+    summary, model = element.findtext("comment", ""), element.findtext("model")
     revision = Revision(
         id=int(element.findtext("id") or number),
         parent=int(element.findtext("parentid") or 0),
         time=seconds(timestamp.strip()),
         user=user,
         digest=None if text is None else digest_of(text),
-        job=job_of(element.findtext("comment", "")),
+        job=job_of(summary),
+        link=link_of(summary),
+        model=None if model == "wikitext" else model or None,
     )
     return revision, text
