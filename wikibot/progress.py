@@ -24,7 +24,7 @@ def _with_bar(things: Sequence[T], description: str) -> Iterator[T]:
         stderr=True, soft_wrap=True, color_system=None if os.environ.get("NO_COLOR") else "auto"
     )
     # On a terminal, results are printed above the bar. When they are piped, they must stay in the pipe.
-    bar = Progress(console=console, transient=True, redirect_stdout=sys.stdout.isatty())
+    bar = Progress(console=console, transient=True, redirect_stdout=os.isatty(1))
     # Work within this work gets no bar of its own.
     enabled.set(False)
     try:

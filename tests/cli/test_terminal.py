@@ -113,6 +113,12 @@ def test_a_closed_pipe_changes_neither_the_status_nor_stderr(command, output, pa
         assert run_into(command, pipe, *AUDIT_DEMO, "--page", page, "--format", output) == (status, "")
 
 
+def test_a_closed_stdout_is_no_fault(command):
+    script = 'exec "$0" -m wikibot audit "$1" --page Sable >&-'
+    done = subprocess.run(["sh", "-c", script, sys.executable, DEMO], env=command.env, check=False)
+    assert done.returncode == 0
+
+
 def test_a_full_disk_is_named(command):
     with Path("/dev/full").open("w") as full:
         status, errors = run_into(command, full, *AUDIT_DEMO, "--format", "json")

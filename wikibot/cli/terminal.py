@@ -136,6 +136,8 @@ codecs.register_error("lookalike", _lookalike)
 
 
 def _write(output: str | bytes) -> None:
+    if sys.stdout is None:
+        return
     try:
         if isinstance(output, bytes):
             sys.stdout.buffer.write(output)

@@ -61,7 +61,7 @@ def _abridged(
     first = rows[:_FIRST_ROWS] if section.for_staff else ()
     sizes = accumulate(size([row]) for row in first)
     first = [row for row, used in zip(first, sizes, strict=True) if used <= room]
-    links = " · ".join(link(subpage_title(dashboard, section, p.number), _range(p)) for p in parts)
+    links = "\n".join(f"# {link(subpage_title(dashboard, section, p.number), _range(p))}" for p in parts)
     if len(links.encode()) > room:
         links = link(f"Special:PrefixIndex/{dashboard}/{section.id}", "list of subpages")
     return Listing(section, len(rows), _joined(first), Wikitext(links))
