@@ -1,5 +1,6 @@
 """How an approved D6 character may change."""
 
+from collections import defaultdict, deque
 from collections.abc import Iterator
 from datetime import date, timedelta
 from typing import NamedTuple
@@ -64,21 +65,22 @@ def lessons(rules: Rules, career: Career) -> Iterator[Lesson]:
     for step in career.later:
         for skill in each(step.build, traits.Skill):
             first_listed.setdefault(skill.key, step.day)
-    waiting = {
-        skill: learning_days(rules, traits.is_vocations(career.current, skill.name))
-        for skill in each(career.current, traits.Skill)
-        if skill.key not in career.approved.build and skill.key not in career.renamed
-    }
+    queues: dict[int, deque[traits.Skill]] = defaultdict(deque)
+    new = (skill for skill in each(career.current, traits.Skill) if skill.key not in career.approved.build)
+    for skill in sorted(new, key=lambda skill: first_listed[skill.key]):
+        if skill.key not in career.renamed:
+            queues[learning_days(rules, traits.is_vocations(career.current, skill.name))].append(skill)
     after, start = "the approval", career.approved.day
-    while waiting:
+    while any(queues.values()):
         choices = (
-            Lesson(skill, days, after, start, max(first_listed[skill.key], _later(start, days)))
-            for skill, days in waiting.items()
+            Lesson(queue[0], days, after, start, max(first_listed[queue[0].key], _later(start, days)))
+            for days, queue in queues.items()
+            if queue
         )
         # Of two that are ready on one day, the slower goes first, which leaves the shorter wait.
         lesson = min(choices, key=lambda choice: (choice.learned, -choice.days))
         yield lesson
-        del waiting[lesson.skill]
+        queues[lesson.days].popleft()
         after, start = f"learning {lesson.skill.name}", lesson.learned
 
 

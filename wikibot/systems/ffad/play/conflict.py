@@ -36,7 +36,7 @@ class Conflict:
         for contest in contests:
             if helpless := [side.name for side in self._sides if side.is_helpless]:
                 self._notes.append(
-                    f"The conflict ends before {contest.kind}: a cost left {listed(helpless)} helpless."
+                    f"{helpless[0]} is helpless, so the conflict ends before {quoted(contest.kind)}."
                 )
                 break
             results.append(self._check(contest, dice))
