@@ -17,7 +17,9 @@ class Traffic(list):
     @property
     def for_text(self):
         return [
-            asked for asked in self if any("content" in asked[key] for key in asked if key.endswith("rvprop"))
+            asked
+            for asked in self
+            if any("content" in asked[key].split("|") for key in asked if key.endswith("rvprop"))
         ]
 
     @property

@@ -1,11 +1,12 @@
 """Lists the revisions of many pages in few requests."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 from wikibot.reading.page import Revision, seconds
-from wikibot.reading.summaries import job_of
+from wikibot.reading.summaries import job_of, link_of
 from wikibot.wiki.client import Client
 from wikibot.wiki.transport import Json
 from wikibot.wikitext.titles import is_legal
@@ -57,13 +58,15 @@ def heads_reached(client: Client, titles: list[str]) -> dict[str, Head]:
 
 def revision_of(data: Json) -> Revision:
     # An admin's login is shown what is hidden; the answer must be the same for everyone.
+    summary = "" if data.get("commenthidden") else data.get("comment", "")
     return Revision(
         data["revid"],
         data.get("parentid", 0),
         seconds(data["timestamp"]),
         None if data.get("userhidden") else data.get("user"),
         None if data.get("sha1hidden") else data.get("sha1") or None,
-        None if data.get("commenthidden") else job_of(data.get("comment", "")),
+        job_of(summary),
+        link_of(summary),
     )
 
 
@@ -79,6 +82,31 @@ class Lister:
         self._client = client
 
     def histories(self, pages: Collection[Head]) -> dict[int, list[Revision]]:
+        found = self._listed(pages)
+        models = self._models(found.values())
+        return {
+            page_id: [r._replace(model=models[r.id]) if r.id in models else r for r in revisions]
+            for page_id, revisions in found.items()
+        }
+
+    def _models(self, histories: Iterable[list[Revision]]) -> dict[int, str]:
+        """Content models other than wikitext. Slow to list, they matter only where a text is unchanged."""
+        pairs = (
+            pair for revisions in histories for pair in pairwise(sorted(revisions, key=lambda r: r.moment))
+        )
+        ids = sorted(
+            {r.id for pair in pairs if pair[0].digest and pair[0].digest == pair[1].digest for r in pair}
+        )
+        query = {"prop": "revisions", "rvprop": "ids|contentmodel", "rvslots": "main"}
+        return {
+            data["revid"]: model
+            for batch in self._client.batches(ids)
+            for page in self._client.listing("pages", revids=batch, **query)
+            for data in page.get("revisions", ())
+            if (model := data.get("slots", {}).get("main", {}).get("contentmodel", "wikitext")) != "wikitext"
+        }
+
+    def _listed(self, pages: Collection[Head]) -> dict[int, list[Revision]]:
         # Revision ids count up, so the highest is about the size of the wiki's history.
         wiki_size = max(page.latest for page in pages)
         is_worth_walking = len(pages) > _FEW_PAGES and wiki_size > _DENSE * len(pages)
