@@ -6,11 +6,8 @@ from wikibot.findings import CHECKS, Check
 from wikibot.systems.registry import SYSTEMS
 from wikibot.words import nearest
 
-_GENERAL = {
-    "reading": "Reading a page",
-    "ledger": "Awards and progression",
-    "auditing": "Awards and progression",
-}
+_READING, _AWARDS = "Reading a page", "Awards and progression"
+_PACKAGES = {"ledger": _AWARDS, "auditing": _AWARDS}
 
 
 def check_named(code: str) -> Check:
@@ -21,9 +18,9 @@ def check_named(code: str) -> Check:
 
 def checks_by_topic() -> dict[str, list[Check]]:
     """The general checks first, then each system's."""
-    titles = _GENERAL | {name: system.title for name, system in SYSTEMS.items()}
-    topics: dict[str, list[Check]] = {title: [] for title in titles.values()}
+    titles = _PACKAGES | {name: system.title for name, system in SYSTEMS.items()}
+    topics: dict[str, list[Check]] = {title: [] for title in (_READING, *titles.values())}
     for _, check in sorted(CHECKS.items()):
-        package = next(part for part in check.module.split(".") if part in titles)
-        topics[titles[package]].append(check)
+        topic = next((titles[part] for part in check.module.split(".") if part in titles), _READING)
+        topics[topic].append(check)
     return topics

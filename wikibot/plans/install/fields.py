@@ -28,10 +28,13 @@ class Field(NamedTuple):
 class Parameters:
     mapped: Mapping[str, str]
     """Our name for each of the wiki's own. The bot reads both, so the template shows both."""
+    with_capitals: bool = False
+    """For a template whose fields the bot reads in any case without a warning."""
 
     def spellings(self, name: str) -> list[str]:
         theirs = (theirs for theirs, ours in self.mapped.items() if fold(ours) == fold(name))
-        return list(filter(_PARAMETER_NAME.fullmatch, dict.fromkeys([fold(name), *theirs])))
+        capitals = (name.capitalize(), name.upper()) if self.with_capitals else ()
+        return list(filter(_PARAMETER_NAME.fullmatch, dict.fromkeys([fold(name), *theirs, *capitals])))
 
     def value(self, name: str, position: int | None = None) -> Wikitext:
         """Code for a field's value under whichever of its names is not blank."""

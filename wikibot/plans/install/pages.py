@@ -67,7 +67,7 @@ def _chosen_systems(game: Game) -> list[System[Any]]:
 def _render(
     game: Game, offers_choices: bool, source: str, name: str, role: str = "", **values: object
 ) -> str:
-    parameters = Parameters(game.vocabulary.fields.get(role, {}))
+    parameters = Parameters(game.vocabulary.fields.get(role, {}), with_capitals=role in _RECORDS)
     text = render_wikitext(
         f"wiki/{source}{_SUFFIX}",
         template=name,
