@@ -21,7 +21,7 @@ from wikibot.systems.base import System
 from wikibot.wikitext.titles import TEMPLATE, USER
 from wikibot.words import fold, listed
 
-_LIST = "Sheet list"
+_LIST = "Wikibot list"
 _RECORDS = {ENTRY: "entry", PLOT: "plot", POWER: "power"}
 _SUFFIX = ".wiki.j2"
 
