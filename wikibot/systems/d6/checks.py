@@ -1,6 +1,7 @@
 """D6's rules for a build. Each check yields findings, and has its code and explanation beside it."""
 
 from collections.abc import Iterator
+from functools import cache, partial
 
 from wikibot.findings import Finding, define
 from wikibot.systems.checks import needs_more, unlisted
@@ -60,6 +61,7 @@ def listed_names(rules: Rules, build: Build) -> Iterator[Finding]:
 
 def governing_abilities(rules: Rules, build: Build) -> Iterator[Finding]:
     abilities = [ability.name for ability in each(build, traits.Ability)]
+    meant_by = cache(partial(nearest, choices=abilities))
     for held in each(build, traits.Governed):
         if traits.has(build, traits.Ability, held.ability):
             continue
@@ -67,7 +69,7 @@ def governing_abilities(rules: Rules, build: Build) -> Iterator[Finding]:
             message = f"{held.name} belongs to {quoted(held.ability)}, which is not among your abilities."
         else:
             message = f"The {held.kind} {held.name} names no ability."
-        if meant := nearest(held.ability, abilities):
+        if meant := meant_by(held.ability):
             fix = f"Put one of your abilities in brackets, like “{held.name} ({meant})”."
         else:
             fix = "List your abilities; if the sheet is already approved, ask staff to add them."

@@ -1,5 +1,6 @@
 """The shape of rules/ffad.toml."""
 
+import re
 from functools import cached_property
 from typing import Annotated, Literal, Self
 
@@ -140,6 +141,18 @@ class Rules(Ruleset):
     fortune: Fortune
     challenges: Challenges
     fatigue: Fatigue
+
+    @cached_property
+    def broad_words(self) -> re.Pattern[str]:
+        """Matches each word, folded, that does not narrow a power's scope."""
+        words = (
+            *self.attributes.groups,
+            *self.attributes.names,
+            *self.skills.names,
+            *self.powers.filler_words,
+        )
+        longest_first = sorted(map(fold, words), key=len, reverse=True)
+        return re.compile(rf"\b(?:{'|'.join(map(re.escape, longest_first))})\b")
 
     @model_validator(mode="after")
     def _names_agree(self) -> Self:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from wikibot.findings import Finding, define
 from wikibot.systems.checks import needs_more, unlisted
@@ -106,20 +107,17 @@ def bonuses_and_prices(rules: Rules, build: Build) -> Iterator[Finding]:
             )
             extent = max(effect.bonus - high, low - effect.bonus)
             yield BONUS_OUT_OF_RANGE(message, fix, effect, subject=subject, extent=extent)
-        if _is_broad(rules, effect.scope):
+        if _is_broad(rules.broad_words, effect.scope):
             message = f"{name} applies to {quoted(effect.scope)}, which is a whole attribute or skill."
             fix = "Narrow it to one kind of action, such as “holding on” or “parrying with a spear”."
             yield SCOPE_TOO_BROAD(message, fix, effect, subject=subject)
 
 
-def _is_broad(rules: Rules, scope: str) -> bool:
+@lru_cache(maxsize=10_000)
+def _is_broad(broad_words: re.Pattern[str], scope: str) -> bool:
     """Whether any item of the scope is nothing but filler and the names of attributes and skills."""
-    names = (*rules.attributes.groups, *rules.attributes.names, *rules.skills.names)
-    filler = "|".join(re.escape(fold(word)) for word in (*names, *rules.powers.filler_words))
-    for item in _NEXT_ITEM.split(fold(scope)):
-        if _LETTER.search(item) and not _LETTER.search(re.sub(rf"\b(?:{filler})\b", "", item)):
-            return True
-    return False
+    items = filter(_LETTER.search, _NEXT_ITEM.split(fold(scope)))
+    return any(not _LETTER.search(broad_words.sub("", item)) for item in items)
 
 
 def prerequisites(rules: Rules, build: Build) -> Iterator[Finding]:
