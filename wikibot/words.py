@@ -9,6 +9,11 @@ def fold(name: str) -> str:
     return " ".join(name.replace("_", " ").split()).casefold()
 
 
+def squashed(name: str) -> str:
+    """A name's letters and digits alone: equal for Animal-Ken and animalken."""
+    return "".join(filter(str.isalnum, name.casefold()))
+
+
 def nearest(name: str, choices: Iterable[str], cutoff: float = 0.0) -> str | None:
     by_folded = {fold(choice): choice for choice in choices}
     matches = get_close_matches(fold(name)[:100], by_folded, n=1, cutoff=cutoff)

@@ -1,5 +1,6 @@
 """Builds a wiki's vocabulary from its settings."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
@@ -8,11 +9,12 @@ from wikibot.errors import WikibotError
 from wikibot.reading.content import ENTRY, PLOT, POWER
 from wikibot.reading.dialect import Dialect
 from wikibot.reading.records import ENTRY_FIELDS, ENTRY_TYPES, PLOT_FIELDS, POWER_FIELDS
-from wikibot.reading.sheet import ABOUT_FIELDS, COUNT_FIELDS
-from wikibot.reading.vocabulary import STANDARD_TEMPLATES, Vocabulary
+from wikibot.reading.sheet import ABOUT_FIELDS, COUNT_FIELDS, Layout
+from wikibot.reading.vocabulary import NOTHING, STANDARD_TEMPLATES, Vocabulary
 from wikibot.systems.base import System
-from wikibot.wikitext.titles import TEMPLATE, Titles
-from wikibot.words import fold, listed, nearest
+from wikibot.wikitext.dates import MONTHS
+from wikibot.wikitext.titles import TEMPLATE, Titles, is_legal
+from wikibot.words import fold, listed, nearest, quoted
 
 
 def vocabulary_from(
@@ -24,11 +26,7 @@ def vocabulary_from(
     """`synonyms` gives, for each other name that reaches one of these templates, the template it reaches."""
     _check_mapping(settings, systems)
     standard = STANDARD_TEMPLATES | {name: system.template for name, system in systems.items()}
-    own = {
-        dialect.titles.split(name, TEMPLATE)[1]: role
-        for role, mapped in settings.templates.items()
-        for name in mapped.names
-    }
+    own = _own_templates(settings, dialect.titles)
     roles = {name: role for role, name in standard.items()} | own
     aliases = {alias: name for alias, name in synonyms(roles).items() if alias not in roles}
     return Vocabulary(
@@ -52,23 +50,47 @@ def sheet_namespaces(settings: Settings, titles: Titles) -> frozenset[int]:
 
 
 def _check_mapping(settings: Settings, systems: Mapping[str, System[Any]]) -> None:
-    known = {ENTRY: (*ENTRY_FIELDS, *ENTRY_TYPES), PLOT: PLOT_FIELDS, POWER: POWER_FIELDS}
-    for name, system in systems.items():
-        layout = system.layout
-        known[name] = (
-            *layout.ranks,
-            *layout.texts,
-            *layout.lists,
-            *layout.words,
-            *ABOUT_FIELDS,
-            *COUNT_FIELDS,
-        )
+    known = {
+        ENTRY: (*ENTRY_FIELDS, *ENTRY_TYPES, *MONTHS),
+        PLOT: (*PLOT_FIELDS, *MONTHS, NOTHING),
+        POWER: POWER_FIELDS,
+        **{name: _words_of(system.layout) for name, system in systems.items()},
+    }
     for role, mapped in settings.templates.items():
         if role not in known:
             raise WikibotError(f"Unknown key templates.{role}. The tables there are {listed(known)}.")
         for theirs, ours in mapped.fields.items():
-            if fold(ours) not in known[role]:
+            if fold(ours) not in known[role] and not _is_numbered(fold(ours), systems.get(role)):
                 raise WikibotError(
                     f"The setting templates.{role}.fields maps {theirs} to {ours}, which is not one of the"
                     f" bot's names. The nearest is {nearest(ours, known[role])}."
                 )
+    renamed = {fold(ours) for mapped in settings.templates.values() for ours in mapped.fields.values()}
+    for name in map(fold, settings.ignore_fields):
+        if name in COUNT_FIELDS and name not in renamed:
+            raise WikibotError(
+                f"The setting ignore_fields names {name}, which the bot writes. Map another field to it."
+            )
+
+
+def _words_of(layout: Layout) -> tuple[str, ...]:
+    lists = (*layout.lists, *layout.lists.values())
+    return *layout.ranks, *layout.texts, *lists, *layout.words, *ABOUT_FIELDS, *COUNT_FIELDS, NOTHING
+
+
+def _is_numbered(name: str, system: System[Any] | None) -> bool:
+    return system is not None and re.sub(r"\d{1,3}$", "", name) in system.layout.lists.values()
+
+
+def _own_templates(settings: Settings, titles: Titles) -> dict[str, str]:
+    own: dict[str, str] = {}
+    for role, mapped in settings.templates.items():
+        for written in mapped.names:
+            namespace, name = titles.split(written, TEMPLATE)
+            if namespace != TEMPLATE or not is_legal(name):
+                raise WikibotError(
+                    f"The setting templates.{role}.names has {quoted(written)}, which names no template."
+                )
+            if own.setdefault(name, role) != role:
+                raise WikibotError(f"{name} is named in both templates.{own[name]} and templates.{role}.")
+    return own

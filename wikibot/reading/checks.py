@@ -75,6 +75,19 @@ STRAY_TEXT = define(
     "warning",
     "Text follows a pipe with no field name, so the sheet does not show it and the bot does not count it.",
 )
+NOT_COUNTED = define(
+    "not-counted",
+    "warning",
+    """Something looks like a purchase, but stands where the bot does not count it: in a field that the game
+    does not have, or outside the sheet. If the field is the player's own business, an admin adds it to
+    ignore_fields.""",
+)
+COMMA_IN_ITEM = define(
+    "comma-in-item",
+    "warning",
+    """An item could be read as one purchase or as several, because of a comma, a slash, an "and" or a line
+    break. The finding says which way the bot counted it.""",
+)
 LEFTOVER_SUBST = define(
     "leftover-subst",
     "warning",

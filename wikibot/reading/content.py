@@ -2,6 +2,7 @@
 
 import json
 import zlib
+from functools import partial
 from typing import NamedTuple
 
 ENTRY, PLOT, POWER = "entry", "plot", "power"
@@ -14,6 +15,10 @@ class Field(NamedTuple):
     line: int
 
 
+_field = partial(tuple.__new__, Field)
+"""Field._make, at a third of the cost."""
+
+
 class Use(NamedTuple):
     """One call of a template that the bot knows."""
 
@@ -24,6 +29,8 @@ class Use(NamedTuple):
     fields: tuple[Field, ...]
     hidden: bool
     """Broken markup keeps it off the page. Mending that markup does not make it the mender's work."""
+    loose_powers: tuple[int, ...] = ()
+    """For a sheet, the first line on which a power stands outside it."""
 
 
 class Damage(NamedTuple):
@@ -55,13 +62,16 @@ class Content(NamedTuple):
 
     def pack(self) -> bytes:
         """A tenth of the memory, with a checksum."""
-        return zlib.compress(json.dumps(self).encode(), 1)
+        return zlib.compress(json.dumps(self, check_circular=False).encode(), 1)
 
     @classmethod
     def unpack(cls, packed: bytes) -> "Content":
         uses, damage, refusal, redirect, leftovers, declines = json.loads(zlib.decompress(packed))
         return cls(
-            tuple(Use._make((*use[:4], tuple(map(Field._make, use[4])), use[5])) for use in uses),
+            tuple(
+                Use(role, template, start, line, tuple(map(_field, fields)), hidden, tuple(powers))
+                for role, template, start, line, fields, hidden, powers in uses
+            ),
             tuple(map(Damage._make, damage)),
             refusal,
             redirect,

@@ -5,7 +5,9 @@ import re
 from dataclasses import dataclass, field
 
 from wikibot.wikitext.scanner import COMMON_TAGS
-from wikibot.wikitext.titles import TEMPLATE, Titles
+from wikibot.wikitext.titles import CATEGORY, FILE, TEMPLATE, Titles
+
+_LINK_PREFIX = re.compile(r"(?<=\[\[)[^\[\]|:\n]{1,40}(?=:)")
 
 
 @dataclass(frozen=True)
@@ -13,9 +15,15 @@ class Dialect:
     titles: Titles = field(default_factory=Titles)
     tags: frozenset[str] = COMMON_TAGS
     subst_words: tuple[str, ...] = ("subst:", "safesubst:")
+    redirect_words: tuple[str, ...] = ("#REDIRECT",)
 
     def template_name(self, written: str) -> str:
         """The template that a call names, or "" when it names something else."""
-        written = re.sub(r"(?i)^(?:safesubst|msg):", "", html.unescape(written))
+        written = re.sub(r"(?i)^(?:safesubst|msg|raw):", "", html.unescape(written))
         namespace, name = self.titles.split(written, TEMPLATE)
-        return name if namespace == TEMPLATE and "\n" not in written else ""
+        return name if namespace == TEMPLATE and not re.search("[\n\t]", written) else ""
+
+    def with_english_links(self, raw: str) -> str:
+        """A value whose categories and pictures can be told from its links without knowing the wiki."""
+        english: dict[int | None, str] = {CATEGORY: "Category", FILE: "File"}
+        return _LINK_PREFIX.sub(lambda name: english.get(self.titles.number_of(name[0]), name[0]), raw)

@@ -38,7 +38,8 @@ class Revision(NamedTuple):
 
 def seconds(timestamp: str) -> int:
     """A MediaWiki timestamp, as seconds since the epoch."""
-    return int(datetime.fromisoformat(timestamp).timestamp())
+    moment = datetime.fromisoformat(timestamp)
+    return int((moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp())
 
 
 def digest_of(text: str) -> str:

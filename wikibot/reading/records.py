@@ -1,28 +1,26 @@
 """Entries and plots: the records by which staff create BP."""
 
+import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
-from typing import NamedTuple
 
-from wikibot.reading.content import Use
-from wikibot.reading.vocabulary import Vocabulary
-from wikibot.wikitext.dates import read_date
-from wikibot.wikitext.markup import Unreadable, items, plain, refuse_templates, shown
-from wikibot.wikitext.numbers import points
-from wikibot.wikitext.scanner import without_comments
-from wikibot.words import fold, listed, nearest, quoted
+from wikibot.reading.content import PLOT, Use
+from wikibot.reading.record_fields import ENTRY_FIELDS, PLOT_FIELDS, Fault, RecordFields
+from wikibot.reading.vocabulary import NOTHING, Vocabulary
+from wikibot.wikitext.calls import without_comments
+from wikibot.wikitext.markup import Item, Unreadable, items, plain, refuse_templates, shown
+from wikibot.wikitext.numbers import NUMBER, points
+from wikibot.wikitext.titles import USER, USER_TALK, Titles
+from wikibot.words import fold, listed, quoted
+
+__all__ = ["ENTRY_FIELDS", "PLOT_FIELDS", "Fault"]
 
 ENTRY_TYPES = ("approved", "grant", "opening", "paused", "retired", "resumed", "waiver")
-ENTRY_FIELDS = ("type", "date", "bp", "note", "code", "confirmed")
-PLOT_FIELDS = ("name", "date", "characters", "confirmed")
 POWER_FIELDS = ("name", "bonus", "scope", "cost", "kind")
-_BY_POSITION = {"1": "type", "2": "date", "3": "bp", "4": "note"}
-
-
-class Fault(NamedTuple):
-    field: str
-    line: int
-    message: str
+_LINK = "[[]]"
+_REMARK = re.compile(r"\([^()]*\)")
+_AND = re.compile(r" and | ?[&+] ?| / ")
 
 
 @dataclass(frozen=True)
@@ -90,50 +88,8 @@ class Plot:
         return 3 * (fold(self.name) == fold(other.name)) + (self.date == other.date) + bool(shared)
 
 
-class _Fields:
-    """A record's values by our names, and the first thing that is wrong with them."""
-
-    def __init__(self, use: Use, vocabulary: Vocabulary, known: tuple[str, ...], by_position: dict[str, str]):
-        self.use, self.vocabulary = use, vocabulary
-        self.fault: Fault | None = None
-        self.fields = {}
-        for field in use.fields:
-            name = by_position.get(field.written) or vocabulary.ours(use.role, field.written)
-            self.fields[name] = field
-            if name in known or name in vocabulary.ignored or not field.raw:
-                continue
-            if name.isdigit() and not by_position:
-                self.fail(name, f"{quoted(field.raw)} is in no field")
-            elif meant := nearest(name, known, cutoff=0.75):
-                self.fail(name, f"it has no field {quoted(field.written)}; did you mean {quoted(meant)}?")
-
-    def raw(self, name: str) -> str:
-        return self.fields[name].raw if name in self.fields else ""
-
-    def line(self, name: str) -> int:
-        return self.fields[name].line if name in self.fields else self.use.line
-
-    def fail(self, name: str, message: str) -> None:
-        self.fault = self.fault or Fault(name, self.line(name), message)
-
-    def unreadable(self, name: str, reason: object) -> None:
-        self.fail(name, f"its {name} {quoted(without_comments(self.raw(name)))} {reason}")
-
-    @property
-    def confirmed(self) -> str:
-        return " ".join(without_comments(self.raw("confirmed")).split())
-
-    def date(self) -> date | None:
-        try:
-            text = plain(self.raw("date"))
-            return read_date(text, self.vocabulary.date_order) if text else None
-        except Unreadable as reason:
-            self.unreadable("date", reason)
-            return None
-
-
 def read_entry(use: Use, vocabulary: Vocabulary) -> Entry:
-    fields = _Fields(use, vocabulary, ENTRY_FIELDS, _BY_POSITION)
+    fields = RecordFields(use, vocabulary)
     kind = vocabulary.ours(use.role, shown(fields.raw("type")))
     if kind not in ENTRY_TYPES:
         fields.unreadable("type", f"is not {listed(ENTRY_TYPES, 'or')}")
@@ -143,29 +99,57 @@ def read_entry(use: Use, vocabulary: Vocabulary) -> Entry:
             bp = points(plain(fields.raw("bp")))
         except Unreadable as reason:
             fields.unreadable("bp", reason if fields.raw("bp") else "is missing")
+    elif re.fullmatch(rf"(?i)(?=.*[1-9]){NUMBER}(?: ?bp)?", shown(fields.raw("bp"))):
+        fields.unreadable("bp", "would not count, because only a grant or an opening has one")
     code = fold(shown(fields.raw("code"))).replace(" ", "-") if kind == "waiver" else ""
     if kind == "waiver" and not code:
         fields.fail("code", "it does not name the code of a finding")
     note = shown(fields.raw("note"))
-    if any(f"\n{name}=" in fields.raw("note").replace(" ", "") for name in ENTRY_FIELDS):
-        fields.fail("note", "a pipe is missing after its note")
     return Entry(kind, day, bp, code, note, fields.confirmed, use.line, use.hidden, fields.fault)
 
 
 def read_plot(use: Use, vocabulary: Vocabulary) -> Plot:
-    fields = _Fields(use, vocabulary, PLOT_FIELDS, {})
-    day = fields.date()
-    if any(f"{name}=" in fields.raw("name").replace(" ", "") for name in PLOT_FIELDS):
-        fields.fail("name", "a pipe is missing after its name")
+    fields, dialect = RecordFields(use, vocabulary), vocabulary.dialect
+    day, confirmed = fields.date(), fields.confirmed
     cast: dict[str, CastName] = {}
-    try:
-        for item in items(fields.raw("characters")):
-            refuse_templates(item)
-            for name in item.links or [item.text]:
-                title = vocabulary.dialect.titles.normal(name)
-                line = fields.line("characters") + item.lines_down
-                cast.setdefault(title, CastName(title, fields.confirmed, line, use.hidden))
-    except Unreadable as reason:
-        fields.unreadable("characters", reason)
-    name = shown(fields.raw("name"))
-    return Plot(name, day, tuple(cast.values()), fields.confirmed, use.line, use.hidden, fields.fault)
+    for field in [name for name in fields.fields if name.partition(" ")[0] == "characters"]:
+        try:
+            for item in items(dialect.with_english_links(fields.raw(field))):
+                if vocabulary.ours(PLOT, item.text) == NOTHING:
+                    continue
+                line = fields.line(field) + item.lines_down
+                for title in map(dialect.titles.normal, _names_in(item, dialect.titles)):
+                    cast.setdefault(title, CastName(title, confirmed, line, use.hidden))
+        except Unreadable as reason:
+            fields.unreadable(field, reason)
+    name = _plot_name(fields.raw("name"))
+    return Plot(name, day, tuple(cast.values()), confirmed, use.line, use.hidden, fields.fault)
+
+
+def _plot_name(raw: str) -> str:
+    """Templates stay as written, so that two plots that differ only by one are still two."""
+    written = " ".join(without_comments(raw).split())
+    if written in ("{{PAGENAME}}", "{{FULLPAGENAME}}"):
+        return ""
+    return written[:200] if "{{" in written else shown(raw)
+
+
+def _names_in(item: Item, titles: Titles) -> Iterator[str]:
+    refuse_templates(item)
+    if not item.links:
+        yield from filter(None, _AND.split(item.text))
+        return
+    links = list(item.links)
+    for remark in reversed(list(_REMARK.finditer(item.unlinked))):
+        first = item.unlinked.count(_LINK, 0, remark.start())
+        for _ in range(remark[0].count(_LINK)):
+            # "[[Osk]] (played by [[User:Bob]])" names one character; any other link may name a second.
+            namespace, name = titles.split(link := links.pop(first))
+            if namespace not in (USER, USER_TALK) or (namespace == USER and "/" in name):
+                raise Unreadable(f"has {quoted(link)} in brackets, so it may or may not have taken part")
+    for part in _AND.split(_REMARK.sub("", item.unlinked).removeprefix("and ")):
+        yield from (links.pop(0) for _ in range(part.count(_LINK)))
+        # Capitalised words after a link are a name; anything else beside it is a title or a remark.
+        rest = part.rpartition(_LINK)[2].strip(" .")
+        if rest[:1].isupper() or (_LINK not in part and rest.strip("*#:")):
+            yield rest

@@ -1,40 +1,33 @@
 """Sorts a sheet's fields into those that the game reads and those that are the player's business."""
 
-import re
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
+from wikibot import limits
 from wikibot.findings import Finding, Spot
 from wikibot.reading import checks
 from wikibot.reading.content import Field, Use
+from wikibot.reading.layout import (
+    ABOUT_FIELDS,
+    COUNT_FIELDS,
+    EARNED,
+    FORTUNE,
+    NEXT_AWARD,
+    SPENT,
+    FieldNames,
+    Layout,
+    Named,
+)
+from wikibot.reading.lookalikes import Lookalikes
+from wikibot.reading.swallowed import nameless, swallowed
 from wikibot.reading.vocabulary import Vocabulary
-from wikibot.wikitext.markup import Unreadable, is_nothing, shown, whole
-from wikibot.wikitext.numbers import rank, with_dots
-from wikibot.wikitext.scanner import without_comments
-from wikibot.words import fold, nearest, quoted
+from wikibot.wikitext.calls import without_comments
+from wikibot.wikitext.markup import shown
+from wikibot.words import fold, quoted
 
-EARNED, SPENT, FORTUNE, NEXT_AWARD = COUNT_FIELDS = ("bp earned", "bp spent", "fortune", "next award")
-ABOUT_FIELDS = ("name", "player", "approved")
-"""Fields that every sheet may have. Only `adopt` reads `approved`."""
+__all__ = ["ABOUT_FIELDS", "COUNT_FIELDS", "EARNED", "FORTUNE", "NEXT_AWARD", "SPENT", "Layout"]
 
-_NUMBERED = re.compile(r"(.*?) ?(\d{1,3})")
-_INNERMOST_TEMPLATE = re.compile(r"\{\{[^{}]*\}\}")
-_ASSIGNMENT = re.compile(r"(?<![\w'\"-])([^\W\d][\w]{0,30}(?: [\w]{1,30})?)[ \t]*=(?!=)")
-
-
-@dataclass(frozen=True)
-class Layout:
-    """The fields that a system reads."""
-
-    ranks: tuple[str, ...]
-    texts: tuple[str, ...]
-    lists: Mapping[str, str]
-    """Each list's name, with the stem of its numbered form: skills, and skill for skill1, skill2."""
-    rank_words: Mapping[str, int]
-    words: tuple[str, ...] = ()
-    """Words in values that a wiki may map its own to."""
+_NUMBERS_SHOWN = {"", *map(str, range(1, limits.NUMBERED_FIELDS_SHOWN + 1))}
 
 
 class Value(NamedTuple):
@@ -54,23 +47,24 @@ class Value(NamedTuple):
 class FieldSorter:
     def __init__(self, role: str, layout: Layout, vocabulary: Vocabulary) -> None:
         self.role, self.layout, self.vocabulary = role, layout, vocabulary
-        self._names = {*layout.ranks, *layout.texts, *layout.lists, *ABOUT_FIELDS, *COUNT_FIELDS}
-        self._stems = {stem: name for name, stem in layout.lists.items()} | {n: n for n in layout.lists}
+        self.names = FieldNames(role, layout, vocabulary)
+        self._lookalikes = Lookalikes(self.names)
         # Most fields are the same from one revision, and one sheet, to the next.
         self._sorted = lru_cache(maxsize=50_000)(self._sort)
-        self._named = lru_cache(maxsize=5_000)(self._name)
 
     def sort(self, use: Use) -> tuple[dict[str, Value], list[Finding]]:
         """The fields that count, by slot, and what is wrong with how they are written."""
         values: dict[str, Value] = {}
         findings: list[Finding] = []
         is_ours = use.template not in self.vocabulary.own_templates
-        in_list = False
+        previous: Value | None = None
         for field in use.fields:
-            value, problems = self._sorted(field, is_ours, in_list)
+            if field.written.isdigit() and not self.names.find(field.written):
+                findings += nameless(field, previous.name if previous else None, is_ours, self.names)
+                continue
+            value, problems = self._sorted(field, is_ours)
+            previous = value
             findings += problems
-            if not field.written.isdigit():
-                in_list = value is not None and value.name in self.layout.lists
             if value is None:
                 continue
             if earlier := values.get(value.slot):
@@ -81,92 +75,27 @@ class FieldSorter:
             values[value.slot] = value
         return values, findings
 
-    def _name(self, written: str) -> tuple[str, str] | None:
-        name = self.vocabulary.ours(self.role, shown(written))
-        if name in self.vocabulary.ignored:
-            return None
-        if name in self._names:
-            return name, name
-        stem, number = numbered.groups() if (numbered := _NUMBERED.fullmatch(name)) else (name, "")
-        stem = self.vocabulary.ours(self.role, stem)
-        if stem in self._stems:
-            name = self._stems[stem]
-            return name, self.layout.lists[name] + number
-        return None
-
-    def _sort(self, field: Field, is_ours: bool, in_list: bool) -> tuple[Value | None, tuple[Finding, ...]]:
-        at = Spot(fold(field.written), field.line)
-        if field.written.isdigit():
-            return None, (self._nameless(field, in_list),)
-        named = self._named(field.written)
-        findings = list(self._swallowed(field, named[0] if named else None))
+    def _sort(self, field: Field, is_ours: bool) -> tuple[Value | None, tuple[Finding, ...]]:
+        named = self.names.find(field.written)
+        findings = list(swallowed(field, self.names))
         if named is None:
-            return None, (*findings, *self._misspelt(field, at))
-        name, slot = named
-        has_text = bool(without_comments(field.raw).strip())
-        if is_ours and has_text and field.written != slot and field.written not in self._mapped:
+            return None, tuple(findings or self._lookalikes.findings(field))
+        raw = field.raw if without_comments(field.raw).strip() else ""
+        if is_ours and raw and (fix := self._unshown(field.written, named)):
             message = f"The sheet does not show the field {quoted(field.written)}, though it is counted."
-            findings.append(checks.FIELD_NOT_SHOWN(message, f"Rename it {quoted(slot)}.", at, subject=slot))
-        return Value(name, slot, field.written, field.raw if has_text else "", field.line), tuple(findings)
+            at = Spot(fold(field.written), field.line)
+            findings.append(checks.FIELD_NOT_SHOWN(message, fix, at, subject=named.slot))
+        return Value(named.name, named.slot, field.written, raw, field.line), tuple(findings)
 
-    @property
-    def _mapped(self) -> Mapping[str, str]:
-        return self.vocabulary.fields.get(self.role, {})
-
-    def _nameless(self, field: Field, in_list: bool) -> Finding:
-        text = shown(field.raw)
-        at, subject = Spot(None, field.line), quoted(text)
-        first_words = re.match(r"[^\W\d]+(?: [^\W\d]+)?", text)
-        words = first_words[0] if first_words else ""
-        if in_list or self._is_purchase(words) or self._is_purchase(words.partition(" ")[0]):
-            fix = "Write a field as “| name = value”, and separate a list's items with commas."
-            return checks.SWALLOWED_FIELD(f"{subject} has no field name.", fix, at, subject=subject)
-        fix = "Give it a field name, or move it out of the sheet."
-        return checks.STRAY_TEXT(f"{subject} is in no field.", fix, at, subject=subject)
-
-    def _is_purchase(self, written: str) -> bool:
-        named = self._named(written)
-        return named is not None and named[0] not in ABOUT_FIELDS
-
-    def _swallowed(self, field: Field, name: str | None) -> Iterator[Finding]:
-        if "=" not in field.raw:
-            return
-        text = without_comments(field.raw)
-        for _ in range(3):
-            text = _INNERMOST_TEMPLATE.sub(lambda call: "\n" * call[0].count("\n"), text)
-        for match in _ASSIGNMENT.finditer(text):
-            inner = next(filter(self._is_purchase, (match[1], match[1].rpartition(" ")[2])), None)
-            if inner is None:
-                continue
-            is_rank = self.vocabulary.ours(self.role, inner) in self.layout.ranks
-            if is_rank and name in self.layout.lists and "|" not in text:
-                continue
-            at = Spot(fold(field.written), field.line + text.count("\n", 0, match.start()))
-            message = f"The field {quoted(inner)} is inside the value of {quoted(field.written)}."
-            fix = f"Put a pipe before it, and close any link or tag first: “| {inner} = …”."
-            yield checks.SWALLOWED_FIELD(message, fix, at, subject=fold(inner))
-            return
-
-    def _misspelt(self, field: Field, at: Spot) -> Iterator[Finding]:
-        name = fold(field.written)
-        if name in self.vocabulary.ignored or (is_nothing(shown(field.raw)) and "{{" not in field.raw):
-            return
-        lists = [stem for stem in self._stems if len(stem) > 5]
-        meant = nearest(name.rstrip("0123456789 "), [*lists, *self.layout.texts], cutoff=0.83)
-        if self._is_rank(field.raw):
-            mapped = [theirs for theirs, ours in self._mapped.items() if fold(ours) in self.layout.ranks]
-            meant = nearest(name, [*self.layout.ranks, *mapped], cutoff=0.76) or meant
-        if meant:
-            message = f"The game has no {quoted(field.written)}. Did you mean {quoted(meant)}?"
-            fix = "Correct the name. If it is something else, ask an admin to add it to ignore_fields."
-            yield checks.UNKNOWN_TRAIT(message, fix, at, subject=name)
-
-    def _is_rank(self, raw: str) -> bool:
-        try:
-            rank(with_dots(whole(raw)), self.layout.rank_words)
-        except Unreadable:
-            return False
-        return True
+    def _unshown(self, written: str, named: Named) -> str | None:
+        """How to make the installed template show a field, if it does not."""
+        if written in self.names.mapped:
+            return None
+        if named.number not in _NUMBERS_SHOWN:
+            return (
+                f"Number it from 1 to {limits.NUMBERED_FIELDS_SHOWN}, or move it into {quoted(named.name)}."
+            )
+        return None if written == named.slot else f"Rename it {quoted(named.slot)}."
 
 
 def _given_twice(earlier: Value, later: Value) -> Finding:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from wikibot.reading.content import ENTRY, PLOT, POWER
 from wikibot.reading.dialect import Dialect
@@ -9,6 +10,8 @@ from wikibot.wikitext.dates import DateOrder
 from wikibot.words import fold
 
 STANDARD_TEMPLATES = {ENTRY: "BP entry", PLOT: "TP", POWER: "Power"}
+NOTHING = "none"
+"""What a wiki maps its own word for an empty list to."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,8 +32,15 @@ class Vocabulary:
     def ours(self, role: str, written: str) -> str:
         """Our name for a field, a skill in a list, or an entry's type."""
         name = fold(written)
-        mapped = self.fields.get(role, {})
-        return next((fold(ours) for theirs, ours in mapped.items() if fold(theirs) == name), name)
+        return self._folded.get((role, name), name)
+
+    @cached_property
+    def _folded(self) -> dict[tuple[str, str], str]:
+        return {
+            (role, fold(theirs)): fold(ours)
+            for role, mapped in self.fields.items()
+            for theirs, ours in mapped.items()
+        }
 
     def theirs(self, role: str, name: str, template: str) -> str:
         """What to call one of our fields when adding it to a use of this template."""

@@ -1,6 +1,5 @@
 """Turns a sheet's fields into a system's build."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
@@ -9,8 +8,9 @@ from typing import Any
 from wikibot.findings import Finding, Spot, all_read
 from wikibot.reading import checks
 from wikibot.reading.content import POWER, Use
+from wikibot.reading.held import check_held
 from wikibot.reading.sheet import FieldSorter, Value
-from wikibot.reading.vocabulary import Vocabulary
+from wikibot.reading.vocabulary import NOTHING, Vocabulary
 from wikibot.systems.base import System, UnknownName
 from wikibot.systems.model import Build, Key, Trait
 from wikibot.wikitext.markup import Item, Template, Unreadable, shown, whole
@@ -36,82 +36,93 @@ class Sheet:
 
     def link(self, field: str) -> str:
         """The page that a field links to, if it has a link."""
-        match = (
-            re.search(r"\[\[([^\]|]+)", without_comments(self.values[field].raw))
-            if field in self.values
-            else None
-        )
-        return match[1] if match else ""
+        try:
+            return next(iter(whole(self.values[field].raw).links), "") if field in self.values else ""
+        except Unreadable:
+            return ""
 
 
 class Assembler:
     def __init__(self, system: System[Any], vocabulary: Vocabulary) -> None:
         self.system, self.vocabulary = system, vocabulary
-        self.layout = layout = system.layout
-        self.sorter = FieldSorter(system.id, layout, vocabulary)
-        self._game_fields = {*layout.ranks, *layout.texts, *layout.lists}
+        self.layout = system.layout
+        self.sorter = FieldSorter(system.id, self.layout, vocabulary)
         self._translate = partial(vocabulary.ours, system.id)
-        self._read = lru_cache(maxsize=50_000)(lambda value: tuple(self._read_field(value)))
+        self._read = lru_cache(maxsize=50_000)(self._read_field)
 
     def assemble(self, use: Use) -> Sheet:
         values, findings = self.sorter.sort(use)
-        build: dict[Key, Trait] = {}
-        for value in values.values():
-            if not value.raw or value.name not in self._game_fields:
-                continue
-            for result in self._read(value):
-                if isinstance(result, Finding):
-                    findings.append(result)
-                    continue
-                if earlier := build.get(result.key):
-                    findings += _repeated(earlier, result)
-                build[result.key] = result
         # A swallowed field also spoils the value around it; one finding says it best.
         swallowing = {f.field for f in findings if f.code == checks.SWALLOWED_FIELD.code}
-        findings = [
-            f for f in findings if f.code != checks.UNREADABLE_VALUE.code or f.field not in swallowing
-        ]
+        purchases = self.sorter.names.purchases
+        build: dict[Key, Trait] = {}
+        for value in values.values():
+            if not value.raw or value.name not in purchases:
+                continue
+            traits, problems = self._read(value)
+            if problems and value.field not in swallowing:
+                findings += problems
+            for trait in traits:
+                if earlier := build.get(trait.key):
+                    findings += _repeated(earlier, trait)
+                build[trait.key] = trait
+        if use.loose_powers and "powers" in purchases:
+            message, fix = "A power stands outside the sheet, so it is not counted.", "Move it into “powers”."
+            findings.append(checks.NOT_COUNTED(message, fix, Spot(None, use.loose_powers[0]), subject=POWER))
         return Sheet(self.system, use, values, self.system.complete(build), tuple(findings))
 
-    def _read_field(self, value: Value) -> Iterator[Trait | Finding]:
-        is_list = value.name in self.layout.lists
+    def _read_field(self, value: Value) -> tuple[list[Trait], list[Finding]]:
+        is_list, raw = value.name in self.layout.lists, self.vocabulary.dialect.with_english_links(value.raw)
         try:
-            found = self.system.split(value.name, value.raw) if is_list else [whole(value.raw)]
+            found = self.system.split(value.name, raw) if is_list else [whole(raw)]
         except Unreadable as reason:
-            yield checks.unreadable(without_comments(value.raw), reason, value, "Rewrite it as plain text.")
-            return
-        for item in found:
-            if item.text or item.templates:
-                yield from self._read_item(value, item, is_list)
+            return [], [checks.unreadable(without_comments(raw), reason, value, "Rewrite it as plain text.")]
+        results = [
+            result
+            for item in found
+            if item.text or item.templates
+            for result in self._read_item(value, item, is_list)
+        ]
+        return [r for r in results if isinstance(r, Trait)], [r for r in results if isinstance(r, Finding)]
 
-    def _read_item(self, value: Value, item: Item, is_list: bool) -> Iterator[Trait | Finding]:
-        at = Spot(value.field, value.line + item.lines_down)
-        item = replace(item, templates=tuple(map(self._in_our_words, item.templates)))
+    def _read_item(self, value: Value, item: Item, is_list: bool) -> list[Trait | Finding]:
+        at, is_rank = Spot(value.field, value.line + item.lines_down), value.name in self.layout.ranks
+        if item.templates:
+            item = replace(item, templates=tuple(map(self._in_our_words, item.templates)))
+        elif not is_rank and (item.text == "0" or self._translate(item.text) == NOTHING):
+            return []
         try:
-            for result in list(self.system.read(value.name, item, self._translate)):
-                yield replace(result, field=at.field, line=at.line)
+            results = list(self.system.read(value.name, item, self._translate))
+            traits = [result for result in results if isinstance(result, Trait)]
+            if traits and not traits[0].ranked:
+                check_held(item, traits[0].name)
+            return [replace(result, field=at.field, line=at.line) for result in results]
         except UnknownName as unknown:
+            if self.sorter.names.is_ignored(unknown.name):
+                return []
             meant = nearest(unknown.name, unknown.choices)
             message = f"The game has no {quoted(unknown.name)}. The nearest name is {meant}."
-            yield checks.UNKNOWN_TRAIT(message, "Correct the name, or remove it.", at, subject=unknown.name)
+            return [
+                checks.UNKNOWN_TRAIT(message, "Correct the name, or remove it.", at, subject=unknown.name)
+            ]
         except Unreadable as reason:
             text = item.text if is_list and not item.templates else without_comments(value.raw)
-            is_rank = value.name in self.layout.ranks
             advice = "Write one whole number, such as 1." if is_rank else "Rewrite it as the help page shows."
-            yield checks.unreadable(text, reason, at, advice)
+            return [checks.unreadable(text, reason, at, advice)]
 
     def _in_our_words(self, template: Template) -> Template:
         if self.vocabulary.role_of(template.name) != POWER:
             return template
         arguments = {self.vocabulary.ours(POWER, name): raw for name, raw in template.arguments.items()}
-        return Template(POWER, arguments)
+        return Template(POWER, arguments, template.repeated)
 
 
 def _repeated(earlier: Trait, later: Trait) -> Iterator[Finding]:
     subject = later.subject
     differ = replace(earlier, name=later.name) != later
     if differ and (earlier.field != later.field or not later.ranked):
-        message = f"{later.label} is given one way in {earlier.field} and another way in {later.field}."
+        second = "" if earlier.field == later.field else f" in {later.field}"
+        message = f"{later.label} is given one way in {earlier.field}, and then another way{second}."
         yield checks.CONFLICTING_RANKS(
             message, "Keep one, or give each its own name.", later, subject=subject
         )

@@ -9,15 +9,24 @@ from wikibot.wikitext.markup import Unreadable
 
 DateOrder = Literal["day-first", "month-first"]
 
-_TIME = re.compile(r"(?:T|\b)\d{1,2}:\d\d(?::\d\d)?Z?|\(?\b(?:UTC|GMT)\b\)?")
-_ISO = re.compile(r"(\d{4})[-/.](\d{1,2})[-/.](\d{1,2})")
-_NUMERIC = re.compile(r"(\d{1,2})[-/.](\d{1,2})[-/.](\d{4})")
+MONTHS = (
+    *("january", "february", "march", "april", "may", "june"),
+    *("july", "august", "september", "october", "november", "december"),
+)
+
+_TIME = re.compile(
+    r"(?:T|\b(?:at )?)\d{1,2}:\d\d(?::\d\d)?(?:Z|\+00:?00| ?(?i:[ap]m))?"
+    r"|\b(?:UTC|GMT)$|\([A-Z]{2,3}T\)|\(UTC\)"
+)
+_ISO = re.compile(r"(\d{4}) ?[-/.年] ?(\d{1,2}) ?[-/.月] ?(\d{1,2})日?")
+_NUMERIC = re.compile(r"(\d{1,2}) ?[-/.] ?(\d{1,2}) ?[-/.] ?(\d{4})")
+_SMALL_WORDS = ("of", "the", "st", "nd", "rd", "th", "de")
 _YEARS = range(1900, 2200)
 
 
 @lru_cache(maxsize=5_000)
 def read_date(text: str, order: DateOrder | None = None) -> date:
-    text = re.sub("[–−‐‑]", "-", _TIME.sub(" ", text[:200])).strip(" ,")
+    text = re.sub("[–−‐‑]", "-", _TIME.sub(" ", text)).strip(" ,.")
     if iso := _ISO.fullmatch(text):
         year, month, day = map(int, iso.groups())
     elif numeric := _NUMERIC.fullmatch(text):
@@ -52,11 +61,11 @@ def _in_words(text: str) -> tuple[int, int, int]:
     for word in re.findall(r"[^\s,./-]+", text):
         if re.fullmatch(r"\d{4}", word):
             years.append(int(word))
-        elif day := re.fullmatch(r"(\d{1,2})(?:st|nd|rd|th)?", word.lower()):
+        elif day := re.fullmatch(r"(\d{1,2})(?:st|nd|rd|th|er)?", word.lower()):
             days.append(int(day[1]))
         elif month := names.month(word):
             months.append(month)
-        elif names.weekday(word) is None and word.lower() not in ("of", "the"):
+        elif names.weekday(word) is None and word.lower() not in _SMALL_WORDS:
             raise Unreadable("is not a date")
     if days and not years:
         raise Unreadable("has no four-digit year")

@@ -1,14 +1,28 @@
 """What a reader of the page sees in one field: its text, or its list of items."""
 
-import html
 import re
 import unicodedata
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import Any
 
 from wikibot import limits
-from wikibot.wikitext.scanner import PastLimit, arguments_of, scan
+from wikibot.wikitext.calls import Call, arguments_of, named_arguments
+from wikibot.wikitext.flattening import (
+    BREAK,
+    CALL,
+    CALL_END,
+    CALLS,
+    HIDDEN_LINE,
+    LABEL,
+    LINK,
+    LINK_END,
+    PICTURE,
+    STRAY_STRIKE,
+    flatten,
+)
+from wikibot.wikitext.scanner import PastLimit
 from wikibot.words import fold
 
 
@@ -20,6 +34,8 @@ class Unreadable(ValueError):
 class Template:
     name: str
     arguments: dict[str, str]
+    repeated: tuple[str, ...] = ()
+    """The arguments that are given more than once."""
 
 
 @dataclass(frozen=True)
@@ -31,36 +47,44 @@ class Item:
     links: tuple[str, ...] = ()
     templates: tuple[Template, ...] = ()
     after_comma: bool = False
+    """It shares a line with the item before it."""
+    wrapped: bool = False
+    """It begins a line with no bullet, so it may be the rest of the line before."""
+    indented: bool = False
+    """It stands deeper in the list than an item before it."""
+    unlinked: str = ""
+    """Its text with [[]] for each link, if it has any."""
 
 
-# Control characters, which a wiki page cannot hold, carry structure through the stripping of markup.
-_BREAK, _HIDDEN_LINE, _LINK, _LABEL, _LINK_END, _CALL, _CALL_END = "\x01\x02\x03\x04\x05\x06\x07"
-_CONTROLS = re.compile("[\x00-\x08]")
-_CALLS = re.compile(f"{_CALL}(\\d+){_CALL_END}")
-_TARGETS = re.compile(f"{_LINK}([^{_LABEL}]*){_LABEL}")
-_INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff\x02\x05]")
-_EMPHASIS = re.compile(r"'{2,}")
-_HAS_MARKUP = re.compile(r"[<\[&]")
-_LINE_BREAK = re.compile(r"</?(?:br|hr|li|ul|ol|p)\s*/?>", re.IGNORECASE)
-_STYLE_TAG = re.compile(r"</?(?:b|i|u|em|strong|big|small|noinclude|onlyinclude)\s*/?>", re.IGNORECASE)
-_UNSEEN_TAGS = {"s", "del", "strike", "ref", "includeonly"}
-_UNSEEN_STYLE = re.compile(r"line-through|display\s*:\s*none", re.IGNORECASE)
-_STRAY_STRIKE = re.compile(r"</?(?:s|del|strike)\b", re.IGNORECASE)
-_NOT_SHOWN_LINK = re.compile(r"\s*(?:category|file|image)\s*:", re.IGNORECASE)
-_BULLET = re.compile(r"^(?:[*#:•·]+\s*|[-–—]\s+(?!\d)|[-–—](?=[^\W\d])|\d{1,2}[.)]\s+)+")
-_SEPARATORS = re.compile(f"[,;•·、，\n{_BREAK}()\\[\\]{_LINK}{_LINK_END}]")
-_NOTHING = {"", "none", "n/a", "na", "nil", "-", "--", "–", "—", "−", "(none)", "none yet"}
+_BLANK = Item("", 0)
+_TARGETS = re.compile(f"{LINK}([^{LINK}{LABEL}]*+){LABEL}")
+_LINKS = re.compile(f"{LINK}[^{LINK}{LINK_END}]*+{LINK_END}")
+_INVISIBLE = re.compile("[\x00-\x08\u00ad\u061c\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe0e\ufe0f\ufeff]")
+_BULLET = re.compile(r"(?:[*#:•·‣▪]+ ?|[-–—] (?!\d)|[-–—](?=[^\W\d])|\d{1,2}[.)] )+")
+_INDENT = re.compile(f"[ {HIDDEN_LINE}]*([*#:]*)")
+_AND = re.compile(r"(?:and|&) ")
+_SEPARATORS = re.compile(
+    f"[,;·、，；\n{BREAK}()\\[\\]{LINK}{LINK_END}]"
+    # One dot between words sets them apart; a row of dots is a rank.
+    r"|(?<![•◦○])•(?= ?[^\W\d]| ?\x03)"
+    f"|(?<=[\\d)●○{LINK_END}{CALL_END}])(?: and | ?[&/] ?)(?=[A-Z{LINK}{CALL}])"
+)
+_NOTHING = re.compile(
+    r"[-–—−]*|\(?(?:none|n ?[/.]? ?a|nil|no|nope|nothing|not applicable|not yet"
+    r"|keine|aucune?|ningun[oa]|nessun[oa]|nenhuma?|geen|brak|нет|なし|无)"
+    r"(?: yet| so far| currently| at present| for now| known)?\)?(?: \([^()\d]*\))?"
+)
 
 
 def is_nothing(text: str) -> bool:
-    return fold(text).rstrip(".") in _NOTHING
+    """Whether a text only says that there is nothing: none, n/a, a dash."""
+    return bool(_NOTHING.fullmatch(fold(text).rstrip(".!")))
 
 
 @lru_cache(maxsize=20_000)
 def whole(raw: str) -> Item:
     """A value as one item, whatever commas it has."""
-    flat, templates = _flatten(raw)
-    return _item(flat.replace(_BREAK, " "), templates, 0)
+    return _item(*_flattened(raw))
 
 
 def plain(raw: str) -> str:
@@ -75,7 +99,7 @@ def shown(raw: str) -> str:
     try:
         return whole(raw).text
     except Unreadable:
-        return " ".join(raw.split())[:200]
+        return " ".join(raw[:200].split())
 
 
 def refuse_templates(item: Item) -> None:
@@ -86,116 +110,85 @@ def refuse_templates(item: Item) -> None:
 @lru_cache(maxsize=20_000)
 def items(raw: str) -> tuple[Item, ...]:
     """A value as a list. A comma inside a link or brackets does not split it."""
-    flat, templates = _flatten(raw)
-    flat += "\n"
-    found, start, depth, lines_down, in_link, after_comma = [], 0, 0, 0, False, False
-    for match in _SEPARATORS.finditer(flat):
-        mark = match[0]
-        if mark in (_LINK, _LINK_END):
-            in_link = mark == _LINK
-        elif in_link:
-            continue
-        elif mark in "([":
-            depth += 1
-        elif mark in ")]":
-            depth = max(0, depth - 1)
-        elif not depth:
-            piece = flat[start : match.start()]
-            item = _item(piece, templates, lines_down, after_comma=after_comma, in_list=True)
-            if item.templates or item.links or not is_nothing(item.text):
-                found.append(item)
-            lines_down += piece.count("\n") + piece.count(_HIDDEN_LINE) + (mark == "\n")
-            start, after_comma = match.end(), mark == ","
-    if depth:
-        raise Unreadable("has a bracket that is never closed")
+    flat, templates = _flattened(raw)
+    found: list[Item] = []
+    lines_down, indents = 0, set[int]()
+    for separator, piece in _pieces(flat):
+        lines_down += separator == "\n"
+        starts_line = separator in ("\n", BREAK)
+        item = _item(piece, templates) if piece else _BLANK
+        if starts_line:
+            indent = len(match[1]) if (match := _INDENT.match(piece)) else 0
+        opening = _tidy(piece.partition(CALL)[0]) + " " if item.templates else item.text
+        bullet = _BULLET.match(opening) or (None if starts_line else _AND.match(opening))
+        text = item.text[bullet.end() :] if bullet else item.text
+        if item.templates or item.links or not is_nothing(text):
+            indents.add(indent)
+            item = replace(
+                item,
+                text=text,
+                lines_down=lines_down,
+                after_comma=not starts_line,
+                wrapped=starts_line and not bullet and bool(found),
+                indented=indent > min(indents),
+            )
+            found.append(item)
+        if len(found) > limits.LIST_ITEMS:
+            raise Unreadable(f"is past the limit of {limits.LIST_ITEMS} items in a list")
+        lines_down += piece.count("\n") + piece.count(HIDDEN_LINE)
     return tuple(found)
 
 
-def _item(
-    flat: str, templates: list[Template], lines_down: int, *, after_comma: bool = False, in_list: bool = False
-) -> Item:
-    text = _INVISIBLE.sub("", _TARGETS.sub("", _CALLS.sub(" ", flat))).replace(_BREAK, " ")
-    text = " ".join(unicodedata.normalize("NFC", text).split())
-    if in_list:
-        text = _BULLET.sub("", text)
-        text = text.removeprefix("and ") if after_comma else text
-    calls = tuple(templates[int(index)] for index in _CALLS.findall(flat))
-    return Item(text, lines_down, tuple(_TARGETS.findall(flat)), calls, after_comma)
+def _pieces(flat: str) -> Iterator[tuple[str, str]]:
+    """Each piece of a list, with the separator before it."""
+    separator, start, depth, in_link = BREAK, 0, 0, False
+    for match in _SEPARATORS.finditer(flat):
+        mark = match[0]
+        if mark in (LINK, LINK_END):
+            in_link = mark == LINK
+        elif in_link:
+            continue
+        elif mark in ("(", "["):
+            depth += 1
+        elif mark in (")", "]"):
+            depth = max(0, depth - 1)
+        elif not depth:
+            piece = flat[start : match.start()]
+            yield separator, piece
+            # A dot or a semicolon that begins a line is its bullet.
+            is_bullet = separator in ("\n", BREAK) and mark != "\n" and not piece.strip()
+            separator, start = BREAK if is_bullet else mark, match.end()
+    if depth:
+        raise Unreadable("has a bracket that is never closed")
+    yield separator, flat[start:]
 
 
-def _flatten(raw: str) -> tuple[str, list[Template]]:
+def _item(flat: str, templates: list[Template]) -> Item:
+    text = _tidy(_TARGETS.sub("", flat))
+    calls = tuple(templates[int(index)] for index in CALLS.findall(flat))
+    if PICTURE in flat and not calls and not re.search(r"\w", text):
+        raise Unreadable("has a picture or a bare link where the bot needs words or a number")
+    links = tuple(_TARGETS.findall(flat))
+    return Item(text, 0, links, calls, unlinked=_tidy(_LINKS.sub("[[]]", flat)) if links else "")
+
+
+def _tidy(flat: str) -> str:
+    text = _INVISIBLE.sub("", CALLS.sub(" ", flat).replace(BREAK, " ").replace(PICTURE, " "))
+    return " ".join(unicodedata.normalize("NFC", text).split())
+
+
+def _flattened(raw: str) -> tuple[str, list[Template]]:
     if len(raw) > limits.FIELD_CHARACTERS:
-        raise Unreadable(f"is longer than the limit of {limits.FIELD_CHARACTERS:,} characters")
-    text, templates = _lift_templates(_CONTROLS.sub("\ufffd", raw))
-    text = _STYLE_TAG.sub("", _LINE_BREAK.sub(_BREAK, _EMPHASIS.sub("", text)))
-    if _HAS_MARKUP.search(text):
-        text = _strip_markup(text)
-    return text, templates
-
-
-def _lift_templates(raw: str) -> tuple[str, list[Template]]:
-    if "{{" not in raw:
-        return raw, []
+        raise Unreadable(f"is past the limit of {limits.FIELD_CHARACTERS:,} characters in a field")
     try:
-        calls = [call for call in scan(raw).calls if not call.enclosing]
+        flat, calls = flatten(raw)
     except PastLimit as limit:
         raise Unreadable(f"is past a limit: {limit}") from None
-    pieces, position = [], 0
-    for index, call in enumerate(calls):
-        pieces += [raw[position : call.start], f"{_CALL}{index}{_CALL_END}"]
-        pieces.append(_lines_of(raw[call.start : call.end]))
-        position = call.end
-    templates = [Template(call.name, arguments_of(raw, call)) for call in calls]
-    return "".join([*pieces, raw[position:]]), templates
-
-
-def _lines_of(unseen: str) -> str:
-    return _HIDDEN_LINE * (unseen.count("\n") + unseen.count(_HIDDEN_LINE))
-
-
-def _strip_markup(text: str) -> str:
-    import mwparserfromhell  # Most runs meet no markup, and start faster without it.
-
-    opened = len(re.findall(r"<[a-zA-Z]|\[|\{", text))
-    closed = len(re.findall(r"</[a-zA-Z]|/>|\]", text))
-    if opened - closed > limits.NESTING // 4 or len(re.findall(r"<[a-zA-Z]", text)) > limits.FIELD_MARKUP:
-        raise Unreadable("has more markup, or more of it unclosed, than the limit for one field")
-    return _visible(mwparserfromhell.parse(text, skip_style_tags=True))
-
-
-def _visible(code: Any) -> str:
-    return "".join(_visible_node(node) for node in code.nodes)
-
-
-def _visible_node(node: Any) -> str:
-    match type(node).__name__:
-        case "Comment":
-            return _lines_of(str(node))
-        case "HTMLEntity":
-            return _CONTROLS.sub("\ufffd", html.unescape(str(node)))
-        case "Wikilink":
-            if _NOT_SHOWN_LINK.match(str(node.title)):
-                return ""
-            target = _CALLS.sub("", _visible(node.title)).strip()
-            label = _visible(node.text) if node.text else target.lstrip(":")
-            return f"{_LINK}{target}{_LABEL}{label}{_LINK_END}"
-        case "ExternalLink" if node.brackets:
-            return _visible(node.title) if node.title else ""
-        case "Tag":
-            return _visible_tag(node)
-    if _STRAY_STRIKE.search(str(node)):
+    if STRAY_STRIKE in flat:
         raise Unreadable("has a strike-out tag that is not paired")
-    return str(node)
+    return flat, [_template(raw, call) for call in calls]
 
 
-def _visible_tag(tag: Any) -> str:
-    if tag.wiki_markup:
-        return ":" if tag.wiki_markup == ":" else " "
-    name = str(tag.tag).lower()
-    if name in _UNSEEN_TAGS or any(_UNSEEN_STYLE.search(str(attribute)) for attribute in tag.attributes):
-        return _lines_of(str(tag))
-    inside = _visible(tag.contents) if tag.contents else ""
-    if name in ("div", "li", "p", "br"):
-        return f"{_BREAK}{inside}{_BREAK}"
-    # A footnote mark must not join the number before it.
-    return f" {inside} " if name in ("sup", "sub") else inside
+def _template(raw: str, call: Call) -> Template:
+    uses = Counter(name for name, _ in named_arguments(raw, call))
+    return Template(call.name, arguments_of(raw, call), tuple(name for name in uses if uses[name] > 1))

@@ -10,10 +10,15 @@ from wikibot.words import fold, signed
 
 MINUS = "-–−‐‑‒—－"
 NUMBER = rf"[+＋{re.escape(MINUS)}]? ?\d+"
+FULL_DOTS = "●•⬤⚫★⭐◆■"
+_DASH = f"[{re.escape(MINUS)}]"
 _NUMBER = re.compile(NUMBER)
-_DOTS = re.compile(r"([●•⬤★◆■]*)[○◦◯☆◇□]*")
-_BRACKETED = re.compile(r"\(([^()]*)\)")
-_NUMBER_AND_WORD = re.compile(rf"({NUMBER})[ ,:/-]+([^\W\d_][^\d]*)|([^\W\d_][^\d]*?)[ ,:/]+({NUMBER})")
+_DOTS = re.compile(rf"([{FULL_DOTS}]*)[○◦◯⚪☆◇□]*")
+_BRACKETED = re.compile(r"[(\[]([^()\[\]]*)[)\]]")
+_NUMBER_AND_WORD = re.compile(rf"({NUMBER})[ ,:/=–—-]+([^\W\d_]\D*)|([^\W\d_]\D*?)[ ,:/=]+({NUMBER})")
+_NAME_ENDS = re.compile(rf"(?<=[^\s:=])(?: ?[:=] ?| |(?=[+(\[●○]|{_DASH})|(?<=[^\W\d])(?=\d))")
+_RANK_FIRST = re.compile(rf"({NUMBER}) (?:in )?([^\W\d][^\d(]*?)( ?\(.*)?")
+_LONGEST = 300
 
 
 class Rank(NamedTuple):
@@ -33,7 +38,7 @@ def integer(text: str) -> int:
 
 def points(text: str) -> int:
     """A whole number that may carry its unit: 2, +2 or 2 BP."""
-    return integer(re.sub(r"(?i)\s*(?:bps?|points?|pts?)$", "", text))
+    return integer(re.sub(r"(?i) ?(?:bps?|(?:build )?points?|pts?)\.?$", "", text))
 
 
 def with_dots(item: Item) -> str:
@@ -50,20 +55,54 @@ def with_dots(item: Item) -> str:
 
 def rank(text: str, words: Mapping[str, int]) -> Rank:
     """Read a number, a rank word (given folded) or dots. Where there are several, they must agree."""
-    values = _stated(" ".join(_BRACKETED.sub(" ", text).split()), words)
-    if not values:
+    outside = _outside_brackets(text)
+    values, remarks = _stated(outside, words), []
+    if outside and not values:
         raise Unreadable("is not a rank")
-    remarks = []
-    for remark in map(str.strip, _BRACKETED.findall(text)):
+    for remark in filter(None, (inside.strip(" ,;") for inside in _BRACKETED.findall(text))):
         if stated := _stated(remark, words):
             values += stated
-        elif not remark or re.search(r"\d", remark):
+        elif re.search(r"\d", remark):
             raise Unreadable("is not a rank")
         else:
             remarks.append(remark)
+    if not values:
+        raise Unreadable("is not a rank")
     if len(set(values)) > 1:
         raise Unreadable(f"says both {signed(min(values))} and {signed(max(values))}")
     return Rank(values[0], tuple(remarks))
+
+
+def is_rank(text: str, words: Mapping[str, int]) -> bool:
+    try:
+        rank(text, words)
+    except Unreadable:
+        return False
+    return True
+
+
+def name_and_rank(text: str, words: Mapping[str, int]) -> tuple[str, Rank]:
+    """Read a list item such as "Combat +2", "Combat: Mastered", "Combat 2 (Spears)" or "+2 Combat"."""
+    if len(text) > _LONGEST:
+        raise Unreadable("is not a name followed by a rank")
+    if rank_first := _RANK_FIRST.fullmatch(text):
+        return rank_first[2].rstrip("."), rank(rank_first[1] + (rank_first[3] or ""), words)
+    for boundary in _NAME_ENDS.finditer(text):
+        name, rest = text[: boundary.start()], text[boundary.end() :]
+        if re.search(r"[\d(]", name):
+            break
+        could_be_minus = rf"{_DASH} \d" if boundary[0] else r"[-–‐‑‒—]\d|. \d"
+        if re.match(could_be_minus, rest) and rest[0] in MINUS and not boundary[0].strip():
+            raise Unreadable("has a dash that may or may not be a minus sign")
+        rest = re.sub(rf"^{_DASH} ?(?=[^\d ])", "", rest)
+        outside = _outside_brackets(rest)
+        if any(_stated(part.strip(), words) for part in ([outside] if outside else _BRACKETED.findall(rest))):
+            return name, rank(rest, words)
+    raise Unreadable("is not a name followed by a rank")
+
+
+def _outside_brackets(text: str) -> str:
+    return " ".join(_BRACKETED.sub(" ", text).split()).lstrip(": ").rstrip(".,; ")
 
 
 def _stated(text: str, words: Mapping[str, int]) -> list[int]:
@@ -73,35 +112,8 @@ def _stated(text: str, words: Mapping[str, int]) -> list[int]:
         return [words[fold(text)]]
     if text and (dots := _DOTS.fullmatch(text.replace(" ", ""))):
         return [len(dots[1])]
-    if len(text) < 100 and (both := _NUMBER_AND_WORD.fullmatch(text)):
+    if len(text) < 60 and (both := _NUMBER_AND_WORD.fullmatch(text)):
         word = fold(both[2] or both[3])
         if word in words:
             return [integer(both[1] or both[4]), words[word]]
     return []
-
-
-def name_and_rank(text: str, words: Mapping[str, int]) -> tuple[str, Rank]:
-    """Read a list item such as "Combat +2", "Combat: Mastered" or "Combat 2 (Spears)"."""
-    head = text[:200]
-    for boundary in re.finditer(
-        rf"(?<=[^\s:=])(?:\s*[:=]\s*|\s+|(?=[+({re.escape(MINUS)}●○])|(?<=[^\W\d])(?=\d))", head
-    ):
-        name, rest = text[: boundary.start()], text[boundary.end() :]
-        if re.search(r"\d", name):
-            break
-        if re.match(rf"[{re.escape(MINUS)}] \d", rest) and not re.search("[:=]", boundary[0]):
-            raise Unreadable("has a dash that may or may not be a minus sign")
-        if ranked := _leading_rank(rest, words):
-            return name, ranked
-    raise Unreadable("is not a name followed by a rank")
-
-
-def _leading_rank(text: str, words: Mapping[str, int]) -> Rank | None:
-    if bracketed := _BRACKETED.match(text):
-        after = text[bracketed.end() :].strip(" :=")
-        if _stated(bracketed[1].strip(), words) and not _BRACKETED.sub("", after).strip():
-            return rank(f"{bracketed[1]} {after}", words)
-        text = f"{after} {bracketed[0]}"
-    if _stated(" ".join(_BRACKETED.sub(" ", text).split()), words):
-        return rank(text, words)
-    return None

@@ -8,7 +8,7 @@ from urllib.parse import unquote
 
 from wikibot.words import fold
 
-MAIN, USER, USER_TALK, PROJECT, MEDIAWIKI, TEMPLATE, CATEGORY = 0, 2, 3, 4, 8, 10, 14
+MAIN, USER, USER_TALK, PROJECT, FILE, MEDIAWIKI, TEMPLATE, CATEGORY = 0, 2, 3, 4, 6, 8, 10, 14
 
 _SUBJECTS = {2: "User", 4: "Project", 6: "File", 8: "MediaWiki", 10: "Template", 12: "Help", 14: "Category"}
 STANDARD_NAMESPACES = {

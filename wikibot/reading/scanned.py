@@ -1,0 +1,52 @@
+"""A page's text beside its scan."""
+
+import re
+from bisect import bisect
+from functools import cached_property
+
+from wikibot.wikitext.calls import Call, Span
+from wikibot.wikitext.flattening import STRUCK
+from wikibot.wikitext.scanner import blank_out, scan
+
+
+class ScannedPage:
+    def __init__(self, text: str, tags: frozenset[str]) -> None:
+        self.text = text
+        self.found = scan(text, tags)
+        self.calls = {call.start: call for call in self.found.calls}
+        self.live = blank_out(text, self.found.inert)
+        """The text with spaces for its comments and extension tags."""
+        self._position, self._line = 0, 1
+
+    def line(self, position: int) -> int:
+        """Counts on from the position last asked for, so a pass over the page takes linear time."""
+        if position < self._position:
+            self._line -= self.text.count("\n", position, self._position)
+        else:
+            self._line += self.text.count("\n", self._position, position)
+        self._position = position
+        return self._line
+
+    def is_struck(self, call: Call) -> bool:
+        return "</" in self.live and span_at(self._struck, call.start) is not None
+
+    @cached_property
+    def _struck(self) -> list[Span]:
+        return [Span(*match.span()) for match in STRUCK.finditer(self.live)]
+
+    def after(self, call: Call) -> str:
+        """What follows a call, up to the next heading or table, without the templates in it."""
+        rest = self.live[call.end : call.end + 20_000]
+        end = call.end + (stop.start() if (stop := re.search(r"\n=|\{\|", rest)) else len(rest))
+        spans, position = [], call.end
+        for later in self.found.calls:
+            if position <= later.start < end:
+                spans.append(Span(later.start - call.end, min(later.end, end) - call.end))
+                position = later.end
+        return blank_out(self.live[call.end : end], spans)
+
+
+def span_at(spans: list[Span], position: int) -> Span | None:
+    """Which of some ordered spans holds a position."""
+    index = bisect(spans, position, key=lambda span: span.start)
+    return spans[index - 1] if index and position < spans[index - 1].end else None

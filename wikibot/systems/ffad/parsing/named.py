@@ -1,0 +1,115 @@
+"""Reads what is bought by name: psionic fields, sorcery paths, orders and languages."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from wikibot.findings import Finding
+from wikibot.reading import checks
+from wikibot.systems.base import Translate
+from wikibot.systems.ffad import traits
+from wikibot.systems.model import Trait
+from wikibot.wikitext.markup import Item, Unreadable
+from wikibot.wikitext.numbers import FULL_DOTS
+from wikibot.words import fold, quoted
+
+JOINER = re.compile(r"(?i) (?:and|or|plus) |[&/+]|(?<=\w{3})\. ")
+LABEL_END = re.compile(r":| [-–—] ")
+_LONGEST = 1_000
+_LONGEST_NAME_WORDS = 6
+_BRACKETS = re.compile(r"[(\[]([^()\[\]]*)[)\]]")
+_NAME_AND_REST = re.compile(r"([^():\[\]]+?)(?: ?((?:[(\[][^()\[\]]*[)\]] ?)+)\.?|(?: ?:| [-–—]) ?([^:]*))")
+_PRICE = re.compile(r"(?i) ?(?:\(\d+ ?bps?\)|[:–—-] ?\d+ ?bps?$)")
+_RANK = re.compile(rf"(?:[ :(][+x×−-]?\d+|[{FULL_DOTS}○◦])\)?$|^[+x×]?\d+x? ")
+_FORMS = {
+    **dict.fromkeys(("spoken", "speak", "speaks", "speaking", "native", "fluent", "illiterate"), ("spoken",)),
+    **dict.fromkeys(("written", "write", "writes", "writing", "read", "reads", "reading"), ("written",)),
+    **dict.fromkeys(("both", "literate"), ("spoken", "written")),
+    **dict.fromkeys(("and", "only"), ()),
+}
+
+
+_MARKS = {word for word, forms in _FORMS.items() if forms}
+
+
+def short(text: str) -> str:
+    if len(text) > _LONGEST:
+        raise Unreadable(f"is past the limit of {_LONGEST:,} characters in one item")
+    return text
+
+
+def name_and_details(text: str) -> tuple[str, list[str] | None]:
+    """Split "Combat (Spears)", "Combat: Spears" or "Combat - Spears". None if it has no such shape."""
+    if not (match := _NAME_AND_REST.fullmatch(text)):
+        return text, None
+    details = _BRACKETS.findall(match[2]) if match[2] else [match[3]]
+    return match[1], [detail.strip(" ,;.") for detail in details]
+
+
+def counted_as_one(trait: Trait, several: str) -> Finding:
+    message = f"{quoted(trait.label)} is counted as one {trait.kind}."
+    return checks.COMMA_IN_ITEM(message, f"{several} If it is one, all is well.", subject=trait.subject)
+
+
+def with_descriptions_joined(found: Sequence[Item]) -> list[Item]:
+    """In "Fire: flame, smoke" the comma is part of the description."""
+    joined: list[Item] = []
+    for item in found:
+        described = bool(joined) and LABEL_END.search(joined[-1].text)
+        if described and item.after_comma and not item.templates and not LABEL_END.search(item.text):
+            if not item.text[:1].islower() or joined[-1].text[:1].islower():
+                raise Unreadable(f"has {quoted(item.text)} after a description, which it may be part of")
+            joined[-1] = replace(joined[-1], text=f"{joined[-1].text}, {item.text}")
+        else:
+            joined.append(item)
+    return joined
+
+
+def catalogued(kind: type[Trait], text: str, names: list[str], *, is_free: bool) -> Iterator[Trait | Finding]:
+    """`names` are those that the wiki lists, if it lists any."""
+    text = _PRICE.sub("", text).rstrip(".")
+    head = name_and_details(text)[0]
+    listed = set(map(fold, names))
+    for choices in ([text], [head], JOINER.split(text)):
+        if listed.issuperset(map(fold, choices)):
+            yield from (kind(name.strip()) for name in choices)
+            return
+    if is_free:
+        yield kind(text)
+        return
+    if _RANK.search(text):
+        raise Unreadable(f"has a number, but a {kind.kind} is either known or not")
+    if len(head.split()) > _LONGEST_NAME_WORDS or re.match(r"(?i)(?:no|not|he|she|they|i|has|can) ", head):
+        raise Unreadable(f"reads like a sentence, not the name of a {kind.kind}")
+    yield kind(text)
+    if JOINER.search(head) or text.count(":") > 1 or re.search(r"\) ?\w", text):
+        yield counted_as_one(kind(text), "If you mean several, put commas between them.")
+
+
+def with_marks_joined(found: Sequence[Item]) -> list[Item]:
+    """In "Trade: spoken, written" the second mark is no language."""
+    joined: list[Item] = []
+    for item in found:
+        words = re.findall(r"\w+", fold(item.text))
+        if joined and words and not item.templates and all(word in _FORMS for word in words):
+            name, marks = name_and_details(joined[-1].text)
+            joined[-1] = replace(joined[-1], text=f"{name} ({' '.join([*(marks or ()), *words])})")
+        else:
+            joined.append(item)
+    return joined
+
+
+def languages(text: str, translate: Translate) -> Iterator[Trait | Finding]:
+    name, details = name_and_details(text.rstrip("."))
+    marks = [translate(word) for word in re.findall(r"\w+", " ".join(details or ()))]
+    words = re.sub(r" ?[/&+] ?", " and ", name).split()
+    for edge in (0, -1):
+        while words and translate(words[edge]) in _FORMS:
+            marks.append(translate(words.pop(edge)))
+    if not words or any(mark not in _FORMS for mark in marks) or re.search(r"[():]", name):
+        raise Unreadable("is not a language marked “spoken” or “written”, like “Trade (written)”")
+    if _RANK.search(name) or len(words) > _LONGEST_NAME_WORDS or any(fold(w) in _MARKS for w in words):
+        raise Unreadable("is not the name of one language, like “Trade (written)”")
+    forms = sorted({form for mark in marks for form in _FORMS[mark]} or {"spoken"})
+    for language in " ".join("and" if translate(word) == "and" else word for word in words).split(" and "):
+        yield from (traits.Language(language, form) for form in forms)

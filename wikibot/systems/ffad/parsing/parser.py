@@ -1,0 +1,145 @@
+"""Hands each field of an FFaD sheet to its reader, and reads the ranks and specialties."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from wikibot.findings import Finding
+from wikibot.reading.held import refuse_placeholder
+from wikibot.reading.sheet import Layout
+from wikibot.systems.base import Translate, UnknownName
+from wikibot.systems.ffad import traits
+from wikibot.systems.ffad.parsing import named
+from wikibot.systems.ffad.parsing.powers import EffectParser, with_scopes_joined
+from wikibot.systems.ffad.rules import Rules
+from wikibot.systems.model import Trait
+from wikibot.wikitext.markup import Item, Unreadable, is_nothing, refuse_templates
+from wikibot.wikitext.numbers import Rank, name_and_rank, rank, with_dots
+from wikibot.words import fold, listed, nearest, quoted, squashed
+
+_LISTS = {
+    "skills": "skill",
+    "attributes": "attribute",
+    "specialties": "specialty",
+    "languages": "language",
+    "psionics": "psionic",
+    "sorcery": "sorcery",
+    "orders": "order",
+    "abilities": "ability",
+    "powers": "power",
+}
+_EFFECTS = {"powers": traits.Power, "abilities": traits.OrderAbility}
+_SPECIALTY_LABEL = re.compile(r"(?i)^spec(?:\.|iali?ty|iali[sz](?:ed|es|ation))?(?: ?: ?| in | )")
+_REMARK = re.compile(
+    r"(?:max(?:ed|imum)?|capped|new|free|racial|bonus|base|default|temp(?:orary)?|untrained|novice|expert"
+    r"|master|skilled|good|bad|penalty|flaw|unused)( out)?|(?:pending|awaiting|approved|unapproved|planned"
+    r"|bought|raised|lowered|was|from|see|since|until|needs?|will|not|next|ask)\b.*"
+)
+
+
+class Parser:
+    def __init__(self, rules: Rules) -> None:
+        self.rules = rules
+        self.attributes = {fold(name): name for name in rules.attributes.names}
+        self.skills = {fold(name): name for name in rules.skills.names}
+        self.attribute_words = {fold(word): value for word, value in rules.attributes.words.items()}
+        self.skill_words = {fold(word): value for word, value in rules.skills.words.items()}
+        words, ranks = self.attribute_words | self.skill_words, (*self.attributes, *self.skills)
+        natures = [fold(kind) for kind in (*rules.powers.need_sorcery, *rules.powers.need_psionics)]
+        values = ("spoken", "written", "and", *rules.races.prices, *natures)
+        self.layout = Layout(ranks, ("race", "race type"), _LISTS, words, values)
+        self._effects = EffectParser(natures, ranks)
+        self._catalogues = {
+            "psionics": (traits.PsionicField, rules.psionics),
+            "sorcery": (traits.SorceryPath, rules.sorcery),
+            "orders": (traits.Order, rules.orders),
+        }
+
+    def regroup(self, field: str, found: Sequence[Item]) -> Sequence[Item]:
+        """Put together again what belongs to one purchase."""
+        if field in _EFFECTS:
+            return with_scopes_joined(found)
+        if field == "languages":
+            return named.with_marks_joined(found)
+        if field in self._catalogues:
+            return named.with_descriptions_joined(found)
+        if field in ("skills", "attributes") and any(re.search(r"\w\+\d", item.text) for item in found):
+            # Beside "Combat+2", the dash of "Craft-1" can only be a minus.
+            return [replace(item, text=re.sub(r"(?<=\w)[-–](?=\d)", "−", item.text)) for item in found]
+        return found
+
+    def read(self, field: str, item: Item, translate: Translate) -> Iterator[Trait | Finding]:
+        if field in _EFFECTS:
+            yield from self._effects.read(_EFFECTS[field], item, translate)
+        elif field in self.attributes:
+            yield self._attribute(self.attributes[field], rank(with_dots(item), self.attribute_words))
+        elif field in self.skills:
+            yield from self._skill(self.skills[field], rank(with_dots(item), self.skill_words))
+        elif field == "attributes":
+            name, ranked = name_and_rank(with_dots(item), self.attribute_words)
+            yield self._attribute(_known(name, self.attributes, translate), ranked)
+        elif field == "skills":
+            name, ranked = name_and_rank(with_dots(item), self.skill_words)
+            yield from self._skill(_known(name, self.skills, translate), ranked)
+        else:
+            refuse_templates(item)
+            if not is_nothing(item.text):
+                yield from self._text(field, named.short(item.text), translate)
+
+    def _text(self, field: str, text: str, translate: Translate) -> Iterator[Trait | Finding]:
+        if field in self._catalogues:
+            kind, catalogue = self._catalogues[field]
+            yield from named.catalogued(kind, text, catalogue.names, is_free=not catalogue.cost)
+        elif field == "race":
+            yield traits.Race(text)
+        elif field == "race type":
+            race_type = translate(text).replace("-", " ")
+            if race_type not in self.rules.races.prices:
+                raise Unreadable(f"is not {listed(self.rules.races.prices, 'or')}")
+            yield traits.RaceType(race_type)
+        elif field == "languages":
+            yield from named.languages(text, translate)
+        else:
+            yield from self._specialties(text, translate)
+
+    def _attribute(self, name: str, ranked: Rank) -> Trait:
+        if ranked.remarks:
+            raise Unreadable("is not a rank")
+        return traits.Attribute(name, level=ranked.value)
+
+    def _skill(self, skill: str, ranked: Rank) -> Iterator[Trait | Finding]:
+        yield traits.Skill(skill, level=ranked.value)
+        for remark in ranked.remarks:
+            if nearest(remark, self.layout.rank_words, cutoff=0.8):
+                raise Unreadable(f"has {quoted(remark)}, which is not one of a skill's rank words")
+            if _REMARK.fullmatch(fold(remark)):
+                raise Unreadable(f"has {quoted(remark)} where a specialty goes; a remark needs <!-- -->")
+            yield from self._specialty(skill, _SPECIALTY_LABEL.sub("", remark))
+
+    def _specialties(self, text: str, translate: Translate) -> Iterator[Trait | Finding]:
+        head, details = named.name_and_details(text)
+        if details is None:
+            raise Unreadable("is not a skill with its specialty in brackets, like “Combat (Spears)”")
+        if translate(head) not in self.skills and [translate(d) in self.skills for d in details] == [True]:
+            head, details = details[0], [head]
+        skill = _known(head, self.skills, translate)
+        for name in details:
+            yield from self._specialty(skill, name)
+
+    def _specialty(self, skill: str, name: str) -> Iterator[Trait | Finding]:
+        if is_nothing(name) or fold(name) in ("no specialty", "no speciality"):
+            return
+        refuse_placeholder(name)
+        specialty = traits.Specialty(name, skill)
+        yield specialty
+        # "Sword and Shield" is one way to fight, but "Drachen and Elvish" is not one language.
+        if re.search(r"[,;/]| (?:and|&) " if skill == self.rules.languages.skill else "[,;/]", name):
+            yield named.counted_as_one(specialty, "If you mean several, list each with its skill.")
+
+
+def _known(written: str, names: dict[str, str], translate: Translate) -> str:
+    wanted = squashed(translate(written))
+    for folded, name in names.items():
+        if squashed(folded) == wanted:
+            return name
+    raise UnknownName(written, names.values())

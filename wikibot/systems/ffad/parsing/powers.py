@@ -1,0 +1,173 @@
+"""Reads powers and order abilities, as templates or written out."""
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
+
+from wikibot.findings import Finding
+from wikibot.reading import checks
+from wikibot.reading.content import POWER
+from wikibot.reading.held import refuse_placeholder
+from wikibot.reading.records import POWER_FIELDS
+from wikibot.systems.base import Translate
+from wikibot.systems.ffad.parsing.named import JOINER, LABEL_END, counted_as_one, short
+from wikibot.systems.ffad.traits import Effect
+from wikibot.systems.model import Trait
+from wikibot.wikitext.calls import without_comments
+from wikibot.wikitext.markup import Item, Template, Unreadable, is_nothing, plain, shown
+from wikibot.wikitext.numbers import FULL_DOTS, NUMBER, integer, points
+from wikibot.words import fold, listed, nearest, quoted
+
+_EXAMPLE = "is not written like “Iron Grip (+2, 2 BP): holding on”"
+_SHAPE = re.compile(
+    r"(?P<name>[^():]+?)(?: (?P<bonus>[+＋]\d+))? ?(?P<terms>(?:\([^()]*\) ?)*)"
+    r"(?:(?::|(?<=[ )])[-–—] ) ?(?P<scope>.*))?"
+)
+_UNIT = r"(?:bps?|(?:build )?points?|pts?)"
+_PRICE = re.compile(rf"(?i)(?:costs?:? ?)?({NUMBER}) ?{_UNIT}|(?:costs?|price|bp):? ?({NUMBER})")
+_BONUS = re.compile(rf"(?i)(?:bonus:? )?(?!\d)({NUMBER})(?: bonus)?(?: (?:to |on |for )?(\D+))?")
+_TRAILING_PRICE = re.compile(rf"(?i)(?:^|[ ,;]+)(?:\((?=.*\)$))?(?:costs?:? )?({NUMBER}) ?bps?\)?$")
+_FIGURE = re.compile(
+    rf"(?i)[+＋] ?\d|\bbps?\b|\dbp|\d ?{_UNIT}(?! \w)|\d bonus|bonus(?: of|:)? ?\d|costs?:? ?\d+\W*$"
+)
+_RANKED_NAME = re.compile(rf"(?:[ x×−-]\d+|[{FULL_DOTS}○◦])$|^\d+x? ")
+_OTHER_WORDS = {
+    **dict.fromkeys(("price", "bp", "points", "pts", "value", "bp cost"), "cost"),
+    **dict.fromkeys(("modifier", "mod", "rank", "rating", "level", "dots"), "bonus"),
+}
+
+
+def with_scopes_joined(found: Sequence[Item]) -> list[Item]:
+    """Join the pieces of a scope that commas or line ends split: "Grip (+2): holding on, climbing".
+
+    Afterwards `after_comma` marks the items whose reading is in doubt.
+    """
+    joined: list[Item] = []
+    for item in found:
+        last = joined[-1] if joined else None
+        has_own_shape = item.templates or re.match(r"[^():]+(?:\((?:\W?\d|free)|:)|.* \+\d+$", item.text)
+        if last and not has_own_shape and item.after_comma and _PRICE.fullmatch(item.text):
+            joined[-1] = replace(last, text=f"{last.text}{', ' if _has_scope(last) else ': '}{item.text}")
+        elif not last or has_own_shape or not _has_scope(last) or not (item.after_comma or item.wrapped):
+            joined.append(replace(item, after_comma=False))
+        elif not item.text[:1].isupper() and not last.text[:1].islower():
+            joined[-1] = replace(last, text=f"{last.text}{', ' if item.after_comma else ' '}{item.text}")
+        else:
+            joined.append(item)
+    return joined
+
+
+def _has_scope(item: Item) -> bool:
+    return bool(LABEL_END.search(f" {item.text}"))
+
+
+class EffectParser:
+    def __init__(self, natures: Collection[str], ranks: Collection[str]) -> None:
+        self._natures, self._ranks = natures, ranks
+
+    def read(self, kind: type[Effect], item: Item, translate: Translate) -> Iterator[Trait | Finding]:
+        if item.templates:
+            # A description may follow a power. Anything else beside it may be a purchase.
+            if _FIGURE.search(item.text) or not re.fullmatch(r"(?:[:(–—-].*|[.&]|and|)", item.text):
+                raise Unreadable(f"has {quoted(item.text)} outside the braces of a power")
+            for template in item.templates:
+                yield from self._templated(kind, template, translate)
+            return
+        effect = self._written(kind, short(item.text), translate)
+        yield effect
+        if item.after_comma:
+            message = f"{quoted(item.text)} is counted as one more {kind.kind}."
+            fix = "Put it on its own line; or, if it is part of the scope before it, use lower case."
+            yield checks.COMMA_IN_ITEM(message, fix, subject=fold(item.text))
+        elif _may_be_two(effect):
+            yield counted_as_one(effect, "If you mean several, put each on its own line.")
+
+    def _written(self, kind: type[Effect], text: str, translate: Translate) -> Effect:
+        match = _SHAPE.fullmatch(text.replace("[", "(").replace("]", ")").rstrip("."))
+        if not match:
+            raise Unreadable(_EXAMPLE)
+        scope = match["scope"] or ""
+        terms = [match["bonus"] or "", *re.split(r"[(),;]|/(?= ?\d)", match["terms"])]
+        if price := _TRAILING_PRICE.search(scope):
+            scope = scope[: price.start()]
+            terms.append(f"{price[1]} BP")
+        if scope.startswith("+") and (bonus := _BONUS.fullmatch(scope)):
+            scope = bonus[2] or ""
+            terms.append(bonus[1])
+        effect = kind(match["name"], scope=scope)
+        for term in filter(None, map(str.strip, terms)):
+            effect = self._with_term(effect, term, translate)
+        if _FIGURE.search(f"{effect.name}: {effect.scope}") or _has_rank_for_bonus(effect):
+            raise Unreadable(_EXAMPLE)
+        if len(effect.name.split()) > 8:
+            raise Unreadable(f"reads like a sentence, and {_EXAMPLE}")
+        return effect
+
+    def _with_term(self, effect: Effect, term: str, translate: Translate) -> Effect:
+        if (price := _PRICE.fullmatch(term)) and effect.price is None:
+            return replace(effect, price=integer(price[1] or price[2]))
+        if not price and (bonus := _BONUS.fullmatch(term)) and effect.bonus is None:
+            return replace(effect, bonus=integer(bonus[1]), scope=effect.scope or bonus[2] or "")
+        if fold(term) in ("free", "no cost") and effect.price is None:
+            return replace(effect, price=0)
+        if re.search(rf"[\d{FULL_DOTS}]", term):
+            raise Unreadable(f"has {quoted(term)}, which is not one bonus (+2) or one price (2 BP)")
+        if translate(term).rpartition(" ")[2] in self._natures:
+            return replace(effect, nature=translate(term))
+        return replace(effect, scope=", ".join(filter(None, (effect.scope, term))))
+
+    def _templated(
+        self, kind: type[Effect], template: Template, translate: Translate
+    ) -> Iterator[Trait | Finding]:
+        if template.name != POWER:
+            raise Unreadable(f"holds the template {quoted(template.name)}, which is not a power")
+        given = {name: raw for name, raw in template.arguments.items() if without_comments(raw).strip()}
+        if not given:
+            return
+        for field, raw in given.items():
+            self._check_argument(field, raw, given)
+        name, scope, nature = (shown(given.get(field, "")) for field in ("name", "scope", "kind"))
+        if not (name := name or shown(given.get("1", ""))):
+            raise Unreadable("has a power with no name")
+        refuse_placeholder(name)
+        bonus, price = (_optional_number(given.get(field, ""), field) for field in ("bonus", "cost"))
+        effect = kind(name, bonus, scope, price, translate(nature))
+        if (bonus is None and _FIGURE.search(f"{name}: {scope}")) or _has_rank_for_bonus(effect):
+            raise Unreadable("has a bonus or a price in a power's name or scope, and not in its own field")
+        yield effect
+        for field in template.repeated:
+            message = f"{quoted(name)} has {quoted(field)} twice. Only the last one counts."
+            yield checks.GIVEN_TWICE(message, "Keep one of the two.", subject=f"{effect.subject} {field}")
+
+    def _check_argument(self, field: str, raw: str, given: Collection[str]) -> None:
+        text = shown(raw)
+        if re.search(rf"(?i)\b(?:{'|'.join(POWER_FIELDS)}) ?=", text):
+            raise Unreadable(f"is missing a pipe after a power's {field}")
+        if field in POWER_FIELDS or (field == "1" and "name" not in given):
+            return
+        same_start = [known for known in POWER_FIELDS if known[0] == field[:1]]
+        meant = _OTHER_WORDS.get(field) or nearest(field, same_start, cutoff=0.75)
+        meant = meant or ("kind" if fold(text) in self._natures else None)
+        if field.isdigit() or field in self._ranks or (meant and meant not in given):
+            raise Unreadable(f"has {quoted(raw)} in none of a power's fields, {listed(POWER_FIELDS)}")
+
+
+def _may_be_two(effect: Effect) -> bool:
+    is_bare = effect.price is None and effect.bonus is None
+    return bool((is_bare and JOINER.search(effect.name)) or re.search(r"[.,;] [A-Z][^.,;]*:", effect.scope))
+
+
+def _has_rank_for_bonus(effect: Effect) -> bool:
+    """The 2 of "Iron Grip 2" may be a bonus, a price, or neither."""
+    figure = _RANKED_NAME.search(effect.name) or re.fullmatch(NUMBER, effect.scope)
+    return bool(figure) and effect.bonus is None and effect.price is None
+
+
+def _optional_number(raw: str, field: str) -> int | None:
+    try:
+        text = plain(raw)
+        if field == "cost" and fold(text) == "free":
+            return 0
+        return None if is_nothing(text) else points(text)
+    except Unreadable as reason:
+        raise Unreadable(f"has a {field} that {reason}") from None
