@@ -3,13 +3,15 @@
 import pytest
 
 from tests.support.statements import AUDIT_DEMO
+from tests.support.terminal import InProcess
 
 COMPARE = (*AUDIT_DEMO, "--rules", "new.toml", "--compare")
 
 
-@pytest.fixture(autouse=True)
-def new_rules(tmp_path):
+@pytest.fixture
+def command(tmp_path):
     (tmp_path / "new.toml").write_text("[ffad.skills]\nmaximum = 3\n[ffad.psionics]\ncost = 3\n")
+    return InProcess(tmp_path)
 
 
 def test_json_lists_only_the_sheets_that_would_change(command):

@@ -11,6 +11,7 @@ import click
 import pytest
 from click.testing import CliRunner
 
+from tests.support.terminal import InProcess
 from wikibot.auditing.catalogue import checks_by_topic
 from wikibot.cli import main
 
@@ -76,5 +77,5 @@ def test_explain_covers_every_check():
         assert row in manual and len(re.findall(r"(?<!\\)[|<]", row)) == 4
 
 
-def test_explain_names_the_nearest_code(command):
-    command("explain", "skill-above-max").assert_could_not_run("skill-above-maximum")
+def test_explain_names_the_nearest_code(tmp_path):
+    InProcess(tmp_path)("explain", "skill-above-max").assert_could_not_run("skill-above-maximum")

@@ -9,7 +9,7 @@ import pytest
 from rich.cells import cell_len
 
 from tests.support.statements import AUDIT_DEMO, DEMO
-from tests.support.terminal import on_terminal, visible
+from tests.support.terminal import InProcess, on_terminal, visible
 
 RED, GREEN = "\x1b[31m", "\x1b[32m"
 
@@ -72,7 +72,7 @@ def test_piped_diffs_stay_in_the_pipe_while_a_bar_is_shown(wiki, bot):
 
 def test_a_statement_shows_who_vouched_with_a_link(command):
     arguments = *AUDIT_DEMO, "--page", "Maren Thistledown"
-    lines = [" ".join(line.split()) for line in command(*arguments).out.splitlines()]
+    lines = [" ".join(line.split()) for line in InProcess(command.folder)(*arguments).out.splitlines()]
     grant = next(line for line in lines if "harvest fair" in line)
     address = grant.split()[-1]
     assert grant == f"2024-03-01 2 Grant: Ran the harvest fair Staffer {address}"

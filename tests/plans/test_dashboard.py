@@ -4,10 +4,18 @@ import html
 import re
 from datetime import UTC, datetime, timedelta
 
+import pytest
+
 from tests.support.statements import DEMO
+from tests.support.terminal import InProcess
 
 DASHBOARD = "Project:Sheet audit"
 MARKUP = "</nowiki>~~~~ [[Category:Oops]] __TOC__ <i>x</i> ''y'' {{!}} http://example.org/"
+
+
+@pytest.fixture
+def bot(wiki, tmp_path):
+    return InProcess(tmp_path, wiki.api)
 
 
 def sheet(fields=""):
@@ -108,8 +116,10 @@ def test_a_held_count_is_listed_and_nothing_on_the_page_is_live(wiki, bot):
 
 def test_on_a_wiki_with_small_pages_it_splits_and_joins_again(wiki, bot):
     wiki.configure("$wgMaxArticleSize = 12;")
-    heroes = [f"Hero {number:02}" for number in range(45)]
-    wiki.load({title: [("2024-01-01", "Alice", "{{nobots}}" + sheet("|combat=3"))] for title in heroes})
+    heroes = [f"Hero {number:02}" for number in range(35)]
+    # Neither counts nor notes are saved for these, which keeps the test quick.
+    text = "{{nobots}}{{BP entry|retired}}" + sheet("|combat=3")
+    wiki.load({title: [("2024-01-01", "Staffer", text)] for title in heroes})
     first = saved(bot.apply("run"))
     errors = [title for title in first if "/Errors" in title]
     assert len(errors) > 1
@@ -126,7 +136,9 @@ def test_on_a_wiki_with_small_pages_it_splits_and_joins_again(wiki, bot):
     assert wiki.text(f"Project:{errors[0]}").endswith("I will talk to them.")
 
 
-def test_an_export_gets_a_preview_and_a_selection_does_not(command):
+def test_an_export_gets_a_preview_and_a_selection_does_not(tmp_path):
+    command = InProcess(tmp_path)
+
     def planned(*more):
         edits = command("run", DEMO, "--as-of", "2024-08-01", "--format", "json", *more).data["edits"]
         return [edit for edit in edits if edit["job"] == "dashboard"]

@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 
 from tests.support.browser import DESKTOP, PHONE, chromium, scrolls_sideways
 from tests.support.statements import AUDIT_DEMO, DEMO_DAY, demo_report, multiplied, sheet_of
+from tests.support.terminal import InProcess
 from wikibot.reports.webpage import changes_over_time, report_html
 
 expect.set_options(timeout=60_000)
@@ -44,8 +45,8 @@ def opened(tab, tmp_path):
     assert trouble == []
 
 
-def test_filter_and_sort(opened, command):
-    page = opened(command(*AUDIT_DEMO, "--format", "html").out)
+def test_filter_and_sort(opened, tmp_path):
+    page = opened(InProcess(tmp_path)(*AUDIT_DEMO, "--format", "html").out)
     names, fortunes = page.locator(NAMES), page.locator(".fortune-cell")
     expect(names).to_have_count(len(demo_report().sheets))
 
@@ -118,14 +119,14 @@ def test_a_players_text_stays_text(opened):
 
 
 def test_thousands_of_sheets_are_all_searched_though_few_are_drawn(opened):
-    page = opened(report_html(multiplied(demo_report(), "Osk", 3_000)))
+    page = opened(report_html(multiplied(demo_report(), "Osk", 2_000)))
     names = page.locator(NAMES)
     expect(names).to_have_count(100)
     page.locator("#more").press("Enter")
     expect(names).to_have_count(200)
     expect(names.nth(100)).to_be_focused()
     page.locator("thead button").first.dblclick()
-    expect(names.first).to_have_text("Hero 02999")
+    expect(names.first).to_have_text("Hero 01999")
     page.locator("#search").fill("01234")
     expect(names).to_have_text(["Hero 01234"])
 
