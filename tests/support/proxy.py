@@ -16,7 +16,7 @@ _PASSED_ON = ("content-type", "set-cookie", "retry-after", "x-database-lag", "lo
 
 class Exchange:
     def __init__(self, handler, origin):
-        self._handler, self._url = handler, origin + handler.path
+        self._handler, self.url = handler, origin + handler.path
         self._body = handler.rfile.read(int(handler.headers.get("Content-Length", 0)))
         self.path, self.headers = handler.path, dict(handler.headers)
         self.form = dict(parse_qsl(self._body.decode(), keep_blank_values=True))
@@ -30,7 +30,7 @@ class Exchange:
         return self.is_edit and f"(wikibot {job}," in self.form["summary"]
 
     def ask_wiki(self):
-        return requests.post(self._url, self._body, headers=self.headers, allow_redirects=False, timeout=120)
+        return requests.post(self.url, self._body, headers=self.headers, allow_redirects=False, timeout=120)
 
     def pass_on(self, change=lambda body: body):
         reply = self.ask_wiki()

@@ -199,4 +199,5 @@ class Gate:
                 if refusal.code == "abusefilter-warning":
                     # In the same session, the next try would mean "save anyway": a person's decision.
                     self._client.forget_session()
+                    self._token = None
                 raise CannotSave(str(refusal))
