@@ -131,5 +131,4 @@ def test_a_run_with_nothing_to_change_makes_few_requests(wiki, proxy, hurried):
 
     assert hurried.apply("run") == []
 
-    print(*(e.form for e in proxy.seen), sep="\n")
     assert len(proxy.seen) <= 22

@@ -41,9 +41,12 @@ def test_a_page_that_saving_would_expand_is_left(wiki, hurried):
         "Subst": "{{subst:Later}}",
         "Safesubst": "{{ SAFESUBST:Later}}",
         "Spaced": "{{" + " " * 60 + "subst:Later}}",
-        "Commented": "{{<!-- a|b} -->sub<!-- -->st:Later}}",
     }
-    harmless = {"Missing": "{{subst:Never made}}", "Quoted": "<nowiki>~~~~ {{subst:Later}}</nowiki>"}
+    harmless = {
+        "Commented": "{{sub<!-- -->st:Later}} {{<!-- a|b} -->subst:Later}}",
+        "Missing": "{{subst:Never made}}",
+        "Quoted": "<nowiki>~~~~ {{subst:Later}}</nowiki>",
+    }
     for title, leftover in (leftovers | harmless).items():
         wiki["Staffer"].save(title, sheet() + leftover)
     wiki["Alice"].save("Template:Later", "{{BP entry|grant|2024-03-01|50}}")

@@ -30,8 +30,6 @@ class UndoEdit(Edit):
         if page.text is None or page.page_id != self._page_id:
             raise CannotSave("the page was moved or deleted meanwhile")
         text = page.text
-        if text == self._edits[-1][0]:
-            return None
         for before, after in self._edits:
             if before is None or after is None:
                 raise CannotSave("a revision is hidden")
@@ -58,6 +56,9 @@ def undo(workspace: Workspace, client: Client, run: str) -> None:
             f"Run {run} added staff's entries, which go on counting unless staff remove them."
             " Log in with a staff account."
         )
+    for edit in contributions:
+        if edit.get("comment", "").startswith(f"Undo run {run} "):
+            edits.pop(edit["pageid"], None)
     ids = [id for saved in edits.values() for edit in saved for id in (edit["parentid"], edit["revid"]) if id]
     texts = {0: "", **dict(client.revision_texts(ids))}
     workspace.carry_out(
