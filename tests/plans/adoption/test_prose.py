@@ -61,6 +61,10 @@ CASES = [
     ("Craft: {{#expr:1+1}}", {"craft": "<nowiki>Craft: &#123;&#123;#expr:1+1&#125;&#125;</nowiki>"}, [1]),
     ("Craft: 1<ref>2 since May</ref>", {"craft": "1"}, []),
     ("Craft: 1\nCraft: Trained", {"craft": "1"}, []),
+    ("Craft: 1\nCraft: self-taught", {"craft": "1"}, [2]),
+    ("Craft: 1 (1 BP)", {"craft": "1"}, []),
+    ("== Skills ==\nCraft: lots", {"craft": "lots"}, [2]),
+    ("Craft/Driver: 1/2", {"craft": "/Driver: 1/2"}, [1]),
     ("Craft: none", {}, []),
     ("Craft: she mends what she breaks", {}, [1]),
     ("; Craft : 1", {"craft": "1"}, []),
@@ -122,6 +126,10 @@ def test_what_cannot_be_read_is_an_error_afterwards_and_never_0(tmp_path):
         assert (after.spent, after.verdict) == (None, "error"), line
 
 
+def test_a_page_of_ranks_that_cannot_be_read_still_has_a_sheet(tmp_path):
+    assert proposal_for(tmp_path, "Craft - 1\nCombat - 2").after.verdict == "error"
+
+
 def test_a_wikis_own_labels_are_those_of_its_config(tmp_path):
     (tmp_path / "wikibot.toml").write_text(
         'ignore_fields = ["wealth"]\n[templates.ffad.fields]\nKampf = "combat"\nBP = "fortune"\n'
@@ -171,22 +179,10 @@ def test_a_players_words_stay_inside_their_field(planner, label, words):
 
 
 @pytest.mark.parametrize(
-    "piece",
-    [
-        "a: 1, ",
-        "Combat 1 ",
-        "'''a:''' ",
-        "* Combat: 1\n",
-        "{{a}} ",
-        "{|\n|Craft||1\n",
-        "=",
-        " ",
-        "<s>",
-        "(",
-        "-",
-    ],
+    "piece", ["'''a:''' ", "* Combat: 1\n", "{|\n|Craft||1\n", "Combat: 1, " * 80 + "\n"]
 )
-def test_a_huge_page_does_not_stall_the_batch(tmp_path, piece):
+def test_a_huge_page_is_held_and_does_not_stall_the_batch(tmp_path, piece):
     started = time.process_time()
-    proposal_for(tmp_path, "Prowess: 2\n" + piece * (30_000 // len(piece)))
+    proposal = proposal_for(tmp_path, piece * (400_000 // len(piece)))
+    assert "more than 3,000 lines" in proposal.reason
     assert time.process_time() - started < 5

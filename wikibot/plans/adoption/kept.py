@@ -23,7 +23,7 @@ _WORD = "|".join(_WORDS)
 _PART = re.compile(rf"(?i)({NUMBER})(?: BP)?(?: ({_WORD}))?|({_WORD}):? ({NUMBER})")
 _SIGNED = re.compile(r"\d\d:\d\d, \d{1,2} \w+ \d{4} \(UTC\)$")
 _MENTION = re.compile(r"(?i)(?<![^\W\d_])(?:bps?|xp|build[ _]points?|experience)(?![^\W_])")
-_PRICE = re.compile(r"(?i)\([^()]*\d ?bps?[^()]*\)")
+_PRICE = re.compile(r"(?i)\([^()]*(?<!\d)\d ?bps?[^()]*\)")
 
 
 class Unclear(Exception):

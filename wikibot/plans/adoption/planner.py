@@ -18,6 +18,7 @@ from wikibot.reading.page import Page, Text
 from wikibot.reading.summaries import Job
 from wikibot.sources.base import Selection, Shelf, Source
 from wikibot.sources.live import LiveWiki
+from wikibot.wikitext.scanner import PastLimit
 from wikibot.words import counted, listed
 
 
@@ -68,6 +69,8 @@ class _Round:
         else:
             try:
                 proposal.survey = survey = candidate.survey(page.latest, text.text or "")
+            except PastLimit as limit:
+                proposal.hold(f"The page was not read: {limit}.")
             except NoSheet as none:
                 proposal.result, proposal.reason = "no-sheet" if none.is_settled else "held", str(none)
                 proposal.unread = list(none.unread)

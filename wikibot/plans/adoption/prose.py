@@ -14,10 +14,12 @@ from wikibot.plans.adoption.outline import Outline
 from wikibot.plans.adoption.splitting import Labelled, labelled, statements
 from wikibot.plans.adoption.transcript import ABOUT, NOT_UNDERSTOOD, Note, Transcript, Unread, Value
 from wikibot.wikitext.markup import Item, Unreadable, is_nothing
+from wikibot.wikitext.scanner import PastLimit
 from wikibot.wikitext.titles import USER
 from wikibot.words import fold, quoted
 
 _SENTENCE = re.compile(r"(?i)(?:s?he|they|i|it|his|her|their|my|no|not|none|never|see) |(?:\S+ ){2}.*[.!?]$")
+_MOST_PIECES = 3_000
 _MOST_WORDS = 6
 _LONGEST_RANK = 40
 
@@ -35,9 +37,11 @@ class _Transcriber:
         self._layout, self._outline = labels.layout, Outline(labels.layout.lists)
         self._parent: Value | None = None
         """The rank or list item that deeper bullets would stand under."""
+        self._pieces = 0
 
     def take(self, fragment: Fragment) -> None:
         item = fragment.item
+        self._count(1)
         if fragment.kind == "table end":
             self._outline.end_table()
             self._parent = None
@@ -49,9 +53,15 @@ class _Transcriber:
             self._heading(labelled(item.text, self._labels), item, fragment)
         elif item.text or item.templates:
             parts = [item.text] if item.templates else statements(item.text, self._labels)
+            self._count(len(parts) - 1)
             for part in parts:
                 piece = fragment if len(parts) == 1 else replace(fragment, raw=as_value(part))
                 self._statement(labelled(part, self._labels), replace(item, text=part), piece)
+
+    def _count(self, pieces: int) -> None:
+        self._pieces += pieces
+        if self._pieces > _MOST_PIECES:
+            raise PastLimit(f"it has more than {_MOST_PIECES:,} lines, cells and list items")
 
     def _heading(self, said: Labelled, item: Item, fragment: Fragment) -> None:
         within, self._parent = self._outline.heading(said, fragment), None
@@ -84,7 +94,7 @@ class _Transcriber:
         elif name in self._layout.lists:
             self._outline.open(said, fragment)
             self._add_list(said, item, fragment)
-        elif listed and (not name or name in self._layout.ranks):
+        elif listed and (not name or (name in self._layout.ranks and fragment.depth)):
             self._add_item(listed, item, fragment, is_listed=fragment.depth > 0 and not parent)
         else:
             self._add_single(said, item, fragment)
@@ -139,6 +149,7 @@ class _Transcriber:
         except Unreadable:
             self._add(name, as_value(said.value), fragment, is_read=False)
         else:
+            self._count(len(parts))
             for part in parts:
                 piece = fragment if part.templates else replace(fragment, raw=as_value(part.text))
                 self._add_item(name, part, piece, is_listed=True)

@@ -12,6 +12,7 @@ _DASH = f"[{re.escape(MINUS)}]"
 _UNCLEAR_DASH = re.compile(rf"{_DASH} ?\d| {_DASH} \d")
 _LEADER = re.compile(rf" ?(?:\.{{2,}}|…+|{_DASH} (?!\d))? ?")
 _BRACKETED_FIRST = re.compile(r" ?\(([^()]+)\):? ?(.*)")
+_PRICE = re.compile(r"(?i)(?<=\S) ?\(-?\d ?BPs?\)$")
 _NEXT_LABEL = re.compile(r"(?:[,;|/•·] ?|(?<=[\d)●○])\.? )(?=[^\W\d])")
 
 
@@ -25,6 +26,12 @@ class Labelled(NamedTuple):
 
 
 def labelled(text: str, labels: Labels) -> Labelled:
+    said = _labelled(text, labels)
+    # A rank's price follows from the rules, so "2 (2 BP)" says no more than "2".
+    return said._replace(value=_PRICE.sub("", said.value)) if said.name in labels.layout.ranks else said
+
+
+def _labelled(text: str, labels: Labels) -> Labelled:
     explicit = _EXPLICIT.fullmatch(text)
     if explicit and (name := labels.name(explicit[1])) and not re.search(r"\d", explicit[1]):
         return Labelled(explicit[1], name, explicit[2])
@@ -72,7 +79,7 @@ def _cut(text: str, labels: Labels) -> list[str]:
             has_rank = re.match(r"\W{0,2}[\d●○]", following.value) or first.name in labels.layout.ranks
             is_label = following.is_explicit and len(following.label.split()) <= 3
             is_new = is_label or bool(following.name and first.name and has_rank)
-        if is_new and following.value:
+        if is_new and following.value and labelled(before.strip(), labels).value:
             parts.append(before.strip())
             start, first = match.end(), following
     return [*parts, text[start:]]

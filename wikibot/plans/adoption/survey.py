@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 from wikibot.plans.adoption.fragments import Fragment, visible_lines
 from wikibot.plans.adoption.labels import APPROVED, TOTALS, Labels
@@ -42,7 +43,7 @@ def survey_template(text: str, sheet: Sheet, labels: Labels) -> Survey:
         for field in sheet.use.fields
         if field.written not in known and without_comments(field.raw).strip()
     ]
-    around = transcribe([*others, *boxes, *fragments_of(lines, labels)], labels, only_notes=True)
+    around = transcribe(chain(others, boxes, fragments_of(lines, labels)), labels, only_notes=True)
     notes = [
         Note(name, value.written, sheet.text(name) if "{{" not in value.raw else value.raw, value.line)
         for name, value in sheet.values.items()
@@ -54,7 +55,7 @@ def survey_template(text: str, sheet: Sheet, labels: Labels) -> Survey:
 def survey_prose(text: str, systems: Sequence[Labels]) -> Survey:
     """Read the page as each system would, and take the one that finds the most."""
     lines, boxes = visible_lines(text, systems[0].vocabulary)
-    transcripts = [transcribe([*boxes, *fragments_of(lines, labels)], labels) for labels in systems]
+    transcripts = [transcribe(chain(boxes, fragments_of(lines, labels)), labels) for labels in systems]
     transcripts.sort(key=_evidence, reverse=True)
     best, evidence = transcripts[0], _evidence(transcripts[0])
     fields, unread = best.fields()
@@ -62,7 +63,7 @@ def survey_prose(text: str, systems: Sequence[Labels]) -> Survey:
         fragments = [*boxes, *fragments_of(lines, best.labels)]
         numbered = [Unread(f.line, NOT_UNDERSTOOD, f.text) for f in fragments if f.has_number]
         raise NoSheet("No ranks were found on the page.", numbered, is_settled=True)
-    if tied := [other for other in transcripts[1:] if _evidence(other) == evidence and _is_sheet(other)]:
+    if tied := [other for other in transcripts[1:] if _evidence(other) == evidence]:
         titles = listed((transcript.labels.system.title for transcript in (best, *tied)), "or")
         raise NoSheet(f"The sheet could be for {titles}. Say which with --system.", unread)
     boxed = Counter(value.fragment.template for value in _ranks(best) if value.fragment.template)
@@ -78,14 +79,17 @@ def _ranks(transcript: Transcript) -> list[Value]:
     return [value for value in transcript.values if transcript.labels.is_rank(value.name, value.raw)]
 
 
-def _evidence(transcript: Transcript) -> tuple[int, int]:
-    return len(_ranks(transcript)), sum(value.is_read for value in transcript.values) + len(transcript.notes)
+def _evidence(transcript: Transcript) -> tuple[bool, int, int]:
+    others = sum(value.is_read for value in transcript.values) + len(transcript.notes)
+    return _is_sheet(transcript), len(_ranks(transcript)), others
 
 
 def _is_sheet(transcript: Transcript) -> bool:
     """One rank word is not enough: a biography may well say "Health: Average"."""
     ranks, layout = _ranks(transcript), transcript.labels.layout
     if len(ranks) > 1 or any(value.fragment.has_number for value in ranks):
+        return True
+    if sum(value.name in layout.ranks and value.fragment.has_number for value in transcript.values) > 1:
         return True
     has_trait = any(value.name in (*layout.ranks, *layout.lists) for value in transcript.values)
     return has_trait and any(note.name in TOTALS for note in transcript.notes)

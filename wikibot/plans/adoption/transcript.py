@@ -51,6 +51,13 @@ class Transcript:
             by_name.setdefault(value.name, []).append(value)
         fields, unread = {}, list(self.unread)
         for name, values in by_name.items():
+            if name in self.labels.layout.ranks and any(value.is_read for value in values):
+                # Beside the rank, "Education: self-taught" is a line of the biography.
+                words = [value for value in values if not value.is_read and not value.fragment.has_number]
+                unread += [
+                    Unread(value.fragment.line, NOT_UNDERSTOOD, value.fragment.text) for value in words
+                ]
+                values = [value for value in values if value.is_read or value.fragment.has_number]
             first, *others = distinct = list(dict.fromkeys(value.raw for value in values))
             faulty = [(value, _CARRIED) for value in values if not value.is_read]
             if name in self.labels.layout.lists:
