@@ -65,6 +65,8 @@ CASES = [
     ("Craft: 1 (1 BP)", {"craft": "1"}, []),
     ("== Skills ==\nCraft: lots", {"craft": "lots"}, [2]),
     ("Craft/Driver: 1/2", {"craft": "/Driver: 1/2"}, [1]),
+    ("Craft: [[File:Two dots.png|20px]]", {"craft": "a picture"}, [1]),
+    ("[[File:Wren.png|20px|At [[Home]]]] Craft: 1", {"craft": "1"}, []),
     ("Craft: none", {}, []),
     ("Craft: she mends what she breaks", {}, [1]),
     ("; Craft : 1", {"craft": "1"}, []),

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
@@ -17,6 +17,7 @@ Kind = Literal["heading", "text", "caption", "cell", "extra", "table end", "fiel
 _NUMBER = re.compile(r"[\d●○⬤★☆]")
 _VERBATIM = re.compile(r"</?(?:pre|nowiki)\b[^<>]*>", re.IGNORECASE)
 _STRIKE = re.compile(r"<(/?)(?:s|del|strike)(?:\s[^<>]*)?>", re.IGNORECASE)
+_PICTURE = re.compile(r"(?i)\[\[ ?(?:file|image) ?:(?:[^\[\]]|\[\[[^\[\]]*+\]\])*+\]\]")
 _HEADING = re.compile(r"=+([^=].*)=")
 _MARKER = re.compile(r"[*#:;]*\s*(?:[•·]|[-–—](?=\s+\D|[^\W\d]|['\[]))?")
 _BREAK = re.compile(r"</?(?:br|p|li|div|tr)\b[^<>]*>", re.IGNORECASE)
@@ -36,7 +37,10 @@ class Fragment:
     def item(self) -> Item | None:
         """What it shows. None when its markup cannot be read."""
         try:
-            return whole(self.raw)
+            item = whole(_PICTURE.sub("", self.raw))
+            # Dots may be drawn as a picture. Such a rank is unreadable, not blank.
+            is_drawn = item.text.endswith(":") and _PICTURE.search(self.raw)
+            return replace(item, text=f"{item.text} a picture") if is_drawn else item
         except Unreadable:
             return None
 
@@ -75,7 +79,8 @@ def visible_lines(text: str, vocabulary: Vocabulary) -> tuple[list[tuple[int, st
         lines = text.count("\n", call.start, call.end)
         pieces += [live[position : call.start], kept, "\n" * lines]
         position, line = call.end, line + lines
-    return list(enumerate("".join([*pieces, live[position:]]).split("\n"), 1)), fields
+    visible = vocabulary.dialect.with_english_links("".join([*pieces, live[position:]]))
+    return list(enumerate(visible.split("\n"), 1)), fields
 
 
 def line_fragments(line: int, raw: str) -> Iterator[Fragment]:
