@@ -21,3 +21,12 @@ def visible(markup):
 def junk_in(markup):
     """Signs of a template that went wrong."""
     return [sign for sign in (*_JUNK, "<p><br") if sign in markup]
+
+
+def replace_extension(wiki, name, other=None):
+    settings = wiki.folder / "LocalSettings.php"
+    load = "wfLoadExtension( '{}' );".format
+    assert load(name) in settings.read_text()
+    settings.write_text(settings.read_text().replace(load(name), load(other) if other else ""))
+    # Otherwise the wiki rebuilds the message cache, which every test's wiki shares.
+    wiki.configure("$wgLocalisationCacheConf['manualRecache'] = true;")

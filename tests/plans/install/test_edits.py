@@ -3,7 +3,7 @@
 import re
 
 from tests.support.bot import Bot
-from tests.support.rendered import parsed, visible
+from tests.support.rendered import parsed, replace_extension, visible
 from wikibot.plans.install.edits import sealed
 
 HELP = "Help:Character sheets"
@@ -18,25 +18,13 @@ def statuses(edits):
     return {edit["title"]: edit["status"] for edit in edits}
 
 
-def test_init_previews_installs_and_then_has_nothing_to_do(wiki, bot):
+def test_a_preview_saves_nothing_and_tells_of_a_missing_extension(wiki, bot):
+    replace_extension(wiki, "ParserFunctions")
     preview = bot("init")
     assert preview.status == 0
     assert "Would save Template:FFaD sheet:" in preview.out
+    assert "lacks ParserFunctions" in preview.out
     assert wiki.edits_by() == []
-
-    saved = statuses(bot.apply("init"))
-    templates = ("FFaD sheet", "D6 sheet", "LotFP sheet", "BP entry", "TP", "Power", "FFaD sheet/preload")
-    assert {HELP, *(f"Template:{name}" for name in templates)} <= saved.keys()
-    assert set(saved.values()) == {"saved"}
-    assert bot.apply("init") == []
-
-    report = bot.report()
-    assert (report["sheets"], report["findings"], report["notices"]) == ([], [], [])
-
-    wiki["Staffer"].save("Osk", "{{FFaD sheet|combat=3}}\n{{BP entry|approved}}")
-    assert statuses(bot.apply("run"))["Talk:Osk"] == "saved"
-    assert "BP earned 10 BP spent 3 Fortune 7 modifier +2" in visible(wiki.html("Osk"))
-    assert bot.apply("run") == []
 
 
 def test_an_upgrade_follows_house_rules_and_spares_what_people_did(wiki, tmp_path):
@@ -99,9 +87,3 @@ def test_mistakes_are_named(wiki, bot):
     bot("init").assert_could_not_run("install", "fad", "ffad")
     bot.configure('help_page = "Template:TP"')
     bot("init").assert_could_not_run("help_page", "Template:TP")
-
-
-def test_a_wiki_without_parser_functions_is_told(wiki, bot):
-    settings = wiki.folder / "LocalSettings.php"
-    settings.write_text(settings.read_text().replace("wfLoadExtension( 'ParserFunctions' );", ""))
-    assert "lacks ParserFunctions" in bot("init", "--page", "Template:TP").out

@@ -9,10 +9,11 @@ from pathlib import Path
 import pytest
 import requests
 
+import wikibot
 from tests.support.bot import Bot
 from tests.support.browser import PHONE, chromium, scrolls_sideways
 from tests.support.people import Wiki
-from tests.support.rendered import junk_in, parsed, visible
+from tests.support.rendered import junk_in, parsed, replace_extension, visible
 from wikibot.auditing.catalogue import CHECKS
 from wikibot.config.layers import systems_from
 from wikibot.reading.sheet import ABOUT_FIELDS, COUNT_FIELDS
@@ -23,6 +24,7 @@ SHOWN = tomllib.loads((Path(__file__).parents[3] / "fixtures/shown.toml").read_t
 HOUSE = """
 help_page = "Rules & such"
 namespaces = [0]
+install = ["ffad", "lotfp"]
 [templates.ffad.fields]
 Fighting = "combat"
 XP = "bp earned"
@@ -112,7 +114,7 @@ def test_the_help_page_has_every_anchor_and_no_dead_link(furnished):
     assert page["templates"] == []
 
 
-def test_the_buttons_blanks_and_examples_give_clean_characters(furnished, tmp_path):
+def test_buttons_blanks_and_examples_give_clean_characters_and_reruns_save_nothing(furnished, tmp_path):
     alice = furnished["Alice"]
     buttons = re.findall(r'href="([^"]*preload=[^"]*)"', furnished.html(HELP))
     for system, button in zip(SYSTEMS, buttons, strict=True):
@@ -127,9 +129,16 @@ def test_the_buttons_blanks_and_examples_give_clean_characters(furnished, tmp_pa
         alice.save(f"Example {system.id}", example)
         alice.save(f"Blank {system.id}", blank)
 
-    sheets = Bot(tmp_path, furnished.api).sheets()
-    assert len(sheets) == 3 * len(SYSTEMS)
-    assert {title: sheet["findings"] for title, sheet in sheets.items() if sheet["findings"]} == {}
+    bot = Bot(tmp_path, furnished.api)
+    report = bot.report()
+    made = {f"{way} {system.id}": [] for way in ("New", "Example", "Blank") for system in SYSTEMS}
+    assert {sheet["title"]: sheet["findings"] for sheet in report["sheets"]} == made
+    assert (report["findings"], report["notices"]) == ([], [])
+
+    bot.apply("run")
+    assert "BP earned 10 BP spent 0 Fortune 10 modifier +4" in visible(furnished.html("New ffad"))
+    assert bot.apply("run") == []
+    assert bot.apply("init") == []
 
 
 def test_nothing_scrolls_sideways_on_a_phone(furnished):
@@ -148,12 +157,11 @@ def test_nothing_scrolls_sideways_on_a_phone(furnished):
 
 
 def test_house_rules_and_own_names_on_a_wiki_with_other_extensions(wiki, bot):
-    settings = wiki.folder / "LocalSettings.php"
-    settings.write_text(settings.read_text().replace("'TemplateData'", "'InputBox'"))
+    replace_extension(wiki, "TemplateData", "InputBox")
     bot.configure(HOUSE)
     assert {edit["status"] for edit in bot.apply("init")} == {"saved"}
     assert bot.apply("init") == []
-    assert bot.report()["sheets"] == []
+    assert wikibot.audit(wiki=wiki.api)["sheets"] == []
 
     text = (
         "{{FFaD sheet|Fighting=3|XP=14|hunter's lore=1|smoke & mirrors=-1|élan=2}}"
