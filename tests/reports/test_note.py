@@ -60,9 +60,11 @@ def test_a_note_gives_the_fault_the_fix_the_rule_the_sums_and_the_next_award(wik
 
 
 def test_players_text_stays_text(wiki, bot):
-    powers = "\n".join(f"{{{{Power|name={typed(text)}|bonus=9|scope=x|cost=0}}}}" for text in AWKWARD)
+    strays = "|".join(map(typed, AWKWARD))
     grants = "\n".join(f"{{{{BP entry|grant|2024-02-01|1|{typed(text)}}}}}" for text in AWKWARD)
-    wiki["Staffer"].save("O'Neil''s & co", f"{{{{FFaD sheet|powers={powers}}}}}{APPROVED}\n{grants}")
+    wiki["Staffer"].save(
+        "O'Neil''s & co", f"{{{{FFaD sheet|{strays}|sorcery={typed('__NOINDEX__')}}}}}{APPROVED}\n{grants}"
+    )
     bot.apply("comment")
 
     note = parsed(wiki, wiki.text("Talk:O'Neil''s & co"), "Talk:Wren")
@@ -70,7 +72,7 @@ def test_players_text_stays_text(wiki, bot):
     for text in AWKWARD:
         assert text in in_sight
         assert f"Grant: {text} 2024-02-01 1" in folded
-        assert f"{text} power, +9 0" in folded
+    assert "__NOINDEX__ sorcery path 2" in folded
     assert [link["title"] for link in note["links"]] == ["Help:Character sheets"]
     assert [section["line"] for section in note["sections"]] == ["Sheet audit"]
     assert not any(

@@ -6,10 +6,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from wikibot.limits import NUMBERED_FIELDS_SHOWN
 from wikibot.reports.rendering import Wikitext
 from wikibot.words import fold
 
-NUMBERED_FIELDS_SHOWN = 20
 _PARAMETER_NAME = re.compile(r"[^|={}\[\]<>~\x00-\x1f]+")
 
 

@@ -12,8 +12,9 @@ from wikibot import resources
 from wikibot.auditing.catalogue import checks_by_topic
 from wikibot.auditing.game import Game
 from wikibot.errors import WikibotError
+from wikibot.limits import NUMBERED_FIELDS_SHOWN
 from wikibot.plans.install import markup
-from wikibot.plans.install.fields import NUMBERED_FIELDS_SHOWN, Field, Parameters, blank, template_data
+from wikibot.plans.install.fields import Field, Parameters, blank, template_data
 from wikibot.reading.content import ENTRY, PLOT, POWER
 from wikibot.reading.vocabulary import STANDARD_TEMPLATES
 from wikibot.reports.rendering import render_wikitext
