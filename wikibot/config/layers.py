@@ -1,10 +1,12 @@
 """Reads and combines layers of settings. A mistake in any layer stops the run and is named."""
 
 import json
+import re
 import tomllib
+import unicodedata
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import Annotated, Any, NamedTuple, TypeVar, get_args, get_origin
 
 from pydantic import BaseModel, ValidationError
 
@@ -16,6 +18,8 @@ from wikibot.systems.registry import SYSTEMS
 from wikibot.words import listed, nearest
 
 ModelT = TypeVar("ModelT", bound=BaseModel)
+_Path = tuple[int | str, ...]
+_LOCAL_KEYS = Settings.model_fields.keys() - SharedSettings.model_fields.keys()
 
 
 class Layer(NamedTuple):
@@ -25,25 +29,47 @@ class Layer(NamedTuple):
 
 def read_text(path: Path) -> str:
     try:
-        return path.read_text(encoding="utf-8-sig")
+        text = path.read_text(encoding="utf-8-sig")
     except OSError as error:
         raise WikibotError(f"Cannot read {path}: {error.strerror}.") from None
     except UnicodeDecodeError:
-        raise WikibotError(f"{path} is not UTF-8 text. Save it again with the UTF-8 encoding.") from None
+        text = None
+    if text is None or "\0" in text:
+        raise WikibotError(f"{path} is not UTF-8 text. Save it again with the UTF-8 encoding.")
+    # The wiki does the same to whatever is saved on it.
+    return unicodedata.normalize("NFC", text)
 
 
 def toml_layer(path: Path) -> Layer:
+    text = read_text(path)
     try:
-        return Layer(str(path), tomllib.loads(read_text(path)))
-    except tomllib.TOMLDecodeError as error:
-        raise WikibotError(f"{path} is not valid TOML in UTF-8: {error}.") from None
+        return Layer(str(path), tomllib.loads(text))
+    except (ValueError, RecursionError) as error:
+        raise WikibotError(f"{path} is not valid TOML: {error}.{_advice(text, str(error))}") from None
+
+
+def _advice(toml: str, error: str) -> str:
+    """The usual reason why a line that looks right is not TOML."""
+    place = re.search(r"line (\d+), column (\d+)", error)
+    line = toml.split("\n")[int(place[1]) - 1] if place else ""
+    if re.search("[“”‘’„]", line):
+        return " Use straight quotes."
+    if "\u00a0" in line:
+        return " That line has a no-break space."
+    if place and "\\" in line:
+        return " Write a path with / or between single quotes."
+    if not line.partition("=")[0].isascii() or re.match(r"\s*\w+ \w.*=", line):
+        return " A key with a space or an accent goes between quotes."
+    return " Text goes between quotes." if re.search(r"=\s*[^\W\d]", line) else ""
 
 
 def wiki_layer(text: str) -> Layer:
     try:
         layer = Layer(SETTINGS_PAGE, json.loads(text.strip() or "{}"))
-    except json.JSONDecodeError as error:
+    except (ValueError, RecursionError) as error:
         raise WikibotError(f"{SETTINGS_PAGE} is not valid JSON: {error}.") from None
+    if isinstance(layer.data, dict) and (local := sorted(layer.data.keys() & _LOCAL_KEYS)):
+        raise WikibotError(f"{SETTINGS_PAGE}: {local[0]} can only be set in the local config file.")
     _validated(SharedSettings, layer.data, layer.origin)
     return layer
 
@@ -91,21 +117,45 @@ def _validated(model: type[ModelT], data: object, origin: str, *table: str) -> M
     try:
         return model.model_validate(data)
     except ValidationError as invalid:
-        error = invalid.errors(include_url=False)[0]
-        key = ".".join(map(str, (*table, *error["loc"])))
-        if error["type"] != "extra_forbidden":
-            given = "" if isinstance(error["input"], dict) else f", not {error['input']!r}"
-            reason = error["msg"].removeprefix("Value error, ")
-            raise WikibotError(f"{origin}: {key or 'the whole page'}: {reason}{given}.") from None
-        if key == "password":
-            raise WikibotError(f"{origin}: a password does not go in a file. Set WIKIBOT_PASSWORD.") from None
-        meant = nearest(str(error["loc"][-1]), _keys_at(model, error["loc"][:-1]), cutoff=0.6)
-        raise WikibotError(
-            f"{origin}: unknown key {key}.{f' Did you mean {meant}?' if meant else ''}"
-        ) from None
+        errors = invalid.errors(include_url=False)
+    # A mistyped key also leaves the right one missing, and the slip is what to report.
+    error = next((error for error in errors if error["type"] == "extra_forbidden"), errors[0])
+    path = _as_written(error["loc"], data, is_missing=error["type"] == "missing")
+    key = ".".join(map(str, (*table, *path)))
+    if error["type"] == "extra_forbidden":
+        raise WikibotError(f"{origin}: {_unknown(key, _keys_at(model, path[:-1]))}")
+    choices = [other["msg"] for other in errors if _as_written(other["loc"], data) == path] or [error["msg"]]
+    reason = " or ".join(dict.fromkeys(choices)).removeprefix("Value error, ")
+    reason = reason.replace(" or Input should be ", " or ").replace("Input should", "it should")
+    reason = re.sub(r"a valid dictionary(?: or instance of \w+)?", "a table", reason)
+    given = "" if isinstance(error["input"], dict) else f", not {repr(error['input'])[:80]}"
+    raise WikibotError(f"{origin}: {key or 'the whole page'}: {reason}{given}.")
 
 
-def _keys_at(model: Any, path: tuple[int | str, ...]) -> list[str]:
+def _as_written(location: _Path, data: Any, *, is_missing: bool = False) -> _Path:
+    """An error's place, less the names that pydantic gives to the members of a union."""
+    for depth, key in enumerate(location):
+        if not (key in data if isinstance(data, dict) else isinstance(data, list) and isinstance(key, int)):
+            return location[: depth + is_missing]
+        data = data[key]
+    return location
+
+
+def _unknown(key: str, choices: list[str]) -> str:
+    name = key.rpartition(".")[2]
+    if name == "password":
+        return "a password does not go in a file. Set WIKIBOT_PASSWORD."
+    if key in SYSTEMS:
+        return f"unknown key {key}. In this file, house rules go in tables such as [rules.{key}.progression]."
+    if meant := nearest(name, choices, cutoff=0.6):
+        return f"unknown key {key}. Did you mean {meant}?"
+    is_misplaced = name != key and name in Settings.model_fields
+    return f"unknown key {key}.{' It belongs above the first [table].' if is_misplaced else ''}"
+
+
+def _keys_at(model: Any, path: _Path) -> list[str]:
     for key in path:
-        model = getattr(getattr(model, "model_fields", {}).get(key), "annotation", None)
+        fields = getattr(model, "model_fields", {})
+        model = fields[key].annotation if key in fields else (get_args(model) or [None])[-1]
+        model = get_args(model)[0] if get_origin(model) is Annotated else model
     return list(getattr(model, "model_fields", ()))

@@ -14,20 +14,18 @@ from wikibot.wikitext.scanner import PastLimit, scan
 from wikibot.words import fold, nearest, quoted
 
 # Ordinary fields that happen to be a letter or two from one of a game's.
-_ORDINARY = {"draft", "death", "deaths", "heat", "length", "reserve", "special", "masters", "master", "caste"}
-_ORDINARY |= {"castle", "location", "vacation", "mask", "masks", "markings", "marker", "smell", "label"}
-_QUALIFIERS = {"known", "list", "other", "extra", "more", "minor", "major", "special", "my", "current"}
-_QUALIFIERS |= {"field", "fields", "path", "paths", "spoken", "written", "cost", "bonus", "scope", "rank"}
-_OTHER_GAMES_RANKS = {"agility", "charisma", "constitution", "dexterity", "intelligence", "perception"}
-_OTHER_GAMES_RANKS |= {"stamina", "willpower", "wisdom", "wits", "stealth", "occult", "melee", "brawl"}
-_OTHER_GAMES_RANKS |= {
-    "medicine",
-    "persuasion",
-    "intimidation",
-    "investigation",
-    "archery",
-    "dodge",
-    "strength",
+_ORDINARY = re.compile(
+    r"(?:draft|death|heat|length|reserve|special|master|mystery|cast|caste|castle|location|vacation|mask"
+    r"|marking|marker|smell|label)s?"
+)
+_QUALIFIERS = {
+    *("known", "list", "other", "extra", "more", "minor", "major", "special", "my", "current"),
+    *("field", "fields", "path", "paths", "spoken", "written", "cost", "bonus", "scope", "rank"),
+}
+_OTHER_GAMES_RANKS = {
+    *("agility", "charisma", "constitution", "dexterity", "intelligence", "perception", "strength"),
+    *("stamina", "willpower", "wisdom", "wits", "stealth", "occult", "melee", "brawl", "dodge"),
+    *("medicine", "persuasion", "intimidation", "investigation", "archery"),
 }
 _OTHER_WORDS_FOR = {
     "powers": ("spells", "gifts", "enchantments", "endowments"),
@@ -77,7 +75,7 @@ class Lookalikes:
 
     def _misspelling_of(self, name: str, has_rank: bool) -> str | None:
         stem = name.rstrip("0123456789 ")
-        if stem in _ORDINARY:
+        if _ORDINARY.fullmatch(stem):
             return None
         same_start = [other for other in self._others if fold(other)[:1] == stem[:1]]
         meant = nearest(name, self._ranks, cutoff=0.78) if has_rank else None

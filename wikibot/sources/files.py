@@ -1,6 +1,5 @@
 """Plain .wiki files. They have no history, so their entries are taken as written."""
 
-import unicodedata
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from pathlib import Path
@@ -12,15 +11,33 @@ from wikibot.reading.content import Content, Damage
 from wikibot.reading.page import Page, Revision, Text
 from wikibot.sources.base import Scope, Shelf, T
 from wikibot.sources.offline import LoadedShelf, OfflineSource
+from wikibot.wikitext.quoting import one_line
+from wikibot.words import counted
 
 _UNKNOWN_SYSTEM = "unknown"
+_LIKE_SHEETS = (".wiki.txt", ".wikitext", ".mediawiki")
 
 
 class Files(OfflineSource):
     def __init__(self, paths: Iterable[Path]) -> None:
         super().__init__()
-        found = [file for path in paths for file in _files_in(path)]
+        found: list[Path] = []
+        for path in paths:
+            found += self._files_in(path) if path.is_dir() else [path]
         self._files = list({file.resolve(): file for file in found}.values())
+
+    def _files_in(self, folder: Path) -> list[Path]:
+        # Names that start with a dot are an editor's or an archiver's by-products.
+        files = sorted(file for file in folder.rglob("[!.]*") if file.is_file())
+        sheets = [file for file in files if file.suffix.lower() == ".wiki"]
+        if not sheets:
+            raise WikibotError(f"There are no .wiki files in {folder}.")
+        if misnamed := [file for file in files if file.name.lower().endswith(_LIKE_SHEETS)]:
+            self.notices += (
+                f"Only files that end in .wiki are read from a folder. That leaves out"
+                f" {counted(len(misnamed), 'file')} such as {one_line(str(misnamed[0]))}.",
+            )
+        return sheets
 
     def with_shelf(self, scope: Scope, job: Callable[[Shelf], T]) -> T:
         self.current.clear()
@@ -28,14 +45,16 @@ class Files(OfflineSource):
         return job(LoadedShelf(self, scope, pages))
 
     def _page(self, number: int, file: Path, scope: Scope) -> Page:
-        title = unicodedata.normalize("NFC", file.stem)
+        title = one_line(file.stem)
         if title in self.current:
-            title = str(file.with_suffix(""))
+            title = one_line(str(file.with_suffix("")))
+        if title in self.current:
+            title = one_line(str(file))
         try:
             text = _text_of(file)
             content = scope.reader.read(text)
         except WikibotError as error:
-            reason = str(error).rstrip(".")
+            reason = one_line(str(error)).rstrip(".")
             text, content = "", Content(damage=(Damage(_UNKNOWN_SYSTEM, 1, None, reason),), refusal=reason)
         self.current[title] = Text(title, text, number)
         # Few file names can carry a namespace, so one without is taken to be where the sheets are.
@@ -44,21 +63,10 @@ class Files(OfflineSource):
         return replace(page, is_file=True)
 
 
-def _files_in(path: Path) -> list[Path]:
-    if not path.is_dir():
-        return [path]
-    # Names that start with a dot are an editor's or an archiver's by-products.
-    files = [file for file in path.rglob("[!.]*") if file.suffix.lower() == ".wiki" and file.is_file()]
-    if not files:
-        raise WikibotError(f"There are no .wiki files in {path}.")
-    return sorted(files)
-
-
 def _text_of(file: Path) -> str:
     if file.stat().st_size > 4 * limits.PAGE_CHARACTERS:
         raise WikibotError(f"{file} is past the limit of {limits.PAGE_CHARACTERS:,} characters.")
     text = read_text(file)
-    if "\0" in text:
-        raise WikibotError(f"{file} is not UTF-8 text. Save it again with the UTF-8 encoding.")
-    # The wiki does the same to whatever is saved on it.
-    return unicodedata.normalize("NFC", text)
+    if text.startswith("{\\rtf"):
+        raise WikibotError(f"{file} is rich text. Save it again as plain text.")
+    return text

@@ -10,6 +10,8 @@ from wikibot.sources.base import Scope, Selection, Source
 from wikibot.wikitext.scanner import without_comments
 from wikibot.wikitext.titles import CATEGORY
 
+_LINK = re.compile(r"\[\[ *+([^:\[\]|][^\[\]|]*)")
+
 
 class OfflineSource(Source):
     def __init__(self) -> None:
@@ -20,6 +22,19 @@ class OfflineSource(Source):
         return {
             title: self.current.get(title) or self.current.get(normal(title), Text(title)) for title in titles
         }
+
+    def every_text(self) -> Iterable[Text]:
+        return self.current.values()
+
+    def members(self, category: str) -> list[str]:
+        titles = list(dict.fromkeys(page.title for page in self.every_text() if self.is_in(page, category)))
+        if not titles:
+            raise WikibotError(f"No page's own text puts it in the category {category}.")
+        return titles
+
+    def is_in(self, page: Text, category: str) -> bool:
+        split = self.dialect.titles.split
+        return split(category, CATEGORY) in map(split, _LINK.findall(without_comments(page.text or "")))
 
 
 class LoadedShelf:
@@ -57,7 +72,4 @@ class LoadedShelf:
         return page
 
     def _is_in(self, page: Page, category: str) -> bool:
-        links = re.findall(
-            r"\[\[([^:\]|][^\]|]*)", without_comments(self._source.current[page.title].text or "")
-        )
-        return self._titles.split(category, CATEGORY) in map(self._titles.split, links)
+        return self._source.is_in(self._source.current[page.title], category)

@@ -1,5 +1,8 @@
 """Picks the source that a command's options ask for."""
 
+import os
+import re
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from wikibot.config.options import Options
@@ -20,13 +23,23 @@ def open_source(options: Options) -> Source:
         path for path in options.paths if path.suffix.lower() in (".gz", ".bz2", ".zip", ".7z", ".zst")
     ]:
         raise WikibotError(f"{packed[0]} is compressed. Unpack it first.")
-    if not any(path.suffix.lower() == ".xml" and not path.is_dir() for path in options.paths):
+    if not any(map(_is_export, options.paths)):
         return Files(options.paths)
     if len(options.paths) > 1:
         raise WikibotError("An XML export is audited by itself, without other paths.")
     from wikibot.sources.export import Export
 
     return Export(options.paths[0])
+
+
+def _is_export(path: Path) -> bool:
+    """A browser may save an export under any name. Read as one page, it would give wrong results."""
+    if path.is_dir() or path.suffix.lower() == ".xml":
+        return not path.is_dir()
+    if path.is_file() and os.access(path, os.R_OK):
+        with path.open("rb") as file:
+            return re.match(rb"\W*(?:\?xml[^>]*>\W*)?(?<=<)mediawiki[\s>]", file.read(200)) is not None
+    return False
 
 
 def open_wiki(options: Options) -> "LiveWiki":

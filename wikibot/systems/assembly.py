@@ -80,7 +80,7 @@ class Assembler:
         results = [
             result
             for item in found
-            if item.text or item.templates
+            if item.text or item.templates or item.is_picture
             for result in self._read_item(value, item, is_list)
         ]
         return [r for r in results if isinstance(r, Trait)], [r for r in results if isinstance(r, Finding)]
@@ -106,7 +106,7 @@ class Assembler:
                 checks.UNKNOWN_TRAIT(message, "Correct the name, or remove it.", at, subject=unknown.name)
             ]
         except Unreadable as reason:
-            text = item.text if is_list and not item.templates else without_comments(value.raw)
+            text = item.text if is_list and item.text and not item.templates else without_comments(value.raw)
             advice = "Write one whole number, such as 1." if is_rank else "Rewrite it as the help page shows."
             return [checks.unreadable(text, reason, at, advice)]
 

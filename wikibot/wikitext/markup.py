@@ -46,14 +46,16 @@ class Item:
     """How many lines below the start of the value it stands."""
     links: tuple[str, ...] = ()
     templates: tuple[Template, ...] = ()
-    after_comma: bool = False
-    """It shares a line with the item before it."""
+    joint: str = ""
+    """What parts it from the item before, if they share a line: a comma, say."""
     wrapped: bool = False
     """It begins a line with no bullet, so it may be the rest of the line before."""
     indented: bool = False
     """It stands deeper in the list than an item before it."""
     unlinked: str = ""
     """Its text with [[]] for each link, if it has any."""
+    is_picture: bool = False
+    """It shows a picture or a bare link, and no words."""
 
 
 _BLANK = Item("", 0)
@@ -105,6 +107,8 @@ def shown(raw: str) -> str:
 def refuse_templates(item: Item) -> None:
     if item.templates:
         raise Unreadable("holds a template, and the bot cannot tell what that shows")
+    if item.is_picture:
+        raise Unreadable("has a picture or a bare link where the bot needs words or a number")
 
 
 @lru_cache(maxsize=20_000)
@@ -122,13 +126,13 @@ def items(raw: str) -> tuple[Item, ...]:
         opening = _tidy(piece.partition(CALL)[0]) + " " if item.templates else item.text
         bullet = _BULLET.match(opening) or (None if starts_line else _AND.match(opening))
         text = item.text[bullet.end() :] if bullet else item.text
-        if item.templates or item.links or not is_nothing(text):
+        if item.templates or item.links or item.is_picture or not is_nothing(text):
             indents.add(indent)
             item = replace(
                 item,
                 text=text,
                 lines_down=lines_down,
-                after_comma=not starts_line,
+                joint="" if starts_line else separator,
                 wrapped=starts_line and not bullet and bool(found),
                 indented=indent > min(indents),
             )
@@ -166,10 +170,15 @@ def _pieces(flat: str) -> Iterator[tuple[str, str]]:
 def _item(flat: str, templates: list[Template]) -> Item:
     text = _tidy(_TARGETS.sub("", flat))
     calls = tuple(templates[int(index)] for index in CALLS.findall(flat))
-    if PICTURE in flat and not calls and not re.search(r"\w", text):
-        raise Unreadable("has a picture or a bare link where the bot needs words or a number")
     links = tuple(_TARGETS.findall(flat))
-    return Item(text, 0, links, calls, unlinked=_tidy(_LINKS.sub("[[]]", flat)) if links else "")
+    return Item(
+        text,
+        0,
+        links,
+        calls,
+        unlinked=_tidy(_LINKS.sub("[[]]", flat)) if links else "",
+        is_picture=PICTURE in flat and not re.search(r"\w", text),
+    )
 
 
 def _tidy(flat: str) -> str:

@@ -56,7 +56,12 @@ def with_descriptions_joined(found: Sequence[Item]) -> list[Item]:
     joined: list[Item] = []
     for item in found:
         described = bool(joined) and LABEL_END.search(joined[-1].text)
-        if described and item.after_comma and not item.templates and not LABEL_END.search(item.text):
+        if (
+            described
+            and (item.joint == "," or (item.joint and item.text[:1].islower()))
+            and not item.templates
+            and not LABEL_END.search(item.text)
+        ):
             if not item.text[:1].islower() or joined[-1].text[:1].islower():
                 raise Unreadable(f"has {quoted(item.text)} after a description, which it may be part of")
             joined[-1] = replace(joined[-1], text=f"{joined[-1].text}, {item.text}")

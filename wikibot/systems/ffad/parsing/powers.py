@@ -40,20 +40,20 @@ _OTHER_WORDS = {
 def with_scopes_joined(found: Sequence[Item]) -> list[Item]:
     """Join the pieces of a scope that commas or line ends split: "Grip (+2): holding on, climbing".
 
-    Afterwards `after_comma` marks the items whose reading is in doubt.
+    Afterwards a joint marks the items whose reading is in doubt.
     """
     joined: list[Item] = []
     for item in found:
         last = joined[-1] if joined else None
         has_own_shape = item.templates or re.match(r"[^():]+(?:\((?:\W?\d|free)|:)|.* \+\d+$", item.text)
-        if last and not has_own_shape and item.after_comma and _PRICE.fullmatch(item.text):
+        if last and not has_own_shape and item.joint and _PRICE.fullmatch(item.text):
             joined[-1] = replace(last, text=f"{last.text}{', ' if _has_scope(last) else ': '}{item.text}")
-        elif not last or has_own_shape or not _has_scope(last) or not (item.after_comma or item.wrapped):
-            joined.append(replace(item, after_comma=False))
+        elif not last or has_own_shape or not _has_scope(last) or not (item.joint or item.wrapped):
+            joined.append(replace(item, joint=""))
         elif not item.text[:1].isupper() and not last.text[:1].islower():
-            joined[-1] = replace(last, text=f"{last.text}{', ' if item.after_comma else ' '}{item.text}")
+            joined[-1] = replace(last, text=f"{last.text}{', ' if item.joint else ' '}{item.text}")
         else:
-            joined.append(item)
+            joined.append(item if item.joint == "," or item.text[:1].islower() else replace(item, joint=""))
     return joined
 
 
@@ -75,7 +75,7 @@ class EffectParser:
             return
         effect = self._written(kind, short(item.text), translate)
         yield effect
-        if item.after_comma:
+        if item.joint:
             message = f"{quoted(item.text)} is counted as one more {kind.kind}."
             fix = "Put it on its own line; or, if it is part of the scope before it, use lower case."
             yield checks.COMMA_IN_ITEM(message, fix, subject=fold(item.text))

@@ -1,0 +1,133 @@
+"""Reads a Special:Export XML file one revision at a time."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+from urllib.parse import urlsplit
+from xml.etree.ElementTree import Element, ParseError, iterparse
+
+import defusedxml.ElementTree
+
+from wikibot.errors import WikibotError
+from wikibot.reading.page import Revision, Text, digest_of, seconds
+from wikibot.reading.summaries import job_of, link_of
+from wikibot.sources.links import Links
+from wikibot.wikitext.titles import STANDARD_NAMESPACES, Titles
+
+
+class Exported(NamedTuple):
+    id: int
+    title: str
+    namespace: int
+    redirect: str | None
+    revisions: list[Revision]
+    current: Text
+
+
+class ExportStream:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.titles, self.links = Titles(), Links()
+        """These two are the wiki's own once a page has been read."""
+
+    def pages(self, on_text: Callable[[str, str], None] = lambda digest, text: None) -> Iterator[Exported]:
+        """One pass over the file. Each revision's text goes to `on_text`, and only a page's last is kept."""
+        try:
+            yield from self._parse(on_text)
+        except OSError as error:
+            raise WikibotError(f"Cannot read {self.path}: {error.strerror}.") from None
+        except defusedxml.DefusedXmlException:
+            raise WikibotError(
+                f"{self.path} declares XML entities, which no MediaWiki export does."
+            ) from None
+        except ParseError as error:
+            raise WikibotError(
+                f"{self.path} is cut short, or is not well-formed XML in the encoding it states: {error}."
+            ) from None
+        except (ValueError, LookupError) as error:
+            raise WikibotError(f"{self.path} is not a MediaWiki export that can be read: {error}.") from None
+
+    def _parse(self, on_text: Callable[[str, str], None]) -> Iterator[Exported]:
+        revisions: list[Revision] = []
+        latest: tuple[tuple[int, int], str | None] = ((-1, -1), None)
+        with self.path.open("rb") as file:
+            # Entities can only be declared before the root, so the rest can go to the much faster parser.
+            next(defusedxml.ElementTree.iterparse(file, events=("start",)))
+            file.seek(0)
+            events = iterparse(file, events=("start", "end"))
+            _, root = next(events)
+            if _name(root) != "mediawiki":
+                raise ValueError(f"it starts with <{_name(root)}>, not <mediawiki>")
+            # An export written by hand may have no ids, so pages and revisions are numbered as they come.
+            for number, (event, element) in enumerate(events):
+                if event != "end":
+                    continue
+                element.tag = _name(element)
+                if element.tag == "siteinfo":
+                    self._read_siteinfo(element)
+                elif element.tag == "revision":
+                    revision, text = _revision(element, number)
+                    if revision.digest and text is not None:
+                        on_text(revision.digest, text)
+                    revisions.append(revision)
+                    latest = max(latest, (revision.moment, text), key=lambda pair: pair[0])
+                    element.clear()
+                elif element.tag in ("page", "logitem"):
+                    if revisions:
+                        yield self._page(element, number, revisions, latest[1])
+                    revisions, latest = [], ((-1, -1), None)
+                    root.clear()
+
+    def _page(self, element: Element, number: int, revisions: list[Revision], text: str | None) -> Exported:
+        if not (written := _text(element, "title")):
+            raise ValueError("a page has no title")
+        namespace, name = self.titles.split(written)
+        redirect = element.find("redirect")
+        target = redirect.get("title") if redirect is not None else None
+        if not target and (link := re.match(r"(?i)\s*+#redirect\s*+\[\[([^\]|]+)", text or "")):
+            target = link[1]
+        title, page_id = self.titles.join(namespace, name), int(_text(element, "id") or number)
+        current = Text(title, text, page_id, max(revision.moment for revision in revisions)[1])
+        return Exported(page_id, title, int(_text(element, "ns") or namespace), target, revisions, current)
+
+    def _read_siteinfo(self, siteinfo: Element) -> None:
+        names = {int(name.get("key", 0)): (name.text or "").strip() for name in siteinfo.iter("namespace")}
+        self.titles = Titles(
+            STANDARD_NAMESPACES | names, capitalise=_text(siteinfo, "case") != "case-sensitive"
+        )
+        base = urlsplit(_text(siteinfo, "base"))
+        if base.netloc:
+            # MediaWiki takes ?title= and ?diff= at the address of any page.
+            self.links = Links(f"{base.scheme}://{base.netloc}{re.sub(r'(?<=index.php)/.*', '', base.path)}")
+
+
+def _name(element: Element) -> str:
+    return element.tag.rpartition("}")[2]
+
+
+def _text(element: Element | None, child: str) -> str:
+    return "" if element is None else unicodedata.normalize("NFC", element.findtext(child, "").strip())
+
+
+def _revision(element: Element, number: int) -> tuple[Revision, str | None]:
+    body, text = element.find("text"), None
+    if body is not None and "deleted" not in body.attrib and (body.text or body.get("bytes", "0") == "0"):
+        if len(body):
+            raise ValueError(f"a revision's text has the tag <{_name(body[0])}>, where an export has &lt;")
+        text = unicodedata.normalize("NFC", body.text or "")
+    if not (timestamp := _text(element, "timestamp")):
+        raise ValueError("a revision has no timestamp")
+    author, summary, model = element.find("contributor"), _text(element, "comment"), _text(element, "model")
+    revision = Revision(
+        id=int(_text(element, "id") or number),
+        parent=int(_text(element, "parentid") or 0),
+        time=seconds(timestamp),
+        user=_text(author, "username") or _text(author, "ip") or None,
+        digest=None if text is None else digest_of(text),
+        job=job_of(summary),
+        link=link_of(summary),
+        model=None if model == "wikitext" else model or None,
+    )
+    return revision, text
