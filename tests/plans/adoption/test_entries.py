@@ -6,6 +6,7 @@ import pytest
 
 from tests.support.adoption import proposal_for, proposals
 from tests.support.export import export_xml
+from wikibot.errors import WikibotError
 
 DAY = date(2024, 8, 1)
 """By now, a character approved on 2024-01-24 has had four time awards."""
@@ -122,6 +123,19 @@ def test_a_sheet_approved_by_hand_gets_its_opening_only_when_named(plan):
     assert plan(history, pages=("Wren",))["Wren"].entries == [opening(20)]
 
 
+def test_a_draft_that_waits_for_approval_is_not_approved_in_bulk(plan):
+    found = plan(
+        {
+            "Before": [("2024-01-01", "Bob", sheet())],
+            "Wren": [("2024-01-24", "Staffer", sheet() + APPROVED)],
+            "Draft": [("2024-07-01", "Bob", sheet())],
+            "Copied in": [("2024-07-01", "Bob", sheet("|bp earned=20"))],
+        }
+    )
+    results = {title: proposal.result for title, proposal in found.items()}
+    assert results == {"Before": "adopt", "Wren": "done", "Draft": "held", "Copied in": "adopt"}
+
+
 def test_a_page_that_is_new_among_old_ones_is_a_newcomers(plan):
     now = f"{datetime.now(UTC) - timedelta(hours=1):%Y-%m-%dT%H:%M:%SZ}"
     new = {"New": [(now, "Bob", sheet("|bp earned=99"))]}
@@ -137,3 +151,17 @@ def test_entries_are_not_put_inside_what_a_player_left_open(tmp_path, left_open)
     proposal = proposal_for(tmp_path, f"Combat: 2\nBP: 17\n{left_open}")
     assert (proposal.result, proposal.after.earned) == ("adopt", 17)
     assert proposal.text(proposal.entries).endswith(left_open)
+
+
+def test_an_export_previews_pages_with_no_template(plan):
+    history = {
+        "Wren": [("2024-01-24", "Alice", "Combat: 2\nBP: 17\n[[Category:Heroes]]")],
+        "Osk": [("2024-01-24", "Bob", "Combat: 1")],
+        "Fair": [("2024-05-12", "Staffer", "{{TP|date=2024-05-12|characters=[[Wren]]}}")],
+    }
+    assert plan(history) == {}
+    assert plan(history, pages=("Osk",))["Osk"].template == "{{FFaD sheet\n| combat = 1\n}}"
+    (wren,) = plan(history, categories=("Heroes",)).values()
+    assert (wren.entries, wren.derived) == ([APPROVED, opening(17)], 15)
+    with pytest.raises(WikibotError, match="no page Nobody"):
+        plan(history, pages=("Nobody",))

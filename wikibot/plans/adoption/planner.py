@@ -118,7 +118,7 @@ class _Round:
         except Unclear as reason:
             proposal.hold(f"{reason} Correct the page, and run adopt again.")
         else:
-            if doubt := self._doubt(candidate, survey):
+            if doubt := self._doubt(proposal, candidate, survey):
                 proposal.hold(doubt)
                 proposal.is_doubted = True
 
@@ -139,9 +139,11 @@ class _Round:
             proposal.approved, proposal.approved_from = page.revisions[0].day, "first-revision"
         proposal.approves = True
 
-    def _doubt(self, candidate: Candidate, survey: Survey) -> str | None:
+    def _doubt(self, proposal: Proposal, candidate: Candidate, survey: Survey) -> str | None:
         page, hours = candidate.page, survey.labels.system.progression.settle_hours
-        if page.id not in self._choice.named and (reason := self._caution.newcomer(page, hours)):
+        has_records = proposal.kept is not None or proposal.approved_from == "field"
+        reason = self._caution.newcomer(page, hours, has_records=has_records)
+        if reason and page.id not in self._choice.named:
             return f"{reason} Approve a newcomer as usual; if it is a veteran, name it with --page."
         settled = self._caution.settled(page, hours)
         edits = self._caution.players_edits(page, settled)
