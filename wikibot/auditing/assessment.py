@@ -3,14 +3,15 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from datetime import date
-from functools import cache, cached_property
+from functools import cached_property
 
-from wikibot.auditing.character import Character, latest_approval
+from wikibot.auditing.character import Character
+from wikibot.auditing.progression import Progression
 from wikibot.findings import Finding, all_read, define
 from wikibot.ledger.account import Account
-from wikibot.ledger.baseline import Baseline
-from wikibot.ledger.entries import UNREADABLE_ENTRY, entry_findings, entry_text
-from wikibot.ledger.plots import UNREADABLE_PLOT, Share
+from wikibot.ledger.entries import UNREADABLE_ENTRY, Vouched, entry_findings, entry_text
+from wikibot.ledger.parts import UNREADABLE_PLOT
+from wikibot.ledger.plots import Share
 from wikibot.ledger.purchases import Purchase, purchases
 from wikibot.ledger.replay import Moment
 from wikibot.reading.page import Revision
@@ -25,7 +26,9 @@ SYSTEM_CHANGED = define(
     "system-changed",
     "error",
     "The sheet is of a different game system from the one that staff approved, so it needs a new approval.",
+    hides_totals=True,
 )
+_AWARDS_AHEAD = 12
 
 ShareAt = Callable[[Moment | None], Share]
 
@@ -37,8 +40,7 @@ class Assessment:
         earning = self.system.earning if self.system else None
         self._share = share if earning else Share()
         self.entries = character.entries(revision)
-        self.account = Account(self.page, earning, self.entries, list(self._share.credits.values()), day)
-        self._funds_on = cache(self._past_funds)
+        self.account = Account(self.page, earning, self.entries, self._share.credits, day)
 
     @classmethod
     def when_saved(cls, character: Character, revision: Revision, share_at: ShareAt) -> "Assessment":
@@ -51,11 +53,12 @@ class Assessment:
             *self.character.reading_findings(self.revision),
             *entry_findings(slots),
             *self._share.findings,
+            *self._change_of_system(),
         ]
 
     @cached_property
     def earned(self) -> int | None:
-        unknown = (UNREADABLE_ENTRY.code, UNREADABLE_PLOT.code)
+        unknown = (UNREADABLE_ENTRY.code, UNREADABLE_PLOT.code, SYSTEM_CHANGED.code)
         if not self.account.earning or any(finding.code in unknown for finding in self._readings):
             return None
         # A file that was refused has no earlier revision to tell its entries.
@@ -67,11 +70,18 @@ class Assessment:
 
     @cached_property
     def funds(self) -> Funds | None:
-        if self.earned is None or not self.account.earning or not self.is_whole:
+        earning = self.account.earning
+        if self.earned is None or not earning or not self.system or not self.sheet or not self.is_whole:
             return None
-        each = self.account.earning.per_award
-        upcoming = tuple(due for due in self.account.upcoming() for _ in range(min(each, 100)))
-        return Funds(self.earned, upcoming, self._baseline.returnable if self._baseline else None)
+        each = min(earning.per_award, 100)
+        funds = Funds(self.earned, (self.account.next_award,) * each if self.account.next_award else ())
+        if self.system.affords(self.sheet.build, funds):
+            return funds
+        # Only the advice on overspending needs the rest, which takes longer to work out.
+        upcoming = tuple(due for due in self.account.upcoming(_AWARDS_AHEAD) for _ in range(each))
+        return Funds(
+            self.earned, upcoming, self._progression.baseline.returnable if self._progression else None
+        )
 
     def findings(self) -> Iterator[Finding]:
         yield from self._readings
@@ -82,17 +92,8 @@ class Assessment:
             # With part of the build unread, only a finding about one trait can be trusted.
             if self.sheet.is_whole or any(finding.subject == t.subject for t in self.sheet.build.values()):
                 yield finding
-        approved = self._approval and self.character.sheet(self._approval)
-        if approved and approved.system is not self.system:
-            message = (
-                f"The sheet was approved for {approved.system.title}, and is now for {self.system.title}."
-            )
-            yield self._until_approved(
-                SYSTEM_CHANGED(message, "Put it back, or ask staff to approve the change.")
-            )
-        elif self._baseline:
-            yield from map(self._until_approved, self._baseline.findings())
-            yield from map(self._until_approved, self.system.check_career(self._baseline.career))
+        if self._progression:
+            yield from map(self._until_approved, self._progression.findings())
 
     def purchases(self) -> list[Purchase]:
         approvals = [counted.voucher for counted in self.entries if counted.entry.type == "approved"]
@@ -104,55 +105,54 @@ class Assessment:
         )
 
     @cached_property
-    def _approval(self) -> Revision | None:
-        # The build is always today's, so an earlier date must not bring back an earlier approval.
-        until = max(self.day, self.revision.day)
-        return (
-            latest_approval(self.entries, until) if self.account.approval and not self.page.is_file else None
-        )
+    def _latest(self) -> Account:
+        """The build is always today's, so an earlier date must not bring back earlier funds or approvals."""
+        if self.day >= self.revision.day:
+            return self.account
+        return Account(self.page, self.account.earning, self.entries, self._share.credits, self.revision.day)
+
+    def _funds_on(self, day: date) -> Funds | None:
+        return None if self.earned is None else Funds(self._latest.earned_on(day))
 
     @cached_property
-    def _baseline(self) -> Baseline | None:
+    def _approval(self) -> Vouched | None:
+        if not self.account.approval or self.page.is_file:
+            return None
+        approvals = (e for e in self.entries if e.entry.type == "approved" and e.day <= self._latest.day)
+        return max(approvals, key=lambda counted: (counted.voucher.moment, counted.day))
+
+    @cached_property
+    def _progression(self) -> Progression | None:
         if not self._approval or not self.system or not self.sheet or not self.sheet.is_whole:
             return None
-        steps = self.character.steps(self._approval, self.revision)
-        start, approved = next((index, step) for index, step in enumerate(steps) if isinstance(step, Step))
-        partial = self.character.sheet(self._approval)
-        if start and partial and partial.system is self.system:
-            # Staff approved a sheet with an unreadable value: its first readable form fills the blank.
-            filled = {**approved.build, **partial.build}
-            approved = replace(approved, time=self._approval.time, day=self._approval.day, build=filled)
-            start -= 1
-        return Baseline(
-            self.system, approved, steps[start + 1 :], self._funds_on, max(self.day, self.revision.day)
-        )
+        if any(self._change_of_system()):
+            return None
+        day, credits = self._latest.day, self._share.credits
+        funds = self._funds_on(day)
+        return Progression(self.character, self.system, self._approval, self.revision, credits, funds, day)
 
-    def _past_funds(self, day: date) -> Funds | None:
-        return None if self.earned is None else Funds(self.account.on(day).earned)
+    def _change_of_system(self) -> Iterator[Finding]:
+        approved = self._approval and self.character.sheet(self._approval.voucher)
+        if approved and self.sheet and approved.system is not self.sheet.system:
+            was, now = approved.system.title, self.sheet.system.title
+            fix = "Put it back, or ask staff to approve the change."
+            yield self._until_approved(
+                SYSTEM_CHANGED(f"The sheet was approved for {was}, and is now for {now}.", fix)
+            )
 
     def _until_approved(self, finding: Finding) -> Finding:
-        since = self._approval.id if self._approval else None
+        since = self._approval.voucher.id if self._approval else None
         return replace(finding, revision=self.revision.id, since=since, paste=entry_text("approved"))
 
     def _own_awards(self) -> Iterator[Finding]:
-        if self.page.is_file:
-            return
-        awards = [line for line in self.account.ledger() if line.source in ("grant", "opening", "plot")]
-        for line in awards:
-            if line.points > 0 and line.vouched_by and line.vouched_by in self._players(line.revision):
-                message = (
-                    f"{line.vouched_by} plays this character, and vouched for {line.points} BP"
-                    f" ({line.reason})."
-                )
-                subject = f"{line.date} {line.source} {line.revision}"
-                yield OWN_AWARD(
-                    message,
-                    "Nothing to do: it counts.",
-                    subject=subject,
-                    page=line.page,
-                    revision=line.revision,
-                )
-
-    def _players(self, revision_id: int | None) -> set[str]:
-        then = [revision for revision in self.page.revisions if revision.id == revision_id]
-        return {self.character.player(revision) for revision in (self.revision, *then)}
+        vouchers = {credit.voucher.id: credit.voucher for credit in self._share.credits}
+        vouchers |= {counted.voucher.id: counted.voucher for counted in self.entries}
+        for line in self.account.ledger:
+            if line.source in ("creation", "time") or line.points <= 0 or not line.revision:
+                continue
+            then = self.character.revision_at(vouchers[line.revision].moment)
+            if line.vouched_by in (self.character.player(self.revision), self.character.player(then)):
+                award = f"{line.points} BP ({line.reason})"
+                message = f"{line.vouched_by} plays this character, and vouched for {award}."
+                subject, fix = f"{line.date} {line.source} {line.revision}", "Nothing to do: it counts."
+                yield OWN_AWARD(message, fix, subject=subject, page=line.page, revision=line.revision)

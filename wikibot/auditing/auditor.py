@@ -29,8 +29,8 @@ def statement_of(character: Character, share_at: ShareAt) -> Statement:
         description=system.describe(last.build) if system and last else "",
         earned=now.earned,
         spent=spent,
-        next_award=None if now.earned is None else next(iter(now.account.upcoming(1)), None),
-        ledger=() if now.earned is None else tuple(now.account.ledger()),
+        next_award=None if now.earned is None else now.account.next_award,
+        ledger=() if now.earned is None else now.account.ledger,
         costs=tuple(costs),
         findings=tuple(dict.fromkeys(findings)),
         purchases=tuple(now.purchases()),
@@ -40,6 +40,7 @@ def statement_of(character: Character, share_at: ShareAt) -> Statement:
         revision=None if page.is_file else page.latest.id,
         has_full_history=not page.is_file and _is_complete(character),
         declines_messages=page.content(page.latest).declines_messages,
+        last_edit=None if page.is_file else character.last_edit.id,
     )
 
 

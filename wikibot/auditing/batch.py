@@ -1,25 +1,21 @@
 """Audits a source: finds the pages that matter, shares out the plots, and draws up each statement."""
 
-from collections.abc import Iterable, Iterator
-from functools import cache, partial
+from collections.abc import Iterator
+from functools import partial
 
 from wikibot.auditing.assessment import ShareAt
 from wikibot.auditing.auditor import statement_of
+from wikibot.auditing.casting import Casting
 from wikibot.auditing.character import Character
 from wikibot.auditing.game import Game
 from wikibot.auditing.memory import statements
 from wikibot.auditing.statement import Report, Statement
 from wikibot.config.options import Options
-from wikibot.ledger.names import Approval, Names
-from wikibot.ledger.plots import PlotBook, Share
-from wikibot.ledger.replay import Moment
-from wikibot.reading.content import PLOT
 from wikibot.reading.page import Page
 from wikibot.reading.summaries import Job
 from wikibot.sources.base import NoSuchSheet, Scope, Selection, Shelf, Source
 from wikibot.sources.opening import open_source
-from wikibot.wikitext.titles import TEMPLATE, is_legal
-from wikibot.words import counted, fold, listed
+from wikibot.words import counted, listed
 
 
 def audit_as_asked(options: Options) -> Report:
@@ -45,23 +41,19 @@ class _Batch:
     def __init__(self, source: Source, shelf: Shelf, game: Game, selection: Selection) -> None:
         self.source, self.shelf, self.game, self.selection = source, shelf, game, selection
         self.chosen = shelf.sheets(selection)
-        candidates = {page.id: page for page in (*shelf.plots(), *self.chosen)}.values()
-        plots = [page for page in candidates if PLOT in page.roles and page.namespace != TEMPLATE]
-        self.plot_pages = sorted(plots, key=lambda page: page.id)
-        self.book = PlotBook(self.plot_pages, game.staff, game.vocabulary, game.today)
-        self.names = Names(self._named_pages(), game.is_character, cache(self._approval), game.staff)
-        self.shares_at = cache(partial(self.book.shares, self.names))
+        self.casting = Casting(shelf, game, self.chosen, selection)
+        self.shares = self.casting.shares
 
     def report(self) -> Report:
         characters = sorted(filter(self.game.is_character, self.chosen), key=lambda page: page.title)
-        drawn_up = statements(characters, self._share, self._statement, self.game, self.source.cache)
+        drawn_up = statements(characters, self.shares.of, self._statement, self.game, self.source.cache)
         sheets = tuple(filter(None, drawn_up))
         if self.selection.pages and (missed := self._missed(sheets)):
             raise NoSuchSheet(f"There is no character sheet on {listed(missed)}.")
         return Report(
             as_of=self.game.today,
             sheets=sheets,
-            findings=() if self.selection else tuple(self.shares_at(None).unassigned),
+            findings=() if self.selection else tuple(self.shares.unassigned()),
             notices=(*self.source.notices, *self._notices(sheets)),
             links=self.source.links,
             known_pages={} if self.selection.pages else self.shelf.known(),
@@ -70,44 +62,6 @@ class _Batch:
     def _statement(self, page: Page, share_at: ShareAt) -> Statement | None:
         character = Character(page, self.game)
         return None if character.was_withdrawn else statement_of(character, share_at)
-
-    def _share(self, page: Page, moment: Moment | None) -> Share:
-        return self.shares_at(moment).by_page.get(page.id) or Share()
-
-    def _approval(self, page: Page) -> Approval | None:
-        return Character(page, self.game).approval()
-
-    def _named_pages(self) -> list[Page]:
-        """The chosen sheets, and whatever else it takes to tell which names in plots are theirs."""
-        titles = set(filter(is_legal, self.book.cast_titles()))
-        pages = self._with_redirects(self.chosen, titles)
-        if self.selection and titles and self._needs_everyone(titles, pages):
-            pages = self._with_redirects([*self.chosen, *self.shelf.sheets(Selection())], titles)
-        return list(pages.values())
-
-    def _with_redirects(self, sheets: Iterable[Page], titles: set[str]) -> dict[str, Page]:
-        pages = {page.title: page for page in sheets}
-        asked: set[str] = set()
-        while wanted := titles - asked:
-            asked |= wanted
-            pages |= {page.title: page for page in self.shelf.others(wanted - pages.keys())}
-            redirects = [pages[title] for title in wanted if title in pages and pages[title].was_redirect]
-            targets = (page.content(revision).redirect for page in redirects for revision in page.revisions)
-            titles = {target for target in targets if target and is_legal(target)}
-        return pages
-
-    def _needs_everyone(self, titles: set[str], pages: dict[str, Page]) -> bool:
-        """Whether a chosen character may be named by anything but its title, which another might contest."""
-        loose = {fold(title) for title in titles if title not in pages or not pages[title].had_sheet}
-        for page in filter(self.game.is_character, self.chosen):
-            approval = self._approval(page)
-            if (
-                page.moves()
-                or page.was_redirect
-                or loose & {fold(page.title), fold(approval.name if approval else "")}
-            ):
-                return True
-        return False
 
     def _missed(self, sheets: tuple[Statement, ...]) -> list[str]:
         audited = {sheet.page_id for sheet in sheets}
@@ -124,7 +78,7 @@ class _Batch:
                 " counts from the date of this audit, and progression is not checked."
             )
         partial_history = [sheet.title for sheet in sheets if sheet.revision and not sheet.has_full_history]
-        partial_history += [page.title for page in self.plot_pages if page.follows_gap(0)]
+        partial_history += [page.title for page in self.casting.plot_pages if page.follows_gap(0)]
         if partial_history:
             yield (
                 f"History is incomplete for {_some(partial_history)}. Entries and plots that appear after"

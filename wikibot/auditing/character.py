@@ -1,8 +1,8 @@
 """One character's page: its sheet in each revision, and its entries."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from dataclasses import replace
-from datetime import date
 from functools import cached_property
 from typing import Any
 
@@ -10,11 +10,13 @@ from wikibot.auditing.game import Game
 from wikibot.findings import Finding, Spot
 from wikibot.ledger.baseline import Unread
 from wikibot.ledger.entries import Slots, Vouched, entry_history, vouched
-from wikibot.ledger.names import Approval
-from wikibot.ledger.replay import History
+from wikibot.ledger.replay import History, Moment
+from wikibot.ledger.tenures import Approval
+from wikibot.ledger.titles import is_unchanged
 from wikibot.reading import checks
 from wikibot.reading.content import ENTRY, is_sheet
 from wikibot.reading.page import Page, Revision
+from wikibot.reading.summaries import Job
 from wikibot.systems.assembly import Sheet
 from wikibot.systems.base import System
 from wikibot.systems.model import Step
@@ -26,6 +28,7 @@ class Character:
     def __init__(self, page: Page, game: Game) -> None:
         self.page, self.game = page, game
         self._sheets: dict[str | None, Sheet | None] = {}
+        self._steps: dict[tuple[int, int], list[Step | Unread]] = {}
 
     @cached_property
     def history(self) -> History[Slots]:
@@ -56,23 +59,29 @@ class Character:
     @property
     def was_withdrawn(self) -> bool:
         """Whether the sheet is gone, and staff have left the page that way."""
-        for revision in reversed(self.page.revisions):
+        for index, revision in reversed(list(enumerate(self.page.revisions))):
             content = self.page.content(revision)
             if content.refusal or any(map(is_sheet, content.roles)):
                 return False
-            if self.page.is_file or self.game.staff.includes(revision.user, revision.time):
+            if self.page.is_file or (self.game.staff.saved(revision) and not is_unchanged(self.page, index)):
                 return True
         return True
 
-    def approval(self) -> Approval | None:
-        vouchers = [e.voucher for e in self.entries(self.page.latest) if e.entry.type == "approved"]
-        if self.page.is_file:
-            vouchers = [self.page.latest]
-        if not vouchers:
-            return None
-        vouchers.sort(key=lambda revision: revision.moment)
-        sheet = self.sheet(vouchers[-1])
-        return Approval(vouchers[0], sheet.text("name") if sheet else "")
+    def approvals(self) -> list[Approval]:
+        """In the order of saving. A plain file is taken at its word."""
+        vouchers = {e.voucher for e in self.entries(self.page.latest) if e.entry.type == "approved"}
+        ordered = [self.page.latest] if self.page.is_file else sorted(vouchers, key=_moment_of)
+        return [Approval(r, sheet.text("name") if (sheet := self.sheet(r)) else "") for r in ordered]
+
+    def revision_at(self, moment: Moment) -> Revision:
+        """The one that stood then; or the first, if the page is younger."""
+        return self.page.revisions[max(0, bisect_right(self.page.revisions, moment, key=_moment_of) - 1)]
+
+    @property
+    def last_edit(self) -> Revision:
+        """The latest revision, leaving aside the bot's counts."""
+        edits = (r for r in reversed(self.page.revisions) if not self.game.is_bots(r, Job.COUNTS))
+        return next(edits, self.page.latest)
 
     def player(self, revision: Revision) -> str:
         """The account that the sheet names, else the one whose user space it is in."""
@@ -86,10 +95,14 @@ class Character:
 
     def steps(self, first: Revision, last: Revision) -> list[Step | Unread]:
         """The builds from one revision to another, leaving out those that change nothing before the last."""
+        start, end = (bisect_left(self.page.revisions, r.moment, key=_moment_of) for r in (first, last))
+        if (start, end) not in self._steps:
+            self._steps[start, end] = self._steps_through(self.page.revisions[start : end + 1])
+        return self._steps[start, end]
+
+    def _steps_through(self, revisions: tuple[Revision, ...]) -> list[Step | Unread]:
         steps: list[Step | Unread] = []
-        for revision in self.page.revisions:
-            if not first.moment <= revision.moment <= last.moment:
-                continue
+        for revision in revisions:
             sheet, previous = self.sheet(revision), steps[-1] if steps else None
             if not sheet or not sheet.is_whole or sheet.system is not self.system:
                 steps.append(Unread(revision.time))
@@ -134,6 +147,5 @@ def _advice_on(page: Page) -> str:
     )
 
 
-def latest_approval(entries: list[Vouched], until: date) -> Revision | None:
-    vouchers = (e.voucher for e in entries if e.entry.type == "approved" and e.day <= until)
-    return max(vouchers, key=lambda revision: revision.moment, default=None)
+def _moment_of(revision: Revision) -> Moment:
+    return revision.moment

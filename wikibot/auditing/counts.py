@@ -1,8 +1,9 @@
 """Compares the bot-kept fields with what they should show."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cache
 
 from wikibot.auditing.assessment import Assessment, ShareAt
 from wikibot.auditing.character import Character
@@ -41,7 +42,7 @@ def compare_counts(now: Assessment, spent: int | None, share_at: ShareAt) -> tup
         EARNED: earned,
         SPENT: spent,
         FORTUNE: earned - spent,
-        NEXT_AWARD: "".join(map(str, now.account.upcoming(1))),
+        NEXT_AWARD: now.account.next_award or "",
     }
     due = {name: str(value) for name, value in right.items() if not _shows(sheet, name, str(value))}
     findings = []
@@ -60,11 +61,14 @@ def compare_counts(now: Assessment, spent: int | None, share_at: ShareAt) -> tup
     writes = _bot_writes(now.character)
     last, written = next(writes, (None, None))
     held, changes = False, []
-    if EARNED in due and earned != written:
-        then = Assessment.when_saved(now.character, last, share_at).account.ledger() if last else []
-        changes = _difference(then, now.account.ledger())
-        # If today's records no longer add up to that figure on that day, something has gone from under it.
-        held = written is not None and max(earned, sum(line.points for line in then)) < written
+    if due and earned != written and (EARNED in due or last):
+        then = Assessment.when_saved(now.character, last, share_at).account.ledger if last else ()
+        changes = _difference(then, now.account.ledger)
+        if last and written is not None and now.day >= last.day:
+            # If the records no longer add up to that figure on that day, something has gone from under it.
+            if unexplained := sum(line.points for line in then) - written:
+                changes.insert(0, LedgerLine(last.day, "opening", unexplained, "Recount of earlier records"))
+            held = earned < written and unexplained < 0
     if held:
         message = (
             f"BP earned now adds up to {earned}, but it was {written}, and no staff entry explains the fall."
@@ -75,11 +79,12 @@ def compare_counts(now: Assessment, spent: int | None, share_at: ShareAt) -> tup
     return Counts(due, written, tuple(changes), held, payment), findings
 
 
-def _difference(before: list[LedgerLine], after: list[LedgerLine]) -> list[LedgerLine]:
+def _difference(before: Sequence[LedgerLine], after: Sequence[LedgerLine]) -> list[LedgerLine]:
     def identity(line: LedgerLine) -> object:
-        return line.source, line.points, None if line.source == "creation" else line.date
+        day = None if line.source == "creation" else line.date
+        return line.source, line.points, day, line.revision if line.source in ("plot", "grant") else None
 
-    def without(lines: list[LedgerLine], others: list[LedgerLine]) -> Iterator[LedgerLine]:
+    def without(lines: Sequence[LedgerLine], others: Sequence[LedgerLine]) -> Iterator[LedgerLine]:
         matches = Counter(map(identity, others))
         for line in lines:
             matches[identity(line)] -= 1
@@ -109,8 +114,8 @@ def _shows(sheet: Sheet, name: str, value: str) -> bool:
         return False
 
 
-def _changes(character: Character, names: tuple[str, ...], job: Job | None = None) -> Iterator[Revision]:
-    """The revisions that changed any of these fields, newest first; with a job, only the bot's."""
+def _bot_changes(character: Character, names: tuple[str, ...], *jobs: Job) -> Iterator[Revision]:
+    """The revisions in which the bot changed any of these fields, newest first."""
 
     def texts(revision: Revision) -> list[str]:
         sheet = character.sheet(revision)
@@ -119,9 +124,8 @@ def _changes(character: Character, names: tuple[str, ...], job: Job | None = Non
     revisions = character.page.revisions
     for index in reversed(range(len(revisions))):
         revision = revisions[index]
-        if job and not character.game.is_bots(revision, job):
-            continue
-        if index == 0 or texts(revision) != texts(revisions[index - 1]):
+        is_bots = any(character.game.is_bots(revision, job) for job in jobs)
+        if is_bots and (index == 0 or texts(revision) != texts(revisions[index - 1])):
             yield revision
 
 
@@ -129,19 +133,24 @@ def _is_typed(character: Character, sheet: Sheet, name: str) -> bool:
     if name not in sheet.values or (is_nothing(sheet.text(name)) and "{{" not in sheet.values[name].raw):
         return False
     # A revert or an undo brings back the bot's own number, so look for any time the bot wrote this one.
-    bots = map(character.sheet, _changes(character, (name,), Job.COUNTS))
+    bots = map(character.sheet, _bot_changes(character, (name,), Job.COUNTS))
     return not any(written and written.text(name) == sheet.text(name) for written in bots)
 
 
 def _bot_writes(character: Character) -> Iterator[tuple[Revision, int]]:
     """Each figure for BP earned that the bot stood behind, newest first."""
-    for revision in _changes(character, COUNT_FIELDS, Job.COUNTS):
-        sheet = character.sheet(revision)
-        earned = _number(sheet, EARNED)
-        is_approved = any(counted.entry.type == "approved" for counted in character.entries(revision))
-        # On a draft, the bot fills blanks beside a figure that a person typed.
-        if earned is not None and (is_approved or revision in _changes(character, (EARNED,), Job.COUNTS)):
-            yield revision, earned
+    set_earned = cache(lambda: set(_bot_changes(character, (EARNED,), Job.COUNTS)))
+    undone = 0
+    for revision in _bot_changes(character, COUNT_FIELDS, Job.COUNTS, Job.UNDO):
+        if revision.job == Job.UNDO:
+            undone += 1
+        elif undone:
+            undone -= 1
+        elif (earned := _number(character.sheet(revision), EARNED)) is not None:
+            is_approved = any(counted.entry.type == "approved" for counted in character.entries(revision))
+            # On a draft, the bot fills blanks beside a figure that a person typed.
+            if is_approved or revision in set_earned():
+                yield revision, earned
 
 
 def _payment(revision: Revision, after: int, earlier: Iterator[tuple[Revision, int]]) -> Payment | None:

@@ -9,6 +9,8 @@ from wikibot.config.names import sheet_namespaces, vocabulary_from
 from wikibot.config.options import Options
 from wikibot.config.settings import Settings
 from wikibot.ledger.staff import Staff
+from wikibot.ledger.titles import staff_titles
+from wikibot.reading.content import PLOT
 from wikibot.reading.page import Page, Revision
 from wikibot.reading.reader import Reader
 from wikibot.reading.summaries import Job
@@ -16,7 +18,7 @@ from wikibot.reading.vocabulary import Vocabulary
 from wikibot.sources.base import Source
 from wikibot.systems.assembly import Assembler
 from wikibot.systems.base import System
-from wikibot.wikitext.titles import Titles, user_name
+from wikibot.wikitext.titles import TEMPLATE, Titles, user_name
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +34,7 @@ class Game:
     @classmethod
     def of(cls, source: Source, options: Options) -> "Game":
         settings, systems = options.resolve(source.settings_page())
+        settings.wording.require_known_codes()
         groups = source.groups([*settings.staff.groups, *settings.staff.except_groups])
         named = [*settings.bot_accounts, *filter(None, [source.account])]
         return cls(
@@ -57,10 +60,22 @@ class Game:
         return {name: Assembler(system, self.vocabulary) for name, system in self.systems.items()}
 
     def is_character(self, page: Page) -> bool:
-        return page.had_sheet and page.namespace in self.namespaces
+        """Only staff can move a page that they have edited out of the audit."""
+        return page.had_sheet and (
+            page.namespace in self.namespaces or not self.namespaces.isdisjoint(self._staff_namespaces(page))
+        )
+
+    def is_plot(self, page: Page) -> bool:
+        return PLOT in page.roles and (self._staff_namespaces(page) or {page.namespace}) != {TEMPLATE}
+
+    def _staff_namespaces(self, page: Page) -> set[int]:
+        return {
+            page.namespace if title == page.title else self.titles.split(title)[0]
+            for title in staff_titles(page, self.staff)
+        }
 
     def is_bots(self, revision: Revision, job: Job) -> bool:
         """Whether the bot saved this revision. Under a staff login, only the summary tells."""
-        if self.staff.includes(revision.user, revision.time):
+        if self.staff.saved(revision):
             return revision.job == job
         return revision.user in self.bots and revision.job in (job, None)

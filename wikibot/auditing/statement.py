@@ -57,6 +57,8 @@ class Statement:
     """The revision that was audited. None for a plain file, whose entries are taken as written."""
     has_full_history: bool
     declines_messages: bool
+    last_edit: int | None = None
+    """The latest revision that is not the bot's counts. None for a plain file."""
 
     @property
     def fortune(self) -> int | None:

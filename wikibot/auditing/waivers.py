@@ -1,6 +1,7 @@
 """Marks the findings that staff have allowed."""
 
 from dataclasses import replace
+from functools import cache
 
 from wikibot.auditing.assessment import Assessment, ShareAt
 from wikibot.findings import CHECKS, Finding, Spot, define
@@ -15,6 +16,7 @@ def with_waivers(findings: list[Finding], now: Assessment, share_at: ShareAt) ->
     """A waiver covers the findings of its code that were there when it was saved, and no worse."""
     allowed: dict[tuple[str, str], int] = {}
     unknown = []
+    findings_at = cache(lambda saved: list(Assessment.when_saved(now.character, saved, share_at).findings()))
     for day, entry, voucher in now.entries:
         if entry.type != "waiver" or day > now.day:
             continue
@@ -25,12 +27,7 @@ def with_waivers(findings: list[Finding], now: Assessment, share_at: ShareAt) ->
             at = Spot("code", entry.line)
             unknown.append(UNKNOWN_WAIVER(message, "Ask staff to correct it.", at, subject=entry.code))
         elif any(finding.code == entry.code for finding in findings):
-            then = (
-                findings
-                if now.page.is_file
-                else Assessment.when_saved(now.character, voucher, share_at).findings()
-            )
-            for finding in then:
+            for finding in findings if now.page.is_file else findings_at(voucher):
                 if finding.code == entry.code:
                     allowed[finding.identity] = max(
                         finding.extent, allowed.get(finding.identity, finding.extent)

@@ -1,11 +1,13 @@
 """The baseline: what an approved character may no longer lower or drop."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from datetime import UTC, date, datetime
+from datetime import UTC, datetime
+from functools import partial
 from typing import Any, NamedTuple
 
 from wikibot.findings import Finding, define
+from wikibot.ledger.cures import Errors, at_level, best_cure, eases, errors_among
 from wikibot.systems.base import System
 from wikibot.systems.model import Build, Career, Funds, Key, Step, Trait, level_of
 from wikibot.words import quoted
@@ -24,10 +26,6 @@ ITEM_RENAMED = define(
     new purchase, and approve the sheet again.""",
 )
 
-Errors = dict[tuple[str, str], int]
-_LONGEST_DESCENT = 50
-"""A rank is lowered a step at a time, unless it is a wild number."""
-
 
 class Unread(NamedTuple):
     """A revision whose build is unknown."""
@@ -40,23 +38,36 @@ class _Purchase(NamedTuple):
     since: int
 
 
+def has_fallen(steps: Sequence[Step]) -> bool:
+    """Whether anything is now lower than it has been. If not, there is no need to work out the baseline."""
+    now = steps[-1].build
+    return any(
+        level_of(step.build, key) > level_of(now, key) for step in steps[:-1] for key in {**step.build, **now}
+    )
+
+
 class Baseline:
-    """Walks from the latest approval to today."""
+    """Walks from the latest approval to today.
+
+    Each step is judged by the funds that were known at its time, so that a late or backdated award cannot
+    turn what a note once asked for into an error.
+    """
 
     def __init__(
         self,
         system: System[Any],
         approved: Step,
         later: Sequence[Step | Unread],
-        funds_on: Callable[[date], Funds | None],
-        today: date,
+        funds_at: Callable[[int], Funds | None],
+        funds_now: Funds | None,
     ) -> None:
-        self._system, self._approved, self._funds_on, self._today = system, approved, funds_on, today
+        self._system, self._approved, self._funds_at = system, approved, funds_at
         self._settle_seconds = system.progression.settle_hours * 3600
-        self._traits = dict(approved.build)
+        self._build, self._traits = approved.build, dict(approved.build)
         self._settling: dict[Key, list[_Purchase]] = {}
+        self._traded: set[Key] = set()
         self._renamed_from: dict[Key, Trait] = {}
-        self._steps: list[Step] = []
+        self._first_listings: dict[Key, Step] = {}
         standing: Step | None = None
         for step in later:
             if standing:
@@ -64,20 +75,19 @@ class Baseline:
             standing = step if isinstance(step, Step) else None
             if standing:
                 self._take(standing)
-        if self._steps:
-            self._allow_required(self._build, max(today, self._steps[-1].day))
+        self._allow_required(funds_now)
 
     @property
-    def career(self) -> Career:
-        return Career(self._approved, tuple(self._steps), self._today, frozenset(self._renamed_from))
+    def renamed(self) -> frozenset[Key]:
+        return frozenset(self._renamed_from)
 
     @property
     def returnable(self) -> tuple[str, ...]:
-        return tuple(trait.label for trait in self._raised(self._build))
+        return tuple(trait.label for trait in self._raised())
 
     def findings(self) -> Iterator[Finding]:
         build = self._build
-        for trait in self._lowered(build):
+        for trait in self._lowered():
             now, level = build.get(trait.key), level_of(self._traits, trait.key)
             at = now or replace(trait, line=None)
             if trait.ranked:
@@ -95,16 +105,23 @@ class Baseline:
                 fix = "Nothing to do: staff will look at it and approve the sheet again."
                 yield ITEM_RENAMED(message, fix, new, subject=new.subject)
 
-    @property
-    def _build(self) -> Build:
-        return (self._steps[-1] if self._steps else self._approved).build
-
     def _take(self, step: Step) -> None:
-        self._steps.append(step)
-        for key, purchases in self._settling.items():
+        before, self._build = self._build, step.build
+        for key in step.build:
+            self._first_listings.setdefault(key, step)
+        for key, purchases in list(self._settling.items()):
             purchases[:] = [bought for bought in purchases if bought.trait.level <= level_of(step.build, key)]
-        self._follow_renames(step.build)
-        self._allow_required(step.build, step.day)
+            if not purchases:
+                del self._settling[key]
+        self._follow_renames()
+        if self._lowered():
+            self._allow_required(self._funds_at(step.time))
+        # What came in by the same edit as a forbidden lowering must be free to go out with it again.
+        lowered = self._lowered()
+        if not lowered:
+            self._traded.clear()
+        elif any(level_of(step.build, trait.key) < level_of(before, trait.key) for trait in lowered):
+            self._traded |= {t.key for t in self._raised() if t.level > level_of(before, t.key)}
         self._start_settling(step, step.time)
 
     def _stand_until(self, step: Step, end: int) -> None:
@@ -119,23 +136,29 @@ class Baseline:
             purchases[:] = [bought for bought in purchases if bought.since > latest_start]
 
     def _start_settling(self, step: Step, time: int) -> None:
-        errors = None
-        day = datetime.fromtimestamp(time, UTC).date()
-        for trait in self._raised(step.build):
+        errors, build = None, step.build
+        for trait in self._raised():
             purchases = self._settling.setdefault(trait.key, [])
             lawful = max([level_of(self._traits, trait.key), *(bought.trait.level for bought in purchases)])
-            if trait.level <= lawful:
+            if trait.level <= lawful or trait.key in self._traded:
                 continue
-            errors = self._errors_in(step, step.build, day) if errors is None else errors
-            if not errors or not _eases(
-                errors, self._errors_in(step, at_level(step.build, trait, lawful), day)
-            ):
+            if errors is None:
+                # Nothing is paid for by lowering something else.
+                for lowered in self._lowered():
+                    build = at_level(build, lowered, level_of(self._traits, lowered.key))
+                errors = self._errors_in(step, build, time)
+            if not errors or not eases(errors, self._errors_in(step, at_level(build, trait, lawful), time)):
                 purchases.append(_Purchase(trait, time))
 
-    def _follow_renames(self, build: Build) -> None:
-        for old in self._lowered(build):
+    def _follow_renames(self) -> None:
+        for key, old in list(self._renamed_from.items()):
+            if key in self._build and old.key in self._build and key in self._traits:
+                # With both on the sheet, it was a new purchase after all.
+                del self._renamed_from[key], self._traits[key]
+                self._traits[old.key] = old
+        for old in self._lowered():
             group = self._system.rename_group(old)
-            new = next((t for t in self._raised(build) if self._system.rename_group(t) == group), None)
+            new = next((t for t in self._raised() if self._system.rename_group(t) == group), None)
             if group and new:
                 first = self._renamed_from.pop(old.key, old)
                 del self._traits[old.key]
@@ -143,63 +166,41 @@ class Baseline:
                 if first.key != new.key:
                     self._renamed_from[new.key] = first
 
-    def _allow_required(self, build: Build, day: date) -> None:
+    def _allow_required(self, funds: Funds | None) -> None:
         """Lower the baseline towards the build, as far as that cures the baseline's own errors.
 
         Later purchases are left out: else one could overspend on purpose, and be told to drop something old.
         """
-        while (lowered := self._lowered(build)) and (errors := self._errors(self._traits, day)):
-            cures = [cure for trait in lowered if (cure := self._least_cure(trait, build, errors, day))]
-            if not cures:
+        errors_of = partial(self._errors, funds=funds)
+        while lowered := self._lowered():
+            if (cured := best_cure(self._traits, lowered, self._build, errors_of)) is None:
                 return
-            self._traits = min(cures, key=lambda cure: cure[0])[1]
+            self._traits = cured
 
-    def _least_cure(
-        self, trait: Trait, build: Build, errors: Errors, day: date
-    ) -> tuple[tuple[int, int], dict[Key, Trait]] | None:
-        """The smallest step down in one trait that eases an error, and how much is then still wrong."""
-        top = level_of(self._traits, trait.key)
-        bottom = level_of(build, trait.key)
-        whole_way = [bottom] if top - bottom > _LONGEST_DESCENT else []
-        for level in whole_way or range(top - 1, bottom - 1, -1):
-            traits = at_level(self._traits, trait, level)
-            if _eases(errors, left := self._errors(traits, day)):
-                return (len(left), sum(left.values())), traits
-        return None
-
-    def _lowered(self, build: Build) -> list[Trait]:
-        traits = {**build, **self._traits}
+    def _lowered(self) -> list[Trait]:
         return [
             trait
-            for key, trait in traits.items()
-            if level_of(build, key) < level_of(self._traits, key) and not self._system.may_lower(trait, build)
+            for key, trait in {**self._build, **self._traits}.items()
+            if level_of(self._build, key) < level_of(self._traits, key)
+            and not self._system.may_lower(trait, self._build)
         ]
 
-    def _raised(self, build: Build) -> list[Trait]:
+    def _raised(self) -> list[Trait]:
         return [
-            build.get(key) or replace(trait, level=0)
-            for key, trait in {**self._traits, **build}.items()
-            if level_of(build, key) > level_of(self._traits, key)
+            self._build.get(key) or replace(trait, level=0)
+            for key, trait in {**self._traits, **self._build}.items()
+            if level_of(self._build, key) > level_of(self._traits, key)
         ]
 
-    def _errors(self, build: Build, day: date) -> Errors:
-        return _as_errors(self._system.check(build, self._funds_on(day)))
+    def _errors(self, build: Build, funds: Funds | None) -> Errors:
+        return errors_among(self._system.check(build, funds))
 
-    def _errors_in(self, step: Step, build: Build, day: date) -> Errors:
-        career = Career(self._approved, (*self._steps[:-1], replace(step, build=build)), day)
-        return self._errors(build, day) | _as_errors(self._system.check_career(career))
-
-
-def at_level(build: Build, trait: Trait, level: int) -> dict[Key, Trait]:
-    changed = {**build, trait.key: replace(trait, level=level)}
-    if not level:
-        del changed[trait.key]
-    return changed
-
-
-def _as_errors(findings: Iterable[Finding]) -> Errors:
-    return {finding.identity: finding.extent for finding in findings if finding.severity == "error"}
-
-
-def _eases(before: Errors, after: Errors) -> bool:
-    return any(error not in after or after[error] < extent for error, extent in before.items())
+    def _errors_in(self, step: Step, build: Build, time: int) -> Errors:
+        # To keep the walk linear, the career has only the steps that first listed one of these traits.
+        firsts = {
+            (first.time, first.revision): first for first in map(self._first_listings.get, build) if first
+        }
+        earlier = (firsts[moment] for moment in sorted(firsts) if firsts[moment] is not step)
+        day = datetime.fromtimestamp(time, UTC).date()
+        career = Career(self._approved, (*earlier, replace(step, build=build)), day, self.renamed)
+        return self._errors(build, self._funds_at(time)) | errors_among(self._system.check_career(career))

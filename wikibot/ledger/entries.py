@@ -1,6 +1,7 @@
 """The entries on a sheet's page: which count, and which wait for staff."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from datetime import date
 from functools import lru_cache
 from typing import NamedTuple
@@ -11,7 +12,7 @@ from wikibot.ledger.slots import Act, Slot, advance
 from wikibot.ledger.staff import Staff
 from wikibot.reading.content import ENTRY, Content
 from wikibot.reading.page import Page, Revision
-from wikibot.reading.records import Entry, read_entry
+from wikibot.reading.records import Entry, Fault, read_entry
 from wikibot.reading.vocabulary import Vocabulary
 from wikibot.words import signed
 
@@ -34,7 +35,7 @@ ENTRY_ALTERED = define(
     "review",
     """A staff entry was changed or removed by someone else. Staff's version still counts. Putting it back
     settles this and never counts it twice. To accept a change, staff set the entry's confirmed field; to
-    accept a removal, they put the entry back, save, and remove it themselves.""",
+    accept a removal, they put the entry back, save, and then comment it out.""",
 )
 
 CONFIRMATION = "|confirmed=~~~~"
@@ -53,7 +54,9 @@ class Vouched(NamedTuple):
 def entry_history(page: Page, staff: Staff, vocabulary: Vocabulary) -> History[Slots]:
     def step(slots: Slots, content: Content, act: Act) -> Slots:
         entries = [_read_entry(use, vocabulary) for use in content.uses if use.role == ENTRY]
-        return slots if entries == [slot.shown for slot in slots] else advance(slots, entries, act)
+        if entries == [slot.shown for slot in slots if slot.shown]:
+            return slots
+        return advance(slots, entries, act, lambda entry: (entry.confirmed, entry.note))
 
     return replay(page, staff, (), step)
 
@@ -94,21 +97,46 @@ def describe(entry: Entry) -> str:
 
 def entry_findings(slots: Slots) -> Iterator[Finding]:
     for slot in slots:
-        staffs, shown, revision = slot.vouched, slot.shown, slot.touched.revision.id
-        at, subject = Spot(None, shown.line if shown else None), f"{slot.id} {shown and shown.key}"
-        if staffs and staffs.fault:
-            fault = shown.fault if shown and shown.fault else staffs.fault
-            message = f"A staff entry cannot be read: {fault.message}."
-            fix = "Ask staff to correct it. A date is best written like 2024-03-04."
-            yield UNREADABLE_ENTRY(message, fix, fault, subject=subject, revision=revision)
+        staffs, shown = slot.vouched, slot.shown
+        if staffs and staffs.fault and shown:
+            yield _about(slot, _unreadable(shown.fault or staffs.fault, is_mended=not shown.fault))
         elif staffs and slot.is_tampered:
-            change = f"changed to {describe(shown)}" if shown else "removed"
-            message = f"Staff's entry, {describe(staffs)}, was {change} {by_whom(slot.touched)}."
-            fix = "Staff's version still counts. Put it back as it was, or wait for staff to look."
-            paste = CONFIRMATION if shown else entry_text(staffs.type, staffs.date, staffs.bp, staffs.code)
-            yield ENTRY_ALTERED(message, fix, at, subject=subject, revision=revision, paste=paste)
+            yield _about(slot, _altered(staffs, shown, slot.touched))
         elif shown and not staffs:
-            what = describe(shown) + (f" ({shown.fault.message})" if shown.fault else "")
-            message = f"The page has {what} that waits for staff. It was saved {by_whom(slot.touched)}."
-            fix = "It counts once staff confirm it. If it is there by mistake, remove it."
-            yield PENDING_CLAIM(message, fix, at, subject=subject, revision=revision, paste=CONFIRMATION)
+            yield _about(slot, _claim(shown, slot.touched))
+
+
+def _about(slot: Slot[Entry], finding: Finding) -> Finding:
+    subject = f"{slot.id} {slot.shown and slot.shown.key}"
+    return replace(finding, subject=subject, revision=slot.touched.revision.id or None)
+
+
+def _unreadable(fault: Fault, is_mended: bool) -> Finding:
+    message = f"A staff entry cannot be read: {fault.message}."
+    if is_mended:
+        return UNREADABLE_ENTRY(
+            message, "It has been corrected, which staff confirm.", fault, paste=CONFIRMATION
+        )
+    return UNREADABLE_ENTRY(
+        message, "Ask staff to correct it. A date is best written like 2024-03-04.", fault
+    )
+
+
+def _altered(staffs: Entry, shown: Entry | None, act: Act) -> Finding:
+    change = f"changed to {describe(shown)}" if shown else "removed"
+    message = f"Staff's entry, {describe(staffs)}, was {change} {by_whom(act)}."
+    fix = "Staff's version still counts. Put it back as it was, or wait for staff to look."
+    if staffs.fault:
+        fix, paste = "Nothing to do: staff will look at it.", entry_text("waiver", code=ENTRY_ALTERED.code)
+    elif shown:
+        paste = "" if shown.fault else CONFIRMATION
+    else:
+        paste = entry_text(staffs.type, staffs.date, staffs.bp, staffs.code)
+    return ENTRY_ALTERED(message, fix, Spot(None, shown.line if shown else None), paste=paste or None)
+
+
+def _claim(entry: Entry, act: Act) -> Finding:
+    what = describe(entry) + (f" ({entry.fault.message})" if entry.fault else "")
+    message = f"The page has {what} that waits for staff. It was saved {by_whom(act)}."
+    fix = "It counts once staff confirm it. If it is there by mistake, remove it."
+    return PENDING_CLAIM(message, fix, Spot(None, entry.line), paste=None if entry.fault else CONFIRMATION)

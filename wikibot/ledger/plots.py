@@ -1,165 +1,128 @@
-"""What the plots on a wiki pay, and what about them needs staff."""
+"""Shares out what the plots on a wiki pay."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field, replace
 from datetime import date
+from functools import cache, cached_property
+from typing import NamedTuple
 
-from wikibot.findings import Finding, define
+from wikibot.findings import Finding
 from wikibot.ledger.account import Credit
-from wikibot.ledger.casts import Cast, cast_history
-from wikibot.ledger.entries import CONFIRMATION
-from wikibot.ledger.names import Match, Names
-from wikibot.ledger.replay import Moment, by_whom
-from wikibot.ledger.slots import Slot
+from wikibot.ledger.casts import Cast, Casts, cast_history
+from wikibot.ledger.names import Names
+from wikibot.ledger.parts import UNREADABLE_PLOT, Part, parts_of, unreadable
+from wikibot.ledger.replay import History, Moment
 from wikibot.ledger.staff import Staff
+from wikibot.ledger.titles import stays
 from wikibot.reading.content import PLOT
 from wikibot.reading.page import Page
-from wikibot.reading.records import CastName
 from wikibot.reading.vocabulary import Vocabulary
-from wikibot.words import fold, quoted
-
-PLOT_CLAIM = define(
-    "plot-claim",
-    "review",
-    """A name in a plot pays when a staff account saves it. This one was saved by someone else, so it pays
-    nothing yet. Staff accept the plot as it stands by setting its confirmed field, or remove the name.""",
-)
-PLOT_ALTERED = define(
-    "plot-altered",
-    "review",
-    """Someone other than staff changed or removed a plot, or took a name out of it. Staff's version still
-    pays. Put it back; or staff accept the plot as it stands by setting its confirmed field.""",
-)
-REDIRECT_CLAIM = define(
-    "redirect-claim",
-    "review",
-    """A name in a plot follows a redirect only if a page move left it or staff saved it. Staff settle this
-    by writing the character's own title in the plot, or by restoring the redirect.""",
-)
-UNKNOWN_CHARACTER = define(
-    "unknown-character",
-    "review",
-    "A name in a plot matches no character, so nobody is paid for it. Staff correct the name in the plot.",
-)
-UNREADABLE_PLOT = define(
-    "unreadable-plot",
-    "review",
-    """A plot's date or cast cannot be read, or its markup is broken. Where staff's own version cannot be
-    read, the counts of its cast wait until staff correct it.""",
-    hides_totals=True,
-)
-_WAIT = "Nothing to do: staff will look at it."
+from wikibot.words import fold
 
 
-@dataclass
-class Share:
+class Share(NamedTuple):
     """What the plots hold for one character."""
 
-    credits: dict[str, Credit] = field(default_factory=dict)
-    findings: list[Finding] = field(default_factory=list)
-
-
-@dataclass
-class Shares:
-    by_page: dict[int, Share] = field(default_factory=lambda: defaultdict(Share))
-    unassigned: list[Finding] = field(default_factory=list)
-    """Findings that belong to no character."""
-
-    def report(self, finding: Finding, *characters: Page | None) -> None:
-        for page in filter(None, characters):
-            self.by_page[page.id].findings.append(finding)
-        if not any(characters):
-            self.unassigned.append(finding)
+    credits: tuple[Credit, ...] = ()
+    findings: tuple[Finding, ...] = ()
 
 
 class PlotBook:
     def __init__(self, pages: Iterable[Page], staff: Staff, vocabulary: Vocabulary, undated: date) -> None:
-        self._histories = [cast_history(page, staff, vocabulary) for page in pages]
-        self._undated = undated
+        """`undated` stands in for the date of a plain file's revision."""
+        self.histories = [cast_history(page, staff, vocabulary) for page in pages]
+        self.staff, self.undated = staff, undated
+
+    def every_cast(self) -> Iterator[tuple[History[Casts], Cast]]:
+        """Each form that any plot has had."""
+        for history in self.histories:
+            for cast in dict.fromkeys(cast for casts in history.standings for cast in casts):
+                yield history, cast
 
     def cast_titles(self) -> set[str]:
-        """Every name that any plot has had."""
-        standings = {id(casts): casts for history in self._histories for casts in history.standings}
-        names = (name for casts in standings.values() for cast in casts for name in cast.names)
-        return {name.shown.title for name in names if name.shown}
+        return {name.shown.title for _, cast in self.every_cast() for name in cast.names if name.shown}
 
-    def shares(self, names: Names, moment: Moment | None) -> Shares:
-        shares = Shares()
-        for history in self._histories:
-            for cast in history.at(moment):
-                self._share_out(history.page, cast, names, shares)
-            shares.unassigned += _damage(history.page)
-        return shares
 
-    def _share_out(self, page: Page, cast: Cast, names: Names, shares: Shares) -> None:
-        plot = cast.plot.vouched or cast.plot.shown
-        if plot is None:
-            return
-        title = plot.name or page.title
-        day = plot.date or (self._undated if page.is_file else cast.plot.added.day)
-        if plot.fault:
-            message = f"The plot {quoted(title)} cannot be read: {plot.fault.message}."
-            fault = UNREADABLE_PLOT(message, "Ask staff to correct the plot.", subject=title, page=page.title)
-            shares.unassigned.append(replace(fault, field=plot.fault.field, line=plot.fault.line))
-        for name in cast.names:
-            listed = name.vouched or name.shown
-            if listed is None:
+class Shares:
+    """A character's share costs what its own plots cost, at whatever moment it is asked for."""
+
+    def __init__(self, book: PlotBook, names: Names) -> None:
+        self._book, self._names = book, names
+        self._parts = cache(lambda page, cast: list(parts_of(page, cast, names)))
+        self._stays = cache(stays)
+        self._dealt: dict[int, dict[Page, list[Part]]] = {}
+
+    def of(self, character: Page, moment: Moment | None) -> Share:
+        parts = [
+            part
+            for history in self._naming.get(character, {}).values()
+            for part in self._deal(history.page, history.at(moment)).get(character, ())
+        ]
+        credits = self._credits(part for part in parts if part.match.character is character)
+        findings = (finding for part in parts for finding in part.findings(character, self._names))
+        return Share(tuple(credits), tuple(findings))
+
+    def unassigned(self) -> Iterator[Finding]:
+        """The findings that belong to no character."""
+        for history in self._book.histories:
+            for cast in history.at(None):
+                yield from unreadable(history.page, cast)
+                for part in self._parts(history.page, cast):
+                    if not part.characters:
+                        yield from part.findings(None, self._names)
+            yield from _damage(history.page)
+
+    @cached_property
+    def _naming(self) -> dict[Page, dict[int, History[Casts]]]:
+        """The plot pages that have ever concerned each character."""
+        naming: dict[Page, dict[int, History[Casts]]] = defaultdict(dict)
+        for history, cast in self._book.every_cast():
+            for part in self._parts(history.page, cast):
+                for character in part.characters:
+                    naming[character][history.page.id] = history
+        return naming
+
+    def _deal(self, page: Page, casts: Casts) -> dict[Page, list[Part]]:
+        if id(casts) not in self._dealt:
+            dealt = self._dealt[id(casts)] = defaultdict(list)
+            for part in (part for cast in casts for part in self._parts(page, cast)):
+                for character in part.characters:
+                    dealt[character].append(part)
+        return self._dealt[id(casts)]
+
+    def _credits(self, parts: Iterable[Part]) -> list[Credit]:
+        """One for each plot, from its earliest mention. A plot with no name is known by its page."""
+        named: dict[str, Credit] = {}
+        nameless: dict[Page, Credit] = {}
+        for part in parts:
+            if not part.name.voucher or part.plot.fault:
                 continue
-            match = names.match(listed.title, name.voucher or name.added)
-            for finding, *characters in _doubts(page, cast, name, match, names, title, listed):
-                shares.report(finding, *characters)
-            if not name.voucher or not match.character:
-                continue
-            share = shares.by_page[match.character.id]
-            if plot.fault:
-                share.findings.append(fault)
-            elif (earlier := share.credits.get(fold(title))) is None or day < earlier.day:
-                share.credits[fold(title)] = Credit(day, title, page.title, name.voucher)
+            day = part.plot.date or (self._book.undated if part.page.is_file else part.cast.plot.added.day)
+            credit = Credit(day, part.title, part.page.title, part.name.voucher)
+            if name := fold(part.plot.name):
+                named[name] = _earlier(named.get(name, credit), credit)
+            else:
+                nameless[part.page] = _earlier(nameless.get(part.page, credit), credit)
+        alone = []
+        for page, credit in nameless.items():
+            if same := self._namesake(page, credit, named):
+                named[same] = _earlier(named[same], credit)
+            else:
+                alone.append(credit)
+        return [*named.values(), *alone]
+
+    def _namesake(self, page: Page, credit: Credit, named: dict[str, Credit]) -> str | None:
+        """The named plot that has this page's title. A player's later move neither joins nor parts them."""
+        for title, arrival in self._stays(page):
+            if other := named.get(fold(title)):
+                is_known = arrival.moment <= max(credit.voucher.moment, other.voucher.moment)
+                if is_known or self._book.staff.saved(arrival):
+                    return fold(title)
+        return None
 
 
-def _doubts(
-    page: Page, cast: Cast, name: Slot[CastName], match: Match, names: Names, title: str, listed: CastName
-) -> Iterator[tuple[Finding, *tuple[Page | None, ...]]]:
-    """Each finding about one name, with the characters whose sheets show it."""
-    who, plot = quoted(listed.title), f"the plot {quoted(title)}"
-    about = f"{page.id} {cast.plot.id} {listed.title}"
-    if name.is_claim:
-        message = f"The name {who} in {plot} waits for staff. It was saved {by_whom(name.touched)}."
-        finding = PLOT_CLAIM(message, "It pays once staff confirm it.", subject=about, paste=CONFIRMATION)
-        yield (
-            replace(finding, page=page.title, revision=name.touched.revision.id),
-            match.character or match.claimed,
-        )
-        return
-    if cast.plot.is_tampered or name.is_tampered:
-        act = cast.plot.touched if cast.plot.is_tampered else name.touched
-        what = f"The name {who} was taken out of {plot}"
-        if cast.plot.is_tampered:
-            what = f"The plot {quoted(title)} was {'changed' if cast.plot.shown else 'removed'}"
-        finding = PLOT_ALTERED(
-            f"{what} {by_whom(act)}.", f"Staff's version still pays. {_WAIT}", subject=about
-        )
-        paste = CONFIRMATION if cast.plot.shown else None
-        yield replace(finding, page=page.title, revision=act.revision.id, paste=paste), match.character
-    if match.claim:
-        message = (
-            f"The name {who} in {plot} is a redirect that waits for staff. It was saved"
-            f" {by_whom(match.claim)}."
-        )
-        finding = REDIRECT_CLAIM(message, _WAIT, subject=about, page=match.redirect)
-        paste = f"[[{match.claimed.title}]]" if match.claimed else None
-        yield replace(finding, revision=match.claim.revision.id, paste=paste), match.character, match.claimed
-    elif not match.character:
-        meant = names.nearest(listed.title)
-        message = f"The name {who} in {plot} matches no character."
-        message += f" The nearest is {quoted(meant)}." if meant else ""
-        finding = UNKNOWN_CHARACTER(message, "Correct the name in the plot.", subject=about, page=page.title)
-        yield (
-            replace(
-                finding, line=listed.line, revision=name.added.id or None, paste=meant and f"[[{meant}]]"
-            ),
-        )
+def _earlier(first: Credit, second: Credit) -> Credit:
+    return second if second.day < first.day else first
 
 
 def _damage(page: Page) -> Iterator[Finding]:

@@ -6,7 +6,7 @@ from datetime import date
 from itertools import pairwise
 from typing import Any
 
-from wikibot.ledger.baseline import at_level
+from wikibot.ledger.cures import at_level
 from wikibot.systems.base import System
 from wikibot.systems.model import Build, Funds, Step, Trait, level_of
 

@@ -56,7 +56,7 @@ def replay(page: Page, staff: Staff, start: S, advance: Callable[[S, Content, Ac
 
 def _can_revert(revision: Revision, staff: Staff) -> bool:
     # The bot may run under a staff login, and its counts may happen to recreate an earlier text.
-    return staff.includes(revision.user, revision.time) and revision.job is None
+    return staff.saved(revision) and revision.job is None
 
 
 def _doubt(page: Page, index: int, previous: Content, content: Content, staff: Staff) -> str | None:
@@ -67,7 +67,7 @@ def _doubt(page: Page, index: int, previous: Content, content: Content, staff: S
         return HIDDEN_AUTHOR
     if previous.refusal or page.follows_gap(index):
         return AFTER_GAP
-    if not staff.includes(revision.user, revision.time):
+    if not staff.saved(revision):
         return NOT_STAFF
     if previous.leftovers and Counter(previous.leftovers) - Counter(content.leftovers):
         return FROM_SUBST

@@ -58,14 +58,21 @@ class Slot(Generic[R]):
         return replace(self, vouched=self.shown, voucher=revision)
 
 
-def advance(slots: Sequence[Slot[R]], records: Sequence[R], act: Act) -> tuple[Slot[R], ...]:
-    """The slots after an edit that left these records on the page."""
+def advance(
+    slots: Sequence[Slot[R]],
+    records: Sequence[R],
+    act: Act,
+    detail: Callable[[R], Hashable] = lambda record: record.confirmed,
+) -> tuple[Slot[R], ...]:
+    """The slots after an edit that left these records on the page. `detail` tells two alike apart."""
     # Of two alike, staff's is matched first: a copy can never stand in for it, or outlive it.
     free = dict(sorted(enumerate(slots), key=lambda pair: pair[1].is_claim))
     unmatched = dict(enumerate(records))
     after: dict[int, Slot[R]] = {}
 
     def match(of_slot: Callable[[Slot[R]], Hashable], of_record: Callable[[R], Hashable]) -> None:
+        if not free or not unmatched:
+            return
         waiting: dict[Hashable, list[int]] = {}
         for position in reversed(unmatched):
             waiting.setdefault(of_record(unmatched[position]), []).append(position)
@@ -73,6 +80,7 @@ def advance(slots: Sequence[Slot[R]], records: Sequence[R], act: Act) -> tuple[S
             if positions := waiting.get(of_slot(slot)):
                 after[index] = _changed(free.pop(index), unmatched.pop(positions.pop()), act)
 
+    match(lambda s: (s.shown.key, detail(s.shown)) if s.shown else None, lambda r: (r.key, detail(r)))
     match(lambda s: (s.shown.key, s.shown.confirmed) if s.shown else None, lambda r: (r.key, r.confirmed))
     match(lambda s: s.shown.key if s.shown else None, lambda r: r.key)
     match(lambda s: s.vouched.key if s.vouched else None, lambda r: r.key)
@@ -80,18 +88,22 @@ def advance(slots: Sequence[Slot[R]], records: Sequence[R], act: Act) -> tuple[S
         if index in free and position in unmatched:
             after[index] = _changed(free.pop(index), unmatched.pop(position), act)
 
+    copies: dict[Hashable, list[int]] = {}
+    for index, slot in after.items():
+        if slot.is_claim and slot.shown:
+            copies.setdefault(slot.shown.key, []).append(index)
     for index, slot in free.items():
         if not slot.vouched:
             continue
-        twin = next(
-            (i for i, s in after.items() if s.is_claim and s.shown and s.shown.key == slot.vouched.key), None
-        )
-        if twin is not None:
-            after[index] = replace(slot, shown=after.pop(twin).shown)
+        if twins := copies.get(slot.vouched.key):
+            after[index] = replace(slot, shown=after.pop(twins.pop()).shown)
         elif slot.shown is None:
             after[index] = slot
-        elif act.doubt or slot.is_tampered:
+        elif act.doubt:
             after[index] = replace(slot, shown=None, touched=act)
+        elif slot.is_tampered:
+            # Staff removed someone else's version, not their own.
+            after[index] = replace(slot, shown=None)
 
     added = (Slot((act.revision.id, n), act.revision, act, record) for n, record in unmatched.items())
     new = [slot if act.doubt else slot.vouch(act.revision) for slot in added]
@@ -107,13 +119,18 @@ def _changed(slot: Slot[R], record: R, act: Act) -> Slot[R]:
     if record == before:
         return slot
     is_edited = before is None or before.key != record.key
-    slot = replace(slot, shown=record, touched=act if is_edited else slot.touched)
+    slot = replace(slot, shown=record)
+    if is_edited:
+        # A claim that is rewritten is a new one, and must not lend its age to what takes its place.
+        slot = replace(slot, touched=act, added=act.revision if slot.is_claim else slot.added)
     if act.doubt:
         return slot
-    is_put_back = slot.vouched is not None and slot.vouched.key == record.key
-    if (is_edited and not is_put_back) or (not is_edited and is_confirmation(before, record)):
-        return slot.vouch(act.revision)
-    return slot
+    staffs = slot.vouched if slot.vouched and slot.vouched.key == record.key else None
+    if is_edited:
+        is_vouched = staffs is None
+    else:
+        is_vouched = is_confirmation(before, record) and (staffs is None or is_confirmation(staffs, record))
+    return slot.vouch(act.revision) if is_vouched else slot
 
 
 def _likely_pairs(slots: dict[int, Slot[R]], records: dict[int, R]) -> list[tuple[int, int]]:

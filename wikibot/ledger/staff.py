@@ -8,6 +8,7 @@ from datetime import UTC, datetime, time
 from typing import NamedTuple
 
 from wikibot.config.settings import StaffAccount, StaffSettings
+from wikibot.reading.page import Revision
 from wikibot.reading.rights import Groups, RightsChange
 from wikibot.wikitext.titles import user_name
 
@@ -30,7 +31,13 @@ class Staff:
             by_name[user_name(account.name)].append(_named_period(account))
         return cls(dict(by_name), _periods(groups, settings.groups), _periods(groups, settings.except_groups))
 
+    def saved(self, revision: Revision) -> bool:
+        return self.includes(revision.user, revision.time)
+
     def includes(self, user: str | None, when: float) -> bool:
+        if user not in self.by_name and user not in self.by_group:
+            return False
+
         def within(periods: Mapping[str, list[Period]]) -> bool:
             return any(start <= when <= end for start, end in periods.get(user or "", ()))
 
