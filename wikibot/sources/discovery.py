@@ -51,7 +51,7 @@ class Discovery:
 
     @cached_property
     def plots(self) -> list[Head]:
-        return [head for head in self._users_of(PLOT.__eq__) if head.namespace != TEMPLATE]
+        return self._users_of(PLOT.__eq__)
 
     @cached_property
     def lost(self) -> list[Head]:
