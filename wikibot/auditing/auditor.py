@@ -6,6 +6,7 @@ from wikibot.auditing.counts import compare_counts
 from wikibot.auditing.statement import Statement
 from wikibot.auditing.waivers import with_waivers
 from wikibot.findings import SEVERITIES
+from wikibot.ledger.replay import is_complete
 
 
 def statement_of(character: Character, share_at: ShareAt) -> Statement:
@@ -38,14 +39,7 @@ def statement_of(character: Character, share_at: ShareAt) -> Statement:
         counts=counts,
         page_id=page.id,
         revision=None if page.is_file else page.latest.id,
-        has_full_history=not page.is_file and _is_complete(character),
+        has_full_history=not page.is_file and is_complete(page),
         declines_messages=page.content(page.latest).declines_messages,
         last_edit=None if page.is_file else character.last_edit.id,
-    )
-
-
-def _is_complete(character: Character) -> bool:
-    page = character.page
-    return not any(
-        page.follows_gap(index) or not revision.digest for index, revision in enumerate(page.revisions)
     )

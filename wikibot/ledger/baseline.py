@@ -1,5 +1,6 @@
 """The baseline: what an approved character may no longer lower or drop."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -7,7 +8,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from wikibot.findings import Finding, define
-from wikibot.ledger.cures import Errors, at_level, best_cure, eases, errors_among
+from wikibot.ledger.cures import MOST_CHANGES, Errors, at_level, best_cure, eases, errors_among
 from wikibot.systems.base import System
 from wikibot.systems.model import Build, Career, Funds, Key, Step, Trait, level_of
 from wikibot.words import quoted
@@ -136,19 +137,25 @@ class Baseline:
             purchases[:] = [bought for bought in purchases if bought.since > latest_start]
 
     def _start_settling(self, step: Step, time: int) -> None:
-        errors, build = None, step.build
-        for trait in self._raised():
-            purchases = self._settling.setdefault(trait.key, [])
-            lawful = max([level_of(self._traits, trait.key), *(bought.trait.level for bought in purchases)])
-            if trait.level <= lawful or trait.key in self._traded:
-                continue
-            if errors is None:
-                # Nothing is paid for by lowering something else.
-                for lowered in self._lowered():
-                    build = at_level(build, lowered, level_of(self._traits, lowered.key))
-                errors = self._errors_in(step, build, time)
+        waiting = [
+            (trait, lawful)
+            for trait in self._raised()
+            if trait.key not in self._traded and trait.level > (lawful := self._lawful_level(trait.key))
+        ]
+        if not waiting:
+            return
+        # Nothing is paid for by lowering something else.
+        undone = {trait.key for trait in self._lowered()}
+        build = {key: trait for key, trait in step.build.items() if key not in undone}
+        build |= {key: trait for key, trait in self._traits.items() if key in undone}
+        errors = self._errors_in(step, build, time)
+        for trait, lawful in waiting if not errors or len(waiting) <= MOST_CHANGES else ():
             if not errors or not eases(errors, self._errors_in(step, at_level(build, trait, lawful), time)):
-                purchases.append(_Purchase(trait, time))
+                self._settling.setdefault(trait.key, []).append(_Purchase(trait, time))
+
+    def _lawful_level(self, key: Key) -> int:
+        purchases = self._settling.get(key)
+        return purchases[-1].trait.level if purchases else level_of(self._traits, key)
 
     def _follow_renames(self) -> None:
         for key, old in list(self._renamed_from.items()):
@@ -156,10 +163,12 @@ class Baseline:
                 # With both on the sheet, it was a new purchase after all.
                 del self._renamed_from[key], self._traits[key]
                 self._traits[old.key] = old
-        for old in self._lowered():
-            group = self._system.rename_group(old)
-            new = next((t for t in self._raised() if self._system.rename_group(t) == group), None)
-            if group and new:
+        lowered, newcomers = self._lowered(), defaultdict(list)
+        for trait in reversed(self._raised() if lowered else []):
+            newcomers[self._system.rename_group(trait)].append(trait)
+        for old in lowered:
+            if (group := self._system.rename_group(old)) and newcomers[group]:
+                new = newcomers[group].pop()
                 first = self._renamed_from.pop(old.key, old)
                 del self._traits[old.key]
                 self._traits[new.key] = new

@@ -8,6 +8,8 @@ from wikibot.systems.model import Build, Key, Trait, level_of
 
 Errors = dict[tuple[str, str], int]
 """How far past its rule each error is."""
+MOST_CHANGES = 40
+"""Weighing changes one by one takes time by the square. No edit in play comes near this many."""
 _LONGEST_DESCENT = 50
 """A rank is lowered a step at a time, unless it is a wild number."""
 
@@ -28,10 +30,10 @@ def eases(before: Errors, after: Errors) -> bool:
 
 
 def best_cure(
-    baseline: Build, lowered: Iterable[Trait], build: Build, errors_of: Callable[[Build], Errors]
+    baseline: Build, lowered: list[Trait], build: Build, errors_of: Callable[[Build], Errors]
 ) -> dict[Key, Trait] | None:
     """The baseline after one step towards the build: the step that leaves least wrong, if any helps."""
-    if not (errors := errors_of(baseline)):
+    if len(lowered) > MOST_CHANGES or not (errors := errors_of(baseline)):
         return None
     cures = []
     for trait in lowered:

@@ -6,7 +6,7 @@ from datetime import date
 from itertools import pairwise
 from typing import Any
 
-from wikibot.ledger.cures import at_level
+from wikibot.ledger.cures import MOST_CHANGES, at_level
 from wikibot.systems.base import System
 from wikibot.systems.model import Build, Funds, Step, Trait, level_of
 
@@ -27,13 +27,24 @@ def purchases(
 ) -> Iterator[Purchase]:
     total = system.spent(steps[0].build) if len(steps) > 1 else 0
     for before, step in pairwise(steps):
-        build, funds = before.build, funds_on(step.day)
-        affordable = system.affords(step.build, funds) if funds else None
-        for item, trait, level in _changes(before.build, step.build):
-            build = at_level(build, trait, level)
-            points, total = (spent := system.spent(build)) - total, spent
-            is_affordable = (affordable or points <= 0) if funds else None
-            yield Purchase(step.day, item, points if funds else None, step.user, is_affordable, step.revision)
+        funds, spent = funds_on(step.day), system.spent(step.build)
+        is_within_means = funds and system.affords(step.build, funds)
+        for item, build in _one_by_one(before.build, step.build):
+            points = (spent if build is step.build else system.spent(build)) - total
+            total += points
+            affordable = bool(is_within_means or points <= 0) if funds else None
+            yield Purchase(step.day, item, points if funds else None, step.user, affordable, step.revision)
+
+
+def _one_by_one(build: Build, after: Build) -> Iterator[tuple[str, Build]]:
+    """Each change, with the build that it leaves."""
+    changes = list(_changes(build, after))
+    if len(changes) > MOST_CHANGES:
+        yield f"{len(changes)} changes", after
+        return
+    for number, (item, trait, level) in enumerate(changes, 1):
+        build = after if number == len(changes) else at_level(build, trait, level)
+        yield item, build
 
 
 def _changes(before: Build, after: Build) -> Iterator[tuple[str, Trait, int]]:

@@ -54,6 +54,11 @@ def replay(page: Page, staff: Staff, start: S, advance: Callable[[S, Content, Ac
     return History(page, start, standings)
 
 
+def is_complete(page: Page) -> bool:
+    """Whether every revision is there, with its text."""
+    return all(revision.digest and not page.follows_gap(n) for n, revision in enumerate(page.revisions))
+
+
 def _can_revert(revision: Revision, staff: Staff) -> bool:
     # The bot may run under a staff login, and its counts may happen to recreate an earlier text.
     return staff.saved(revision) and revision.job is None

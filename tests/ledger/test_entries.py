@@ -1,0 +1,158 @@
+"""An entry counts by who saved it."""
+
+import pytest
+
+from tests.support.cases import START, Case, alice, bob, bot, play_on_paper, play_on_wiki, staff
+from tests.support.story import SIGNED, entry
+
+GRANT, BIG = entry("grant|2024-03-01|2"), entry("grant|2024-03-01|20")
+DOCK = entry("grant|2024-04-01|-3")
+CLAIM, ALTERED = ["pending-claim"], ["entry-altered"]
+granted, docked = staff.append(GRANT), staff.append(DOCK)
+confirm = staff.replace("|2}}", f"|2{SIGNED}}}}}")
+
+ON_A_WIKI = [
+    Case("staff add an entry", [granted], 12),
+    Case("staff change it", [granted, staff.replace("|2}}", "|3}}")], 13),
+    Case("staff remove it", [granted, staff.replace(GRANT, "Gone.")], 10),
+    Case("a player adds one", [alice.append(GRANT)], 10, CLAIM, pasted=12),
+    Case("a player copies one", [granted, alice.append(GRANT)], 12, CLAIM, pasted=14),
+    Case("a later staff edit confirms nothing", [alice.append(BIG), granted], 12, CLAIM),
+    Case(
+        "a player types a signature",
+        [alice.append(entry("grant||2|confirmed=[[User:Staffer]]"))],
+        10,
+        CLAIM,
+        12,
+    ),
+    Case("a player changes one", [granted, alice.replace(GRANT, BIG)], 12, ALTERED, pasted=30),
+    Case("a player removes a dock", [docked, alice.replace(DOCK, "")], 7, ALTERED, pasted=7),
+    Case("staff revert tampering", [granted, alice.replace(GRANT, BIG), staff.revert(2)], 12),
+    Case(
+        "staff's revert brings back a claim", [alice.append(BIG), bob.save("Boo"), staff.revert(2)], 10, CLAIM
+    ),
+    Case("a player's revert is an edit", [granted, staff.replace(GRANT, "No."), alice.revert(2)], 10, CLAIM),
+    Case("the author is hidden", [granted, staff.hide(2, "user")], 10, CLAIM, pasted=12),
+    Case("the text is hidden", [granted, alice.append("Hi"), staff.hide(2)], 10, CLAIM, pasted=12),
+    Case("a hidden text was a player's", [alice.append(GRANT), staff.append("Hi"), staff.hide(2)], 10, CLAIM),
+    Case("the bot is not staff", [bot.append(GRANT)], 10, CLAIM),
+    Case("a move takes the history along", [granted, alice.move("Wren")], {"Wren": 12}),
+    Case(
+        "staff's move confirms nothing",
+        [alice.append(BIG), staff.move("Wren")],
+        {"Wren": 10},
+        {"Wren": CLAIM},
+    ),
+    Case("a player blanks the page", [docked, bob.save("")], 7, [*ALTERED, *ALTERED, "sheet-missing"]),
+]
+
+ON_PAPER = [
+    Case("two alike are two", [granted, granted], 14),
+    Case("staff remove one of two alike", [granted, granted, staff.replace(GRANT, "One.")], 12),
+    Case(
+        "layout means nothing",
+        [granted, alice.replace(GRANT, entry("bp = +2\n|date=1 March 2024|type=Grant"))],
+        12,
+    ),
+    Case("a note means nothing", [granted, alice.replace("|2}}", "|2|note=Well earned}}")], 12),
+    Case("order means nothing", [granted, docked, alice.save(f"{DOCK}\n{GRANT}\n{START}")], 9),
+    Case("staff edit a claim's note", [alice.append(GRANT), staff.replace("|2}}", "|2|Hm}}")], 10, CLAIM),
+    Case("staff correct a claim's amount", [alice.append(BIG), staff.replace(BIG, GRANT)], 12),
+    Case("staff remove a claim", [alice.append(BIG), staff.replace(BIG, "No.")], 10),
+    Case("a player withdraws a claim", [alice.append(BIG), alice.replace(BIG, "")], 10),
+    Case(
+        "a confirmed claim is changed",
+        [alice.append(GRANT), confirm, alice.replace("|2|", "|9|")],
+        12,
+        ALTERED,
+    ),
+    Case("a confirmation is deleted", [alice.append(GRANT), confirm, alice.revert(2)], 12),
+    Case("confirming staff's own pays once", [granted, confirm], 12),
+    Case(
+        "staff remove the original of a copy",
+        [granted, alice.append(GRANT), staff.replace(GRANT, "One.")],
+        12,
+    ),
+    Case("the copy goes with it", [granted, alice.append(GRANT), staff.save(f"{START} None.")], 10),
+    Case("a player puts one back", [granted, bob.replace(GRANT, ""), alice.append(f"Back: {GRANT}")], 12),
+    Case("it is put back twice", [granted, bob.replace(GRANT, ""), alice.append(GRANT * 2)], 12, CLAIM),
+    Case("staff correct a change", [granted, alice.replace(GRANT, BIG), staff.replace("|20}}", "|3}}")], 13),
+    Case(
+        "staff remove a forged version",
+        [docked, alice.replace("|-3", "|3"), staff.save(f"{START} No.")],
+        7,
+        ALTERED,
+        7,
+    ),
+    Case("a player comments one out", [docked, alice.replace(DOCK, f"<!--{DOCK}-->")], 7, ALTERED),
+    Case("a player garbles one", [docked, alice.replace("2024-04-01", "soon")], 7, ALTERED),
+    Case(
+        "a player breaks its braces", [docked, alice.replace("-3}}", "-3}")], 7, [*ALTERED, "broken-template"]
+    ),
+    Case("an unreadable claim hides no total", [alice.append(entry("grant||lots"))], 10, CLAIM),
+    Case(
+        "staff accept a removal",
+        [granted, alice.replace(GRANT, ""), granted, staff.replace(GRANT, f"<!--{GRANT}-->")],
+        10,
+    ),
+    Case(
+        "a revert restores the latest revision of that text",
+        [docked, alice.revert(1), bob.save("Boo"), staff.revert(1)],
+        7,
+        ALTERED,
+    ),
+    Case("staff take back their own entry", [granted, staff.revert(1)], 10),
+    Case("staff bring it back", [granted, staff.revert(1), staff.revert(2)], 12),
+    Case(
+        "closing a comment does not vouch for what it hid",
+        [alice.append(f"<!-- {BIG}"), staff.replace("<!--", "<!-- -->")],
+        10,
+        CLAIM,
+    ),
+    Case("an entry in #if", [alice.append(f"{{{{#if:|{BIG}}}}}"), staff.save(f"{START}\n{BIG}")], 10, CLAIM),
+    Case("staff's entry cannot be read", [staff.append(entry("grant|March|2"))], None, ["unreadable-entry"]),
+    Case(
+        "a player corrects it",
+        [staff.append(entry("grant|March|2")), alice.replace("March", "2024-03-01")],
+        None,
+        ["unreadable-entry"],
+        pasted=12,
+    ),
+    Case("a player removes it", [staff.append(entry("grant|March|2")), alice.revert(1)], 10, ALTERED, 10),
+    Case(
+        "a revision that is refused is a gap",
+        [alice.append(BIG + "{{a|" * 9_000), staff.save(f"{START}\n{BIG}")],
+        10,
+        CLAIM,
+    ),
+    Case("a player moves it out of sight", [docked, bob.move("Help:Maren")], {"Help:Maren": 7}),
+    Case("staff move it out of the game", [staff.move("Help:Maren")], {}),
+    Case("staff close the page", [staff.save("Gone.")], {}),
+    Case(
+        "moving a blanked page does not close it",
+        [bob.save(""), staff.move("Wren")],
+        {"Wren": 10},
+        {"Wren": [*ALTERED, "sheet-missing"]},
+    ),
+    Case(
+        "a sheet is pasted to a new page",
+        [granted, alice.save(f"{START}\n{GRANT}", on="Wren")],
+        {"Maren": 12, "Wren": 10},
+        {"Wren": CLAIM * 2},
+    ),
+    Case(
+        "a player changes the system",
+        [alice.replace("FFaD sheet|combat=1", "D6 sheet")],
+        None,
+        ["system-changed"],
+    ),
+]
+
+
+@pytest.mark.parametrize("case", ON_A_WIKI + ON_PAPER, ids=repr)
+def test_on_paper(case, tmp_path):
+    play_on_paper(case, tmp_path)
+
+
+def test_on_a_real_wiki_and_its_export(wiki, tmp_path):
+    play_on_wiki(ON_A_WIKI, wiki, tmp_path)

@@ -1,0 +1,174 @@
+"""A plot pays each character that staff named, once."""
+
+import pytest
+
+from tests.support.cases import Case, alice, bob, play_on_paper, play_on_wiki, staff
+from tests.support.story import SIGNED, plot, sheet
+
+BELL, BOTH = plot("[[Maren]]"), plot("[[Maren]], [[Osk]]")
+NAMELESS = plot("[[Maren]]", "date=2024-05-12")
+CLAIM, ALTERED = ["plot-claim"], ["plot-altered"]
+osk, told = bob.save(sheet(), on="Osk"), staff.save(BELL, on="Bell")
+told_of_both, nameless = staff.save(BOTH, on="Bell"), staff.save(NAMELESS, on="Bell")
+join = bob.replace("[[Maren]]", "[[Maren]], [[Osk]]", on="Bell")
+blank = bob.save("", on="Bell")
+
+
+def pair(maren, osk):
+    return {"Maren": maren, "Osk": osk}
+
+
+ON_A_WIKI = [
+    Case("one edit pays the cast", [osk, told_of_both], pair(11, 11)),
+    Case("a player writes a plot", [alice.save(BELL, on="Bell")], 10, CLAIM, pasted=11),
+    Case("a player adds a name", [osk, told, join], pair(11, 10), {"Osk": CLAIM}, pasted=pair(11, 11)),
+    Case(
+        "a player takes a name out",
+        [osk, told_of_both, alice.replace(", [[Osk]]", "", on="Bell")],
+        pair(11, 11),
+        {"Osk": ALTERED},
+        pasted=pair(11, 10),
+    ),
+    Case("a player blanks the page", [told, blank], 11, ALTERED, pasted=11),
+    Case("staff blank the page", [told, staff.save("", on="Bell")], 10),
+    Case("an admin deletes the page", [told, staff.delete(on="Bell")], 10),
+    Case(
+        "moving its page does not repeat it",
+        [nameless, staff.save(BELL, on="Recap"), alice.move("Fair", on="Bell")],
+        11,
+    ),
+]
+
+ON_PAPER = [
+    Case("staff add a name", [osk, told, staff.save(BOTH, on="Bell")], pair(11, 11)),
+    Case("staff remove a name", [osk, told_of_both, staff.replace(", [[Osk]]", "", on="Bell")], pair(11, 10)),
+    Case("a name is listed twice", [staff.save(plot("[[Maren]], Maren, [[Maren|her]]"), on="Bell")], 11),
+    Case("a plot is told on two pages", [told, staff.save(plot("Maren", "name=bell"), on="Recap")], 11),
+    Case("two plots share a page", [staff.save(BELL + plot("Maren", "name=Fair"), on="Recap")], 12),
+    Case("a plot stands on the sheet's page", [staff.append(BELL)], 11),
+    Case("a plot in the future", [staff.save(plot("Maren", "date=2099-01-01"), on="Bell")], 10),
+    Case("a plot in the Template namespace", [staff.save(BELL, on="Template:Bell")], 10),
+    Case(
+        "a player moves one out of there",
+        [staff.save(BELL, on="Template:Bell"), alice.move("Bell", on="Template:Bell")],
+        10,
+    ),
+    Case("a player moves one into there", [told, bob.move("Template:Bell", on="Bell")], 11),
+    Case("a player copies a plot", [told, alice.save(BELL.replace("Bell", "Fair"), on="Fair")], 11, CLAIM),
+    Case("a player renames it", [told, alice.replace("Bell", "Fair", on="Bell")], 11, ALTERED, pasted=11),
+    Case("a player postdates it", [told, bob.replace("2024", "2099", on="Bell")], 11, ALTERED, pasted=10),
+    Case("a player garbles its date", [told, bob.replace("2024-05-12", "May", on="Bell")], 11, ALTERED),
+    Case(
+        "a player rewrites its layout",
+        [told, bob.save(plot("\n* Maren", "date=12 May 2024|name=bell"), on="Bell")],
+        11,
+    ),
+    Case("staff revert a blanking", [told, blank, staff.revert(1, on="Bell")], 11),
+    Case(
+        "staff's revert brings back a claim",
+        [osk, told, join, blank, staff.revert(2, on="Bell")],
+        pair(11, 10),
+        {"Osk": CLAIM},
+    ),
+    Case(
+        "staff edit the story",
+        [osk, told, join, staff.append("The end.", on="Bell")],
+        pair(11, 10),
+        {"Osk": CLAIM},
+    ),
+    Case(
+        "staff edit the date",
+        [osk, told, join, staff.replace("-12", "-13", on="Bell")],
+        pair(11, 10),
+        {"Osk": CLAIM},
+    ),
+    Case(
+        "staff add one name to a player's plot",
+        [osk, bob.save(plot("[[Osk]]"), on="Bell"), told_of_both],
+        pair(11, 10),
+        {"Osk": CLAIM},
+    ),
+    Case(
+        "a player confirms",
+        [osk, told, bob.save(BOTH.replace("}}", f"{SIGNED}}}}}"), on="Bell")],
+        pair(11, 10),
+        {"Osk": CLAIM},
+    ),
+    Case(
+        "a name comes after the confirmation",
+        [osk, staff.save(BELL.replace("}}", f"{SIGNED}}}}}"), on="Bell"), join],
+        pair(11, 10),
+        {"Osk": CLAIM},
+        pasted=pair(11, 11),
+    ),
+    Case(
+        "a player puts a twin in front of it",
+        [osk, told, bob.save(f"{plot('[[Osk]]')}\n{BELL}", on="Bell")],
+        pair(11, 10),
+        {"Osk": CLAIM},
+        pasted=pair(11, 11),
+    ),
+    Case(
+        "staff mend the braces behind which a name was added",
+        [osk, told, bob.save(BOTH[:-1], on="Bell"), staff.save(BOTH, on="Bell")],
+        pair(11, 10),
+        {"Osk": CLAIM},
+        pasted=pair(11, 11),
+    ),
+    Case(
+        "staff mend a cast behind which a name was added",
+        [osk, told, bob.save(plot("[[Maren]], {{x}}, [[Osk]]"), on="Bell"), told_of_both],
+        pair(11, 10),
+        {"Osk": CLAIM},
+    ),
+    Case("staff mend their own braces", [staff.save(BELL[:-1], on="Bell"), told], 11),
+    Case(
+        "a plot is broken",
+        [told, bob.save(BELL[:-1], on="Bell")],
+        11,
+        {"Maren": ALTERED, None: ["unreadable-plot"]},
+    ),
+    Case(
+        "a player corrects staff's unreadable date",
+        [staff.save(plot("[[Maren]]", "name=Bell|date=May"), on="Bell"), alice.save(BELL, on="Bell")],
+        None,
+        {"Maren": [*ALTERED, "unreadable-plot"], None: ["unreadable-plot"]},
+        pasted=11,
+    ),
+    Case(
+        "a player's plot cannot be read",
+        [alice.save(plot("Maren", "date=May"), on="Bell")],
+        10,
+        {"Maren": CLAIM, None: ["unreadable-plot"]},
+    ),
+    Case("a nameless plot is blanked", [nameless, blank], 11, ALTERED, pasted=11),
+    Case(
+        "a name with markup is blanked",
+        [staff.save(plot("Maren", "name=Bell &#124; [1] &amp; co's"), on="Bell"), blank],
+        11,
+        ALTERED,
+        11,
+    ),
+    Case(
+        "a player moves a plot onto another's name",
+        [staff.save(NAMELESS, on="Fair"), staff.save(BELL, on="Recap"), bob.move("Bell", on="Fair")],
+        12,
+    ),
+    Case(
+        "staff retell a plot by its new title",
+        [staff.save(NAMELESS, on="Fair"), bob.move("Bell", on="Fair"), staff.save(BELL, on="Recap")],
+        11,
+    ),
+    Case(
+        "a title is used for one plot after another", [nameless, staff.move("Fair", on="Bell"), nameless], 12
+    ),
+]
+
+
+@pytest.mark.parametrize("case", ON_A_WIKI + ON_PAPER, ids=repr)
+def test_on_paper(case, tmp_path):
+    play_on_paper(case, tmp_path)
+
+
+def test_on_a_real_wiki_and_its_export(wiki, tmp_path):
+    play_on_wiki(ON_A_WIKI, wiki, tmp_path)

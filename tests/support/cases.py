@@ -1,0 +1,147 @@
+"""Cases of who may create BP, written so that many can share one wiki.
+
+Each starts from an approved sheet on the page Maren. The names in `_NAMES` get the case's number added.
+"""
+
+import re
+from dataclasses import dataclass, field
+from functools import partial
+
+import wikibot
+from tests.support.bot import by_title, codes
+from tests.support.story import APPROVED, PaperWiki, sheet
+
+START = f"{sheet('combat=1')}\n{APPROVED}"
+_NAMES = re.compile(r"(?i)\b(Maren|Marn|Osk|Wren|Bell|Fair|Recap|Thistle|Gift)\b")
+
+
+class Actor:
+    """Each method returns a step. Revisions are numbered from 1."""
+
+    def __init__(self, name):
+        self._name = name
+
+    def __getattr__(self, verb):
+        return lambda *texts, on="Maren", **more: (self._name, verb, (on, *texts), more)
+
+
+staff, alice, bob, bot = map(Actor, ("Staffer", "Alice", "Bob", "SheetBot"))
+
+
+@dataclass
+class Case:
+    what: str
+    steps: list
+    earned: int | dict
+    """Maren's, or each character's."""
+    findings: list | dict = field(default_factory=list)
+    """The codes on Maren's statement, or on each; under None, those that belong to no character."""
+    pasted: int | dict | None = None
+    """What is earned once staff have pasted what the findings offer, which must leave none."""
+
+    def __repr__(self):
+        return self.what
+
+
+class Play:
+    def __init__(self, case, wiki, number):
+        self.case, self.wiki = case, wiki
+        self._own = partial(_NAMES.sub, rf"\g<1>{number:03}")
+        self._suffix = f"{number:03}"
+
+    def act(self):
+        for name, verb, texts, more in [staff.save(START), *self.case.steps]:
+            person = self.wiki[name]
+            title, *texts = (self._own(text) if isinstance(text, str) else text for text in texts)
+            if verb in ("revert", "hide"):
+                revision = person.history(title)[-texts[0]]
+                texts[0] = revision["revid"] if verb == "hide" else revision["slots"]["main"]["content"]
+            if verb == "delete":
+                person.do("delete", title=title)
+            else:
+                getattr(person, "save" if verb == "revert" else verb)(title, *texts, **more)
+
+    def check(self, report):
+        outcome = self._outcome(report)
+        assert outcome == self._expected(self.case.earned, self.case.findings), (self.case, outcome)
+
+    def paste(self, report):
+        """As the manual says: a field before the closing braces, a name in its place, else at the end."""
+        own = [(s["title"], f) for s in self._sheets(report).values() for f in s["findings"]]
+        offers = {
+            (f["page"] or title, f["paste"]): f
+            for title, f in [*own, *((None, f) for f in self._loose(report))]
+        }
+        for (title, paste), finding in offers.items():
+            text = self.wiki.text(title)
+            if paste.startswith("|"):
+                start = sum(map(len, text.splitlines(True)[: (finding["line"] or 1) - 1]))
+                end = text.index("}}", start)
+                text = text[:end] + paste + text[end:]
+            elif paste.startswith("[["):
+                text = text.replace(f"[[{re.search('“(.*?)”', finding['message'])[1]}]]", paste)
+            else:
+                text += f"\n{paste}"
+            self.wiki["Staffer"].save(title, text)
+
+    def check_pasted(self, report):
+        outcome = self._outcome(report)
+        assert outcome == self._expected(self.case.pasted, []), (self.case, outcome)
+
+    def _expected(self, earned, findings):
+        earned = earned if isinstance(earned, dict) else {"Maren": earned}
+        findings = findings if isinstance(findings, dict) else {"Maren": findings}
+        return (
+            {self._own(title): points for title, points in earned.items()},
+            {title and self._own(title): sorted(found) for title, found in findings.items() if found},
+        )
+
+    def _outcome(self, report):
+        sheets = self._sheets(report)
+        findings = {title: codes(sheet) for title, sheet in sheets.items()}
+        findings[None] = sorted(finding["code"] for finding in self._loose(report))
+        earned = {title: sheet["earned"] for title, sheet in sheets.items()}
+        return earned, {title: found for title, found in findings.items() if found}
+
+    def _sheets(self, report):
+        return {title: sheet for title, sheet in by_title(report).items() if self._suffix in title}
+
+    def _loose(self, report):
+        return [finding for finding in report["findings"] if self._suffix in finding["page"]]
+
+
+def play_on_paper(case, folder):
+    play = Play(case, PaperWiki(), 1)
+    play.act()
+    play.check(report := play.wiki.audit(folder))
+    for whole in report["sheets"]:
+        assert play.wiki.audit(folder, pages=[whole["title"]])["sheets"] == [whole]
+    if case.pasted is not None:
+        play.paste(report)
+        play.check_pasted(play.wiki.audit(folder))
+
+
+def play_on_wiki(cases, wiki, folder):
+    """Also holds that the wiki's export gives the same answers."""
+    plays = [Play(case, wiki, number) for number, case in enumerate(cases, 1)]
+    for play in plays:
+        play.act()
+    report = wikibot.audit(wiki=wiki.api)
+    for play in plays:
+        play.check(report)
+    exported = wikibot.audit(wiki.export(folder / "wiki.xml"), staff=["Staffer"])
+    assert without_links(exported["sheets"]) == without_links(report["sheets"])
+    assert without_links(exported["findings"]) == without_links(report["findings"])
+
+    settled = [play for play in plays if play.case.pasted is not None]
+    for play in settled:
+        play.paste(report)
+    report = wikibot.audit(wiki=wiki.api)
+    for play in settled:
+        play.check_pasted(report)
+
+
+def without_links(data):
+    if isinstance(data, dict):
+        return {key: without_links(value) for key, value in data.items() if not key.endswith("url")}
+    return list(map(without_links, data)) if isinstance(data, list) else data
