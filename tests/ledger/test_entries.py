@@ -47,6 +47,9 @@ ON_A_WIKI = [
 ]
 
 ON_PAPER = [
+    Case("a field is given twice", [staff.append(entry("grant|bp=1|bp=2"))], 12, ["given-twice"]),
+    Case("staff strike one out", [granted, staff.replace(GRANT, f"<s>{GRANT}</s>")], 10),
+    Case("a player strikes one out", [docked, alice.replace(DOCK, f"<s>{DOCK}</s>")], 7, ALTERED),
     Case("two alike are two", [granted, granted], 14),
     Case("staff remove one of two alike", [granted, granted, staff.replace(GRANT, "One.")], 12),
     Case(

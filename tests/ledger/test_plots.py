@@ -40,6 +40,12 @@ ON_A_WIKI = [
 ]
 
 ON_PAPER = [
+    Case(
+        "a field is given twice",
+        [staff.save(plot("Maren", "characters=Osk"), on="Bell")],
+        11,
+        {None: ["given-twice"]},
+    ),
     Case("staff add a name", [osk, told, staff.save(BOTH, on="Bell")], pair(11, 11)),
     Case("staff remove a name", [osk, told_of_both, staff.replace(", [[Osk]]", "", on="Bell")], pair(11, 10)),
     Case("a name is listed twice", [staff.save(plot("[[Maren]], Maren, [[Maren|her]]"), on="Bell")], 11),

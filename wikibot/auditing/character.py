@@ -16,6 +16,7 @@ from wikibot.ledger.titles import is_unchanged
 from wikibot.reading import checks
 from wikibot.reading.content import ENTRY, is_sheet
 from wikibot.reading.page import Page, Revision
+from wikibot.reading.record_fields import given_twice
 from wikibot.reading.summaries import Job
 from wikibot.systems.assembly import Sheet
 from wikibot.systems.base import System
@@ -126,6 +127,7 @@ class Character:
             )
             fix = "Mend the markup there; the page's history shows when it last worked."
             yield checks.BROKEN_TEMPLATE(message, fix, damage, subject=damage.reason)
+        yield from given_twice(content.uses, ENTRY, self.game.vocabulary)
         if sheet:
             yield from sheet.findings
         elif not any(is_sheet(damage.role) for damage in damaged):

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from datetime import date
 from functools import cache, cached_property
 from typing import NamedTuple
@@ -16,6 +17,7 @@ from wikibot.ledger.staff import Staff
 from wikibot.ledger.titles import stays
 from wikibot.reading.content import PLOT
 from wikibot.reading.page import Page
+from wikibot.reading.record_fields import given_twice
 from wikibot.reading.vocabulary import Vocabulary
 from wikibot.words import fold
 
@@ -31,7 +33,7 @@ class PlotBook:
     def __init__(self, pages: Iterable[Page], staff: Staff, vocabulary: Vocabulary, undated: date) -> None:
         """`undated` stands in for the date of a plain file's revision."""
         self.histories = [cast_history(page, staff, vocabulary) for page in pages]
-        self.staff, self.undated = staff, undated
+        self.staff, self.vocabulary, self.undated = staff, vocabulary, undated
 
     def every_cast(self) -> Iterator[tuple[History[Casts], Cast]]:
         """Each form that any plot has had."""
@@ -70,7 +72,7 @@ class Shares:
                 for part in self._parts(history.page, cast):
                     if not part.characters:
                         yield from part.findings(None, self._names)
-            yield from _damage(history.page)
+            yield from _markup_findings(history.page, self._book.vocabulary)
 
     @cached_property
     def _naming(self) -> dict[Page, dict[int, History[Casts]]]:
@@ -125,8 +127,11 @@ def _earlier(first: Credit, second: Credit) -> Credit:
     return second if second.day < first.day else first
 
 
-def _damage(page: Page) -> Iterator[Finding]:
-    for damage in page.content(page.latest).damage:
+def _markup_findings(page: Page, vocabulary: Vocabulary) -> Iterator[Finding]:
+    content = page.content(page.latest)
+    for finding in given_twice(content.uses, PLOT, vocabulary):
+        yield replace(finding, page=page.title)
+    for damage in content.damage:
         if damage.role == PLOT:
             message = f"A plot on this page cannot be read: {damage.reason}."
             yield UNREADABLE_PLOT(
