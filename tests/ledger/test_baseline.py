@@ -16,7 +16,7 @@ GRIP, HOLD = "powers=Grip (+1): holding on", "powers=Hold (+1): holding on"
 START = datetime(2024, 3, 1, tzinfo=UTC)
 TODAY = date(2024, 3, 7)
 
-# The approved fields, then each edit as (hours later, fields) or staff's (hours later, entry), then the codes.
+# The approved fields; each edit as (hours later, fields) or staff's (hours later, entry); the codes.
 CASES = {
     "raising needs nobody": ("combat=1", [(1, "combat=2|craft=1")], []),
     "lowering": ("combat=2", [(1, "combat=1")], LOWERED),

@@ -9,14 +9,13 @@ from typing import Any
 from wikibot.auditing.game import Game
 from wikibot.findings import Finding, Spot
 from wikibot.ledger.baseline import Unread
-from wikibot.ledger.entries import Slots, Vouched, entry_history, vouched
+from wikibot.ledger.entries import Slots, Vouched, entry_history, repeated_fields, vouched
 from wikibot.ledger.replay import History, Moment
 from wikibot.ledger.tenures import Approval
 from wikibot.ledger.titles import is_unchanged
 from wikibot.reading import checks
 from wikibot.reading.content import ENTRY, is_sheet
 from wikibot.reading.page import Page, Revision
-from wikibot.reading.record_fields import given_twice
 from wikibot.reading.summaries import Job
 from wikibot.systems.assembly import Sheet
 from wikibot.systems.base import System
@@ -127,7 +126,7 @@ class Character:
             )
             fix = "Mend the markup there; the page's history shows when it last worked."
             yield checks.BROKEN_TEMPLATE(message, fix, damage, subject=damage.reason)
-        yield from given_twice(content.uses, ENTRY, self.game.vocabulary)
+        yield from repeated_fields(content, ENTRY, self.game.vocabulary)
         if sheet:
             yield from sheet.findings
         elif not any(is_sheet(damage.role) for damage in damaged):

@@ -12,6 +12,7 @@ from wikibot.ledger.slots import Act, Slot, advance
 from wikibot.ledger.staff import Staff
 from wikibot.reading.content import ENTRY, Content
 from wikibot.reading.page import Page, Revision
+from wikibot.reading.record_fields import given_twice
 from wikibot.reading.records import Entry, Fault, read_entry
 from wikibot.reading.vocabulary import Vocabulary
 from wikibot.words import signed
@@ -77,6 +78,13 @@ def entry_text(kind: str, day: date | None = None, bp: int | None = None, code: 
         "{{BP entry"
         + "".join(f"|{name}={value}" for name, value in fields.items() if value is not None)
         + "}}"
+    )
+
+
+def repeated_fields(content: Content, role: str, vocabulary: Vocabulary) -> Iterator[Finding]:
+    """A second confirmation may simply be pasted after the first."""
+    return (
+        finding for finding in given_twice(content.uses, role, vocabulary) if finding.field != "confirmed"
     )
 
 

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from wikibot.findings import Finding
 from wikibot.ledger.account import Credit
 from wikibot.ledger.casts import Cast, Casts, cast_history
+from wikibot.ledger.entries import repeated_fields
 from wikibot.ledger.names import Names
 from wikibot.ledger.parts import UNREADABLE_PLOT, Part, parts_of, unreadable
 from wikibot.ledger.replay import History, Moment
@@ -17,7 +18,6 @@ from wikibot.ledger.staff import Staff
 from wikibot.ledger.titles import stays
 from wikibot.reading.content import PLOT
 from wikibot.reading.page import Page
-from wikibot.reading.record_fields import given_twice
 from wikibot.reading.vocabulary import Vocabulary
 from wikibot.words import fold
 
@@ -129,7 +129,7 @@ def _earlier(first: Credit, second: Credit) -> Credit:
 
 def _markup_findings(page: Page, vocabulary: Vocabulary) -> Iterator[Finding]:
     content = page.content(page.latest)
-    for finding in given_twice(content.uses, PLOT, vocabulary):
+    for finding in repeated_fields(content, PLOT, vocabulary):
         yield replace(finding, page=page.title)
     for damage in content.damage:
         if damage.role == PLOT:
