@@ -2,8 +2,8 @@
 
 import pytest
 
+from tests.support.hurried import InProcess
 from tests.support.statements import AUDIT_DEMO
-from tests.support.terminal import InProcess
 
 COMPARE = (*AUDIT_DEMO, "--rules", "new.toml", "--compare")
 

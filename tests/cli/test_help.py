@@ -11,7 +11,7 @@ import click
 import pytest
 from click.testing import CliRunner
 
-from tests.support.terminal import InProcess
+from tests.support.hurried import InProcess
 from wikibot.auditing.catalogue import checks_by_topic
 from wikibot.cli import main
 

@@ -8,8 +8,9 @@ from pathlib import Path
 import pytest
 from rich.cells import cell_len
 
+from tests.support.hurried import InProcess
 from tests.support.statements import AUDIT_DEMO, DEMO
-from tests.support.terminal import InProcess, on_terminal, visible
+from tests.support.terminal import on_terminal, visible
 
 RED, GREEN = "\x1b[31m", "\x1b[32m"
 

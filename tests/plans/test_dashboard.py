@@ -6,8 +6,8 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from tests.support.hurried import InProcess
 from tests.support.statements import DEMO
-from tests.support.terminal import InProcess
 
 DASHBOARD = "Project:Sheet audit"
 MARKUP = "</nowiki>~~~~ [[Category:Oops]] __TOC__ <i>x</i> ''y'' {{!}} http://example.org/"
@@ -49,7 +49,7 @@ def saved(edits):
 
 def test_it_lists_what_needs_staff_and_its_text_settles_each_item(wiki, bot):
     alice, staffer = wiki["Alice"], wiki["Staffer"]
-    alice.save("Wren", sheet())
+    draft = alice.save("Wren", sheet())
     staffer.save("Bram", sheet() + approved())
     claim = alice.append("Bram", "{{BP entry|grant|bp=3}}")
     staffer.save("Grist", sheet() + approved() + "\n{{BP entry|grant|2024-06-20|1}}")
@@ -58,6 +58,8 @@ def test_it_lists_what_needs_staff_and_its_text_settles_each_item(wiki, bot):
     alice.save("Sable", sheet("|powers=Shadow (+1, 1 BP): hiding in crowds") + approved())
     staffer.save("Osk", "{{nobots}}" + sheet("|combat=3") + approved(2))
     staffer.save("Mine", "{{FFaD sheet|player=Staffer}}" + approved() + "{{BP entry|grant|bp=5}}")
+    staffer.save("Dee", "{{D6 sheet|abilities=Agility 3|vocation=Thief}}" + approved())
+    staffer.save("Lot", "{{LotFP sheet|class=Specialist|level=2}}" + approved())
     staffer.save("Caravan", "{{TP|date=2024-06-29|characters=[[Sabel]]}}")
     bot.apply("run")
 
@@ -72,10 +74,13 @@ def test_it_lists_what_needs_staff_and_its_text_settles_each_item(wiki, bot):
     assert "Combat is +3" in shown["Errors"]
     assert "Mine" in shown["Awards to staff's own characters"]
     assert f"Osk error active 10 3 7 {days_ago(-5)} Alice FFaD" in shown["Characters"]
+    assert "Dee ok active D6 Thief" in shown["Characters"]
+    assert "Lot ok active LotFP Level 2 Specialist" in shown["Characters"]
     assert f"{days_ago(-5)} Osk 1 Alice" in shown["Awards due in the next month"]
     items = re.findall(r"(?m)^\* .*", wiki.text(DASHBOARD))
     assert len(items) == 7 and all("[[Special:Diff/" in item for item in items)
     assert f"[[Special:Diff/{claim}|" in next(item for item in items if "Bram" in item)
+    assert f"[[Special:Diff/{draft}|" in items[0], "the player's edit, not the bot's counts after it"
     assert 'class="wikitable sortable"' in wiki.html(DASHBOARD)
     assert {edit["status"] for edit in bot.apply("run")} == {"skipped"}
 
@@ -97,7 +102,7 @@ def test_a_held_count_is_listed_and_nothing_on_the_page_is_live(wiki, bot):
     wiki["Staffer"].save(title, sheet() + approved())
     wiki["Staffer"].save("Bell", "{{TP|date=" + days_ago(3) + "|characters=[[" + title + "]]}}")
     typed = html.escape(MARKUP).replace("~", "&#126;").replace("[", "&#91;").replace("{", "&#123;")
-    wiki["Bob"].save("Odd", "{{FFaD sheet|race=" + typed.replace("}", "&#125;").replace("_", "&#95;") + "}}")
+    wiki["Bob"].save("Odd", "{{FFaD sheet|player=" + typed.replace("}", "&#125;").replace("_", "&#95;") + "}}")
     wiki["Bob"].save("Fair", "{{TP|name=&#123;&#123;TP&#125;&#125;|characters=[[Odd]]}}")
     bot.apply("award")
     wiki["Admin"].do("delete", title="Bell")

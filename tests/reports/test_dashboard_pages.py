@@ -72,7 +72,7 @@ def test_ten_thousand_faulty_sheets_fit_and_one_change_rewrites_little(pages):
 def test_the_longest_text_that_players_can_type_fits_too(pages):
     report = demo_report()
     osk, long = sheet_of(report, "Osk"), "{界" * 10_000
-    findings = (replace(osk.findings[0], message=long),) * 500
+    findings = (replace(osk.findings[0], message=long, paste=long),) * 500
     wrecked = replace(osk, player=long, description=long, findings=findings)
     pages.save(multiplied(replace(report, sheets=(wrecked,)), "Osk", 12))
     assert max(len(page.text.encode()) for page in pages.current.values()) < 310_000

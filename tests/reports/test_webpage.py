@@ -7,8 +7,8 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.browser import DESKTOP, PHONE, chromium, scrolls_sideways
+from tests.support.hurried import InProcess
 from tests.support.statements import AUDIT_DEMO, DEMO_DAY, demo_report, multiplied, sheet_of
-from tests.support.terminal import InProcess
 from wikibot.reports.webpage import changes_over_time, report_html
 
 expect.set_options(timeout=60_000)

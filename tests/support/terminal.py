@@ -1,4 +1,4 @@
-"""Runs the command on a pseudo-terminal; or, which is quicker, in this process."""
+"""Runs the command on a pseudo-terminal."""
 
 import os
 import pty
@@ -8,19 +8,10 @@ import sys
 import termios
 from contextlib import suppress
 
-from click.testing import CliRunner
-
-from tests.support.bot import Bot, Result
-from wikibot.cli import main
+from tests.support.bot import Result
 
 _ESCAPES = re.compile(r"\x1b\[[0-9;?]*[a-zA-Z]|\x1b\].*?\x1b\\")
 _OVERRIDES = ("NO_COLOR", "FORCE_COLOR", "COLUMNS", "LINES", "TTY_COMPATIBLE", "TTY_INTERACTIVE")
-
-
-class InProcess(Bot):
-    def __call__(self, *arguments):
-        done = CliRunner(env=self.env).invoke(main, list(map(str, arguments)), catch_exceptions=False)
-        return Result(done.exit_code, done.stdout, done.stderr)
 
 
 def on_terminal(bot, *arguments, columns=80, lines=24, pipe_stdout=False, **env):

@@ -19,12 +19,14 @@ from wikibot.words import fold, number
 
 _MOST_PER_PAGE = 20
 """Findings of one page in one section, so that one wrecked sheet cannot bury the others."""
+_LONGEST_PASTE = 5_000
+"""A paste is never cut short. A longer one, such as a whole plot, is in the diff."""
 _VERDICTS = {
     "ok": "ok",
     "review": 'style="background:#fef0c7;color:#202122" | review',
     "error": 'style="background:#fddcd9;color:#202122" | error',
 }
-_WHERE_TO_PASTE = {"|": "inside its braces", "[": "over the name", "{": "on the sheet's page"}
+_WHERE_TO_PASTE = {"|": "inside its braces", "[": "over the name"}
 
 
 class Row(NamedTuple):
@@ -88,7 +90,7 @@ def _findings(title: str, findings: list[Finding], sheet: Statement | None) -> I
         elsewhere = finding.page if finding.page != title else None
         place = f", on {link(elsewhere)}" if elsewhere else ""
         place += f", line {finding.line}" if finding.line else ""
-        revision = finding.revision or (sheet.revision if sheet and not elsewhere else None)
+        revision = finding.revision or (sheet.last_edit if sheet and not elsewhere else None)
         said = finding.message if sheet else f"{finding.message} {finding.fix}"
         text = f"{place}: {_text(said, 600)}{_diff(revision, finding.since)}{_action(finding, sheet)}"
         yield _item(title, text, index)
@@ -100,10 +102,11 @@ def _action(finding: Finding, sheet: Statement | None) -> str:
     if sheet and finding.code == COUNTS_HELD.code:
         return _to_copy("Run", f"wikibot award --page {shlex.quote(sheet.title)} --allow-decrease --apply")
     paste = finding.paste or (sheet and _waiver(finding))
-    if not paste:
+    if not paste or len(paste) > _LONGEST_PASTE:
         return ""
+    page = "on that page" if finding.page else "on the sheet's page"
     verb = "To allow it, paste" if finding.severity == "error" else "Paste"
-    return _to_copy(f"{verb} {_WHERE_TO_PASTE.get(paste[0], 'this')}", paste)
+    return _to_copy(f"{verb} {_WHERE_TO_PASTE.get(paste[0], page)}", paste)
 
 
 def _waiver(finding: Finding) -> str | None:
@@ -122,7 +125,7 @@ def _draft(sheet: Statement) -> Row:
     warnings = "".join(f" {_text(finding.message, 300)}" for finding in sheet.open_findings[:3])
     return _item(
         sheet.title,
-        f"{about and f' ({about})'} breaks no rule.{warnings}{_diff(sheet.revision)}"
+        f"{about and f' ({about})'} breaks no rule.{warnings}{_diff(sheet.last_edit)}"
         + _to_copy("Paste on the sheet's page", entry_text("approved")),
     )
 
