@@ -3,6 +3,9 @@
 from collections.abc import Iterable
 from difflib import get_close_matches
 
+LETTER = r"[^\s\d!-/:-@\[-^`{-~\u2000-\u206f]"
+"""A pattern for a letter of any script. \\w would leave out the vowel signs of Hindi or Thai."""
+
 
 def fold(name: str) -> str:
     """The form in which two spellings of one name are equal."""

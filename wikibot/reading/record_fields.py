@@ -12,7 +12,7 @@ from wikibot.reading.vocabulary import Vocabulary
 from wikibot.wikitext.calls import without_comments
 from wikibot.wikitext.dates import read_date
 from wikibot.wikitext.markup import Unreadable, is_nothing, plain, shown
-from wikibot.words import fold, nearest, quoted
+from wikibot.words import LETTER, fold, nearest, quoted
 
 ENTRY_FIELDS = ("type", "date", "bp", "note", "code", "confirmed")
 PLOT_FIELDS = ("name", "date", "characters", "confirmed")
@@ -107,7 +107,7 @@ class RecordFields:
     def date(self) -> date | None:
         try:
             text = plain(self.raw("date"))
-            text = re.sub(r"[^\W\d]+", lambda word: self._month(word[0]), text)
+            text = re.sub(f"{LETTER}+", lambda word: self._month(word[0]), text)
             return read_date(text, self.vocabulary.date_order) if text else None
         except Unreadable as reason:
             self.unreadable("date", reason)

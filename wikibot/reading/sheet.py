@@ -95,6 +95,8 @@ class FieldSorter:
             return (
                 f"Number it from 1 to {limits.NUMBERED_FIELDS_SHOWN}, or move it into {quoted(named.name)}."
             )
+        if written != named.slot and shown(written) == named.slot and not written.isprintable():
+            return "Type the name and the spaces around it again: one of them is not an ordinary space."
         return None if written == named.slot else f"Rename it {quoted(named.slot)}."
 
 

@@ -12,13 +12,14 @@ from wikibot.wikitext.calls import COMMENT, Span, without_comments
 from wikibot.wikitext.markup import shown
 from wikibot.wikitext.numbers import NUMBER, is_rank
 from wikibot.wikitext.scanner import PastLimit, blank_out, scan
-from wikibot.words import fold, quoted
+from wikibot.words import LETTER, fold, quoted
 
 _TAG_OR_ADDRESS = re.compile(r"<[a-zA-Z][^<>]*+>|//[^\s|\]]++")
 _EQUALS = re.compile(r"(?<!=)=(?!=)")
-_LAST_WORDS = re.compile(r"(?:\w+ ){0,2}\w+$")
+_WORD = rf"{LETTER}(?:{LETTER}|[\d'-])*+"
+_WORDS = re.compile(rf"{_WORD}(?: {_WORD}| \d++)*+")
 _LABEL_LINE = re.compile(rf"\n[ \t]*+([^\W\d][\w ]{{1,30}}?)(?:: ?| )({NUMBER})[ \t]*+(?=\n|\Z)")
-_FIRST_WORDS = re.compile(r"[^\W\d]+(?: [^\W\d]+){0,2}")
+_FIRST_WORDS = re.compile(rf"{LETTER}+(?: {LETTER}+){{0,2}}")
 _PIPED = re.compile(r"\|\s*+([^|=\n]{1,40}?) *+=")
 _MOST = 200
 
@@ -102,8 +103,8 @@ def _inner_fields(text: str, field: Field, names: FieldNames) -> Iterator[tuple[
     is_list = host is not None and host.name in names.layout.lists
     for equals in _EQUALS.finditer(text):
         before = text[max(0, equals.start() - 100) : equals.start()].rstrip(" \t")
-        last_words = before[-1:].isalnum() and _LAST_WORDS.search(before[-60:])
-        words = last_words[0].split() if last_words else []
+        phrases = _WORDS.findall(before[-60:].rpartition("=")[2])
+        words = phrases[-1].split()[-3:] if phrases and before.endswith(phrases[-1]) else []
         inner = next(filter(names.find, (" ".join(words[skip:]) for skip in range(len(words)))), None)
         if inner is None:
             continue

@@ -58,7 +58,7 @@ class LoadedShelf:
         return [page for page in self._all if PLOT in page.roles]
 
     def others(self, titles: Collection[str]) -> list[Page]:
-        return [page for page in map(self._pages.get, titles) if page and not page.had_sheet]
+        return [page for page in map(self._pages.get, titles) if page]
 
     def known(self) -> dict[int, str]:
         sheets = [page for page in self._all if page.had_sheet and page.namespace in self._scope.namespaces]

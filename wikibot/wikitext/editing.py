@@ -10,6 +10,8 @@ from wikibot.wikitext.markup import Unreadable, plain
 from wikibot.wikitext.numbers import NUMBER
 from wikibot.wikitext.scanner import COMMON_TAGS, blank_out, scan
 
+_SPACE = " \t\r\n"
+"""What the wiki trims from a name. A no-break space is not among them."""
 _FIGURE = re.compile(rf"\d{{4}}-\d\d-\d\d|(?! ){NUMBER}")
 _COMMENT_OR_FOOTNOTE = re.compile(r"<!--|<ref[\s>/]|<includeonly", re.IGNORECASE)
 _OTHER_ASIDE = re.compile(
@@ -75,7 +77,7 @@ def _filled(old: str, value: str, usual: str | None) -> str:
 def _append(text: str, call: Call, model: Argument | None, name: str, value: str) -> str:
     closer = call.end - 2
     # The new field goes before the white space that sets off the closing braces.
-    end = len(text[:closer].rstrip())
+    end = len(text[:closer].rstrip(_SPACE))
     if text[:end].rpartition("\n")[2].startswith("="):
         # Anything on the line of a heading would be part of the heading.
         end = closer
@@ -85,15 +87,15 @@ def _append(text: str, call: Call, model: Argument | None, name: str, value: str
     if model is None or model.equals is None:
         opening = "\n| " if "\n" in text[end:closer] else " | "
         return f"{text[:end]}{opening}{name} = {value}{text[end:]}"
-    before_pipe = text[len(text[: model.start - 1].rstrip()) : model.start - 1]
+    before_pipe = text[len(text[: model.start - 1].rstrip(_SPACE)) : model.start - 1]
     before_pipe = before_pipe[max(0, before_pipe.rfind("\n")) :]
     label = text[model.start : model.equals]
-    after_pipe = label[: len(label) - len(label.lstrip())]
-    padding = label[len(label.rstrip()) :]
+    after_pipe = label[: len(label) - len(label.lstrip(_SPACE))]
+    padding = label[len(label.rstrip(_SPACE)) :]
     if _is_aligned(text, call):
-        padding = " " * max(1, len(label.lstrip()) - len(name))
+        padding = " " * max(1, len(label.lstrip(_SPACE)) - len(name))
     field = f"{after_pipe}{name}{padding}={_spaces(text[model.equals + 1 :])}{value}"
-    if call.outline.rstrip().endswith("|"):
+    if call.outline.rstrip(_SPACE).endswith("|"):
         return f"{text[:end]}{field}{before_pipe}|{text[end:]}"
     return f"{text[:end]}{before_pipe}|{field}{text[end:]}"
 

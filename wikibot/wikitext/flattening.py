@@ -8,12 +8,14 @@ from wikibot import limits
 from wikibot.wikitext.calls import Call, Span
 from wikibot.wikitext.scanner import LITERAL_TAGS, PastLimit, scan
 
-PICTURE, BREAK, HIDDEN_LINE, LINK, LABEL, LINK_END, CALL, CALL_END, STRAY_STRIKE = map(chr, range(9))
+# Not NUL, which mwparserfromhell takes for the end of the text.
+MARKS = "\x01\x02\x03\x04\x05\x06\x07\x08\x0e"
+BREAK, HIDDEN_LINE, LINK, LABEL, LINK_END, CALL, CALL_END, STRAY_STRIKE, PICTURE = list(MARKS)
 CALLS = re.compile(f"{CALL}(\\d+){CALL_END}")
 STRUCK = re.compile(r"<(s|del|strike)(?:\s[^<>]*+)?>(?:(?!</?\1[\s>]).)*+</\1\s*>", re.I | re.DOTALL)
 
-_CONTROLS = re.compile("[\x00-\x08]")
-_ANY_MARKUP = re.compile("[\x00-\x08<[{&\u0335\u0336]|''")
+_CONTROLS = re.compile(f"[\0{MARKS}]")
+_ANY_MARKUP = re.compile(f"[\0{MARKS}<[{{&\u0335\u0336]|''")
 _EMPHASIS = re.compile(r"'{2,}")
 _OVERSTRUCK = re.compile(".[\u0335\u0336]")
 _ENTITY = re.compile(r"&#?\w{1,32};")

@@ -18,6 +18,7 @@ from wikibot.wikitext.flattening import (
     LABEL,
     LINK,
     LINK_END,
+    MARKS,
     PICTURE,
     STRAY_STRIKE,
     flatten,
@@ -58,17 +59,16 @@ class Item:
     """It shows a picture or a bare link, and no words."""
 
 
-_BLANK = Item("", 0)
 _TARGETS = re.compile(f"{LINK}([^{LINK}{LABEL}]*+){LABEL}")
 _LINKS = re.compile(f"{LINK}[^{LINK}{LINK_END}]*+{LINK_END}")
-_INVISIBLE = re.compile("[\x00-\x08\u00ad\u061c\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe0e\ufe0f\ufeff]")
+_INVISIBLE = re.compile(f"[{MARKS}\u00ad\u061c\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe0e\ufe0f\ufeff]")
 _BULLET = re.compile(r"(?:[*#:•·‣▪]+ ?|[-–—] (?!\d)|[-–—](?=[^\W\d])|\d{1,2}[.)] )+")
 _INDENT = re.compile(f"[ {HIDDEN_LINE}]*([*#:]*)")
 _AND = re.compile(r"(?:and|&) ")
 _SEPARATORS = re.compile(
     f"[,;·、，；\n{BREAK}()\\[\\]{LINK}{LINK_END}]"
     # One dot between words sets them apart; a row of dots is a rank.
-    r"|(?<![•◦○])•(?= ?[^\W\d]| ?\x03)"
+    rf"|(?<![•◦○])•(?= ?(?:[^\W\d]|{LINK}))"
     f"|(?<=[\\d)●○{LINK_END}{CALL_END}])(?: and | ?[&/] ?)(?=[A-Z{LINK}{CALL}])"
 )
 _NOTHING = re.compile(
@@ -120,9 +120,11 @@ def items(raw: str) -> tuple[Item, ...]:
     for separator, piece in _pieces(flat):
         lines_down += separator == "\n"
         starts_line = separator in ("\n", BREAK)
-        item = _item(piece, templates) if piece else _BLANK
         if starts_line:
             indent = len(match[1]) if (match := _INDENT.match(piece)) else 0
+        if not piece.strip():
+            continue
+        item = _item(piece, templates)
         opening = _tidy(piece.partition(CALL)[0]) + " " if item.templates else item.text
         bullet = _BULLET.match(opening) or (None if starts_line else _AND.match(opening))
         text = item.text[bullet.end() :] if bullet else item.text

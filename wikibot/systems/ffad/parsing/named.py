@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from wikibot import limits
 from wikibot.findings import Finding
 from wikibot.reading import checks
 from wikibot.systems.base import Translate
@@ -15,7 +16,6 @@ from wikibot.words import fold, quoted
 
 JOINER = re.compile(r"(?i) (?:and|or|plus) |[&/+]|(?<=\w{3})\. ")
 LABEL_END = re.compile(r":| [-–—] ")
-_LONGEST = 1_000
 _LONGEST_NAME_WORDS = 6
 _BRACKETS = re.compile(r"[(\[]([^()\[\]]*)[)\]]")
 _NAME_AND_REST = re.compile(r"([^():\[\]]+?)(?: ?((?:[(\[][^()\[\]]*[)\]] ?)+)\.?|(?: ?:| [-–—]) ?([^:]*))")
@@ -33,8 +33,8 @@ _MARKS = {word for word, forms in _FORMS.items() if forms}
 
 
 def short(text: str) -> str:
-    if len(text) > _LONGEST:
-        raise Unreadable(f"is past the limit of {_LONGEST:,} characters in one item")
+    if len(text) > limits.ITEM_CHARACTERS:
+        raise Unreadable(f"is past the limit of {limits.ITEM_CHARACTERS:,} characters in one item")
     return text
 
 
@@ -55,13 +55,9 @@ def with_descriptions_joined(found: Sequence[Item]) -> list[Item]:
     """In "Fire: flame, smoke" the comma is part of the description."""
     joined: list[Item] = []
     for item in found:
-        described = bool(joined) and LABEL_END.search(joined[-1].text)
-        if (
-            described
-            and (item.joint == "," or (item.joint and item.text[:1].islower()))
-            and not item.templates
-            and not LABEL_END.search(item.text)
-        ):
+        runs_on = item.joint == "," or (item.joint and item.text[:1].islower())
+        is_bare = not item.templates and not LABEL_END.search(item.text)
+        if joined and LABEL_END.search(joined[-1].text) and runs_on and is_bare:
             if not item.text[:1].islower() or joined[-1].text[:1].islower():
                 raise Unreadable(f"has {quoted(item.text)} after a description, which it may be part of")
             joined[-1] = replace(joined[-1], text=f"{joined[-1].text}, {item.text}")
