@@ -3,10 +3,11 @@
 import pytest
 
 from tests.support.cases import START, Case, alice, bob, bot, play_on_paper, play_on_wiki, staff
-from tests.support.story import SIGNED, entry
+from tests.support.story import SIGNED, entry, sheet
 
 GRANT, BIG = entry("grant|2024-03-01|2"), entry("grant|2024-03-01|20")
 DOCK = entry("grant|2024-04-01|-3")
+SANDBOX = "User:Bob/Osk"
 CLAIM, ALTERED = ["pending-claim"], ["entry-altered"]
 granted, docked = staff.append(GRANT), staff.append(DOCK)
 confirm = staff.replace("|2}}", f"|2{SIGNED}}}}}")
@@ -130,6 +131,28 @@ ON_PAPER = [
     ),
     Case("a player moves it out of sight", [docked, bob.move("Help:Maren")], {"Help:Maren": 7}),
     Case("staff move it out of the game", [staff.move("Help:Maren")], {}),
+    Case("a player clears a sandbox", [bob.save(sheet(), on=SANDBOX), bob.save("Done.", on=SANDBOX)], 10),
+    Case(
+        "someone else clears it",
+        [bob.save(sheet(), on=SANDBOX), alice.save("", on=SANDBOX)],
+        {"Maren": 10, SANDBOX: 10},
+        {SANDBOX: ["sheet-missing"]},
+    ),
+    Case(
+        "a player clears an approved sheet there",
+        [staff.save(START, on=SANDBOX), bob.save("", on=SANDBOX)],
+        {"Maren": 10, SANDBOX: 10},
+        {SANDBOX: [*ALTERED, "sheet-missing"]},
+    ),
+    Case(
+        "a player redirects the template",
+        [docked, bob.save("#REDIRECT [[Template:TP]]", on="Template:BP entry")],
+        7,
+    ),
+    Case("or the other way", [docked, bob.save("#REDIRECT [[Template:BP entry]]", on="Template:TP")], 7),
+    Case(
+        "or to a sheet's", [docked, bob.save("#REDIRECT [[Template:FFaD sheet]]", on="Template:D6 sheet")], 7
+    ),
     Case("staff close the page", [staff.save("Gone.")], {}),
     Case(
         "moving a blanked page does not close it",

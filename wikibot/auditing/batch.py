@@ -11,6 +11,7 @@ from wikibot.auditing.game import Game
 from wikibot.auditing.memory import statements
 from wikibot.auditing.statement import Report, Statement
 from wikibot.config.options import Options
+from wikibot.ledger.replay import is_complete
 from wikibot.reading.page import Page
 from wikibot.reading.summaries import Job
 from wikibot.sources.base import NoSuchSheet, Scope, Selection, Shelf, Source
@@ -78,7 +79,7 @@ class _Batch:
                 " counts from the date of this audit, and progression is not checked."
             )
         partial_history = [sheet.title for sheet in sheets if sheet.revision and not sheet.has_full_history]
-        partial_history += [page.title for page in self.casting.plot_pages if page.follows_gap(0)]
+        partial_history += [page.title for page in self.casting.plot_pages if not is_complete(page)]
         if partial_history:
             yield (
                 f"History is incomplete for {_some(partial_history)}. Entries and plots that appear after"

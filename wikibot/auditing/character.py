@@ -12,7 +12,7 @@ from wikibot.ledger.baseline import Unread
 from wikibot.ledger.entries import Slots, Vouched, entry_history, repeated_fields, vouched
 from wikibot.ledger.replay import History, Moment
 from wikibot.ledger.tenures import Approval
-from wikibot.ledger.titles import is_unchanged
+from wikibot.ledger.titles import is_unchanged, stays
 from wikibot.reading import checks
 from wikibot.reading.content import ENTRY, is_sheet
 from wikibot.reading.page import Page, Revision
@@ -28,6 +28,7 @@ class Character:
     def __init__(self, page: Page, game: Game) -> None:
         self.page, self.game = page, game
         self._sheets: dict[str | None, Sheet | None] = {}
+        self._players: dict[str, str] = {}
         self._steps: dict[tuple[int, int], list[Step | Unread]] = {}
 
     @cached_property
@@ -58,14 +59,25 @@ class Character:
 
     @property
     def was_withdrawn(self) -> bool:
-        """Whether the sheet is gone, and staff have left the page that way."""
+        """Whether the sheet is gone, and staff have left the page that way, or it was only a trial."""
         for index, revision in reversed(list(enumerate(self.page.revisions))):
             content = self.page.content(revision)
             if content.refusal or any(map(is_sheet, content.roles)):
                 return False
-            if self.page.is_file or (self.game.staff.saved(revision) and not is_unchanged(self.page, index)):
+            is_closed = self.game.staff.saved(revision) and not is_unchanged(self.page, index)
+            if self.page.is_file or is_closed or self._clears_own_trial(revision):
                 return True
         return True
+
+    def _clears_own_trial(self, revision: Revision) -> bool:
+        """People try sheets out in their own user space. One with no staff entry is theirs to clear."""
+        is_owner = revision.user == self._owner and len(stays(self.page)) == 1
+        return is_owner and not self.entries(revision)
+
+    @property
+    def _owner(self) -> str:
+        is_personal = self.page.namespace == USER
+        return self.game.titles.split(self.page.title)[1].partition("/")[0] if is_personal else ""
 
     def approvals(self) -> list[Approval]:
         """In the order of saving. A plain file is taken at its word."""
@@ -86,12 +98,16 @@ class Character:
     def player(self, revision: Revision) -> str:
         """The account that the sheet names, else the one whose user space it is in."""
         sheet = self.sheet(revision) or self.last_sheet
+        raw = sheet.values["player"].raw if sheet and "player" in sheet.values else ""
+        if raw not in self._players:
+            self._players[raw] = self._player_on(sheet)
+        return self._players[raw]
+
+    def _player_on(self, sheet: Sheet | None) -> str:
         if sheet and (named := sheet.link("player") or sheet.text("player")):
             namespace, name = self.game.titles.split(named)
             return user_name(name if namespace else named)
-        if self.page.namespace == USER:
-            return self.game.titles.split(self.page.title)[1].partition("/")[0]
-        return ""
+        return self._owner
 
     def steps(self, first: Revision, last: Revision) -> list[Step | Unread]:
         """The builds from one revision to another, leaving out those that change nothing before the last."""

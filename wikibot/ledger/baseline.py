@@ -42,8 +42,11 @@ class _Purchase(NamedTuple):
 def has_fallen(steps: Sequence[Step]) -> bool:
     """Whether anything is now lower than it has been. If not, there is no need to work out the baseline."""
     now = steps[-1].build
+    penalties = [trait for trait in now.values() if trait.level < 0]
     return any(
-        level_of(step.build, key) > level_of(now, key) for step in steps[:-1] for key in {**step.build, **now}
+        any(trait.level > level_of(now, key) for key, trait in step.build.items())
+        or any(trait.key not in step.build for trait in penalties)
+        for step in steps[:-1]
     )
 
 
