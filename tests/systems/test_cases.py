@@ -111,3 +111,12 @@ def test_every_rule_has_a_case(system):
     tables = (CASES[system]["sheet"], CASES[system]["career"])
     assert rules
     assert rules <= {code for table in tables for case in table.values() for code in case.get("findings", [])}
+
+
+def test_d6_learning_counts_from_the_date_that_the_approval_states(audit_history):
+    entry = "{{BP entry|approved|2024-01-01}}"
+    history = [
+        ("2024-06-01", "Staffer", sheet_text("d6", "abilities=Mind 3") + entry),
+        ("2024-06-02", "Alice", sheet_text("d6", "abilities=Mind 3|skills=Lore (Mind)") + entry),
+    ]
+    assert codes(audit_history({"Wren": history}, as_of=date(2024, 6, 3))["Wren"]) == []
