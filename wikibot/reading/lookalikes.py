@@ -25,12 +25,13 @@ _QUALIFIERS = {
 _OTHER_GAMES_RANKS = {
     *("agility", "charisma", "constitution", "dexterity", "intelligence", "perception", "strength"),
     *("stamina", "willpower", "wisdom", "wits", "stealth", "occult", "melee", "brawl", "dodge"),
-    *("medicine", "persuasion", "intimidation", "investigation", "archery"),
+    *("medicine", "persuasion", "intimidation", "investigation", "archery", "might", "intuition"),
 }
 _OTHER_WORDS_FOR = {
     "powers": ("spells", "gifts", "enchantments", "endowments"),
     "sorcery": ("magic", "paths"),
     "race type": ("bloodline",),
+    "level": ("lvl", "lv"),
 }
 _RANKED_NAME = re.compile(rf"(?:^|[,;\n*]) *+([^\W\d][\w ]{{1,30}}?) ?[: ] ?{NUMBER} *+(?=[,;\n(]|$)")
 _HIGHEST_LIKELY_RANK = 10
@@ -93,6 +94,8 @@ class Lookalikes:
             for trait in self._layout.ranks
         )
         if has_rank and is_rank_like:
+            return True
+        if re.fullmatch(r"(?:bonus|cost|rank) ?\d+", name):
             return True
         if not all(map(self._names.is_ranked, ours)) and {*words} <= {*ours, *_QUALIFIERS}:
             return True

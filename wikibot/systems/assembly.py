@@ -113,8 +113,10 @@ class Assembler:
     def _in_our_words(self, template: Template) -> Template:
         if self.vocabulary.role_of(template.name) != POWER:
             return template
-        arguments = {self.vocabulary.ours(POWER, name): raw for name, raw in template.arguments.items()}
-        return Template(POWER, arguments, template.repeated)
+        given = [(self.vocabulary.ours(POWER, name), raw) for name, raw in template.arguments.items() if raw]
+        names = [name for name, _ in given]
+        repeated = {*template.repeated, *(name for name in names if names.count(name) > 1)}
+        return Template(POWER, dict(given), tuple(sorted(repeated)))
 
 
 def _repeated(earlier: Trait, later: Trait) -> Iterator[Finding]:

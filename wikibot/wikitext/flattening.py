@@ -9,14 +9,16 @@ from wikibot.wikitext.calls import Call, Span
 from wikibot.wikitext.scanner import LITERAL_TAGS, PastLimit, scan
 
 # Not NUL, which mwparserfromhell takes for the end of the text.
-MARKS = "\x01\x02\x03\x04\x05\x06\x07\x08\x0e"
-BREAK, HIDDEN_LINE, LINK, LABEL, LINK_END, CALL, CALL_END, STRAY_STRIKE, PICTURE = list(MARKS)
+MARKS = "\x01\x02\x03\x04\x05\x06\x07\x08\x0e\x0f"
+BREAK, HIDDEN_LINE, LINK, LABEL, LINK_END, CALL, CALL_END, STRAY_STRIKE, PICTURE, BOLD = list(MARKS)
 CALLS = re.compile(f"{CALL}(\\d+){CALL_END}")
 STRUCK = re.compile(r"<(s|del|strike)(?:\s[^<>]*+)?>(?:(?!</?\1[\s>]).)*+</\1\s*>", re.I | re.DOTALL)
 
 _CONTROLS = re.compile(f"[\0{MARKS}]")
-_ANY_MARKUP = re.compile(f"[\0{MARKS}<[{{&\u0335\u0336]|''")
+_ANY_MARKUP = re.compile(f"[\0{MARKS}<[{{&\u0335\u0336]|''|__")
 _EMPHASIS = re.compile(r"'{2,}")
+_BOLD_LINE = re.compile(f"((?:^|[\n{BREAK}])[ *#]*+)'''")
+_SWITCH = re.compile("__[A-Z]{3,20}__")
 _OVERSTRUCK = re.compile(".[\u0335\u0336]")
 _ENTITY = re.compile(r"&#?\w{1,32};")
 _SIMPLE_LINK = re.compile(r"\[\[([^\[\]|<>\n]++)(?:\|([^\[\]]*+))?\]\]")
@@ -24,7 +26,7 @@ _PICTURE_LINK = re.compile(r"(?i)\s*(?:(?:file|image)\s*:|[^:]+:[^:]+\.(?:png|jp
 _CATEGORY_LINK = re.compile(r"(?i)\s*category\s*:")
 _TAG = re.compile(r"<(?:(/?)([a-zA-Z][a-zA-Z0-9]*+)([\s/][^<>]*+)?>)?")
 _UNSEEN_STYLE = re.compile(r"line-through|display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
-_STYLE_TAGS = {"b", "i", "u", "em", "strong", "big", "small", "noinclude", "onlyinclude"}
+_STYLE_TAGS = {"i", "u", "em", "big", "small", "noinclude", "onlyinclude"}
 _BREAKING_TAGS = {"br", "hr", "li", "ul", "ol", "p", "dl", "dt", "dd", "table", "tr", "td", "th"}
 _STRIKING_TAGS = {"s", "del", "strike"}
 _NESTED = re.compile(r"</?\w+|[\[\]]")
@@ -36,7 +38,7 @@ def flatten(raw: str) -> tuple[str, list[Call]]:
         return raw, []
     text, calls = _lift(_CONTROLS.sub("\ufffd", raw))
     text = _SIMPLE_LINK.sub(lambda link: _link(link[1], link[2]), _TAG.sub(_tidy_tag, text))
-    text = _OVERSTRUCK.sub("", _EMPHASIS.sub("", text))
+    text = _OVERSTRUCK.sub("", _EMPHASIS.sub("", _BOLD_LINE.sub(rf"\1{BOLD}''", _SWITCH.sub("", text))))
     if "<" in text or "[" in text:
         text = _strip_nested(text)
     return _ENTITY.sub(lambda entity: _CONTROLS.sub("\ufffd", html.unescape(entity[0])), text), calls
@@ -69,7 +71,7 @@ def _inert(markup: str) -> str:
     if name in LITERAL_TAGS:
         literal = markup.partition(">")[2].rpartition("<")[0]
         return re.sub(r"[<\[']", lambda mark: f"&#{ord(mark[0])};", literal)
-    if name.startswith("!--") or name == "includeonly":
+    if name.startswith("!--") or name in ("includeonly", "references"):
         return _lines_of(markup)
     # The digits on either side of a footnote must not join.
     return (" " if name == "ref" else PICTURE) + _lines_of(markup)
@@ -97,6 +99,8 @@ def _tidy_tag(tag: re.Match[str]) -> str:
     name, attributes = tag[2].lower(), tag[3] or ""
     if _UNSEEN_STYLE.search(attributes):
         return f"<{name} unseen>"
+    if name in ("b", "strong"):
+        return "'''"
     if name in _BREAKING_TAGS:
         return BREAK
     return "" if name in _STYLE_TAGS or attributes.endswith("/") else f"<{tag[1]}{name}>"

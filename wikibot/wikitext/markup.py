@@ -10,6 +10,7 @@ from functools import lru_cache
 from wikibot import limits
 from wikibot.wikitext.calls import Call, arguments_of, named_arguments
 from wikibot.wikitext.flattening import (
+    BOLD,
     BREAK,
     CALL,
     CALL_END,
@@ -52,7 +53,7 @@ class Item:
     wrapped: bool = False
     """It begins a line with no bullet, so it may be the rest of the line before."""
     indented: bool = False
-    """It stands deeper in the list than an item before it."""
+    """It stands under an earlier item: deeper in the list, or as plain text below a bullet or a bold line."""
     unlinked: str = ""
     """Its text with [[]] for each link, if it has any."""
     is_picture: bool = False
@@ -116,7 +117,7 @@ def items(raw: str) -> tuple[Item, ...]:
     """A value as a list. A comma inside a link or brackets does not split it."""
     flat, templates = _flattened(raw)
     found: list[Item] = []
-    lines_down, indents = 0, set[int]()
+    lines_down, indents, has_headings = 0, set[int](), False
     for separator, piece in _pieces(flat):
         lines_down += separator == "\n"
         starts_line = separator in ("\n", BREAK)
@@ -130,15 +131,17 @@ def items(raw: str) -> tuple[Item, ...]:
         text = item.text[bullet.end() :] if bullet else item.text
         if item.templates or item.links or item.is_picture or not is_nothing(text):
             indents.add(indent)
+            wrapped = starts_line and not bullet and bool(found)
             item = replace(
                 item,
                 text=text,
                 lines_down=lines_down,
                 joint="" if starts_line else separator,
-                wrapped=starts_line and not bullet and bool(found),
-                indented=indent > min(indents),
+                wrapped=wrapped,
+                indented=indent > min(indents) or (wrapped and has_headings and BOLD not in piece),
             )
             found.append(item)
+            has_headings = has_headings or (starts_line and (BOLD in piece or bool(bullet)))
         if len(found) > limits.LIST_ITEMS:
             raise Unreadable(f"is past the limit of {limits.LIST_ITEMS} items in a list")
         lines_down += piece.count("\n") + piece.count(HIDDEN_LINE)

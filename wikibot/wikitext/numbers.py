@@ -19,6 +19,7 @@ _NUMBER_AND_WORD = re.compile(rf"({NUMBER})[ ,:/=–—-]+([^\W\d_]\D*)|([^\W\d_
 _NAME_ENDS = re.compile(rf"(?<=[^\s:=])(?: ?[:=] ?| |(?=[+(\[●○]|{_DASH})|(?<=[^\W\d])(?=\d))")
 _RANK_FIRST = re.compile(rf"({NUMBER}) (?:in )?([^\W\d][^\d(]*?)( ?\(.*)?")
 _LONGEST = 300
+_DOUBTFUL_DASH = "has a dash that may or may not be a minus sign"
 
 
 class Rank(NamedTuple):
@@ -86,14 +87,17 @@ def name_and_rank(text: str, words: Mapping[str, int]) -> tuple[str, Rank]:
     if len(text) > _LONGEST:
         raise Unreadable("is not a name followed by a rank")
     if rank_first := _RANK_FIRST.fullmatch(text):
+        if re.match(rf"{_DASH} ", text):
+            raise Unreadable(_DOUBTFUL_DASH)
         return rank_first[2].rstrip("."), rank(rank_first[1] + (rank_first[3] or ""), words)
     for boundary in _NAME_ENDS.finditer(text):
         name, rest = text[: boundary.start()], text[boundary.end() :]
-        if re.search(r"[\d(]", name):
+        if re.search(r"[\d(]| [dx]$", name):
             break
-        could_be_minus = rf"{_DASH} \d" if boundary[0] else r"[-–‐‑‒—]\d|. \d"
-        if re.match(could_be_minus, rest) and rest[0] in MINUS and not boundary[0].strip():
-            raise Unreadable("has a dash that may or may not be a minus sign")
+        # "Combat - 2" and "Combat-2" are doubtful. "Combat -2", "Combat: - 2" and a true minus are not.
+        is_joined = not boundary[0] and re.match(rf"(?!−){_DASH}\d", rest)
+        if is_joined or (not boundary[0].strip() and re.match(rf"{_DASH}(?: |{_DASH} ?)\d", rest)):
+            raise Unreadable(_DOUBTFUL_DASH)
         rest = re.sub(rf"^{_DASH} ?(?=[^\d ])", "", rest)
         outside = _outside_brackets(rest)
         if any(_stated(part.strip(), words) for part in ([outside] if outside else _BRACKETED.findall(rest))):

@@ -19,7 +19,7 @@ LABEL_END = re.compile(r":| [-–—] ")
 _LONGEST_NAME_WORDS = 6
 _BRACKETS = re.compile(r"[(\[]([^()\[\]]*)[)\]]")
 _NAME_AND_REST = re.compile(r"([^():\[\]]+?)(?: ?((?:[(\[][^()\[\]]*[)\]] ?)+)\.?|(?: ?:| [-–—]) ?([^:]*))")
-_PRICE = re.compile(r"(?i) ?(?:\(\d+ ?bps?\)|[:–—-] ?\d+ ?bps?$)")
+_PRICE = re.compile(r"(?i) ?(?:\(\d+ ?bps?\)|(?:^|[:,–—-]) ?\d+ ?bps?$)")
 _RANK = re.compile(rf"(?:[ :(][+x×−-]?\d+|[{FULL_DOTS}○◦])\)?$|^[+x×]?\d+x? ")
 _FORMS = {
     **dict.fromkeys(("spoken", "speak", "speaks", "speaking", "native", "fluent", "illiterate"), ("spoken",)),
@@ -36,6 +36,11 @@ def short(text: str) -> str:
     if len(text) > limits.ITEM_CHARACTERS:
         raise Unreadable(f"is past the limit of {limits.ITEM_CHARACTERS:,} characters in one item")
     return text
+
+
+def without_price(text: str) -> str:
+    """The rules set these prices, so one that a player notes down says nothing."""
+    return _PRICE.sub("", text)
 
 
 def name_and_details(text: str) -> tuple[str, list[str] | None]:
@@ -68,7 +73,7 @@ def with_descriptions_joined(found: Sequence[Item]) -> list[Item]:
 
 def catalogued(kind: type[Trait], text: str, names: list[str], *, is_free: bool) -> Iterator[Trait | Finding]:
     """`names` are those that the wiki lists, if it lists any."""
-    text = _PRICE.sub("", text).rstrip(".")
+    text = without_price(text).rstrip(".")
     head = name_and_details(text)[0]
     listed = set(map(fold, names))
     for choices in ([text], [head], JOINER.split(text)):
@@ -80,10 +85,15 @@ def catalogued(kind: type[Trait], text: str, names: list[str], *, is_free: bool)
         return
     if _RANK.search(text):
         raise Unreadable(f"has a number, but a {kind.kind} is either known or not")
-    if len(head.split()) > _LONGEST_NAME_WORDS or re.match(r"(?i)(?:no|not|he|she|they|i|has|can) ", head):
+    if len(head.split()) > _LONGEST_NAME_WORDS or re.match(r"(?i)(?:no|not|i|has) |non-|mundane$", head):
         raise Unreadable(f"reads like a sentence, not the name of a {kind.kind}")
     yield kind(text)
-    if JOINER.search(head) or text.count(":") > 1 or re.search(r"\) ?\w", text):
+    if (
+        JOINER.search(head)
+        or re.search(r" [-–—]+ [A-Z]\w+$", text)
+        or text.count(":") > 1
+        or re.search(r"\) ?\w", text)
+    ):
         yield counted_as_one(kind(text), "If you mean several, put commas between them.")
 
 
@@ -107,7 +117,11 @@ def languages(text: str, translate: Translate) -> Iterator[Trait | Finding]:
     for edge in (0, -1):
         while words and translate(words[edge]) in _FORMS:
             marks.append(translate(words.pop(edge)))
-    if not words or any(mark not in _FORMS for mark in marks) or re.search(r"[():]", name):
+    if (
+        not words
+        or any(mark not in _FORMS for mark in marks)
+        or re.search(r"[():]| or |\w{3}\. |cannot|\bnot\b", name)
+    ):
         raise Unreadable("is not a language marked “spoken” or “written”, like “Trade (written)”")
     if _RANK.search(name) or len(words) > _LONGEST_NAME_WORDS or any(fold(w) in _MARKS for w in words):
         raise Unreadable("is not the name of one language, like “Trade (written)”")

@@ -31,9 +31,9 @@ _LISTS = {
 _EFFECTS = {"powers": traits.Power, "abilities": traits.OrderAbility}
 _SPECIALTY_LABEL = re.compile(r"(?i)^spec(?:\.|iali?ty|iali[sz](?:ed|es|ation))?(?: ?: ?| in | )")
 _REMARK = re.compile(
-    r"(?:max(?:ed|imum)?|capped|new|free|racial|bonus|base|default|temp(?:orary)?|untrained|novice|expert"
+    r"(?:max(?:ed|imum)?|capped|new|one|two|bonus|base|default|temp(?:orary)?|untrained|novice|expert"
     r"|master|skilled|good|bad|penalty|flaw|unused)( out)?|(?:pending|awaiting|approved|unapproved|planned"
-    r"|bought|raised|lowered|was|from|see|since|until|needs?|will|not|next|ask)\b.*"
+    r"|bought|free|racial|raised|lowered|was|from|see|since|until|needs?|will|not|next|ask)\b.*"
 )
 
 
@@ -127,9 +127,12 @@ class Parser:
             yield from self._specialty(skill, name)
 
     def _specialty(self, skill: str, name: str) -> Iterator[Trait | Finding]:
+        name = named.without_price(name)
         if is_nothing(name) or fold(name) in ("no specialty", "no speciality"):
             return
         refuse_placeholder(name)
+        if named.LABEL_END.search(name) or fold(name) in self.skill_words:
+            raise Unreadable("is not a skill with one specialty, like “Combat (Spears)”")
         specialty = traits.Specialty(name, skill)
         yield specialty
         # "Sword and Shield" is one way to fight, but "Drachen and Elvish" is not one language.

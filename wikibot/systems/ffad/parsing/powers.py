@@ -49,7 +49,8 @@ def with_scopes_joined(found: Sequence[Item]) -> list[Item]:
         if last and not has_own_shape and item.joint and _PRICE.fullmatch(item.text):
             joined[-1] = replace(last, text=f"{last.text}{', ' if _has_scope(last) else ': '}{item.text}")
         elif not last or has_own_shape or not _has_scope(last) or not (item.joint or item.wrapped):
-            joined.append(replace(item, joint=""))
+            is_remark = last and item.text[:1].islower() and " " in item.text and not last.text[:1].islower()
+            joined.append(replace(item, joint="," if is_remark and not has_own_shape else ""))
         elif not item.text[:1].isupper() and not last.text[:1].islower():
             joined[-1] = replace(last, text=f"{last.text}{', ' if item.joint else ' '}{item.text}")
         else:
@@ -68,7 +69,12 @@ class EffectParser:
     def read(self, kind: type[Effect], item: Item, translate: Translate) -> Iterator[Trait | Finding]:
         if item.templates:
             # A description may follow a power. Anything else beside it may be a purchase.
-            if _FIGURE.search(item.text) or not re.fullmatch(r"(?:[:(–—-].*|[.&]|and|)", item.text):
+            is_kind = fold(item.text).strip("()") in self._natures
+            if (
+                is_kind
+                or _FIGURE.search(item.text)
+                or not re.fullmatch(r"(?:[:(–—-].*|[.&]|and|)", item.text)
+            ):
                 raise Unreadable(f"has {quoted(item.text)} outside the braces of a power")
             for template in item.templates:
                 yield from self._templated(kind, template, translate)
@@ -77,7 +83,7 @@ class EffectParser:
         yield effect
         if item.joint:
             message = f"{quoted(item.text)} is counted as one more {kind.kind}."
-            fix = "Put it on its own line; or, if it is part of the scope before it, use lower case."
+            fix = "If it is one, give it a capital and its own line. A scope follows a colon, in lower case."
             yield checks.COMMA_IN_ITEM(message, fix, subject=fold(item.text))
         elif _may_be_two(effect):
             yield counted_as_one(effect, "If you mean several, put each on its own line.")
@@ -91,7 +97,7 @@ class EffectParser:
         if price := _TRAILING_PRICE.search(scope):
             scope = scope[: price.start()]
             terms.append(f"{price[1]} BP")
-        if scope.startswith("+") and (bonus := _BONUS.fullmatch(scope)):
+        if re.match(r"[+−-]\d", scope) and (bonus := _BONUS.fullmatch(scope)):
             scope = bonus[2] or ""
             terms.append(bonus[1])
         effect = kind(match["name"], scope=scope)
@@ -110,7 +116,7 @@ class EffectParser:
             return replace(effect, bonus=integer(bonus[1]), scope=effect.scope or bonus[2] or "")
         if fold(term) in ("free", "no cost") and effect.price is None:
             return replace(effect, price=0)
-        if re.search(rf"[\d{FULL_DOTS}]", term):
+        if re.search(rf"(?i)[\d{FULL_DOTS}]|^plus |\b{_UNIT}$", term):
             raise Unreadable(f"has {quoted(term)}, which is not one bonus (+2) or one price (2 BP)")
         if translate(term).rpartition(" ")[2] in self._natures:
             return replace(effect, nature=translate(term))
@@ -132,8 +138,10 @@ class EffectParser:
         refuse_placeholder(name)
         bonus, price = (_optional_number(given.get(field, ""), field) for field in ("bonus", "cost"))
         effect = kind(name, bonus, scope, price, translate(nature))
-        if (bonus is None and _FIGURE.search(f"{name}: {scope}")) or _has_rank_for_bonus(effect):
-            raise Unreadable("has a bonus or a price in a power's name or scope, and not in its own field")
+        misplaced_price = price is None and re.search(r"(?i)\d ?bps?\b", " ".join(map(shown, given.values())))
+        misplaced_bonus = bonus is None and _FIGURE.search(f"{name}: {scope}")
+        if misplaced_price or misplaced_bonus or _has_rank_for_bonus(effect):
+            raise Unreadable("has a bonus or a price of a power outside its own field")
         yield effect
         for field in template.repeated:
             message = f"{quoted(name)} has {quoted(field)} twice. Only the last one counts."
@@ -159,8 +167,9 @@ def _may_be_two(effect: Effect) -> bool:
 
 def _has_rank_for_bonus(effect: Effect) -> bool:
     """The 2 of "Iron Grip 2" may be a bonus, a price, or neither."""
-    figure = _RANKED_NAME.search(effect.name) or re.fullmatch(NUMBER, effect.scope)
-    return bool(figure) and effect.bonus is None and effect.price is None
+    in_name = _RANKED_NAME.search(effect.name) and effect.bonus is None
+    in_scope = re.search(rf"^{NUMBER}$|\({NUMBER}\)$|, free$", effect.scope)
+    return bool(in_name or in_scope) and effect.price is None
 
 
 def _optional_number(raw: str, field: str) -> int | None:
