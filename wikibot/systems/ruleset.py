@@ -1,9 +1,9 @@
 """What every ruleset has in common."""
 
+from calendar import monthrange
 from datetime import date, timedelta
 from typing import Literal
 
-from dateutil.relativedelta import relativedelta
 from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt
 
 
@@ -31,4 +31,7 @@ class Earning(Ruleset):
     def award_date(self, start: date, number: int) -> date:
         """When time award `number` (from 1) is due. Counted from the first, so that dates never drift."""
         gaps = number * (number - 1) // 2 if self.gaps == "growing" else number - 1
-        return start + timedelta(days=self.first_award_days) + relativedelta(months=gaps * self.gap_months)
+        first = start + timedelta(days=self.first_award_days)
+        years, month = divmod(first.month - 1 + gaps * self.gap_months, 12)
+        year = first.year + years
+        return date(year, month + 1, min(first.day, monthrange(year, month + 1)[1]))

@@ -1,9 +1,13 @@
 """What an FFaD build costs."""
 
+from collections import deque
+
 from wikibot.systems.ffad import traits
 from wikibot.systems.ffad.rules import Attributes, Rules
 from wikibot.systems.model import Build, Cost, Trait, each
 from wikibot.words import fold, signed
+
+_recent: deque[tuple[Rules, tuple[Trait, ...], list[Cost]]] = deque(maxlen=4)
 
 
 def group_cost(rules: Attributes, first: int, second: int) -> int:
@@ -57,6 +61,17 @@ def specialties_paid_by_penalties(rules: Rules, build: Build) -> int:
 
 
 def itemise(rules: Rules, build: Build) -> list[Cost]:
+    # One audit asks about the same few builds many times. Traits are compared, so none is hashed.
+    held = tuple(build.values())
+    for known_rules, known, costs in tuple(_recent):
+        if known_rules is rules and known == held:
+            return list(costs)
+    costs = _itemise(rules, build)
+    _recent.appendleft((rules, held, costs))
+    return list(costs)
+
+
+def _itemise(rules: Rules, build: Build) -> list[Cost]:
     costs = []
     for group, names in rules.attributes.groups.items():
         ranks = {name: traits.attribute_rank(build, name) for name in names}
