@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from wikibot.findings import Finding
+from wikibot.reading.checks import COMMA_IN_ITEM
 from wikibot.reading.sheet import Layout
 from wikibot.systems.base import Translate
 from wikibot.systems.d6 import traits
@@ -10,7 +12,7 @@ from wikibot.systems.d6.rules import Rules
 from wikibot.systems.model import Trait
 from wikibot.wikitext.markup import Item, Unreadable, is_nothing, refuse_templates
 from wikibot.wikitext.numbers import name_and_rank, with_dots
-from wikibot.words import fold
+from wikibot.words import fold, quoted
 
 # Vocation and mastery are lists so that a second one is seen, and not read as part of the first one's name.
 _LISTS = {
@@ -31,13 +33,16 @@ _LEVEL = re.compile(
     rf"(?i)\b{_LEVEL_WORD} ?\d+\b|\b\d+(?:st|nd|rd|th)?[ -]{_LEVEL_WORD}|(?<![^ (])\d+(?= ?(?:[(),:]|$))"
 )
 _LONGEST = 300
+# Two names joined into one would slip past a limit or a learning time.
+_LIMITED = ("skills", "vocation", "mastery")
+_JOINED = re.compile(r"(?i) and |[&/]")
 
 
 def layout(rules: Rules) -> Layout:
     return Layout((), ("caster",), _LISTS, {}, tuple(map(fold, rules.magic.casters)))
 
 
-def read(field: str, item: Item, translate: Translate) -> Iterator[Trait]:
+def read(field: str, item: Item, translate: Translate) -> Iterator[Trait | Finding]:
     if field == "abilities":
         name, ranked = name_and_rank(with_dots(item), {})
         if ranked.remarks:
@@ -50,6 +55,9 @@ def read(field: str, item: Item, translate: Translate) -> Iterator[Trait]:
         return
     if len(text) > _LONGEST:
         raise Unreadable(f"is past the limit of {_LONGEST} characters")
+    if field in _LIMITED and _JOINED.search(text):
+        message = f"{quoted(text)} is counted as one {_LISTS[field]}."
+        yield COMMA_IN_ITEM(message, "If you mean several, put commas between them.", subject=fold(text))
     if field == "caster":
         yield traits.Caster(translate(text))
     elif field in _NAMED:

@@ -36,7 +36,7 @@ class D6(System[Rules]):
     def progression(self) -> Progression:
         return self.rules.progression
 
-    def read(self, field: str, item: Item, translate: Translate) -> Iterator[Trait]:
+    def read(self, field: str, item: Item, translate: Translate) -> Iterator[Trait | Finding]:
         return parsing.read(field, item, translate)
 
     def check(self, build: Build, funds: Funds | None) -> Iterator[Finding]:

@@ -13,7 +13,7 @@ from wikibot.wikitext.markup import Item, Unreadable, is_nothing, refuse_templat
 from wikibot.wikitext.numbers import Rank, name_and_rank, rank, with_dots
 from wikibot.words import fold
 
-_ORDINAL = re.compile(r"(?i)(?<=\d)(?:st|nd|rd|th)$")
+_ORDINAL = re.compile(r"(?i)(?<=\d)(?:st|nd|rd|th)(?: level)?$")
 
 
 class Parser:
@@ -27,10 +27,14 @@ class Parser:
     def read(self, field: str, item: Item, translate: Translate) -> Iterator[Trait]:
         if field == "class":
             refuse_templates(item)
+            if re.search(r"\d", item.text):
+                raise Unreadable("has a number, which belongs in “level”")
             if not is_nothing(item.text):
                 yield traits.Class(self.classes.get(translate(item.text), item.text))
         elif field == "level":
             yield replace(traits.FIRST_LEVEL, level=_bare(rank(_ORDINAL.sub("", with_dots(item)), {})))
+        elif re.search(r"[+＋] ?\d", item.text):
+            raise Unreadable("has a plus sign, so it could be the skill's value or the points spent on it")
         elif field == "skills":
             name, ranked = name_and_rank(self._out_of.sub("", with_dots(item)), {})
             if translate(name) not in self.skills:
