@@ -89,7 +89,7 @@ def _plain(value: object) -> object:
     if isinstance(value, System):
         return value.rules
     if isinstance(value, BaseModel):
-        return {name: part for name, part in value if name not in _PACE_ONLY}
+        return {name: getattr(value, name) for name in type(value).model_fields if name not in _PACE_ONLY}
     if isinstance(value, set | frozenset):
         return sorted(value)
     if isinstance(value, date):
