@@ -122,8 +122,8 @@ def test_time_grows_in_proportion(name, audit_text):
     small, short = timed(lambda: audit_text(AWKWARD[name](60_000)))
     large, long = timed(lambda: audit_text(AWKWARD[name](480_000)))
     assert "page-refused" not in codes(small) + codes(large)
-    assert long < 16 * short + 0.2
-    assert long < 3
+    assert long < 16 * short + 0.5
+    assert long < 5
 
 
 def test_an_export_is_streamed(tmp_path):

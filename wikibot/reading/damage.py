@@ -14,6 +14,7 @@ from wikibot.words import fold, nearest, quoted, squashed
 OPEN_COMMENT = "a comment opened with <!-- is never closed"
 _MOST = 20
 _FIELD_START = re.compile(r"\|\s*+([^|={}\n]{1,40}?)[ \t]*+=")
+_FIELD_NEXT = re.compile(r"\s*+\|[^|={}\n]{1,60}=")
 _CELL_ATTRIBUTES = {"style", "class", "width", "align", "valign", "colspan", "rowspan", "bgcolor", "id"}
 _PREFIX = r"(?:[^\s:{}|#]{1,30} ?: ?)?"
 
@@ -48,19 +49,18 @@ class DamageFinder:
         return (Damage(use.role, use.line, None, reason) for use in uses if use.hidden)
 
     def _closed_early(self, page: ScannedPage, uses: list[Use]) -> Iterator[Damage]:
+        """Either the braces that were meant to close it are left over, or a field follows at once."""
+        has_spare_braces = page.live.count("}}") > len(page.calls)
         for use in uses[:_MOST]:
-            call = page.calls[use.start]
-            if not re.search(r"\S", page.live[call.end : call.end + 20_000]) or call.enclosing:
-                continue
-            rest = page.after(call)
-            # Either a field follows at once, or the braces that were meant to close it are left over.
-            stray = _FIELD_START.search(rest, 0, max(0, rest.find("}}")))
-            stray = stray or _FIELD_START.match(rest, len(rest) - len(rest.lstrip()))
-            if stray and (name := fold(stray[1])) not in _CELL_ATTRIBUTES:
-                in_table = page.live.rfind("{|", 0, call.start) > page.live.rfind("\n|}", 0, call.start)
-                if not in_table or "}}" in rest:
-                    reason = f"its closing braces come before the field {quoted(stray[1])}"
-                    yield Damage(use.role, page.line(call.end + stray.start(1)), name, reason)
+            call, stray = page.calls[use.start], None
+            if has_spare_braces:
+                rest = page.after(call)
+                stray = _FIELD_START.search(rest, 0, max(0, rest.find("}}")))
+            if not stray and _FIELD_NEXT.match(page.live, call.end) and not page.is_in_table(call):
+                stray = _FIELD_START.search(page.live[call.end : call.end + 1_000])
+            if stray and not call.enclosing and (name := fold(stray[1])) not in _CELL_ATTRIBUTES:
+                reason = f"its closing braces come before the field {quoted(stray[1])}"
+                yield Damage(use.role, page.line(call.end + stray.start(1)), name, reason)
 
     def _misnamed(self, page: ScannedPage) -> Iterator[Damage]:
         for call in page.found.calls:

@@ -55,7 +55,7 @@ class Reader:
             uses=tuple(uses),
             damage=tuple(dict.fromkeys(damage)),
             redirect=self.dialect.titles.normal(redirect[1]) if redirect else None,
-            leftovers=tuple(self._leftover.findall(page.live)) if "~~~" in text or ":" in text else (),
+            leftovers=tuple(self._leftover.findall(page.live)),
             declines_messages="optout" in text and declines_messages(text, page.found, self.dialect.titles),
         )
 

@@ -28,11 +28,14 @@ class ScannedPage:
         return self._line
 
     def is_struck(self, call: Call) -> bool:
-        return "</" in self.live and span_at(self._struck, call.start) is not None
+        return span_at(self._struck, call.start) is not None
 
     @cached_property
     def _struck(self) -> list[Span]:
         return [Span(*match.span()) for match in STRUCK.finditer(self.live)]
+
+    def is_in_table(self, call: Call) -> bool:
+        return self.live.rfind("{|", 0, call.start) > self.live.rfind("\n|}", 0, call.start)
 
     def after(self, call: Call) -> str:
         """What follows a call, up to the next heading or table, without the templates in it."""

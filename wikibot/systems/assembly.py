@@ -1,5 +1,6 @@
 """Turns a sheet's fields into a system's build."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
@@ -114,8 +115,8 @@ class Assembler:
         if self.vocabulary.role_of(template.name) != POWER:
             return template
         given = [(self.vocabulary.ours(POWER, name), raw) for name, raw in template.arguments.items() if raw]
-        names = [name for name, _ in given]
-        repeated = {*template.repeated, *(name for name in names if names.count(name) > 1)}
+        uses = Counter(name for name, _ in given)
+        repeated = {*template.repeated, *(name for name in uses if uses[name] > 1)}
         return Template(POWER, dict(given), tuple(sorted(repeated)))
 
 

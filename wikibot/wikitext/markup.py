@@ -204,5 +204,8 @@ def _flattened(raw: str) -> tuple[str, list[Template]]:
 
 
 def _template(raw: str, call: Call) -> Template:
+    arguments = arguments_of(raw, call)
+    if len(arguments) == call.outline.count("|"):
+        return Template(call.name, arguments)
     uses = Counter(name for name, _ in named_arguments(raw, call))
-    return Template(call.name, arguments_of(raw, call), tuple(name for name in uses if uses[name] > 1))
+    return Template(call.name, arguments, tuple(name for name in uses if uses[name] > 1))
