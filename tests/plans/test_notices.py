@@ -35,7 +35,7 @@ def test_a_player_is_told_once_of_each_new_error_and_each_award(wiki, hurried):
     alice.move("User talk:Alice", "User talk:Alice/Archive")
     alice.save("User talk:Alice", "A fresh page.")
     alice.save("Talk:Osk", "The note was archived.")
-    alice.replace("Osk", "combat = 4", "combat = 2\n| stealth = 3")
+    alice.replace("Osk", "combat = 4", "combat = 2\n| athletics = 3")
     assert notices(hurried, "comment") == ["Something to fix on Osk"]
 
     staff.do("delete", title="User talk:Alice/Archive")

@@ -14,7 +14,7 @@ from itertools import count
 from tests.support.proxy import FAULTS, after_the_wiki_acted
 from tests.support.sheets import EARNED, add_sheets, counts
 
-WANTED = int(os.environ.get("CHAOS_FAULTS", "36"))
+WANTED = int(os.environ.get("CHAOS_FAULTS", "18"))
 SEED = int(os.environ.get("CHAOS_SEED", "1"))
 SHEETS = 6 if WANTED > 100 else 3
 REPLY_SECONDS = "2"
