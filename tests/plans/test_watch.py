@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 import pytest
 
 from tests.support.proxy import status
-from tests.support.sheets import EARNED, add_sheets, counts, saved_by_bot
+from tests.support.sheets import EARNED, add_sheets, counts, saved_by_bot, sheet
 from wikibot.plans import watch as watching
 
 
@@ -52,6 +52,16 @@ def test_a_save_gets_a_note_within_ten_seconds_and_a_plot_pays_its_cast(wiki, pr
 
     assert (result.status, result.err) == (0, "")
     assert len({edit["comment"][-21:] for edit in wiki.edits_by()}) == result.out.count("\nRun ") == 3
+
+
+def test_a_player_does_not_wait_behind_a_backlog(wiki, proxy, hurried, watch):
+    add_sheets(wiki, *"ABCDEF")
+    proxy.before("counts", lambda: wiki["Alice"].save("Osk", sheet(combat=3)))
+
+    assert watch(iter([]), "--apply", "--throttle", 5).status == 0
+
+    titles = [edit["title"] for edit in wiki.edits_by()]
+    assert titles[:8] == ["A", "B", "Osk", "Talk:Osk", "C", "D", "E", "F"]
 
 
 def test_it_pays_at_midnight_and_rides_out_outages(wiki, proxy, clock, watch, monkeypatch, caplog):

@@ -42,7 +42,7 @@ def test_from_a_save_to_its_note_when_the_poll_was_just_missed(wiki, proxy, tmp_
         noted.set()
 
     def is_idle_poll(exchange):
-        return all(e.form.get("rcprop") == "ids|user|comment" for e in proxy.seen[-2:])
+        return all(e.form.get("rcprop") == "ids|title|user|comment" for e in proxy.seen[-2:])
 
     proxy.always(note, lambda exchange: exchange.is_job("note"))
     with bot.start("watch", "--apply", "--poll", 5) as process:

@@ -59,6 +59,22 @@ def test_a_page_that_saving_would_expand_is_left(wiki, hurried):
     assert all(wiki.text(title).endswith(text) for title, text in harmless.items())
 
 
+def test_a_german_wiki_has_its_own_words_for_all_of_this(wiki, hurried):
+    wiki.configure("$wgLanguageCode = 'de';")
+    add_sheets(wiki, "List", "Redirected", combat=3)
+    wiki["Staffer"].save("Closed", sheet() + "{{Vorlage:Nobots}}")
+    wiki["Staffer"].save("Leftover", sheet() + "{{ers:Later}}")
+    wiki["Alice"].save("Template:Later", "Words.")
+    wiki["Alice"].save("Talk:List", "#Ask [[Osk]]")
+    wiki["Alice"].save("Talk:Redirected", "#WEITERLEITUNG [[Talk:List]]")
+
+    edits = hurried.apply("run", status=1)
+
+    assert saved_by_bot(wiki, "counts") == ["List", "Redirected"]
+    assert "Diskussion:List" in saved_by_bot(wiki, "note")
+    assert "is a redirect" in outcomes(edits, "note")["Diskussion:Redirected"]
+
+
 def test_the_stop_page_and_max_edits_halt_writing_and_the_summary_lists_the_rest(wiki, proxy, hurried):
     add_sheets(wiki, "A", "B", "C", "D")
     proxy.before("counts", lambda: wiki["Bob"].save("User:SheetBot/Stop", "0"))

@@ -11,8 +11,7 @@ from wikibot.cli.session import opened, session, summarise, wiki_of
 from wikibot.config.options import Options
 from wikibot.plans import jobs
 from wikibot.plans.undo import undo as undo_run
-from wikibot.plans.watch import Result
-from wikibot.plans.watch import watch as keep_watching
+from wikibot.plans.watch import Watch
 from wikibot.plans.workspace import Workspace
 from wikibot.wiki.edits import Outcome
 
@@ -98,7 +97,8 @@ def watch(options: Options, output: str, poll: float, apply: bool) -> None:
       wikibot watch --apply --poll 5
     """
     with suppress(KeyboardInterrupt), opened(options, apply, output) as workspace:
-        keep_watching(wiki_of(workspace).client, _Passes(workspace, options, output).run_once, poll)
+        passes = _Passes(workspace, options, output)
+        Watch(wiki_of(workspace).client, passes.prepare, passes.report, poll).run()
         raise click.exceptions.Exit(1)
 
 
@@ -109,20 +109,14 @@ class _Passes:
         self._first, self._options, self._output = first, options, output
         self._reported: set[Outcome] = set()
 
-    def run_once(self) -> Result:
-        game, gate = Game.of(self._first.source, self._options), self._first.gate
-        workspace = replace(self._first, game=game, announce=self._announce, outcomes=[], notices=[])
-        if gate:
-            gate.begin_run()
-        try:
-            jobs.run(workspace, allow_decrease=False)
-        finally:
-            if not self._reported.issuperset(workspace.outcomes):
-                summarise(workspace, self._output)
-            self._reported = {outcome for outcome in workspace.outcomes if outcome.status != "saved"}
-        if gate and gate.halted:
-            return Result.SPENT if gate.is_spent else Result.HALTED
-        return Result.DONE
+    def prepare(self) -> Workspace:
+        game = Game.of(self._first.source, self._options)
+        return replace(self._first, game=game, announce=self._announce, outcomes=[], notices=[])
+
+    def report(self, workspace: Workspace) -> None:
+        if not self._reported.issuperset(workspace.outcomes):
+            summarise(workspace, self._output)
+        self._reported = {outcome for outcome in workspace.outcomes if outcome.status != "saved"}
 
     def _announce(self, outcome: Outcome) -> None:
         if outcome not in self._reported:

@@ -6,6 +6,7 @@ from datetime import date
 from wikibot.auditing.statement import Report, Statement
 from wikibot.plans.block import Block
 from wikibot.plans.workspace import SheetEdit, Workspace
+from wikibot.reading.dialect import Dialect
 from wikibot.reading.page import Text, digest_of
 from wikibot.reading.summaries import Job
 from wikibot.reports.note import note_body
@@ -14,7 +15,6 @@ from wikibot.words import counted, listed
 
 NOTE = Block("note", takes_replies=True)
 ALERT = re.compile(r"(\d{4}-\d\d-\d\d)\.([0-9a-f]{8})")
-_REDIRECT = re.compile(r"\s*#[^\W\d]+\s*:?\s*\[\[")
 
 
 class NoteEdit(SheetEdit):
@@ -30,7 +30,7 @@ class NoteEdit(SheetEdit):
             return None
         if statement.declines_messages:
             raise Skip("the sheet opts out of messages")
-        refuse_redirect(page)
+        refuse_redirect(page, self.workspace.source.dialect.redirect_words)
         body = note_body(statement, settings)
         attributes = _attributes(statement, old or {}, self.workspace.game.today)
         return Change(
@@ -52,8 +52,8 @@ def note_edits(workspace: Workspace, report: Report) -> list[Edit]:
     return [NoteEdit(workspace, sheet) for sheet in report.sheets]
 
 
-def refuse_redirect(page: Text) -> None:
-    if _REDIRECT.match(page.text or ""):
+def refuse_redirect(page: Text, words: tuple[str, ...] = Dialect.redirect_words) -> None:
+    if re.match(rf"(?i)\s*+(?:{'|'.join(map(re.escape, words))})\s*+:?\s*+\[\[", page.text or ""):
         raise CannotSave("the page is a redirect, where nobody would see the message")
 
 

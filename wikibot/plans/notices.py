@@ -46,7 +46,7 @@ class NoticeEdit(Edit):
         marker = f"<!-- wikibot notice {key} -->"
         if marker in (page.text or ""):
             return None
-        refuse_redirect(page)
+        refuse_redirect(page, self._game.vocabulary.dialect.redirect_words)
         note = f"{self._game.titles.talk(sheet.title)}#{self._game.settings.wording.heading}"
         text = render_wikitext("notice.wiki.j2", kind=kind, sheet=sheet, note=note, day=day)
         about = "BP awarded to" if kind == "award" else "Something to fix on"

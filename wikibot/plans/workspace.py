@@ -15,6 +15,8 @@ from wikibot.wiki.consent import require_consent
 from wikibot.wiki.edits import CannotSave, Edit, Outcome, Skip, Stale, needed_change
 from wikibot.wiki.gate import Gate
 
+_FEW = 2
+
 
 @dataclass
 class Workspace:
@@ -24,6 +26,8 @@ class Workspace:
     gate: Gate | None
     """None for a preview."""
     announce: Callable[[Outcome], None] = lambda outcome: None
+    make_way: Callable[["Workspace"], None] = lambda workspace: None
+    """Called before each save while many are waiting, to let more urgent work go first."""
     outcomes: list[Outcome] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
     """What the user should know besides the edits."""
@@ -43,6 +47,8 @@ class Workspace:
         try:
             for edit, planned in track(plan, "Saving", worth_showing=10) if self.gate else plan:
                 if self.gate and planned.status == "planned":
+                    if len(waiting) > _FEW:
+                        self.make_way(self)
                     self.gate.save(edit, pages[edit.title], self._record)
                 else:
                     self._record(planned)

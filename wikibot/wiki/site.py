@@ -70,9 +70,10 @@ def _dialect(reply: Json) -> Dialect:
     }
     aliases |= {alias["alias"]: alias["id"] for alias in reply.get("namespacealiases", ())}
     names = {namespace["id"]: namespace["name"] for namespace in namespaces}
-    substs = (word for word in reply.get("magicwords", ()) if word["name"] in ("subst", "safesubst"))
+    words = {word["name"]: word["aliases"] for word in reply.get("magicwords", ())}
     return Dialect(
         Titles(names, aliases, capitalise=reply["general"].get("case") != "case-sensitive"),
         frozenset(tag.strip("<>") for tag in reply.get("extensiontags", ())),
-        tuple(alias for word in substs for alias in word["aliases"]) or Dialect.subst_words,
+        (*words.get("subst", ()), *words.get("safesubst", ())) or Dialect.subst_words,
+        tuple(words.get("redirect", Dialect.redirect_words)),
     )
