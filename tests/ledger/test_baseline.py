@@ -186,6 +186,11 @@ def test_the_advice_on_overspending_names_what_can_be_taken_back(audit_history):
     assert "2024-03-08 and 2024-04-08" in finding["fix"]
 
 
+def test_the_advice_on_overspending_names_a_dearer_race(audit_history):
+    pages = {"Maren": history(f"{FULL}|race=Animus", [(1, f"{FULL}|race=True Fae")])}
+    assert "(True Fae)" in audit_history(pages, as_of=TODAY)["Maren"]["findings"][0]["fix"]
+
+
 def test_learning_time_runs_from_the_date_of_the_approval(audit_history):
     agile, approved = "abilities=Agility 3", entry("approved|2024-01-01")
     revisions = [

@@ -37,14 +37,14 @@ def played(seed):
 def test_no_edits_by_players_change_what_a_character_has_earned(seed, tmp_path):
     editor = played(seed)
     _, before = statements(editor.wiki, tmp_path)
-    # A page that staff never touched is its author's to move away.
-    touched = {h[0].id for h in editor.wiki.pages.values() if any(r.user == "Staffer" for r in h)}
-    earned = {page: found.earned for page, found in before.items()}
+    # A player may withdraw a draft. Totals are unknown only where staff confirmed an unreadable record.
+    approved = {page for page, found in before.items() if found.status != "draft"}
+    earned = {page: found.earned for page, found in before.items() if found.earned is not None}
     for _ in range(3):
         for _ in range(editor.random.randint(1, 12)):
             editor.edit(editor.pick(PLAYERS))
         _, after = statements(editor.wiki, tmp_path)
-        earned = {page: points for page, points in earned.items() if page in after or page in touched}
+        earned = {page: points for page, points in earned.items() if page in after or page in approved}
         assert {page: after[page].earned for page in earned if page in after} == earned
 
 
@@ -54,7 +54,7 @@ def test_a_ledger_sums_to_earned_on_any_day_and_alone_or_with_the_rest(seed, tmp
     day = date(2023, 12, 1) + timedelta(days=editor.random.randint(0, 900))
     _, everyone = statements(editor.wiki, tmp_path, day)
     for found in everyone.values():
-        assert sum(line.points for line in found.ledger) == found.earned
+        assert sum(line.points for line in found.ledger) == (found.earned or 0)
         assert [line.date for line in found.ledger] == sorted(line.date for line in found.ledger)
         assert all(line.date <= day for line in found.ledger)
         assert {line.vouched_by for line in found.ledger if line.source != "creation"} <= {"Staffer"}

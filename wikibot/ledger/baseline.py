@@ -87,7 +87,10 @@ class Baseline:
 
     @property
     def returnable(self) -> tuple[str, ...]:
-        return tuple(trait.label for trait in self._raised())
+        """What was bought since; and what was changed, such as a race, since its price may have too."""
+        held = (trait for trait in self._build.values() if not trait.ranked)
+        changed = (trait for trait in held if self._traits.get(trait.key, trait) != trait)
+        return tuple(filter(None, (trait.label for trait in (*self._raised(), *changed))))
 
     def findings(self) -> Iterator[Finding]:
         build = self._build
