@@ -3,6 +3,7 @@
 import re
 import time
 import tracemalloc
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -126,22 +127,29 @@ def test_time_grows_in_proportion(name, audit_text):
     assert long < 5
 
 
-def test_an_export_is_streamed(tmp_path):
-    def peak(revisions):
-        history = [
-            (f"2024-01-01T00:{n // 60:02}:{n % 60:02}Z", "Alice", f"{SHEET}{n}" + "a" * 100_000)
-            for n in range(revisions)
-        ]
-        (tmp_path / "export.xml").write_text(export_xml({"Wren": history}), "utf-8")
-        tracemalloc.start()
-        try:
-            assert by_title(wikibot.audit(tmp_path / "export.xml"))["Wren"]["spent"] == 2
-            return tracemalloc.get_traced_memory()[1]
-        finally:
-            tracemalloc.stop()
+def peak_of(job):
+    tracemalloc.start()
+    try:
+        return job(), tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
 
-    peak(1)
-    assert peak(200) < 3_000_000, "the file has 20 MB"
+
+@pytest.mark.parametrize("name", ["prose", "entries", "a long name", "tags in lists"])
+def test_memory_grows_in_proportion(name, audit_text):
+    for size in (60_000, 480_000):
+        _, peak = peak_of(partial(audit_text, AWKWARD[name](size)))
+        assert peak < 1_000_000 + 40 * size
+
+
+def test_an_export_is_streamed(audit_history, tmp_path):
+    audit_history({"Wren": [("2024-01-01", "Alice", SHEET)]})
+    times = [f"2024-01-01T00:{n // 60:02}:{n % 60:02}Z" for n in range(200)]
+    history = [(when, "Alice", SHEET + when + "a" * 100_000) for when in times]
+    (tmp_path / "large.xml").write_text(export_xml({"Wren": history}), "utf-8")
+    report, peak = peak_of(lambda: wikibot.audit(tmp_path / "large.xml"))
+    assert by_title(report)["Wren"]["spent"] == 2
+    assert peak < 3_000_000, "the file has 20 MB"
 
 
 def test_an_export_past_the_limit_is_refused_unread(tmp_path):
@@ -153,7 +161,9 @@ def test_an_export_past_the_limit_is_refused_unread(tmp_path):
 
 def test_the_manual_states_every_limit():
     manual = (Path(__file__).parents[2] / "docs" / "sheets.md").read_text("utf-8")
-    stated = re.findall(r"^\| ([\d,]+) ", manual.partition("## Limits")[2], re.MULTILINE)
+    stated = re.findall(
+        r"^\| ([\d,]+) ", manual.partition("## Limits")[2].partition("\n## ")[0], re.MULTILINE
+    )
     bounds = {name: value for name, value in vars(limits).items() if name.isupper()}
     bounds["EXPORT_BYTES"] //= 1024**3
     del bounds["NUMBERED_FIELDS_SHOWN"]

@@ -41,7 +41,7 @@ def _check_written(item: Item, name: str) -> None:
         raise Unreadable("looks like a heading or a label, and a list has none")
     if item.indented or item.text.startswith("("):
         raise Unreadable("may be a purchase, or a remark on the one before it")
-    is_prose = item.wrapped and re.fullmatch(r"\w+(?: [a-z]\w*){2,}\.?", item.text)
+    is_prose = item.wrapped and re.fullmatch(r"\w+(?: [a-z]\w*){2,}\.|\w+(?: [a-z]\w*){4,}", item.text)
     if is_prose or _SENTENCE.match(re.split(r"[(:]| [-–—] ", name[:200])[0]):
         raise Unreadable("reads like a sentence, not a name; a description goes after a name and a colon")
     if re.match(r"\[\[\]\] ?\[\[\]\]", item.unlinked.lstrip("*#: ")):
