@@ -34,7 +34,7 @@ GERMAN = {
         "plot": {"names": ["Abenteuer"], "fields": {"Datum": "date", "Figuren": "characters"}},
         "power": {"names": ["Kraft"], "fields": {"Kosten": "cost"}},
     },
-    "rules": {"ffad": {"skills": {"words": {"Meister": 2}}}},
+    "rules": {"ffad": {"skills": {"words": {"Meister": 2}}, "languages": {"native_slots": 2}}},
 }
 HERO = """{{vorlage:Heldin|Jörg
 | Stärke = 1
