@@ -61,8 +61,12 @@ def test_a_fall_that_staff_did_not_enter_is_held(wiki, bot, tmp_path):
     hidden = staff.append("Hidden", grant)
     staff.append("Removed", grant)
     wiki["Bob"].append("Unlisted", grant)
+    # There is no index yet, so only recent changes know of this plot.
+    staff.save("Hunt", plot("Blanked", "name=Hunt"))
+    wiki["Bob"].save("Hunt", "")
+    assert codes(bot.sheets("--page", "Blanked")["Blanked"]) == ["plot-altered"]
     bot.apply("award", "--staff", "Bob")
-    assert earned(wiki, *titles) == [11, 11, 12, 12, 12, 11, 11]
+    assert earned(wiki, *titles) == [11, 11, 12, 12, 12, 11, 12]
 
     staff.do("delete", title="Bell")
     wiki["Alice"].save("Typed", re.sub(r"(earned *= *)11", r"\g<1>10", wiki.text("Typed")))
@@ -70,30 +74,20 @@ def test_a_fall_that_staff_did_not_enter_is_held(wiki, bot, tmp_path):
     staff.replace("Removed", grant, "")
     staff.replace("Fair", "Uncast", "")
     wiki["Bob"].save("Feast", "")
-    # With the cache gone and recent changes expired, only the index knows of the blanked plot.
+    # With the cache gone and recent changes expired, only the index knows of the blanked plots.
     shutil.rmtree(tmp_path / "cache")
     wiki.maintain("sql", "--query", "DELETE FROM recentchanges")
 
     held = [title for title, found in bot.sheets().items() if "counts-held" in codes(found)]
     assert held == ["Deleted", "Hidden", "Typed", "Unlisted"]
     bot.apply("award")
-    assert earned(wiki, *titles) == [11, 10, 12, 12, 10, 10, 11]
+    assert earned(wiki, *titles) == [11, 10, 12, 12, 10, 10, 12]
     assert "−2 no longer Grant" in summary(wiki, "Removed")
 
     bot.apply("award", "--allow-decrease")
-    assert earned(wiki, *titles) == [10, 10, 10, 10, 10, 10, 11]
+    assert earned(wiki, *titles) == [10, 10, 10, 10, 10, 10, 12]
     assert "−1 Recount of earlier records" in summary(wiki, "Deleted")
     assert not any("counts-held" in codes(found) for found in bot.sheets().values())
-    assert bot.apply("award") == []
-
-
-def test_a_blanked_plot_is_found_before_any_index_exists(wiki, bot):
-    wiki["Staffer"].save("Maren", sheet() + APPROVED)
-    wiki["Staffer"].save("Bell", plot("Maren"))
-    wiki["Bob"].save("Bell", "")
-    for selection in ([], ["--page", "Maren"]):
-        found = bot.sheets(*selection)["Maren"]
-        assert (found["earned"], codes(found)) == (11, ["plot-altered"])
 
 
 def test_figures_that_were_undone_hold_nothing_back(wiki, bot, tmp_path):

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support.cases import START, Case, alice, bob, play_on_paper, play_on_wiki, staff
-from tests.support.story import APPROVED, SIGNED, plot, sheet
+from tests.support.story import APPROVED, SIGNED, PaperWiki, plot, sheet
 
 UNKNOWN, REDIRECT, MOVE = {None: ["unknown-character"]}, ["redirect-claim"], ["move-claim"]
 osk, rename = bob.save(sheet(), on="Osk"), alice.move("Wren")
@@ -219,6 +219,15 @@ ON_PAPER = [
 @pytest.mark.parametrize("case", ON_A_WIKI + ON_PAPER, ids=repr)
 def test_on_paper(case, tmp_path):
     play_on_paper(case, tmp_path)
+
+
+def test_the_nearest_title_is_named_and_offered_only_when_it_is_close(tmp_path):
+    wiki = PaperWiki()
+    wiki["Staffer"].save("Maren", sheet() + plot("Marn, Quigley"))
+    assert [(f["message"].partition(". ")[2], f["paste"]) for f in wiki.audit(tmp_path)["findings"]] == [
+        ("The nearest is “Maren”.", "[[Maren]]"),
+        ("The nearest is “Maren”.", None),
+    ]
 
 
 def test_on_a_real_wiki_and_its_export(wiki, tmp_path):

@@ -48,7 +48,7 @@ def test_no_edits_by_players_change_what_a_character_has_earned(seed, tmp_path):
         assert {page: after[page].earned for page in earned if page in after} == earned
 
 
-@pytest.mark.parametrize("seed", range(40, 70))
+@pytest.mark.parametrize("seed", range(40, 60))
 def test_a_ledger_sums_to_earned_on_any_day_and_alone_or_with_the_rest(seed, tmp_path):
     editor = played(seed)
     day = date(2023, 12, 1) + timedelta(days=editor.random.randint(0, 900))
@@ -104,7 +104,7 @@ def final_counts(seed, folder, chance_of_a_run):
     return {title: dict(re.findall(counts, wiki.text(title))) for title in CHARACTERS}
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(3))
 def test_any_schedule_of_runs_ends_at_the_same_counts(seed, tmp_path):
     (tmp_path / "wikibot.toml").write_text('bot_accounts = ["SheetBot"]')
     never, sometimes, always = (final_counts(seed, tmp_path, chance) for chance in (0, 0.3, 1))

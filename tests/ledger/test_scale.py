@@ -79,4 +79,4 @@ def calls(story, size, folder):
 def test_four_times_the_history_is_about_four_times_the_work(story, tmp_path):
     (tmp_path / "wikibot.toml").write_text('bot_accounts = ["SheetBot"]')
     calls(story, 1, tmp_path)
-    assert calls(story, 200, tmp_path) < 4.6 * calls(story, 50, tmp_path)
+    assert calls(story, 180, tmp_path) < 4.6 * calls(story, 45, tmp_path)

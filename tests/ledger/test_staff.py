@@ -2,10 +2,10 @@
 
 import sqlite3
 from contextlib import closing
-from datetime import date
 
 import wikibot
 from tests.support.bot import by_title, codes
+from tests.support.hurried import InProcess
 from tests.support.story import entry, plot, sheet
 
 MONTHS = range(1, 8)
@@ -84,7 +84,8 @@ def test_named_accounts_have_dates_that_include_their_day(audit_history):
     }
 
 
-def test_settings_on_the_wiki_yield_to_the_file_and_then_to_the_flags(wiki, bot, tmp_path):
+def test_settings_on_the_wiki_yield_to_the_file_and_then_to_the_flags(wiki, tmp_path):
+    bot = InProcess(tmp_path, wiki.api)
     settings = (
         '{"staff": {"accounts": ["Alice"]}, "rules": {"ffad": {"earning": {"starting": 20, "per_plot": 3}}}}'
     )
@@ -107,7 +108,7 @@ def test_settings_on_the_wiki_yield_to_the_file_and_then_to_the_flags(wiki, bot,
     assert (change["after"]["earned"], change["after"]["verdict"]) == (14, "error")
 
 
-def test_what_the_wiki_does_to_a_history_vouches_for_nothing(wiki, tmp_path):
+def test_what_the_wiki_does_to_a_history_or_an_export_omits_vouches_for_nothing(wiki, tmp_path):
     staff, alice, bob = wiki["Staffer"], wiki["Alice"], wiki["Bob"]
     start, forged = sheet() + entry("approved"), entry("grant||50")
     for title in ("Subst", "Idle subst", "Rollback", "Undo", "Gap", "Protected", "Model"):
@@ -151,13 +152,8 @@ def test_what_the_wiki_does_to_a_history_vouches_for_nothing(wiki, tmp_path):
         assert any("History is incomplete for Gap" in notice for notice in report["notices"])
     assert "subst:" in by_title(live)["Subst"]["findings"][0]["message"]
 
-
-def test_an_export_without_history_says_what_it_could_not_verify(wiki, tmp_path):
-    wiki["Alice"].save("Maren", sheet())
-    wiki["Staffer"].append("Maren", entry("approved|2024-01-24"))
-    export = wiki.export(tmp_path / "current.xml", current_only=True)
-    report = wikibot.audit(export, staff=["Staffer"], as_of=date(2024, 8, 1))
-    [found] = report["sheets"]
-    assert (found["earned"], found["history"], codes(found)) == (10, "partial", ["pending-claim"])
+    current = wikibot.audit(wiki.export(tmp_path / "current.xml", current_only=True), staff=["Staffer"])
+    found = by_title(current)["Idle subst"]
+    assert (found["earned"], found["status"], found["history"]) == (10, "draft", "partial")
     assert "history before that edit is incomplete" in found["findings"][0]["message"]
-    assert any("Maren" in notice and "could not be verified" in notice for notice in report["notices"])
+    assert any("could not be verified" in notice for notice in current["notices"])

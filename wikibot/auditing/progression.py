@@ -11,7 +11,8 @@ from typing import Any
 from wikibot.auditing.character import Character
 from wikibot.findings import Finding
 from wikibot.ledger.account import Account, Credit
-from wikibot.ledger.baseline import Baseline, Unread, has_fallen
+from wikibot.ledger.baseline import Baseline, Unread
+from wikibot.ledger.changes import has_fallen
 from wikibot.ledger.entries import Vouched, vouched
 from wikibot.reading.page import Revision
 from wikibot.systems.base import System

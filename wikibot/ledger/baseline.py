@@ -7,25 +7,11 @@ from datetime import UTC, datetime
 from functools import partial
 from typing import Any, NamedTuple
 
-from wikibot.findings import Finding, define
+from wikibot.findings import Finding
+from wikibot.ledger.changes import lowering, renaming
 from wikibot.ledger.cures import MOST_CHANGES, Errors, at_level, best_cure, eases, errors_among
 from wikibot.systems.base import System
 from wikibot.systems.model import Build, Career, Funds, Key, Step, Trait, level_of
-from wikibot.words import quoted
-
-TRAIT_LOWERED = define(
-    "trait-lowered",
-    "error",
-    """After approval, nothing is lowered or dropped and no new penalty is taken, even when the total stays
-    the same. A later purchase can be taken back until it has stood for the settling time. Lowering only as
-    far as another error requires is always allowed. Staff accept anything else by approving again.""",
-)
-ITEM_RENAMED = define(
-    "item-renamed",
-    "review",
-    """An item was replaced by another of the same kind and price. Staff decide whether it is a new name or a
-    new purchase, and approve the sheet again.""",
-)
 
 
 class Unread(NamedTuple):
@@ -37,17 +23,6 @@ class Unread(NamedTuple):
 class _Purchase(NamedTuple):
     trait: Trait
     since: int
-
-
-def has_fallen(steps: Sequence[Step]) -> bool:
-    """Whether anything is now lower than it has been. If not, there is no need to work out the baseline."""
-    now = steps[-1].build
-    penalties = [trait for trait in now.values() if trait.level < 0]
-    return any(
-        any(trait.level > level_of(now, key) for key, trait in step.build.items())
-        or any(trait.key not in step.build for trait in penalties)
-        for step in steps[:-1]
-    )
 
 
 class Baseline:
@@ -93,24 +68,11 @@ class Baseline:
         return tuple(filter(None, (trait.label for trait in (*self._raised(), *changed))))
 
     def findings(self) -> Iterator[Finding]:
-        build = self._build
         for trait in self._lowered():
-            now, level = build.get(trait.key), level_of(self._traits, trait.key)
-            at = now or replace(trait, line=None)
-            if trait.ranked:
-                was, is_now = trait.rank_text(level), trait.rank_text(level_of(build, trait.key))
-                message, fix = f"{trait.label} went down from {was} to {is_now}.", f"Put it back to {was}"
-            else:
-                message, fix = f"The {trait.kind} {trait.label} is no longer on the sheet.", "Put it back"
-            fix += ", or ask staff to approve the change."
-            yield TRAIT_LOWERED(
-                message, fix, at, subject=trait.subject, extent=level - level_of(build, trait.key)
-            )
+            yield lowering(trait, level_of(self._traits, trait.key), self._build)
         for key, old in self._renamed_from.items():
-            if new := build.get(key):
-                message = f"The {old.kind} {quoted(old.label)} has become {quoted(new.label)}."
-                fix = "Nothing to do: staff will look at it and approve the sheet again."
-                yield ITEM_RENAMED(message, fix, new, subject=new.subject)
+            if new := self._build.get(key):
+                yield renaming(old, new)
 
     def _take(self, step: Step) -> None:
         before, self._build = self._build, step.build

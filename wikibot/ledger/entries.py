@@ -131,8 +131,8 @@ def _unreadable(fault: Fault, is_mended: bool) -> Finding:
 
 
 def _altered(staffs: Entry, shown: Entry | None, act: Act) -> Finding:
-    change = f"changed to {describe(shown)}" if shown else "removed"
-    message = f"Staff's entry, {describe(staffs)}, was {change} {by_whom(act)}."
+    message = f"Staff's entry, {describe(staffs)}, was {'changed' if shown else 'removed'} {by_whom(act)}."
+    message += f" It is now {describe(shown)}." if shown else ""
     fix = "Staff's version still counts. Put it back as it was, or wait for staff to look."
     if staffs.fault:
         fix, paste = "Nothing to do: staff will look at it.", entry_text("waiver", code=ENTRY_ALTERED.code)

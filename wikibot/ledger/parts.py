@@ -12,7 +12,7 @@ from wikibot.ledger.replay import by_whom
 from wikibot.ledger.slots import Act, Slot
 from wikibot.reading.page import Page
 from wikibot.reading.records import CastName, Plot
-from wikibot.words import quoted
+from wikibot.words import nearest, quoted
 
 PLOT_CLAIM = define(
     "plot-claim",
@@ -121,7 +121,9 @@ class Part(NamedTuple):
         message = f"{self._the_name} matches no character."
         message += f" The nearest is {quoted(meant)}." if meant else ""
         fix, act = "Correct the name in the plot.", Act(self.name.added, None)
-        finding = self._finding(UNKNOWN_CHARACTER, message, fix, act, meant and f"[[{meant}]]")
+        # Pasting would pay that character, so it is offered only for what looks like a slip.
+        paste = f"[[{meant}]]" if meant and nearest(self.listed.title, [meant], cutoff=0.6) else None
+        finding = self._finding(UNKNOWN_CHARACTER, message, fix, act, paste)
         return replace(finding, line=(self.name.shown or self.listed).line)
 
     def _finding(self, check: Check, message: str, fix: str, act: Act, paste: str | None) -> Finding:
