@@ -63,7 +63,7 @@ def test_a_fall_that_staff_did_not_enter_is_held(wiki, bot, tmp_path):
     wiki["Bob"].append("Unlisted", grant)
     # There is no index yet, so only recent changes know of this plot.
     staff.save("Hunt", plot("Blanked", "name=Hunt"))
-    wiki["Bob"].save("Hunt", "")
+    wiki["Alice"].save("Hunt", "")
     assert codes(bot.sheets("--page", "Blanked")["Blanked"]) == ["plot-altered"]
     bot.apply("award", "--staff", "Bob")
     assert earned(wiki, *titles) == [11, 11, 12, 12, 12, 11, 12]
