@@ -77,3 +77,14 @@ def test_pages_and_categories_choose_sheets(wiki, bot):
     bot("audit", "--page", "Heroism").assert_could_not_run("no character sheet on Heroism")
     bot("audit", "--page", "No [such] page").assert_could_not_run("no character sheet on No [such] page")
     bot("audit", "--category", "Villains").assert_could_not_run("Category:Villains has no pages")
+
+
+def test_a_blanked_plot_is_found_after_a_player_moves_the_index(wiki, bot):
+    plot = "{{TP|date=2024-05-12|characters=[[Osk]]}}"
+    wiki.load({"Osk": history("Osk"), "The Bell": [("2024-05-12", "Staffer", plot)]})
+    bot.apply("award")
+    wiki["Bob"].save("The Bell", "")
+    wiki["Bob"].move("Project:Sheet audit/Index", "Somewhere else")
+    wiki["Bob"].save("Project:Sheet audit/Index", "Nothing here.")
+    wiki.maintain("sql", "--query", "DELETE FROM recentchanges")
+    assert by_title(wikibot.audit(wiki=wiki.api, as_of=AS_OF))["Osk"]["earned"] == 15

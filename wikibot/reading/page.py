@@ -98,8 +98,3 @@ class Page:
         """Whether a revision is missing before this one, so that its changes may be someone else's."""
         parent = self.revisions[index].parent
         return bool(parent) and (index == 0 or parent != self.revisions[index - 1].id)
-
-    def moves(self) -> list[Revision]:
-        """Revisions that change no text. Short of admin rights, only a move leaves one."""
-        pairs = zip(self.revisions, self.revisions[1:], strict=False)
-        return [after for before, after in pairs if after.digest and after.digest == before.digest]

@@ -1,7 +1,7 @@
 """Finds a live wiki's sheets and plots, including those that no longer use their template."""
 
 import json
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
@@ -92,20 +92,30 @@ class Discovery:
     def _index(self) -> tuple[dict[int, str], int | None]:
         """The index as the bot last saved it, and when that was."""
         unproven: Revision | None = None
-        query = {
-            "titles": self._scope.index_title,
-            "prop": "revisions",
-            "rvprop": REVISION_FIELDS,
-            "rvlimit": 20,
-        }
-        for page in self._client.listing("pages", **query):
-            for revision in map(revision_of, page.get("revisions", ())):
-                if revision.digest and self._scope.saved_index(revision):
-                    return self._read_index(revision), revision.time
-                if revision.digest and revision.job == Job.INDEX:
-                    unproven = unproven or revision
+        for revision in self._index_revisions():
+            if revision.digest and self._scope.saved_index(revision):
+                return self._read_index(revision), revision.time
+            if revision.digest and revision.job == Job.INDEX:
+                unproven = unproven or revision
         # A visitor may not know which account is the bot. An extra page to look at does no harm.
         return self._read_index(unproven) if unproven else {}, None
+
+    def _index_revisions(self) -> Iterator[Revision]:
+        """Newest first; then those of any page that was moved away from the index's title."""
+
+        def revisions(**page: object) -> Iterator[Revision]:
+            query = {"prop": "revisions", "rvprop": REVISION_FIELDS, "rvlimit": 20}
+            for found in self._client.listing("pages", **page, **query):
+                yield from map(revision_of, found.get("revisions", ()))
+
+        title, exists = self._scope.index_title, False
+        for revision in revisions(titles=title):
+            exists = True
+            yield revision
+        # Only admins can move a page without leaving a redirect.
+        moves = {"list": "logevents", "letype": "move", "letitle": title, "leprop": "ids", "lelimit": "max"}
+        for move in self._client.listing("logevents", **moves) if exists else ():
+            yield from revisions(pageids=move["logpage"])
 
     def _read_index(self, revision: Revision) -> dict[int, str]:
         table = self._cache.table("index", revision.digest)
