@@ -8,6 +8,7 @@ demo: .venv/installed
 	$(BIN)/wikibot run fixtures/demo-wiki.xml --as-of 2024-08-01
 
 test: .venv/installed-dev system-packages
+	$(BIN)/python -m compileall -q wikibot
 	$(BIN)/pytest -n 3 $(ARGS)
 
 lint: .venv/installed-dev

@@ -1,5 +1,6 @@
 """`make bench`: prints the figures, and whether each target holds."""
 
+import compileall
 import tempfile
 import time
 from contextlib import ExitStack
@@ -11,6 +12,7 @@ from platformdirs import user_cache_path
 
 from bench import pages, wikis
 from bench.measuring import Runner, in_turns
+from wikibot import resources
 
 SHEETS = 1_000
 FIRST, NEXT = "First audit, empty cache", "Next audit, nothing changed"
@@ -29,6 +31,8 @@ CROWDED_FIRST, CROWDED_NEXT = "20,000 other pages, first audit", "20,000 other p
     "--store", type=Path, default=user_cache_path("wikibot-bench"), help="Where loaded wikis are kept."
 )
 def main(rounds, quick, store):
+    # Installing compiles a package, as it did Pywikibot; a checkout may not be compiled.
+    compileall.compile_dir(resources.PACKAGE, quiet=1)
     with ExitStack() as stack:
         root = Path(stack.enter_context(tempfile.TemporaryDirectory()))
 

@@ -39,6 +39,7 @@ def stored(store, name):
             wiki.load({title: history for title, history in earlier.items() if history}, "--no-updates")
             wiki.load(linked)
         wiki.maintain("rebuildrecentchanges")
+        wiki.maintain("initSiteStats", "--update")
     (folder / "ready").touch()
     return folder
 

@@ -29,7 +29,7 @@ def test_histories_are_batched_and_continued_and_equal_the_exports(wiki, tmp_pat
         monkeypatch.setattr(revisions, "_DENSE", 0)
     with recorded(wiki) as traffic:
         live = by_title(wikibot.audit(wiki=wiki.api, as_of=AS_OF))
-    assert any(asked.get("list") == "allrevisions" for asked in traffic) == (way != "revids")
+    assert any("arvnamespace" in asked for asked in traffic) == (way != "revids")
     assert any("continue" in asked for asked in traffic.for_text)
     assert len(traffic) < 55
 
@@ -88,3 +88,14 @@ def test_a_blanked_plot_is_found_after_a_player_moves_the_index(wiki, bot):
     wiki["Bob"].save("Project:Sheet audit/Index", "Nothing here.")
     wiki.maintain("sql", "--query", "DELETE FROM recentchanges")
     assert by_title(wikibot.audit(wiki=wiki.api, as_of=AS_OF))["Osk"]["earned"] == 15
+
+
+def test_other_pages_are_neither_listed_nor_read(wiki):
+    wiki.load({f"Hero {n}": history(f"Hero {n}") for n in range(5)})
+    wiki.load({f"Article {n}": [("2024-06-01", "Bob", f"Text {n}.")] for n in range(60)}, "--no-updates")
+    wiki.maintain("initSiteStats", "--update")
+    with recorded(wiki) as traffic:
+        assert len(wikibot.audit(wiki=wiki.api)["sheets"]) == 5
+    assert not any("arvnamespace" in asked for asked in traffic)
+    # The installer's Main Page is the one recent change.
+    assert len(traffic.revisions_fetched) == 5 * 2 + 1

@@ -108,8 +108,10 @@ def _number(sheet: Sheet | None, name: str) -> int | None:
 def _shows(sheet: Sheet, name: str, value: str) -> bool:
     if name != NEXT_AWARD:
         return str(_number(sheet, name)) == value
+    if is_nothing(text := sheet.text(name)):
+        return not value
     try:
-        return is_nothing(sheet.text(name)) if not value else str(read_date(sheet.text(name))) == value
+        return str(read_date(text)) == value
     except Unreadable:
         return False
 

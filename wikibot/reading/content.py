@@ -42,6 +42,13 @@ class Damage(NamedTuple):
     reason: str
 
 
+class Outline(NamedTuple):
+    """What it takes to tell whether a page matters."""
+
+    roles: tuple[str, ...]
+    is_redirect: bool
+
+
 class Content(NamedTuple):
     uses: tuple[Use, ...] = ()
     damage: tuple[Damage, ...] = ()
@@ -55,6 +62,10 @@ class Content(NamedTuple):
     @property
     def roles(self) -> set[str]:
         return {use.role for use in self.uses} | {damage.role for damage in self.damage}
+
+    @property
+    def outline(self) -> Outline:
+        return Outline(tuple(self.roles), bool(self.redirect))
 
     @property
     def sheets(self) -> list[Use]:

@@ -6,7 +6,7 @@ from datetime import UTC, date, datetime
 from hashlib import sha1
 from typing import NamedTuple
 
-from wikibot.reading.content import Content, is_sheet
+from wikibot.reading.content import Content, Outline, is_sheet
 
 
 class Revision(NamedTuple):
@@ -77,11 +77,16 @@ class Page:
         namespace: int,
         revisions: Iterable[Revision],
         contents: Callable[[str], Content],
+        outlines: Callable[[str], Outline] | None = None,
     ) -> "Page":
+        """`outlines`, where they are at hand, spare it unpacking every revision."""
         ordered = tuple(sorted(revisions, key=lambda revision: revision.moment))
-        read = [contents(revision.digest) for revision in ordered if revision.digest]
-        roles = frozenset(role for content in read for role in content.roles)
-        return cls(id, title, namespace, ordered, roles, contents, any(content.redirect for content in read))
+        digests = [revision.digest for revision in ordered if revision.digest]
+        read = [outlines(digest) if outlines else contents(digest).outline for digest in digests]
+        roles = frozenset(role for outline in read for role in outline.roles)
+        return cls(
+            id, title, namespace, ordered, roles, contents, any(outline.is_redirect for outline in read)
+        )
 
     @property
     def latest(self) -> Revision:

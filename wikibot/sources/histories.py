@@ -1,13 +1,15 @@
 """Pages of a live wiki with their histories read, fetching only what the cache lacks."""
 
 import json
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from wikibot.reading.content import Content
+from wikibot.progress import track
+from wikibot.reading.content import Content, Outline
 from wikibot.reading.page import Page, Revision, seconds
 from wikibot.reading.reader import Reader
+from wikibot.sources.base import T
 from wikibot.sources.cache import Cache, CacheDamaged
 from wikibot.sources.revisions import Head, Lister, pages_in
 from wikibot.wiki.client import Client
@@ -53,7 +55,7 @@ class Histories:
             # A text that was deleted or hidden between the two requests counts as hidden.
             revisions = [r if r.digest in read else r._replace(digest=None) for r in histories[head.id]]
             page = self._pages[head.id] = Page.read(
-                head.id, head.title, head.namespace, revisions, self.content
+                head.id, head.title, head.namespace, revisions, self.content, read.__getitem__
             )
             # Within one second, a second change would leave the same `touched`.
             if head.touched < self._now - 1 and revisions == histories[head.id]:
@@ -76,20 +78,20 @@ class Histories:
         )
         return True
 
-    def _read_texts(self, revisions: list[Revision]) -> set[str]:
-        """Returns the digests that are now in the cache."""
-        digests = {revision.digest: revision.id for revision in revisions if revision.digest}
-        read = self._contents.keys() & digests.keys() if digests else set()
-        wanted = {id: digest for digest, id in digests.items() if digest not in read}
-        packed: dict[str, bytes] = {}
-        for id, text in self._client.revision_texts(list(wanted)):
-            packed[wanted[id]] = self._reader.read(text).pack()
-            read.add(wanted[id])
-            if len(packed) == self._client.site.batch_size:
-                self._contents.put(packed)
-                packed.clear()
-        self._contents.put(packed)
-        return read
+    def _read_texts(self, revisions: list[Revision]) -> dict[str, Outline]:
+        """Brings the texts into the cache. Returns the outline of each that could be had, by digest."""
+        ids = {revision.digest: revision.id for revision in revisions if revision.digest}
+        stored = zip(ids, self._contents.each(list(ids)), strict=True)
+        outlines = {digest: Content.unpack(packed).outline for digest, packed in stored if packed}
+        wanted = {id: digest for digest, id in ids.items() if digest not in outlines}
+        for texts in _one_ahead(self._fetch, self._client.batches(list(wanted))):
+            contents = {wanted[id]: self._reader.read(text) for id, text in texts}
+            self._contents.put({digest: content.pack() for digest, content in contents.items()})
+            outlines |= {digest: content.outline for digest, content in contents.items()}
+        return outlines
+
+    def _fetch(self, ids: Sequence[int]) -> list[tuple[int, str]]:
+        return list(self._client.revision_texts(ids))
 
     def _unpack(self, digest: str) -> Content:
         if (packed := self._contents.get(digest)) is None:
@@ -119,3 +121,19 @@ class Histories:
         self._listings.remove(self._listings.keys() if forget_all else set(map(str, pages)))
         self._listings.put({"checked": now.encode()})
         return seconds(now)
+
+
+def _one_ahead(fetch: Callable[[Sequence[int]], T], batches: list[Sequence[int]]) -> Iterator[T]:
+    """Each batch is fetched while the one before it is parsed. The wiki still gets one request at a time."""
+    if len(batches) < 2:
+        yield from map(fetch, batches)
+        return
+    # Unlike an executor's, this pool's thread does not hold up a process that is told to stop.
+    from multiprocessing.pool import ThreadPool
+
+    with ThreadPool(1) as pool:
+        coming = pool.apply_async(fetch, (batches[0],))
+        for batch in track(batches[1:], "Reading revisions", worth_showing=1):
+            arrived, coming = coming.get(), pool.apply_async(fetch, (batch,))
+            yield arrived
+        yield coming.get()

@@ -115,7 +115,10 @@ class _LiveShelf:
 
     def sheets(self, selection: Selection) -> list[Page]:
         if not selection:
-            return self._pages([*self._found.sheets, *self._found.lost, *self._found.never_listed])
+            wanted = [*self._found.sheets, *self._found.lost, *self._found.never_listed]
+            # The plots are needed next, and reading them together takes fewer requests.
+            self._pages([*wanted, *self._found.plots])
+            return self._pages(wanted)
         chosen = self._named(list(map(self._client.site.dialect.titles.normal, selection.pages)))
         for category in selection.categories:
             known = self.known()

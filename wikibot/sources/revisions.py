@@ -107,12 +107,10 @@ class Lister:
         }
 
     def _listed(self, pages: Collection[Head]) -> dict[int, list[Revision]]:
-        # Revision ids count up, so the highest is about the size of the wiki's history.
-        wiki_size = max(page.latest for page in pages)
-        is_worth_walking = len(pages) > _FEW_PAGES and wiki_size > _DENSE * len(pages)
+        is_worth_walking = len(pages) > _FEW_PAGES and self._wiki_size > _DENSE * len(pages)
         found = self._walk(pages) if is_worth_walking else {}
         rest = [page for page in pages if page.id not in found]
-        if len(rest) > _FEW_PAGES and wiki_size < _REQUEST_COST * len(rest):
+        if len(rest) > _FEW_PAGES and self._wiki_size < _REQUEST_COST * len(rest):
             return found | self._sweep(rest)
         return found | {page.id: list(self._list(page.id)) for page in rest}
 
@@ -157,6 +155,14 @@ class Lister:
         query = {"pageids": page_id, "prop": "revisions", "rvprop": REVISION_FIELDS, "rvlimit": "max"}
         for page in self._client.listing("pages", **query):
             yield from map(revision_of, page.get("revisions", ()))
+
+    @cached_property
+    def _wiki_size(self) -> int:
+        """About how many revisions the wiki has. Imports can leave any one of these figures too low."""
+        query = {"meta": "siteinfo", "siprop": "statistics", "list": "allrevisions", "arvprop": "ids"}
+        reply = self._client.read("query", arvlimit=1, **query)["query"]
+        newest = (revision["revid"] for page in reply["allrevisions"] for revision in page["revisions"])
+        return int(max(reply["statistics"]["edits"], reply["statistics"]["pages"], *newest))
 
     def _may_be_joined(self, page: Head) -> bool:
         return page.id in self._joined or page.title in self._joined
