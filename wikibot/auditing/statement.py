@@ -20,7 +20,7 @@ class Payment:
     after: int
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Counts:
     """How the bot-kept fields stand."""
 

@@ -13,7 +13,7 @@ from wikibot.cli.terminal import emit, emit_json
 from wikibot.config.options import Options
 from wikibot.errors import WikibotError
 from wikibot.reports.comparison import comparison_data
-from wikibot.reports.data import report_data
+from wikibot.reports.data import report_json
 from wikibot.reports.spreadsheet import report_csv
 from wikibot.reports.webpage import report_html
 from wikibot.wikitext.quoting import one_line
@@ -47,7 +47,8 @@ def audit(options: Options, output: str, full: bool, compare: bool) -> None:
     if before:
         (emit_json if output == "json" else show_comparison)(comparison_data(before, report))
     elif output == "json":
-        emit_json(report_data(report))
+        for piece in report_json(report):
+            emit(piece)
     elif output == "html":
         emit(report_html(report))
     elif output == "csv":

@@ -98,7 +98,7 @@ def emit(text: str) -> None:
 
 
 def emit_json(data: object) -> None:
-    emit(json.dumps(data, check_circular=False) + "\n")
+    emit(json.dumps(data) + "\n")
 
 
 @cache

@@ -17,7 +17,7 @@ Status = Literal["draft", "active", "paused", "retired"]
 Source = Literal["creation", "time", "plot", "grant", "opening"]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class LedgerLine:
     date: date
     source: Source

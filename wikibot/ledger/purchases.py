@@ -11,7 +11,7 @@ from wikibot.systems.base import System
 from wikibot.systems.model import Build, Funds, Step, Trait, level_of
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Purchase:
     date: date
     item: str

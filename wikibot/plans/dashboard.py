@@ -1,7 +1,7 @@
 """Saves the dashboard and its subpages."""
 
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from urllib.parse import quote, unquote
 
 from wikibot.auditing.statement import Report
@@ -32,9 +32,10 @@ class DashboardEdit(Edit):
     body: str
     summary: str
     attributes: dict[str, str] = field(default_factory=dict)
+    redirect_words: tuple[str, ...] = ()
 
     def change(self, page: Text) -> Change:
-        refuse_redirect(page)
+        refuse_redirect(page, self.redirect_words)
         return Change(DASHBOARD.put(page.text, self.body, attributes=self.attributes), self.summary)
 
     def is_done(self, page: Text | None) -> bool:
@@ -66,6 +67,7 @@ def dashboard_edits(workspace: Workspace, report: Report) -> list[Edit]:
     summary = f"{counted(len(report.sheets), 'character')}, {counted(waiting, 'item')} for staff"
     body = main_page(report, title, rows, parts, room)
     edits.append(DashboardEdit(title, body, summary, {"subpages": str(highest)}))
+    edits = [replace(edit, redirect_words=workspace.source.dialect.redirect_words) for edit in edits]
     return [edit for edit in edits if not edit.is_done(pages.get(edit.title))]
 
 

@@ -6,7 +6,6 @@ from datetime import date
 from wikibot.auditing.statement import Report, Statement
 from wikibot.plans.block import Block
 from wikibot.plans.workspace import SheetEdit, Workspace
-from wikibot.reading.dialect import Dialect
 from wikibot.reading.page import Text, digest_of
 from wikibot.reading.summaries import Job
 from wikibot.reports.note import note_body
@@ -52,7 +51,7 @@ def note_edits(workspace: Workspace, report: Report) -> list[Edit]:
     return [NoteEdit(workspace, sheet) for sheet in report.sheets]
 
 
-def refuse_redirect(page: Text, words: tuple[str, ...] = Dialect.redirect_words) -> None:
+def refuse_redirect(page: Text, words: tuple[str, ...]) -> None:
     if re.match(rf"(?i)\s*+(?:{'|'.join(map(re.escape, words))})\s*+:?\s*+\[\[", page.text or ""):
         raise CannotSave("the page is a redirect, where nobody would see the message")
 

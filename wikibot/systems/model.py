@@ -59,7 +59,7 @@ def level_of(build: Build, key: Key) -> int:
     return build[key].level if key in build else 0
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Cost:
     item: str
     points: int
