@@ -1,0 +1,31 @@
+"""What users stored in a released format opens whole. The files of `fixtures/format-1` never change."""
+
+from tests.support import ROOT
+from tests.support.bot import codes
+
+STORED = ROOT / "fixtures" / "format-1"
+CONFIG = ("--config", STORED / "config.toml")
+
+
+def test_a_wiki_config_and_house_rules_in_format_1(wiki, bot):
+    wiki.load_file(STORED / "wiki.xml")
+    sheets_before = [wiki.text(title) for title in ("Maren", "Osk")]
+
+    # The plot was blanked, so only the index can find it.
+    sheets = bot.sheets(*CONFIG)
+    assert {title: (sheet["earned"], sheet["spent"], codes(sheet)) for title, sheet in sheets.items()} == {
+        "Maren": (18, 4, ["plot-altered"]),
+        "Osk": (18, 3, ["plot-altered", "skill-above-maximum"]),
+    }
+
+    assert [edit for edit in bot.apply("init", *CONFIG) if edit["status"] != "saved"] == []
+    wiki["Bob"].replace("Osk", "Kampf=3", "Kampf=2")
+    bot.apply("run", *CONFIG)
+    assert wiki.text("Maren") == sheets_before[0]
+    assert "Verdient=18" in wiki.text("Osk")
+    note = wiki.text("Talk:Osk")
+    assert note.count("== Character check ==") == 1
+    assert note.endswith(":I will see to it.")
+    for page in (note, wiki.text("Project:Sheet audit")):
+        assert "Combat is +3" not in page
+    assert wiki.text("User talk:Bob").count("wikibot notice") == 1
