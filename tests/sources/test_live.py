@@ -8,7 +8,7 @@ import wikibot
 from tests.support.bot import by_title, codes
 from tests.support.export import export_xml
 from tests.support.traffic import recorded
-from wikibot.sources import revisions
+from wikibot.sources import discovery, revisions
 
 AS_OF = date(2024, 8, 1)
 
@@ -99,3 +99,13 @@ def test_other_pages_are_neither_listed_nor_read(wiki):
     assert not any("arvnamespace" in asked for asked in traffic)
     # The installer's Main Page is the one recent change.
     assert len(traffic.revisions_fetched) == 5 * 2 + 1
+
+
+def test_a_blanked_plot_is_found_far_back_in_recent_changes(wiki, monkeypatch):
+    monkeypatch.setattr(discovery, "_LATEST_CHANGES", 2)
+    wiki.load({"Osk": history("Osk")})
+    wiki["Staffer"].save("The Bell", "{{TP|date=2024-05-12|characters=[[Osk]]}}")
+    wiki["Bob"].save("The Bell", "")
+    for title in ("One", "Two"):
+        wiki["Bob"].save(title, "Something else.")
+    assert by_title(wikibot.audit(wiki=wiki.api, as_of=AS_OF))["Osk"]["earned"] == 15

@@ -32,6 +32,8 @@ COUNTS_HELD = define(
     deleted plot, a hidden revision, a shorter staff list or new house rules. The sheet keeps its old counts
     until staff restore what was lost, or an admin runs the bot with --allow-decrease.""",
 )
+_MOST_NAMED = 4
+"""As many changes as fit in an edit summary."""
 
 
 def compare_counts(now: Assessment, spent: int | None, share_at: ShareAt) -> tuple[Counts, list[Finding]]:
@@ -76,7 +78,8 @@ def compare_counts(now: Assessment, spent: int | None, share_at: ShareAt) -> tup
         fix = "Nothing to do: the sheet keeps its counts until staff have looked."
         findings.append(COUNTS_HELD(message, fix, sheet.values.get(EARNED), subject=str(written)))
     payment = _payment(last, written, writes) if last and written is not None else None
-    return Counts(due, written, tuple(changes), held, payment), findings
+    named = tuple(changes[-_MOST_NAMED:])
+    return Counts(due, written, named, len(changes) - len(named), held, payment), findings
 
 
 def _difference(before: Sequence[LedgerLine], after: Sequence[LedgerLine]) -> list[LedgerLine]:

@@ -29,7 +29,8 @@ class Counts:
     written_earned: int | None = None
     """What the bot last wrote."""
     changes: tuple[LedgerLine, ...] = ()
-    """What has been earned since; and, with its sign turned, what was withdrawn."""
+    """The last few things earned since; and, with its sign turned, what was withdrawn."""
+    earlier_changes: int = 0
     held: bool = False
     payment: Payment | None = None
 

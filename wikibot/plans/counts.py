@@ -10,8 +10,6 @@ from wikibot.wikitext.editing import set_fields
 from wikibot.wikitext.scanner import PastLimit
 from wikibot.words import signed
 
-_MOST_REASONS = 4
-
 
 class CountsEdit(SheetEdit):
     job = Job.COUNTS
@@ -62,5 +60,5 @@ def _summary(statement: Statement) -> str:
     reasons = [f"{signed(line.points)} {line.reason[:60]} ({line.date})" for line in statement.counts.changes]
     if not reasons:
         return f"Counts brought up to date: {standing}"
-    more = [f"{len(reasons) - _MOST_REASONS} more"] if len(reasons) > _MOST_REASONS else []
-    return f"{standing}: {'; '.join([*more, *reasons[-_MOST_REASONS:]])}"
+    more = [f"{earlier} more"] if (earlier := statement.counts.earlier_changes) else []
+    return f"{standing}: {'; '.join([*more, *reasons])}"

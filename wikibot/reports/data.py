@@ -33,6 +33,7 @@ def report_json(report: Report) -> Iterator[str]:
 
 
 def _sheet(sheet: Statement, links: Links) -> dict[str, Any]:
+    urls = {revision: links.diff(revision) for revision in {line.revision for line in sheet.ledger}}
     return {
         "title": sheet.title,
         "name": sheet.name,
@@ -48,13 +49,13 @@ def _sheet(sheet: Statement, links: Links) -> dict[str, Any]:
         "next_award": _day(sheet.next_award),
         "ledger": [
             {
-                "date": _day(line.date),
+                "date": line.date.isoformat(),
                 "source": line.source,
                 "points": line.points,
                 "reason": line.reason,
                 "vouched_by": line.vouched_by,
                 "revision": line.revision,
-                "url": links.diff(line.revision),
+                "url": urls[line.revision],
             }
             for line in sheet.ledger
         ],
@@ -62,7 +63,7 @@ def _sheet(sheet: Statement, links: Links) -> dict[str, Any]:
         "findings": [_finding(finding, links) for finding in sheet.findings],
         "purchases": [
             {
-                "date": _day(purchase.date),
+                "date": purchase.date.isoformat(),
                 "item": purchase.item,
                 "points": purchase.points,
                 "user": purchase.user,

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from wikibot.reading.content import PLOT, is_sheet
-from wikibot.reading.page import Revision
+from wikibot.reading.page import Revision, seconds
 from wikibot.reading.summaries import Job, job_of
 from wikibot.sources.base import Scope
 from wikibot.sources.cache import Cache
@@ -19,7 +19,7 @@ from wikibot.wikitext.titles import TEMPLATE, is_legal
 _INDEX_MARGIN = 24 * 3600
 """Recent changes are read from this long before the index was saved, since a run takes time."""
 _LATEST_CHANGES = 500
-_CHANGES = {"list": "recentchanges", "rcprop": "ids|title|user|comment"}
+_CHANGES = {"list": "recentchanges", "rcprop": "ids|title|timestamp|user|comment"}
 
 
 class _Suspect(NamedTuple):
@@ -60,8 +60,7 @@ class Discovery:
         indexed, saved = self._index()
         missing = {id: title for id, title in indexed.items() if id not in listed}
         # Only an edit can take a page off a list, so the creation of other pages costs nothing here.
-        since = saved and saved - _INDEX_MARGIN
-        edits = self._client.listing("recentchanges", **_CHANGES, rctype="edit", rclimit="max", rcend=since)
+        edits = self._edits_since(saved - _INDEX_MARGIN if saved else 0)
         lost = self._heads("pageids", {*missing, *self._holding(edits, "old_revid", listed | indexed.keys())})
         # A page that was deleted and restored may have a new id.
         lost |= self._heads(
@@ -73,9 +72,20 @@ class Discovery:
     def never_listed(self) -> list[Head]:
         """Pages among the latest changes whose sheet or plot has been broken from its first save."""
         known = self.sheet_titles.keys() | {head.id for head in (*self.plots, *self.lost)}
+        return list(self._heads("pageids", self._holding(self._latest_changes, "revid", known)).values())
+
+    @cached_property
+    def _latest_changes(self) -> list[Json]:
         reply = self._client.read("query", **_CHANGES, rctype="edit|new", rclimit=_LATEST_CHANGES)
-        holding = self._holding(reply["query"]["recentchanges"], "revid", known)
-        return list(self._heads("pageids", holding).values())
+        return list(reply["query"]["recentchanges"])
+
+    def _edits_since(self, since: int) -> Iterable[Json]:
+        latest = self._latest_changes
+        if len(latest) < _LATEST_CHANGES or seconds(latest[-1]["timestamp"]) < since:
+            return (c for c in latest if c["type"] == "edit" and seconds(c["timestamp"]) >= since)
+        return self._client.listing(
+            "recentchanges", **_CHANGES, rctype="edit", rclimit="max", rcend=since or None
+        )
 
     def _templates(self, is_wanted: Callable[[str], bool]) -> list[str]:
         roles = self._scope.reader.vocabulary.roles
