@@ -232,3 +232,11 @@ def test_the_nearest_title_is_named_and_offered_only_when_it_is_close(tmp_path):
 
 def test_on_a_real_wiki_and_its_export(wiki, tmp_path):
     play_on_wiki(ON_A_WIKI, wiki, tmp_path)
+
+
+def test_a_misspelt_first_name_points_to_its_character(tmp_path):
+    wiki = PaperWiki()
+    wiki["Alice"].save("Maren Thistledown", sheet())
+    wiki["Staffer"].save("Wren", sheet() + plot("Marren"))
+    [finding] = wiki.audit(tmp_path)["findings"]
+    assert finding["message"].endswith("The nearest is “Maren Thistledown”.")

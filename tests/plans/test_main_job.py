@@ -54,3 +54,9 @@ def test_a_reply_survives_and_a_fixed_sheet_is_resolved(wiki, bot):
     assert "Resolved" in talk
     assert "Combat is" not in talk
     assert bot.apply("run") == []
+
+
+def test_a_wiki_with_only_the_templates_gets_a_hint_and_no_edit(bot):
+    bot.apply("init", "--page", "Template:TP")
+    assert bot.apply("run") == []
+    assert "No page uses the template FFaD sheet" in bot("audit").out

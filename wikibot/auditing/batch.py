@@ -16,6 +16,7 @@ from wikibot.reading.page import Page
 from wikibot.reading.summaries import Job
 from wikibot.sources.base import NoSuchSheet, Scope, Selection, Shelf, Source
 from wikibot.sources.opening import open_source
+from wikibot.wikitext.titles import TEMPLATE
 from wikibot.words import counted, listed
 
 
@@ -57,8 +58,13 @@ class _Batch:
             findings=() if self.selection else tuple(self.shares.unassigned()),
             notices=(*self.source.notices, *self._notices(sheets)),
             links=self.source.links,
-            known_pages={} if self.selection.pages else self.shelf.known(),
+            known_pages={} if self.selection.pages else self._known_pages(),
         )
+
+    def _known_pages(self) -> dict[int, str]:
+        examples = {page.id for page in self.shelf.plots() if page.namespace == TEMPLATE}
+        examples -= {page.id for page in (*self.casting.plot_pages, *self.chosen)}
+        return {id: title for id, title in self.shelf.known().items() if id not in examples}
 
     def _statement(self, page: Page, share_at: ShareAt) -> Statement | None:
         character = Character(page, self.game)
@@ -73,6 +79,9 @@ class _Batch:
         ]
 
     def _notices(self, sheets: tuple[Statement, ...]) -> Iterator[str]:
+        if not self.chosen and not self.selection:
+            templates = listed((system.template for system in self.game.systems.values()), "or")
+            yield f"No page uses the template {templates}. A wiki's own template is mapped in the config."
         if files := sum(sheet.revision is None for sheet in sheets):
             yield (
                 f"{counted(files, 'plain file')} had no history: entries are taken as written, an undated one"

@@ -15,6 +15,8 @@ from wikibot.ledger.tenures import Approval, Tenure, Tenures
 from wikibot.reading.page import Page
 from wikibot.words import nearest
 
+CLOSE = 0.75
+"""How alike two names are when one is probably a slip for the other."""
 _LONGEST_CHAIN = 10
 
 
@@ -51,7 +53,13 @@ class Names:
         return Match(character, self._claim(title, character, written[0]))
 
     def _nearest(self, title: str) -> str | None:
-        return nearest(title, (page.title for page in self._pages.values() if self._is_character(page)))
+        titles = sorted(page.title for page in self._pages.values() if self._is_character(page))
+        if close := nearest(title, titles, cutoff=CLOSE):
+            return close
+        # A cast often gives only a first name.
+        by_word = {word: whole for whole in titles for word in whole.split()}
+        word = nearest(title, by_word, cutoff=CLOSE)
+        return by_word[word] if word else nearest(title, titles)
 
     def _meant(self, title: str, moment: Moment) -> Page | None:
         for _ in range(_LONGEST_CHAIN):

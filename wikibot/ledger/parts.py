@@ -7,7 +7,7 @@ from typing import NamedTuple
 from wikibot.findings import Check, Finding, Spot, define
 from wikibot.ledger.casts import Cast
 from wikibot.ledger.entries import CONFIRMATION
-from wikibot.ledger.names import Claim, Match, Names
+from wikibot.ledger.names import CLOSE, Claim, Match, Names
 from wikibot.ledger.replay import by_whom
 from wikibot.ledger.slots import Act, Slot
 from wikibot.reading.page import Page
@@ -122,7 +122,7 @@ class Part(NamedTuple):
         message += f" The nearest is {quoted(meant)}." if meant else ""
         fix, act = "Correct the name in the plot.", Act(self.name.added, None)
         # Pasting would pay that character, so it is offered only for what looks like a slip.
-        paste = f"[[{meant}]]" if meant and nearest(self.listed.title, [meant], cutoff=0.6) else None
+        paste = f"[[{meant}]]" if meant and nearest(self.listed.title, [meant], cutoff=CLOSE) else None
         finding = self._finding(UNKNOWN_CHARACTER, message, fix, act, paste)
         return replace(finding, line=(self.name.shown or self.listed).line)
 

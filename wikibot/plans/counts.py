@@ -60,5 +60,5 @@ def _summary(statement: Statement) -> str:
     reasons = [f"{signed(line.points)} {line.reason[:60]} ({line.date})" for line in statement.counts.changes]
     if not reasons:
         return f"Counts brought up to date: {standing}"
-    more = [f"{earlier} more"] if (earlier := statement.counts.earlier_changes) else []
+    more = [f"{earlier} earlier"] if (earlier := statement.counts.earlier_changes) else []
     return f"{standing}: {'; '.join([*more, *reasons])}"
