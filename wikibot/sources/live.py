@@ -1,22 +1,22 @@
 """A live wiki as a source."""
 
 import logging
-import math
 from collections.abc import Callable, Collection, Iterable, Mapping
 
 from wikibot.config.settings import SETTINGS_PAGE
 from wikibot.errors import WikibotError
-from wikibot.reading.page import Page, Text, seconds
-from wikibot.reading.rights import BOT_GROUP, Groups, RightsChange
-from wikibot.sources.base import Scope, Selection, Shelf, Source, T, synonyms_among
+from wikibot.reading.page import Page, Text
+from wikibot.reading.rights import Groups
+from wikibot.sources.base import Scope, Selection, Shelf, Source, T
 from wikibot.sources.cache import Cache, CacheDamaged
 from wikibot.sources.discovery import Discovery
 from wikibot.sources.histories import Histories
 from wikibot.sources.links import Links
+from wikibot.sources.live_aliases import read_synonyms
+from wikibot.sources.live_groups import read_groups
 from wikibot.sources.revisions import Head, heads, heads_reached
 from wikibot.wiki.client import Client
 from wikibot.wiki.storage import local_file
-from wikibot.wiki.transport import Json
 from wikibot.wikitext.titles import CATEGORY, is_legal
 
 log = logging.getLogger(__name__)
@@ -58,43 +58,10 @@ class LiveWiki(Source):
         return self._with_cache(read) if revisions else None
 
     def synonyms(self, templates: Iterable[str]) -> Mapping[str, str]:
-        names, redirects = list(templates), {}
-        query = {"prop": "redirects", "redirects": True, "rdnamespace": 10, "rdlimit": "max"}
-        for batch in self.client.batches([f"Template:{name}" for name in names]):
-            for page in self.client.listing("pages", titles=batch, **query):
-                for redirect in page.get("redirects", ()):
-                    redirects[self._name(redirect["title"])] = self._name(page["title"])
-        return synonyms_among(redirects, names)
+        return read_synonyms(self.client, templates)
 
     def groups(self, names: list[str]) -> Groups:
-        members: dict[str, frozenset[str]] = {}
-        changes = []
-        users = {"augroup": sorted({*names, BOT_GROUP}), "auprop": "groups", "aulimit": "max"}
-        rights = {
-            "letype": "rights",
-            "leprop": "title|timestamp|details|type",
-            "ledir": "newer",
-            "lelimit": "max",
-        }
-        for part in self.client.query(list="allusers|logevents", **users, **rights):
-            members |= {user["name"]: frozenset(user.get("groups", ())) for user in part.get("allusers", ())}
-            changes += [
-                self._rights_change(e) for e in part.get("logevents", ()) if "title" in e and e.get("params")
-            ]
-        return Groups(members, tuple(changes))
-
-    def _rights_change(self, event: Json) -> RightsChange:
-        details = event["params"]
-        expiries = {held["group"]: held["expiry"] for held in details.get("newmetadata", ())}
-        new = {
-            group: seconds(expiries[group]) if expiries.get(group, "")[:1].isdigit() else math.inf
-            for group in details.get("newgroups", ())
-        }
-        old = frozenset(details.get("oldgroups", ()))
-        return RightsChange(self._name(event["title"]), seconds(event["timestamp"]), old, new)
-
-    def _name(self, title: str) -> str:
-        return self.dialect.titles.split(title)[1]
+        return read_groups(self.client, names)
 
     def _with_cache(self, job: Callable[[Cache], T]) -> T:
         for on_disk in (True, False):
