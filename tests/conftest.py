@@ -23,6 +23,11 @@ def pytest_runtest_makereport():
     return report
 
 
+def pytest_generate_tests(metafunc):
+    if metafunc.definition.get_closest_marker("every_version"):
+        metafunc.parametrize("installed_wiki", mediawiki.VERSIONS, indirect=True)
+
+
 @pytest.fixture(autouse=True)
 def isolated(tmp_path, monkeypatch):
     """No test sees the developer's own wiki, login, config or cache."""
@@ -33,14 +38,15 @@ def isolated(tmp_path, monkeypatch):
 
 
 @pytest.fixture(scope="session")
-def installed_wiki(tmp_path_factory, worker_id):
-    if not mediawiki.is_available():
-        pytest.skip(mediawiki.HOW_TO_INSTALL)
+def installed_wiki(request, tmp_path_factory, worker_id):
+    version = getattr(request, "param", mediawiki.DEFAULT_VERSION)
+    if not mediawiki.home_of(version):
+        pytest.skip(f"needs MediaWiki {version}, which `make system-packages` installs")
     root = tmp_path_factory.getbasetemp()
-    folder = (root if worker_id == "master" else root.parent) / "installed-wiki"
+    folder = (root if worker_id == "master" else root.parent) / f"installed-wiki-{version}"
     with FileLock(f"{folder}.lock"):
         if not folder.exists():
-            mediawiki.install(folder)
+            mediawiki.install(folder, version)
     return folder
 
 

@@ -1,5 +1,7 @@
 """The main job, end to end on a real wiki."""
 
+import pytest
+
 from tests.support.bot import codes
 
 GOOD = """Some words first.
@@ -18,6 +20,7 @@ APPROVED = "\n{{BP entry|type=approved|date=2024-01-24}}\n{{BP entry|paused|2024
 BAD = "{{FFaD sheet|name=Osk|player=Bob|combat=3}}"
 
 
+@pytest.mark.every_version
 def test_run_writes_counts_and_notes_and_then_has_nothing_to_do(wiki, bot):
     wiki["Alice"].save("Maren", GOOD)
     wiki["Staffer"].save("Maren", GOOD + APPROVED)
@@ -35,6 +38,7 @@ def test_run_writes_counts_and_notes_and_then_has_nothing_to_do(wiki, bot):
     assert bot.apply("run") == []
 
 
+@pytest.mark.every_version
 def test_a_reply_survives_and_a_fixed_sheet_is_resolved(wiki, bot):
     wiki["Bob"].save("Osk", BAD)
     wiki["Alice"].save("Talk:Osk", "== Hello ==\nNice hat.")

@@ -9,14 +9,14 @@ from pathlib import Path
 
 import requests
 
-HOME = Path("/usr/share/mediawiki")
+from tests.support import ROOT
+
+VERSIONS = ("1.39", "1.43")
+DEFAULT_VERSION = os.environ.get("MEDIAWIKI") or VERSIONS[0]
 PASSWORD = "throwaway-password-1"
 BOT_PASSWORD = "0123456789abcdefghijklmnopqrstuv"
 ACCOUNTS = {"Staffer": ["--sysop"], "SheetBot": ["--bot"], "Alice": [], "Bob": []}
 GRANTS = "basic,highvolume,editpage,createeditmovepage"
-HOW_TO_INSTALL = (
-    "needs MediaWiki: apt-get install --no-install-recommends mediawiki php-cli php-sqlite3 php-apcu"
-)
 
 # Paths are worked out at run time, so that one installation can be copied for each test.
 _SETTINGS = """
@@ -41,8 +41,13 @@ require __DIR__ . '/extra.php';
 """
 
 
-def is_available():
-    return bool(shutil.which("php")) and (HOME / "api.php").exists()
+def home_of(version):
+    """The folder that holds this version's code, or None. `make system-packages` gets each version."""
+    for home in (ROOT / ".mediawiki" / version, Path("/usr/share/mediawiki")):
+        defines = home / "includes" / "Defines.php"
+        if shutil.which("php") and defines.exists() and f"'MW_VERSION', '{version}." in defines.read_text():
+            return home
+    return None
 
 
 def free_port():
@@ -51,9 +56,10 @@ def free_port():
         return probe.getsockname()[1]
 
 
-def install(folder):
+def install(folder, version=DEFAULT_VERSION):
     """Make a wiki's files. Admin and Staffer are sysops, SheetBot is a bot, Alice and Bob are players."""
     (folder / "l10n").mkdir(parents=True)
+    (folder / "version").write_text(version)
     _maintain(
         folder,
         "install",
@@ -68,10 +74,18 @@ def install(folder):
         _maintain(folder, "createAndPromote", *flags, name, PASSWORD)
     for name in ("SheetBot", "Staffer"):
         _maintain(folder, "createBotPassword", "--appid", "wikibot", "--grants", GRANTS, name, BOT_PASSWORD)
+    # Later versions log these promotions, and Staffer would then not be staff in a history with past dates.
+    _maintain(folder, "sql", "--query", "DELETE FROM logging WHERE log_type = 'rights'")
+
+
+def _home(folder):
+    return home_of((folder / "version").read_text())
 
 
 def _maintain(folder, script, *arguments):
-    command = ["php", HOME / "maintenance" / f"{script}.php", *arguments]
+    scripts = _home(folder) / "maintenance"
+    runner = [scripts / "run.php"] if (scripts / "run.php").exists() else []
+    command = ["php", *runner, scripts / f"{script}.php", *arguments]
     done = subprocess.run(command, env=_environment(folder), capture_output=True, text=True, check=False)
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout
@@ -86,6 +100,7 @@ class Server:
 
     def __init__(self, folder):
         self.folder, self.port, self._process = folder, free_port(), None
+        self.home = _home(folder)
         self.url = f"http://127.0.0.1:{self.port}"
         self.api = f"{self.url}/api.php"
         self.configure()
@@ -105,7 +120,8 @@ class Server:
             f"opcache.blacklist_filename={self.folder}/uncached",
             "apc.enable_cli=1",
         ]
-        command = ["php", *(f"-d{option}" for option in options), "-S", f"127.0.0.1:{self.port}", "-t", HOME]
+        command = ["php", *(f"-d{option}" for option in options)]
+        command += ["-S", f"127.0.0.1:{self.port}", "-t", self.home]
         with (self.folder / "server.log").open("a") as log:
             self._process = subprocess.Popen(command, env=_environment(self.folder), stdout=log, stderr=log)
         deadline = time.monotonic() + 30

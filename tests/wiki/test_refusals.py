@@ -5,7 +5,6 @@ import sqlite3
 from contextlib import closing
 
 from tests.support.export import export_xml
-from tests.support.mediawiki import HOME
 from tests.support.proxy import status
 from tests.support.sheets import add_sheets, counts, outcomes, saved_by_bot, sheet
 from wikibot.wiki.client import Client
@@ -111,14 +110,15 @@ def test_a_block_or_a_read_only_wiki_ends_the_run(wiki, proxy, hurried):
 
 
 def add_abuse_filters(wiki, filters):
-    schema = (HOME / "extensions/AbuseFilter/db_patches/sqlite/tables-generated.sql").read_text()
+    schema = (wiki.home / "extensions/AbuseFilter/db_patches/sqlite/tables-generated.sql").read_text()
+    author, admin = ("af_actor", "1") if "af_actor" in schema else ("af_user, af_user_text", "1, 'Admin'")
     with closing(sqlite3.connect(wiki.folder / "db/my_wiki.sqlite")) as database, database:
         database.executescript(schema)
         for id, (action, pattern) in enumerate(filters.items(), 1):
             database.execute(
-                "INSERT INTO abuse_filter (af_id, af_pattern, af_user, af_user_text, af_timestamp,"
+                f"INSERT INTO abuse_filter (af_id, af_pattern, {author}, af_timestamp,"
                 " af_comments, af_public_comments, af_actions)"
-                " VALUES (?, ?, 1, 'Admin', '20240101000000', '', 'Rule', ?)",
+                f" VALUES (?, ?, {admin}, '20240101000000', '', 'Rule', ?)",
                 (id, pattern, action),
             )
             database.execute("INSERT INTO abuse_filter_action VALUES (?, ?, '')", (id, action))
