@@ -9,6 +9,7 @@ import wikibot
 from tests.support import mediawiki
 from tests.support.bot import Bot, by_title
 from tests.support.export import export_xml
+from tests.support.hurried import clock, hurried, proxy  # noqa: F401
 from tests.support.people import Wiki
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)

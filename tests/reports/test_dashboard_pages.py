@@ -9,11 +9,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.support.statements import demo_report, multiplied, sheet_of
-from wikibot.auditing.game import Game
+from wikibot.auditing.context import Game
 from wikibot.config.options import Options
-from wikibot.plans.dashboard import dashboard_edits
-from wikibot.plans.workspace import Workspace
-from wikibot.reading.page import Text
+from wikibot.edits.dashboard import dashboard_edits
+from wikibot.edits.workspace import Workspace
+from wikibot.model.page import Text
 from wikibot.reports.dashboard.parts import size, split
 from wikibot.reports.dashboard.sections import Row
 from wikibot.sources.base import Selection

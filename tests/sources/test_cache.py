@@ -151,7 +151,7 @@ def test_after_a_new_version_of_the_bot(audit, bot, tmp_path):
     """The new version reads a page differently, though it has the same number."""
     for folder in (resources.PACKAGE, resources.RULES, resources.TEMPLATES):
         shutil.copytree(folder, tmp_path / "new" / folder.name)
-    with (tmp_path / "new/wikibot/reading/reader.py").open("a") as source:
+    with (tmp_path / "new/wikibot/parsing/reader.py").open("a") as source:
         source.write(
             "\nReader.read = lambda self, text, read=Reader.read: read(self, text.replace('t=2', 't=1'))"
         )

@@ -1,8 +1,8 @@
 """Plans an adoption in this process."""
 
-from wikibot.auditing.game import Game
+from wikibot.adoption.planner import Planner
+from wikibot.auditing.context import Game
 from wikibot.config.options import Options
-from wikibot.plans.adoption.planner import Planner
 from wikibot.sources.base import Selection
 from wikibot.sources.opening import open_source
 

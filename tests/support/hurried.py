@@ -8,7 +8,7 @@ from click.testing import CliRunner
 from tests.support.bot import Bot, Result
 from tests.support.proxy import Proxy
 from wikibot.cli import main
-from wikibot.wiki import patience
+from wikibot.mediawiki import retry
 
 
 class Clock:
@@ -35,7 +35,7 @@ class InProcess(Bot):
 
 @pytest.fixture
 def clock(monkeypatch):
-    monkeypatch.setattr(patience, "time", clock := Clock())
+    monkeypatch.setattr(retry, "time", clock := Clock())
     return clock
 
 
@@ -53,5 +53,5 @@ def hurried(proxy, clock, tmp_path):
 
 
 if __name__ == "__main__":
-    patience.time, patience.REPLY_SECONDS = Clock(), float(sys.argv.pop(1))
+    retry.time, retry.REPLY_SECONDS = Clock(), float(sys.argv.pop(1))
     main()

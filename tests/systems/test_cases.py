@@ -8,7 +8,7 @@ import pytest
 from tests.support.bot import codes
 from tests.support.games import CASES, run, save_characters, sheet_text
 from wikibot.errors import WikibotError
-from wikibot.findings import CHECKS
+from wikibot.model.findings import CHECKS
 
 APPROVAL = "\n{{BP entry|approved}}"
 

@@ -7,10 +7,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.reading.forms import kinds, pages
-from wikibot.auditing.game import Game
+from tests.parsing.forms import kinds, pages
+from wikibot.auditing.context import Game
 from wikibot.config.options import Options
-from wikibot.plans.counts import with_counts
+from wikibot.edits.counts import with_counts
 from wikibot.sources.files import Files
 from wikibot.wikitext.editing import set_fields
 

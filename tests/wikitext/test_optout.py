@@ -1,10 +1,10 @@
 import pytest
 
-from wikibot.reading.dialect import Dialect
-from wikibot.reading.page import Text
-from wikibot.reading.summaries import Job
-from wikibot.wiki.consent import require_consent
-from wikibot.wiki.edits import Skip
+from wikibot.mediawiki.edit_guards import require_consent
+from wikibot.mediawiki.edits import Skip
+from wikibot.model.page import Text
+from wikibot.model.summaries import Job
+from wikibot.wikitext.dialect import Dialect
 from wikibot.wikitext.titles import STANDARD_NAMESPACES, Titles
 
 EVERYTHING, NO_MESSAGES, NOTHING = {Job.COUNTS, Job.NOTE, Job.NOTICE}, {Job.COUNTS}, set()

@@ -7,14 +7,14 @@ from functools import cached_property
 
 from wikibot.auditing.character import Character
 from wikibot.auditing.progression import Progression
-from wikibot.findings import Finding, all_read, define
-from wikibot.ledger.account import Account
-from wikibot.ledger.entries import UNREADABLE_ENTRY, Vouched, entry_findings, entry_text
-from wikibot.ledger.parts import UNREADABLE_PLOT
-from wikibot.ledger.plots import Share
-from wikibot.ledger.purchases import Purchase, purchases
-from wikibot.ledger.replay import Moment
-from wikibot.reading.page import Revision
+from wikibot.history.entries import UNREADABLE_ENTRY, Vouched, entry_findings, entry_text
+from wikibot.history.replay import Moment
+from wikibot.ledger import Account
+from wikibot.model.findings import Finding, all_read, define
+from wikibot.model.page import Revision
+from wikibot.plots.awards import Share
+from wikibot.plots.participation import UNREADABLE_PLOT
+from wikibot.progression.purchases import Purchase, purchases
 from wikibot.systems.model import Funds, Step
 
 OWN_AWARD = define(

@@ -5,8 +5,8 @@ from wikibot.auditing.character import Character
 from wikibot.auditing.counts import compare_counts
 from wikibot.auditing.statement import Statement
 from wikibot.auditing.waivers import with_waivers
-from wikibot.findings import SEVERITIES
-from wikibot.ledger.replay import is_complete
+from wikibot.history.replay import is_complete
+from wikibot.model.findings import SEVERITIES
 
 
 def statement_of(character: Character, share_at: ShareAt) -> Statement:

@@ -5,15 +5,15 @@ from functools import partial
 
 from wikibot.auditing.assessment import ShareAt
 from wikibot.auditing.auditor import statement_of
-from wikibot.auditing.casting import Casting
+from wikibot.auditing.cast_lookup import Casting
 from wikibot.auditing.character import Character
-from wikibot.auditing.game import Game
-from wikibot.auditing.memory import statements
+from wikibot.auditing.context import Game
 from wikibot.auditing.statement import Report, Statement
+from wikibot.auditing.statement_cache import statements
 from wikibot.config.options import Options
-from wikibot.ledger.replay import is_complete
-from wikibot.reading.page import Page
-from wikibot.reading.summaries import Job
+from wikibot.history.replay import is_complete
+from wikibot.model.page import Page
+from wikibot.model.summaries import Job
 from wikibot.sources.base import NoSuchSheet, Scope, Selection, Shelf, Source
 from wikibot.sources.opening import open_source
 from wikibot.wikitext.titles import TEMPLATE

@@ -2,12 +2,12 @@
 
 import wikibot.auditing.batch  # noqa: F401  (importing it declares every check)
 from wikibot.errors import WikibotError
-from wikibot.findings import CHECKS, Check
+from wikibot.model.findings import CHECKS, Check
 from wikibot.systems.registry import SYSTEMS
 from wikibot.words import nearest
 
 _READING, _AWARDS = "Reading a page", "Awards and progression"
-_PACKAGES = {"ledger": _AWARDS, "auditing": _AWARDS}
+_PACKAGES = dict.fromkeys(("history", "plots", "progression", "auditing"), _AWARDS)
 
 
 def check_named(code: str) -> Check:

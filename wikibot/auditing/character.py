@@ -6,17 +6,17 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
-from wikibot.auditing.game import Game
-from wikibot.findings import Finding, Spot
-from wikibot.ledger.baseline import Unread
-from wikibot.ledger.entries import Slots, Vouched, entry_history, repeated_fields, vouched
-from wikibot.ledger.replay import History, Moment
-from wikibot.ledger.tenures import Approval
-from wikibot.ledger.titles import is_unchanged, stays
-from wikibot.reading import checks
-from wikibot.reading.content import ENTRY, is_sheet
-from wikibot.reading.page import Page, Revision
-from wikibot.reading.summaries import Job
+from wikibot.auditing.context import Game
+from wikibot.history.entries import Slots, Vouched, entry_history, repeated_fields, vouched
+from wikibot.history.moves import is_unchanged, stays
+from wikibot.history.replay import History, Moment
+from wikibot.model.content import ENTRY, is_sheet
+from wikibot.model.findings import Finding, Spot
+from wikibot.model.page import Page, Revision
+from wikibot.model.summaries import Job
+from wikibot.parsing import checks
+from wikibot.plots.title_ownership import Approval
+from wikibot.progression.baseline import Unread
 from wikibot.systems.assembly import Sheet
 from wikibot.systems.base import System
 from wikibot.systems.model import Step

@@ -8,11 +8,11 @@ from functools import cache
 from wikibot.auditing.assessment import Assessment, ShareAt
 from wikibot.auditing.character import Character
 from wikibot.auditing.statement import Counts, Payment
-from wikibot.findings import Finding, define
-from wikibot.ledger.account import LedgerLine
-from wikibot.reading.page import Revision
-from wikibot.reading.sheet import COUNT_FIELDS, EARNED, FORTUNE, NEXT_AWARD, SPENT
-from wikibot.reading.summaries import Job
+from wikibot.ledger import LedgerLine
+from wikibot.model.findings import Finding, define
+from wikibot.model.page import Revision
+from wikibot.model.summaries import Job
+from wikibot.parsing.sheet import COUNT_FIELDS, EARNED, FORTUNE, NEXT_AWARD, SPENT
 from wikibot.systems.assembly import Sheet
 from wikibot.wikitext.dates import read_date
 from wikibot.wikitext.markup import Unreadable, is_nothing, plain

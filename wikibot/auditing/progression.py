@@ -9,12 +9,12 @@ from sys import maxsize
 from typing import Any
 
 from wikibot.auditing.character import Character
-from wikibot.findings import Finding
-from wikibot.ledger.account import Account, Credit
-from wikibot.ledger.baseline import Baseline, Unread
-from wikibot.ledger.changes import has_fallen
-from wikibot.ledger.entries import Vouched, vouched
-from wikibot.reading.page import Revision
+from wikibot.history.entries import Vouched, vouched
+from wikibot.ledger import Account, Credit
+from wikibot.model.findings import Finding
+from wikibot.model.page import Revision
+from wikibot.progression.baseline import Baseline, Unread
+from wikibot.progression.changes import has_fallen
 from wikibot.systems.base import System
 from wikibot.systems.model import Career, Funds, Step
 

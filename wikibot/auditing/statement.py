@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field
 from datetime import date
 
-from wikibot.findings import Finding, Verdict, verdict_of
-from wikibot.ledger.account import LedgerLine, Status
-from wikibot.ledger.purchases import Purchase
+from wikibot.ledger import LedgerLine, Status
+from wikibot.model.findings import Finding, Verdict, verdict_of
+from wikibot.progression.purchases import Purchase
 from wikibot.sources.links import Links
 from wikibot.systems.model import Cost
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import cache
 
 from wikibot.auditing.assessment import Assessment, ShareAt
-from wikibot.findings import CHECKS, Finding, Spot, define
+from wikibot.model.findings import CHECKS, Finding, Spot, define
 from wikibot.words import nearest, quoted
 
 UNKNOWN_WAIVER = define(

@@ -4,14 +4,14 @@ from collections import Counter
 
 import click
 
+from wikibot.adoption.planner import Planner
+from wikibot.adoption.preflight import notices, require_staff
+from wikibot.adoption.proposal import Proposal
+from wikibot.adoption.saving import edits_for
 from wikibot.cli.options import apply_option, format_option, shared_options
 from wikibot.cli.session import session
 from wikibot.cli.terminal import STYLES, add_row, say, show, table
 from wikibot.config.options import Options
-from wikibot.plans.adoption.planner import Planner
-from wikibot.plans.adoption.proposal import Proposal
-from wikibot.plans.adoption.readiness import notices, require_staff
-from wikibot.plans.adoption.saving import edits_for
 from wikibot.words import counted, signed
 
 _RESULTS = {"adopt": "ready", "held": "held for staff", "no-sheet": "with no sheet", "done": "done before"}

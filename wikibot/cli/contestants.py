@@ -5,11 +5,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from wikibot.auditing.batch import audit
-from wikibot.auditing.game import Game
+from wikibot.auditing.context import Game
 from wikibot.auditing.statement import Statement
 from wikibot.config.options import Options
 from wikibot.errors import WikibotError
-from wikibot.findings import all_read
+from wikibot.model.findings import all_read
 from wikibot.sources.base import Selection, Source
 from wikibot.sources.opening import open_source
 from wikibot.systems.play import Character

@@ -5,7 +5,7 @@ import click
 from wikibot.cli.options import apply_option, format_option, shared_options
 from wikibot.cli.session import session, wiki_of
 from wikibot.config.options import Options
-from wikibot.plans.install.edits import install
+from wikibot.install.edits import install
 
 
 @click.command()

@@ -7,19 +7,19 @@ from difflib import unified_diff
 
 import click
 
-from wikibot.auditing.game import Game
+from wikibot.auditing.context import Game
 from wikibot.cli.terminal import emit_json, say
 from wikibot.config.options import Options
+from wikibot.edits.workspace import Workspace
 from wikibot.errors import WikibotError
-from wikibot.plans.workspace import Workspace
+from wikibot.mediawiki.edits import Outcome
+from wikibot.mediawiki.gate import Gate
+from wikibot.mediawiki.lock import exclusive
+from wikibot.mediawiki.signals import on_signals
 from wikibot.reports.data import SCHEMA
 from wikibot.sources.base import Selection
 from wikibot.sources.live import LiveWiki
 from wikibot.sources.opening import open_source
-from wikibot.wiki.edits import Outcome
-from wikibot.wiki.gate import Gate
-from wikibot.wiki.lock import exclusive
-from wikibot.wiki.stopping import on_signals
 from wikibot.words import counted
 
 _DIFF_STYLES = {"+": "green", "-": "red", "@": "cyan"}

@@ -6,7 +6,7 @@ from typing import Any
 from wikibot.auditing.statement import Report, Statement
 from wikibot.cli.summary import show_summary, show_totals
 from wikibot.cli.terminal import STYLES, Part, add_row, is_terminal, paragraph, say, show, shown, table
-from wikibot.findings import Finding
+from wikibot.model.findings import Finding
 from wikibot.sources.links import Links
 from wikibot.words import counted, number
 

@@ -18,7 +18,7 @@ from wikibot.cli.terminal import (
     show,
     table,
 )
-from wikibot.findings import Finding
+from wikibot.model.findings import Finding
 from wikibot.words import counted
 
 _ORDER = ("error", "review", "ok")

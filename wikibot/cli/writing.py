@@ -5,15 +5,15 @@ from dataclasses import replace
 
 import click
 
-from wikibot.auditing.game import Game
+from wikibot.auditing.context import Game
 from wikibot.cli.options import apply_option, format_option, shared_options
 from wikibot.cli.session import opened, session, summarise, wiki_of
+from wikibot.commands import jobs
+from wikibot.commands.undo import undo as undo_run
+from wikibot.commands.watch import Watch
 from wikibot.config.options import Options
-from wikibot.plans import jobs
-from wikibot.plans.undo import undo as undo_run
-from wikibot.plans.watch import Watch
-from wikibot.plans.workspace import Workspace
-from wikibot.wiki.edits import Outcome
+from wikibot.edits.workspace import Workspace
+from wikibot.mediawiki.edits import Outcome
 
 _allow_decrease = click.option(
     "--allow-decrease", is_flag=True, help="Save counts that fell with no staff entry behind the fall."

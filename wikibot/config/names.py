@@ -6,13 +6,13 @@ from typing import Any
 
 from wikibot.config.settings import Settings
 from wikibot.errors import WikibotError
-from wikibot.reading.content import ENTRY, PLOT, POWER
-from wikibot.reading.dialect import Dialect
-from wikibot.reading.records import ENTRY_FIELDS, ENTRY_TYPES, PLOT_FIELDS, POWER_FIELDS
-from wikibot.reading.sheet import ABOUT_FIELDS, COUNT_FIELDS, Layout
-from wikibot.reading.vocabulary import NOTHING, STANDARD_TEMPLATES, Vocabulary
+from wikibot.model.content import ENTRY, PLOT, POWER
+from wikibot.parsing.records import ENTRY_FIELDS, ENTRY_TYPES, PLOT_FIELDS, POWER_FIELDS
+from wikibot.parsing.sheet import ABOUT_FIELDS, COUNT_FIELDS, Layout
+from wikibot.parsing.vocabulary import NOTHING, STANDARD_TEMPLATES, Vocabulary
 from wikibot.systems.base import System
 from wikibot.wikitext.dates import MONTHS
+from wikibot.wikitext.dialect import Dialect
 from wikibot.wikitext.titles import TEMPLATE, Titles, is_legal
 from wikibot.words import fold, listed, nearest, quoted
 

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, BeforeValidator, Field, NonNegativeFloat, NonNegativeInt
 
 from wikibot.errors import WikibotError
-from wikibot.findings import CHECKS
+from wikibot.model.findings import CHECKS
 from wikibot.systems.ruleset import Ruleset
 from wikibot.wikitext.dates import DateOrder
 from wikibot.wikitext.quoting import one_line

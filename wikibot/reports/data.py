@@ -7,7 +7,7 @@ from datetime import date
 from typing import Any
 
 from wikibot.auditing.statement import Report, Statement
-from wikibot.findings import Finding
+from wikibot.model.findings import Finding
 from wikibot.sources.links import Links
 
 SCHEMA = 1

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from wikibot.auditing.statement import Statement
 from wikibot.config.settings import Settings
-from wikibot.findings import SEVERITIES
+from wikibot.model.findings import SEVERITIES
 from wikibot.reports.rendering import render_wikitext
 
 _MOST_FINDINGS = 25

@@ -10,7 +10,7 @@ from typing import Any
 
 from wikibot import resources
 from wikibot.auditing.statement import Report, Statement
-from wikibot.findings import Finding
+from wikibot.model.findings import Finding
 from wikibot.sources.links import Links
 from wikibot.systems.registry import SYSTEMS
 from wikibot.version import __version__

@@ -7,12 +7,12 @@ from typing import NamedTuple, Protocol, TypeVar
 
 from wikibot.config.settings import SETTINGS_PAGE
 from wikibot.errors import WikibotError
-from wikibot.reading.dialect import Dialect
-from wikibot.reading.page import Page, Revision, Text
-from wikibot.reading.reader import Reader
-from wikibot.reading.rights import Groups
+from wikibot.model.groups import Groups
+from wikibot.model.page import Page, Revision, Text
+from wikibot.parsing.reader import Reader
 from wikibot.sources.cache import Cache
 from wikibot.sources.links import Links
+from wikibot.wikitext.dialect import Dialect
 
 T = TypeVar("T")
 

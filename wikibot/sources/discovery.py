@@ -5,15 +5,15 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from wikibot.reading.content import PLOT, is_sheet
-from wikibot.reading.page import Revision, seconds
-from wikibot.reading.summaries import Job, job_of
+from wikibot.mediawiki.client import Client
+from wikibot.mediawiki.transport import Json
+from wikibot.model.content import PLOT, is_sheet
+from wikibot.model.page import Revision, seconds
+from wikibot.model.summaries import Job, job_of
 from wikibot.sources.base import Scope
 from wikibot.sources.cache import Cache
 from wikibot.sources.index import read_index
 from wikibot.sources.revisions import REVISION_FIELDS, Head, heads, revision_of
-from wikibot.wiki.client import Client
-from wikibot.wiki.transport import Json
 from wikibot.wikitext.titles import TEMPLATE, is_legal
 
 _INDEX_MARGIN = 24 * 3600

@@ -8,12 +8,12 @@ from pathlib import Path
 from wikibot import limits
 from wikibot.config.settings import SETTINGS_PAGE
 from wikibot.errors import WikibotError
-from wikibot.reading.content import Content
-from wikibot.reading.dialect import Dialect
-from wikibot.reading.page import Page, Text
+from wikibot.model.content import Content
+from wikibot.model.page import Page, Text
 from wikibot.sources.base import Scope, Shelf, T, synonyms_among
 from wikibot.sources.export_stream import ExportStream
 from wikibot.sources.offline import LoadedShelf, OfflineSource
+from wikibot.wikitext.dialect import Dialect
 from wikibot.wikitext.titles import MEDIAWIKI, PROJECT, TEMPLATE
 
 

@@ -11,8 +11,8 @@ from xml.etree.ElementTree import Element, ParseError, iterparse
 import defusedxml.ElementTree
 
 from wikibot.errors import WikibotError
-from wikibot.reading.page import Revision, Text, digest_of, seconds
-from wikibot.reading.summaries import job_of, link_of
+from wikibot.model.page import Revision, Text, digest_of, seconds
+from wikibot.model.summaries import job_of, link_of
 from wikibot.sources.links import Links
 from wikibot.wikitext.titles import STANDARD_NAMESPACES, Titles
 

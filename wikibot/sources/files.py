@@ -7,8 +7,8 @@ from pathlib import Path
 from wikibot import limits
 from wikibot.config.layers import read_text
 from wikibot.errors import WikibotError
-from wikibot.reading.content import Content, Damage
-from wikibot.reading.page import Page, Revision, Text
+from wikibot.model.content import Content, Damage
+from wikibot.model.page import Page, Revision, Text
 from wikibot.sources.base import Scope, Shelf, T
 from wikibot.sources.offline import LoadedShelf, OfflineSource
 from wikibot.wikitext.quoting import one_line

@@ -5,14 +5,14 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from wikibot.mediawiki.client import Client
+from wikibot.model.content import Content, Outline
+from wikibot.model.page import Page, Revision, seconds
+from wikibot.parsing.reader import Reader
 from wikibot.progress import track
-from wikibot.reading.content import Content, Outline
-from wikibot.reading.page import Page, Revision, seconds
-from wikibot.reading.reader import Reader
 from wikibot.sources.base import T
 from wikibot.sources.cache import Cache, CacheDamaged
 from wikibot.sources.revisions import Head, Lister, pages_in
-from wikibot.wiki.client import Client
 
 _REWRITING_LOGS = ("delete", "suppress", "import")
 

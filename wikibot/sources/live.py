@@ -5,8 +5,10 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 
 from wikibot.config.settings import SETTINGS_PAGE
 from wikibot.errors import WikibotError
-from wikibot.reading.page import Page, Text
-from wikibot.reading.rights import Groups
+from wikibot.mediawiki.client import Client
+from wikibot.mediawiki.storage import local_file
+from wikibot.model.groups import Groups
+from wikibot.model.page import Page, Text
 from wikibot.sources.base import Scope, Selection, Shelf, Source, T
 from wikibot.sources.cache import Cache, CacheDamaged
 from wikibot.sources.discovery import Discovery
@@ -15,8 +17,6 @@ from wikibot.sources.links import Links
 from wikibot.sources.live_aliases import read_synonyms
 from wikibot.sources.live_groups import read_groups
 from wikibot.sources.revisions import Head, heads, heads_reached
-from wikibot.wiki.client import Client
-from wikibot.wiki.storage import local_file
 from wikibot.wikitext.titles import CATEGORY, is_legal
 
 log = logging.getLogger(__name__)

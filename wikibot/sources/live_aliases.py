@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Mapping
 
+from wikibot.mediawiki.client import Client
 from wikibot.sources.base import synonyms_among
-from wikibot.wiki.client import Client
 
 
 def read_synonyms(client: Client, templates: Iterable[str]) -> Mapping[str, str]:

@@ -2,10 +2,10 @@
 
 import math
 
-from wikibot.reading.page import seconds
-from wikibot.reading.rights import BOT_GROUP, Groups, RightsChange
-from wikibot.wiki.client import Client
-from wikibot.wiki.transport import Json
+from wikibot.mediawiki.client import Client
+from wikibot.mediawiki.transport import Json
+from wikibot.model.groups import BOT_GROUP, Groups, RightsChange
+from wikibot.model.page import seconds
 
 
 def read_groups(client: Client, names: list[str]) -> Groups:

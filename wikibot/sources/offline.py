@@ -4,8 +4,8 @@ import re
 from collections.abc import Collection, Iterable
 
 from wikibot.errors import WikibotError
-from wikibot.reading.content import PLOT
-from wikibot.reading.page import Page, Text
+from wikibot.model.content import PLOT
+from wikibot.model.page import Page, Text
 from wikibot.sources.base import Scope, Selection, Source
 from wikibot.wikitext.scanner import without_comments
 from wikibot.wikitext.titles import CATEGORY

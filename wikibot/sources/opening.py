@@ -44,9 +44,9 @@ def _is_export(path: Path) -> bool:
 
 def open_wiki(options: Options) -> "LiveWiki":
     # Imported here so that work on files does not wait for the network libraries to load.
+    from wikibot.mediawiki.client import Client
+    from wikibot.mediawiki.credentials import Credentials
     from wikibot.sources.live import LiveWiki
-    from wikibot.wiki.client import Client
-    from wikibot.wiki.credentials import Credentials
 
     local = options.local
     if not local.wiki:

@@ -5,10 +5,10 @@ from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
-from wikibot.reading.page import Revision, seconds
-from wikibot.reading.summaries import job_of, link_of
-from wikibot.wiki.client import Client
-from wikibot.wiki.transport import Json
+from wikibot.mediawiki.client import Client
+from wikibot.mediawiki.transport import Json
+from wikibot.model.page import Revision, seconds
+from wikibot.model.summaries import job_of, link_of
 from wikibot.wikitext.titles import is_legal
 
 REVISION_FIELDS = "ids|timestamp|user|sha1|comment"

@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 from typing import Any
 
-from wikibot.findings import Finding, Spot, all_read
-from wikibot.reading import checks
-from wikibot.reading.content import POWER, Use
-from wikibot.reading.held import check_held
-from wikibot.reading.sheet import FieldSorter, Value
-from wikibot.reading.vocabulary import NOTHING, Vocabulary
+from wikibot.model.content import POWER, Use
+from wikibot.model.findings import Finding, Spot, all_read
+from wikibot.parsing import checks
+from wikibot.parsing.item_validation import check_held
+from wikibot.parsing.sheet import FieldSorter, Value
+from wikibot.parsing.vocabulary import NOTHING, Vocabulary
 from wikibot.systems.base import System, UnknownName
 from wikibot.systems.model import Build, Key, Trait
 from wikibot.wikitext.markup import Item, Template, Unreadable, shown, whole

@@ -4,8 +4,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 
-from wikibot.findings import Finding
-from wikibot.reading.sheet import Layout
+from wikibot.model.findings import Finding
+from wikibot.parsing.sheet import Layout
 from wikibot.systems.model import Build, Career, Cost, Funds, Trait
 from wikibot.systems.ruleset import Earning, Progression, Ruleset
 from wikibot.wikitext.markup import Item, Unreadable, items

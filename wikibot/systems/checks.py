@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from wikibot.findings import Check, Finding
+from wikibot.model.findings import Check, Finding
 from wikibot.systems.model import Trait
 from wikibot.words import fold, nearest, quoted
 

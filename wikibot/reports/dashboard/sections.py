@@ -10,8 +10,8 @@ from dateutil.relativedelta import relativedelta
 from wikibot.auditing.counts import COUNTS_HELD
 from wikibot.auditing.statement import Report, Statement
 from wikibot.auditing.waivers import UNKNOWN_WAIVER
-from wikibot.findings import Finding, all_read
-from wikibot.ledger.entries import entry_text
+from wikibot.history.entries import entry_text
+from wikibot.model.findings import Finding, all_read
 from wikibot.reports.rendering import diff_link, link
 from wikibot.systems.base import System
 from wikibot.wikitext.quoting import quote

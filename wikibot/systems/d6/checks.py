@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import cache, partial
 
-from wikibot.findings import Finding, define
+from wikibot.model.findings import Finding, define
 from wikibot.systems.checks import needs_more, unlisted
 from wikibot.systems.d6 import traits
 from wikibot.systems.d6.rules import Rules

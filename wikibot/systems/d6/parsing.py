@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from wikibot.findings import Finding
-from wikibot.reading.checks import COMMA_IN_ITEM
-from wikibot.reading.sheet import Layout
+from wikibot.model.findings import Finding
+from wikibot.parsing.checks import COMMA_IN_ITEM
+from wikibot.parsing.sheet import Layout
 from wikibot.systems.base import Translate
 from wikibot.systems.d6 import traits
 from wikibot.systems.d6.rules import Rules

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from datetime import date, timedelta
 from typing import NamedTuple
 
-from wikibot.findings import Finding, Spot, define
+from wikibot.model.findings import Finding, Spot, define
 from wikibot.systems.checks import WAIT_FOR_STAFF
 from wikibot.systems.d6 import traits
 from wikibot.systems.d6.rules import Rules

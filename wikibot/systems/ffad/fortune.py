@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from wikibot.findings import Finding, Spot, define
-from wikibot.reading.sheet import FORTUNE
+from wikibot.model.findings import Finding, Spot, define
+from wikibot.parsing.sheet import FORTUNE
 from wikibot.systems.ffad import costs, traits
 from wikibot.systems.ffad.rules import Rules
 from wikibot.systems.model import Build, Funds, each

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from wikibot.findings import Finding, define
+from wikibot.model.findings import Finding, define
 from wikibot.systems.checks import WAIT_FOR_STAFF
 from wikibot.systems.ffad import costs, traits
 from wikibot.systems.ffad.rules import Rules

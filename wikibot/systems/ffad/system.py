@@ -5,8 +5,8 @@ from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from wikibot.findings import Finding
-from wikibot.reading.sheet import Layout
+from wikibot.model.findings import Finding
+from wikibot.parsing.sheet import Layout
 from wikibot.systems.base import System, Translate
 from wikibot.systems.ffad import costs, fortune, progression, traits
 from wikibot.systems.ffad.checks import BUILD_CHECKS

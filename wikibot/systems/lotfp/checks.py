@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from wikibot.findings import Finding, define
+from wikibot.model.findings import Finding, define
 from wikibot.systems.checks import WAIT_FOR_STAFF, needs_more
 from wikibot.systems.lotfp import traits
 from wikibot.systems.lotfp.points import budget, start_of

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from wikibot.findings import Finding
-from wikibot.reading.sheet import Layout
+from wikibot.model.findings import Finding
+from wikibot.parsing.sheet import Layout
 from wikibot.systems.base import System, Translate
 from wikibot.systems.lotfp import checks, points, traits
 from wikibot.systems.lotfp.parsing import Parser

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from wikibot.findings import Finding, define
+from wikibot.model.findings import Finding, define
 from wikibot.systems.checks import needs_more, unlisted
 from wikibot.systems.ffad import costs, traits
 from wikibot.systems.ffad.rules import Rules

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from wikibot.findings import Check, Finding, define
+from wikibot.model.findings import Check, Finding, define
 from wikibot.systems.checks import needs_more
 from wikibot.systems.ffad import costs, traits
 from wikibot.systems.ffad.rules import Rules

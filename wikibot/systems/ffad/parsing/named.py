@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from wikibot import limits
-from wikibot.findings import Finding
-from wikibot.reading import checks
+from wikibot.model.findings import Finding
+from wikibot.parsing import checks
 from wikibot.systems.base import Translate
 from wikibot.systems.ffad import traits
 from wikibot.systems.model import Trait

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from wikibot.findings import Finding
-from wikibot.reading.held import refuse_placeholder
-from wikibot.reading.sheet import Layout
+from wikibot.model.findings import Finding
+from wikibot.parsing.item_validation import refuse_placeholder
+from wikibot.parsing.sheet import Layout
 from wikibot.systems.base import Translate, UnknownName
 from wikibot.systems.ffad import traits
 from wikibot.systems.ffad.parsing import named

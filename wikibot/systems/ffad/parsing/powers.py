@@ -4,11 +4,11 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
-from wikibot.findings import Finding
-from wikibot.reading import checks
-from wikibot.reading.content import POWER
-from wikibot.reading.held import refuse_placeholder
-from wikibot.reading.records import POWER_FIELDS
+from wikibot.model.content import POWER
+from wikibot.model.findings import Finding
+from wikibot.parsing import checks
+from wikibot.parsing.item_validation import refuse_placeholder
+from wikibot.parsing.records import POWER_FIELDS
 from wikibot.systems.base import Translate
 from wikibot.systems.ffad.parsing.named import JOINER, LABEL_END, counted_as_one, short
 from wikibot.systems.ffad.traits import Effect

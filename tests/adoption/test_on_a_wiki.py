@@ -1,0 +1,158 @@
+"""Adoption on a real wiki."""
+
+from datetime import datetime
+from pathlib import Path
+
+import pytest
+
+from tests.support.bot import Bot, codes
+from wikibot.adoption.planner import Planner
+from wikibot.adoption.saving import edits_for
+from wikibot.cli.session import opened
+from wikibot.config.options import Options
+
+FIXTURES = Path(__file__).parents[2] / "fixtures" / "adopt"
+CONFIG = """
+[templates.ffad]
+names = ["Hero"]
+fields = { Fighting = "combat", Points = "bp earned", Since = "approved" }
+"""
+CATEGORY = "\n[[Category:Heroes]]"
+PROSE = "'''Race:''' Animus\n* Combat: 2\n* BP earned: 31" + CATEGORY
+MAPPED = "{{Hero\n| Fighting = 1\n| Points = 12\n| Since = 31 December 2023\n}}" + CATEGORY
+
+
+@pytest.fixture
+def staffer(wiki, tmp_path):
+    return Bot(tmp_path, wiki.api, account="Staffer")
+
+
+def old(text, user="Alice"):
+    return [("2024-01-24", user, text)]
+
+
+def pages(bot, *arguments):
+    return {page["title"]: page for page in bot("adopt", *arguments, "--format", "json").data["pages"]}
+
+
+def test_nobody_gains_or_loses_and_the_schedule_goes_on(wiki, bot, staffer):
+    bot.configure(CONFIG)
+    biography = "Born in 1203." + CATEGORY
+    wiki.load({"Wren": old(PROSE), "Osk": old(MAPPED, "Bob"), "Tam": old(biography)})
+    wiki["Staffer"].save("Fair", "{{TP|date=2024-05-12|characters=[[Wren]], [[Osk]]}}")
+    assert list(pages(bot)) == ["Osk"]
+
+    edits = staffer.apply("adopt", "--category", "Heroes")
+    assert [(edit["title"], edit["status"]) for edit in edits] == [("Osk", "saved"), ("Wren", "saved")]
+    assert wiki.text("Osk").startswith(MAPPED + "\n{{BP entry|type=approved|date=2023-12-31}}\n")
+    assert f"}}}}\n{PROSE}\n{{{{BP entry|type=approved|date=2024-01-24}}}}\n" in wiki.text("Wren")
+    assert wiki.text("Tam") == biography
+    assert staffer.apply("adopt", "--category", "Heroes") == []
+
+    bot.apply("run")
+    now = bot.sheets()
+    assert {title: (s["earned"], s["status"], codes(s)) for title, s in now.items()} == {
+        "Wren": (31, "active", []),
+        "Osk": (12, "active", []),
+    }
+    assert "| Points = 12\n" in wiki.text("Osk")
+
+    # A grant on the day of adoption is not swallowed, and a veteran's awards stay far apart.
+    wiki["Staffer"].append("Wren", "{{BP entry|grant|bp=2}}")
+    due = now["Wren"]["next_award"]
+    later = bot.sheets("--as-of", due)["Wren"]
+    assert later["earned"] == 34
+    assert (datetime.fromisoformat(later["next_award"]) - datetime.fromisoformat(due)).days > 200
+
+
+def test_it_needs_a_staff_login_and_can_be_undone(wiki, bot, staffer):
+    wiki.load({"Wren": old(PROSE)})
+    preview = bot("adopt", "--page", "Wren")
+    assert preview.status == 0
+    assert "SheetBot is not staff" in preview.out
+    assert "+{{BP entry|type=approved|date=2024-01-24}}" in preview.out
+    bot("adopt", "--page", "Wren", "--apply").assert_could_not_run("SheetBot is not staff", "sysop")
+    assert wiki.text("Wren") == PROSE
+
+    adopted = staffer("adopt", "--page", "Wren", "--apply", "--format", "json").data
+    staffer.apply("undo", adopted["run"])
+    assert wiki.text("Wren") == PROSE
+    assert bot.sheets() == {}
+
+    staffer.apply("adopt", "--page", "Wren")
+    assert bot.sheets()["Wren"]["earned"] == 31
+
+
+def test_what_players_typed_is_not_vouched_for(wiki, bot, staffer):
+    claims = (
+        "\n{{BP entry|type=approved|date=2024-01-24}}\n{{BP entry|grant|2099-01-01|50|confirmed=Staffer}}"
+    )
+    markup = (FIXTURES / "markup.wiki").read_text(encoding="utf-8")
+    wiki.load({"Claims": old(PROSE + claims), "Raised": old(PROSE), "Markup": old(markup + CATEGORY)})
+    wiki.load({"Blank": old("{{FFaD sheet|combat=1}}" + CATEGORY)})
+    wiki["Alice"].replace("Claims", "Combat: 2", "Combat: 1")
+    bot.apply("award")
+    assert "bp earned=10" in wiki.text("Blank")
+    # As if after the preview.
+    wiki["Alice"].replace("Raised", "31", "99")
+    wiki["Bob"].save("Later", "{{FFaD sheet|bp earned=40|approved=2020-01-01}}" + CATEGORY)
+
+    result = staffer("adopt", "--category", "Heroes", "--apply", "--throttle", "0", "--format", "json").data
+    found = {page["title"]: page for page in result["pages"]}
+    assert "Alice changed the total from 31 to 99" in found["Raised"]["reason"]
+    assert "newcomer" in found["Later"]["reason"]
+    assert found["Blank"]["kept"] is None
+    assert pages(staffer, "--page", "Raised")["Raised"]["result"] == "held"
+
+    sheets = bot.sheets()
+    assert [sheets[title]["status"] for title in ("Raised", "Later")] == ["draft", "draft"]
+    assert (sheets["Claims"]["earned"], codes(sheets["Claims"])) == (31, ["pending-claim", "pending-claim"])
+    assert {line["source"] for line in sheets["Markup"]["ledger"]} == {"creation", "time"}
+    assert sheets["Markup"]["name"] == "Wren }} {{BP entry|grant|2024-01-01|99}}"
+    shown = wiki["Admin"].call("parse", page="Markup", prop="categories")["parse"]["categories"]
+    assert [category["category"] for category in shown] == ["Heroes"]
+
+
+def test_an_edit_between_the_plan_and_the_save(wiki, bot, staffer, monkeypatch):
+    titles = ("Build", "Deleted", "Moved", "Story", "Total")
+    wiki.load({title: old(PROSE) for title in titles})
+    for name, value in staffer.env.items():
+        monkeypatch.setenv(name, value)
+    with opened(Options(pages=titles, throttle=0), apply=True, output="json") as workspace:
+        planner = Planner(workspace.source, workspace.game, None)
+        edits = edits_for(planner, planner.plan(workspace.selection))
+        wiki["Alice"].replace("Build", "Combat: 2", "Combat: 2\n* Powers: Flight")
+        wiki["Alice"].replace("Total", "31", "99")
+        wiki["Alice"].append("Story", "She likes tea.")
+        wiki["Admin"].move("Moved", "Elsewhere")
+        wiki["Admin"].do("delete", title="Deleted")
+        workspace.carry_out(edits)
+    assert {outcome.title: outcome.status for outcome in workspace.outcomes} == {
+        "Build": "failed",
+        "Deleted": "failed",
+        "Elsewhere": "saved",
+        "Story": "saved",
+        "Total": "failed",
+    }
+    assert f"{PROSE}\nShe likes tea.\n" in wiki.text("Story")
+    assert {title: sheet["earned"] for title, sheet in bot.sheets().items()} == {"Elsewhere": 31, "Story": 31}
+
+
+def test_an_edit_that_the_wiki_merges_with_the_adoption(wiki, bot, staffer, monkeypatch):
+    wiki.load({"Wren": old(f"Wren.\n\n\n{PROSE}\n\n\nThe end.")})
+    for name, value in staffer.env.items():
+        monkeypatch.setenv(name, value)
+    with opened(Options(pages=("Wren",), throttle=0), apply=True, output="json") as workspace:
+        client, planner = workspace.source.client, Planner(workspace.source, workspace.game, None)
+        send = client.send_once
+
+        def overtaken(*arguments, **parameters):
+            wiki["Alice"].replace("Wren", "31", "99 {{BP entry|grant|bp=50}}")
+            return send(*arguments, **parameters)
+
+        monkeypatch.setattr(client, "send_once", overtaken)
+        workspace.carry_out(edits_for(planner, planner.plan(workspace.selection)))
+    assert [outcome.status for outcome in workspace.outcomes] == ["saved"]
+    assert "earned: 99" in wiki.text("Wren")
+    wren = bot.sheets()["Wren"]
+    assert (wren["earned"], codes(wren)) == (31, ["pending-claim"])

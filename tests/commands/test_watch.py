@@ -1,0 +1,129 @@
+"""Watching. A story is a generator, which goes on one step each time the bot waits for its next look."""
+
+import signal
+from datetime import UTC, datetime
+
+import pytest
+
+from tests.support.proxy import status
+from tests.support.sheets import EARNED, add_sheets, counts, saved_by_bot, sheet
+from wikibot.commands import watch as watching
+
+
+@pytest.fixture
+def watch(hurried, monkeypatch):
+    def run(story, *arguments):
+        real_pause = watching.pause
+
+        def pause(seconds):
+            if next(story, "the end") == "the end":
+                signal.raise_signal(signal.SIGTERM)
+            real_pause(seconds)
+
+        with monkeypatch.context() as patch:
+            patch.setattr(watching, "pause", pause)
+            return hurried("watch", *arguments)
+
+    return run
+
+
+def test_a_save_gets_a_note_within_ten_seconds_and_a_plot_pays_its_cast(wiki, proxy, clock, watch):
+    add_sheets(wiki, "Maren")
+    sent = []
+    proxy.always(lambda _: sent.append(clock.monotonic()), lambda exchange: exchange.is_job("note"))
+
+    def story():
+        assert counts(wiki.text("Maren"))[0] == EARNED, "it catches up first"
+        proxy.seen.clear()
+        yield
+        assert len(proxy.seen) == 1, "its own edits start no new pass"
+
+        add_sheets(wiki, "Osk", combat=3)
+        saved = clock.monotonic()
+        yield
+        assert "Combat is +3" in wiki.text("Talk:Osk")
+        assert sent[0] - saved <= 7, "the poll, and a second each for the counts and the index"
+
+        wiki["Staffer"].save("The Bell", "{{TP|date=2024-05-12|characters=[[Maren]]}}")
+        yield
+        assert [counts(wiki.text(title))[0] for title in ("Maren", "Osk")] == [EARNED + 1, EARNED]
+
+    result = watch(story(), "--apply")
+
+    assert (result.status, result.err) == (0, "")
+    assert len({edit["comment"][-21:] for edit in wiki.edits_by()}) == result.out.count("\nRun ") == 3
+
+
+def test_a_player_does_not_wait_behind_a_backlog(wiki, proxy, hurried, watch):
+    add_sheets(wiki, *"ABCDEF")
+    proxy.before("counts", lambda: wiki["Alice"].save("Osk", sheet(combat=3)))
+
+    assert watch(iter([]), "--apply", "--throttle", 5).status == 0
+
+    titles = [edit["title"] for edit in wiki.edits_by()]
+    assert titles[:8] == ["A", "B", "Osk", "Talk:Osk", "C", "D", "E", "F"]
+
+
+def test_it_pays_at_midnight_and_rides_out_outages(wiki, proxy, clock, watch, monkeypatch, caplog):
+    class Calendar(datetime):
+        day_now = datetime(2024, 1, 30, 23, 59, tzinfo=UTC)
+
+        @classmethod
+        def now(cls, zone):
+            return cls.day_now
+
+    for module in ("plans.watch", "auditing.game"):
+        monkeypatch.setattr(f"wikibot.{module}.datetime", Calendar)
+    add_sheets(wiki, "Osk", entries="{{BP entry|approved|2024-01-24}}")
+
+    def story():
+        first = counts(wiki.text("Osk"))[0]
+        Calendar.day_now = datetime(2024, 1, 31, tzinfo=UTC)
+        yield
+        assert counts(wiki.text("Osk"))[0] == first + 1
+
+        proxy.always(status(503))
+        wiki["Alice"].replace("Osk", "combat = 2", "combat = 1")
+        yield from range(4)
+        proxy.clear()
+        yield from range(2)
+        assert counts(wiki.text("Osk"))[1] == 3
+
+        wiki["Alice"].replace("Osk", "combat = 1", "combat = 2")
+        proxy.before("counts", lambda: wiki.configure("$wgReadOnly = 'Backup';"))
+        yield
+        wiki.configure()
+        assert counts(wiki.text("Osk"))[1] == 3
+        clock.sleep(60)
+        yield
+        assert counts(wiki.text("Osk"))[1] == 4
+
+    assert watch(story(), "--apply").status == 0
+    assert caplog.messages == [
+        f"The wiki at {proxy.api} answers with HTTP 503. Watching goes on.",
+        "Working again.",
+    ]
+
+
+def test_a_preview_max_edits_a_mistyped_page_and_sigterm_during_an_edit(wiki, proxy, hurried, watch):
+    add_sheets(wiki, "A", "B", "C")
+
+    def story():
+        wiki["Bob"].save("Elsewhere", "Nothing to do with sheets.")
+        yield
+
+    preview = watch(story())
+    assert (preview.status, preview.out.count("Would save A"), proxy.edits) == (0, 1, [])
+
+    watch(story(), "--page", "Nobody").assert_could_not_run("Nobody")
+
+    assert watch(story(), "--apply", "--max-edits", 1).status == 1
+    assert saved_by_bot(wiki, "counts") == ["A"]
+
+    proxy.before("counts", lambda: process.terminate())
+    with hurried.start("watch", "--apply") as process:
+        out, err = process.communicate(timeout=120)
+    assert (process.returncode, err) == (0, "")
+    assert saved_by_bot(wiki, "counts") == ["A", "B"]
+    assert "Saved B" in out
+    assert "Not saved C (counts)" in out

@@ -1,0 +1,112 @@
+"""What holds for any history. A seed that fails can be run alone."""
+
+import re
+from datetime import date, timedelta
+from random import Random
+
+import pytest
+
+from tests.support.chance import CHARACTERS, PLAYERS, Editor
+from tests.support.story import APPROVED
+from wikibot.auditing.batch import audit
+from wikibot.auditing.context import Game
+from wikibot.config.options import Options
+from wikibot.edits.counts import with_counts
+from wikibot.model.summaries import Job, mark
+from wikibot.sources.base import Selection
+from wikibot.sources.opening import open_source
+
+LAST_DAY = date(2026, 6, 1)
+ANYONE = ("Staffer", "Staffer", *PLAYERS)
+
+
+def statements(wiki, folder, day=LAST_DAY, pages=()):
+    options = Options(paths=(wiki.export(folder / "paper.xml"),), staff=("Staffer",), as_of=day)
+    game = Game.of(source := open_source(options), options)
+    return game, {found.page_id: found for found in audit(source, game, Selection(pages)).sheets}
+
+
+def played(seed):
+    editor = Editor(Random(seed))
+    for _ in range(editor.random.randint(5, 40)):
+        editor.edit(editor.pick(ANYONE))
+    return editor
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_no_edits_by_players_change_what_a_character_has_earned(seed, tmp_path):
+    editor = played(seed)
+    _, before = statements(editor.wiki, tmp_path)
+    # A player may withdraw a draft. Totals are unknown only where staff confirmed an unreadable record.
+    approved = {page for page, found in before.items() if found.status != "draft"}
+    earned = {page: found.earned for page, found in before.items() if found.earned is not None}
+    for _ in range(3):
+        for _ in range(editor.random.randint(1, 12)):
+            editor.edit(editor.pick(PLAYERS))
+        _, after = statements(editor.wiki, tmp_path)
+        earned = {page: points for page, points in earned.items() if page in after or page in approved}
+        assert {page: after[page].earned for page in earned if page in after} == earned
+
+
+@pytest.mark.parametrize("seed", range(40, 60))
+def test_a_ledger_sums_to_earned_on_any_day_and_alone_or_with_the_rest(seed, tmp_path):
+    editor = played(seed)
+    day = date(2023, 12, 1) + timedelta(days=editor.random.randint(0, 900))
+    _, everyone = statements(editor.wiki, tmp_path, day)
+    for found in everyone.values():
+        assert sum(line.points for line in found.ledger) == (found.earned or 0)
+        assert [line.date for line in found.ledger] == sorted(line.date for line in found.ledger)
+        assert all(line.date <= day for line in found.ledger)
+        assert {line.vouched_by for line in found.ledger if line.source != "creation"} <= {"Staffer"}
+        if not editor.wiki.text(found.title).startswith("#REDIRECT"):
+            assert statements(editor.wiki, tmp_path, day, (found.title,))[1] == {found.page_id: found}
+
+
+def award(wiki, folder, day):
+    """What `award --apply` saves. Returns whether there was anything."""
+    game, found = statements(wiki, folder, day)
+    due = [sheet for sheet in found.values() if sheet.counts.due]
+    for sheet in due:
+        assert not sheet.counts.held
+        text = with_counts(wiki.text(sheet.title), sheet.counts.due, game)
+        wiki["SheetBot"].save(sheet.title, text, mark(Job.COUNTS, "20240101-000000-abcd"))
+    return bool(due)
+
+
+def final_counts(seed, folder, chance_of_a_run):
+    editor, schedule = Editor(Random(seed)), Random(seed)
+    wiki, pick = editor.wiki, editor.pick
+    for title in CHARACTERS:
+        wiki["Staffer"].append(title, APPROVED)
+    for number in range(16):
+        editor.wait()
+        title = pick(CHARACTERS)
+        text = wiki.text(title)
+        user, page, text = pick(
+            [
+                (pick(ANYONE), title, f"{text}\n{editor.entry()}"),
+                (
+                    pick(ANYONE),
+                    title,
+                    re.sub(r"\{\{BP entry\|(grant|opening|paused)[^{}]*\}\}", "", text, count=1),
+                ),
+                (pick(ANYONE), pick(("Bell", "Fair")), editor.plot()),
+                ("Alice", title, re.sub(r"\{\{FFaD sheet[^{}]*\}\}", editor.sheet(), text)),
+                ("Alice", title, re.sub(r"(bp earned *= *)-?\d+", rf"\g<1>{pick((0, 11, 99))}", text)),
+            ]
+        )
+        wiki[user].save(page, f"{text}\nEdit {number}.")
+        if schedule.random() < chance_of_a_run:
+            award(wiki, folder, wiki.now.date())
+    award(wiki, folder, LAST_DAY)
+    assert not award(wiki, folder, LAST_DAY)
+    counts = r"(bp earned|bp spent|fortune|next award) *= *([-\d]+)"
+    return {title: dict(re.findall(counts, wiki.text(title))) for title in CHARACTERS}
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_any_schedule_of_runs_ends_at_the_same_counts(seed, tmp_path):
+    (tmp_path / "wikibot.toml").write_text('bot_accounts = ["SheetBot"]')
+    never, sometimes, always = (final_counts(seed, tmp_path, chance) for chance in (0, 0.3, 1))
+    assert never == sometimes == always
+    assert all("bp earned" in counts for counts in never.values())

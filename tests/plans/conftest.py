@@ -1,1 +1,0 @@
-from tests.support.hurried import clock, hurried, proxy  # noqa: F401

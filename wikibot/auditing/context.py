@@ -1,0 +1,81 @@
+"""Everything that stays fixed while one wiki's sheets are audited."""
+
+from dataclasses import dataclass
+from datetime import UTC, date, datetime
+from functools import cached_property
+from typing import Any
+
+from wikibot.config.names import sheet_namespaces, vocabulary_from
+from wikibot.config.options import Options
+from wikibot.config.settings import Settings
+from wikibot.history.moves import staff_titles
+from wikibot.history.staff import Staff
+from wikibot.model.content import PLOT
+from wikibot.model.page import Page, Revision
+from wikibot.model.summaries import Job
+from wikibot.parsing.reader import Reader
+from wikibot.parsing.vocabulary import Vocabulary
+from wikibot.sources.base import Source
+from wikibot.systems.assembly import Assembler
+from wikibot.systems.base import System
+from wikibot.wikitext.titles import TEMPLATE, Titles, user_name
+
+
+@dataclass(frozen=True, eq=False)
+class Game:
+    settings: Settings
+    systems: dict[str, System[Any]]
+    vocabulary: Vocabulary
+    namespaces: frozenset[int]
+    staff: Staff
+    bots: frozenset[str]
+    today: date
+
+    @classmethod
+    def of(cls, source: Source, options: Options) -> "Game":
+        settings, systems = options.resolve(source.settings_page())
+        settings.wording.require_known_codes()
+        groups = source.groups([*settings.staff.groups, *settings.staff.except_groups])
+        named = [*settings.bot_accounts, *filter(None, [source.account])]
+        return cls(
+            settings,
+            systems,
+            vocabulary_from(settings, systems, source.dialect, source.synonyms),
+            sheet_namespaces(settings, source.dialect.titles),
+            Staff.of(settings.staff, options.staff, groups),
+            frozenset(groups.bots | set(map(user_name, named))),
+            options.as_of or datetime.now(UTC).date(),
+        )
+
+    @property
+    def titles(self) -> Titles:
+        return self.vocabulary.dialect.titles
+
+    @cached_property
+    def reader(self) -> Reader:
+        return Reader(self.vocabulary)
+
+    @cached_property
+    def assemblers(self) -> dict[str, Assembler]:
+        return {name: Assembler(system, self.vocabulary) for name, system in self.systems.items()}
+
+    def is_character(self, page: Page) -> bool:
+        """Only staff can move a page that they have edited out of the audit."""
+        return page.had_sheet and (
+            page.namespace in self.namespaces or not self.namespaces.isdisjoint(self._staff_namespaces(page))
+        )
+
+    def is_plot(self, page: Page) -> bool:
+        return PLOT in page.roles and (self._staff_namespaces(page) or {page.namespace}) != {TEMPLATE}
+
+    def _staff_namespaces(self, page: Page) -> set[int]:
+        return {
+            page.namespace if title == page.title else self.titles.split(title)[0]
+            for title in staff_titles(page, self.staff)
+        }
+
+    def is_bots(self, revision: Revision, job: Job) -> bool:
+        """Whether the bot saved this revision. Under a staff login, only the summary tells."""
+        if self.staff.saved(revision):
+            return revision.job == job
+        return revision.user in self.bots and revision.job in (job, None)

@@ -1,0 +1,126 @@
+"""Takes back one run's edits, without touching anything that was edited since."""
+
+import re
+import time
+from collections import defaultdict
+from datetime import UTC, datetime, timedelta
+from difflib import SequenceMatcher
+
+from wikibot.edits.workspace import Workspace
+from wikibot.errors import WikibotError
+from wikibot.mediawiki.client import Client
+from wikibot.mediawiki.edits import CannotSave, Change, Edit
+from wikibot.mediawiki.transport import Json
+from wikibot.model.page import Text
+from wikibot.model.summaries import RUN_ID, Job, job_of, run_of
+
+_CLOCK_MARGIN = timedelta(days=1)
+
+
+class UndoEdit(Edit):
+    job = Job.UNDO
+
+    def __init__(
+        self, run: str, title: str, page_id: int, edits: list[tuple[str | None, str | None]]
+    ) -> None:
+        """`edits` holds the text before and after each of the run's edits to the page, newest first."""
+        self._run, self.title, self._page_id, self._edits = run, title, page_id, edits
+
+    def change(self, page: Text) -> Change | None:
+        if page.text is None or page.page_id != self._page_id:
+            raise CannotSave("the page was moved or deleted meanwhile")
+        text = page.text
+        for before, after in self._edits:
+            if before is None or after is None:
+                raise CannotSave("a revision is hidden")
+            text = taken_back(text, before, after)
+        return Change(text, f"Undo run {self._run}")
+
+
+def undo(workspace: Workspace, client: Client, run: str) -> None:
+    edits: dict[int, list[Json]] = defaultdict(list)
+    contributions = _contributions(client, sorted(workspace.game.bots), _start_of(run))
+    for edit in contributions:
+        if run_of(edit.get("comment", "")) == run:
+            edits[edit["pageid"]].append(edit)
+    if not edits:
+        raise WikibotError(
+            f"The bot's accounts have no edit from run {run}. Log in as the account that made it."
+        )
+    if (
+        workspace.gate
+        and _adopted(edits)
+        and not workspace.game.staff.includes(client.account, int(time.time()))
+    ):
+        raise WikibotError(
+            f"Run {run} added staff's entries, which go on counting unless staff remove them."
+            " Log in with a staff account."
+        )
+    for edit in contributions:
+        if edit.get("comment", "").startswith(f"Undo run {run} "):
+            edits.pop(edit["pageid"], None)
+    ids = [id for saved in edits.values() for edit in saved for id in (edit["parentid"], edit["revid"]) if id]
+    texts = {0: "", **dict(client.revision_texts(ids))}
+    workspace.carry_out(
+        [
+            UndoEdit(
+                run, saved[0]["title"], id, [(texts.get(e["parentid"]), texts.get(e["revid"])) for e in saved]
+            )
+            for id, saved in edits.items()
+        ]
+    )
+
+
+def _adopted(edits: dict[int, list[Json]]) -> bool:
+    return any(job_of(edit["comment"]) == Job.ADOPT for saved in edits.values() for edit in saved)
+
+
+def taken_back(text: str, before: str, after: str) -> str:
+    """Reverse the change from `before` to `after` in a later text, where the lines it made are untouched."""
+    if text in (after, before):
+        return before
+    old, made, now = (version.split("\n") if version else [] for version in (before, after, text))
+    later = [
+        op[1:] for op in SequenceMatcher(None, made, now, autojunk=False).get_opcodes() if op[0] != "equal"
+    ]
+    ours = [
+        op[1:] for op in SequenceMatcher(None, made, old, autojunk=False).get_opcodes() if op[0] != "equal"
+    ]
+    result = list(now)
+    for start, end, old_start, old_end in reversed(ours):
+        is_section = old_start == old_end and any("<!-- wikibot " in line for line in made[start:end])
+        touching = [
+            op
+            for op in later
+            if (op[0] < end and op[1] > start)
+            or op[:2] == (start, end)
+            # A reply would be left without its subject.
+            or (is_section and op[0] == end and not "".join(now[op[2] : op[3]]).lstrip().startswith("="))
+        ]
+        if [(op[0], op[1], now[op[2] : op[3]]) for op in touching] == [(start, end, old[old_start:old_end])]:
+            continue
+        if touching:
+            raise CannotSave("the same lines have been edited, or replied to, since")
+        shift = sum((op[3] - op[2]) - (op[1] - op[0]) for op in later if op[1] <= start)
+        result[start + shift : end + shift] = old[old_start:old_end]
+    return "\n".join(result)
+
+
+def _start_of(run: str) -> datetime:
+    try:
+        if re.fullmatch(RUN_ID, run):
+            return datetime.strptime(run[:15], "%Y%m%d-%H%M%S").replace(tzinfo=UTC)
+    except ValueError:
+        pass
+    raise WikibotError(f"{run} is not a run id. Each edit summary ends with one, like 20240801-120000-3fa9.")
+
+
+def _contributions(client: Client, accounts: list[str], start: datetime) -> list[Json]:
+    query = {"list": "usercontribs", "ucprop": "ids|title|comment", "uclimit": "max"}
+    since = f"{start - _CLOCK_MARGIN:%Y%m%d%H%M%S}"
+    found = [
+        edit
+        for batch in client.batches(accounts)
+        for edit in client.listing("usercontribs", ucuser=batch, ucend=since, **query)
+    ]
+    return sorted(found, key=lambda edit: -edit["revid"])

@@ -1,0 +1,141 @@
+"""Runs whenever the wiki changes, or the date does."""
+
+import logging
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from datetime import UTC, date, datetime
+
+from wikibot.commands import jobs
+from wikibot.edits.workspace import Workspace
+from wikibot.errors import WikibotError
+from wikibot.mediawiki.client import Client, LoginFailed
+from wikibot.mediawiki.retry import Unreachable, now, pause
+from wikibot.model.page import seconds
+from wikibot.model.summaries import job_of
+from wikibot.sources.base import NoSuchSheet, Selection
+
+log = logging.getLogger(__name__)
+_QUIET_SECONDS = 900
+"""Imports, suppressions and expiring rights are not in recent changes, so even a quiet wiki is checked."""
+_RETRY_SECONDS = 60
+_MOST_SERVED_FIRST = 5
+_OVERLAP_SECONDS = 60
+"""A change is listed under the time its request began, so a slow one appears behind later ones."""
+
+
+class _Changes:
+    """Follows recent changes, apart from the bot's own."""
+
+    def __init__(self, client: Client) -> None:
+        self._client = client
+        self._since = seconds(client.read("query", curtimestamp=True)["curtimestamp"])
+        self._seen: set[int] = set()
+        self.new()
+
+    def new(self) -> list[str]:
+        """The titles of the changes since the last look, newest first."""
+        self.looked = now()
+        reply = self._client.read(
+            "query",
+            list="recentchanges",
+            rcprop="ids|title|user|comment",
+            rclimit="max",
+            rcend=self._since - _OVERLAP_SECONDS,
+            curtimestamp=True,
+        )
+        listed = {
+            change["rcid"]: change.get("title", "")
+            for change in reply["query"]["recentchanges"]
+            if change.get("user") != self._client.account or not job_of(change.get("comment", ""))
+        }
+        titles = [title for id, title in listed.items() if id not in self._seen]
+        self._since, self._seen = seconds(reply["curtimestamp"]), set(listed)
+        return titles
+
+
+class Watch:
+    """Each pass is a whole run, and the cache makes it cheap.
+
+    So there is no position to keep: the first pass catches up with whatever happened while the bot was away.
+    """
+
+    def __init__(
+        self,
+        client: Client,
+        prepare: Callable[[], Workspace],
+        report: Callable[[Workspace], None],
+        poll: float,
+    ) -> None:
+        self._prepare, self._report, self._poll = prepare, report, poll
+        self._changes = _Changes(client)
+        self._due = now()
+        self._last_day: date | None = None
+        self._just_saved: list[str] = []
+
+    def run(self) -> None:
+        """Until the process is interrupted, or --max-edits is used up."""
+        trouble: str | None = None
+        while True:
+            try:
+                self._look()
+                if (trouble or now() >= self._due or _today() != self._last_day) and not self._pass():
+                    return
+                if trouble:
+                    log.warning("Working again.")
+                trouble = None
+            except WikibotError as error:
+                # What has never worked, such as a mistyped --page, will not start to.
+                if self._last_day is None and not isinstance(error, Unreachable):
+                    raise
+                if str(error) != trouble:
+                    log.warning("%s Watching goes on.", error)
+                trouble = str(error)
+                pause(_rest_after(error))
+            pause(self._changes.looked + self._poll - now())
+
+    def _look(self) -> None:
+        self._just_saved = list(dict.fromkeys(self._changes.new()))
+        if self._just_saved:
+            self._due = now()
+
+    def _pass(self) -> bool:
+        """Returns whether there can be another."""
+        day, workspace = _today(), self._prepare()
+        self._due = now() + _QUIET_SECONDS
+        if gate := workspace.gate:
+            gate.begin_run()
+        try:
+            jobs.run(replace(workspace, make_way=self._serve_players_first), allow_decrease=False)
+        finally:
+            self._report(workspace)
+        self._last_day = day
+        if gate and gate.halted:
+            # What halted it, such as a read-only wiki, may end without a recent change.
+            self._due = min(self._due, now() + _RETRY_SECONDS)
+        return not (gate and gate.halted and gate.is_spent)
+
+    def _serve_players_first(self, workspace: Workspace) -> None:
+        """Whoever has just saved a sheet does not wait behind a month's awards."""
+        if workspace.selection or not workspace.gate or workspace.gate.halted:
+            return
+        if not self._just_saved and now() >= self._changes.looked + self._poll:
+            self._look()
+        game = workspace.game
+        titles = [title for title in self._just_saved if game.titles.split(title)[0] in game.namespaces]
+        self._just_saved = []
+        for title in titles[:_MOST_SERVED_FIRST]:
+            with suppress(NoSuchSheet):
+                # With a selection, this run makes way for nobody.
+                jobs.run(replace(workspace, selection=Selection((title,))), allow_decrease=False)
+
+
+def _today() -> date:
+    return datetime.now(UTC).date()
+
+
+def _rest_after(error: WikibotError) -> float:
+    if isinstance(error, Unreachable):
+        return min(error.retry_after, _QUIET_SECONDS)
+    # The wiki locks an account out after a few failed logins in a row.
+    return _RETRY_SECONDS if isinstance(error, LoginFailed) else 0

@@ -1,0 +1,1 @@
+"""Turns a statement and a page's old text into the page's new text."""

@@ -1,0 +1,126 @@
+"""The part of a shared page that is the bot's own. Whatever people write, inside it or around it, is kept.
+
+The opening marker holds a short hash of each line that the bot wrote. That tells its lines from a person's
+without asking the wiki for history.
+"""
+
+import re
+from base64 import b64encode
+from collections.abc import Mapping
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+from hashlib import blake2b
+
+from wikibot.mediawiki.edits import CannotSave, as_saved
+from wikibot.wikitext.scanner import PastLimit, scan
+
+FORMAT = 1
+_HASH_LENGTH = 4
+_END = "<!-- wikibot end: replies and other text go below this line -->"
+_ANY_END = re.compile(r"<!-- wikibot end\b[^>\n]*-->")
+_HEADING = re.compile(r"^=+[^\n]*=[ \t]*$", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Block:
+    name: str
+    takes_replies: bool = False
+    """Whether lines that people put inside may stay there until the bot has something new to say."""
+
+    def attributes(self, text: str | None) -> dict[str, str] | None:
+        """What the marker holds, or None when the page has no such block."""
+        marker = self._marker(text or "")
+        return dict(re.findall(r"(\w+)=(\S*)", marker[1])) if marker else None
+
+    def put(
+        self,
+        text: str | None,
+        body: str,
+        *,
+        heading: str | None = None,
+        attributes: Mapping[str, str] | None = None,
+    ) -> str:
+        """The page with this body in the block."""
+        text, body = text or "", as_saved(body)
+        lines = body.split("\n")
+        values = {"format": FORMAT, **(attributes or {}), "lines": "".join(map(_hash, lines))}
+        marker = (
+            f"<!-- wikibot {self.name} {' '.join(f'{name}={value}' for name, value in values.items())} -->"
+        )
+        block = f"{marker}\n{body}\n{_END}"
+        old = self._marker(text)
+        if old is None:
+            return _inserted(text, block, heading)
+        stored = self.attributes(text) or {}
+        if stored.get("format", "").isdecimal() and int(stored["format"]) > FORMAT:
+            raise CannotSave(f"its {self.name} was written by a newer version of wikibot")
+        hashes = stored.get("lines", "")
+        end = _ANY_END.search(text, old.end())
+        stop, resume = end.span() if end else (_section_end(text, old.end(), hashes),) * 2
+        inside, after = text[old.end() : stop], text[resume:]
+        present = inside.removeprefix("\n").removesuffix("\n").split("\n")
+        if self.takes_replies and end and old[0] == marker and _appear_in_order(lines, present):
+            return text
+        theirs = _not_ours(present, hashes)
+        return f"{text[: old.start()]}{block}{theirs}{after}"
+
+    def _marker(self, text: str) -> re.Match[str] | None:
+        return re.search(rf"<!-- wikibot {self.name} (format=[^>\n]*) -->", text)
+
+
+def _hash(line: str) -> str:
+    return b64encode(blake2b(line.encode(), digest_size=3).digest(), altchars=b"_.").decode()
+
+
+def _section_end(text: str, start: int, hashes: str) -> int:
+    """Where a block that has lost its closing marker ends at the latest: before a person's heading."""
+    foreign = (found for found in _HEADING.finditer(text, start) if _hash(found[0]) not in hashes)
+    return start + len(text[start : next((found.start() for found in foreign), len(text))].rstrip("\n"))
+
+
+def _appear_in_order(lines: list[str], among: list[str]) -> bool:
+    remaining = iter(among)
+    return all(line in remaining for line in lines)
+
+
+def _not_ours(lines: list[str], hashes: str) -> str:
+    """The lines that people added or changed."""
+    ours = [hashes[start : start + _HASH_LENGTH] for start in range(0, len(hashes), _HASH_LENGTH)]
+    present = list(map(_hash, lines))
+    if present == ours:
+        return ""
+    theirs: list[str] = []
+    for tag, _, _, start, end in SequenceMatcher(None, ours, present, autojunk=False).get_opcodes():
+        # Among a person's lines, a lone "|-" is as likely theirs.
+        if tag != "equal" or (start and not any(map(str.isalnum, "".join(lines[start:end])))):
+            theirs += lines[start:end]
+    return "".join(f"\n{line}" for line in theirs) if any(map(str.strip, theirs)) else ""
+
+
+def _inserted(text: str, block: str, heading: str | None) -> str:
+    if heading:
+        # The marker may have been deleted from under the heading.
+        if old := re.search(rf"(?m)^== *{re.escape(heading)} *== *$", text[: _visible_end(text)]):
+            return f"{text[: old.end()]}\n{block}{text[old.end() :]}"
+        block = f"== {heading} ==\n{block}"
+    return added(text, block)
+
+
+def added(text: str, section: str) -> str:
+    """The page with a section at its end, or as near to the end as it would still be seen."""
+    end = _visible_end(text)
+    if end == len(text):
+        return f"{text}\n\n{section}" if text.strip() else section
+    start = max(
+        (match.start() for match in _HEADING.finditer(text, 0, end)), default=text.rfind("\n", 0, end) + 1
+    )
+    return f"{text[:start]}{section}\n\n{text[start:]}"
+
+
+def _visible_end(text: str) -> int:
+    """Where an unclosed comment or tag starts, which would swallow anything added after it."""
+    try:
+        found = scan(text)
+    except PastLimit as limit:
+        raise CannotSave(f"the page is past a limit: {limit}") from None
+    return min([*found.open_tags, len(text) if found.open_comment is None else found.open_comment])

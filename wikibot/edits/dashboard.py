@@ -1,0 +1,119 @@
+"""Saves the dashboard and its subpages."""
+
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from urllib.parse import quote, unquote
+
+from wikibot.auditing.statement import Report
+from wikibot.edits.block import Block
+from wikibot.edits.notes import refuse_redirect
+from wikibot.edits.workspace import Workspace
+from wikibot.mediawiki.edits import CannotSave, Change, Edit
+from wikibot.model.page import Text
+from wikibot.model.summaries import Job
+from wikibot.reports.dashboard.pages import main_page, spare_page, subpage, subpage_title
+from wikibot.reports.dashboard.parts import Part, size, split
+from wikibot.reports.dashboard.sections import SECTIONS, Section, rows_of
+from wikibot.sources.base import Source
+from wikibot.sources.live import LiveWiki
+from wikibot.words import counted
+
+DASHBOARD = Block("dashboard")
+_MOST_BYTES = 300_000
+_OF_THE_WIKIS_LIMIT = 0.7
+"""The rest is for headings, and for what people add."""
+
+
+@dataclass
+class DashboardEdit(Edit):
+    job = Job.DASHBOARD
+
+    title: str
+    body: str
+    summary: str
+    attributes: dict[str, str] = field(default_factory=dict)
+    redirect_words: tuple[str, ...] = ()
+
+    def change(self, page: Text) -> Change:
+        refuse_redirect(page, self.redirect_words)
+        return Change(DASHBOARD.put(page.text, self.body, attributes=self.attributes), self.summary)
+
+    def is_done(self, page: Text | None) -> bool:
+        with suppress(CannotSave):
+            return page is not None and self.change(page).text == page.text
+        return False
+
+
+def dashboard_edits(workspace: Workspace, report: Report) -> list[Edit]:
+    """The subpages come first, so that the main page never links to one that is yet to be made."""
+    game, room = workspace.game, _room(workspace.source)
+    title = game.titles.normal(game.settings.dashboard)
+    pages, saved = _read(workspace.source, title)
+    if not report.sheets and not report.findings and not DASHBOARD.attributes(pages[title].text):
+        return []
+    rows = rows_of(report, game.systems)
+    parts = {
+        section: split(found, _starts(saved[section]), room)
+        for section, found in rows.items()
+        if size(found) > room * section.share
+    }
+    edits = [
+        edit
+        for section in SECTIONS
+        for edit in _subpage_edits(title, section, parts.get(section, []), saved[section])
+    ]
+    highest = max((part.number for found in parts.values() for part in found), default=0)
+    waiting = sum(len(found) for section, found in rows.items() if section.for_staff)
+    summary = f"{counted(len(report.sheets), 'character')}, {counted(waiting, 'item')} for staff"
+    body = main_page(report, title, rows, parts, room)
+    edits.append(DashboardEdit(title, body, summary, {"subpages": str(highest)}))
+    edits = [replace(edit, redirect_words=workspace.source.dialect.redirect_words) for edit in edits]
+    return [edit for edit in edits if not edit.is_done(pages.get(edit.title))]
+
+
+Markers = dict[int, dict[str, str]]
+"""What the marker of each of a section's subpages holds, by the subpage's number."""
+
+
+def _subpage_edits(title: str, section: Section, parts: list[Part], saved: Markers) -> list[DashboardEdit]:
+    edits = [
+        DashboardEdit(
+            subpage_title(title, section, part.number),
+            subpage(title, section, part),
+            f"{section.heading}: {len(part.rows):,} on this page",
+            {"start": quote(part.start, safe="")},
+        )
+        for part in parts
+    ]
+    return edits + [
+        DashboardEdit(subpage_title(title, section, number), spare_page(title), "Not needed now")
+        for number in sorted(saved.keys() - {part.number for part in parts})
+    ]
+
+
+def _starts(saved: Markers) -> dict[int, str]:
+    return {number: unquote(marker["start"]) for number, marker in saved.items() if "start" in marker}
+
+
+def _read(source: Source, title: str) -> tuple[dict[str, Text], dict[Section, Markers]]:
+    """The main page and every subpage. A run that was cut short may have made more than the marker says."""
+    pages: dict[str, Text] = {}
+    saved: dict[Section, Markers] = {section: {} for section in SECTIONS}
+    numbers = range(1, 2)
+    while numbers:
+        places = {subpage_title(title, section, n): (section, n) for section in SECTIONS for n in numbers}
+        pages |= source.texts([*places] if pages else [title, *places])
+        for name, (section, number) in places.items():
+            if marker := DASHBOARD.attributes(pages[name].text):
+                saved[section][number] = marker
+        stated = (DASHBOARD.attributes(pages[title].text) or {}).get("subpages", "")[:3]
+        found = max(number for markers in saved.values() for number in (0, *markers))
+        numbers = range(numbers.stop, 2 * max(found, int(stated) if stated.isdecimal() else 0) + 1)
+    return pages, saved
+
+
+def _room(source: Source) -> int:
+    """How many bytes of rows a page may hold."""
+    if not isinstance(source, LiveWiki):
+        return _MOST_BYTES
+    return min(_MOST_BYTES, int(source.client.site.page_bytes * _OF_THE_WIKIS_LIMIT))

@@ -1,0 +1,27 @@
+"""Saves the index of known pages."""
+
+from wikibot.auditing.batch import index_title
+from wikibot.auditing.statement import Report
+from wikibot.edits.block import Block
+from wikibot.edits.workspace import Workspace
+from wikibot.mediawiki.edits import Change, Edit
+from wikibot.model.page import Text
+from wikibot.model.summaries import Job
+from wikibot.sources.index import index_text
+from wikibot.words import counted
+
+INDEX = Block("index")
+
+
+class IndexEdit(Edit):
+    job = Job.INDEX
+
+    def __init__(self, workspace: Workspace, report: Report) -> None:
+        self.title, self._pages = index_title(workspace.game), report.known_pages
+
+    def change(self, page: Text) -> Change | None:
+        if page.text is None and not self._pages:
+            return None
+        return Change(
+            INDEX.put(page.text, index_text(self._pages)), f"Index of {counted(len(self._pages), 'page')}"
+        )

@@ -1,0 +1,1 @@
+"""Replays page histories to tell which records staff wrote or confirmed. It does no I/O."""

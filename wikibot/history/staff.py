@@ -1,0 +1,91 @@
+"""Who counted as staff, and when."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from datetime import UTC, datetime, time
+from typing import NamedTuple
+
+from wikibot.config.settings import StaffAccount, StaffSettings
+from wikibot.model.groups import Groups, RightsChange
+from wikibot.model.page import Revision
+from wikibot.wikitext.titles import user_name
+
+
+class Period(NamedTuple):
+    start: float
+    end: float
+
+
+@dataclass(frozen=True)
+class Staff:
+    by_name: Mapping[str, list[Period]] = field(default_factory=dict)
+    by_group: Mapping[str, list[Period]] = field(default_factory=dict)
+    excepted: Mapping[str, list[Period]] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, settings: StaffSettings, more_names: tuple[str, ...], groups: Groups) -> "Staff":
+        by_name = defaultdict(list)
+        for account in (*settings.accounts, *(StaffAccount(name=name) for name in more_names)):
+            by_name[user_name(account.name)].append(_named_period(account))
+        return cls(dict(by_name), _periods(groups, settings.groups), _periods(groups, settings.except_groups))
+
+    def saved(self, revision: Revision) -> bool:
+        return self.includes(revision.user, revision.time)
+
+    def includes(self, user: str | None, when: float) -> bool:
+        if user not in self.by_name and user not in self.by_group:
+            return False
+
+        def within(periods: Mapping[str, list[Period]]) -> bool:
+            return any(start <= when <= end for start, end in periods.get(user or "", ()))
+
+        return within(self.by_name) or (within(self.by_group) and not within(self.excepted))
+
+    @property
+    def is_empty(self) -> bool:
+        return not self.by_name and not self.by_group
+
+
+def _named_period(account: StaffAccount) -> Period:
+    return Period(
+        datetime.combine(account.since, time.min, UTC).timestamp() if account.since else -math.inf,
+        datetime.combine(account.until, time.max, UTC).timestamp() if account.until else math.inf,
+    )
+
+
+def _periods(groups: Groups, names: list[str]) -> dict[str, list[Period]]:
+    changes: dict[str, list[RightsChange]] = {user: [] for user in groups.members}
+    for change in groups.changes:
+        changes.setdefault(change.user, []).append(change)
+    periods = {
+        user: [
+            period
+            for name in names
+            for period in _membership(name, log, name in groups.members.get(user, ()))
+        ]
+        for user, log in sorted(changes.items())
+    }
+    return {user: held for user, held in periods.items() if held}
+
+
+def _membership(group: str, log: list[RightsChange], is_member: bool) -> Iterator[Period]:
+    """A membership with no logged start reaches all the way back. One with no known end is not trusted."""
+    start: float | None = None
+    expiry, last_end = math.inf, -math.inf
+    for change in log:
+        if start is not None and expiry < change.time:
+            yield Period(start, expiry)
+            start, last_end = None, expiry
+        elif start is None and group in change.old:
+            start = last_end
+        if group in change.new:
+            start, expiry = change.time if start is None else start, change.new[group]
+        elif start is not None:
+            yield Period(start, change.time)
+            start, last_end = None, change.time
+    if start is not None and (is_member or expiry < math.inf):
+        yield Period(start, expiry)
+    elif start is None and is_member:
+        yield Period(last_end, math.inf)

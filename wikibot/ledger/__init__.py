@@ -1,1 +1,0 @@
-"""What page histories prove: who vouched for what, what a character earned, and how it changed. No I/O."""

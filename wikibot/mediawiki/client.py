@@ -1,0 +1,166 @@
+"""A session with one wiki: logging in, and reading with bounded retries."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Literal, TypeVar
+
+from wikibot.errors import WikibotError
+from wikibot.mediawiki.credentials import Credentials
+from wikibot.mediawiki.retry import Fault, Patience
+from wikibot.mediawiki.signals import stop_if_asked
+from wikibot.mediawiki.site import SITE_QUERY, Site
+from wikibot.mediawiki.transport import Json, Refusal, Transport
+from wikibot.model.page import Text
+from wikibot.progress import track
+
+T = TypeVar("T")
+MAXLAG = 5
+LOGGED_OUT = ("assertnameduserfailed", "assertuserfailed", "readapidenied")
+_FIRST_TRIES = 6
+"""An address that has never answered is more likely wrong than down, so it gets about three seconds."""
+_LOGINS = 6
+_NOT_ACCEPTED = "The wiki did not accept the login. For OAuth, it needs the OAuth extension."
+
+
+class LoginFailed(WikibotError):
+    pass
+
+
+class ReadRefused(WikibotError):
+    def __init__(self, refusal: Refusal) -> None:
+        super().__init__(f"The wiki refused to answer: {refusal}")
+        self.reason = str(refusal)
+
+
+class Client:
+    def __init__(self, address: str, credentials: Credentials, contact: str | None = None) -> None:
+        self._credentials = credentials
+        self._transport = Transport(address, credentials, contact)
+        self.url = self._transport.url
+        self.patience = Patience(self.url)
+        self.account: str | None = None
+        if credentials.username:
+            self.log_in()
+        self.site = Site.of(self.read("query", **SITE_QUERY).get("query", {}), self.url)
+        if credentials and not self.site.account:
+            raise LoginFailed(_NOT_ACCEPTED)
+        self.account = self.site.account
+
+    def forget_session(self) -> None:
+        """The next read logs in again."""
+        self._transport.forget_session()
+
+    def log_in(self) -> None:
+        if not self._credentials.username:
+            raise LoginFailed(_NOT_ACCEPTED)
+        patience = Patience(self.url)
+        sessions_lost = 0
+        while sessions_lost < _LOGINS:
+            # A token is good for one try, and a session that is logged in may not log in again.
+            self.forget_session()
+            try:
+                result = self._login_result()
+            except Fault as fault:
+                self.patience.note(fault)
+                patience.endure(fault)
+                continue
+            except Refusal as refusal:
+                result = {"reason": str(refusal)}
+            if result.get("result") == "Success":
+                self.account = result.get("lgusername", self.account)
+                return
+            if result.get("result") not in ("NeedToken", "WrongToken") and "timed out" not in str(result):
+                break
+            sessions_lost += 1
+        reason = self._credentials.redact(" ".join(str(result.get("reason", result.get("result"))).split()))
+        raise LoginFailed(f"Could not log in as {self._credentials.username}: {reason}")
+
+    def _login_result(self) -> Json:
+        tokens = (
+            self._persist("query", {"meta": "tokens", "type": "login"}).get("query", {}).get("tokens", {})
+        )
+        if "logintoken" not in tokens:
+            Site.of(self._persist("query", SITE_QUERY).get("query", {}), self.url)
+        login = {"lgname": self._credentials.username, "lgpassword": self._credentials.password}
+        result: Json = self._send("login", login | {"lgtoken": tokens.get("logintoken")}).get("login", {})
+        return result
+
+    def send_once(self, action: str, **parameters: object) -> Json:
+        """One try, as the bot's account. Raises Fault or Refusal."""
+        return self._send(action, self._as_account(parameters))
+
+    def read(self, action: Literal["query", "parse"], **parameters: object) -> Json:
+        for _ in range(_LOGINS):
+            try:
+                return self._persist(action, self._as_account(parameters))
+            except Refusal as refusal:
+                if refusal.code not in LOGGED_OUT:
+                    raise ReadRefused(refusal) from None
+                if not self._credentials:
+                    raise WikibotError(
+                        "This wiki is private. Set WIKIBOT_USERNAME and WIKIBOT_PASSWORD."
+                    ) from None
+                self.log_in()
+        raise LoginFailed(f"The wiki does not let {self.account} stay logged in and read.")
+
+    def query(self, **parameters: object) -> Iterator[Json]:
+        """Each part of a query's answer, through all its continuations."""
+        position: Json = {}
+        while True:
+            reply = self.read("query", **parameters, **position)
+            yield reply.get("query", {})
+            if not (position := reply.get("continue", {})):
+                return
+
+    def listing(self, key: str, **parameters: object) -> Iterator[Json]:
+        """The items of a list, or with "pages", the pages. A page can come in several parts."""
+        for part in self.query(**parameters):
+            yield from part.get(key, ())
+
+    def batches(self, things: Sequence[T]) -> list[Sequence[T]]:
+        size = self.site.batch_size
+        return [things[start : start + size] for start in range(0, len(things), size)]
+
+    def texts(self, titles: Iterable[str]) -> dict[str, Text]:
+        """Each page as it stands, by the title asked for. Its text and revision come from the same reply."""
+        wanted = list(dict.fromkeys(titles))
+        renamed: dict[str, str] = {}
+        found: dict[str, Text] = {}
+        for batch in self.batches(wanted):
+            for part in self.query(titles=batch, prop="revisions", rvprop="ids|content", rvslots="main"):
+                renamed |= {pair["from"]: pair["to"] for pair in part.get("normalized", ())}
+                for page in part.get("pages", ()):
+                    for revision in page.get("revisions", ()):
+                        text = revision["slots"]["main"].get("content", "")
+                        found[page["title"]] = Text(page["title"], text, page["pageid"], revision["revid"])
+        return {title: found.get(normal := renamed.get(title, title), Text(normal)) for title in wanted}
+
+    def revision_texts(self, ids: Sequence[int]) -> Iterator[tuple[int, str]]:
+        """The text of each revision that exists and is not hidden."""
+        query = {"prop": "revisions", "rvprop": "ids|content", "rvslots": "main"}
+        for batch in track(self.batches(ids), "Reading revisions", worth_showing=2):
+            for page in self.listing("pages", revids=batch, **query):
+                for revision in page.get("revisions", ()):
+                    slot = revision.get("slots", {}).get("main", {})
+                    if "content" in slot and not slot.get("texthidden"):
+                        yield revision["revid"], slot["content"]
+
+    def _as_account(self, parameters: Json) -> Json:
+        # Without the assertion, an expired login would silently go on as a visitor.
+        return {"maxlag": MAXLAG, "assertuser": self.account, **parameters}
+
+    def _persist(self, action: str, parameters: Json) -> Json:
+        while True:
+            stop_if_asked()
+            try:
+                return self._send(action, parameters)
+            except Fault as fault:
+                self.patience.endure(fault, _FIRST_TRIES if fault.may_be_wrong_address else None)
+
+    def _send(self, action: str, parameters: Json) -> Json:
+        try:
+            reply = self._transport.send(action, parameters)
+        except Refusal:
+            self.patience.reset()
+            raise
+        self.patience.reset()
+        return reply

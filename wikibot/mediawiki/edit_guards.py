@@ -1,0 +1,41 @@
+"""Whether a page may be saved: it lets the bot in, and saving would change nothing by itself."""
+
+import re
+
+from wikibot.mediawiki.client import Client, ReadRefused
+from wikibot.mediawiki.edits import CannotSave, Skip, as_saved
+from wikibot.model.page import Text
+from wikibot.model.summaries import Job
+from wikibot.wikitext.dialect import Dialect
+from wikibot.wikitext.optout import declines_messages, denies
+from wikibot.wikitext.scanner import PastLimit, scan
+
+_MESSAGES = (Job.NOTE, Job.NOTICE)
+_MAY_OPT_OUT = re.compile(r"(?i)bots[\s_]*[|}<]")
+# A signature; a call whose name has a prefix, in any language or behind a comment; the pipe trick.
+_MAY_EXPAND = re.compile(r"~~~|\{\{[^{}|:：<]*+[:：<]|\|\]\]|\[\[\|")
+
+
+def require_consent(page: Text, job: Job, account: str | None, dialect: Dialect) -> None:
+    if not page.text or not _MAY_OPT_OUT.search(page.text):
+        return
+    try:
+        found = scan(page.text, dialect.tags)
+    except PastLimit as limit:
+        raise CannotSave(f"the page may opt out of bots, but {limit}") from None
+    if denies(page.text, found, account or "wikibot", dialect.titles):
+        raise Skip("the page opts out of this bot")
+    if job in _MESSAGES and declines_messages(page.text, found, dialect.titles):
+        raise Skip("the page opts out of messages")
+
+
+def require_nothing_expands(client: Client, title: str, text: str) -> None:
+    """What expands on saving would stand in the history as the bot's own words."""
+    if not _MAY_EXPAND.search(text):
+        return
+    try:
+        reply = client.read("parse", title=title, text=text, onlypst=True)
+    except ReadRefused as refusal:
+        raise CannotSave(refusal.reason) from None
+    if as_saved(reply["parse"]["text"]) != as_saved(text):
+        raise CannotSave("saving would expand a subst: or a signature that someone left on the page")

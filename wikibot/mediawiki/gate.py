@@ -1,0 +1,203 @@
+"""The one gate. Nothing else in the program sends an edit."""
+
+import secrets
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from http import HTTPStatus
+
+from wikibot.errors import WikibotError
+from wikibot.mediawiki.client import Client
+from wikibot.mediawiki.edit_guards import require_consent, require_nothing_expands
+from wikibot.mediawiki.edits import CannotSave, Change, Edit, Halt, Outcome, Skip, Stale, needed_change
+from wikibot.mediawiki.pacing import Pace
+from wikibot.mediawiki.refusals import Remedy, remedy_for
+from wikibot.mediawiki.retry import Fault, Patience, Unreachable, now
+from wikibot.mediawiki.signals import held_off
+from wikibot.mediawiki.transport import Json, Refusal
+from wikibot.model.page import Text
+from wikibot.model.summaries import mark
+from wikibot.wikitext.quoting import quote_summary
+
+_TRIES = 25
+_TRIES_AFTER_A_CRASH = 3
+_SUMMARY_CHARACTERS = 420
+_FILTERED_SECONDS = 3600
+
+
+@dataclass
+class _Saving:
+    """One edit on its way through the gate."""
+
+    edit: Edit
+    record: Callable[[Outcome], None]
+    patience: Patience
+    existed: set[str] = field(default_factory=set)
+    unanswered: tuple[Text, Change] | None = None
+    """A try that got no answer. It may have been saved, or may yet be."""
+    unchanged: Text | None = None
+    rate_limited: int = 0
+
+
+class Gate:
+    def __init__(self, client: Client, throttle: float, max_edits: int | None) -> None:
+        if not client.account:
+            raise WikibotError("The bot never edits logged out. Set WIKIBOT_USERNAME and WIKIBOT_PASSWORD.")
+        self._client, self._max_edits = client, max_edits
+        self._pace = Pace(throttle, client.site.rate_limits)
+        self._stop_page = f"User:{client.account}/Stop"
+        self._token: str | None = None
+        self._filtered: dict[str, tuple[str, str, float]] = {}
+        self._edits, self._has_crashed = 0, False
+        self.begin_run()
+
+    def begin_run(self) -> None:
+        self.run = f"{datetime.now(UTC):%Y%m%d-%H%M%S}-{secrets.token_hex(2)}"
+        self.halted: str | None = None
+
+    @property
+    def is_spent(self) -> bool:
+        return self._max_edits is not None and self._edits >= self._max_edits
+
+    def save(self, edit: Edit, planned_on: Text, record: Callable[[Outcome], None]) -> None:
+        """Read, compute and write until the page is right. Records each save, and any reason to give up."""
+        saving = _Saving(edit, record, Patience(self._client.url))
+        if planned_on.text is not None:
+            saving.existed.add(planned_on.title)
+        try:
+            if self.halted:
+                raise Halt(self.halted)
+            if not any(self._try(saving) for _ in range(_TRIES)):
+                raise CannotSave("the page kept changing, or the wiki kept dropping the login")
+        except Halt as reason:
+            self.halted = str(reason)
+            record(Outcome(edit.title, edit.job, "failed", self.halted))
+        except (Skip, CannotSave) as reason:
+            record(Outcome.unsaved(edit, reason))
+
+    def _try(self, saving: _Saving) -> bool:
+        """Returns whether the page is now known to be right."""
+        edit = saving.edit
+        # The wait comes before the read, to leave the least time for an edit in between.
+        if not self.is_spent:
+            self._pace.wait()
+        pages = self._client.texts([edit.title, self._stop_page, *edit.related])
+        page = pages[edit.title]
+        if saving.unanswered and self._was_saved(edit, saving.unanswered[0]):
+            self._count(saving, *saving.unanswered)
+        try:
+            edit.refresh(pages)
+            if page.text is not None:
+                saving.existed.add(page.title)
+            elif page.title in saving.existed:
+                raise CannotSave("the page was deleted or moved meanwhile")
+            if page == saving.unchanged or not (change := needed_change(edit, page)):
+                return True
+        except Stale:
+            return False
+        self._permit(edit, page, change, pages[self._stop_page])
+        try:
+            return self._write(saving, page, change)
+        except Fault as fault:
+            saving.unanswered = page, change
+            self._endure(saving, fault)
+        except Refusal as refusal:
+            self._recover(saving, refusal, page, change)
+        return False
+
+    def _permit(self, edit: Edit, page: Text, change: Change, stop_page: Text) -> None:
+        if (stop_page.text or "").strip():
+            raise Halt(f"{self._stop_page} is not empty")
+        require_consent(page, edit.job, self._client.account, self._client.site.dialect)
+        if self.is_spent:
+            raise Halt(f"the limit of --max-edits ({self._max_edits}) was reached")
+        text, reason, until = self._filtered.get(page.title, ("", "", 0))
+        if text == change.text and reason and now() < until:
+            raise CannotSave(reason)
+        require_nothing_expands(self._client, page.title, change.text)
+
+    def _write(self, saving: _Saving, page: Text, change: Change) -> bool:
+        if self._token is None:
+            self._token = self._client.read("query", meta="tokens")["query"]["tokens"]["csrftoken"]
+        with held_off():
+            try:
+                result = self._send(saving.edit, page, change)
+            finally:
+                self._pace.record()
+            if "newrevid" not in result:
+                saving.unchanged = page
+                return False
+            self._count(saving, page, change)
+        # Otherwise the wiki merged in someone's edit, which may change what is right.
+        return bool(result.get("oldrevid", 0) == (page.revision or 0))
+
+    def _send(self, edit: Edit, page: Text, change: Change) -> Json:
+        summary = quote_summary(change.summary)
+        if len(summary) > _SUMMARY_CHARACTERS:
+            summary = summary[:_SUMMARY_CHARACTERS] + "…"
+        # basetimestamp is never sent: with it, the wiki overlooks an edit made in the same second.
+        existing = {"pageid": page.page_id, "baserevid": page.revision, "nocreate": True}
+        result: Json = self._client.send_once(
+            "edit",
+            **(existing if page.page_id else {"title": page.title, "createonly": True}),
+            text=change.text,
+            summary=f"{summary} {mark(edit.job, self.run)}",
+            bot=True,
+            notminor=True,
+            watchlist="nochange",
+            # Last, so that a request cut short is refused.
+            token=self._token,
+        )["edit"]
+        if "captcha" in result:
+            raise Refusal("captcha", "The wiki asks for a captcha.")
+        if result.get("result") != "Success":
+            raise Refusal(", ".join(sorted(result.keys() - {"result"})), "The wiki refused the edit.")
+        return result
+
+    def _count(self, saving: _Saving, page: Text, change: Change) -> None:
+        self._edits += 1
+        saving.unanswered, self._has_crashed = None, False
+        saving.edit.mark_saved()
+        saving.record(Outcome(page.title, saving.edit.job, "saved", before=page.text, change=change))
+
+    def _was_saved(self, edit: Edit, base: Text) -> bool:
+        page = {"pageids": base.page_id} if base.page_id else {"titles": base.title}
+        query = {"prop": "revisions", "rvprop": "ids|comment", "rvuser": self._client.account, "rvlimit": 5}
+        return any(
+            revision["revid"] > (base.revision or 0)
+            and revision.get("comment", "").endswith(mark(edit.job, self.run))
+            for found in self._client.read("query", **page, **query)["query"]["pages"]
+            for revision in found.get("revisions", ())
+        )
+
+    def _endure(self, saving: _Saving, fault: Fault) -> None:
+        self._client.patience.note(fault)
+        try:
+            saving.patience.endure(fault, _TRIES_AFTER_A_CRASH if self._has_crashed else None)
+        except Unreachable:
+            # One page that crashes the wiki must not hold up the rest for ever. A second one ends the run.
+            if self._has_crashed or fault.status != HTTPStatus.INTERNAL_SERVER_ERROR:
+                raise
+            self._has_crashed = True
+            raise CannotSave(f"the wiki {fault.cause} each time") from None
+
+    def _recover(self, saving: _Saving, refusal: Refusal, page: Text, change: Change) -> None:
+        """Return if the edit is worth another try."""
+        match remedy_for(refusal):
+            case Remedy.NEW_TOKEN:
+                # The next read logs in again if it has to.
+                self._token = None
+            case Remedy.SLOW_DOWN:
+                saving.rate_limited += 1
+                self._pace.back_off(saving.rate_limited)
+            case Remedy.END_THE_RUN:
+                raise Halt(str(refusal))
+            case Remedy.SKIP_THE_PAGE:
+                raise CannotSave(str(refusal))
+            case Remedy.SKIP_THIS_TEXT:
+                self._filtered[page.title] = change.text, str(refusal), now() + _FILTERED_SECONDS
+                if refusal.code == "abusefilter-warning":
+                    # In the same session, the next try would mean "save anyway": a person's decision.
+                    self._client.forget_session()
+                    self._token = None
+                raise CannotSave(str(refusal))

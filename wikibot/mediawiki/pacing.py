@@ -1,0 +1,44 @@
+"""Keeps edits apart: by the throttle, and by the account's own rate limit."""
+
+import logging
+from collections import deque
+
+from wikibot.mediawiki.edits import Halt
+from wikibot.mediawiki.retry import now, pause
+from wikibot.mediawiki.site import RateLimit
+
+log = logging.getLogger(__name__)
+_LONGEST_WAIT = 300
+_MOST_REFUSALS = 3
+_UNSTATED_PERIOD = 60
+_TOO_SLOW = "the account's rate limit allows no more edits for now"
+
+
+class Pace:
+    def __init__(self, throttle: float, limits: tuple[RateLimit, ...]) -> None:
+        self._throttle, self._limits = throttle, limits
+        self._sent: deque[float] = deque(maxlen=max((limit.edits for limit in limits), default=0) + 1)
+
+    def wait(self) -> None:
+        pause(self._sent[-1] + self._throttle - now() if self._sent else 0)
+        for edits, seconds in self._limits:
+            if 0 < edits <= len(self._sent):
+                _wait_for_limit(self._sent[-edits] + seconds + 1 - now())
+
+    def record(self) -> None:
+        """Every try counts, since the wiki's limit counts some that it does not save."""
+        self._sent.append(now())
+
+    def back_off(self, refusals: int) -> None:
+        """The wiki counted edits that this process did not make, so a whole period must pass."""
+        if refusals > _MOST_REFUSALS:
+            raise Halt(_TOO_SLOW)
+        _wait_for_limit(min((limit.seconds for limit in self._limits), default=_UNSTATED_PERIOD) + 1)
+
+
+def _wait_for_limit(seconds: float) -> None:
+    if seconds > _LONGEST_WAIT:
+        raise Halt(_TOO_SLOW)
+    if seconds > 0:
+        log.info("Waiting %.0f s for the account's rate limit", seconds)
+        pause(seconds)

@@ -1,0 +1,80 @@
+"""How long to keep trying. mwclient's retries are off: they can sleep for hours and send an edit twice."""
+
+import logging
+import time
+from dataclasses import dataclass
+from http import HTTPStatus
+
+from wikibot.errors import WikibotError
+from wikibot.mediawiki.signals import stop_if_asked
+
+log = logging.getLogger(__name__)
+
+CONNECT_SECONDS, REPLY_SECONDS = 5, 20
+_RETRY_SECONDS = 30
+"""No new try starts this long after the first failed one, so a dead wiki is given up within a minute."""
+_ASKED_SECONDS = 50
+"""The same, when the wiki says how long to wait."""
+_QUOTA_SECONDS = 90
+"""A wiki that answers 429 is alive, and its quota is often by the minute, so one longer wait is allowed."""
+
+
+class Unreachable(WikibotError):
+    """The wiki kept failing."""
+
+    def __init__(self, message: str, retry_after: float) -> None:
+        super().__init__(message)
+        self.retry_after = retry_after
+
+
+@dataclass
+class Fault(Exception):
+    """One request failed in a way that may pass. A write may or may not have been saved."""
+
+    cause: str
+    started: float
+    retry_after: float = 0
+    status: int | None = None
+    may_be_wrong_address: bool = False
+
+
+def now() -> float:
+    return time.monotonic()
+
+
+def pause(seconds: float) -> None:
+    stop_if_asked()
+    if seconds > 0:
+        time.sleep(seconds)
+
+
+class Patience:
+    """Counts failures in a row."""
+
+    def __init__(self, url: str) -> None:
+        self._subject = f"The wiki at {url}"
+        self._failures, self._since = 0, 0.0
+
+    def reset(self) -> None:
+        self._failures = 0
+
+    def note(self, fault: Fault) -> None:
+        self._since = self._since if self._failures else fault.started
+        self._failures += 1
+
+    def endure(self, fault: Fault, most: int | None = None) -> None:
+        """Wait before another try, or give up."""
+        self.note(fault)
+        wait = max(fault.retry_after, min(4, 0.1 * 2 ** (self._failures - 1)))
+        if now() + wait - self._since > self._allowance(fault) or (most and self._failures >= most):
+            self.reset()
+            asked = f", and asks to wait {fault.retry_after:.0f} seconds" if fault.retry_after else ""
+            raise Unreachable(f"{self._subject} {fault.cause}{asked}.", fault.retry_after)
+        log.info("%s %s; trying again in %.1f s", self._subject, fault.cause, wait)
+        pause(wait)
+
+    def _allowance(self, fault: Fault) -> float:
+        if not fault.retry_after:
+            return _RETRY_SECONDS
+        is_quota = fault.status == HTTPStatus.TOO_MANY_REQUESTS and self._failures == 1
+        return _QUOTA_SECONDS if is_quota else _ASKED_SECONDS

@@ -1,0 +1,79 @@
+"""What a wiki says about itself and about the bot's account."""
+
+import re
+from dataclasses import dataclass
+from typing import NamedTuple
+from urllib.parse import urljoin
+
+from wikibot.errors import WikibotError
+from wikibot.mediawiki.transport import Json
+from wikibot.wikitext.dialect import Dialect
+from wikibot.wikitext.titles import Titles
+
+OLDEST_VERSION = (1, 35)
+"""Older wikis ignore baserevid, and so would save over a person's edit."""
+SITE_QUERY: Json = {
+    "meta": "siteinfo|userinfo",
+    "siprop": "general|namespaces|namespacealiases|extensiontags|magicwords",
+    "uiprop": "rights|ratelimits",
+}
+_ALWAYS_BINDING = ("newbie", "ip", "subnet", "ip-all", "subnet-all", "user-global")
+
+
+class RateLimit(NamedTuple):
+    edits: int
+    seconds: int
+
+
+@dataclass(frozen=True)
+class Site:
+    dialect: Dialect
+    script: str
+    account: str | None
+    batch_size: int
+    rate_limits: tuple[RateLimit, ...]
+    page_bytes: int
+
+    @classmethod
+    def of(cls, reply: Json, url: str) -> "Site":
+        general, user = reply.get("general", {}), reply.get("userinfo", {})
+        version = re.match(r"MediaWiki (\d+)\.(\d+)", general.get("generator", ""))
+        if not version:
+            raise WikibotError(f"{url} does not answer like a MediaWiki API.")
+        if (int(version[1]), int(version[2])) < OLDEST_VERSION:
+            oldest = ".".join(map(str, OLDEST_VERSION))
+            raise WikibotError(
+                f"This wiki runs {version[0]}, and wikibot needs {oldest} or later to edit safely."
+            )
+        return cls(
+            dialect=_dialect(reply),
+            script=urljoin(url, general["server"] + general["script"]),
+            account=None if "anon" in user else user.get("name"),
+            batch_size=500 if "apihighlimits" in user.get("rights", ()) else 50,
+            rate_limits=_binding((user.get("ratelimits") or {}).get("edit", {})),
+            page_bytes=general.get("maxarticlesize", 2 * 1024 * 1024),
+        )
+
+
+def _binding(stated: Json) -> tuple[RateLimit, ...]:
+    """The wiki lists a limit for each of the account's groups, but applies only the most generous."""
+    limits = {kind: RateLimit(limit["hits"], limit["seconds"]) for kind, limit in stated.items()}
+    always = [limits.pop(kind) for kind in _ALWAYS_BINDING if kind in limits]
+    by_speed = sorted(limits.values(), key=lambda limit: limit.edits / max(1, limit.seconds))
+    return (*always, *by_speed[-1:])
+
+
+def _dialect(reply: Json) -> Dialect:
+    namespaces = reply["namespaces"].values()
+    aliases = {
+        namespace["canonical"]: namespace["id"] for namespace in namespaces if "canonical" in namespace
+    }
+    aliases |= {alias["alias"]: alias["id"] for alias in reply.get("namespacealiases", ())}
+    names = {namespace["id"]: namespace["name"] for namespace in namespaces}
+    words = {word["name"]: word["aliases"] for word in reply.get("magicwords", ())}
+    return Dialect(
+        Titles(names, aliases, capitalise=reply["general"].get("case") != "case-sensitive"),
+        frozenset(tag.strip("<>") for tag in reply.get("extensiontags", ())),
+        (*words.get("subst", ()), *words.get("safesubst", ())) or Dialect.subst_words,
+        tuple(words.get("redirect", Dialect.redirect_words)),
+    )

@@ -1,0 +1,133 @@
+"""One request to the API, with every kind of failure sorted into three."""
+
+import json
+import time
+from email.utils import parsedate_to_datetime
+from http import HTTPStatus
+from typing import Any
+from urllib.parse import quote
+
+import mwclient
+import requests
+
+from wikibot.errors import WikibotError
+from wikibot.mediawiki import retry
+from wikibot.mediawiki.address import Address
+from wikibot.mediawiki.credentials import Credentials
+from wikibot.mediawiki.retry import Fault
+from wikibot.version import __version__
+
+Json = dict[str, Any]
+_ADVICE = "Give the address of its api.php, which the wiki's page Special:Version shows."
+_PASSING_CODES = ("maxlag", "internal_api_error_DB", "internal_api_error_Wikimedia\\Rdbms")
+_PASSING_STATUSES = (HTTPStatus.REQUEST_TIMEOUT, HTTPStatus.TOO_MANY_REQUESTS)
+
+
+class Refusal(Exception):
+    """The wiki understood the request, and said no."""
+
+    def __init__(self, code: str, info: str, error: Json | None = None) -> None:
+        super().__init__(f"{info} ({code})")
+        self.code, self.error = code, error or {}
+
+
+class Transport:
+    def __init__(self, typed_address: str, credentials: Credentials, contact: str | None) -> None:
+        address = Address.of(typed_address)
+        self.url, self._credentials = address.api, credentials
+        account = (credentials.username or "").partition("@")[0]
+        about = contact or (f"User:{account}" if account else "character sheet audits")
+        self._site = mwclient.Site(
+            address.host,
+            path=address.script_path,
+            scheme=address.scheme,
+            do_init=False,
+            max_retries=0,
+            clients_useragent=f"wikibot/{__version__} ({quote(about, safe=' :/@;,+')})",
+            connection_options={"timeout": (retry.CONNECT_SECONDS, retry.REPLY_SECONDS)},
+            **credentials.oauth,
+        )
+        self._site.connection.hooks["response"].append(self._inspect)
+        self._started = self._retry_after = 0.0
+        self._has_answered = False
+
+    def forget_session(self) -> None:
+        self._site.connection.cookies.clear()
+
+    def send(self, action: str, parameters: Json) -> Json:
+        """Raises Fault for what may pass, Refusal for the wiki's errors, and WikibotError for the rest."""
+        data = {"action": action, "format": "json", "formatversion": 2}
+        data |= {name: _encoded(value) for name, value in parameters.items() if _is_given(value)}
+        reply = self._post(data)
+        if not _is_an_answer(reply, action):
+            raise self._strange("does not answer like a MediaWiki API (see its page Special:Version)")
+        self._has_answered = True
+        if error := reply.get("error"):
+            code = str(error["code"])
+            if code.startswith(_PASSING_CODES):
+                raise Fault(f"is overloaded ({code})", self._started, self._retry_after)
+            raise Refusal(code, self._credentials.redact(" ".join(str(error.get("info")).split())), error)
+        return dict(reply)
+
+    def _post(self, data: Json) -> Any:
+        self._started = retry.now()
+        try:
+            # PHP sends a byte order mark first when LocalSettings.php was saved with one.
+            return json.loads(self._site.raw_call("api", data, retry_on_error=False).lstrip("\ufeff"))
+        except requests.exceptions.SSLError:
+            raise self._strange("has no valid TLS certificate, or does not use https") from None
+        except requests.Timeout:
+            raise Fault("did not answer in time", self._started) from None
+        except (requests.RequestException, mwclient.errors.MwClientError):
+            raise self._strange("cannot be reached, or dropped the connection") from None
+        except ValueError:
+            return None
+
+    def _strange(self, cause: str) -> Fault:
+        return Fault(cause, self._started, may_be_wrong_address=not self._has_answered)
+
+    def _inspect(self, response: requests.Response, **_: object) -> None:
+        """Runs before mwclient sees a reply, because it would follow a redirect and drop Retry-After."""
+        status, self._retry_after = response.status_code, _seconds(response.headers.get("Retry-After", "0"))
+        if "X-Database-Lag" in response.headers:
+            raise Fault("is overloaded (maxlag)", self._started, self._retry_after)
+        if status == HTTPStatus.OK:
+            return
+        cause = f"answers with HTTP {status}"
+        if response.is_redirect:
+            cause = f"redirects to {self._credentials.redact(response.headers['Location'].partition('?')[0])}"
+        # At an address that has worked, these are a maintenance page or a site being redeployed.
+        is_outage = self._has_answered and (response.is_redirect or status == HTTPStatus.NOT_FOUND)
+        if is_outage or status in _PASSING_STATUSES or status >= HTTPStatus.INTERNAL_SERVER_ERROR:
+            raise Fault(cause, self._started, self._retry_after, status)
+        if self._has_answered:
+            raise Refusal(f"HTTP {status}", "The web server or its firewall turned the request away.")
+        raise WikibotError(f"{self.url} {cause}. {_ADVICE}")
+
+
+def _is_an_answer(reply: object, action: str) -> bool:
+    """A gateway's own JSON must not pass for an empty result, which would mean a wiki with no sheets."""
+    if not isinstance(reply, dict):
+        return False
+    if "error" in reply:
+        return isinstance(reply["error"], dict) and {"code", "info"} <= reply["error"].keys()
+    # A query with no results has no key of its own.
+    return action in reply or (action == "query" and bool(reply.keys() & {"batchcomplete", "continue"}))
+
+
+def _is_given(value: object) -> bool:
+    """MediaWiki takes a flag with any value as set."""
+    return value is not None and value is not False
+
+
+def _encoded(value: object) -> object:
+    return "|".join(map(str, value)) if isinstance(value, list | tuple) else 1 if value is True else value
+
+
+def _seconds(retry_after: str) -> float:
+    if retry_after.strip().isdecimal():
+        return float(retry_after)
+    try:
+        return max(0, parsedate_to_datetime(retry_after).timestamp() - time.time())
+    except ValueError:
+        return 0

@@ -1,0 +1,105 @@
+"""A page, with its revisions and their authors."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from datetime import UTC, date, datetime
+from hashlib import sha1
+from typing import NamedTuple
+
+from wikibot.model.content import Content, Outline, is_sheet
+
+
+class Revision(NamedTuple):
+    id: int
+    parent: int
+    """0 when there is none."""
+    time: int
+    """Seconds since the epoch."""
+    user: str | None
+    """None when hidden."""
+    digest: str | None
+    """Equal for equal texts. None when the text is hidden."""
+    job: str | None = None
+    """The wikibot job that the edit summary names. Anyone can type that, so check the user too."""
+    link: str | None = None
+    """The first page that the edit summary links to. For a move, that is the old title."""
+    model: str | None = None
+    """The content model, unless it is wikitext."""
+
+    @property
+    def day(self) -> date:
+        return datetime.fromtimestamp(self.time, UTC).date()
+
+    @property
+    def moment(self) -> tuple[int, int]:
+        """Orders revisions, also across pages."""
+        return self.time, self.id
+
+
+def seconds(timestamp: str) -> int:
+    """A MediaWiki timestamp, as seconds since the epoch."""
+    moment = datetime.fromisoformat(timestamp)
+    return int((moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp())
+
+
+def digest_of(text: str) -> str:
+    return sha1(text.encode(), usedforsecurity=False).hexdigest()
+
+
+class Text(NamedTuple):
+    """A page as it stands, for editing."""
+
+    title: str
+    text: str | None = None
+    """None when there is no such page."""
+    page_id: int | None = None
+    revision: int | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Page:
+    id: int
+    title: str
+    namespace: int
+    revisions: tuple[Revision, ...]
+    """Oldest first. A plain file has one, with no author."""
+    roles: frozenset[str]
+    """The roles of the templates that any revision has used."""
+    contents: Callable[[str], Content]
+    was_redirect: bool = False
+    is_file: bool = False
+
+    @classmethod
+    def read(
+        cls,
+        id: int,
+        title: str,
+        namespace: int,
+        revisions: Iterable[Revision],
+        contents: Callable[[str], Content],
+        outlines: Callable[[str], Outline] | None = None,
+    ) -> "Page":
+        """`outlines`, where they are at hand, spare it unpacking every revision."""
+        ordered = tuple(sorted(revisions, key=lambda revision: revision.moment))
+        digests = [revision.digest for revision in ordered if revision.digest]
+        read = [outlines(digest) if outlines else contents(digest).outline for digest in digests]
+        roles = frozenset(role for outline in read for role in outline.roles)
+        return cls(
+            id, title, namespace, ordered, roles, contents, any(outline.is_redirect for outline in read)
+        )
+
+    @property
+    def latest(self) -> Revision:
+        return self.revisions[-1]
+
+    @property
+    def had_sheet(self) -> bool:
+        return any(map(is_sheet, self.roles))
+
+    def content(self, revision: Revision) -> Content:
+        return self.contents(revision.digest) if revision.digest else Content(refusal="its text is hidden")
+
+    def follows_gap(self, index: int) -> bool:
+        """Whether a revision is missing before this one, so that its changes may be someone else's."""
+        parent = self.revisions[index].parent
+        return bool(parent) and (index == 0 or parent != self.revisions[index - 1].id)

@@ -1,0 +1,115 @@
+"""Finds the sheets, entries and plots that a person wrote and the wiki does not see as written."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import islice
+
+from wikibot.model.content import POWER, Damage, Use
+from wikibot.parsing.vocabulary import Vocabulary
+from wikibot.wikitext.scanned import ScannedPage, span_at
+from wikibot.wikitext.scanner import LITERAL_TAGS
+from wikibot.words import fold, nearest, quoted, squashed
+
+OPEN_COMMENT = "a comment opened with <!-- is never closed"
+_MOST = 20
+_FIELD_START = re.compile(r"\|\s*+([^|={}\n]{1,40}?)[ \t]*+=")
+_FIELD_NEXT = re.compile(r"\s*+\|[^|={}\n]{1,60}=")
+_CELL_ATTRIBUTES = {"style", "class", "width", "align", "valign", "colspan", "rowspan", "bgcolor", "id"}
+_PREFIX = r"(?:[^\s:{}|#]{1,30} ?: ?)?"
+
+
+class DamageFinder:
+    def __init__(self, vocabulary: Vocabulary) -> None:
+        self._vocabulary = vocabulary
+        self._roles = {name: role for name, role in vocabulary.roles.items() if role != POWER}
+        self._by_folded = {fold(name): name for name in self._roles}
+        names = "|".join(re.escape(name).replace(r"\ ", "[ _]++") for name in self._roles)
+        self._mention = re.compile(rf"\{{\s*+{_PREFIX}((?i:{names}))[ \t_]*+(?=[|}}<\n]|\Z)")
+        self._runs_on = re.compile(rf"{_PREFIX}((?i:{names}))(?:[ \t]*\n|\s[^=]*=)")
+        self._meant = lru_cache(maxsize=5_000)(self._template_meant)
+
+    def of_refused(self, text: str, reason: str) -> tuple[Damage, ...]:
+        """A page that is not read still has to be known as a sheet's or a plot's."""
+        first: dict[str | None, int] = {}
+        for mention in islice(self._mention.finditer(text), 100_000):
+            first.setdefault(self._role(mention[1]), mention.start())
+        lines = {role: text.count("\n", 0, start) + 1 for role, start in first.items() if role}
+        return tuple(Damage(role, line, None, reason) for role, line in lines.items())
+
+    def find(self, page: ScannedPage, uses: list[Use]) -> list[Damage]:
+        kinds = (self._in_functions(uses), self._closed_early(page, uses), self._misnamed(page))
+        return [damage for kind in (*kinds, self._unseen(page)) for damage in islice(kind, _MOST)]
+
+    def _role(self, written: str) -> str | None:
+        return self._roles.get(self._by_folded.get(fold(written), ""))
+
+    def _in_functions(self, uses: list[Use]) -> Iterator[Damage]:
+        reason = "it stands inside a parser function such as #if, which the bot cannot work out"
+        return (Damage(use.role, use.line, None, reason) for use in uses if use.hidden)
+
+    def _closed_early(self, page: ScannedPage, uses: list[Use]) -> Iterator[Damage]:
+        """Either the braces that were meant to close it are left over, or a field follows at once."""
+        has_spare_braces = page.live.count("}}") > len(page.calls)
+        for use in uses[:_MOST]:
+            call, stray = page.calls[use.start], None
+            if has_spare_braces:
+                rest = page.after(call)
+                stray = _FIELD_START.search(rest, 0, max(0, rest.find("}}")))
+            if not stray and _FIELD_NEXT.match(page.live, call.end) and not page.is_in_table(call):
+                stray = _FIELD_START.search(page.live[call.end : call.end + 1_000])
+            if stray and not call.enclosing and (name := fold(stray[1])) not in _CELL_ATTRIBUTES:
+                reason = f"its closing braces come before the field {quoted(stray[1])}"
+                yield Damage(use.role, page.line(call.end + stray.start(1)), name, reason)
+
+    def _misnamed(self, page: ScannedPage) -> Iterator[Damage]:
+        for call in page.found.calls:
+            if meant := self._meant(call.name[:300], "|" in call.outline):
+                reason = f"its name must be exactly {quoted(meant)}, followed by a pipe"
+                yield Damage(self._roles[meant], page.line(call.start), None, reason)
+
+    def _template_meant(self, written: str, has_fields: bool) -> str | None:
+        """The template whose name this one misspells, or runs into the first field."""
+        name = self._vocabulary.dialect.template_name(written)
+        if name in self._vocabulary.roles:
+            return None
+        if runs_on := self._runs_on.match(written):
+            return self._by_folded.get(fold(runs_on[1]))
+        if not name or not has_fields:
+            return None
+        for known in self._roles:
+            # A wiki's own template has relatives with similar names; ours have none.
+            is_ours = known not in self._vocabulary.own_templates and len(known) > 5
+            is_near = is_ours and known[:2].lower() == name[:2].lower() and nearest(name, [known], 0.87)
+            if squashed(name) == squashed(known) or is_near:
+                return known
+        return None
+
+    def _unseen(self, page: ScannedPage) -> Iterator[Damage]:
+        for mention in self._mention.finditer(page.text):
+            if mention.start() - 1 in page.calls or not (role := self._role(mention[1])):
+                continue
+            if cause := _cause(page, mention):
+                position, reason = cause
+                before = _FIELD_START.findall(page.live, max(mention.end(), position - 2_000), position)
+                yield Damage(role, page.line(position), fold(before[-1]) if before else None, reason)
+
+
+def _cause(page: ScannedPage, mention: re.Match[str]) -> tuple[int, str] | None:
+    """Where and why a template's name is not the start of a call."""
+    brace, found = mention.start(), page.found
+    has_two = page.text[brace - 1 : brace] == "{"
+    if inert := span_at(found.inert, brace):
+        tag = re.match(r"<(\w*)", page.text[inert.start : inert.start + 40].lower())
+        if not has_two or not tag or tag[1] in (*LITERAL_TAGS, "includeonly", ""):
+            return None
+        return brace, f"it stands inside <{tag[1]}>, where the bot does not read"
+    if not has_two:
+        has_fields = re.match(r"\s*\|", page.live[mention.end() : mention.end() + 200])
+        return (brace, "it opens with one brace, and needs two") if has_fields else None
+    if found.open_comment is not None and found.open_comment > brace:
+        return found.open_comment, OPEN_COMMENT
+    for start, end in found.unclosed:
+        if start > brace and page.text[start] in "[-":
+            return start, f"{page.text[start:end]} is never closed"
+    return brace, "its braces do not pair up"

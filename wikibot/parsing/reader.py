@@ -1,0 +1,115 @@
+"""Reads a revision's text into its Content."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+from wikibot import limits
+from wikibot.model.content import POWER, Content, Damage, Field, Use, is_sheet
+from wikibot.parsing.broken_templates import OPEN_COMMENT, DamageFinder
+from wikibot.parsing.vocabulary import Vocabulary
+from wikibot.wikitext.calls import Call, argument_name, without_comments
+from wikibot.wikitext.optout import declines_messages
+from wikibot.wikitext.scanned import ScannedPage
+from wikibot.wikitext.scanner import PastLimit
+
+
+class Reader:
+    def __init__(self, vocabulary: Vocabulary) -> None:
+        self.vocabulary = vocabulary
+        self.dialect = dialect = vocabulary.dialect
+        self._template_name = lru_cache(maxsize=5_000)(dialect.template_name)
+        self._damage = DamageFinder(vocabulary)
+        substs, redirects = (
+            "|".join(map(re.escape, words)) for words in (dialect.subst_words, dialect.redirect_words)
+        )
+        self._leftover = re.compile(rf"\{{\{{\s*+(?i:{substs})[^{{}}|]{{0,255}}|~~~~?~?")
+        self._redirect = re.compile(rf"\s*+(?i:{redirects})\s*+:?\s*+\[\[([^\]|\n]++)(?:\|[^\]\n]*+)?\]\]")
+
+    @property
+    def edition(self) -> object:
+        """Everything, apart from the program, on which reading a text depends."""
+        dialect, vocabulary = self.dialect, self.vocabulary
+        templates = sorted(vocabulary.roles.items()), sorted(vocabulary.own_templates)
+        return templates, dialect.titles, sorted(dialect.tags), dialect.subst_words, dialect.redirect_words
+
+    def read(self, text: str) -> Content:
+        try:
+            return self._read(text)
+        except PastLimit as limit:
+            return Content(damage=self._damage.of_refused(text, str(limit)), refusal=str(limit))
+
+    def _read(self, text: str) -> Content:
+        page = ScannedPage(text, self.dialect.tags)
+        uses = list(self._uses(page))
+        damage = self._damage.find(page, uses)
+        if (opener := page.found.open_comment) is not None:
+            # What the comment hides is read too, so that closing it is not taken for writing it.
+            rest = text[opener:].replace("<!--", "    ")
+            opened = ScannedPage(re.sub("[^\n]", " ", text[:opener]) + rest, self.dialect.tags)
+            hidden = [use._replace(hidden=True) for use in self._uses(opened)]
+            damage += [Damage(use.role, page.line(opener), None, OPEN_COMMENT) for use in hidden]
+            uses += hidden
+        redirect = self._redirect.match(text)
+        return Content(
+            uses=tuple(uses),
+            damage=tuple(dict.fromkeys(damage)),
+            redirect=self.dialect.titles.normal(redirect[1]) if redirect else None,
+            leftovers=tuple(self._leftover.findall(page.live)),
+            declines_messages="optout" in text and declines_messages(text, page.found, self.dialect.titles),
+        )
+
+    def _uses(self, page: ScannedPage) -> Iterator[Use]:
+        roles = self.vocabulary.roles
+        known = [
+            (call, template)
+            for call in page.found.calls
+            if (template := self._template_name(call.name[:300])) in roles
+        ]
+        if sum(call.outline.count("|") for call, _ in known) > limits.PAGE_FIELDS:
+            raise PastLimit(f"its sheets, entries and plots have more than {limits.PAGE_FIELDS:,} fields")
+        conditionals = {call.start for call in page.found.calls if call.name.startswith("#")}
+        sheets = {call.start for call, template in known if is_sheet(roles[template])}
+        loose_powers = tuple(
+            page.line(call.start)
+            for call, template in known
+            if roles[template] == POWER and sheets.isdisjoint(call.enclosing) and not page.is_struck(call)
+        )
+        for call, template in known:
+            role, line = roles[template], page.line(call.start)
+            if role == POWER or (not is_sheet(role) and page.is_struck(call)):
+                continue
+            hidden = not conditionals.isdisjoint(call.enclosing)
+            fields = _fields(page.text, call, line)
+            yield Use(role, template, call.start, line, fields, hidden, loose_powers[:1] * is_sheet(role))
+
+
+def _fields(text: str, call: Call, line: int) -> tuple[Field, ...]:
+    title, *parts = call.outline.split("|")
+    if len(parts) > limits.SHEET_FIELDS:
+        raise PastLimit(f"a template has more than {limits.SHEET_FIELDS} fields")
+    end, unnamed, fields = call.start + 2 + len(title), 0, []
+    line += text.count("\n", call.start, end)
+    for part in parts:
+        start, end = end + 1, end + 1 + len(part)
+        written = text[start:end]
+        if "=" in part:
+            fields.append(_named_field(written, part.index("="), line))
+        else:
+            unnamed += 1
+            if without_comments(written).strip():
+                fields.append(Field(str(unnamed), _trimmed(written), line))
+        line += written.count("\n")
+    return tuple(fields)
+
+
+@lru_cache(maxsize=2_000)
+def _named_field(written: str, equals: int, line: int) -> Field:
+    """Cached, because most fields are the same from one revision to the next."""
+    name = written[:equals]
+    return Field(argument_name(name), _trimmed(written[equals + 1 :]), line + name.count("\n"))
+
+
+def _trimmed(value: str) -> str:
+    """Line ends before a value stay, because they tell on which line each item stands."""
+    return value.rstrip().lstrip(" \t")

@@ -1,0 +1,132 @@
+"""The fields of one entry or plot, and the first thing that is wrong with them."""
+
+import re
+from collections.abc import Iterator
+from datetime import date
+from typing import NamedTuple
+
+from wikibot.model.content import ENTRY, PLOT, Field, Use
+from wikibot.model.findings import Finding, Spot
+from wikibot.parsing import checks
+from wikibot.parsing.vocabulary import Vocabulary
+from wikibot.wikitext.calls import without_comments
+from wikibot.wikitext.dates import read_date
+from wikibot.wikitext.markup import Unreadable, is_nothing, plain, shown
+from wikibot.words import LETTER, fold, nearest, quoted
+
+ENTRY_FIELDS = ("type", "date", "bp", "note", "code", "confirmed")
+PLOT_FIELDS = ("name", "date", "characters", "confirmed")
+
+_KNOWN = {ENTRY: ENTRY_FIELDS, PLOT: PLOT_FIELDS}
+_ENTRY_POSITIONS = {"1": "type", "2": "date", "3": "bp", "4": "note"}
+_OTHER_WORDS = {
+    **dict.fromkeys(("day", "on", "when", "since", "from"), "date"),
+    **dict.fromkeys(("cast", "players", "participants", "pcs", "chars"), "characters"),
+    **dict.fromkeys(("title", "plot"), "name"),
+}
+_NUMBERED = re.compile(r"(.*?) ?(\d{0,3})")
+_ASSIGNMENT = re.compile(r"(?<![\w?&;-])(\w{1,30}+)[ \t]*+=")
+_REFUSALS = {"false", "0", "n", "pending", "?", "tbd"}
+
+
+class Fault(NamedTuple):
+    field: str
+    line: int
+    message: str
+
+
+class RecordFields:
+    def __init__(self, use: Use, vocabulary: Vocabulary) -> None:
+        self.use, self.vocabulary = use, vocabulary
+        self.fault: Fault | None = None
+        self.fields: dict[str, Field] = {}
+        """By our name. A numbered part of a cast is "characters 2"."""
+        self.overridden: list[tuple[Field, Field]] = []
+        for field in use.fields:
+            if fold(field.written) not in vocabulary.ignored:
+                self._add(self._name(field.written), field)
+        for name, field in self.fields.items():
+            self._check(name, field)
+
+    def _name(self, written: str) -> str:
+        role = self.use.role
+        name = self.vocabulary.ours(role, shown(written))
+        if role == PLOT and name != "characters" and (numbered := _NUMBERED.fullmatch(name[:100])):
+            is_cast = self.vocabulary.ours(role, numbered[1]) in ("character", "characters")
+            return f"characters {numbered[2]}" if is_cast else name
+        return _ENTRY_POSITIONS.get(name, name) if role == ENTRY else name
+
+    def _add(self, name: str, field: Field) -> None:
+        field = field if without_comments(field.raw).strip() else field._replace(raw="")
+        if (earlier := self.fields.get(name)) and earlier.raw:
+            if earlier.written == field.written:
+                self.overridden.append((earlier, field))
+            elif not field.raw:
+                return
+            elif name in _KNOWN[self.use.role] and name != "note" and earlier.raw != field.raw:
+                self.fail(name, f"its {name} is given as both {quoted(earlier.raw)} and {quoted(field.raw)}")
+        self.fields[name] = field
+
+    def _check(self, name: str, field: Field) -> None:
+        """Look for a value that was meant for one of the fields that are blank."""
+        if not field.raw:
+            return
+        role, known = self.use.role, _KNOWN[self.use.role]
+        blank = [other for other in known if other != "note" and not self.raw(other)]
+        for inner in _ASSIGNMENT.findall(without_comments(field.raw)) if "=" in field.raw else ():
+            if self.vocabulary.ours(role, inner) in blank:
+                self.fail(name, f"a pipe is missing before {quoted(inner)}")
+        if name in known or name.startswith("characters "):
+            return
+        if name.isdigit() and role == PLOT:
+            self.fail(name, f"{quoted(field.raw)} is in no field")
+        meant = _OTHER_WORDS.get(name) or nearest(name, [k for k in known if k[0] == name[:1]], cutoff=0.75)
+        if "\n" in field.written:
+            meant = next((word for word in name.split() if word in known), meant)
+        if meant in blank or (meant == "characters" and name not in _OTHER_WORDS):
+            self.fail(name, f"it has no field {quoted(field.written)}; did you mean {quoted(meant or '')}?")
+
+    def raw(self, name: str) -> str:
+        return self.fields[name].raw if name in self.fields else ""
+
+    def line(self, name: str) -> int:
+        return self.fields[name].line if name in self.fields else self.use.line
+
+    def fail(self, name: str, message: str) -> None:
+        self.fault = self.fault or Fault(name.strip(), self.line(name), message)
+
+    def unreadable(self, name: str, reason: object) -> None:
+        self.fail(name, f"its {name.strip()} {quoted(without_comments(self.raw(name)))} {reason}")
+
+    @property
+    def confirmed(self) -> str:
+        """Blank also when it says no."""
+        text = " ".join(without_comments(self.raw("confirmed")).split())
+        return "" if is_nothing(text) or fold(text) in _REFUSALS else text
+
+    def date(self) -> date | None:
+        try:
+            text = plain(self.raw("date"))
+            text = re.sub(f"{LETTER}+", lambda word: self._month(word[0]), text)
+            return read_date(text, self.vocabulary.date_order) if text else None
+        except Unreadable as reason:
+            self.unreadable("date", reason)
+            return None
+
+    def _month(self, word: str) -> str:
+        """A wiki maps its own names for the months once, for entries and plots alike."""
+        meant = {self.vocabulary.ours(role, word) for role in _KNOWN} - {fold(word)}
+        return min(meant) if meant else word
+
+
+def given_twice(uses: tuple[Use, ...], role: str, vocabulary: Vocabulary) -> Iterator[Finding]:
+    """A warning for each field that an entry or a plot has twice."""
+    for use in uses:
+        if use.role != role or use.hidden or len({field.written for field in use.fields}) == len(use.fields):
+            continue
+        for _, later in RecordFields(use, vocabulary).overridden:
+            counts = quoted(later.raw) if later.raw else "which is blank"
+            what = "An entry" if role == ENTRY else "A plot"
+            message = f"{what} has {quoted(later.written)} twice. Only the last one counts, {counts}."
+            at = Spot(fold(later.written), later.line)
+            yield checks.GIVEN_TWICE(message, "Keep one of the two.", at, subject=f"{role} {at.field}")

@@ -1,0 +1,155 @@
+"""Entries and plots: the records by which staff create BP."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import date
+
+from wikibot.model.content import PLOT, Use
+from wikibot.parsing.record_fields import ENTRY_FIELDS, PLOT_FIELDS, Fault, RecordFields
+from wikibot.parsing.vocabulary import NOTHING, Vocabulary
+from wikibot.wikitext.calls import without_comments
+from wikibot.wikitext.markup import Item, Unreadable, items, plain, refuse_templates, shown
+from wikibot.wikitext.numbers import NUMBER, points
+from wikibot.wikitext.titles import USER, USER_TALK, Titles
+from wikibot.words import fold, listed, quoted
+
+__all__ = ["ENTRY_FIELDS", "PLOT_FIELDS", "Fault"]
+
+ENTRY_TYPES = ("approved", "grant", "opening", "paused", "retired", "resumed", "waiver")
+POWER_FIELDS = ("name", "bonus", "scope", "cost", "kind")
+_LINK = "[[]]"
+_REMARK = re.compile(r"\([^()]*\)")
+_AND = re.compile(r" and | ?[&+] ?| / ")
+
+
+@dataclass(frozen=True)
+class Entry:
+    type: str
+    date: date | None
+    bp: int | None
+    code: str
+    note: str
+    confirmed: str
+    line: int
+    hidden: bool = False
+    fault: Fault | None = None
+
+    @property
+    def key(self) -> tuple[object, ...]:
+        """What the entry is. Its layout and note are not part of that."""
+        return self.type, self.date, self.bp, self.code, self.fault and self.fault.message
+
+    def likeness(self, other: "Entry") -> int:
+        """Above 0 when one may be an edited form of the other."""
+        alike = (
+            self.date == other.date,
+            self.bp == other.bp,
+            bool(self.note) and self.note == other.note,
+            self.line == other.line,
+        )
+        return max(0, sum(alike) - (0 if self.type == other.type else 2))
+
+
+@dataclass(frozen=True)
+class CastName:
+    """A name in a plot's cast."""
+
+    title: str
+    confirmed: str
+    line: int
+    hidden: bool = False
+
+    @property
+    def key(self) -> str:
+        return self.title
+
+    def likeness(self, other: "CastName") -> int:
+        return 0
+
+
+@dataclass(frozen=True)
+class Plot:
+    name: str
+    """Blank when it takes its page's title."""
+    date: date | None
+    cast: tuple[CastName, ...]
+    confirmed: str
+    line: int
+    hidden: bool = False
+    fault: Fault | None = None
+
+    @property
+    def key(self) -> tuple[object, ...]:
+        return fold(self.name), self.date, self.fault and self.fault.message
+
+    def likeness(self, other: "Plot") -> int:
+        shared = {name.key for name in self.cast} & {name.key for name in other.cast}
+        return 3 * (fold(self.name) == fold(other.name)) + (self.date == other.date) + bool(shared)
+
+
+def read_entry(use: Use, vocabulary: Vocabulary) -> Entry:
+    fields = RecordFields(use, vocabulary)
+    kind = vocabulary.ours(use.role, shown(fields.raw("type")))
+    if kind not in ENTRY_TYPES:
+        fields.unreadable("type", f"is not {listed(ENTRY_TYPES, 'or')}")
+    day, bp = fields.date(), None
+    if kind in ("grant", "opening"):
+        try:
+            bp = points(plain(fields.raw("bp")))
+        except Unreadable as reason:
+            fields.unreadable("bp", reason if fields.raw("bp") else "is missing")
+    elif re.fullmatch(rf"(?i)(?=.*[1-9]){NUMBER}(?: ?bp)?", shown(fields.raw("bp"))):
+        fields.unreadable("bp", "would not count, because only a grant or an opening has one")
+    code = fold(shown(fields.raw("code"))).replace(" ", "-") if kind == "waiver" else ""
+    if kind == "waiver" and not code:
+        fields.fail("code", "it does not name the code of a finding")
+    note = shown(fields.raw("note"))
+    return Entry(kind, day, bp, code, note, fields.confirmed, use.line, use.hidden, fields.fault)
+
+
+def read_plot(use: Use, vocabulary: Vocabulary) -> Plot:
+    fields, dialect = RecordFields(use, vocabulary), vocabulary.dialect
+    day, confirmed = fields.date(), fields.confirmed
+    cast: dict[str, CastName] = {}
+    for field in [name for name in fields.fields if name.partition(" ")[0] == "characters"]:
+        try:
+            for item in items(dialect.with_english_links(fields.raw(field))):
+                if vocabulary.ours(PLOT, item.text) == NOTHING:
+                    continue
+                line = fields.line(field) + item.lines_down
+                for title in map(dialect.titles.normal, _names_in(item, dialect.titles)):
+                    cast.setdefault(title, CastName(title, confirmed, line, use.hidden))
+        except Unreadable as reason:
+            fields.unreadable(field, reason)
+    name = _plot_name(fields.raw("name"))
+    return Plot(name, day, tuple(cast.values()), confirmed, use.line, use.hidden, fields.fault)
+
+
+def _plot_name(raw: str) -> str:
+    """Templates stay as written, so that two plots that differ only by one are still two."""
+    written = " ".join(without_comments(raw).split())
+    if written in ("{{PAGENAME}}", "{{FULLPAGENAME}}"):
+        return ""
+    return written[:200] if "{{" in written else shown(raw)
+
+
+def _names_in(item: Item, titles: Titles) -> Iterator[str]:
+    refuse_templates(item)
+    if not item.links:
+        yield from filter(None, _AND.split(item.text))
+        return
+    links = list(item.links)
+    for remark in reversed(list(_REMARK.finditer(item.unlinked))):
+        first = item.unlinked.count(_LINK, 0, remark.start())
+        for _ in range(remark[0].count(_LINK)):
+            # "[[Osk]] (played by [[User:Bob]])" names one character; any other link may name a second.
+            namespace, name = titles.split(link := links.pop(first))
+            if namespace not in (USER, USER_TALK) or (namespace == USER and "/" in name):
+                raise Unreadable(f"has {quoted(link)} in brackets, so it may or may not have taken part")
+    for part in _AND.split(_REMARK.sub("", item.unlinked).removeprefix("and ")):
+        yield from (links.pop(0) for _ in range(part.count(_LINK)))
+        # Capitalised words after a link are a name; anything else beside it is a title or a remark.
+        rest = part.rpartition(_LINK)[2].strip(" .")
+        if rest[:1].isupper() or (_LINK not in part and rest.strip("*#:")):
+            yield rest

@@ -1,0 +1,87 @@
+"""Replays a plot page. A plot and each name in its cast are vouched for separately."""
+
+from collections import Counter
+from collections.abc import Hashable
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+from wikibot.history.record_tracking import Act, Slot, advance, is_confirmation
+from wikibot.history.replay import History, replay
+from wikibot.history.staff import Staff
+from wikibot.model.content import PLOT, Content
+from wikibot.model.page import Page, Revision
+from wikibot.parsing.records import CastName, Plot, read_plot
+from wikibot.parsing.vocabulary import Vocabulary
+
+_FROM_MENDING = "but in an edit that mended a cast which someone else had left unreadable"
+_read_plot = lru_cache(maxsize=20_000)(read_plot)
+
+
+@dataclass(frozen=True, eq=False)
+class Cast:
+    plot: Slot[Plot]
+    names: tuple[Slot[CastName], ...] = ()
+    confirmations: tuple[Revision, ...] = ()
+    may_hide_names: bool = False
+    """Whether someone who is not staff has edited it while its cast could not be read."""
+
+
+Casts = tuple[Cast, ...]
+
+
+def cast_history(page: Page, staff: Staff, vocabulary: Vocabulary) -> History[Casts]:
+    def step(casts: Casts, content: Content, act: Act) -> Casts:
+        plots = [_read_plot(use, vocabulary) for use in content.uses if use.role == PLOT]
+        is_broken = any(damage.role == PLOT for damage in content.damage)
+        before = {cast.plot.id: cast for cast in casts}
+        carried = {} if act.doubt else _carried_claims(casts, plots)
+        slots = advance([cast.plot for cast in casts], plots, act, _detail)
+        return tuple(_advance(before.get(plot.id), plot, act, carried, is_broken) for plot in slots)
+
+    return replay(page, staff, (), step)
+
+
+def _detail(plot: Plot) -> Hashable:
+    return plot.confirmed, tuple(name.key for name in plot.cast)
+
+
+def _advance(old: Cast | None, plot: Slot[Plot], act: Act, carried: dict[str, Act], is_broken: bool) -> Cast:
+    shown = plot.shown
+    is_unread = bool(shown.fault and shown.fault.field != "date") if shown else is_broken
+    if old and old.plot is plot and not is_unread and not old.may_hide_names:
+        return old
+    is_confirmed = bool(old and shown and not act.doubt and is_confirmation(old.plot.shown, shown))
+    old = old or Cast(plot)
+    may_hide_names = is_unread and (old.may_hide_names or bool(act.doubt))
+    if shown and shown.fault and not shown.cast:
+        # An unreadable cast says nothing about who is in it.
+        return replace(old, plot=plot, may_hide_names=may_hide_names)
+
+    vouchers = {name.id: name.voucher for name in old.names if name.voucher}
+    mending = Act(act.revision, _FROM_MENDING) if old.may_hide_names else None
+    names = []
+    for name in advance(old.names, shown.cast if shown else (), act):
+        if name.id in vouchers:
+            if name.shown or not is_confirmed:
+                names.append(replace(name, voucher=vouchers[name.id]))
+        elif name.shown and name.voucher and not is_confirmed and (claim := carried.get(name.shown.key)):
+            names.append(replace(name, vouched=None, voucher=None, touched=claim))
+        elif name.voucher and mending and not is_confirmed:
+            names.append(replace(name, vouched=None, voucher=None, touched=mending))
+        else:
+            names.append(name)
+    if plot.is_claim and any(name.vouched for name in names):
+        plot = plot.vouch(act.revision)
+    confirmations = (*old.confirmations, act.revision) if is_confirmed else old.confirmations
+    return Cast(plot, tuple(names), confirmations, may_hide_names)
+
+
+def _carried_claims(casts: Casts, plots: list[Plot]) -> dict[str, Act]:
+    """Claimed names that the edit did not write again: at most, it moved them to another plot on the page."""
+    names = [name for cast in casts for name in cast.names]
+    claims = {name.shown.key: name.touched for name in names if name.shown and name.is_claim}
+    if not claims:
+        return {}
+    before = Counter(name.shown.key for name in names if name.shown)
+    after = Counter(name.key for plot in plots for name in plot.cast)
+    return {key: act for key, act in claims.items() if after[key] <= before[key]}

@@ -1,0 +1,58 @@
+"""A character's dated history of purchases."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date
+from itertools import pairwise
+from typing import Any
+
+from wikibot.progression.required_reductions import MOST_CHANGES, at_level
+from wikibot.systems.base import System
+from wikibot.systems.model import Build, Funds, Step, Trait, level_of
+
+
+@dataclass(frozen=True, slots=True)
+class Purchase:
+    date: date
+    item: str
+    points: int | None
+    """What it cost; negative when it gave BP back. None in a system without BP."""
+    user: str | None
+    affordable: bool | None
+    revision: int
+
+
+def purchases(
+    system: System[Any], steps: Sequence[Step], funds_on: Callable[[date], Funds | None]
+) -> Iterator[Purchase]:
+    total = system.spent(steps[0].build) if len(steps) > 1 else 0
+    for before, step in pairwise(steps):
+        funds, spent = funds_on(step.day), system.spent(step.build)
+        is_within_means = funds and system.affords(step.build, funds)
+        for item, build in _one_by_one(before.build, step.build):
+            points = (spent if build is step.build else system.spent(build)) - total
+            total += points
+            affordable = bool(is_within_means or points <= 0) if funds else None
+            yield Purchase(step.day, item, points if funds else None, step.user, affordable, step.revision)
+
+
+def _one_by_one(build: Build, after: Build) -> Iterator[tuple[str, Build]]:
+    """Each change, with the build that it leaves."""
+    changes = list(_changes(build, after))
+    if len(changes) > MOST_CHANGES:
+        yield f"{len(changes)} changes", after
+        return
+    for number, (item, trait, level) in enumerate(changes, 1):
+        build = after if number == len(changes) else at_level(build, trait, level)
+        yield item, build
+
+
+def _changes(before: Build, after: Build) -> Iterator[tuple[str, Trait, int]]:
+    for key, trait in {**before, **after}.items():
+        old, new = level_of(before, key), level_of(after, key)
+        if trait.ranked and old != new:
+            yield f"{trait.label} {trait.rank_text(old)} → {trait.rank_text(new)}", trait, new
+        elif old != new:
+            yield f"{'Added' if new else 'Removed'} {trait.kind} {trait.label}", trait, new
+        elif not trait.ranked and before[key] != trait:
+            yield f"Changed {trait.kind} {trait.label}".strip(), trait, new
