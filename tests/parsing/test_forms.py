@@ -40,7 +40,9 @@ def test_sheets(kind, tmp_path):
     game, wrong = game_for(kind, tmp_path), {}
     for example, page, sheet in zip(kind["examples"], pages(kind), audited(kind, tmp_path), strict=True):
         expected = {"findings": kind.get("findings", []), "reads": kind.get("reads")}
-        findings = [f for f in (sheet or {}).get("findings", []) if ".reading." in CHECKS[f["code"]].module]
+        findings = [
+            f for f in (sheet or {}).get("findings", []) if "wikibot.parsing" in CHECKS[f["code"]].module
+        ]
         seen = {"findings": sorted({finding["code"] for finding in findings}), "reads": None}
         if kind.get("no_sheet") or not sheet:
             expected, seen = kind.get("no_sheet", False), sheet is None

@@ -11,13 +11,14 @@ from wikibot.words import fold, signed
 MINUS = "-–−‐‑‒—－"
 NUMBER = rf"[+＋{re.escape(MINUS)}]? ?\d+"
 FULL_DOTS = "●•⬤⚫★⭐◆■"
+_EMPTY_DOTS = "○◦◯⚪☆◇□"
 _DASH = f"[{re.escape(MINUS)}]"
 _NUMBER = re.compile(NUMBER)
-_DOTS = re.compile(rf"([{FULL_DOTS}]*)[○◦◯⚪☆◇□]*")
+_DOTS = re.compile(rf"([{FULL_DOTS}]*)[{_EMPTY_DOTS}]*")
 _BRACKETED = re.compile(r"[(\[]([^()\[\]]*)[)\]]")
 _NUMBER_AND_WORD = re.compile(rf"({NUMBER})[ ,:/=–—-]+([^\W\d_]\D*)|([^\W\d_]\D*?)[ ,:/=]+({NUMBER})")
 _NAME_ENDS = re.compile(rf"(?<=[^\s:=])(?: ?[:=] ?| |(?=[+(\[●○]|{_DASH})|(?<=[^\W\d])(?=\d))")
-_RANK_FIRST = re.compile(rf"({NUMBER}) (?:in )?([^\W\d][^\d(]*?)( ?\(.*)?")
+_RANK_FIRST = re.compile(rf"({NUMBER}) (?:in )?([^\W\d][^\d({FULL_DOTS}{_EMPTY_DOTS}]*?)( ?\(.*)?")
 _LONGEST = 300
 _DOUBTFUL_DASH = "has a dash that may or may not be a minus sign"
 
@@ -92,7 +93,7 @@ def name_and_rank(text: str, words: Mapping[str, int]) -> tuple[str, Rank]:
         return rank_first[2].rstrip("."), rank(rank_first[1] + (rank_first[3] or ""), words)
     for boundary in _NAME_ENDS.finditer(text):
         name, rest = text[: boundary.start()], text[boundary.end() :]
-        if re.search(r"[\d(]| [dx]$", name):
+        if re.search(rf"[\d(\[{FULL_DOTS}{_EMPTY_DOTS}]| [dx]$", name):
             break
         # "Combat - 2" and "Combat-2" are doubtful. "Combat -2", "Combat: - 2" and a true minus are not.
         is_joined = not boundary[0] and re.match(rf"(?!−){_DASH}\d", rest)

@@ -1,5 +1,6 @@
 """What an FFaD build costs."""
 
+import re
 from collections import deque
 
 from wikibot.systems.ffad import traits
@@ -22,7 +23,16 @@ def group_cost(rules: Attributes, first: int, second: int) -> int:
 
 def race_type(rules: Rules, race: traits.Race) -> str | None:
     """None for a race that is neither listed nor given a type."""
-    return rules.races.kinds.get(fold(race.name)) or race.stated_type or (None if race.name else "mundane")
+    listed = rules.races.kinds.get(fold(race.name)) or _type_of_variety(rules, fold(race.name))
+    return listed or race.stated_type or (None if race.name else "mundane")
+
+
+def _type_of_variety(rules: Rules, name: str) -> str | None:
+    """A variety such as "animus (fox)" has its race's type, unless the brackets hint at another."""
+    head, _, variety = name.partition("(")
+    hints = "|".join(map(re.escape, (*rules.races.kinds, *rules.races.prices, "true", "half")))
+    is_plain = variety.endswith(")") and not re.search(rf"\b(?:{hints})\b", variety)
+    return rules.races.kinds.get(head.strip()) if is_plain else None
 
 
 def price(rules: Rules, trait: Trait) -> int:

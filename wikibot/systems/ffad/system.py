@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from wikibot.systems.play import Referee
 
 _RACE_TYPE = traits.RaceType("").key
+_BLOODLINE = traits.Bloodline("").key
 _NO_RACE = traits.Race("", field="race")
 
 
@@ -56,8 +57,14 @@ class FFaD(System[Rules]):
     def complete(self, build: Build) -> Build:
         whole = dict(build)
         race = next(each(build, traits.Race), _NO_RACE)
-        stated = whole.pop(_RACE_TYPE, None)
-        whole[traits.RACE] = replace(race, stated_type=stated.name) if stated else race
+        if stated := whole.pop(_RACE_TYPE, None):
+            race = replace(race, stated_type=stated.name)
+        line = whole.pop(_BLOODLINE, None)
+        if line and not race.name:
+            race = traits.Race(line.name, race.stated_type, field=line.field, line=line.line)
+        elif line and costs.race_type(self.rules, race) in ("mundane", None):
+            race = replace(race, name=f"{race.name} ({line.name} bloodline)", stated_type="bloodline")
+        whole[traits.RACE] = race
         return whole
 
     def costs(self, build: Build) -> list[Cost]:

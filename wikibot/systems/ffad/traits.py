@@ -68,6 +68,17 @@ class RaceType(Trait):
 
 
 @dataclass(frozen=True)
+class Bloodline(Trait):
+    """The `bloodline` field, until it is joined to the race."""
+
+    kind = "bloodline"
+
+    @property
+    def identity(self) -> str:
+        return ""
+
+
+@dataclass(frozen=True)
 class PsionicField(Trait):
     kind = "psionic field"
 

@@ -11,5 +11,6 @@ BUILD_CHECKS = (
     purchases.listed_names,
     purchases.order_abilities,
     purchases.bonuses_and_prices,
+    purchases.narrow_specialties,
     purchases.prerequisites,
 )

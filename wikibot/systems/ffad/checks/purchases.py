@@ -41,6 +41,16 @@ SCOPE_TOO_BROAD = define(
     "error",
     """A power's bonus must be narrow. A whole attribute or skill, such as "all Combat rolls", is not.""",
 )
+SCOPE_MISSING = define(
+    "scope-missing",
+    "warning",
+    "A power has a bonus and does not say what it applies to, so the bot cannot tell whether it is narrow.",
+)
+SPECIALTY_TOO_BROAD = define(
+    "specialty-too-broad",
+    "error",
+    """A specialty is a narrow field of one skill. The whole skill, as in "Combat (everything)", is not.""",
+)
 NEGATIVE_PRICE = define(
     "negative-price", "error", "A stated price is never negative. It is counted as 0, and returns no BP."
 )
@@ -107,10 +117,22 @@ def bonuses_and_prices(rules: Rules, build: Build) -> Iterator[Finding]:
             )
             extent = max(effect.bonus - high, low - effect.bonus)
             yield BONUS_OUT_OF_RANGE(message, fix, effect, subject=subject, extent=extent)
-        if _is_broad(rules.broad_words, effect.scope):
-            message = f"{name} applies to {quoted(effect.scope)}, which is a whole attribute or skill."
+        if _is_broad(rules.broad_words, scope := effect.scope or name):
+            message = f"{name} applies to {quoted(scope)}, which is a whole attribute or skill."
             fix = "Narrow it to one kind of action, such as “holding on” or “parrying with a spear”."
             yield SCOPE_TOO_BROAD(message, fix, effect, subject=subject)
+        elif not _LETTER.search(effect.scope) and isinstance(effect, traits.Power):
+            message = f"{name} gives {signed(effect.bonus)}, but does not say to what."
+            yield SCOPE_MISSING(message, "Give it a scope, such as “holding on”.", effect, subject=subject)
+
+
+def narrow_specialties(rules: Rules, build: Build) -> Iterator[Finding]:
+    for specialty in each(build, traits.Specialty):
+        words = set(re.findall(r"\w+", fold(specialty.name))) - set(fold(specialty.skill).split())
+        if words.issubset(map(fold, rules.powers.filler_words)):
+            message = f"{specialty.label} covers the whole skill, but a specialty is a narrow field of it."
+            fix = "Name one field, as in “Combat (Spears)”, or raise the skill instead."
+            yield SPECIALTY_TOO_BROAD(message, fix, specialty, subject=specialty.subject)
 
 
 @lru_cache(maxsize=10_000)

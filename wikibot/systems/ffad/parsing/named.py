@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from wikibot import limits
-from wikibot.model.findings import Finding
+from wikibot.model.findings import Finding, define
 from wikibot.parsing import checks
 from wikibot.systems.base import Translate
 from wikibot.systems.ffad import traits
@@ -14,12 +14,21 @@ from wikibot.wikitext.markup import Item, Unreadable
 from wikibot.wikitext.numbers import FULL_DOTS
 from wikibot.words import fold, quoted
 
+PRICE_DIFFERS = define(
+    "price-differs",
+    "warning",
+    """The sheet notes a price beside something whose price the rules set, and the two differ. The rules'
+    price counts. It may be a power that stands in the wrong list.""",
+)
+
 JOINER = re.compile(r"(?i) (?:and|or|plus) |[&/+]|(?<=\w{3})\. ")
 LABEL_END = re.compile(r":| [-–—] ")
 _LONGEST_NAME_WORDS = 6
 _BRACKETS = re.compile(r"[(\[]([^()\[\]]*)[)\]]")
 _NAME_AND_REST = re.compile(r"([^():\[\]]+?)(?: ?((?:[(\[][^()\[\]]*[)\]] ?)+)\.?|(?: ?:| [-–—]) ?([^:]*))")
 _PRICE = re.compile(r"(?i) ?(?:\(\d+ ?bps?\)|(?:^|[:,–—-]) ?\d+ ?bps?$)")
+_NOTED_PRICE = re.compile(r"(?i)(?<!\d)(\d{1,6}) ?(?:bps?|build points?|points?(?=\)|$)|pts?)\b")
+_BONUS = re.compile(r"[(\[ ][+＋]\d")
 _RANK = re.compile(rf"(?:[ :(][+x×−-]?\d+|[{FULL_DOTS}○◦])\)?$|^[+x×]?\d+x? ")
 _FORMS = {
     **dict.fromkeys(("spoken", "speak", "speaks", "speaking", "native", "fluent", "illiterate"), ("spoken",)),
@@ -39,8 +48,16 @@ def short(text: str) -> str:
 
 
 def without_price(text: str) -> str:
-    """The rules set these prices, so one that a player notes down says nothing."""
+    """The rules set these prices, so one that a player notes down is no part of the name."""
     return _PRICE.sub("", text)
+
+
+def noted_price(text: str, trait: Trait, price: int) -> Iterator[Finding]:
+    """Point out a price in the text that is not the one which the rules give the trait."""
+    if noted := [int(figure) for figure in _NOTED_PRICE.findall(text) if int(figure) != price]:
+        message = f"{quoted(text)} notes {noted[0]} BP, but the {trait.kind} is counted at {price} BP."
+        fix = "Correct or remove the price. If it is a power, move it to “powers”."
+        yield PRICE_DIFFERS(message, fix, subject=trait.subject)
 
 
 def name_and_details(text: str) -> tuple[str, list[str] | None]:
@@ -71,8 +88,20 @@ def with_descriptions_joined(found: Sequence[Item]) -> list[Item]:
     return joined
 
 
-def catalogued(kind: type[Trait], text: str, names: list[str], *, is_free: bool) -> Iterator[Trait | Finding]:
+def catalogued(kind: type[Trait], text: str, names: list[str], price: int) -> Iterator[Trait | Finding]:
     """`names` are those that the wiki lists, if it lists any."""
+    found = list(_by_name(kind, text, names, is_free=not price))
+    held = [trait for trait in found if isinstance(trait, Trait)]
+    differences = list(noted_price(text, held[0], price * len(held)))
+    is_listed = fold(held[0].name) in map(fold, names)
+    if kind is traits.Order and not is_listed and (differences or _BONUS.search(text)):
+        raise Unreadable("has a bonus or a price, so it may be an ability, which goes in “abilities”")
+    if not is_listed and _BONUS.search(text):
+        raise Unreadable(f"has a bonus, but a {kind.kind} is either known or not")
+    yield from (*found, *differences)
+
+
+def _by_name(kind: type[Trait], text: str, names: list[str], *, is_free: bool) -> Iterator[Trait | Finding]:
     text = without_price(text).rstrip(".")
     head = name_and_details(text)[0]
     listed = set(map(fold, names))

@@ -9,7 +9,7 @@ from wikibot.parsing.item_validation import refuse_placeholder
 from wikibot.parsing.sheet import Layout
 from wikibot.systems.base import Translate, UnknownName
 from wikibot.systems.ffad import traits
-from wikibot.systems.ffad.parsing import named
+from wikibot.systems.ffad.parsing import named, races
 from wikibot.systems.ffad.parsing.powers import EffectParser, with_scopes_joined
 from wikibot.systems.ffad.rules import Rules
 from wikibot.systems.model import Trait
@@ -47,7 +47,7 @@ class Parser:
         words, ranks = self.attribute_words | self.skill_words, (*self.attributes, *self.skills)
         natures = [fold(kind) for kind in (*rules.powers.need_sorcery, *rules.powers.need_psionics)]
         values = ("spoken", "written", "and", *rules.races.prices, *natures)
-        self.layout = Layout(ranks, ("race", "race type"), _LISTS, words, values)
+        self.layout = Layout(ranks, ("race", "race type", "bloodline"), _LISTS, words, values)
         self._effects = EffectParser(natures, ranks)
         self._catalogues = {
             "psionics": (traits.PsionicField, rules.psionics),
@@ -89,9 +89,11 @@ class Parser:
     def _text(self, field: str, text: str, translate: Translate) -> Iterator[Trait | Finding]:
         if field in self._catalogues:
             kind, catalogue = self._catalogues[field]
-            yield from named.catalogued(kind, text, catalogue.names, is_free=not catalogue.cost)
+            yield from named.catalogued(kind, text, catalogue.names, catalogue.cost)
         elif field == "race":
-            yield traits.Race(text)
+            yield from races.race(self.rules, text)
+        elif field == "bloodline":
+            yield from races.bloodline(self.rules, text)
         elif field == "race type":
             race_type = translate(text).replace("-", " ")
             if race_type not in self.rules.races.prices:
@@ -123,8 +125,10 @@ class Parser:
         if translate(head) not in self.skills and [translate(d) in self.skills for d in details] == [True]:
             head, details = details[0], [head]
         skill = _known(head, self.skills, translate)
-        for name in details:
-            yield from self._specialty(skill, name)
+        found = [result for name in details for result in self._specialty(skill, name)]
+        yield from found
+        if held := [trait for trait in found if isinstance(trait, Trait)]:
+            yield from named.noted_price(text, held[0], self.rules.specialties.cost * len(held))
 
     def _specialty(self, skill: str, name: str) -> Iterator[Trait | Finding]:
         name = named.without_price(name)

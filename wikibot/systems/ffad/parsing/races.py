@@ -1,0 +1,39 @@
+"""Reads a race, with the type or the bloodline that may be written beside it."""
+
+import re
+from collections.abc import Iterator
+
+from wikibot.model.findings import Finding
+from wikibot.parsing import checks
+from wikibot.systems.ffad import costs, traits
+from wikibot.systems.ffad.parsing.named import name_and_details, noted_price, without_price
+from wikibot.systems.ffad.rules import Rules
+from wikibot.systems.model import Trait
+from wikibot.words import fold, quoted
+
+_TYPE = r"(mundane|bloodline|true[ -]race)"
+_NAME_AND_TYPE = re.compile(rf"(?i)(.+?)(?: ?[,:(–—-] ?| )(?:supernatural )?{_TYPE}\)?")
+
+
+def race(rules: Rules, text: str) -> Iterator[Trait | Finding]:
+    """Read "Fae", "Fae bloodline", "Dragon (true race)" or "Animus (Fae bloodline)"."""
+    name = without_price(text) or text
+    held = traits.Race(name)
+    if fold(name) not in rules.races.kinds and (typed := _NAME_AND_TYPE.fullmatch(name)):
+        is_whole_name = typed[1].count("(") == typed[1].count(")")
+        held = traits.Race(typed[1] if is_whole_name else name, fold(typed[2]).replace("-", " "))
+    yield held
+    # The type of any other race may yet come from another field.
+    if costs.race_type(rules, held):
+        yield from noted_price(text, held, costs.price(rules, held))
+
+
+def bloodline(rules: Rules, text: str) -> Iterator[Trait | Finding]:
+    """Only a listed bloodline is a purchase, since the field may also name a character's family."""
+    name = re.sub(r"(?i) bloodline$", "", name_and_details(without_price(text))[0])
+    if rules.races.kinds.get(fold(name)) == "bloodline":
+        yield traits.Bloodline(name)
+    else:
+        message = f"{quoted(text)} is not one of this wiki's bloodlines, so it is not counted."
+        fix = "If it is a supernatural bloodline, put it in “race”, and set “race type” to bloodline."
+        yield checks.NOT_COUNTED(message, fix, subject="bloodline")
