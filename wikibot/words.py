@@ -8,12 +8,12 @@ LETTER = r"[^\s\d!-/:-@\[-^`{-~\u2000-\u206f]"
 
 
 def fold(name: str) -> str:
-    """The form in which two spellings of one name are equal."""
+    """Normalize case, spaces and underscores, so that two spellings of one name compare equal."""
     return " ".join(name.replace("_", " ").split()).casefold()
 
 
 def squashed(name: str) -> str:
-    """A name's letters and digits alone: equal for Animal-Ken and animalken."""
+    """Keep only a name's letters and digits, in lower case, so that Animal-Ken equals animalken."""
     return "".join(filter(str.isalnum, name.casefold()))
 
 
@@ -40,7 +40,11 @@ def listed(words: Iterable[str], joint: str = "and") -> str:
     return f"{', '.join(rest)} {joint} {last}" if rest else last
 
 
+def shortened(text: str, width: int) -> str:
+    """Cut a text that is longer than `width` characters, so that it ends with "…" and fits."""
+    return text if len(text) <= width else text[: width - 1] + "…"
+
+
 def quoted(text: str, width: int = 60) -> str:
-    """A person's text, shortened to fit in a sentence."""
-    text = " ".join(text.split())
-    return f"“{text if len(text) <= width else text[: width - 1] + '…'}”"
+    """Put a person's text in quotation marks, shortened to fit in a sentence."""
+    return f"“{shortened(' '.join(text.split()), width)}”"

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 
 from wikibot.reports.rendering import Wikitext
-from wikibot.wikitext.quoting import printable
+from wikibot.wikitext.quoting import escape, printable
 
 
 def unbroken(code: str) -> Wikitext:
@@ -13,13 +13,13 @@ def unbroken(code: str) -> Wikitext:
 
 
 def preformatted(code: str) -> Wikitext:
-    escaped = re.sub("[&<~]", lambda mark: f"&#{ord(mark[0])};", printable(code))
+    escaped = escape(printable(code), "&<~")
     return Wikitext(f'<pre style="white-space:pre-wrap">\n{escaped}\n</pre>')
 
 
 def cases(spellings: Iterable[str]) -> Wikitext:
     """The labels of one branch of a #switch on a lower-cased value. It decodes entities before comparing."""
-    labels = (re.sub(r"[&<>\[\]{}|=~]", lambda mark: f"&#{ord(mark[0])};", s.lower()) for s in spellings)
+    labels = (escape(spelling.lower()) for spelling in spellings)
     return Wikitext("|".join(dict.fromkeys(labels)))
 
 

@@ -6,6 +6,7 @@ from wikibot.auditing.statement import Statement
 from wikibot.config.settings import Settings
 from wikibot.model.findings import SEVERITIES
 from wikibot.reports.rendering import render_wikitext
+from wikibot.words import shortened
 
 _MOST_FINDINGS = 25
 _MOST_ROWS = 100
@@ -34,11 +35,10 @@ def note_body(statement: Statement, settings: Settings) -> str:
 
 def _fitted(rows: list[_Row]) -> list[_Row]:
     """Rows that still add up, and that keep the note far below the wiki's limit on a page's size."""
-    shown = [_Row(_shortened(row.what), _shortened(row.detail), row.points) for row in rows[:_MOST_ROWS]]
+    shown = [
+        _Row(shortened(row.what, _LONGEST_CELL), shortened(row.detail, _LONGEST_CELL), row.points)
+        for row in rows[:_MOST_ROWS]
+    ]
     if rest := rows[_MOST_ROWS:]:
         shown.append(_Row(f"{len(rest)} more", "", sum(row.points for row in rest)))
     return shown
-
-
-def _shortened(text: str) -> str:
-    return text if len(text) <= _LONGEST_CELL else text[: _LONGEST_CELL - 1] + "…"

@@ -4,7 +4,7 @@ from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from wikibot import resources, words
-from wikibot.wikitext.quoting import quote
+from wikibot.wikitext.quoting import escape, quote
 
 if TYPE_CHECKING:
     from jinja2 import Environment
@@ -16,7 +16,7 @@ class Wikitext(str):
 
 def link(title: str, label: str | None = None) -> Wikitext:
     """A link to a page. The label is always given, since a title's own apostrophes would be markup."""
-    target = "".join(f"&#{ord(c)};" if c in "<>[]{}|~'" else c for c in title)
+    target = escape(title, "<>[]{}|~'")
     text = quote(label or title)
     return Wikitext(f"[[:{target}]]" if text == target else f"[[:{target}|{text}]]")
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from wikibot import limits
 from wikibot.wikitext.calls import Call, Span
+from wikibot.wikitext.quoting import escape
 from wikibot.wikitext.scanner import LITERAL_TAGS, PastLimit, scan
 
 # Not NUL, which mwparserfromhell takes for the end of the text.
@@ -70,7 +71,7 @@ def _inert(markup: str) -> str:
     name = re.split(r"[\s/>]", markup[1:], maxsplit=1)[0].lower()
     if name in LITERAL_TAGS:
         literal = markup.partition(">")[2].rpartition("<")[0]
-        return re.sub(r"[<\[']", lambda mark: f"&#{ord(mark[0])};", literal)
+        return escape(literal, "<['")
     if name.startswith("!--") or name in ("includeonly", "references"):
         return _lines_of(markup)
     # The digits on either side of a footnote must not join.
@@ -88,7 +89,7 @@ def _link(target: str, label: str | None) -> str:
         return ""
     target = CALLS.sub("", target).strip()
     # Doubled apostrophes are part of a title, not emphasis.
-    title = target.replace("'", "&#39;")
+    title = escape(target, "'")
     return f"{LINK}{title}{LABEL}{label or target.lstrip(':')}{LINK_END}"
 
 
@@ -121,7 +122,7 @@ def _strip_nested(text: str) -> str:
         if len(expected) > limits.NESTING:
             raise PastLimit(f"its markup is nested, or left unclosed, more than {limits.NESTING} deep")
     # Tables and headings are no part of a value, and the parser would search for their ends.
-    inert = text.replace("{", "&#123;").replace("=", "&#61;")
+    inert = escape(text, "{=")
     return _visible(mwparserfromhell.parse(inert, skip_style_tags=True))
 
 

@@ -85,22 +85,22 @@ def is_nothing(text: str) -> bool:
 
 
 @lru_cache(maxsize=20_000)
-def whole(raw: str) -> Item:
+def parse_value(raw: str) -> Item:
     """A value as one item, whatever commas it has."""
     return _item(*_flattened(raw))
 
 
-def plain(raw: str) -> str:
+def strict_text(raw: str) -> str:
     """The text of a value that has no business holding a template."""
-    item = whole(raw)
+    item = parse_value(raw)
     refuse_templates(item)
     return item.text
 
 
-def shown(raw: str) -> str:
+def display_text(raw: str) -> str:
     """The text of a value that decides nothing, such as a name or a note. Never fails."""
     try:
-        return whole(raw).text
+        return parse_value(raw).text
     except Unreadable:
         return " ".join(raw[:200].split())
 
@@ -113,7 +113,7 @@ def refuse_templates(item: Item) -> None:
 
 
 @lru_cache(maxsize=20_000)
-def items(raw: str) -> tuple[Item, ...]:
+def parse_list(raw: str) -> tuple[Item, ...]:
     """A value as a list. A comma inside a link or brackets does not split it."""
     flat, templates = _flattened(raw)
     found: list[Item] = []
@@ -209,3 +209,6 @@ def _template(raw: str, call: Call) -> Template:
         return Template(call.name, arguments)
     uses = Counter(name for name, _ in named_arguments(raw, call))
     return Template(call.name, arguments, tuple(name for name in uses if uses[name] > 1))
+
+
+whole, plain, shown, items = parse_value, strict_text, display_text, parse_list
