@@ -2,15 +2,19 @@
 
 import pytest
 
+import wikibot
+from tests.support.bot import by_title, codes
 from tests.support.cases import Case, alice, bob, play_on_paper, play_on_wiki, staff
-from tests.support.story import SIGNED, plot, sheet
+from tests.support.story import SIGNED, PaperWiki, plot, sheet
+from tests.support.traffic import recorded
 
 BELL, BOTH = plot("[[Maren]]"), plot("[[Maren]], [[Osk]]")
 NAMELESS = plot("[[Maren]]", "date=2024-05-12")
-CLAIM, ALTERED = ["plot-claim"], ["plot-altered"]
+CLAIM, ALTERED, REPEATED = ["plot-claim"], ["plot-altered"], ["repeated-plot"]
 osk, told = bob.save(sheet(), on="Osk"), staff.save(BELL, on="Bell")
 told_of_both, nameless = staff.save(BOTH, on="Bell"), staff.save(NAMELESS, on="Bell")
 join = bob.replace("[[Maren]]", "[[Maren]], [[Osk]]", on="Bell")
+rename, respell = bob.move("Wren", on="Osk"), staff.replace("[[Osk]]", "[[Wren]]", on="Bell")
 blank = bob.save("", on="Bell")
 
 
@@ -28,6 +32,13 @@ ON_A_WIKI = [
         pair(11, 11),
         {"Osk": ALTERED},
         pasted=pair(11, 10),
+    ),
+    Case(
+        "staff's find-and-replace reaches a player's plot",
+        [osk, bob.save(plot("[[Osk]]"), on="Bell"), rename, respell],
+        {"Maren": 10, "Wren": 10},
+        {"Wren": CLAIM},
+        pasted={"Maren": 10, "Wren": 11},
     ),
     Case("a player blanks the page", [told, blank], 11, ALTERED, pasted=11),
     Case("staff blank the page", [told, staff.save("", on="Bell")], 10),
@@ -52,7 +63,59 @@ ON_PAPER = [
     Case("a plot is told on two pages", [told, staff.save(plot("Maren", "name=bell"), on="Recap")], 11),
     Case("two plots share a page", [staff.save(BELL + plot("Maren", "name=Fair"), on="Recap")], 12),
     Case("a plot stands on the sheet's page", [staff.append(BELL)], 11),
-    Case("a plot in the future", [staff.save(plot("Maren", "date=2099-01-01"), on="Bell")], 10),
+    Case(
+        "a plot in the future",
+        [staff.save(plot("Maren", "date=2099-01-01"), on="Bell")],
+        10,
+        ["future-plot"],
+        10,
+    ),
+    Case("a plot has no cast", [staff.save("{{TP|name=Bell}}", on="Bell")], 10, {None: ["empty-cast"]}),
+    Case("one name has two dates", [told, staff.save(BELL.replace("-12", "-19"), on="Recap")], 11, REPEATED),
+    Case(
+        "no name has two dates",
+        [staff.save(NAMELESS + NAMELESS.replace("-12", "-19"), on="Bell")],
+        11,
+        REPEATED,
+    ),
+    Case(
+        "staff's find-and-replace reaches their own plot",
+        [osk, told_of_both, rename, respell],
+        {"Maren": 11, "Wren": 11},
+    ),
+    Case(
+        "it reaches a name that a player added",
+        [osk, told, join, rename, respell],
+        {"Maren": 11, "Wren": 10},
+        {"Wren": CLAIM},
+    ),
+    Case(
+        "it reaches a player's twin of staff's plot",
+        [osk, told, bob.save(plot("[[Osk]]") + BELL, on="Bell"), rename, respell],
+        {"Maren": 11, "Wren": 10},
+        {"Wren": CLAIM},
+    ),
+    Case(
+        "it turns staff's name into one that a player added",
+        [osk, told_of_both, rename, bob.replace("[[Osk]]", "[[Osk]], [[Wren]]", on="Bell"), respell],
+        {"Maren": 11, "Wren": 11},
+    ),
+    Case(
+        "staff respell a claim and add a name",
+        [
+            osk,
+            bob.save(plot("[[Osk]]"), on="Bell"),
+            bob.move("Osk Ironhand", on="Osk"),
+            staff.save(plot("Maren, Osk Ironhand"), on="Bell"),
+        ],
+        {"Maren": 11, "Osk Ironhand": 10},
+        {"Osk Ironhand": CLAIM},
+    ),
+    Case(
+        "staff remove a claim and add a name elsewhere",
+        [osk, told, bob.save(plot("Wren, Maren"), on="Bell"), told_of_both],
+        pair(11, 11),
+    ),
     Case("a plot in the Template namespace", [staff.save(BELL, on="Template:Bell")], 10),
     Case(
         "a player moves one out of there",
@@ -178,3 +241,37 @@ def test_on_paper(case, tmp_path):
 
 def test_on_a_real_wiki_and_its_export(wiki, tmp_path):
     play_on_wiki(ON_A_WIKI, wiki, tmp_path)
+
+
+def test_a_players_plot_that_names_everyone_tells_staff_once(tmp_path):
+    wiki, heroes = PaperWiki(), [f"Hero {number}" for number in range(30)]
+    for hero in heroes:
+        wiki["Alice"].save(hero, sheet())
+    wiki["Staffer"].save("Bell", plot(heroes[0]))
+    wiki["Bob"].save("Bell", plot(", ".join(heroes)))
+    report = wiki.audit(tmp_path)
+    assert [(s["earned"], codes(s)) for s in report["sheets"]] == [(11, []), *[(10, [])] * 29]
+    [finding] = report["findings"]
+    assert (finding["code"], finding["page"], finding["paste"]) == ("plot-claim", "Bell", SIGNED)
+    assert finding["message"].startswith("29 names in the plots on this page wait for staff.")
+
+    wiki["Staffer"].replace("Bell", "}}", SIGNED + "}}")
+    report = wiki.audit(tmp_path)
+    assert ({s["earned"] for s in report["sheets"]}, report["findings"]) == ({11}, [])
+
+
+def test_junk_names_cost_no_requests_before_or_after_a_rollback(wiki):
+    def requests():
+        wikibot.audit(wiki=wiki.api)
+        with recorded(wiki) as traffic:
+            assert by_title(wikibot.audit(wiki=wiki.api))["Maren"]["earned"] == 11
+        return len([asked for asked in traffic if "titles" in asked])
+
+    wiki["Alice"].save("Maren", sheet())
+    wiki["Staffer"].save("Bell", BELL)
+    usual = requests()
+    for stem in "AB":
+        wiki["Bob"].save("Bell", plot(", ".join(f"{stem}{number}" for number in range(150))))
+    assert requests() == usual
+    wiki["Staffer"].save("Bell", BELL)
+    assert requests() == usual

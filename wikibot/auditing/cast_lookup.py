@@ -22,7 +22,7 @@ class Casting:
         candidates = {page.id: page for page in (*shelf.plots(), *chosen)}
         self.plot_pages = [page for _, page in sorted(candidates.items()) if game.is_plot(page)]
         self._book = PlotBook(self.plot_pages, game.staff, game.vocabulary, game.today)
-        titles = set(filter(is_legal, self._book.cast_titles()))
+        titles = set(filter(is_legal, self._book.first_written()))
         pages, titles = self._with_redirects(chosen, titles)
         if selection and titles and self._may_be_contested(titles, pages):
             pages, _ = self._with_redirects([*shelf.sheets(Selection()), *chosen], titles)
@@ -46,12 +46,7 @@ class Casting:
 
     def _may_be_contested(self, titles: set[str], pages: dict[str, Page]) -> bool:
         """Whether a name that may be a chosen character's could be another's, or lead through another."""
-        first_written: dict[str, tuple[int, int]] = {}
-        for _, cast in self._book.every_cast():
-            for name in cast.names:
-                if listed := name.vouched or name.shown:
-                    moment = name.added.moment
-                    first_written[listed.title] = min(moment, first_written.get(listed.title, moment))
+        first_written = self._book.first_written()
         for page in filter(self._game.is_character, self._chosen):
             if page.was_redirect or len(stays(page)) > 1:
                 return True

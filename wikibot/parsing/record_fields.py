@@ -26,6 +26,7 @@ _OTHER_WORDS = {
 }
 _NUMBERED = re.compile(r"(.*?) ?(\d{0,3})")
 _ASSIGNMENT = re.compile(r"(?<![\w?&;-])(\w{1,30}+)[ \t]*+=")
+_URL = re.compile(r"\[?(?:\w+:)?//")
 _REFUSALS = {"false", "0", "n", "pending", "?", "tbd"}
 
 
@@ -69,9 +70,13 @@ class RecordFields:
 
     def _check(self, name: str, field: Field) -> None:
         """Look for a value that was meant for one of the fields that are blank."""
+        role, known = self.use.role, _KNOWN[self.use.role]
+        # The wiki takes unnamed text up to an equals sign, such as the one in a URL, for a field's name.
+        is_text = "[[" in field.written or "//" in field.written
+        if role == PLOT and is_text and not (_URL.match(field.written) and self.raw("characters")):
+            self.fail(name, f"{quoted(f'{field.written}={field.raw}')} is in no field")
         if not field.raw:
             return
-        role, known = self.use.role, _KNOWN[self.use.role]
         blank = [other for other in known if other != "note" and not self.raw(other)]
         for inner in _ASSIGNMENT.findall(without_comments(field.raw)) if "=" in field.raw else ():
             if self.vocabulary.ours(role, inner) in blank:

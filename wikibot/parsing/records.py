@@ -78,6 +78,10 @@ class Plot:
     line: int
     hidden: bool = False
     fault: Fault | None = None
+    start: int = 0
+    """Its offset in the page's text."""
+    mentions: tuple[str, ...] = ()
+    """The cast's titles in the order written, including those that are listed twice."""
 
     @property
     def key(self) -> tuple[object, ...]:
@@ -112,6 +116,7 @@ def read_plot(use: Use, vocabulary: Vocabulary) -> Plot:
     fields, dialect = RecordFields(use, vocabulary), vocabulary.dialect
     day, confirmed = fields.date(), fields.confirmed
     cast: dict[str, CastName] = {}
+    mentions = []
     for field in [name for name in fields.fields if name.partition(" ")[0] == "characters"]:
         try:
             for item in items(dialect.with_english_links(fields.raw(field))):
@@ -119,11 +124,13 @@ def read_plot(use: Use, vocabulary: Vocabulary) -> Plot:
                     continue
                 line = fields.line(field) + item.lines_down
                 for title in map(dialect.titles.normal, _names_in(item, dialect.titles)):
+                    mentions.append(title)
                     cast.setdefault(title, CastName(title, confirmed, line, use.hidden))
         except Unreadable as reason:
             fields.unreadable(field, reason)
     name = _plot_name(fields.raw("name"))
-    return Plot(name, day, tuple(cast.values()), confirmed, use.line, use.hidden, fields.fault)
+    names = tuple(cast.values())
+    return Plot(name, day, names, confirmed, use.line, use.hidden, fields.fault, use.start, tuple(mentions))
 
 
 def _plot_name(raw: str) -> str:

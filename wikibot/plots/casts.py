@@ -1,7 +1,7 @@
 """Replays a plot page. A plot and each name in its cast are vouched for separately."""
 
 from collections import Counter
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
@@ -14,6 +14,7 @@ from wikibot.parsing.records import CastName, Plot, read_plot
 from wikibot.parsing.vocabulary import Vocabulary
 
 _FROM_MENDING = "but in an edit that mended a cast which someone else had left unreadable"
+_FROM_RESPELLING = "but in an edit that only respelt a name which was waiting for staff"
 _read_plot = lru_cache(maxsize=20_000)(read_plot)
 
 
@@ -35,8 +36,9 @@ def cast_history(page: Page, staff: Staff, vocabulary: Vocabulary) -> History[Ca
         is_broken = any(damage.role == PLOT for damage in content.damage)
         before = {cast.plot.id: cast for cast in casts}
         carried = {} if act.doubt else _carried_claims(casts, plots)
+        respelt = {} if act.doubt else _respelt(casts, plots, act)
         slots = advance([cast.plot for cast in casts], plots, act, _detail)
-        return tuple(_advance(before.get(plot.id), plot, act, carried, is_broken) for plot in slots)
+        return tuple(_advance(before.get(plot.id), plot, act, carried, respelt, is_broken) for plot in slots)
 
     return replay(page, staff, (), step)
 
@@ -45,7 +47,14 @@ def _detail(plot: Plot) -> Hashable:
     return plot.confirmed, tuple(name.key for name in plot.cast)
 
 
-def _advance(old: Cast | None, plot: Slot[Plot], act: Act, carried: dict[str, Act], is_broken: bool) -> Cast:
+def _advance(
+    old: Cast | None,
+    plot: Slot[Plot],
+    act: Act,
+    carried: dict[str, Act],
+    respelt: dict[tuple[int, str], Act],
+    is_broken: bool,
+) -> Cast:
     shown = plot.shown
     is_unread = bool(shown.fault and shown.fault.field != "date") if shown else is_broken
     if old and old.plot is plot and not is_unread and not old.may_hide_names:
@@ -64,6 +73,9 @@ def _advance(old: Cast | None, plot: Slot[Plot], act: Act, carried: dict[str, Ac
         if name.id in vouchers:
             if name.shown or not is_confirmed:
                 names.append(replace(name, voucher=vouchers[name.id]))
+        elif shown and name.shown and not is_confirmed and (by := respelt.get((shown.start, name.shown.key))):
+            claimed = replace(name, vouched=None, voucher=None, touched=by)
+            names.append(claimed if by.doubt else name.vouch(act.revision))
         elif name.shown and name.voucher and not is_confirmed and (claim := carried.get(name.shown.key)):
             names.append(replace(name, vouched=None, voucher=None, touched=claim))
         elif name.voucher and mending and not is_confirmed:
@@ -74,6 +86,46 @@ def _advance(old: Cast | None, plot: Slot[Plot], act: Act, carried: dict[str, Ac
         plot = plot.vouch(act.revision)
     confirmations = (*old.confirmations, act.revision) if is_confirmed else old.confirmations
     return Cast(plot, tuple(names), confirmations, may_hide_names)
+
+
+def _respelt(casts: Casts, plots: list[Plot], act: Act) -> dict[tuple[int, str], Act]:
+    """Find the names that a staff edit put in the place of others, by their plot's offset and their title.
+
+    Such a name is staff's only if the one that it replaces was, so a find-and-replace confirms nothing.
+    """
+    claims = {
+        (cast.plot.shown.start, name.shown.title)
+        for cast in casts
+        for name in cast.names
+        if cast.plot.shown and name.shown and name.is_claim
+    }
+    if not claims:
+        return {}
+    before, after = _mentions(cast.plot.shown for cast in casts if cast.plot.shown), _mentions(plots)
+    change = Counter(title for _, title in after)
+    change.subtract(title for _, title in before)
+    gone = [mention for mention in before if change[mention[1]] < 0]
+    come = [mention for mention in after if change[mention[1]] > 0]
+    if len(before) == len(after):
+        pairs = [
+            (old, new) for old, new in zip(before, after, strict=True) if change[old[1]] < 0 < change[new[1]]
+        ]
+    else:
+        # Names have shifted, so only its spelling tells that one replaces another.
+        pairs = [
+            (old, new)
+            for new in come
+            for old in gone
+            if old in claims and (old[1] in new[1] or new[1] in old[1])
+        ]
+    doubted = {new: Act(act.revision, _FROM_RESPELLING) for old, new in pairs if old in claims}
+    return doubted | {new: act for old, new in pairs if old not in claims}
+
+
+def _mentions(plots: Iterable[Plot]) -> list[tuple[int, str]]:
+    return [
+        (plot.start, title) for plot in sorted(plots, key=lambda plot: plot.start) for title in plot.mentions
+    ]
 
 
 def _carried_claims(casts: Casts, plots: list[Plot]) -> dict[str, Act]:

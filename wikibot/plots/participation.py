@@ -2,17 +2,19 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from datetime import date, timedelta
 from typing import NamedTuple
 
 from wikibot.history.entries import CONFIRMATION
 from wikibot.history.record_tracking import Act, Slot
 from wikibot.history.replay import by_whom
+from wikibot.ledger import Credit
 from wikibot.model.findings import Check, Finding, Spot, define
 from wikibot.model.page import Page
 from wikibot.parsing.records import CastName, Plot
-from wikibot.plots.casts import Cast
+from wikibot.plots.casts import Cast, Casts
 from wikibot.plots.names import CLOSE, Claim, Match, Names
-from wikibot.words import nearest, quoted
+from wikibot.words import counted, nearest, quoted
 
 PLOT_CLAIM = define(
     "plot-claim",
@@ -52,6 +54,27 @@ UNREADABLE_PLOT = define(
     read, the counts of its cast wait until staff correct it.""",
     hides_totals=True,
 )
+EMPTY_CAST = define(
+    "empty-cast",
+    "warning",
+    "A plot names no character, so it pays nobody. The cast goes in its characters field.",
+)
+REPEATED_PLOT = define(
+    "repeated-plot",
+    "review",
+    """A character is in two plots that have different dates but the same name, or no name and the same page.
+    They count as one plot, which pays once. Staff give each its own name if they are two, or the same date
+    if they are one.""",
+)
+FUTURE_PLOT = define(
+    "future-plot",
+    "review",
+    """A plot is dated more than a year after it was saved, which is usually a slip in the year. It pays
+    nothing until that day. Staff correct the date, or set the plot's confirmed field if it is right.""",
+)
+_MOST_CLAIMS = 5
+"""When more names than this wait for staff on one page, staff are told once and the characters are not."""
+_FAR_AHEAD = timedelta(days=366)
 _WAIT = "Nothing to do: staff will look at it."
 
 
@@ -75,7 +98,7 @@ class Part(NamedTuple):
         claimant = claim and claim.character
         return list(filter(None, [character or claimant] if self.name.is_claim else [character, claimant]))
 
-    def findings(self, sheet: Page | None, names: Names) -> Iterator[Finding]:
+    def findings(self, sheet: Page | None, names: Names, today: date) -> Iterator[Finding]:
         """What shows on one of those statements; or, with none, in the report at large."""
         if self.name.is_claim:
             yield self._unconfirmed()
@@ -85,10 +108,29 @@ class Part(NamedTuple):
                 yield self._altered()
             if sheet and self.plot.fault:
                 yield from unreadable(self.page, self.cast)
+            if sheet:
+                yield from self._postdated(today)
         if self.match.claim:
             yield self._diverted(self.match.claim)
         elif not self.match.character:
             yield self._unknown(names.nearest(self.listed.title))
+
+    def repeats(self, first: Credit, day: date) -> Finding:
+        """The finding for a plot of this day that pays nothing, because it is taken for an earlier one."""
+        message = (
+            f"The plot {quoted(self.title)} is dated both {first.day} (on {quoted(first.page)}) and {day}."
+        )
+        fix = "Ask staff to give each its own name if they are two plots, or the same date if they are one."
+        return self._finding(REPEATED_PLOT, f"{message} It pays once.", fix, self.cast.plot.touched, None)
+
+    def _postdated(self, today: date) -> Iterator[Finding]:
+        day, voucher = self.plot.date, self.cast.plot.voucher
+        if not day or not voucher or day <= today or voucher in self.cast.confirmations:
+            return
+        if day - (today if self.page.is_file else voucher.day) > _FAR_AHEAD:
+            message = f"The plot {quoted(self.title)} is dated {day}, so it pays nothing until then."
+            fix = "Ask staff to correct the date, or to confirm the plot if the date is right."
+            yield self._finding(FUTURE_PLOT, message, fix, Act(voucher, None), self._confirmation)
 
     def _unconfirmed(self) -> Finding:
         message = f"{self._the_name} waits for staff. It was saved {by_whom(self.name.touched)}."
@@ -149,10 +191,40 @@ class Part(NamedTuple):
         return None if self.plot.fault else f"{{{{TP{text}}}}}"
 
 
-def parts_of(page: Page, cast: Cast, names: Names) -> Iterator[Part]:
+def has_many_claims(casts: Casts) -> bool:
+    return sum(name.is_claim for cast in casts for name in cast.names) > _MOST_CLAIMS
+
+
+def many_claims(page: Page, casts: Casts) -> Finding:
+    """One finding for all the names that wait on a page. It points to the first plot that has any."""
+    claims = [(cast.plot.shown, name) for cast in casts for name in cast.names if name.is_claim]
+    plot, name = claims[0]
+    title = quoted((plot and plot.name) or page.title)
+    message = f"{counted(len(claims), 'name')} in the plots on this page wait for staff."
+    return PLOT_CLAIM(
+        f"{message} The first, in the plot {title}, was saved {by_whom(name.touched)}.",
+        "Confirm each plot that should pay its whole cast, or remove the names.",
+        Spot(None, plot.line if plot else None),
+        subject=str(page.id),
+        page=page.title,
+        revision=name.touched.revision.id or None,
+        paste=CONFIRMATION if plot and not plot.fault else None,
+    )
+
+
+def empty_cast(page: Page, cast: Cast) -> Iterator[Finding]:
+    plot = cast.plot.shown
+    if plot and not plot.fault and not cast.names:
+        title = plot.name or page.title
+        message = f"The plot {quoted(title)} names no character, so it pays nobody."
+        fix = "List those who took part in its characters field."
+        yield EMPTY_CAST(message, fix, Spot("characters", plot.line), subject=title, page=page.title)
+
+
+def parts_of(page: Page, cast: Cast, names: Names, with_claims: bool) -> Iterator[Part]:
     plot = cast.plot.vouched or cast.plot.shown
     for name in cast.names:
-        if plot and (listed := name.vouched or name.shown):
+        if plot and (with_claims or not name.is_claim) and (listed := name.vouched or name.shown):
             first = (name.voucher or name.added).moment
             later = (revision.moment for revision in cast.confirmations if revision.moment > first)
             yield Part(page, cast, name, plot, listed, names.match(listed.title, (first, *later)))
