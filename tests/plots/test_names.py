@@ -154,6 +154,18 @@ ON_PAPER = [
         [osk, cast("Maren"), rename, staff.save(to("Osk"))],
         {"Wren": 10, "Osk": 11},
     ),
+    Case(
+        "staff's find-and-replace reaches a player's redirect",
+        [cast("Marn"), alice.save(to("Maren"), on="Marn"), rename, staff.save(to("Wren"), on="Marn")],
+        {"Wren": 10},
+        {"Wren": REDIRECT},
+        pasted={"Wren": 11},
+    ),
+    Case(
+        "staff point a player's redirect at someone else",
+        [osk, cast("Marn"), alice.save(to("Maren"), on="Marn"), staff.save(to("Osk"), on="Marn")],
+        {"Maren": 10, "Osk": 11},
+    ),
     Case("staff merge two pages", [osk, cast("Osk"), staff.save(to("Maren"), on="Osk")], 11),
     Case(
         "staff's revert does not vouch for a redirect",

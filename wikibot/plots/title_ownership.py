@@ -2,16 +2,20 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache, cached_property, partial
+from dataclasses import replace
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from wikibot.history.moves import Stay, stay_at, stays
-from wikibot.history.redirects import redirect_of
+from wikibot.history.record_tracking import Act
+from wikibot.history.redirects import Redirect, redirect_of
 from wikibot.history.replay import Moment
 from wikibot.history.staff import Staff
 from wikibot.model.content import is_sheet
 from wikibot.model.page import Page, Revision
 from wikibot.words import fold
+
+_FROM_RESPELLING = "but in an edit that only gave someone else's redirect the new title of its target"
 
 
 class Approval(NamedTuple):
@@ -46,7 +50,7 @@ class Tenures:
     ) -> None:
         self._pages, self._is_character, self._staff = list(pages), is_character, staff
         self._approvals_of, self._stays_of = cache(approvals_of), cache(stays)
-        self.redirect_of = cache(partial(redirect_of, staff=staff))
+        self.redirect_of = cache(self._redirect_of)
         self.of_title = cache(self._of_title)
 
     def of_title_in_any_case(self, title: str) -> list[Tenure]:
@@ -55,6 +59,18 @@ class Tenures:
 
     def of_approved_name(self, name: str) -> list[Tenure]:
         return self._approved_names.get(fold(name), [])
+
+    def _redirect_of(self, page: Page) -> Redirect:
+        """Staff do not accept a player's redirect by updating it after its target has moved."""
+        now = redirect_of(page, self._staff)
+        if not now.voucher or not now.vouched or not (index := page.revisions.index(now.voucher)):
+            return now
+        before = self._redirect_of(replace(page, revisions=page.revisions[:index]))
+        if before.shown and before.shown != before.vouched and before.touched and before.touched.doubt:
+            holders = self._holders.get(fold(before.shown), {}).get(before.shown, ())
+            if any(stay.title == now.vouched for holder in holders for stay in self._stays_of(holder)):
+                return before._replace(shown=now.shown, touched=Act(now.voucher, _FROM_RESPELLING))
+        return now
 
     def _of_title(self, title: str) -> list[Tenure]:
         """Oldest first."""
