@@ -3,7 +3,7 @@ const isoDay = (time) => new Date(time).toISOString().slice(0, 10);
 
 // The running totals of these sheets, from their first BP to the report's day.
 function totalsOverTime(sheets) {
-  const days = new Map([[report.asOf, [0, 0]]]);
+  const days = new Map([[report.as_of, [0, 0]]]);
   for (const [day, earned, spent] of sheets.flatMap((sheet) => sheet.changes)) {
     const sums = days.get(day) ?? [0, 0];
     days.set(day, [sums[0] + earned, sums[1] + spent]);

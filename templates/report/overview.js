@@ -8,7 +8,7 @@ const COLUMNS = [
   { key: "earned", heading: "Earned", style: "number minor" },
   { key: "spent", heading: "Spent", style: "number minor" },
   { key: "fortune", heading: "Fortune", style: "number" },
-  { key: "next", heading: "Next award", style: "minor" },
+  { key: "next_award", heading: "Next award", style: "minor" },
 ];
 const view = { verdict: "", column: COLUMNS[1], direction: 1, matches: [] };
 const roster = byId("characters").tBodies[0];
@@ -30,7 +30,7 @@ function inOrder(first, second) {
 }
 
 function rosterRow(sheet) {
-  const open = sheet.findings.filter((finding) => finding.severity !== "waived");
+  const open = sheet.findings.filter((finding) => !finding.waived);
   const why = open.length ? open[0].message + (open.length > 1 ? ` (+${open.length - 1} more)` : "") : sheet.description;
   const link = element("a", { href: sheet.address }, sheet.title);
   const cells = COLUMNS.slice(2).map(({ key, style }) =>

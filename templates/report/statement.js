@@ -1,10 +1,11 @@
 function findingCard(finding) {
-  const isOpen = finding.severity !== "waived";
+  const isOpen = !finding.waived;
+  const severity = isOpen ? finding.severity : "waived";
   const place = [finding.page, finding.line && `line ${finding.line}`].filter(Boolean).join(", ");
   return element(
     "div",
-    { class: `finding ${finding.severity}` },
-    element("p", {}, badge(finding.severity), " ", element("b", {}, finding.message)),
+    { class: `finding ${severity}` },
+    element("p", {}, badge(severity), " ", element("b", {}, finding.message)),
     isOpen && element("p", {}, finding.fix),
     isOpen && finding.paste && element("p", {}, "For staff to paste: ", element("code", {}, finding.paste)),
     element("p", { class: "quiet" }, joined(place, finding.code), finding.url && " · ", finding.url && linked(finding.url, "diff")),
@@ -39,10 +40,10 @@ function arithmetic(sheet) {
 
 function statement(sheet, close) {
   const who = (day, verb, user, url) => [linked(url, day), user && ` · ${verb} ${user}`];
-  const earnings = sheet.ledger.map(([day, reason, points, user, url]) => [reason, who(day, "vouched by", user, url), points]);
-  const purchases = sheet.purchases.map(([day, item, points, user, url, affordable]) => [
+  const earnings = sheet.ledger.map(({ date, reason, points, vouched_by, url }) => [reason, who(date, "vouched by", vouched_by, url), points]);
+  const purchases = sheet.purchases.map(({ date, item, points, user, url, affordable }) => [
     item,
-    [...who(day, "by", user, url), affordable === false && " · not affordable then"],
+    [...who(date, "by", user, url), affordable === false && " · not affordable then"],
     points,
   ]);
   const about = joined(
@@ -52,7 +53,7 @@ function statement(sheet, close) {
     sheet.player && `played by ${sheet.player}`,
     sheet.status,
   );
-  const advice = [sheet.next && `The next BP arrives on ${sheet.next}.`, ...sheet.advice].filter(Boolean);
+  const advice = [sheet.next_award && `The next BP arrives on ${sheet.next_award}.`, ...sheet.advice].filter(Boolean);
   return element(
     "article",
     {},
@@ -72,7 +73,7 @@ function statement(sheet, close) {
       "div",
       { class: "accounts" },
       account("Earned", earnings, sheet.earned),
-      account("Spent", sheet.costs, sheet.spent),
+      account("Spent", sheet.costs.map(({ item, detail, points }) => [item, detail, points]), sheet.spent),
       account("Purchases since approval", purchases, null),
     ),
   );

@@ -10,7 +10,7 @@ from wikibot.auditing.statement import Statement
 from wikibot.history.entries import PENDING_CLAIM, entry_text
 from wikibot.model.findings import all_read
 from wikibot.model.page import Text
-from wikibot.parsing.sheet import EARNED
+from wikibot.parsing.layout import EARNED
 from wikibot.wikitext.scanner import scan
 from wikibot.words import counted
 

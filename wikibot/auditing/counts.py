@@ -12,10 +12,10 @@ from wikibot.ledger import LedgerLine
 from wikibot.model.findings import Finding, define
 from wikibot.model.page import Revision
 from wikibot.model.summaries import Job
-from wikibot.parsing.sheet import COUNT_FIELDS, EARNED, FORTUNE, NEXT_AWARD, SPENT
+from wikibot.parsing.layout import COUNT_FIELDS, EARNED, FORTUNE, NEXT_AWARD, SPENT
 from wikibot.systems.assembly import Sheet
 from wikibot.wikitext.dates import read_date
-from wikibot.wikitext.markup import Unreadable, is_nothing, plain
+from wikibot.wikitext.markup import Unreadable, is_nothing, strict_text
 from wikibot.wikitext.numbers import points
 from wikibot.words import quoted
 
@@ -103,7 +103,7 @@ def _difference(before: Sequence[LedgerLine], after: Sequence[LedgerLine]) -> li
 
 def _number(sheet: Sheet | None, name: str) -> int | None:
     try:
-        return points(plain(sheet.values[name].raw)) if sheet and name in sheet.values else None
+        return points(strict_text(sheet.values[name].raw)) if sheet and name in sheet.values else None
     except Unreadable:
         return None
 

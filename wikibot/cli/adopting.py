@@ -10,8 +10,8 @@ from wikibot.adoption.proposal import Proposal
 from wikibot.adoption.saving import edits_for
 from wikibot.cli.options import apply_option, format_option, shared_options
 from wikibot.cli.session import session
-from wikibot.cli.terminal import STYLES, add_row, say, show, table
 from wikibot.config.options import Options
+from wikibot.terminal import STYLES, add_row, say, show, table
 from wikibot.words import counted, signed
 
 _RESULTS = {"adopt": "ready", "held": "held for staff", "no-sheet": "with no sheet", "done": "done before"}

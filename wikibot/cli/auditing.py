@@ -8,14 +8,14 @@ import click
 from wikibot.auditing.batch import audit_as_asked
 from wikibot.auditing.statement import Report
 from wikibot.cli.options import format_option, shared_options
-from wikibot.cli.statements import show_comparison, show_report
-from wikibot.cli.terminal import emit, emit_json
 from wikibot.config.options import Options
 from wikibot.errors import WikibotError
 from wikibot.reports.comparison import comparison_data
 from wikibot.reports.data import report_json
 from wikibot.reports.spreadsheet import report_csv
+from wikibot.reports.text import show_comparison, show_report
 from wikibot.reports.webpage import report_html
+from wikibot.terminal import emit, emit_json
 from wikibot.wikitext.quoting import one_line
 
 log = logging.getLogger(__name__)

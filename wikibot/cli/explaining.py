@@ -6,8 +6,8 @@ import click
 
 from wikibot.auditing.catalogue import check_named, checks_by_topic
 from wikibot.cli.options import format_option
-from wikibot.cli.terminal import STYLES, emit, paragraph, say
 from wikibot.model.findings import CHECKS, Check
+from wikibot.terminal import STYLES, emit, paragraph, say
 
 _MEANINGS = {
     "error": "it breaks a rule, and the player can fix it",

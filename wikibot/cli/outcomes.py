@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from fractions import Fraction
 
-from wikibot.cli.terminal import add_row, say, show, table
 from wikibot.reports.data import SCHEMA
 from wikibot.systems.play import Comparison, Odds, Resolution, any_success, is_success
+from wikibot.terminal import add_row, say, show, table
 from wikibot.words import number
 
 _BAR_WIDTH = 24

@@ -10,11 +10,11 @@ import click
 from wikibot.cli import outcomes
 from wikibot.cli.contestants import seat
 from wikibot.cli.options import format_option, shared_options
-from wikibot.cli.terminal import emit_json
 from wikibot.config.options import Options
 from wikibot.errors import WikibotError
 from wikibot.systems.play import Option, Referee, Request, Usage
 from wikibot.systems.registry import SYSTEMS
+from wikibot.terminal import emit_json
 from wikibot.words import listed
 
 _Answer = Callable[..., None]

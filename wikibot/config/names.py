@@ -7,8 +7,8 @@ from typing import Any
 from wikibot.config.settings import Settings
 from wikibot.errors import WikibotError
 from wikibot.model.content import ENTRY, PLOT, POWER
+from wikibot.parsing.layout import ABOUT_FIELDS, COUNT_FIELDS, Layout
 from wikibot.parsing.records import ENTRY_FIELDS, ENTRY_TYPES, PLOT_FIELDS, POWER_FIELDS
-from wikibot.parsing.sheet import ABOUT_FIELDS, COUNT_FIELDS, Layout
 from wikibot.parsing.vocabulary import NOTHING, STANDARD_TEMPLATES, Vocabulary
 from wikibot.systems.base import System
 from wikibot.wikitext.dates import MONTHS

@@ -19,7 +19,9 @@ _CELL_ATTRIBUTES = {"style", "class", "width", "align", "valign", "colspan", "ro
 _PREFIX = r"(?:[^\s:{}|#]{1,30} ?: ?)?"
 
 
-class DamageFinder:
+class BrokenTemplateFinder:
+    """Looks for the names of known templates, and explains each that is not a complete call."""
+
     def __init__(self, vocabulary: Vocabulary) -> None:
         self._vocabulary = vocabulary
         self._roles = {name: role for name, role in vocabulary.roles.items() if role != POWER}
@@ -29,8 +31,8 @@ class DamageFinder:
         self._runs_on = re.compile(rf"{_PREFIX}((?i:{names}))(?:[ \t]*\n|\s[^=]*=)")
         self._meant = lru_cache(maxsize=5_000)(self._template_meant)
 
-    def of_refused(self, text: str, reason: str) -> tuple[Damage, ...]:
-        """A page that is not read still has to be known as a sheet's or a plot's."""
+    def in_refused_page(self, text: str, reason: str) -> tuple[Damage, ...]:
+        """Find the templates named on a page that is past a limit, so that the page is still reported."""
         first: dict[str | None, int] = {}
         for mention in islice(self._mention.finditer(text), 100_000):
             first.setdefault(self._role(mention[1]), mention.start())
@@ -39,7 +41,7 @@ class DamageFinder:
 
     def find(self, page: ScannedPage, uses: list[Use]) -> list[Damage]:
         kinds = (self._in_functions(uses), self._closed_early(page, uses), self._misnamed(page))
-        return [damage for kind in (*kinds, self._unseen(page)) for damage in islice(kind, _MOST)]
+        return [damage for kind in (*kinds, self._not_calls(page)) for damage in islice(kind, _MOST)]
 
     def _role(self, written: str) -> str | None:
         return self._roles.get(self._by_folded.get(fold(written), ""))
@@ -49,7 +51,7 @@ class DamageFinder:
         return (Damage(use.role, use.line, None, reason) for use in uses if use.hidden)
 
     def _closed_early(self, page: ScannedPage, uses: list[Use]) -> Iterator[Damage]:
-        """Either the braces that were meant to close it are left over, or a field follows at once."""
+        """Find calls whose }} comes too soon: a field follows it at once, or before a spare }}."""
         has_spare_braces = page.live.count("}}") > len(page.calls)
         for use in uses[:_MOST]:
             call, stray = page.calls[use.start], None
@@ -69,7 +71,7 @@ class DamageFinder:
                 yield Damage(self._roles[meant], page.line(call.start), None, reason)
 
     def _template_meant(self, written: str, has_fields: bool) -> str | None:
-        """The template whose name this one misspells, or runs into the first field."""
+        """Return the known template that a name misspells, or joins to its first field with no pipe."""
         name = self._vocabulary.dialect.template_name(written)
         if name in self._vocabulary.roles:
             return None
@@ -85,7 +87,7 @@ class DamageFinder:
                 return known
         return None
 
-    def _unseen(self, page: ScannedPage) -> Iterator[Damage]:
+    def _not_calls(self, page: ScannedPage) -> Iterator[Damage]:
         for mention in self._mention.finditer(page.text):
             if mention.start() - 1 in page.calls or not (role := self._role(mention[1])):
                 continue
@@ -96,7 +98,7 @@ class DamageFinder:
 
 
 def _cause(page: ScannedPage, mention: re.Match[str]) -> tuple[int, str] | None:
-    """Where and why a template's name is not the start of a call."""
+    """Return where and why a mention of a template fails to be a call. None if it is not meant as one."""
     brace, found = mention.start(), page.found
     has_two = page.text[brace - 1 : brace] == "{"
     if inert := span_at(found.inert, brace):

@@ -1,4 +1,7 @@
-"""Things that are held by name. Any words make a name, so whatever is not one must be caught here."""
+"""Checks a purchase that has a name and no rank, such as a power.
+
+Any words can be a name, so without this a placeholder, a heading or a remark would be charged for.
+"""
 
 import re
 
@@ -21,14 +24,14 @@ _SENTENCE = re.compile(
 _NOT_YET = re.compile(r"(?i)\((?:planned|future|wanted|later|next|lost|former(?:ly)?|not yet[^()]*)\)|\?$")
 
 
-def check_held(item: Item, name: str) -> None:
-    """Raise Unreadable unless an item that was read as a thing of this name surely is one."""
+def validate_item(item: Item, name: str) -> None:
+    """Raise Unreadable if a list item, read as a purchase called `name`, may be something else."""
     if leftover := _LEFT_OVER_MARKUP.search(name):
         cause = "a pipe is missing" if leftover[0] == "=" else "some markup is not closed"
         raise Unreadable(f"has {quoted(leftover[0])} in a name, so it seems that {cause}")
     refuse_placeholder(name)
     if not item.templates:
-        _check_written(item, name)
+        _check_plain_item(item, name)
 
 
 def refuse_placeholder(name: str) -> None:
@@ -36,7 +39,7 @@ def refuse_placeholder(name: str) -> None:
         raise Unreadable("does not name anything; leave it out until there is something to name")
 
 
-def _check_written(item: Item, name: str) -> None:
+def _check_plain_item(item: Item, name: str) -> None:
     if item.text.endswith(":") or (_LABEL.fullmatch(fold(name)) and ":" in item.text):
         raise Unreadable("looks like a heading or a label, and a list has none")
     if item.indented or item.text.startswith("("):

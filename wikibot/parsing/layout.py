@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from wikibot.parsing.vocabulary import Vocabulary
-from wikibot.wikitext.markup import shown
+from wikibot.wikitext.markup import display_text
 from wikibot.words import fold, squashed
 
 EARNED, SPENT, FORTUNE, NEXT_AWARD = COUNT_FIELDS = ("bp earned", "bp spent", "fortune", "next award")
@@ -19,6 +19,8 @@ _NUMBERED = re.compile(r"(.*?) ?(\d{0,3})")
 
 @dataclass(frozen=True)
 class Layout:
+    """The fields in which one game's sheet holds purchases: as a rank, as text, or as a list."""
+
     ranks: tuple[str, ...]
     texts: tuple[str, ...]
     lists: Mapping[str, str]
@@ -28,15 +30,17 @@ class Layout:
     """Words in values that a wiki may map its own to."""
 
 
-class Named(NamedTuple):
+class StandardName(NamedTuple):
+    """The bot's name for a field. `Skill 2` has the name `skills`, the key `skill2` and the number `2`."""
+
     name: str
-    """Our name for the field."""
-    slot: str
-    """The name, with its number if it has one."""
+    key: str
     number: str = ""
 
 
 class FieldNames:
+    """Recognizes a game's fields, in any spelling and under the names that a wiki has mapped to them."""
+
     def __init__(self, role: str, layout: Layout, vocabulary: Vocabulary) -> None:
         self.role, self.layout, self.vocabulary = role, layout, vocabulary
         self.mapped = vocabulary.fields.get(role, {})
@@ -56,14 +60,14 @@ class FieldNames:
     def is_ignored(self, written: str) -> bool:
         return fold(written) in self.vocabulary.ignored
 
-    def _find(self, written: str) -> Named | None:
-        text = shown(written)
+    def _find(self, written: str) -> StandardName | None:
+        text = display_text(written)
         if self.is_ignored(text) or "\n" in written:
             return None
         ours = self.vocabulary.ours(self.role, text)
         if name := self._names.get(squashed(ours)):
-            return Named(name, name)
+            return StandardName(name, name)
         numbered = _NUMBERED.fullmatch(ours[:100])
         if numbered and (name := self._lists.get(squashed(self.vocabulary.ours(self.role, numbered[1])))):
-            return Named(name, self.layout.lists[name] + numbered[2], numbered[2])
+            return StandardName(name, self.layout.lists[name] + numbered[2], numbered[2])
         return None

@@ -9,7 +9,7 @@ from wikibot.model.findings import Finding, Spot
 from wikibot.parsing import checks
 from wikibot.parsing.layout import FieldNames
 from wikibot.wikitext.calls import COMMENT, Span, without_comments
-from wikibot.wikitext.markup import shown
+from wikibot.wikitext.markup import display_text
 from wikibot.wikitext.numbers import NUMBER, is_rank
 from wikibot.wikitext.scanner import PastLimit, blank_out, scan
 from wikibot.words import LETTER, fold, quoted
@@ -24,8 +24,8 @@ _PIPED = re.compile(r"\|\s*+([^|=\n]{1,40}?) *+=")
 _MOST = 200
 
 
-def swallowed(field: Field, names: FieldNames) -> Iterator[Finding]:
-    """The first field that stands inside this one."""
+def check_swallowed_fields(field: Field, names: FieldNames) -> Iterator[Finding]:
+    """Report a field that has become part of this one's name or value, because a delimiter is missing."""
     if "\n" in field.written or ":" in field.written:
         yield from _run_together(field, names)
     if "=" not in field.raw and "\n" not in field.raw:
@@ -40,15 +40,21 @@ def swallowed(field: Field, names: FieldNames) -> Iterator[Finding]:
         return
 
 
-def nameless(field: Field, after: str | None, is_ours: bool, names: FieldNames) -> Iterator[Finding]:
-    """`after` is our name for the field before it. A wiki's own template may well show text by position."""
-    text, at = shown(field.raw), Spot(None, field.line)
+def check_unnamed_argument(
+    field: Field, after: str | None, is_installed: bool, names: FieldNames
+) -> Iterator[Finding]:
+    """Report text that follows a pipe and has no field name. `after` names the field before it.
+
+    It is an error if it looks like a purchase. Otherwise it is a warning, and only in a template that `init`
+    installed, because a wiki's own template may show arguments by position.
+    """
+    text, at = display_text(field.raw), Spot(None, field.line)
     subject = quoted(text or field.raw)
     is_cut_off = after in names.layout.lists or (after in names.purchases and _is_rank(text, names))
     if is_cut_off or _starts_with_purchase(text, names):
         fix = "Write a field as “| name = value”, and separate a list's items with commas."
         yield checks.SWALLOWED_FIELD(f"{subject} has no field name.", fix, at, subject=subject)
-    elif is_ours:
+    elif is_installed:
         fix = "Give it a field name, or move it out of the sheet."
         yield checks.STRAY_TEXT(f"{subject} is in no field.", fix, at, subject=subject)
 
@@ -63,7 +69,7 @@ def _starts_with_purchase(text: str, names: FieldNames) -> bool:
 
 
 def _run_together(field: Field, names: FieldNames) -> Iterator[Finding]:
-    """A field with no equals sign becomes part of the next one's name, if that has no pipe."""
+    """Report `| combat 2` followed by a line `craft = 1`, which the wiki reads as one long field name."""
     lines = field.written.split("\n")
     has_purchase = any(_starts_with_purchase(line.strip(), names) for line in lines[:5])
     if has_purchase and not names.find(field.written) and not names.is_ignored(field.written):
@@ -75,7 +81,7 @@ def _run_together(field: Field, names: FieldNames) -> Iterator[Finding]:
 
 
 def _in_comments(field: Field, names: FieldNames) -> Iterator[Finding]:
-    """A comment that was left open runs on to the end of the next one."""
+    """Report a comment that was left open, and so hides every field up to the end of the next comment."""
     for comment in COMMENT.finditer(field.raw):
         hidden = _PIPED.findall(comment[0].rpartition("<!--")[0])
         if inner := next(filter(names.is_purchase, hidden[:_MOST]), None):
@@ -87,7 +93,7 @@ def _in_comments(field: Field, names: FieldNames) -> Iterator[Finding]:
 
 
 def _own_text(raw: str, tags: frozenset[str]) -> str:
-    """A value without the places where an equals sign is at home: templates, tags and web addresses."""
+    """Blank out a value's templates, tags and web addresses, in which an equals sign is normal."""
     if "{{" in raw or "<" in raw:
         try:
             found = scan(raw, tags, in_template=True)
@@ -99,8 +105,9 @@ def _own_text(raw: str, tags: frozenset[str]) -> str:
 
 
 def _inner_fields(text: str, field: Field, names: FieldNames) -> Iterator[tuple[int, str]]:
-    host = names.find(field.written)
-    is_list = host is not None and host.name in names.layout.lists
+    """Yield the position and name of each `craft = 1` or `craft: 1` inside a field's value."""
+    outer = names.find(field.written)
+    is_list = outer is not None and outer.name in names.layout.lists
     for equals in _EQUALS.finditer(text):
         before = text[max(0, equals.start() - 100) : equals.start()].rstrip(" \t")
         phrases = _WORDS.findall(before[-60:].rpartition("=")[2])
@@ -116,10 +123,10 @@ def _inner_fields(text: str, field: Field, names: FieldNames) -> Iterator[tuple[
             is_field = not is_item and (not lead.strip() or _is_rank("".join(value[:1]), names))
         else:
             # In running prose, only what begins a line is taken for a field.
-            is_field = not lead.strip() or host is not None or len(lead.split()) <= 2
+            is_field = not lead.strip() or outer is not None or len(lead.split()) <= 2
         if is_field:
             yield equals.start(), inner
     if not is_list:
         for line in _LABEL_LINE.finditer(text, 0, limits.FIELD_CHARACTERS):
-            if host and names.is_ranked(line[1]):
+            if outer and names.is_ranked(line[1]):
                 yield line.start(1), line[1]

@@ -8,7 +8,7 @@ from wikibot.model.content import POWER, Field
 from wikibot.model.findings import Finding, Spot
 from wikibot.parsing import checks
 from wikibot.parsing.layout import FieldNames
-from wikibot.wikitext.markup import Unreadable, is_nothing, shown, whole
+from wikibot.wikitext.markup import Unreadable, display_text, is_nothing, parse_value
 from wikibot.wikitext.numbers import NUMBER, rank, with_dots
 from wikibot.wikitext.scanner import PastLimit, scan
 from wikibot.words import fold, nearest, quoted
@@ -37,17 +37,18 @@ _RANKED_NAME = re.compile(rf"(?:^|[,;\n*]) *+([^\W\d][\w ]{{1,30}}?) ?[: ] ?{NUM
 _HIGHEST_LIKELY_RANK = 10
 
 
-class Lookalikes:
+class MisspelledFields:
+    """Checks the fields that a game does not have: `combta` is an error, `occult` a warning, `age` fine."""
+
     def __init__(self, names: FieldNames) -> None:
         self._names, self._layout = names, names.layout
         self._ranks = [*names.layout.ranks, *filter(names.is_ranked, names.mapped)]
         others = [*names.layout.texts, *names.layout.lists, *names.layout.lists.values(), *names.mapped]
         self._others = [name for name in others if names.is_purchase(name) and not names.is_ranked(name)]
         self._misspelt = lru_cache(maxsize=5_000)(self._misspelling_of)
-        self._akin = lru_cache(maxsize=5_000)(self._akin_to)
+        self._sounds_like_purchase = lru_cache(maxsize=5_000)(self._name_sounds_like_purchase)
 
     def findings(self, field: Field) -> Iterator[Finding]:
-        """For a field that the game does not have."""
         name, at = fold(field.written)[:100], Spot(fold(field.written), field.line)
         if not field.raw or self._names.is_ignored(field.written):
             return
@@ -58,9 +59,8 @@ class Lookalikes:
             fix = "Correct the name. If it is something else, ask an admin to add it to ignore_fields."
             yield checks.UNKNOWN_TRAIT(message, fix, at, subject=name)
             return
-        if (self._akin(name, has_rank and value != 0) and _has_content(field.raw)) or self._holds_purchase(
-            field.raw
-        ):
+        is_suspect = self._sounds_like_purchase(name, has_rank and value != 0) and _has_content(field.raw)
+        if is_suspect or self._holds_purchase(field.raw):
             message = f"The game has no field {quoted(field.written)}, so nothing in it is counted."
             fix = "Move any purchase to its own field. Otherwise, ask an admin to add this to ignore_fields."
             yield checks.NOT_COUNTED(message, fix, at, subject=name)
@@ -69,9 +69,9 @@ class Lookalikes:
         if len(raw) > 200:
             return None
         try:
-            return rank(with_dots(whole(raw)), self._layout.rank_words).value
+            return rank(with_dots(parse_value(raw)), self._layout.rank_words).value
         except Unreadable:
-            leading = re.match(r"[+−–-]?(\d)\b", shown(raw))
+            leading = re.match(r"[+−–-]?(\d)\b", display_text(raw))
             return int(leading[1]) if leading else None
 
     def _misspelling_of(self, name: str, has_rank: bool) -> str | None:
@@ -84,7 +84,7 @@ class Lookalikes:
             meant = next((rank for rank in self._ranks if name in (f"{rank}ing", f"{rank}s")), None)
         return meant or nearest(stem, same_start, cutoff=0.8 if len(stem) > 5 else 0.85)
 
-    def _akin_to(self, name: str, has_rank: bool) -> bool:
+    def _name_sounds_like_purchase(self, name: str, has_rank: bool) -> bool:
         """Whether a name is one that a player might take for a field of the game."""
         words = re.findall(r"[^\W\d_]+", name)
         ours = [word for word in words if self._names.is_purchase(word)]
@@ -112,4 +112,4 @@ class Lookalikes:
 
 
 def _has_content(raw: str) -> bool:
-    return "{{" in raw or not is_nothing(shown(raw))
+    return "{{" in raw or not is_nothing(display_text(raw))

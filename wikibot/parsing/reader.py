@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from wikibot import limits
 from wikibot.model.content import POWER, Content, Damage, Field, Use, is_sheet
-from wikibot.parsing.broken_templates import OPEN_COMMENT, DamageFinder
+from wikibot.parsing.broken_templates import OPEN_COMMENT, BrokenTemplateFinder
 from wikibot.parsing.vocabulary import Vocabulary
 from wikibot.wikitext.calls import Call, argument_name, without_comments
 from wikibot.wikitext.optout import declines_messages
@@ -15,11 +15,13 @@ from wikibot.wikitext.scanner import PastLimit
 
 
 class Reader:
+    """Finds the sheets, entries and plots in a text, and splits each into fields. It applies no rules."""
+
     def __init__(self, vocabulary: Vocabulary) -> None:
         self.vocabulary = vocabulary
         self.dialect = dialect = vocabulary.dialect
         self._template_name = lru_cache(maxsize=5_000)(dialect.template_name)
-        self._damage = DamageFinder(vocabulary)
+        self._broken = BrokenTemplateFinder(vocabulary)
         substs, redirects = (
             "|".join(map(re.escape, words)) for words in (dialect.subst_words, dialect.redirect_words)
         )
@@ -28,7 +30,7 @@ class Reader:
 
     @property
     def edition(self) -> object:
-        """Everything, apart from the program, on which reading a text depends."""
+        """The settings that affect what `read` returns. Stored results are dropped when these change."""
         dialect, vocabulary = self.dialect, self.vocabulary
         templates = sorted(vocabulary.roles.items()), sorted(vocabulary.own_templates)
         return templates, dialect.titles, sorted(dialect.tags), dialect.subst_words, dialect.redirect_words
@@ -37,12 +39,12 @@ class Reader:
         try:
             return self._read(text)
         except PastLimit as limit:
-            return Content(damage=self._damage.of_refused(text, str(limit)), refusal=str(limit))
+            return Content(damage=self._broken.in_refused_page(text, str(limit)), refusal=str(limit))
 
     def _read(self, text: str) -> Content:
         page = ScannedPage(text, self.dialect.tags)
         uses = list(self._uses(page))
-        damage = self._damage.find(page, uses)
+        damage = self._broken.find(page, uses)
         if (opener := page.found.open_comment) is not None:
             # What the comment hides is read too, so that closing it is not taken for writing it.
             rest = text[opener:].replace("<!--", "    ")
@@ -111,5 +113,5 @@ def _named_field(written: str, equals: int, line: int) -> Field:
 
 
 def _trimmed(value: str) -> str:
-    """Line ends before a value stay, because they tell on which line each item stands."""
+    """Strip a value, but keep its leading line ends, from which its items' line numbers are counted."""
     return value.rstrip().lstrip(" \t")

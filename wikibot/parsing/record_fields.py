@@ -11,7 +11,7 @@ from wikibot.parsing import checks
 from wikibot.parsing.vocabulary import Vocabulary
 from wikibot.wikitext.calls import without_comments
 from wikibot.wikitext.dates import read_date
-from wikibot.wikitext.markup import Unreadable, is_nothing, plain, shown
+from wikibot.wikitext.markup import Unreadable, display_text, is_nothing, strict_text
 from wikibot.words import LETTER, fold, nearest, quoted
 
 ENTRY_FIELDS = ("type", "date", "bp", "note", "code", "confirmed")
@@ -51,7 +51,7 @@ class RecordFields:
 
     def _name(self, written: str) -> str:
         role = self.use.role
-        name = self.vocabulary.ours(role, shown(written))
+        name = self.vocabulary.ours(role, display_text(written))
         if role == PLOT and name != "characters" and (numbered := _NUMBERED.fullmatch(name[:100])):
             is_cast = self.vocabulary.ours(role, numbered[1]) in ("character", "characters")
             return f"characters {numbered[2]}" if is_cast else name
@@ -111,7 +111,7 @@ class RecordFields:
 
     def date(self) -> date | None:
         try:
-            text = plain(self.raw("date"))
+            text = strict_text(self.raw("date"))
             text = re.sub(f"{LETTER}+", lambda word: self._month(word[0]), text)
             return read_date(text, self.vocabulary.date_order) if text else None
         except Unreadable as reason:

@@ -9,7 +9,7 @@ from wikibot.model.content import PLOT, Use
 from wikibot.parsing.record_fields import ENTRY_FIELDS, PLOT_FIELDS, Fault, RecordFields
 from wikibot.parsing.vocabulary import NOTHING, Vocabulary
 from wikibot.wikitext.calls import without_comments
-from wikibot.wikitext.markup import Item, Unreadable, items, plain, refuse_templates, shown
+from wikibot.wikitext.markup import Item, Unreadable, display_text, parse_list, refuse_templates, strict_text
 from wikibot.wikitext.numbers import NUMBER, points
 from wikibot.wikitext.titles import USER, USER_TALK, Titles
 from wikibot.words import fold, listed, quoted
@@ -94,21 +94,21 @@ class Plot:
 
 def read_entry(use: Use, vocabulary: Vocabulary) -> Entry:
     fields = RecordFields(use, vocabulary)
-    kind = vocabulary.ours(use.role, shown(fields.raw("type")))
+    kind = vocabulary.ours(use.role, display_text(fields.raw("type")))
     if kind not in ENTRY_TYPES:
         fields.unreadable("type", f"is not {listed(ENTRY_TYPES, 'or')}")
     day, bp = fields.date(), None
     if kind in ("grant", "opening"):
         try:
-            bp = points(plain(fields.raw("bp")))
+            bp = points(strict_text(fields.raw("bp")))
         except Unreadable as reason:
             fields.unreadable("bp", reason if fields.raw("bp") else "is missing")
-    elif re.fullmatch(rf"(?i)(?=.*[1-9]){NUMBER}(?: ?bp)?", shown(fields.raw("bp"))):
+    elif re.fullmatch(rf"(?i)(?=.*[1-9]){NUMBER}(?: ?bp)?", display_text(fields.raw("bp"))):
         fields.unreadable("bp", "would not count, because only a grant or an opening has one")
-    code = fold(shown(fields.raw("code"))).replace(" ", "-") if kind == "waiver" else ""
+    code = fold(display_text(fields.raw("code"))).replace(" ", "-") if kind == "waiver" else ""
     if kind == "waiver" and not code:
         fields.fail("code", "it does not name the code of a finding")
-    note = shown(fields.raw("note"))
+    note = display_text(fields.raw("note"))
     return Entry(kind, day, bp, code, note, fields.confirmed, use.line, use.hidden, fields.fault)
 
 
@@ -119,7 +119,7 @@ def read_plot(use: Use, vocabulary: Vocabulary) -> Plot:
     mentions = []
     for field in [name for name in fields.fields if name.partition(" ")[0] == "characters"]:
         try:
-            for item in items(dialect.with_english_links(fields.raw(field))):
+            for item in parse_list(dialect.with_english_links(fields.raw(field))):
                 if vocabulary.ours(PLOT, item.text) == NOTHING:
                     continue
                 line = fields.line(field) + item.lines_down
@@ -138,7 +138,7 @@ def _plot_name(raw: str) -> str:
     written = " ".join(without_comments(raw).split())
     if written in ("{{PAGENAME}}", "{{FULLPAGENAME}}"):
         return ""
-    return written[:200] if "{{" in written else shown(raw)
+    return written[:200] if "{{" in written else display_text(raw)
 
 
 def _names_in(item: Item, titles: Titles) -> Iterator[str]:

@@ -16,6 +16,8 @@ NOTHING = "none"
 
 @dataclass(frozen=True, eq=False)
 class Vocabulary:
+    """Translates between a wiki's names for templates and fields ("theirs") and the bot's ("ours")."""
+
     roles: Mapping[str, str]
     """The role of each template, by its title without the namespace. Includes redirects."""
     own_templates: frozenset[str] = frozenset()

@@ -1,4 +1,4 @@
-"""What a change of rules would alter."""
+"""Compares two audits of the same sheets, to show whose totals or verdict new rules would change."""
 
 from typing import Any
 

@@ -24,7 +24,7 @@ def report_data(report: Report) -> dict[str, Any]:
 
 
 def report_json(report: Report) -> Iterator[str]:
-    """The same as JSON text, a sheet at a time, which halves the memory that a large game takes."""
+    """Yield `report_data` as JSON, a sheet at a time, which halves the memory that a large game takes."""
     head, _, tail = json.dumps(report_data(replace(report, sheets=()))).partition('"sheets": []')
     yield f'{head}"sheets": ['
     for number, sheet in enumerate(report.sheets):

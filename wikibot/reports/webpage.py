@@ -1,4 +1,4 @@
-"""A report as one web page. Its script draws everything from data, as text and never as markup."""
+"""A report as one web page. Its script draws the JSON report, as text and never as markup."""
 
 import json
 from base64 import b64encode
@@ -6,12 +6,10 @@ from collections import defaultdict
 from datetime import date
 from hashlib import sha256
 from string import Template
-from typing import Any
 
 from wikibot import resources
 from wikibot.auditing.statement import Report, Statement
-from wikibot.model.findings import Finding
-from wikibot.sources.links import Links
+from wikibot.reports.data import report_data
 from wikibot.systems.registry import SYSTEMS
 from wikibot.version import __version__
 
@@ -19,12 +17,13 @@ _SCRIPTS = ("elements.js", "chart.js", "statement.js", "overview.js")
 
 
 def report_html(report: Report) -> str:
-    data = {
-        "asOf": report.as_of,
-        "sheets": [_sheet(sheet, report) for sheet in report.sheets],
-        "findings": [_finding(finding, report.links) for finding in report.findings],
-        "notices": report.notices,
-    }
+    data = report_data(report)
+    for sheet, statement in zip(data["sheets"], report.sheets, strict=True):
+        sheet["url"] = report.links.page(statement.title)
+        sheet["system"] = SYSTEMS[statement.system].title if statement.system else None
+        sheet["changes"] = changes_over_time(statement, report.as_of)
+        for purchase in sheet["purchases"]:
+            purchase["url"] = report.links.diff(purchase["revision"])
     style, script = _asset("style.css"), "\n".join(map(_asset, _SCRIPTS))
     return Template(_asset("page.html")).substitute(
         as_of=report.as_of,
@@ -52,45 +51,6 @@ def changes_over_time(sheet: Statement, as_of: date) -> list[tuple[date, int, in
             # The build is today's, even in a report on an earlier day.
             spent[max(start, min(purchase.date, as_of))] += purchase.points or 0
     return [(day, earned[day], spent[day]) for day in sorted({*earned, *spent})]
-
-
-def _sheet(sheet: Statement, report: Report) -> dict[str, Any]:
-    diff = report.links.diff
-    return {
-        "title": sheet.title,
-        "url": report.links.page(sheet.title),
-        "name": sheet.name,
-        "player": sheet.player,
-        "system": SYSTEMS[sheet.system].title if sheet.system else "",
-        "description": sheet.description,
-        "status": sheet.status,
-        "verdict": sheet.verdict,
-        "earned": sheet.earned,
-        "spent": sheet.spent,
-        "fortune": sheet.fortune,
-        "next": sheet.next_award,
-        "findings": [_finding(finding, report.links) for finding in sheet.findings],
-        "ledger": [(e.date, e.reason, e.points, e.vouched_by, diff(e.revision)) for e in sheet.ledger],
-        "costs": [(cost.item, cost.detail, cost.points) for cost in sheet.costs],
-        "purchases": [
-            (p.date, p.item, p.points, p.user, diff(p.revision), p.affordable) for p in sheet.purchases
-        ],
-        "changes": changes_over_time(sheet, report.as_of),
-        "advice": sheet.advice,
-    }
-
-
-def _finding(finding: Finding, links: Links) -> dict[str, Any]:
-    return {
-        "code": finding.code,
-        "severity": "waived" if finding.waived else finding.severity,
-        "page": finding.page,
-        "line": finding.line,
-        "message": finding.message,
-        "fix": finding.fix,
-        "paste": finding.paste,
-        "url": links.diff(finding.revision, finding.since),
-    }
 
 
 def _asset(name: str) -> str:

@@ -9,13 +9,13 @@ from typing import Any
 from wikibot.model.content import POWER, Use
 from wikibot.model.findings import Finding, Spot, all_read
 from wikibot.parsing import checks
-from wikibot.parsing.item_validation import check_held
-from wikibot.parsing.sheet import FieldSorter, Value
+from wikibot.parsing.item_validation import validate_item
+from wikibot.parsing.sheet import FieldSorter, SheetField
 from wikibot.parsing.vocabulary import NOTHING, Vocabulary
 from wikibot.systems.base import System, UnknownName
 from wikibot.systems.model import Build, Key, Trait
-from wikibot.wikitext.markup import Item, Template, Unreadable, shown, whole
-from wikibot.wikitext.scanner import without_comments
+from wikibot.wikitext.calls import without_comments
+from wikibot.wikitext.markup import Item, Template, Unreadable, display_text, parse_value
 from wikibot.words import nearest, quoted
 
 
@@ -23,7 +23,7 @@ from wikibot.words import nearest, quoted
 class Sheet:
     system: System[Any]
     use: Use
-    values: dict[str, Value]
+    values: dict[str, SheetField]
     build: Build
     """As much as could be read."""
     findings: tuple[Finding, ...]
@@ -33,12 +33,12 @@ class Sheet:
         return all_read(self.findings)
 
     def text(self, field: str) -> str:
-        return shown(self.values[field].raw) if field in self.values else ""
+        return display_text(self.values[field].raw) if field in self.values else ""
 
     def link(self, field: str) -> str:
         """The page that a field links to, if it has a link."""
         try:
-            return next(iter(whole(self.values[field].raw).links), "") if field in self.values else ""
+            return next(iter(parse_value(self.values[field].raw).links), "") if field in self.values else ""
         except Unreadable:
             return ""
 
@@ -72,10 +72,10 @@ class Assembler:
             findings.append(checks.NOT_COUNTED(message, fix, Spot(None, use.loose_powers[0]), subject=POWER))
         return Sheet(self.system, use, values, self.system.complete(build), tuple(findings))
 
-    def _read_field(self, value: Value) -> tuple[list[Trait], list[Finding]]:
+    def _read_field(self, value: SheetField) -> tuple[list[Trait], list[Finding]]:
         is_list, raw = value.name in self.layout.lists, self.vocabulary.dialect.with_english_links(value.raw)
         try:
-            found = self.system.split(value.name, raw) if is_list else [whole(raw)]
+            found = self.system.split(value.name, raw) if is_list else [parse_value(raw)]
         except Unreadable as reason:
             return [], [checks.unreadable(without_comments(raw), reason, value, "Rewrite it as plain text.")]
         results = [
@@ -86,7 +86,7 @@ class Assembler:
         ]
         return [r for r in results if isinstance(r, Trait)], [r for r in results if isinstance(r, Finding)]
 
-    def _read_item(self, value: Value, item: Item, is_list: bool) -> list[Trait | Finding]:
+    def _read_item(self, value: SheetField, item: Item, is_list: bool) -> list[Trait | Finding]:
         at, is_rank = Spot(value.field, value.line + item.lines_down), value.name in self.layout.ranks
         if item.templates:
             item = replace(item, templates=tuple(map(self._in_our_words, item.templates)))
@@ -96,7 +96,7 @@ class Assembler:
             results = list(self.system.read(value.name, item, self._translate))
             traits = [result for result in results if isinstance(result, Trait)]
             if traits and not traits[0].ranked:
-                check_held(item, traits[0].name)
+                validate_item(item, traits[0].name)
             return [replace(result, field=at.field, line=at.line) for result in results]
         except UnknownName as unknown:
             if self.sorter.names.is_ignored(unknown.name):

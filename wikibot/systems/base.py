@@ -5,10 +5,10 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 
 from wikibot.model.findings import Finding
-from wikibot.parsing.sheet import Layout
+from wikibot.parsing.layout import Layout
 from wikibot.systems.model import Build, Career, Cost, Funds, Trait
 from wikibot.systems.ruleset import Earning, Progression, Ruleset
-from wikibot.wikitext.markup import Item, Unreadable, items
+from wikibot.wikitext.markup import Item, Unreadable, parse_list
 
 if TYPE_CHECKING:
     from wikibot.systems.play import Referee
@@ -50,7 +50,7 @@ class System(ABC, Generic[RulesT]):
         return None
 
     def split(self, field: str, raw: str) -> Sequence[Item]:
-        return items(raw)
+        return parse_list(raw)
 
     @abstractmethod
     def read(self, field: str, item: Item, translate: Translate) -> Iterable[Trait | Finding]:

@@ -9,12 +9,14 @@ _INCLUSION_TAG = re.compile(r"</?(?:noinclude|onlyinclude)(?:\s[^<>]*+|/)?>", re
 
 
 class Span(NamedTuple):
+    """A range of positions in a text, without its end."""
+
     start: int
     end: int
 
 
 class Argument(NamedTuple):
-    """Offsets of what follows one pipe of a call."""
+    """Where one argument of a call starts (after its pipe), has its equals sign, and ends."""
 
     start: int
     equals: int | None
@@ -23,11 +25,13 @@ class Argument(NamedTuple):
 
 @dataclass(slots=True)
 class Call:
+    """One {{name|…}} in a text, whatever template it names."""
+
     start: int
     end: int
     name: str
     outline: str
-    """What stands between the braces, with all nested markup masked: each pipe left is this call's own."""
+    """The text between the braces, with NULs in place of nested markup, so each pipe starts an argument."""
     enclosing: tuple[int, ...]
     """Where each pair of braces around this call opens."""
 
@@ -42,7 +46,7 @@ class Call:
 
 
 def without_comments(text: str) -> str:
-    """Text less what the wiki drops before it reads a name or a value."""
+    """Remove comments and <noinclude> tags, as the wiki does before it reads a name or a value."""
     return _INCLUSION_TAG.sub("", COMMENT.sub("", text)) if "<" in text else text
 
 

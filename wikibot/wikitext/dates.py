@@ -2,7 +2,6 @@
 
 import re
 from datetime import date
-from functools import lru_cache
 from typing import Literal
 
 from wikibot.wikitext.markup import Unreadable
@@ -24,8 +23,8 @@ _SMALL_WORDS = ("of", "the", "st", "nd", "rd", "th", "de")
 _YEARS = range(1900, 2200)
 
 
-@lru_cache(maxsize=5_000)
 def read_date(text: str, order: DateOrder | None = None) -> date:
+    """Read a date in figures or English words. `order` settles 03/04/2024, which is otherwise Unreadable."""
     text = re.sub("[–−‐‑]", "-", _TIME.sub(" ", text)).strip(" ,.")
     if iso := _ISO.fullmatch(text):
         year, month, day = map(int, iso.groups())

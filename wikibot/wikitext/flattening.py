@@ -1,4 +1,12 @@
-"""Strips a value's markup. Control characters, which a page cannot hold, carry what matters of its shape."""
+"""Strips the markup from a value, and leaves the text that a reader sees.
+
+Links, templates and line breaks matter to a list, so control characters, which no page can contain, mark
+where they were: `[[Osk|him]]<br>{{dots|2}}` becomes LINK Osk LABEL him LINK_END BREAK CALL 0 CALL_END.
+HIDDEN_LINE stands for a line end in something unseen, such as a comment, so that line numbers stay right.
+
+Patterns remove the simple markup, and mwparserfromhell pairs up whatever tags and brackets are left. Given
+the whole job, it is slower, and it leaves an unpaired <b> or a link with '' in its title as text.
+"""
 
 import html
 import re
@@ -37,7 +45,7 @@ def flatten(raw: str) -> tuple[str, list[Call]]:
     """The text that a reader sees, and the templates that stand in it."""
     if not _ANY_MARKUP.search(raw):
         return raw, []
-    text, calls = _lift(_CONTROLS.sub("\ufffd", raw))
+    text, calls = _replace_preprocessed(_CONTROLS.sub("\ufffd", raw))
     text = _SIMPLE_LINK.sub(lambda link: _link(link[1], link[2]), _TAG.sub(_tidy_tag, text))
     text = _OVERSTRUCK.sub("", _EMPHASIS.sub("", _BOLD_LINE.sub(rf"\1{BOLD}''", _SWITCH.sub("", text))))
     if "<" in text or "[" in text:
@@ -45,8 +53,8 @@ def flatten(raw: str) -> tuple[str, list[Call]]:
     return _ENTITY.sub(lambda entity: _CONTROLS.sub("\ufffd", html.unescape(entity[0])), text), calls
 
 
-def _lift(text: str) -> tuple[str, list[Call]]:
-    """Take out what the wiki's preprocessor handles: templates, comments and extension tags."""
+def _replace_preprocessed(text: str) -> tuple[str, list[Call]]:
+    """Replace what the wiki's preprocessor handles: templates, comments and extension tags."""
     if "{{" not in text and "<" not in text:
         return text, []
     found = scan(text)
@@ -59,26 +67,27 @@ def _lift(text: str) -> tuple[str, list[Call]]:
             continue
         pieces.append(text[position:start])
         if start in starts:
-            pieces.append(f"{CALL}{len(calls)}{CALL_END}{_lines_of(text[start:end])}")
+            pieces.append(f"{CALL}{len(calls)}{CALL_END}{_hidden_lines(text[start:end])}")
             calls.append(starts[start])
         else:
-            pieces.append(_inert(text[start:end]))
+            pieces.append(_inert_text(text[start:end]))
         position = end
     return "".join([*pieces, text[position:]]), calls
 
 
-def _inert(markup: str) -> str:
+def _inert_text(markup: str) -> str:
+    """Return what a comment, or an extension tag such as <nowiki> or <ref>, shows in the line."""
     name = re.split(r"[\s/>]", markup[1:], maxsplit=1)[0].lower()
     if name in LITERAL_TAGS:
         literal = markup.partition(">")[2].rpartition("<")[0]
         return escape(literal, "<['")
     if name.startswith("!--") or name in ("includeonly", "references"):
-        return _lines_of(markup)
+        return _hidden_lines(markup)
     # The digits on either side of a footnote must not join.
-    return (" " if name == "ref" else PICTURE) + _lines_of(markup)
+    return (" " if name == "ref" else PICTURE) + _hidden_lines(markup)
 
 
-def _lines_of(unseen: str) -> str:
+def _hidden_lines(unseen: str) -> str:
     return HIDDEN_LINE * (unseen.count("\n") + unseen.count(HIDDEN_LINE))
 
 
@@ -94,7 +103,7 @@ def _link(target: str, label: str | None) -> str:
 
 
 def _tidy_tag(tag: re.Match[str]) -> str:
-    """Drop the tags that need no pairing and every attribute, on which the parser can be very slow."""
+    """Drop a tag that needs no partner. Strip the attributes of others, which slow mwparserfromhell down."""
     if not tag[2]:
         return "&lt;"
     name, attributes = tag[2].lower(), tag[3] or ""
@@ -144,6 +153,6 @@ def _visible_node(node: Any) -> str:
 def _visible_tag(tag: Any) -> str:
     name = str(tag.tag)
     if name in _STRIKING_TAGS or tag.attributes:
-        return " " + _lines_of(str(tag))
+        return " " + _hidden_lines(str(tag))
     gap = BREAK if name in ("div", "center", "blockquote") else " " if name in ("sup", "sub") else ""
     return f"{gap}{_visible(tag.contents)}{gap}"

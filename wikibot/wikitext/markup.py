@@ -34,6 +34,8 @@ class Unreadable(ValueError):
 
 @dataclass(frozen=True)
 class Template:
+    """A template inside a value, such as {{Power}}, with its arguments as wikitext."""
+
     name: str
     arguments: dict[str, str]
     repeated: tuple[str, ...] = ()
@@ -42,14 +44,16 @@ class Template:
 
 @dataclass(frozen=True)
 class Item:
+    """A value, or one item of a list, with its markup removed."""
+
     text: str
-    """What is left when the templates are taken out."""
+    """The visible text, without any templates."""
     lines_down: int
     """How many lines below the start of the value it stands."""
     links: tuple[str, ...] = ()
     templates: tuple[Template, ...] = ()
     joint: str = ""
-    """What parts it from the item before, if they share a line: a comma, say."""
+    """The separator before it, such as a comma. Empty if it starts a line."""
     wrapped: bool = False
     """It begins a line with no bullet, so it may be the rest of the line before."""
     indented: bool = False
@@ -86,19 +90,19 @@ def is_nothing(text: str) -> bool:
 
 @lru_cache(maxsize=20_000)
 def parse_value(raw: str) -> Item:
-    """A value as one item, whatever commas it has."""
+    """Read a value as one item, whatever commas it has. Raises Unreadable."""
     return _item(*_flattened(raw))
 
 
 def strict_text(raw: str) -> str:
-    """The text of a value that has no business holding a template."""
+    """Return a value's visible text. Raises Unreadable if a template or a picture may show more."""
     item = parse_value(raw)
     refuse_templates(item)
     return item.text
 
 
 def display_text(raw: str) -> str:
-    """The text of a value that decides nothing, such as a name or a note. Never fails."""
+    """Return the visible text of a value that is only displayed, such as a note. Never raises."""
     try:
         return parse_value(raw).text
     except Unreadable:
@@ -112,9 +116,8 @@ def refuse_templates(item: Item) -> None:
         raise Unreadable("has a picture or a bare link where the bot needs words or a number")
 
 
-@lru_cache(maxsize=20_000)
 def parse_list(raw: str) -> tuple[Item, ...]:
-    """A value as a list. A comma inside a link or brackets does not split it."""
+    """Read a value as a list. A comma inside a link or brackets does not split it."""
     flat, templates = _flattened(raw)
     found: list[Item] = []
     lines_down, indents, has_headings = 0, set[int](), False

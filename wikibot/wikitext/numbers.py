@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from wikibot import limits
-from wikibot.wikitext.markup import Item, Unreadable, plain, refuse_templates
+from wikibot.wikitext.markup import Item, Unreadable, refuse_templates, strict_text
 from wikibot.words import fold, signed
 
 MINUS = "-–−‐‑‒—－"
@@ -24,9 +24,10 @@ _DOUBTFUL_DASH = "has a dash that may or may not be a minus sign"
 
 
 class Rank(NamedTuple):
+    """A trait's rank as it was written: `2 (Spears)` has the value 2 and one remark."""
+
     value: int
     remarks: tuple[str, ...]
-    """Bracketed words that are not a rank, such as a specialty."""
 
 
 def integer(text: str) -> int:
@@ -46,7 +47,7 @@ def points(text: str) -> int:
 def with_dots(item: Item) -> str:
     """An item's text, with a {{dots|2}} turned into its number."""
     if len(item.templates) == 1 and fold(item.templates[0].name).removeprefix("template:") == "dots":
-        count = plain(item.templates[0].arguments.get("1", ""))
+        count = strict_text(item.templates[0].arguments.get("1", ""))
         if not count:
             raise Unreadable("has dots with no number")
         head, bracket, rest = item.text.partition("(")
@@ -111,6 +112,7 @@ def _outside_brackets(text: str) -> str:
 
 
 def _stated(text: str, words: Mapping[str, int]) -> list[int]:
+    """Return each rank that a text states: one for "2", two for "+2 Mastered", none for "lots"."""
     if _NUMBER.fullmatch(text):
         return [integer(text)]
     if fold(text) in words:

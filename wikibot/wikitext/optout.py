@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from wikibot.wikitext.scanner import Scan, arguments_of, without_comments
+from wikibot.wikitext.calls import arguments_of, without_comments
+from wikibot.wikitext.scanner import Scan
 from wikibot.wikitext.titles import TEMPLATE, Titles
 from wikibot.words import fold
 
@@ -34,6 +35,6 @@ def _requests(text: str, found: Scan, titles: Titles) -> Iterator[tuple[str, dic
 
 
 def _account(written: str, titles: Titles) -> str:
-    """People also write an account as a link, or as the bot password's login."""
+    """Return the account name in `SheetBot`, `[[User:SheetBot]]` or a bot password's `SheetBot@audit`."""
     name = written.strip().strip("[]").partition("|")[0].partition("@")[0]
     return fold(titles.split(name)[1])

@@ -1,4 +1,4 @@
-"""A page's text beside its scan."""
+"""Questions about the surroundings of a template call."""
 
 import re
 from bisect import bisect
@@ -10,6 +10,8 @@ from wikibot.wikitext.scanner import blank_out, scan
 
 
 class ScannedPage:
+    """A page's text, together with what the scanner found in it."""
+
     def __init__(self, text: str, tags: frozenset[str]) -> None:
         self.text = text
         self.found = scan(text, tags)
@@ -19,7 +21,7 @@ class ScannedPage:
         self._position, self._line = 0, 1
 
     def line(self, position: int) -> int:
-        """Counts on from the position last asked for, so a pass over the page takes linear time."""
+        """Return a position's line number. Counting from the last call keeps a pass over a page linear."""
         if position < self._position:
             self._line -= self.text.count("\n", position, self._position)
         else:
@@ -50,6 +52,6 @@ class ScannedPage:
 
 
 def span_at(spans: list[Span], position: int) -> Span | None:
-    """Which of some ordered spans holds a position."""
+    """Find the span that contains a position. The spans must be in order."""
     index = bisect(spans, position, key=lambda span: span.start)
     return spans[index - 1] if index and position < spans[index - 1].end else None

@@ -38,9 +38,11 @@ class PastLimit(Exception):
 
 @dataclass(slots=True)
 class Scan:
+    """The template calls in a text, and the markup that hides part of it or is left open."""
+
     calls: list[Call] = field(default_factory=list)
     unclosed: list[Span] = field(default_factory=list)
-    """Openers that nothing closes, outermost first."""
+    """Each {{, [[, -{ or heading that is never closed, outermost first."""
     inert: list[Span] = field(default_factory=list)
     """Comments, and tags whose content is not part of the wikitext around them."""
     open_comment: int | None = None
@@ -49,6 +51,8 @@ class Scan:
 
 @dataclass(slots=True)
 class _Opener:
+    """A run of `count` opening characters, such as {{ or [[, that has not been closed yet."""
+
     mark: str
     start: int
     count: int
@@ -56,9 +60,10 @@ class _Opener:
     outlined: int = 0
     """How many characters the outline has."""
     wants_equals: bool = False
+    """The current argument has no equals sign yet, so one that starts a line is not a heading."""
 
     def add(self, own: str, position: int) -> None:
-        """Take text that is in no nested markup. Whatever was passed over to reach it is masked."""
+        """Add text from `position` to the outline, and mask the nested markup that came before it."""
         offset = position - self.start - self.count
         self.outline.append(_MASK * (offset - self.outlined) + own)
         self.outlined = offset + len(own)
@@ -90,7 +95,7 @@ def scan(text: str, tags: frozenset[str] = COMMON_TAGS, *, in_template: bool = F
 
 @cache
 def _tokens(tags: frozenset[str]) -> dict[str, re.Pattern[str]]:
-    """What can come next, by the innermost opener: only its own closer means anything."""
+    """For each kind of opener, match the tokens that matter inside it: any opener, and its own closer."""
     names = "|".join(map(re.escape, sorted({*tags, *_INCLUSION_TAGS, "includeonly"})))
     anywhere = rf"\{{\{{+|<!--|<(?i:{names})(?=\s|/>|>)"
     nested = rf"{anywhere}|\[\[+|-\{{(?!\{{)"
@@ -172,7 +177,7 @@ class _Scanner:
         if self.text[end - 2] == "/":
             return self._inert(start, end)
         if name not in self.never_closed:
-            if closing := _closing_tag(name).search(self.text, end):
+            if closing := re.compile(rf"</{re.escape(name)}\s*>", re.I).search(self.text, end):
                 return self._inert(start, closing.end())
             self.never_closed.add(name)
         self.found.open_tags.append(start)
@@ -181,8 +186,3 @@ class _Scanner:
     def _inert(self, start: int, end: int) -> int:
         self.found.inert.append(Span(start, end))
         return end
-
-
-@cache
-def _closing_tag(name: str) -> re.Pattern[str]:
-    return re.compile(rf"</{re.escape(name)}\s*>", re.IGNORECASE)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from wikibot.model.findings import Finding
 from wikibot.parsing.checks import COMMA_IN_ITEM
-from wikibot.parsing.sheet import Layout
+from wikibot.parsing.layout import Layout
 from wikibot.systems.base import Translate
 from wikibot.systems.d6 import traits
 from wikibot.systems.d6.rules import Rules

@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from wikibot.model.findings import Finding
-from wikibot.parsing.sheet import Layout
+from wikibot.parsing.layout import Layout
 from wikibot.systems.base import System, Translate
 from wikibot.systems.d6 import parsing, traits
 from wikibot.systems.d6.checks import BUILD_CHECKS

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from wikibot.model.findings import Finding, Spot, define
-from wikibot.parsing.sheet import FORTUNE
+from wikibot.parsing.layout import FORTUNE
 from wikibot.systems.ffad import costs, traits
 from wikibot.systems.ffad.rules import Rules
 from wikibot.systems.model import Build, Funds, each

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from wikibot.model.findings import Finding
-from wikibot.parsing.sheet import Layout
+from wikibot.parsing.layout import Layout
 from wikibot.systems.base import System, Translate
 from wikibot.systems.ffad import costs, fortune, progression, traits
 from wikibot.systems.ffad.checks import BUILD_CHECKS
@@ -15,7 +15,7 @@ from wikibot.systems.ffad.parsing import Parser
 from wikibot.systems.ffad.rules import Rules
 from wikibot.systems.model import Build, Career, Cost, Funds, Trait, each
 from wikibot.systems.ruleset import Earning, Progression
-from wikibot.wikitext.markup import Item, items
+from wikibot.wikitext.markup import Item, parse_list
 from wikibot.words import fold
 
 if TYPE_CHECKING:
@@ -49,7 +49,7 @@ class FFaD(System[Rules]):
         return self.rules.earning
 
     def split(self, field: str, raw: str) -> Sequence[Item]:
-        return self._parser.regroup(field, items(raw))
+        return self._parser.regroup(field, parse_list(raw))
 
     def read(self, field: str, item: Item, translate: Translate) -> Iterable[Trait | Finding]:
         return self._parser.read(field, item, translate)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from wikibot.parsing.sheet import Layout
+from wikibot.parsing.layout import Layout
 from wikibot.systems.base import Translate, UnknownName
 from wikibot.systems.lotfp import traits
 from wikibot.systems.lotfp.rules import Rules

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from wikibot.model.findings import Finding
 from wikibot.parsing.item_validation import refuse_placeholder
-from wikibot.parsing.sheet import Layout
+from wikibot.parsing.layout import Layout
 from wikibot.systems.base import Translate, UnknownName
 from wikibot.systems.ffad import traits
 from wikibot.systems.ffad.parsing import named, races

@@ -14,7 +14,7 @@ from wikibot.systems.ffad.parsing.named import JOINER, LABEL_END, counted_as_one
 from wikibot.systems.ffad.traits import Effect
 from wikibot.systems.model import Trait
 from wikibot.wikitext.calls import without_comments
-from wikibot.wikitext.markup import Item, Template, Unreadable, is_nothing, plain, shown
+from wikibot.wikitext.markup import Item, Template, Unreadable, display_text, is_nothing, strict_text
 from wikibot.wikitext.numbers import FULL_DOTS, NUMBER, integer, points
 from wikibot.words import fold, listed, nearest, quoted
 
@@ -132,13 +132,15 @@ class EffectParser:
             return
         for field, raw in given.items():
             self._check_argument(field, raw, given)
-        name, scope, nature = (shown(given.get(field, "")) for field in ("name", "scope", "kind"))
-        if not (name := name or shown(given.get("1", ""))):
+        name, scope, nature = (display_text(given.get(field, "")) for field in ("name", "scope", "kind"))
+        if not (name := name or display_text(given.get("1", ""))):
             raise Unreadable("has a power with no name")
         refuse_placeholder(name)
         bonus, price = (_optional_number(given.get(field, ""), field) for field in ("bonus", "cost"))
         effect = kind(name, bonus, scope, price, translate(nature))
-        misplaced_price = price is None and re.search(r"(?i)\d ?bps?\b", " ".join(map(shown, given.values())))
+        misplaced_price = price is None and re.search(
+            r"(?i)\d ?bps?\b", " ".join(map(display_text, given.values()))
+        )
         misplaced_bonus = bonus is None and _FIGURE.search(f"{name}: {scope}")
         if misplaced_price or misplaced_bonus or _has_rank_for_bonus(effect):
             raise Unreadable("has a bonus or a price of a power outside its own field")
@@ -148,7 +150,7 @@ class EffectParser:
             yield checks.GIVEN_TWICE(message, "Keep one of the two.", subject=f"{effect.subject} {field}")
 
     def _check_argument(self, field: str, raw: str, given: Collection[str]) -> None:
-        text = shown(raw)
+        text = display_text(raw)
         if re.search(rf"(?i)\b(?:{'|'.join(POWER_FIELDS)}) ?=", text):
             raise Unreadable(f"is missing a pipe after a power's {field}")
         if field in POWER_FIELDS or (field == "1" and "name" not in given):
@@ -174,7 +176,7 @@ def _has_rank_for_bonus(effect: Effect) -> bool:
 
 def _optional_number(raw: str, field: str) -> int | None:
     try:
-        text = plain(raw)
+        text = strict_text(raw)
         if field == "cost" and fold(text) == "free":
             return 0
         return None if is_nothing(text) else points(text)

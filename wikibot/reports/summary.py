@@ -1,4 +1,4 @@
-"""A batch of sheets on one screen: what most needs attention comes first."""
+"""Many sheets as a table that fits one screen, with those that most need attention first."""
 
 import textwrap
 from collections import Counter
@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from wikibot.auditing.statement import Report, Statement
-from wikibot.cli.terminal import (
+from wikibot.model.findings import Finding
+from wikibot.terminal import (
     STYLES,
     Part,
     add_row,
@@ -18,7 +19,6 @@ from wikibot.cli.terminal import (
     show,
     table,
 )
-from wikibot.model.findings import Finding
 from wikibot.words import counted
 
 _ORDER = ("error", "review", "ok")
@@ -30,7 +30,7 @@ _WIDE = 110
 _HINT = "For the arithmetic and the fixes, add --page TITLE or --full."
 
 
-class _Row(NamedTuple):
+class _SummaryRow(NamedTuple):
     verdict: str
     title: str
     why: str
@@ -69,13 +69,13 @@ def show_totals(report: Report) -> None:
     paragraph(*parts)
 
 
-def _table(rows: Sequence[_Row], width: int, spare_lines: int) -> None:
+def _table(rows: Sequence[_SummaryRow], width: int, spare_lines: int) -> None:
     numbers = ("Earned", "Spent", "Fortune") if width >= _WIDE or not is_terminal() else ("Fortune",)
     title_width = min(max(len("Sheet"), *(len(row.title) for row in rows)), width // 4)
     why_width = width - title_width - sum(len(heading) + 2 for heading in ("Verdict", *numbers)) - 2
     grid = table("Sheet", "Verdict", *numbers, "Why", right=numbers)
     for row in rows:
-        why = _folded(row.why, why_width, 1 + min(spare_lines, _MOST_LINES - 1) if is_terminal() else 1)
+        why = _wrapped(row.why, why_width, 1 + min(spare_lines, _MOST_LINES - 1) if is_terminal() else 1)
         spare_lines -= len(why) - 1
         add_row(
             grid,
@@ -87,12 +87,12 @@ def _table(rows: Sequence[_Row], width: int, spare_lines: int) -> None:
     show(grid)
 
 
-def _folded(text: str, width: int, most: int) -> list[str]:
+def _wrapped(text: str, width: int, most: int) -> list[str]:
     lines = textwrap.wrap(text, max(width, 1), break_on_hyphens=False) if most > 1 else [text]
     return [clipped(line, width) for line in (*lines[: most - 1], " ".join(lines[most - 1 :])) if line]
 
 
-def _row(sheet: Statement) -> _Row:
+def _row(sheet: Statement) -> _SummaryRow:
     if findings := sheet.open_findings:
         why = findings[0].message
         why, urgency = (f"1 of {len(findings)}: {why}" if findings[1:] else why), 1
@@ -103,12 +103,12 @@ def _row(sheet: Statement) -> _Row:
             f"Next BP on {sheet.next_award}." if sheet.next_award else f"{sheet.status.title()}.",
             0,
         )
-    return _Row(sheet.verdict, sheet.title, why, urgency, (sheet.earned, sheet.spent, sheet.fortune))
+    return _SummaryRow(sheet.verdict, sheet.title, why, urgency, (sheet.earned, sheet.spent, sheet.fortune))
 
 
-def _plot_row(finding: Finding) -> _Row:
+def _plot_row(finding: Finding) -> _SummaryRow:
     verdict = "ok" if finding.severity == "warning" else finding.severity
-    return _Row(verdict, f"Plot: {finding.page}", finding.message, 1)
+    return _SummaryRow(verdict, f"Plot: {finding.page}", finding.message, 1)
 
 
 def _most_common(report: Report, width: int) -> str:

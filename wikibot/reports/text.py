@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from typing import Any
 
 from wikibot.auditing.statement import Report, Statement
-from wikibot.cli.summary import show_summary, show_totals
-from wikibot.cli.terminal import STYLES, Part, add_row, is_terminal, paragraph, say, show, shown, table
 from wikibot.model.findings import Finding
+from wikibot.reports.summary import show_summary, show_totals
 from wikibot.sources.links import Links
+from wikibot.terminal import STYLES, Part, add_row, cell_text, is_terminal, paragraph, say, show, table
 from wikibot.words import counted, number
 
 _COMPARED = ("verdict", "earned", "spent", "fortune")
@@ -42,7 +42,7 @@ def show_comparison(data: dict[str, Any]) -> None:
 
 
 def _change(old: object, new: object) -> Part:
-    return shown(old) if old == new else (f"{shown(old)} → {shown(new)}", "bold")
+    return cell_text(old) if old == new else (f"{cell_text(old)} → {cell_text(new)}", "bold")
 
 
 def _statement(sheet: Statement, links: Links) -> None:
