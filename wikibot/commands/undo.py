@@ -1,7 +1,6 @@
 """Takes back one run's edits, without touching anything that was edited since."""
 
 import re
-import time
 from collections import defaultdict
 from datetime import UTC, datetime, timedelta
 from difflib import SequenceMatcher
@@ -10,7 +9,7 @@ from wikibot.edits.workspace import Workspace
 from wikibot.errors import WikibotError
 from wikibot.mediawiki.client import Client
 from wikibot.mediawiki.edits import CannotSave, Change, Edit
-from wikibot.mediawiki.transport import Json
+from wikibot.mediawiki.queries import Contribution, contributions
 from wikibot.model.page import Text
 from wikibot.model.summaries import RUN_ID, Job, job_of, run_of
 
@@ -38,11 +37,11 @@ class UndoEdit(Edit):
 
 
 def undo(workspace: Workspace, client: Client, run: str) -> None:
-    edits: dict[int, list[Json]] = defaultdict(list)
-    contributions = _contributions(client, sorted(workspace.game.bots), _start_of(run))
-    for edit in contributions:
-        if run_of(edit.get("comment", "")) == run:
-            edits[edit["pageid"]].append(edit)
+    edits: dict[int, list[Contribution]] = defaultdict(list)
+    recent = contributions(client, workspace.game.bots, _start_of(run) - _CLOCK_MARGIN)
+    for edit in recent:
+        if run_of(edit.summary) == run:
+            edits[edit.page_id].append(edit)
     if not edits:
         raise WikibotError(
             f"The bot's accounts have no edit from run {run}. Log in as the account that made it."
@@ -50,29 +49,27 @@ def undo(workspace: Workspace, client: Client, run: str) -> None:
     if (
         workspace.gate
         and _adopted(edits)
-        and not workspace.game.staff.includes(client.account, int(time.time()))
+        and not workspace.game.staff.includes(client.account, client.now().timestamp())
     ):
         raise WikibotError(
             f"Run {run} added staff's entries, which go on counting unless staff remove them."
             " Log in with a staff account."
         )
-    for edit in contributions:
-        if edit.get("comment", "").startswith(f"Undo run {run} "):
-            edits.pop(edit["pageid"], None)
-    ids = [id for saved in edits.values() for edit in saved for id in (edit["parentid"], edit["revid"]) if id]
+    for edit in recent:
+        if edit.summary.startswith(f"Undo run {run} "):
+            edits.pop(edit.page_id, None)
+    ids = [id for saved in edits.values() for edit in saved for id in (edit.parent, edit.revision) if id]
     texts = {0: "", **dict(client.revision_texts(ids))}
     workspace.carry_out(
         [
-            UndoEdit(
-                run, saved[0]["title"], id, [(texts.get(e["parentid"]), texts.get(e["revid"])) for e in saved]
-            )
+            UndoEdit(run, saved[0].title, id, [(texts.get(e.parent), texts.get(e.revision)) for e in saved])
             for id, saved in edits.items()
         ]
     )
 
 
-def _adopted(edits: dict[int, list[Json]]) -> bool:
-    return any(job_of(edit["comment"]) == Job.ADOPT for saved in edits.values() for edit in saved)
+def _adopted(edits: dict[int, list[Contribution]]) -> bool:
+    return any(job_of(edit.summary) == Job.ADOPT for saved in edits.values() for edit in saved)
 
 
 def taken_back(text: str, before: str, after: str) -> str:
@@ -113,14 +110,3 @@ def _start_of(run: str) -> datetime:
     except ValueError:
         pass
     raise WikibotError(f"{run} is not a run id. Each edit summary ends with one, like 20240801-120000-3fa9.")
-
-
-def _contributions(client: Client, accounts: list[str], start: datetime) -> list[Json]:
-    query = {"list": "usercontribs", "ucprop": "ids|title|comment", "uclimit": "max"}
-    since = f"{start - _CLOCK_MARGIN:%Y%m%d%H%M%S}"
-    found = [
-        edit
-        for batch in client.batches(accounts)
-        for edit in client.listing("usercontribs", ucuser=batch, ucend=since, **query)
-    ]
-    return sorted(found, key=lambda edit: -edit["revid"])

@@ -4,14 +4,14 @@ import logging
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
-from datetime import UTC, date, datetime
+from datetime import date, timedelta
 
 from wikibot.commands import jobs
 from wikibot.edits.workspace import Workspace
 from wikibot.errors import WikibotError
 from wikibot.mediawiki.client import Client, LoginFailed
+from wikibot.mediawiki.queries import recent_changes
 from wikibot.mediawiki.retry import Unreachable, now, pause
-from wikibot.model.page import seconds
 from wikibot.model.summaries import job_of
 from wikibot.sources.base import NoSuchSheet, Selection
 
@@ -20,7 +20,7 @@ _QUIET_SECONDS = 900
 """Imports, suppressions and expiring rights are not in recent changes, so even a quiet wiki is checked."""
 _RETRY_SECONDS = 60
 _MOST_SERVED_FIRST = 5
-_OVERLAP_SECONDS = 60
+_OVERLAP = timedelta(seconds=60)
 """A change is listed under the time its request began, so a slow one appears behind later ones."""
 
 
@@ -29,28 +29,21 @@ class _Changes:
 
     def __init__(self, client: Client) -> None:
         self._client = client
-        self._since = seconds(client.read("query", curtimestamp=True)["curtimestamp"])
+        self._since = client.now()
         self._seen: set[int] = set()
         self.new()
 
     def new(self) -> list[str]:
         """The titles of the changes since the last look, newest first."""
         self.looked = now()
-        reply = self._client.read(
-            "query",
-            list="recentchanges",
-            rcprop="ids|title|user|comment",
-            rclimit="max",
-            rcend=self._since - _OVERLAP_SECONDS,
-            curtimestamp=True,
-        )
+        asked = self._client.now()
         listed = {
-            change["rcid"]: change.get("title", "")
-            for change in reply["query"]["recentchanges"]
-            if change.get("user") != self._client.account or not job_of(change.get("comment", ""))
+            change.id: change.title
+            for change in recent_changes(self._client, self._since - _OVERLAP)
+            if change.user != self._client.account or not job_of(change.summary)
         }
         titles = [title for id, title in listed.items() if id not in self._seen]
-        self._since, self._seen = seconds(reply["curtimestamp"]), set(listed)
+        self._since, self._seen = asked, set(listed)
         return titles
 
 
@@ -68,6 +61,7 @@ class Watch:
         poll: float,
     ) -> None:
         self._prepare, self._report, self._poll = prepare, report, poll
+        self._client = client
         self._changes = _Changes(client)
         self._due = now()
         self._last_day: date | None = None
@@ -79,7 +73,7 @@ class Watch:
         while True:
             try:
                 self._look()
-                if (trouble or now() >= self._due or _today() != self._last_day) and not self._pass():
+                if (trouble or now() >= self._due or self._today() != self._last_day) and not self._pass():
                     return
                 if trouble:
                     log.warning("Working again.")
@@ -101,7 +95,7 @@ class Watch:
 
     def _pass(self) -> bool:
         """Returns whether there can be another."""
-        day, workspace = _today(), self._prepare()
+        day, workspace = self._today(), self._prepare()
         self._due = now() + _QUIET_SECONDS
         if gate := workspace.gate:
             gate.begin_run()
@@ -129,9 +123,8 @@ class Watch:
                 # With a selection, this run makes way for nobody.
                 jobs.run(replace(workspace, selection=Selection((title,))), allow_decrease=False)
 
-
-def _today() -> date:
-    return datetime.now(UTC).date()
+    def _today(self) -> date:
+        return self._client.now().date()
 
 
 def _rest_after(error: WikibotError) -> float:

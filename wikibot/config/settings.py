@@ -4,7 +4,7 @@ import re
 from datetime import date
 from typing import Annotated, Any
 
-from pydantic import AfterValidator, BeforeValidator, Field, NonNegativeFloat, NonNegativeInt
+from pydantic import AfterValidator, BeforeValidator, Field, NonNegativeFloat, NonNegativeInt, PositiveInt
 
 from wikibot.errors import WikibotError
 from wikibot.model.findings import CHECKS
@@ -41,6 +41,7 @@ _Title = Annotated[str, AfterValidator(_page_title)]
 
 class StaffAccount(Ruleset):
     name: str
+    id: PositiveInt | None = None
     since: _Day | None = None
     until: _Day | None = None
 

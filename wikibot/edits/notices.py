@@ -7,7 +7,7 @@ after the page is archived.
 
 import re
 from collections.abc import Iterator
-from datetime import date, timedelta
+from datetime import UTC, date, datetime, time, timedelta
 from typing import NamedTuple
 
 from wikibot.auditing.context import Game
@@ -17,6 +17,7 @@ from wikibot.edits.notes import ALERT, NOTE, refuse_redirect
 from wikibot.edits.workspace import Workspace
 from wikibot.mediawiki.client import Client
 from wikibot.mediawiki.edits import Change, Edit
+from wikibot.mediawiki.queries import contributions, deletions, user_ids
 from wikibot.model.page import Text
 from wikibot.model.summaries import Job
 from wikibot.reports.rendering import render_wikitext
@@ -63,36 +64,27 @@ def notice_edits(workspace: Workspace, client: Client, report: Report) -> list[E
         return []
     sent, deleted = _history(client, sorted(game.bots), oldest)
     edits = [e for e in edits if e.event.key not in sent and deleted.get(e.title, "") < e.event.day]
-    accounts = {
-        user["name"]
-        for batch in client.batches(sorted({edit.event.sheet.player for edit in edits}))
-        for user in client.listing("users", list="users", ususers=batch)
-        if "userid" in user
-    }
+    accounts = user_ids(client, (edit.event.sheet.player for edit in edits))
     return [edit for edit in edits if edit.event.sheet.player in accounts]
 
 
 def _events(workspace: Workspace, sheets: list[Statement]) -> Iterator[_Event]:
-    talk = workspace.game.titles.talk
-    notes = workspace.source.texts(talk(sheet.title) for sheet in sheets if sheet.verdict == "error")
+    titles = workspace.game.titles
+    talk = {
+        s.title: titles.talk(s.title) for s in sheets if s.verdict == "error" and not titles.is_talk(s.title)
+    }
+    notes = workspace.source.texts(talk.values())
     for sheet in sheets:
         if payment := sheet.counts.payment:
             yield _Event(f"award-{payment.revision}", "award", str(payment.day), sheet)
-        note = NOTE.attributes(notes[talk(sheet.title)].text) if sheet.verdict == "error" else None
+        note = NOTE.attributes(notes[talk[sheet.title]].text) if sheet.title in talk else None
         if note and (alert := ALERT.fullmatch(note.get("alert", ""))):
             yield _Event(f"error-{alert[2]}", "error", alert[1], sheet)
 
 
 def _history(client: Client, bots: list[str], oldest: date) -> tuple[set[str], dict[str, str]]:
     """The keys of the notices sent; and the day each talk page was deleted, taking its notices with it."""
-    since = f"{oldest:%Y%m%d}000000"
-    edits = {"list": "usercontribs", "ucnamespace": USER_TALK, "ucprop": "comment", "uclimit": "max"}
-    sent = {
-        match[1]
-        for batch in client.batches(bots)
-        for edit in client.listing("usercontribs", ucuser=batch, ucend=since, **edits)
-        if (match := _SENT.match(edit.get("comment", "")))
-    }
-    log = {"list": "logevents", "leaction": "delete/delete", "lenamespace": USER_TALK, "lelimit": "max"}
-    deletions = client.listing("logevents", lestart=since, ledir="newer", **log)
-    return sent, {event["title"]: event["timestamp"][:10] for event in deletions if "title" in event}
+    since = datetime.combine(oldest, time.min, UTC)
+    summaries = (edit.summary for edit in contributions(client, bots, since, USER_TALK))
+    sent = {match[1] for summary in summaries if (match := _SENT.match(summary))}
+    return sent, {title: str(when.date()) for title, when in deletions(client, USER_TALK, since).items()}

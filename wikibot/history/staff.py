@@ -8,9 +8,8 @@ from datetime import UTC, datetime, time
 from typing import NamedTuple
 
 from wikibot.config.settings import StaffAccount, StaffSettings
-from wikibot.model.groups import Groups, RightsChange
+from wikibot.model.groups import Account, Groups, RightsChange
 from wikibot.model.page import Revision
-from wikibot.wikitext.titles import user_name
 
 
 class Period(NamedTuple):
@@ -28,7 +27,7 @@ class Staff:
     def of(cls, settings: StaffSettings, more_names: tuple[str, ...], groups: Groups) -> "Staff":
         by_name = defaultdict(list)
         for account in (*settings.accounts, *(StaffAccount(name=name) for name in more_names)):
-            by_name[user_name(account.name)].append(_named_period(account))
+            by_name[groups.name_of(Account(account.name, account.id))].append(_named_period(account))
         return cls(dict(by_name), _periods(groups, settings.groups), _periods(groups, settings.except_groups))
 
     def saved(self, revision: Revision) -> bool:

@@ -8,13 +8,14 @@ from wikibot.errors import WikibotError
 from wikibot.install.pages import pages_to_install
 from wikibot.mediawiki.client import Client
 from wikibot.mediawiki.edits import Change, Edit, Skip
-from wikibot.model.page import Revision, Text, digest_of
-from wikibot.model.summaries import Job
-from wikibot.sources.revisions import REVISION_FIELDS, revision_of
+from wikibot.mediawiki.queries import summaries
+from wikibot.model.page import Text, digest_of
+from wikibot.model.summaries import Job, job_of
 from wikibot.words import nearest
 
 FORMAT = 1
 _SEAL = re.compile(r"<noinclude><!-- wikibot init format=(\d{1,9}) digest=(\w+)[^>]*--></noinclude>\Z")
+_OURS = (Job.INIT, Job.UNDO)
 _FIRST_WITH_CHOICES = (1, 37)
 """Before this version, TemplateData refuses a page that offers a field's choices."""
 
@@ -38,34 +39,28 @@ class InstallEdit(Edit):
 
     def _objection(self, text: str) -> str | None:
         """Why the page is not the bot's to replace. The account proves nothing: staff may run `init`."""
-        seal, last = _SEAL.search(text), self._last_save()
+        seal = _SEAL.search(text)
+        history = summaries(self._client, self.title)
+        last_saved = next((sha1 or "hidden" for summary, sha1 in history if job_of(summary) in _OURS), None)
         if seal and int(seal[1]) > FORMAT:
             return "a newer version of wikibot installed it"
-        if not seal and not last:
+        if not seal and not last_saved:
             return "a person wrote it"
         # History shows a revert to an older version; the seal shows an edit that the wiki merged with ours.
-        is_as_left = last is None or last.digest == digest_of(text)
+        is_as_left = last_saved in (None, digest_of(text))
         is_intact = seal[2] == _digest(text[: seal.start()]) if seal else not text
         return None if is_as_left and is_intact else "a person changed it"
-
-    def _last_save(self) -> Revision | None:
-        query = {"titles": self.title, "prop": "revisions", "rvprop": REVISION_FIELDS, "rvlimit": "max"}
-        pages = self._client.listing("pages", **query)
-        revisions = (revision_of(data) for page in pages for data in page.get("revisions", ()))
-        return next((revision for revision in revisions if revision.job in (Job.INIT, Job.UNDO)), None)
 
 
 def install(workspace: Workspace, client: Client, only: Sequence[str], overwrite: bool) -> None:
     game = workspace.game
-    site = client.read("query", meta="siteinfo", siprop="general|functionhooks")["query"]
-    version = tuple(map(int, re.findall(r"\d+", site["general"]["generator"])[:2]))
-    pages = pages_to_install(game, offers_choices=version >= _FIRST_WITH_CHOICES)
+    pages = pages_to_install(game, offers_choices=client.site.version >= _FIRST_WITH_CHOICES)
     wanted = [game.titles.normal(title) for title in only]
     if unknown := [title for title in wanted if title not in pages]:
         raise WikibotError(
             f"init does not install {unknown[0]}. The nearest is {nearest(unknown[0], pages)}."
         )
-    if "switch" not in site["functionhooks"]:
+    if not client.site.has_parser_functions:
         workspace.notices.append(
             "This wiki lacks ParserFunctions, so the templates will show raw code. It comes with MediaWiki:"
             " add wfLoadExtension( 'ParserFunctions' ); to LocalSettings.php."

@@ -1,17 +1,23 @@
 """A session with one wiki: logging in, and reading with bounded retries."""
 
+import logging
+import time
 from collections.abc import Iterable, Iterator, Sequence
+from datetime import UTC, datetime, timedelta
 from typing import Literal, TypeVar
 
 from wikibot.errors import WikibotError
 from wikibot.mediawiki.credentials import Credentials
+from wikibot.mediawiki.edits import CannotSave
 from wikibot.mediawiki.retry import Fault, Patience
 from wikibot.mediawiki.signals import stop_if_asked
 from wikibot.mediawiki.site import SITE_QUERY, Site
 from wikibot.mediawiki.transport import Json, Refusal, Transport
 from wikibot.model.page import Text
 from wikibot.progress import track
+from wikibot.wikitext.quoting import one_line
 
+log = logging.getLogger(__name__)
 T = TypeVar("T")
 MAXLAG = 5
 LOGGED_OUT = ("assertnameduserfailed", "assertuserfailed", "readapidenied")
@@ -28,7 +34,19 @@ class LoginFailed(WikibotError):
 class ReadRefused(WikibotError):
     def __init__(self, refusal: Refusal) -> None:
         super().__init__(f"The wiki refused to answer: {refusal}")
-        self.reason = str(refusal)
+        self.code, self.reason = refusal.code, str(refusal)
+
+
+class TextUnavailable(CannotSave, WikibotError):
+    """A page exists, but the wiki could not give its text. An edit that needs the text fails by itself."""
+
+
+class _UnavailableText(Text):
+    """Stands for such a page. Reading its text raises, so that no caller can take it for an empty page."""
+
+    @property
+    def text(self) -> str:
+        raise TextUnavailable(f"the wiki could not give the text of {self.title}")
 
 
 class Client:
@@ -38,12 +56,25 @@ class Client:
         self.url = self._transport.url
         self.patience = Patience(self.url)
         self.account: str | None = None
+        self._warned: set[str] = set()
+        self._clock_reading = datetime.now(UTC), time.monotonic()
         if credentials.username:
             self.log_in()
         self.site = Site.of(self.read("query", **SITE_QUERY).get("query", {}), self.url)
         if credentials and not self.site.account:
             raise LoginFailed(_NOT_ACCEPTED)
         self.account = self.site.account
+
+    def now(self) -> datetime:
+        """The time by the wiki's clock, which every reply states. This machine's clock may be wrong."""
+        stated, received = self._clock_reading
+        return stated + timedelta(seconds=time.monotonic() - received)
+
+    def warn(self, message: str) -> None:
+        """Tell the admin something once, however many requests or passes of `watch` meet it."""
+        if message not in self._warned:
+            self._warned.add(message)
+            log.warning("%s", message)
 
     def forget_session(self) -> None:
         """The next read logs in again."""
@@ -129,20 +160,24 @@ class Client:
             for part in self.query(titles=batch, prop="revisions", rvprop="ids|content", rvslots="main"):
                 renamed |= {pair["from"]: pair["to"] for pair in part.get("normalized", ())}
                 for page in part.get("pages", ()):
+                    title, page_id = page.get("title"), page.get("pageid")
                     for revision in page.get("revisions", ()):
-                        text = revision["slots"]["main"].get("content", "")
-                        found[page["title"]] = Text(page["title"], text, page["pageid"], revision["revid"])
+                        text = _text_of(revision)
+                        kind = _UnavailableText if text is None else Text
+                        found[title] = kind(title, text, page_id, revision["revid"])
+                    if page_id:
+                        # The revision may yet come in a later part of the answer.
+                        found.setdefault(title, _UnavailableText(title, None, page_id))
         return {title: found.get(normal := renamed.get(title, title), Text(normal)) for title in wanted}
 
     def revision_texts(self, ids: Sequence[int]) -> Iterator[tuple[int, str]]:
-        """The text of each revision that exists and is not hidden."""
+        """The text of each revision that exists, is not hidden, and that the wiki could read."""
         query = {"prop": "revisions", "rvprop": "ids|content", "rvslots": "main"}
         for batch in track(self.batches(ids), "Reading revisions", worth_showing=2):
             for page in self.listing("pages", revids=batch, **query):
                 for revision in page.get("revisions", ()):
-                    slot = revision.get("slots", {}).get("main", {})
-                    if "content" in slot and not slot.get("texthidden"):
-                        yield revision["revid"], slot["content"]
+                    if (text := _text_of(revision)) is not None:
+                        yield revision["revid"], text
 
     def _as_account(self, parameters: Json) -> Json:
         # Without the assertion, an expired login would silently go on as a visitor.
@@ -158,9 +193,22 @@ class Client:
 
     def _send(self, action: str, parameters: Json) -> Json:
         try:
-            reply = self._transport.send(action, parameters)
+            reply = self._transport.send(action, {"curtimestamp": True, **parameters})
         except Refusal:
             self.patience.reset()
             raise
         self.patience.reset()
+        if "curtimestamp" in reply:
+            self._clock_reading = datetime.fromisoformat(reply["curtimestamp"]), time.monotonic()
+        for module in reply.get("warnings", {}).values():
+            for warning in module.get("warnings", "").splitlines():
+                # A reply that was cut for its size is completed by its continuation.
+                if not ("continue" in reply and "result was truncated" in warning):
+                    self.warn(f"The wiki warns: {one_line(self._credentials.redact(warning))}")
         return reply
+
+
+def _text_of(revision: Json) -> str | None:
+    """None when the text is hidden, even from an admin's login, or when the wiki's storage failed."""
+    slot = revision.get("slots", {}).get("main", {})
+    return None if slot.get("texthidden") or slot.get("textmissing") else slot.get("content")

@@ -12,9 +12,13 @@ from wikibot.wikitext.titles import Titles
 
 OLDEST_VERSION = (1, 35)
 """Older wikis ignore baserevid, and so would save over a person's edit."""
+_DISPUTED_LETTERS = "iıßſµǆǉǌǳŉǰΐΰևﬁﬂ" + "".join(map(chr, range(ord("ა"), ord("ჰ") + 1)))
+"""The capitals of these depend on the wiki's language and version. A visitor may ask about 50 titles."""
 SITE_QUERY: Json = {
+    # Special pages always start with a capital, and the reply says how each title was respelt.
+    "titles": [f"Special:{letter}" for letter in _DISPUTED_LETTERS],
     "meta": "siteinfo|userinfo",
-    "siprop": "general|namespaces|namespacealiases|extensiontags|magicwords",
+    "siprop": "general|namespaces|namespacealiases|extensiontags|magicwords|functionhooks|usergroups",
     "uiprop": "rights|ratelimits",
 }
 _ALWAYS_BINDING = ("newbie", "ip", "subnet", "ip-all", "subnet-all", "user-global")
@@ -27,6 +31,9 @@ class RateLimit(NamedTuple):
 
 @dataclass(frozen=True)
 class Site:
+    version: tuple[int, int]
+    has_parser_functions: bool
+    groups: frozenset[str]
     dialect: Dialect
     script: str
     account: str | None
@@ -46,6 +53,9 @@ class Site:
                 f"This wiki runs {version[0]}, and wikibot needs {oldest} or later to edit safely."
             )
         return cls(
+            version=(int(version[1]), int(version[2])),
+            has_parser_functions="switch" in reply.get("functionhooks", ()),
+            groups=frozenset(group["name"] for group in reply.get("usergroups", ())),
             dialect=_dialect(reply),
             script=urljoin(url, general["server"] + general["script"]),
             account=None if "anon" in user else user.get("name"),
@@ -71,8 +81,14 @@ def _dialect(reply: Json) -> Dialect:
     aliases |= {alias["alias"]: alias["id"] for alias in reply.get("namespacealiases", ())}
     names = {namespace["id"]: namespace["name"] for namespace in namespaces}
     words = {word["name"]: word["aliases"] for word in reply.get("magicwords", ())}
+    respelt = {pair["from"]: pair["to"].partition(":")[2] for pair in reply.get("normalized", ())}
     return Dialect(
-        Titles(names, aliases, capitalise=reply["general"].get("case") != "case-sensitive"),
+        Titles(
+            names,
+            aliases,
+            cases={namespace["id"]: namespace["case"] for namespace in namespaces},
+            capitals={letter: respelt.get(f"Special:{letter}", letter) for letter in _DISPUTED_LETTERS},
+        ),
         frozenset(tag.strip("<>") for tag in reply.get("extensiontags", ())),
         (*words.get("subst", ()), *words.get("safesubst", ())) or Dialect.subst_words,
         tuple(words.get("redirect", Dialect.redirect_words)),

@@ -16,9 +16,12 @@ from wikibot.mediawiki.address import Address
 from wikibot.mediawiki.credentials import Credentials
 from wikibot.mediawiki.retry import Fault
 from wikibot.version import __version__
+from wikibot.wikitext.quoting import one_line
 
 Json = dict[str, Any]
 _ADVICE = "Give the address of its api.php, which the wiki's page Special:Version shows."
+_CONTACT_ADVICE = "Some hosts admit only bots that say who runs them: set `contact` to an e-mail address."
+_QUOTED_CHARACTERS = 120
 _PASSING_CODES = ("maxlag", "internal_api_error_DB", "internal_api_error_Wikimedia\\Rdbms")
 _PASSING_STATUSES = (HTTPStatus.REQUEST_TIMEOUT, HTTPStatus.TOO_MANY_REQUESTS)
 
@@ -58,30 +61,32 @@ class Transport:
         """Raises Fault for what may pass, Refusal for the wiki's errors, and WikibotError for the rest."""
         data = {"action": action, "format": "json", "formatversion": 2}
         data |= {name: _encoded(value) for name, value in parameters.items() if _is_given(value)}
-        reply = self._post(data)
-        if not _is_an_answer(reply, action):
-            raise self._strange("does not answer like a MediaWiki API (see its page Special:Version)")
+        body = self._post(data)
+        if (reply := _answer_in(body, action)) is None:
+            start = one_line(self._credentials.redact(body[:10_000]))[:_QUOTED_CHARACTERS]
+            sent = f'Its reply starts "{start}"' if start else "Its reply is empty"
+            raise self._strange(
+                f"does not answer like a MediaWiki API (see its page Special:Version). {sent}"
+            )
         self._has_answered = True
         if error := reply.get("error"):
             code = str(error["code"])
             if code.startswith(_PASSING_CODES):
                 raise Fault(f"is overloaded ({code})", self._started, self._retry_after)
             raise Refusal(code, self._credentials.redact(" ".join(str(error.get("info")).split())), error)
-        return dict(reply)
+        return reply
 
-    def _post(self, data: Json) -> Any:
+    def _post(self, data: Json) -> str:
         self._started = retry.now()
         try:
             # PHP sends a byte order mark first when LocalSettings.php was saved with one.
-            return json.loads(self._site.raw_call("api", data, retry_on_error=False).lstrip("\ufeff"))
+            return str(self._site.raw_call("api", data, retry_on_error=False)).lstrip("\ufeff")
         except requests.exceptions.SSLError:
             raise self._strange("has no valid TLS certificate, or does not use https") from None
         except requests.Timeout:
             raise Fault("did not answer in time", self._started) from None
         except (requests.RequestException, mwclient.errors.MwClientError):
             raise self._strange("cannot be reached, or dropped the connection") from None
-        except ValueError:
-            return None
 
     def _strange(self, cause: str) -> Fault:
         return Fault(cause, self._started, may_be_wrong_address=not self._has_answered)
@@ -100,19 +105,26 @@ class Transport:
         is_outage = self._has_answered and (response.is_redirect or status == HTTPStatus.NOT_FOUND)
         if is_outage or status in _PASSING_STATUSES or status >= HTTPStatus.INTERNAL_SERVER_ERROR:
             raise Fault(cause, self._started, self._retry_after, status)
+        hint = f" {_CONTACT_ADVICE}" if status == HTTPStatus.FORBIDDEN else ""
         if self._has_answered:
-            raise Refusal(f"HTTP {status}", "The web server or its firewall turned the request away.")
-        raise WikibotError(f"{self.url} {cause}. {_ADVICE}")
+            raise Refusal(f"HTTP {status}", f"The web server or its firewall turned the request away.{hint}")
+        raise WikibotError(f"{self.url} {cause}. {_ADVICE}{hint}")
 
 
-def _is_an_answer(reply: object, action: str) -> bool:
-    """A gateway's own JSON must not pass for an empty result, which would mean a wiki with no sheets."""
-    if not isinstance(reply, dict):
-        return False
-    if "error" in reply:
-        return isinstance(reply["error"], dict) and {"code", "info"} <= reply["error"].keys()
-    # A query with no results has no key of its own.
-    return action in reply or (action == "query" and bool(reply.keys() & {"batchcomplete", "continue"}))
+def _answer_in(body: str, action: str) -> Json | None:
+    """The API's reply, or None. A gateway's own JSON must not pass for a wiki that has no sheets."""
+    try:
+        reply = json.loads(body)
+    except ValueError:
+        return None
+    match reply:
+        case {"error": {"code": _, "info": _}}:
+            return dict(reply)
+        case dict() if "error" not in reply:
+            # A query with no results has no key of its own.
+            keys = {action, "batchcomplete", "continue"} if action == "query" else {action}
+            return reply if keys & reply.keys() else None
+    return None
 
 
 def _is_given(value: object) -> bool:

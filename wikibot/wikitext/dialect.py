@@ -12,6 +12,8 @@ _LINK_PREFIX = re.compile(r"(?<=\[\[)[^\[\]|:\n]{1,40}(?=:)")
 
 @dataclass(frozen=True)
 class Dialect:
+    """One wiki's titles, extension tags and magic words. The defaults are those of a new wiki in English."""
+
     titles: Titles = field(default_factory=Titles)
     tags: frozenset[str] = COMMON_TAGS
     subst_words: tuple[str, ...] = ("subst:", "safesubst:")
@@ -22,6 +24,12 @@ class Dialect:
         written = re.sub(r"(?i)^(?:safesubst|msg|raw):", "", html.unescape(written))
         namespace, name = self.titles.split(written, TEMPLATE)
         return name if namespace == TEMPLATE and not re.search("[\n\t]", written) else ""
+
+    def redirect_target(self, text: str) -> str | None:
+        """The title that a page's text redirects to, or None if it is no redirect."""
+        words = "|".join(map(re.escape, self.redirect_words))
+        match = re.match(rf"\s*+(?i:{words})\s*+:?\s*+\[\[([^\]|\n]++)(?:\|[^\]\n]*+)?\]\]", text)
+        return self.titles.normal(match[1]) if match else None
 
     def with_english_links(self, raw: str) -> str:
         """A value whose categories and pictures can be told from its links without knowing the wiki."""

@@ -21,13 +21,9 @@ _DIRECTION_MARKS = re.compile("[\u200e\u200f\u202a-\u202e]")
 _ILLEGAL = re.compile(r"[<>\[\]{}|#\x00-\x1f\x7f]|~~~")
 
 
-def capitalised(name: str) -> str:
-    first = name[:1].upper()
-    return first + name[1:] if len(first) == 1 else name
-
-
 def user_name(text: str) -> str:
-    return capitalised(" ".join(text.replace("_", " ").split()))
+    """An account's name as a wiki with the usual rules spells it."""
+    return Titles().user_name(text)
 
 
 def is_legal(title: str) -> bool:
@@ -36,9 +32,16 @@ def is_legal(title: str) -> bool:
 
 @dataclass(frozen=True)
 class Titles:
+    """One wiki's rules for titles. The defaults are those of a new wiki in English."""
+
     namespaces: Mapping[int, str] = field(default_factory=STANDARD_NAMESPACES.copy)
     aliases: Mapping[str, int] = field(default_factory=dict)
+    """Other names of namespaces, such as the feminine Benutzerin for Benutzer."""
     capitalise: bool = True
+    cases: Mapping[int, str] = field(default_factory=dict)
+    """For each namespace, "first-letter" or "case-sensitive", as the wiki states it."""
+    capitals: Mapping[str, str] = field(default_factory=dict)
+    """What the wiki makes of these first letters. Any other takes its title case in Unicode."""
 
     @cached_property
     def _numbers(self) -> dict[str, int]:
@@ -57,7 +60,8 @@ class Titles:
         prefix, colon, rest = title.partition(":")
         if colon and fold(prefix) in self._numbers:
             default, title = self._numbers[fold(prefix)], rest.lstrip()
-        return default, capitalised(title) if self.capitalise else title
+        keeps_case = self.cases[default] == "case-sensitive" if default in self.cases else not self.capitalise
+        return default, title if keeps_case else self._capitalised(title)
 
     def join(self, namespace: int, name: str) -> str:
         if not namespace:
@@ -68,5 +72,16 @@ class Titles:
         return self.join(*self.split(title, default))
 
     def talk(self, title: str) -> str:
-        namespace, name = self.split(title)
-        return self.join(namespace | 1, name)
+        """The talk page of a page. The title must be the wiki's own, and its name is kept as it is."""
+        namespace = self.split(title)[0]
+        return self.join(namespace | 1, title.partition(":")[2] if namespace else title)
+
+    def is_talk(self, title: str) -> bool:
+        """Whether this is a talk page, which has no talk page of its own."""
+        return self.split(title)[0] % 2 == 1
+
+    def user_name(self, text: str) -> str:
+        return self._capitalised(" ".join(text.replace("_", " ").split()))
+
+    def _capitalised(self, name: str) -> str:
+        return self.capitals.get(name[:1], name[:1].title()) + name[1:]
