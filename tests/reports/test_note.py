@@ -1,8 +1,11 @@
 """What the note says, as a player sees it on a real wiki."""
 
 import re
+from html import unescape
+from urllib.parse import urljoin
 
 import pytest
+import requests
 
 import wikibot
 from tests.support.rendered import parsed, visible
@@ -46,7 +49,7 @@ def test_a_note_gives_the_fault_the_fix_the_rule_the_sums_and_the_next_award(wik
 
     markup = wiki.html("Talk:Osk")
     in_sight, folded = map(visible, markup.split("mw-collapsible-content"))
-    assert "To fix Line 3: Combat is +3, but a skill stops at +2. Set it to +2." in in_sight
+    assert "To fix In combat: Combat is +3, but a skill stops at +2. Set it to +2." in in_sight
     assert in_sight.index("To fix") < in_sight.index("For staff")
     assert f"Your next BP arrives on {osk['next_award']}." in in_sight
     assert f"{osk['earned']} BP earned − 5 BP spent = Fortune {osk['fortune']}" in in_sight
@@ -54,8 +57,13 @@ def test_a_note_gives_the_fault_the_fix_the_rule_the_sums_and_the_next_award(wik
     assert "Might Prowess +2 2 Skills Combat +3 3 Total 5" in folded
     assert "[[:Help:Character sheets#skill-above-maximum|" in wiki.text("Talk:Osk")
     assert "Special:Diff/" in markup
+    edit_link = re.search(r'href="([^"]+)"[^>]*>edit the sheet<', markup)[1]
+    editor = requests.get(urljoin(wiki.api, unescape(edit_link)), timeout=60).text
+    assert re.search(r"<textarea[^>]*>\{\{FFaD sheet\n\|prowess=2", editor)
 
-    assert "BP spent is unknown" in visible(wiki.html("Talk:Wren"))
+    unreadable = visible(wiki.html("Talk:Wren"))
+    assert "To fix In combat, “lots” is not a rank. Write it like “| combat = 1”." in unreadable
+    assert "BP spent is unknown" in unreadable
     assert "BP" not in visible(wiki.html("Talk:Tam"))
 
 
@@ -105,7 +113,7 @@ def test_a_wiki_chooses_its_own_wording(wiki, bot):
     bot.apply("comment")
     markup = wiki.html("Talk:Osk")
     assert "<i>Ahem.</i>" in markup
-    assert re.search(r"The Archivist.* stops at \+2\. Two is plenty\. \(the rule\)", visible(markup))
+    assert re.search(r"The Archivist.* \+2\. Two is plenty\. \(edit the sheet, the rule\)", visible(markup))
     assert "updates itself" not in markup
     assert "Project:Rules#skill-above-maximum" in wiki.text("Talk:Osk")
     assert bot.apply("comment") == []

@@ -1,5 +1,7 @@
 """What can go wrong in reading a page, whatever the game."""
 
+import re
+
 from wikibot.model.findings import Finding, Place, define
 from wikibot.words import quoted
 
@@ -95,7 +97,17 @@ LEFTOVER_SUBST = define(
     whoever saves next, so entries that change in the edit that clears it are not vouched for.""",
 )
 
+REMOVE_NOWIKI = (
+    "Use “Edit source” to remove <nowiki> and </nowiki>. VisualEditor adds them to markup that is typed"
+    " into it, and they turn the markup into plain text."
+)
+_MARKUP_IN_NOWIKI = re.compile(r"(?i)<nowiki>(?:[^<\[\]{}|=']|'(?!'))*+(?!</nowiki)(?:[<\[\]{}|=]|'')")
 
-def unreadable(raw: str, reason: object, at: Place, advice: str) -> Finding:
-    message = f"In {at.field}, {quoted(raw)} {reason}."
-    return UNREADABLE_VALUE(message, advice, at, subject=f"{at.field}: {quoted(raw)}")
+
+def unreadable(text: str, reason: object, at: Place, raw: str, example: str | None) -> Finding:
+    """Report `text`, which is all or part of the value `raw`, and show an example of the right form."""
+    fix = f"Write it like “| {at.field} = {example}”." if example else "Rewrite it as plain text."
+    if _MARKUP_IN_NOWIKI.search(raw):
+        fix = f"{REMOVE_NOWIKI} {fix}"
+    message = f"In {at.field}, {quoted(text)} {reason}."
+    return UNREADABLE_VALUE(message, fix, at, subject=f"{at.field}: {quoted(text)}")

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -28,6 +28,8 @@ class Layout:
     rank_words: Mapping[str, int]
     words: tuple[str, ...] = ()
     """Words in values that a wiki may map its own to."""
+    examples: Mapping[str, str] = field(default_factory=dict)
+    """A well-written value for each text and list field, which advice shows when a value cannot be read."""
 
 
 class StandardName(NamedTuple):

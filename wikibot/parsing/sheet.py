@@ -75,7 +75,7 @@ class FieldSorter:
                 if earlier.written != value.written and not (earlier.raw and value.raw):
                     value = value if value.raw else earlier
                 elif earlier.raw or value.raw:
-                    findings.append(_given_twice(earlier, value))
+                    findings.append(_given_twice(value))
             values[value.key] = value
         return values, findings
 
@@ -104,7 +104,7 @@ class FieldSorter:
         return None if written == named.key else f"Rename it {quoted(named.key)}."
 
 
-def _given_twice(earlier: SheetField, later: SheetField) -> Finding:
+def _given_twice(later: SheetField) -> Finding:
     counts = quoted(display_text(later.raw)) if later.raw else "which is blank"
-    message = f"{quoted(later.written)} is also on line {earlier.line}. Only the last one counts, {counts}."
+    message = f"{quoted(later.written)} is given twice. Only the last one counts, {counts}."
     return checks.GIVEN_TWICE(message, "Keep one of the two.", later, subject=later.key)

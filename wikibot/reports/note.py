@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 from wikibot.auditing.statement import Statement
 from wikibot.config.settings import Settings
-from wikibot.model.findings import SEVERITIES
+from wikibot.model.findings import SEVERITIES, Finding
+from wikibot.parsing.layout import COUNT_FIELDS
 from wikibot.reports.rendering import render_wikitext
 from wikibot.words import shortened
 
@@ -25,6 +26,7 @@ def note_body(statement: Statement, settings: Settings) -> str:
         "note.wiki.j2",
         sheet=statement,
         findings=findings[:_MOST_FINDINGS],
+        message=lambda finding: _place(finding) + finding.message,
         more=len(findings[_MOST_FINDINGS:]),
         earned=_fitted([_Row(line.reason, str(line.date), line.points) for line in statement.ledger]),
         spent=_fitted([_Row(cost.item, cost.detail, cost.points) for cost in statement.costs]),
@@ -33,8 +35,17 @@ def note_body(statement: Statement, settings: Settings) -> str:
     )
 
 
+def _place(finding: Finding) -> str:
+    """Return the words that start a point. Editors show no line numbers, so a line is the last resort."""
+    if finding.page or finding.field in COUNT_FIELDS or finding.message.startswith(f"In {finding.field},"):
+        return ""
+    if finding.field:
+        return f"In {shortened(finding.field, 60)}: "
+    return f"Line {finding.line}: " if finding.line else ""
+
+
 def _fitted(rows: list[_Row]) -> list[_Row]:
-    """Rows that still add up, and that keep the note far below the wiki's limit on a page's size."""
+    """Shorten a table so that the note fits on a page. One last row sums those left out."""
     shown = [
         _Row(shortened(row.what, _LONGEST_CELL), shortened(row.detail, _LONGEST_CELL), row.points)
         for row in rows[:_MOST_ROWS]

@@ -7,7 +7,7 @@ from functools import lru_cache, partial
 from typing import Any
 
 from wikibot.model.content import POWER, Use
-from wikibot.model.findings import Finding, Spot, all_read
+from wikibot.model.findings import Finding, Place, Spot, all_read
 from wikibot.parsing import checks
 from wikibot.parsing.item_validation import validate_item
 from wikibot.parsing.sheet import FieldSorter, SheetField
@@ -77,7 +77,7 @@ class Assembler:
         try:
             found = self.system.split(value.name, raw) if is_list else [parse_value(raw)]
         except Unreadable as reason:
-            return [], [checks.unreadable(without_comments(raw), reason, value, "Rewrite it as plain text.")]
+            return [], [self._unreadable(without_comments(raw), reason, value, value)]
         results = [
             result
             for item in found
@@ -108,8 +108,11 @@ class Assembler:
             ]
         except Unreadable as reason:
             text = item.text if is_list and item.text and not item.templates else without_comments(value.raw)
-            advice = "Write one whole number, such as 1." if is_rank else "Rewrite it as the help page shows."
-            return [checks.unreadable(text, reason, at, advice)]
+            return [self._unreadable(text, reason, value, at)]
+
+    def _unreadable(self, text: str, reason: Unreadable, value: SheetField, at: Place) -> Finding:
+        example = "1" if value.name in self.layout.ranks else self.layout.examples.get(value.name)
+        return checks.unreadable(text, reason, at, value.raw, example)
 
     def _in_our_words(self, template: Template) -> Template:
         if self.vocabulary.role_of(template.name) != POWER:

@@ -39,7 +39,19 @@ _JOINED = re.compile(r"(?i) and |[&/]")
 
 
 def layout(rules: Rules) -> Layout:
-    return Layout((), ("caster",), _LISTS, {}, tuple(map(fold, rules.magic.casters)))
+    ability, skill = (*rules.abilities.names, "Agility")[0], (*rules.skills.names, "Climbing")[0]
+    examples = {
+        "abilities": f"{ability} {rules.abilities.maximum}",
+        "skills": f"{skill} ({ability})",
+        "vocation": "Scout",
+        "vocation skills": skill,
+        "mastery": skill,
+        "caster": next(iter(rules.magic.casters), ""),
+        "spells": f"Ward ({ability})",
+        "marks": "White eyes",
+        "stored spells": "Ward (staff)",
+    }
+    return Layout((), ("caster",), _LISTS, {}, tuple(map(fold, rules.magic.casters)), examples)
 
 
 def read(field: str, item: Item, translate: Translate) -> Iterator[Trait | Finding]:

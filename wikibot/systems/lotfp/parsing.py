@@ -22,7 +22,12 @@ class Parser:
         self.classes = {fold(name): name for name in (*rules.starting_values, *rules.points.classes)}
         # The game writes a skill as a chance: "3 in 6".
         self._out_of = re.compile(rf"(?<=\d)(?: ?/ ?|[ -]in[ -]){rules.challenges.sides}$")
-        self.layout = Layout(("level", *self.skills), ("class",), {"skills": "skill"}, {}, (*self.classes,))
+        examples = {
+            "class": next(iter(rules.points.classes), ""),
+            "skills": ", ".join(f"{name} {rules.skills.start}" for name in rules.skills.names[:2]),
+        }
+        ranks = ("level", *self.skills)
+        self.layout = Layout(ranks, ("class",), {"skills": "skill"}, {}, (*self.classes,), examples)
 
     def read(self, field: str, item: Item, translate: Translate) -> Iterator[Trait]:
         if field == "class":

@@ -131,7 +131,7 @@ def narrow_specialties(rules: Rules, build: Build) -> Iterator[Finding]:
         words = set(re.findall(r"\w+", fold(specialty.name))) - set(fold(specialty.skill).split())
         if words.issubset(map(fold, rules.powers.filler_words)):
             message = f"{specialty.label} covers the whole skill, but a specialty is a narrow field of it."
-            fix = "Name one field, as in “Combat (Spears)”, or raise the skill instead."
+            fix = "Name one field, as in “Combat (Spears)”, or remove the specialty."
             yield SPECIALTY_TOO_BROAD(message, fix, specialty, subject=specialty.subject)
 
 
@@ -144,15 +144,16 @@ def _is_broad(broad_words: re.Pattern[str], scope: str) -> bool:
 
 def prerequisites(rules: Rules, build: Build) -> Iterator[Finding]:
     needs = (
-        (POWER_NEEDS_SORCERY, rules.powers.need_sorcery, traits.SorceryPath, rules.sorcery.cost),
-        (POWER_NEEDS_PSIONICS, rules.powers.need_psionics, traits.PsionicField, rules.psionics.cost),
+        (POWER_NEEDS_SORCERY, rules.powers.need_sorcery, traits.SorceryPath, "sorcery"),
+        (POWER_NEEDS_PSIONICS, rules.powers.need_psionics, traits.PsionicField, "psionics"),
     )
     for effect in each(build, traits.Effect):
         words = {word.removesuffix("s") for word in re.findall(r"\w+", effect.nature)}
-        for check, natures, needed, cost in needs if words else ():
+        for check, natures, needed, field in needs if words else ():
             if words & {fold(nature).removesuffix("s") for nature in natures} and not any(
                 each(build, needed)
             ):
                 message = f"{effect.name} ({effect.nature}) needs a {needed.kind}, and the sheet has none."
-                fix = f"Buy a {needed.kind} ({cost} BP), or remove the {effect.kind}."
+                cost = getattr(rules, field).cost
+                fix = f"Add a {needed.kind} ({cost} BP) to “{field}”, or remove the {effect.kind}."
                 yield check(message, fix, effect, subject=needs_more(effect))

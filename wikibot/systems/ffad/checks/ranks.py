@@ -60,9 +60,21 @@ def out_of_range(rules: Rules, build: Build) -> Iterator[Finding]:
         if skill.level < rules.skills.minimum:
             yield beyond(SKILL_BELOW_MINIMUM, skill, rules.skills.minimum)
         elif skill.level > rules.skills.maximum:
-            cost, bonus = rules.specialties.cost, signed(rules.specialties.bonus)
-            more = f" For more, take a specialty ({cost} BP), which adds {bonus} in one narrow field."
-            yield beyond(SKILL_ABOVE_MAXIMUM, skill, rules.skills.maximum, more)
+            yield beyond(
+                SKILL_ABOVE_MAXIMUM, skill, rules.skills.maximum, _offer_specialty(rules, build, skill)
+            )
+
+
+def _offer_specialty(rules: Rules, build: Build, skill: Trait) -> str:
+    """Return a sentence that suggests a specialty, or nothing if the skill has no room for one."""
+    held = sum(specialty.skill == skill.name for specialty in each(build, traits.Specialty))
+    if held >= rules.specialties.per_skill and skill.name != rules.languages.skill:
+        return ""
+    return (
+        f" For more, take a specialty ({rules.specialties.cost} BP), which adds"
+        f" {signed(rules.specialties.bonus)} in one narrow field: add “{skill.name} (your field)” to"
+        " “specialties”."
+    )
 
 
 def unused_penalties(rules: Rules, build: Build) -> Iterator[Finding]:
@@ -80,7 +92,7 @@ def specialties(rules: Rules, build: Build) -> Iterator[Finding]:
         by_skill[specialty.skill].append(specialty)
         if needed != "any" and traits.skill_rank(build, specialty.skill) < needed:
             message = f"{specialty.label} needs {specialty.skill} at {signed(needed)} or more."
-            fix = "Raise the skill, or remove the specialty."
+            fix = f"Raise {specialty.skill} to {signed(needed)}, or remove the specialty."
             yield SPECIALTY_NEEDS_RANK(message, fix, specialty, subject=needs_more(specialty))
     for skill, held in by_skill.items():
         if len(held) > allowed and skill != rules.languages.skill:
@@ -107,7 +119,9 @@ def language_slots(rules: Rules, build: Build) -> Iterator[Finding]:
     if (extra := len(using) - slots) > 0:
         names = listed(language.label for language in using)
         message = f"Your languages take {counted(len(using), 'slot')}, and you have {slots}: {names}."
-        fix = f"Remove {extra}, or raise {skill}: each rank gives {per_rank} more."
+        ranks = range(1, rules.skills.maximum + 1)
+        enough = next((r for r in ranks if rules.languages.native_slots + per_rank * r >= len(using)), None)
+        fix = f"Remove {extra}, or raise {skill} to {signed(enough)}." if enough else f"Remove {extra}."
         if not rules.languages.specialty_needs_slot:
             fix += f" A language held as a {skill} specialty needs no slot."
         yield TOO_MANY_LANGUAGES(message, fix, using[-1], extent=extra)

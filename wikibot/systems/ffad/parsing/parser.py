@@ -37,6 +37,26 @@ _REMARK = re.compile(
 )
 
 
+def _examples(rules: Rules) -> dict[str, str]:
+    """Where house rules list the names that may be used, the example is the first of them."""
+    names = {
+        "race": (*rules.races.mundane, "Human"),
+        "race type": (*rules.races.prices,),
+        "bloodline": (*rules.races.bloodline, "Fae"),
+        "psionics": (*rules.psionics.names, "Telepathy"),
+        "sorcery": (*rules.sorcery.names, "Fire"),
+        "orders": (*rules.orders.names, "Lantern Guard"),
+    }
+    return {field: choices[0] for field, choices in names.items() if choices} | {
+        "attributes": ", ".join(f"{name} +1" for name in rules.attributes.names[:2]),
+        "skills": ", ".join(f"{name} +1" for name in rules.skills.names[:2]),
+        "specialties": f"{rules.languages.skill} (Drachen)",
+        "languages": "Trade (spoken)",
+        "abilities": "{{Power|name=Rally|cost=1}}",
+        "powers": "{{Power|name=Iron Grip|bonus=2|scope=holding on}}",
+    }
+
+
 class Parser:
     def __init__(self, rules: Rules) -> None:
         self.rules = rules
@@ -47,7 +67,9 @@ class Parser:
         words, ranks = self.attribute_words | self.skill_words, (*self.attributes, *self.skills)
         natures = [fold(kind) for kind in (*rules.powers.need_sorcery, *rules.powers.need_psionics)]
         values = ("spoken", "written", "and", *rules.races.prices, *natures)
-        self.layout = Layout(ranks, ("race", "race type", "bloodline"), _LISTS, words, values)
+        self.layout = Layout(
+            ranks, ("race", "race type", "bloodline"), _LISTS, words, values, _examples(rules)
+        )
         self._effects = EffectParser(natures, ranks)
         self._catalogues = {
             "psionics": (traits.PsionicField, rules.psionics),
