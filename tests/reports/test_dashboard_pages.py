@@ -26,7 +26,7 @@ MAIN = "Project:Sheet audit"
 class Pages(OfflineSource):
     """Keeps what the dashboard would save."""
 
-    def with_shelf(self, scope, job):
+    def pages(self, scope):
         raise NotImplementedError
 
     def save(self, report, most=None):

@@ -1,5 +1,6 @@
 """The cache saves requests, and never changes an answer."""
 
+import json
 import shutil
 import sqlite3
 import subprocess
@@ -16,6 +17,7 @@ from tests.support.bot import by_title, codes
 from tests.support.traffic import recorded
 from wikibot import resources
 from wikibot.auditing import batch
+from wikibot.mediawiki.lock import exclusive
 
 NAMES = ["Maren", "Osk", "Sable", "Grist"]
 
@@ -35,11 +37,11 @@ def history(name):
 class Auditor:
     def __init__(self, wiki, folder, monkeypatch):
         self.wiki, self.folder, self._monkeypatch, self._numbers = wiki, folder, monkeypatch, count()
-        self.options = {"as_of": date(2024, 8, 1)}
+        self.options = {"wiki": wiki.api, "as_of": date(2024, 8, 1)}
 
     def __call__(self, cache="cache", **options):
         self._monkeypatch.setenv("WIKIBOT_CACHE_DIR", str(self.folder / cache))
-        return wikibot.audit(wiki=self.wiki.api, **self.options | options)
+        return wikibot.audit(**self.options | options)
 
     def warm(self):
         # A page that changed in the last two seconds is not cached.
@@ -171,10 +173,11 @@ def test_a_damaged_cache_is_rebuilt_without_fuss(wiki, audit, caplog):
     for damage in (
         lambda: audit.file.write_bytes(b"not a database " * 100),
         lambda: audit.file.write_bytes(audit.file.read_bytes()[:5000]),
+        lambda: audit.file.write_bytes(audit.file.read_bytes().replace(b"CREATE TABLE", b"CREATE \xffABLE")),
         lambda: sql(
             "UPDATE items SET value = CAST(replace(value, '17', '99') AS BLOB) WHERE kind = 'statements'"
         ),
-        lambda: sql("DELETE FROM items WHERE kind IN ('contents', 'statements')"),
+        lambda: sql("DELETE FROM items WHERE kind IN ('page contents', 'statements')"),
         lambda: sql("ALTER TABLE items RENAME COLUMN value TO other"),
     ):
         damage()
@@ -186,3 +189,54 @@ def test_a_damaged_cache_is_rebuilt_without_fuss(wiki, audit, caplog):
     (audit.folder / "a file").touch()
     assert audit("a file/cache") == right
     assert "this run goes without" in caplog.text
+
+
+def test_what_a_faulty_wiki_leaves_out_is_not_kept(wiki, audit, proxy):
+    def through_the_proxy(spoil=None):
+        def rule(exchange):
+            def change(body):
+                reply = json.loads(body)
+                query = reply.get("query", {})
+                for page in (*query.get("pages", ()), *query.get("allrevisions", ())):
+                    page["revisions"] = list(filter(None, map(spoil, page.get("revisions", ()))))
+                return json.dumps(reply).encode()
+
+            exchange.pass_on(change)
+
+        proxy.clear()
+        if spoil:
+            proxy.always(rule)
+        return by_title(audit(wiki=proxy.api))["Sable"]
+
+    def lagging(revision):
+        return None if revision["revid"] == grant else revision
+
+    def text_missing(revision):
+        is_lost = revision["revid"] == grant and "slots" in revision
+        return revision | {"slots": {"main": {"textmissing": True}}} if is_lost else revision
+
+    grant = wiki["Staffer"].append("Sable", "{{BP entry|grant|2024-06-01|5}}")
+    time.sleep(2)
+    assert through_the_proxy(lagging)["earned"] == 16
+    unread = through_the_proxy(text_missing)
+    assert (unread["earned"], codes(unread)) == (16, ["page-refused"])
+    assert through_the_proxy()["earned"] == 21
+
+
+def test_a_name_that_a_block_hides_is_not_published_again(wiki, audit):
+    wiki.configure("$wgGroupPermissions['sysop']['hideuser'] = true;")
+    wiki["Bob"].append("Osk", "{{BP entry|grant|2024-06-01|5}}")
+    assert "Bob" in json.dumps(audit.warm())
+    wiki["Admin"].do("block", user="Bob", expiry="infinite", hidename=1)
+    assert "Bob" not in json.dumps(audit())
+    wiki["Admin"].do("unblock", user="Bob")
+    assert "Bob" in json.dumps(audit())
+
+
+def test_deleting_the_cache_does_not_free_the_lock(tmp_path):
+    with exclusive("wiki"):
+        shutil.rmtree(tmp_path / "cache")
+        with pytest.raises(wikibot.WikibotError, match="Another wikibot run"), exclusive("wiki"):
+            pass
+        with exclusive("another wiki"):
+            pass

@@ -8,7 +8,8 @@ import wikibot
 from tests.support.bot import by_title, codes
 from tests.support.export import export_xml
 from tests.support.traffic import recorded
-from wikibot.sources import discovery, revisions
+from wikibot.mediawiki import revisions
+from wikibot.sources import discovery
 
 AS_OF = date(2024, 8, 1)
 

@@ -1,6 +1,10 @@
 """A file as people save it gives the same result as a clean one, or a message that names the cause."""
 
+import bz2
+import gzip
+import lzma
 import os
+import re
 import unicodedata
 from datetime import date
 
@@ -9,6 +13,7 @@ import pytest
 import wikibot
 from tests.support.bot import by_title, codes
 from tests.support.export import export_xml
+from wikibot import limits
 
 SHEET = """Zoë is a fox.
 {{Héros
@@ -72,6 +77,8 @@ BAD_EXPORTS = {
     "in the encoding it states": EXPORT.encode("cp1252"),
     "it starts with <html>": b"<html><body>Log in</body></html>",
     "declares XML entities": ('<!DOCTYPE mediawiki [<!ENTITY a "b">]>' + EXPORT).encode(),
+    "holds none of their text": re.sub("(?s)<text.*</text>", '<text bytes="99" id="7"/>', EXPORT).encode(),
+    "none of their text, as dumpBackup": re.sub("(?s)<text.*</text>", '<text id="7"/>', EXPORT).encode(),
     "has no timestamp": EXPORT.replace("2024-01-24T12:00:00Z", "").encode(),
     "has the tag <br>": EXPORT.replace("* Fire\n", "Fire<br/>").encode(),
 }
@@ -111,3 +118,20 @@ def test_a_folder_says_what_it_left_out_and_goes_on_past_a_bad_file(tmp_path):
     assert spent == {"Wren": 2, "sheets/old/Wren": 2, "Zoë": 2, "N\ufffd": 2, "Tam": None}
     assert "rich text" in by_title(report)["Tam"]["findings"][0]["message"]
     assert any("Osk.wiki.txt" in notice for notice in report["notices"])
+
+
+@pytest.mark.parametrize(("suffix", "library"), [("gz", gzip), ("bz2", bz2), ("xz", lzma)])
+def test_a_compressed_export_is_read_as_it_is(suffix, library, tmp_path, monkeypatch):
+    name, packed = f"dump.xml.{suffix}", library.compress(EXPORT.encode())
+
+    def audit(folder, data):
+        monkeypatch.setitem(FILES, name, "")
+        return audited(tmp_path / folder, name, **{name: data})
+
+    assert audit("whole", packed) == audited(tmp_path / "plain", "export.xml")
+    for folder, data in {"cut": packed[:-30], "damaged": packed[:30] + bytes(40) + packed[70:]}.items():
+        with pytest.raises(wikibot.WikibotError, match="is cut short"):
+            audit(folder, data)
+    monkeypatch.setattr(limits, "EXPORT_BYTES", len(EXPORT) - 1)
+    with pytest.raises(wikibot.WikibotError, match="past the limit"):
+        audit("large", packed)

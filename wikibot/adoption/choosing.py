@@ -5,7 +5,7 @@ from typing import NamedTuple
 from wikibot.auditing.context import Game
 from wikibot.errors import WikibotError
 from wikibot.model.page import Page
-from wikibot.sources.base import Selection, Shelf, Source
+from wikibot.sources.base import PageStore, Selection, Source
 
 
 class Choice(NamedTuple):
@@ -14,16 +14,16 @@ class Choice(NamedTuple):
     """The ids of those that were asked for by title."""
 
 
-def choose(source: Source, shelf: Shelf, game: Game, selection: Selection) -> Choice:
+def choose(source: Source, store: PageStore, game: Game, selection: Selection) -> Choice:
     named = []
     for title in selection.pages:
-        if not (found := shelf.sheets(Selection((title,)))):
+        if not (found := store.sheets(Selection((title,)))):
             raise WikibotError(f"There is no page {title}.")
         named += found
     if selection:
         titles = tuple(title for category in selection.categories for title in source.members(category))
-        others = shelf.sheets(Selection(titles)) if titles else []
+        others = store.sheets(Selection(titles)) if titles else []
     else:
-        others = [page for page in shelf.sheets(selection) if page.is_file or game.is_character(page)]
+        others = [page for page in store.sheets(selection) if not page.has_history or game.is_character(page)]
     pages = {page.id: page for page in (*named, *others)}
     return Choice(sorted(pages.values(), key=lambda page: page.title), {page.id for page in named})

@@ -16,8 +16,7 @@ from wikibot.errors import WikibotError
 from wikibot.model.page import Page, Text
 from wikibot.model.summaries import Job
 from wikibot.progress import track
-from wikibot.sources.base import Selection, Shelf, Source
-from wikibot.sources.live import LiveWiki
+from wikibot.sources.base import PageStore, Selection, Source
 from wikibot.wikitext.scanner import PastLimit
 from wikibot.words import counted, listed
 
@@ -31,15 +30,13 @@ class Planner:
         self.labels = {name: Labels(assembler) for name, assembler in game.assemblers.items()}
 
     def plan(self, selection: Selection) -> list[Proposal]:
-        def job(shelf: Shelf) -> list[Proposal]:
-            return _Round(self, shelf, choose(self.source, shelf, self.game, selection)).proposals()
-
-        return self.source.with_shelf(scope_of(self.game), job)
+        store = self.source.pages(scope_of(self.game))
+        return _Round(self, store, choose(self.source, store, self.game, selection)).proposals()
 
 
 class _Round:
-    def __init__(self, planner: Planner, shelf: Shelf, choice: Choice) -> None:
-        self._planner, self._shelf, self._choice = planner, shelf, choice
+    def __init__(self, planner: Planner, store: PageStore, choice: Choice) -> None:
+        self._planner, self._store, self._choice = planner, store, choice
         self._source, self._game = planner.source, planner.game
 
     def proposals(self) -> list[Proposal]:
@@ -48,11 +45,11 @@ class _Round:
         proposals = {page: self._draft(page, texts[page.title]) for page in track(pages, "Reading sheets")}
         drafts = {page: proposal for page, proposal in proposals.items() if proposal.survey}
         derived = rehearse(
-            self._shelf, self._game, {g: p.text(p.entries_if_sound) for g, p in drafts.items()}
+            self._store, self._game, {g: p.text(p.entries_if_sound) for g, p in drafts.items()}
         )
         for page, proposal in drafts.items():
             proposal.balance(derived[page.id], self._game.today)
-        final = rehearse(self._shelf, self._game, {g: p.text(p.entries) for g, p in drafts.items()})
+        final = rehearse(self._store, self._game, {g: p.text(p.entries) for g, p in drafts.items()})
         for page, proposal in drafts.items():
             proposal.confirm(final[page.id])
         return list(proposals.values())
@@ -85,7 +82,7 @@ class _Round:
         content = page.content(page.latest)
         if content.refusal:
             return f"The page was not read: {content.refusal}."
-        if text.text is None or (not page.is_file and text.revision != page.latest.id):
+        if text.text is None or (page.has_history and text.revision != page.latest.id):
             return "The page changed while it was being read. Run adopt again."
         if content.redirect:
             return "The page is a redirect."
@@ -128,7 +125,7 @@ class _Round:
             if day > self._game.today:
                 raise Unclear(f"The approval date, {day}, is in the future.")
             proposal.approved, proposal.approved_from = day, "field"
-        elif page.is_file:
+        elif not page.has_history:
             # It has no first revision, so the entry goes without a date.
             proposal.approved = None
         elif page.follows_gap(0):
@@ -147,10 +144,11 @@ class _Round:
             return f"{reason} Approve a newcomer as usual; if it is a veteran, name it with --page."
         settled = self._caution.settled(page, hours)
         edits = self._caution.players_edits(page, settled)
-        if not edits or not isinstance(self._source, LiveWiki):
+        if not edits:
             return None
         revisions = {settled, page.latest, *(revision for edit in edits for revision in edit)}
-        texts = dict(self._source.client.revision_texts([revision.id for revision in revisions]))
+        if not (texts := self._source.revision_texts([revision.id for revision in revisions])):
+            return None
         figures = {
             revision: candidate.figures(revision, texts.get(revision.id, "")) for revision in revisions
         }
@@ -168,4 +166,4 @@ class _Round:
 
     @cached_property
     def _caution(self) -> Caution:
-        return Caution(self._game, self._shelf.sheets(Selection()), self._choice.pages)
+        return Caution(self._game, self._store.sheets(Selection()), self._choice.pages)

@@ -8,7 +8,6 @@ from wikibot.edits.workspace import Workspace
 from wikibot.errors import WikibotError
 from wikibot.model.content import ENTRY
 from wikibot.parsing.vocabulary import STANDARD_TEMPLATES
-from wikibot.sources.live import LiveWiki
 from wikibot.words import listed
 
 
@@ -31,7 +30,7 @@ def _is_staff(workspace: Workspace) -> bool:
 def _login_notice(workspace: Workspace) -> str:
     account, staff = workspace.source.account, workspace.game.settings.staff
     rule = "Entries count only when a staff account saves them"
-    if not isinstance(workspace.source, LiveWiki):
+    if not workspace.source.is_writable:
         return f"{rule}: to adopt these pages, run adopt on the wiki under a staff login."
     if _is_staff(workspace):
         return f"{rule}. {account} is staff, so these will count in that name."
@@ -51,7 +50,7 @@ def require_staff(workspace: Workspace) -> None:
 
 
 def _missing_templates(workspace: Workspace, proposals: list[Proposal]) -> list[str]:
-    if not isinstance(workspace.source, LiveWiki):
+    if not workspace.source.is_writable:
         return []
     names = {p.survey.labels.system.template for p in proposals if p.survey and p.template}
     names |= {STANDARD_TEMPLATES[ENTRY] for proposal in proposals if proposal.entries}

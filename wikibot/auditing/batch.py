@@ -1,6 +1,8 @@
 """Audits a source: finds the pages that matter, shares out the plots, and draws up each statement."""
 
+import logging
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
 from wikibot.auditing.assessment import ShareAt
@@ -9,15 +11,26 @@ from wikibot.auditing.cast_lookup import Casting
 from wikibot.auditing.character import Character
 from wikibot.auditing.context import Game
 from wikibot.auditing.statement import Report, Statement
-from wikibot.auditing.statement_cache import statements
+from wikibot.auditing.statement_cache import StatementCache
 from wikibot.config.options import Options
 from wikibot.history.replay import is_complete
+from wikibot.model.findings import Finding, define
 from wikibot.model.page import Page
-from wikibot.model.summaries import Job
-from wikibot.sources.base import NoSuchSheet, Scope, Selection, Shelf, Source
+from wikibot.progress import track
+from wikibot.sources.base import NoSuchSheet, PageStore, Scope, Selection, Source
+from wikibot.sources.cache import Cache
+from wikibot.sources.links import Links
 from wikibot.sources.opening import open_source
 from wikibot.wikitext.titles import TEMPLATE
 from wikibot.words import counted, listed
+
+log = logging.getLogger(__name__)
+AUDIT_FAILED = define(
+    "audit-failed",
+    "error",
+    """A fault in the bot kept it from auditing this sheet. The sheet's counts and note stay as they were, and
+    the other sheets are audited as usual.""",
+)
 
 
 def audit_as_asked(options: Options) -> Report:
@@ -26,62 +39,86 @@ def audit_as_asked(options: Options) -> Report:
 
 
 def audit(source: Source, game: Game, selection: Selection) -> Report:
-    return source.with_shelf(scope_of(game), lambda shelf: _Batch(source, shelf, game, selection).report())
+    report = audit_pages(source.pages(scope_of(game)), game, selection, source.cache)
+    return replace(report, notices=(*source.notices, *report.notices), links=source.links)
+
+
+def audit_pages(store: PageStore, game: Game, selection: Selection, cache: Cache | None = None) -> Report:
+    return _Batch(store, game, selection).report(cache)
 
 
 def scope_of(game: Game) -> Scope:
-    return Scope(
-        game.reader, game.namespaces, game.bots, index_title(game), partial(game.is_bots, job=Job.INDEX)
-    )
+    return Scope(game.reader, game.namespaces, game.bots, game.index)
 
 
 def index_title(game: Game) -> str:
-    return game.titles.normal(f"{game.settings.dashboard}/Index")
+    return game.index_title
 
 
 class _Batch:
-    def __init__(self, source: Source, shelf: Shelf, game: Game, selection: Selection) -> None:
-        self.source, self.shelf, self.game, self.selection = source, shelf, game, selection
-        self.chosen = shelf.sheets(selection)
-        self.casting = Casting(shelf, game, self.chosen, selection)
+    """One audit of the selected sheets."""
+
+    def __init__(self, store: PageStore, game: Game, selection: Selection) -> None:
+        self.store, self.game, self.selection = store, game, selection
+        self.chosen = store.sheets(selection)
+        self.casting = Casting(store, game, self.chosen, selection)
         self.shares = self.casting.shares
 
-    def report(self) -> Report:
-        characters = sorted(filter(self.game.is_character, self.chosen), key=lambda page: page.title)
-        drawn_up = statements(characters, self.shares.of, self._statement, self.game, self.source.cache)
-        sheets = tuple(filter(None, drawn_up))
-        if self.selection.pages and (missed := self._missed(sheets)):
+    def report(self, cache: Cache | None) -> Report:
+        sheets, failures = self._statements(StatementCache(cache, self.game, self._draw_up))
+        audited = {*(sheet.page_id for sheet in sheets), *failures}
+        if missed := [title for title in self.selection.pages if audited.isdisjoint(self._ids_of(title))]:
             raise NoSuchSheet(f"There is no character sheet on {listed(missed)}.")
         return Report(
             as_of=self.game.today,
             sheets=sheets,
-            findings=() if self.selection else tuple(self.shares.unassigned()),
-            notices=(*self.source.notices, *self._notices(sheets)),
-            links=self.source.links,
+            findings=(*failures.values(), *(() if self.selection else self.shares.unassigned())),
+            notices=tuple(self._notices(sheets)),
+            links=Links(),
             known_pages={} if self.selection.pages else self._known_pages(),
         )
 
-    def _known_pages(self) -> dict[int, str]:
-        examples = {page.id for page in self.shelf.plots() if page.namespace == TEMPLATE}
-        examples -= {page.id for page in (*self.casting.plot_pages, *self.chosen)}
-        return {id: title for id, title in self.shelf.known().items() if id not in examples}
+    def _statements(self, cache: StatementCache) -> tuple[tuple[Statement, ...], dict[int, Finding]]:
+        """The statements in order of title, and a finding for each page that could not be audited, by id."""
+        sheets, failures = [], {}
+        for page in track(sorted(self.chosen, key=lambda page: page.title), "Checking sheets"):
+            try:
+                if self.game.is_character(page):
+                    sheets.append(cache.statement(page, partial(self.shares.of, page)))
+            except Exception as error:
+                log.info("The audit of %s failed:", page.title, exc_info=True)
+                failures[page.id] = AUDIT_FAILED(
+                    f"A bug kept the bot from auditing this sheet ({type(error).__name__}).",
+                    "Tell whoever runs the bot. With --verbose it shows where the fault is.",
+                    page=page.title,
+                    revision=page.latest.id or None,
+                )
+        cache.save()
+        return tuple(filter(None, sheets)), failures
 
-    def _statement(self, page: Page, share_at: ShareAt) -> Statement | None:
+    def _draw_up(self, page: Page, share_at: ShareAt) -> Statement | None:
         character = Character(page, self.game)
         return None if character.was_withdrawn else statement_of(character, share_at)
 
-    def _missed(self, sheets: tuple[Statement, ...]) -> list[str]:
-        audited = {sheet.page_id for sheet in sheets}
-        return [
-            title
-            for title in self.selection.pages
-            if not any(page.id in audited for page in self.shelf.sheets(Selection((title,))))
-        ]
+    def _ids_of(self, title: str) -> list[int]:
+        return [page.id for page in self.store.sheets(Selection((title,)))]
+
+    def _known_pages(self) -> dict[int, str]:
+        """The pages for the index. A plot that is only an example in a template's page is left out."""
+        examples = {page.id for page in self.store.plots() if page.namespace == TEMPLATE}
+        examples -= {page.id for page in (*self.casting.plot_pages, *self.chosen)}
+        return {id: title for id, title in self.store.known().items() if id not in examples}
 
     def _notices(self, sheets: tuple[Statement, ...]) -> Iterator[str]:
         if not self.chosen and not self.selection:
             templates = listed((system.template for system in self.game.systems.values()), "or")
             yield f"No page uses the template {templates}. A wiki's own template is mapped in the config."
+        if ignored := self.game.ignored_aliases:
+            yield (
+                f"Uses of {_some([f'Template:{name}' for name in ignored])} are not read, because staff"
+                " did not save the redirect that joins it to one of the game's templates. To accept such a"
+                " name, list it under templates in the settings."
+            )
         if files := sum(sheet.revision is None for sheet in sheets):
             yield (
                 f"{counted(files, 'plain file')} had no history: entries are taken as written, an undated one"

@@ -1,8 +1,8 @@
 """Everything that stays fixed while one wiki's sheets are audited."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from datetime import UTC, date, datetime
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 from wikibot.config.names import sheet_namespaces, vocabulary_from
@@ -15,7 +15,9 @@ from wikibot.model.page import Page, Revision
 from wikibot.model.summaries import Job
 from wikibot.parsing.reader import Reader
 from wikibot.parsing.vocabulary import Vocabulary
+from wikibot.sources.aliases import find_aliases
 from wikibot.sources.base import Source
+from wikibot.sources.index import Index
 from wikibot.systems.assembly import Assembler
 from wikibot.systems.base import System
 from wikibot.wikitext.titles import TEMPLATE, Titles, user_name
@@ -30,6 +32,11 @@ class Game:
     staff: Staff
     bots: frozenset[str]
     today: date
+    index: Index = field(default_factory=Index, compare=False)
+    aliases: dict[str, str] = field(default_factory=dict, compare=False)
+    """The template that each alias stands for."""
+    ignored_aliases: list[str] = field(default_factory=list, compare=False)
+    """The names that are not aliases, because only a player's redirect leads from them to a template."""
 
     @classmethod
     def of(cls, source: Source, options: Options) -> "Game":
@@ -37,15 +44,23 @@ class Game:
         settings.wording.require_known_codes()
         groups = source.groups([*settings.staff.groups, *settings.staff.except_groups])
         named = [*settings.bot_accounts, *filter(None, [source.account])]
-        return cls(
+        plain = cls(
             settings,
             systems,
-            vocabulary_from(settings, systems, source.dialect, source.synonyms),
+            vocabulary_from(settings, systems, source.dialect, lambda names: {}),
             sheet_namespaces(settings, source.dialect.titles),
             Staff.of(settings.staff, options.staff, groups),
             frozenset(groups.bots | set(map(user_name, named))),
             options.as_of or datetime.now(UTC).date(),
         )
+        index = source.index(plain.index_title, partial(plain.is_bots, job=Job.INDEX))
+        aliases, ignored = find_aliases(source, plain.reader, plain.staff, index)
+        vocabulary = vocabulary_from(settings, systems, source.dialect, lambda names: aliases)
+        return replace(plain, vocabulary=vocabulary, index=index, aliases=aliases, ignored_aliases=ignored)
+
+    @property
+    def index_title(self) -> str:
+        return self.titles.normal(f"{self.settings.dashboard}/Index")
 
     @property
     def titles(self) -> Titles:

@@ -85,3 +85,8 @@ class Report:
     links: Links
     known_pages: dict[int, str]
     """Every sheet and plot page found, selected or not, by page id."""
+
+    @property
+    def failures(self) -> list[Finding]:
+        """A finding for each sheet that has no statement, because of a bug."""
+        return [finding for finding in self.findings if finding.code == "audit-failed"]

@@ -2,7 +2,7 @@
 
 import functools
 import json
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable
 from dataclasses import fields, is_dataclass
 from datetime import date
 from typing import NamedTuple
@@ -15,69 +15,62 @@ from wikibot.auditing.statement import Statement
 from wikibot.history.replay import Moment
 from wikibot.model.page import Page, digest_of
 from wikibot.plots.awards import Share
-from wikibot.progress import track
 from wikibot.sources.cache import Cache
 from wikibot.systems.base import System
 
 _PACE_ONLY = {"throttle", "max_edits"}
-_BATCH = 500
-DrawUp = Callable[[Page, ShareAt], Statement | None]
+_ROWS_PER_WRITE = 500
 
 
-class _Kept(NamedTuple):
-    page: str
-    shares: list[tuple[Moment | None, str]]
-    """Each moment for which the plots were asked, and a digest of their answer."""
+class _CachedStatement(NamedTuple):
+    """A statement, with digests of what it was drawn from."""
+
+    history: str
+    plot_awards: list[tuple[Moment | None, str]]
+    """Each moment for which the plots' awards were looked up, and a digest of the answer."""
     statement: Statement | None
 
 
-def statements(
-    pages: Sequence[Page],
-    share_of: Callable[[Page, Moment | None], Share],
-    draw_up: DrawUp,
-    game: Game,
-    cache: Cache | None,
-) -> Iterator[Statement | None]:
-    shares = ((page, functools.partial(share_of, page)) for page in track(pages, "Checking sheets"))
-    if cache is None:
-        yield from (draw_up(page, share_at) for page, share_at in shares)
-        return
-    table = cache.table("statements", json.dumps(game, default=_plain))
-    unsaved: dict[str, bytes] = {}
-    for (page, share_at), stored in zip(shares, table.each([str(page.id) for page in pages]), strict=True):
-        kept = _format().validate_json(stored) if stored else None
-        if not kept or not _still_holds(kept, page, share_at):
-            kept = _drawn_up(page, share_at, draw_up)
-            unsaved[str(page.id)] = _format().dump_json(kept)
-        if len(unsaved) == _BATCH:
-            table.put(unsaved)
-            unsaved.clear()
-        yield kept.statement
-    table.put(unsaved)
+class StatementCache:
+    """Draws up each page's statement with `draw_up`, unless the cache has one that is still right."""
 
+    def __init__(
+        self, cache: Cache | None, game: Game, draw_up: Callable[[Page, ShareAt], Statement | None]
+    ) -> None:
+        self._table = cache and cache.table("statements", json.dumps(game, default=_plain))
+        self._draw_up = draw_up
+        self._unsaved: dict[str, bytes] = {}
 
-def _still_holds(kept: _Kept, page: Page, share_at: ShareAt) -> bool:
-    return kept.page == _history(page) and all(_digest(share_at(when)) == was for when, was in kept.shares)
+    def statement(self, page: Page, share_at: ShareAt) -> Statement | None:
+        if not self._table:
+            return self._draw_up(page, share_at)
+        history = _digest((page.title, page.namespace, list(map(tuple, page.revisions))))
+        if stored := self._table.get(str(page.id)):
+            cached = _format().validate_json(stored)
+            if cached.history == history and all(_digest(share_at(m)) == d for m, d in cached.plot_awards):
+                return cached.statement
+        looked_up: dict[Moment | None, str] = {}
 
+        def recording(moment: Moment | None) -> Share:
+            looked_up[moment] = _digest(share := share_at(moment))
+            return share
 
-def _drawn_up(page: Page, share_at: ShareAt, draw_up: DrawUp) -> _Kept:
-    asked: dict[Moment | None, str] = {}
+        statement = self._draw_up(page, recording)
+        cached = _CachedStatement(history, list(looked_up.items()), statement)
+        self._unsaved[str(page.id)] = _format().dump_json(cached)
+        if len(self._unsaved) == _ROWS_PER_WRITE:
+            self.save()
+        return statement
 
-    def noting(moment: Moment | None) -> Share:
-        asked[moment] = _digest(share := share_at(moment))
-        return share
-
-    statement = draw_up(page, noting)
-    return _Kept(_history(page), list(asked.items()), statement)
-
-
-def _history(page: Page) -> str:
-    return _digest((page.title, page.namespace, list(map(tuple, page.revisions))))
+    def save(self) -> None:
+        if self._table:
+            self._table.put(self._unsaved)
+        self._unsaved.clear()
 
 
 @functools.cache
-def _format() -> TypeAdapter[_Kept]:
-    return TypeAdapter(_Kept)
+def _format() -> TypeAdapter[_CachedStatement]:
+    return TypeAdapter(_CachedStatement)
 
 
 def _digest(value: object) -> str:
@@ -95,5 +88,5 @@ def _plain(value: object) -> object:
     if isinstance(value, date):
         return repr(value)
     if is_dataclass(value):
-        return [getattr(value, field.name) for field in fields(value)]
+        return [getattr(value, field.name) for field in fields(value) if field.compare]
     raise TypeError(f"a game holds a {type(value).__name__}, which cannot be compared between runs")

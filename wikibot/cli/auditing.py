@@ -56,7 +56,7 @@ def audit(options: Options, output: str, full: bool, compare: bool) -> None:
         _log_what_has_no_row(report)
     else:
         show_report(report, in_full=full or bool(options.pages))
-    if any(sheet.verdict == "error" for sheet in report.sheets):
+    if report.failures or any(sheet.verdict == "error" for sheet in report.sheets):
         raise click.exceptions.Exit(1)
 
 

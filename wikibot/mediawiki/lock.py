@@ -1,18 +1,32 @@
-"""One writing run at a time for each wiki. Two at once could both add the same text."""
+"""Allows one writing run at a time for each wiki. Two at once could both add the same text."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
+from tempfile import gettempdir
 
 from filelock import FileLock, Timeout
 
 from wikibot.errors import WikibotError
 from wikibot.mediawiki.storage import local_file
+from wikibot.model.page import digest_of
 
 
 @contextmanager
 def exclusive(script: str) -> Iterator[None]:
-    """`script` is the address that the wiki gives for itself, which is the same however it was reached."""
-    path = local_file(script, ".lock")
+    """`script` is the address that the wiki gives for itself, which is the same however it was reached.
+
+    A run holds two locks. The one in the cache folder reaches containers that share only that folder. The
+    one in the temporary folder still holds when someone deletes the cache.
+    """
+    in_cache = local_file(script, ".lock").resolve()
+    in_temporary = Path(gettempdir()) / f"wikibot-{digest_of(ascii(in_cache))[:16]}.lock"
+    with _locked(in_cache, "WIKIBOT_CACHE_DIR"), _locked(in_temporary, "TMPDIR"):
+        yield
+
+
+@contextmanager
+def _locked(path: Path, variable: str) -> Iterator[None]:
     lock = FileLock(path)
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -22,7 +36,7 @@ def exclusive(script: str) -> Iterator[None]:
             f"Another wikibot run is writing to this wiki: it holds the lock {path}."
         ) from None
     except OSError as error:
-        raise WikibotError(f"Cannot make the lock {path}: {error.strerror}. Set WIKIBOT_CACHE_DIR.") from None
+        raise WikibotError(f"Cannot make the lock {path}: {error.strerror}. Set {variable}.") from None
     try:
         yield
     finally:

@@ -1,12 +1,14 @@
 """A page, with its revisions and their authors."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import UTC, date, datetime
 from hashlib import sha1
 from typing import NamedTuple
 
-from wikibot.model.content import Content, Outline, is_sheet
+from wikibot.model.content import Content, is_sheet
+
+_UNAVAILABLE = Content(refusal="its text is hidden or missing")
 
 
 class Revision(NamedTuple):
@@ -18,7 +20,7 @@ class Revision(NamedTuple):
     user: str | None
     """None when hidden."""
     digest: str | None
-    """Equal for equal texts. None when the text is hidden."""
+    """Equal for equal texts. None when the text is hidden, or the wiki could not supply it."""
     job: str | None = None
     """The wikibot job that the edit summary names. Anyone can type that, so check the user too."""
     link: str | None = None
@@ -69,25 +71,6 @@ class Page:
     was_redirect: bool = False
     is_file: bool = False
 
-    @classmethod
-    def read(
-        cls,
-        id: int,
-        title: str,
-        namespace: int,
-        revisions: Iterable[Revision],
-        contents: Callable[[str], Content],
-        outlines: Callable[[str], Outline] | None = None,
-    ) -> "Page":
-        """`outlines`, where they are at hand, spare it unpacking every revision."""
-        ordered = tuple(sorted(revisions, key=lambda revision: revision.moment))
-        digests = [revision.digest for revision in ordered if revision.digest]
-        read = [outlines(digest) if outlines else contents(digest).outline for digest in digests]
-        roles = frozenset(role for outline in read for role in outline.roles)
-        return cls(
-            id, title, namespace, ordered, roles, contents, any(outline.is_redirect for outline in read)
-        )
-
     @property
     def latest(self) -> Revision:
         return self.revisions[-1]
@@ -96,8 +79,12 @@ class Page:
     def had_sheet(self) -> bool:
         return any(map(is_sheet, self.roles))
 
+    @property
+    def has_history(self) -> bool:
+        return not self.is_file
+
     def content(self, revision: Revision) -> Content:
-        return self.contents(revision.digest) if revision.digest else Content(refusal="its text is hidden")
+        return self.contents(revision.digest) if revision.digest else _UNAVAILABLE
 
     def follows_gap(self, index: int) -> bool:
         """Whether a revision is missing before this one, so that its changes may be someone else's."""

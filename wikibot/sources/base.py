@@ -1,25 +1,28 @@
-"""The one interface of every source."""
+"""The one interface of every source: a live wiki, an export or plain files."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, Protocol, TypeVar
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from wikibot.config.settings import SETTINGS_PAGE
 from wikibot.errors import WikibotError
 from wikibot.model.groups import Groups
-from wikibot.model.page import Page, Revision, Text
+from wikibot.model.page import Page, Text
 from wikibot.parsing.reader import Reader
 from wikibot.sources.cache import Cache
+from wikibot.sources.index import Index, IsBots
 from wikibot.sources.links import Links
 from wikibot.wikitext.dialect import Dialect
+from wikibot.wikitext.titles import TEMPLATE
 
-T = TypeVar("T")
+if TYPE_CHECKING:
+    from wikibot.mediawiki.client import Client
 
 
 @dataclass(frozen=True)
 class Selection:
-    """The sheets that were asked for. Empty, it means all."""
+    """The sheets that the user asked for. An empty selection means all of them."""
 
     pages: tuple[str, ...] = ()
     categories: tuple[str, ...] = ()
@@ -37,14 +40,13 @@ class Scope(NamedTuple):
 
     reader: Reader
     namespaces: frozenset[int]
+    """The namespaces in which sheets are looked for."""
     bots: frozenset[str]
-    index_title: str
-    saved_index: Callable[[Revision], bool]
-    """Whether a revision of the index is the bot's own."""
+    index_page: Index
 
 
-class Shelf(Protocol):
-    """A source's pages, with their histories read."""
+class PageStore(Protocol):
+    """The game's pages in a source, each with its history read. Each page is loaded only once."""
 
     def sheets(self, selection: Selection) -> list[Page]:
         """The pages that may be characters. A selected title follows its redirect."""
@@ -60,32 +62,52 @@ class Shelf(Protocol):
 
 
 class Source(ABC):
+    """A place that pages come from. The defaults here suit one that has no server, history or users."""
+
     dialect = Dialect()
     links = Links()
+    client: "Client | None" = None
+    """The connection through which edits are saved, if they can be."""
     account: str | None = None
+    page_bytes: int | None = None
+    """The size of the largest page that can be saved, if there is a limit."""
     notices: tuple[str, ...] = ()
+    """What the user should be told about this source."""
     cache: Cache | None = None
-    """Where a job on the shelf may keep its results."""
+
+    @property
+    def is_writable(self) -> bool:
+        return self.client is not None
+
+    def connection(self) -> "Client":
+        """The client, for a command that cannot do without one."""
+        if self.client is None:
+            raise WikibotError("This command needs a live wiki.")
+        return self.client
 
     @abstractmethod
-    def with_shelf(self, scope: Scope, job: Callable[[Shelf], T]) -> T:
-        """Run a job on the pages. It must change nothing, because it is run again if the cache fails."""
+    def pages(self, scope: Scope) -> PageStore:
+        """The game's pages as they stand now."""
 
     @abstractmethod
     def texts(self, titles: Iterable[str]) -> dict[str, Text]:
         """The current text of each page, by the title asked for."""
 
+    def revision_texts(self, ids: Sequence[int]) -> dict[int, str]:
+        """The texts of those of these revisions that can be had."""
+        return {}
+
     def members(self, category: str) -> list[str]:
         """The title of every page in a category, whether or not it has a sheet."""
+        return []
+
+    def subpages(self, title: str) -> list[str]:
+        """The title of every page that starts with this title and a slash."""
         return []
 
     def title_of(self, page_id: int) -> str | None:
         """Where a page is now, if it can have moved since it was read."""
         return None
-
-    def synonyms(self, templates: Iterable[str]) -> Mapping[str, str]:
-        """Other names that reach these templates through redirects."""
-        return {}
 
     def groups(self, names: list[str]) -> Groups:
         return Groups()
@@ -93,9 +115,30 @@ class Source(ABC):
     def settings_page(self) -> str | None:
         return self.texts([SETTINGS_PAGE])[SETTINGS_PAGE].text
 
+    def index(self, title: str, is_bots: IsBots) -> Index:
+        """The index as the bot last saved it."""
+        return Index()
 
-def synonyms_among(redirects: Mapping[str, str], templates: Iterable[str]) -> dict[str, str]:
-    """A template's redirects; and, when it has been moved, its new name and the redirects to that."""
-    reaches = {redirects.get(name, name): name for name in templates}
-    aliases = {alias: reaches[target] for alias, target in redirects.items() if target in reaches}
-    return aliases | reaches
+    def template_redirects(self, names: list[str]) -> dict[str, str]:
+        """The target of each redirect that leads to the same page as one of these templates, by name."""
+        return {}
+
+    def template_moves(self) -> list[tuple[str, str]]:
+        """The old and the new name in every move of a template, oldest first."""
+        return []
+
+    def template_pages(self, names: Collection[str], reader: Reader) -> dict[str, Page]:
+        """The pages of those of these templates that exist, by name."""
+        return {}
+
+    def template_name(self, title: str | None) -> str | None:
+        """A template's title without its namespace. None for any other title."""
+        namespace, name = self.dialect.titles.split(title or "")
+        return name if namespace == TEMPLATE else None
+
+    def _template_names(self, pairs: Iterable[tuple[str, str]]) -> list[tuple[str, str]]:
+        named = ((self.template_name(first), self.template_name(second)) for first, second in pairs)
+        return [(first, second) for first, second in named if first and second]
+
+
+Shelf = PageStore

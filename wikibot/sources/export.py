@@ -1,81 +1,111 @@
-"""A Special:Export XML file."""
+"""A Special:Export XML file as a source."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from functools import lru_cache
+from collections.abc import Callable, Collection, Iterable, Iterator
+from itertools import pairwise
 from pathlib import Path
 
-from wikibot import limits
 from wikibot.config.settings import SETTINGS_PAGE
 from wikibot.errors import WikibotError
+from wikibot.history.moves import stays
 from wikibot.model.content import Content
-from wikibot.model.page import Page, Text
-from wikibot.sources.base import Scope, Shelf, T, synonyms_among
-from wikibot.sources.export_stream import ExportStream
-from wikibot.sources.offline import LoadedShelf, OfflineSource
+from wikibot.model.page import Page, Revision, Text
+from wikibot.parsing.reader import Reader
+from wikibot.sources.base import PageStore, Scope
+from wikibot.sources.contents import ContentStore
+from wikibot.sources.export_stream import ExportedPage, ExportStream
+from wikibot.sources.index import Index, IsBots, read_index
+from wikibot.sources.offline import LoadedPages, OfflineSource
 from wikibot.wikitext.dialect import Dialect
 from wikibot.wikitext.titles import MEDIAWIKI, PROJECT, TEMPLATE
 
 
 class Export(OfflineSource):
-    """Takes two passes, because the settings and the templates' redirects decide how pages are read."""
+    """An XML export. A first pass finds the settings and the aliases, which decide how pages are read."""
 
     notices = ("An export has no user groups: only the staff named in the settings or by --staff count.",)
 
     def __init__(self, path: Path) -> None:
         super().__init__()
-        if path.stat().st_size > limits.EXPORT_BYTES:
-            raise WikibotError(
-                f"{path} is past the limit of {limits.EXPORT_BYTES // 1024**3} GiB for an export."
-            )
         self._stream = stream = ExportStream(path)
-        self._redirects: dict[str, str] = {}
-        self._titles: set[str] = set()
+        self._templates: list[ExportedPage] = []
+        self._latest: dict[str, Revision] = {}
         # An export does not list the wiki's words for a redirect, but its redirects show them.
-        redirect_words = set(Dialect.redirect_words)
+        redirect_words, has_text, lacks_text = set(Dialect.redirect_words), False, False
         for page in stream.pages():
-            self._titles.add(page.title)
+            self._latest[page.title] = max(page.revisions, key=lambda revision: revision.moment)
+            has_text, lacks_text = (
+                has_text or bool(page.current.text),
+                lacks_text or page.current.text is None,
+            )
             if page.redirect and (word := re.match(r"\s*(#[^\s:\[]{1,40})", page.current.text or "")):
                 redirect_words.add(word[1])
-            if page.namespace == TEMPLATE and page.redirect:
-                self._redirects[stream.titles.split(page.title)[1]] = stream.titles.split(page.redirect)[1]
+            if page.namespace == TEMPLATE:
+                self._templates.append(page)
             elif page.namespace == MEDIAWIKI and page.title == stream.titles.normal(SETTINGS_PAGE):
+                if page.current.text is None and has_text:
+                    raise WikibotError(f"{path} lacks the text of {SETTINGS_PAGE}.")
                 self.current[page.title] = page.current
+        if lacks_text and not has_text:
+            raise WikibotError(
+                f"{path} lists pages but holds none of their text, as dumpBackup.php --stub does."
+                " Export them again with their text."
+            )
         self.dialect = Dialect(stream.titles, redirect_words=tuple(sorted(redirect_words)))
         self.links = stream.links
 
-    def synonyms(self, templates: Iterable[str]) -> Mapping[str, str]:
-        return synonyms_among(self._redirects, templates)
+    def pages(self, scope: Scope) -> PageStore:
+        pages: dict[str, Page] = {}
+        for page, current in self._read(scope.reader):
+            pages[page.title] = page
+            is_needed = page.roles or page.namespace == PROJECT or page.namespace - 1 in scope.namespaces
+            if is_needed and page.latest.id == current.revision:
+                self.current[page.title] = current
+        return LoadedPages(self, scope, list(pages.values()))
 
     def texts(self, titles: Iterable[str]) -> dict[str, Text]:
         """Only the texts that a run usually needs are held in memory. Any other takes one more pass."""
         titles = list(titles)
-        if wanted := (set(map(self.dialect.titles.normal, titles)) & self._titles) - self.current.keys():
+        if wanted := (self._latest.keys() & map(self.dialect.titles.normal, titles)) - self.current.keys():
             self.current |= {text.title: text for text in self.every_text() if text.title in wanted}
         return super().texts(titles)
 
     def every_text(self) -> Iterator[Text]:
         return (page.current for page in self._stream.pages())
 
-    def with_shelf(self, scope: Scope, job: Callable[[Shelf], T]) -> T:
-        packed: dict[str, bytes] = {}
-        contents = lru_cache(maxsize=5_000)(
-            lambda digest: Content.unpack(packed[digest]) if digest in packed else Content()
-        )
+    def every_title(self) -> Iterable[str]:
+        return self._latest
 
-        def read(digest: str, text: str) -> None:
-            if digest not in packed and (content := scope.reader.read(text)) != Content():
-                packed[digest] = content.pack()
+    def index(self, title: str, is_bots: IsBots) -> Index:
+        latest = self._latest.get(title)
+        if not latest or not is_bots(latest):
+            return Index()
+        return read_index(self.texts([title])[title].text or "", latest.time)
 
-        pages: dict[str, Page] = {}
-        for exported in self._stream.pages(read):
-            # A page may come in several parts, as when its history was exported a piece at a time.
-            earlier = pages.get(exported.title)
-            revisions = {r.id: r for r in (*(earlier.revisions if earlier else ()), *exported.revisions)}
-            page_id = earlier.id if earlier else exported.id
-            page = Page.read(page_id, exported.title, exported.namespace, revisions.values(), contents)
-            pages[page.title] = page
-            is_needed = page.roles or page.namespace == PROJECT or page.namespace - 1 in scope.namespaces
-            if is_needed and page.latest.id == exported.current.revision:
-                self.current[page.title] = exported.current
-        return job(LoadedShelf(self, scope, list(pages.values())))
+    def template_redirects(self, names: list[str]) -> dict[str, str]:
+        return dict(self._template_names((page.title, page.redirect or "") for page in self._templates))
+
+    def template_moves(self) -> list[tuple[str, str]]:
+        moves = []
+        for template in self._templates:
+            revisions = tuple(sorted(template.revisions, key=lambda revision: revision.moment))
+            page = Page(template.id, template.title, TEMPLATE, revisions, frozenset(), lambda _: Content())
+            moves += [(new.arrival.moment, old.title, new.title) for old, new in pairwise(stays(page))]
+        return self._template_names((old, new) for _, old, new in sorted(moves))
+
+    def template_pages(self, names: Collection[str], reader: Reader) -> dict[str, Page]:
+        wanted = {self.dialect.titles.join(TEMPLATE, name): name for name in names}
+        return {wanted[page.title]: page for page, _ in self._read(reader, wanted.__contains__)}
+
+    def _read(
+        self, reader: Reader, is_wanted: Callable[[str], bool] = lambda title: True
+    ) -> Iterator[tuple[Page, Text]]:
+        """Each page with its latest text. One that was exported in parts comes again with each part."""
+        contents = ContentStore(reader)
+        earlier: dict[str, Page] = {}
+        for part in self._stream.pages(contents.add, is_wanted):
+            before = earlier.get(part.title)
+            revisions = {r.id: r for r in (*(before.revisions if before else ()), *part.revisions)}
+            page_id = before.id if before else part.id
+            earlier[part.title] = contents.page(page_id, part.title, part.namespace, revisions.values())
+            yield earlier[part.title], part.current

@@ -4,12 +4,14 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import NamedTuple
+from typing import BinaryIO, NamedTuple
 from urllib.parse import urlsplit
 from xml.etree.ElementTree import Element, ParseError, iterparse
 
 import defusedxml.ElementTree
+from xopen import xopen
 
+from wikibot import limits
 from wikibot.errors import WikibotError
 from wikibot.model.page import Revision, Text, digest_of, seconds
 from wikibot.model.summaries import job_of, link_of
@@ -17,7 +19,9 @@ from wikibot.sources.links import Links
 from wikibot.wikitext.titles import STANDARD_NAMESPACES, Titles
 
 
-class Exported(NamedTuple):
+class ExportedPage(NamedTuple):
+    """One <page> element of an export."""
+
     id: int
     title: str
     namespace: int
@@ -26,16 +30,43 @@ class Exported(NamedTuple):
     current: Text
 
 
+class _UnpackedFile:
+    """Reads a file that may be compressed, up to the limit on an export's size."""
+
+    def __init__(self, path: Path, file: BinaryIO) -> None:
+        self._path, self._file, self._room = path, file, limits.EXPORT_BYTES
+
+    def read(self, size: int = -1, /) -> bytes:
+        try:
+            data = self._file.read(size)
+        except Exception as error:  # Each compression library has errors of its own.
+            raise WikibotError(
+                f"{self._path} is cut short or damaged, and cannot be read: {error}."
+            ) from None
+        self._room -= len(data)
+        if self._room < 0:
+            raise WikibotError(
+                f"{self._path} is past the limit of {limits.EXPORT_BYTES // 1024**3} GiB for an export."
+            )
+        return data
+
+
 class ExportStream:
+    """Parses an export, which may be compressed, without holding more than one revision's XML in memory."""
+
     def __init__(self, path: Path) -> None:
         self.path = path
         self.titles, self.links = Titles(), Links()
         """These two are the wiki's own once a page has been read."""
 
-    def pages(self, on_text: Callable[[str, str], None] = lambda digest, text: None) -> Iterator[Exported]:
+    def pages(
+        self,
+        on_text: Callable[[str, str], None] = lambda digest, text: None,
+        is_wanted: Callable[[str], bool] = lambda title: True,
+    ) -> Iterator[ExportedPage]:
         """One pass over the file. Each revision's text goes to `on_text`, and only a page's last is kept."""
         try:
-            yield from self._parse(on_text)
+            yield from self._parse(on_text, is_wanted)
         except OSError as error:
             raise WikibotError(f"Cannot read {self.path}: {error.strerror}.") from None
         except defusedxml.DefusedXmlException:
@@ -49,14 +80,17 @@ class ExportStream:
         except (ValueError, LookupError) as error:
             raise WikibotError(f"{self.path} is not a MediaWiki export that can be read: {error}.") from None
 
-    def _parse(self, on_text: Callable[[str, str], None]) -> Iterator[Exported]:
+    def _parse(
+        self, on_text: Callable[[str, str], None], is_wanted: Callable[[str], bool]
+    ) -> Iterator[ExportedPage]:
         revisions: list[Revision] = []
         latest: tuple[tuple[int, int], str | None] = ((-1, -1), None)
-        with self.path.open("rb") as file:
-            # Entities can only be declared before the root, so the rest can go to the much faster parser.
-            next(defusedxml.ElementTree.iterparse(file, events=("start",)))
-            file.seek(0)
-            events = iterparse(file, events=("start", "end"))
+        is_skipped = False
+        # Entities can only be declared before the root, so the rest can go to the much faster parser.
+        with xopen(self.path, "rb", threads=0) as file:
+            next(defusedxml.ElementTree.iterparse(_UnpackedFile(self.path, file), events=("start",)))
+        with xopen(self.path, "rb", threads=0) as file:
+            events = iterparse(_UnpackedFile(self.path, file), events=("start", "end"))
             _, root = next(events)
             if _name(root) != "mediawiki":
                 raise ValueError(f"it starts with <{_name(root)}>, not <mediawiki>")
@@ -67,6 +101,10 @@ class ExportStream:
                 element.tag = _name(element)
                 if element.tag == "siteinfo":
                     self._read_siteinfo(element)
+                elif element.tag == "title":
+                    is_skipped = not is_wanted(self.titles.normal(element.text or ""))
+                elif element.tag == "revision" and is_skipped:
+                    element.clear()
                 elif element.tag == "revision":
                     revision, text = _revision(element, number)
                     if revision.digest and text is not None:
@@ -80,7 +118,9 @@ class ExportStream:
                     revisions, latest = [], ((-1, -1), None)
                     root.clear()
 
-    def _page(self, element: Element, number: int, revisions: list[Revision], text: str | None) -> Exported:
+    def _page(
+        self, element: Element, number: int, revisions: list[Revision], text: str | None
+    ) -> ExportedPage:
         if not (written := _text(element, "title")):
             raise ValueError("a page has no title")
         namespace, name = self.titles.split(written)
@@ -90,7 +130,9 @@ class ExportStream:
             target = link[1]
         title, page_id = self.titles.join(namespace, name), int(_text(element, "id") or number)
         current = Text(title, text, page_id, max(revision.moment for revision in revisions)[1])
-        return Exported(page_id, title, int(_text(element, "ns") or namespace), target, revisions, current)
+        return ExportedPage(
+            page_id, title, int(_text(element, "ns") or namespace), target, revisions, current
+        )
 
     def _read_siteinfo(self, siteinfo: Element) -> None:
         names = {int(name.get("key", 0)): (name.text or "").strip() for name in siteinfo.iter("namespace")}
@@ -111,9 +153,14 @@ def _text(element: Element | None, child: str) -> str:
     return "" if element is None else unicodedata.normalize("NFC", element.findtext(child, "").strip())
 
 
+def _is_empty(body: Element) -> bool:
+    """Whether a <text> with nothing in it is an empty page, and not a pointer to text stored elsewhere."""
+    return body.get("bytes") == "0" or body.attrib.keys().isdisjoint(("bytes", "id", "location"))
+
+
 def _revision(element: Element, number: int) -> tuple[Revision, str | None]:
     body, text = element.find("text"), None
-    if body is not None and "deleted" not in body.attrib and (body.text or body.get("bytes", "0") == "0"):
+    if body is not None and "deleted" not in body.attrib and (body.text or _is_empty(body)):
         if len(body):
             raise ValueError(f"a revision's text has the tag <{_name(body[0])}>, where an export has &lt;")
         text = unicodedata.normalize("NFC", body.text or "")

@@ -1,7 +1,6 @@
 """Plain .wiki files. They have no history, so their entries are taken as written."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import replace
+from collections.abc import Iterable
 from pathlib import Path
 
 from wikibot import limits
@@ -9,8 +8,8 @@ from wikibot.config.layers import read_text
 from wikibot.errors import WikibotError
 from wikibot.model.content import Content, Damage
 from wikibot.model.page import Page, Revision, Text
-from wikibot.sources.base import Scope, Shelf, T
-from wikibot.sources.offline import LoadedShelf, OfflineSource
+from wikibot.sources.base import PageStore, Scope
+from wikibot.sources.offline import LoadedPages, OfflineSource
 from wikibot.wikitext.quoting import one_line
 from wikibot.words import counted
 
@@ -19,6 +18,8 @@ _LIKE_SHEETS = (".wiki.txt", ".wikitext", ".mediawiki")
 
 
 class Files(OfflineSource):
+    """Files and folders of .wiki files, each of which holds one page."""
+
     def __init__(self, paths: Iterable[Path]) -> None:
         super().__init__()
         found: list[Path] = []
@@ -39,10 +40,10 @@ class Files(OfflineSource):
             )
         return sheets
 
-    def with_shelf(self, scope: Scope, job: Callable[[Shelf], T]) -> T:
+    def pages(self, scope: Scope) -> PageStore:
         self.current.clear()
         pages = [self._page(number, file, scope) for number, file in enumerate(self._files, 1)]
-        return job(LoadedShelf(self, scope, pages))
+        return LoadedPages(self, scope, pages)
 
     def _page(self, number: int, file: Path, scope: Scope) -> Page:
         title = one_line(file.stem)
@@ -59,8 +60,9 @@ class Files(OfflineSource):
         self.current[title] = Text(title, text, number)
         # Few file names can carry a namespace, so one without is taken to be where the sheets are.
         namespace = self.dialect.titles.split(title)[0] or min(scope.namespaces)
-        page = Page.read(number, title, namespace, [Revision(0, 0, 0, None, "file")], lambda _: content)
-        return replace(page, is_file=True)
+        revisions, roles = (Revision(0, 0, 0, None, "file"),), frozenset(content.roles)
+        is_redirect = bool(content.redirect)
+        return Page(number, title, namespace, revisions, roles, lambda _: content, is_redirect, is_file=True)
 
 
 def _text_of(file: Path) -> str:

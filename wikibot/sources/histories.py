@@ -1,130 +1,136 @@
-"""Pages of a live wiki with their histories read, fetching only what the cache lacks."""
+"""Reads the histories of a live wiki's pages, fetching only what the cache lacks."""
 
 import json
+import marshal
 from collections.abc import Callable, Collection, Iterator, Sequence
-from functools import lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from wikibot.mediawiki.client import Client
-from wikibot.model.content import Content, Outline
-from wikibot.model.page import Page, Revision, seconds
+from wikibot.mediawiki.logs import rewritten_pages
+from wikibot.mediawiki.pages import PageInfo
+from wikibot.mediawiki.revisions import HistoryLister, absent_users
+from wikibot.model.page import Page, Revision
 from wikibot.parsing.reader import Reader
 from wikibot.progress import track
-from wikibot.sources.base import T
-from wikibot.sources.cache import Cache, CacheDamaged
-from wikibot.sources.revisions import Head, Lister, pages_in
+from wikibot.sources.cache import Cache
+from wikibot.sources.contents import ContentStore
 
-_REWRITING_LOGS = ("delete", "suppress", "import")
+T = TypeVar("T")
+_LOG_OVERLAP = 10
+"""The log is read again from this many seconds back, because a database replica may show an entry late."""
 
 
-class _Listing(NamedTuple):
+class _CachedHistory(NamedTuple):
+    """A page's revisions as the cache keeps them, with what it takes to tell whether they are still right."""
+
     latest: int
     touched: int
+    absent_authors: list[str]
+    """The authors who were known to have no account before the revisions were listed."""
     revisions: list[Revision]
     roles: list[str]
     was_redirect: bool
 
 
-class Histories:
-    """A revision's text never changes, so what was read from it is kept by its digest.
+class HistoryLoader:
+    """Turns the wiki's description of a page into a Page, with every revision read.
 
-    A page's list of revisions can change: one may be hidden, deleted or restored. That touches the page or
-    leaves a log entry, and either makes the bot list the page again.
+    The cache has two rows for each page. One holds what was read from its texts, which never change. The
+    other lists its revisions, and goes out of date in three ways. An edit, or the hiding of a revision,
+    touches the page. A deletion, an import or a merge is logged. A block that hides a user's name does
+    neither, so the wiki is asked whether the authors' accounts still exist.
     """
 
-    def __init__(self, client: Client, cache: Cache, reader: Reader) -> None:
-        self._client, self._reader, self._lister = client, reader, Lister(client)
-        self._contents = cache.table("contents", reader.edition)
-        self._listings = cache.table("listings", reader.edition)
+    def __init__(self, client: Client, cache: Cache, reader: Reader, kind: str = "page") -> None:
+        """Loaders with different readers need different values of `kind`, which names their cache tables."""
+        self._client, self._lister, self._contents = client, HistoryLister(client), ContentStore(reader)
+        self._cached_contents = cache.table(f"{kind} contents", reader.edition)
+        self._cached_histories = cache.table(f"{kind} histories", reader.edition)
         self._pages: dict[int, Page] = {}
-        self.content = lru_cache(maxsize=3_000)(self._unpack)
-        self._now = self._read_log()
+        self._is_absent: dict[str, bool] = {}
+        self._started = self._forget_rewritten_histories()
 
-    def pages(self, heads: Collection[Head]) -> list[Page]:
-        missing = [head for head in heads if head.id not in self._pages]
-        stored = self._listings.each([str(head.id) for head in missing])
-        stale = [
-            head for head, listing in zip(missing, stored, strict=True) if not self._restore(head, listing)
-        ]
-        histories = self._lister.histories(stale) if stale else {}
-        read = self._read_texts([revision for revisions in histories.values() for revision in revisions])
-        listings = {}
-        for head in stale:
-            if not histories[head.id]:
+    def pages(self, wanted: Collection[PageInfo]) -> list[Page]:
+        unique = {info.id: info for info in wanted}
+        if stale := self._restore([info for id, info in unique.items() if id not in self._pages]):
+            self._fetch(stale)
+        return [self._pages[id] for id in unique if id in self._pages]
+
+    def _restore(self, wanted: list[PageInfo]) -> list[PageInfo]:
+        """Load what the cache has of these pages, and return those that must be listed again."""
+        keys = [str(info.id) for info in wanted]
+        unchanged: dict[PageInfo, tuple[Page, list[str]]] = {}
+        rows = zip(wanted, self._cached_contents.each(keys), self._cached_histories.each(keys), strict=True)
+        for info, contents, history in rows:
+            self._contents.packed |= marshal.loads(contents) if contents else {}
+            cached = _CachedHistory(*json.loads(history)) if history else None
+            if cached and (cached.latest, cached.touched) == (info.latest, info.touched):
+                revisions, roles = tuple(map(Revision._make, cached.revisions)), frozenset(cached.roles)
+                page = Page(*info[:3], revisions, roles, self._contents.get, cached.was_redirect)
+                if all(r.digest in self._contents.packed for r in revisions if r.digest):
+                    unchanged[info] = page, cached.absent_authors
+        authors = {r.user for page, _ in unchanged.values() for r in page.revisions if r.user}
+        unasked = authors - self._is_absent.keys()
+        self._is_absent |= dict.fromkeys(unasked, False)
+        self._is_absent |= dict.fromkeys(absent_users(self._client, unasked), True)
+        self._pages |= {p.id: p for p, absent in unchanged.values() if self._absent_authors(p) == absent}
+        return [info for info in wanted if info.id not in self._pages]
+
+    def _fetch(self, wanted: list[PageInfo]) -> None:
+        histories, packed = self._lister.histories(wanted), self._contents.packed
+        self._read_texts([revision for revisions in histories.values() for revision in revisions])
+        content_rows, history_rows = {}, {"checked": str(self._started).encode()}
+        for info in wanted:
+            if not (listed := histories[info.id]):
                 continue
-            # A text that was deleted or hidden between the two requests counts as hidden.
-            revisions = [r if r.digest in read else r._replace(digest=None) for r in histories[head.id]]
-            page = self._pages[head.id] = Page.read(
-                head.id, head.title, head.namespace, revisions, self.content, read.__getitem__
-            )
+            # A text that the wiki did not supply leaves a gap in the history, as a hidden text does.
+            revisions = [r if r.digest in packed else r._replace(digest=None) for r in listed]
+            page = self._pages[info.id] = self._contents.page(*info[:3], revisions)
+            texts = {r.digest: packed[r.digest] for r in revisions if r.digest}
+            content_rows[str(info.id)] = marshal.dumps(texts)
+            if revisions == listed and self._can_be_cached(info, revisions):
+                details = list(page.revisions), sorted(page.roles), page.was_redirect
+                cached = _CachedHistory(info.latest, info.touched, self._absent_authors(page), *details)
+                history_rows[str(info.id)] = json.dumps(cached).encode()
+        self._cached_contents.put(content_rows)
+        self._cached_histories.put(history_rows)
+
+    def _can_be_cached(self, info: PageInfo, revisions: list[Revision]) -> bool:
+        """Whether the next run would notice any change to this list of revisions."""
+        return (
             # Within one second, a second change would leave the same `touched`.
-            if head.touched < self._now - 1 and revisions == histories[head.id]:
-                listing = _Listing(
-                    head.latest, head.touched, list(page.revisions), sorted(page.roles), page.was_redirect
-                )
-                listings[str(head.id)] = json.dumps(listing).encode()
-        self._listings.put(listings)
-        return [self._pages[head.id] for head in heads if head.id in self._pages]
-
-    def _restore(self, head: Head, stored: bytes | None) -> bool:
-        if stored is None:
-            return False
-        latest, touched, revisions, roles, was_redirect = json.loads(stored)
-        if (latest, touched) != (head.latest, head.touched):
-            return False
-        listed = tuple(map(Revision._make, revisions))
-        self._pages[head.id] = Page(
-            head.id, head.title, head.namespace, listed, frozenset(roles), self.content, was_redirect
+            info.touched < self._started - 1
+            # A database replica that lags lists the history without its latest revision.
+            and any(revision.id == info.latest for revision in revisions)
+            # Lifting a block that hid a name does not touch the page.
+            and all(revision.user for revision in revisions)
         )
-        return True
 
-    def _read_texts(self, revisions: list[Revision]) -> dict[str, Outline]:
-        """Brings the texts into the cache. Returns the outline of each that could be had, by digest."""
-        ids = {revision.digest: revision.id for revision in revisions if revision.digest}
-        stored = zip(ids, self._contents.each(list(ids)), strict=True)
-        outlines = {digest: Content.unpack(packed).outline for digest, packed in stored if packed}
-        wanted = {id: digest for digest, id in ids.items() if digest not in outlines}
-        for texts in _one_ahead(self._fetch, self._client.batches(list(wanted))):
-            contents = {wanted[id]: self._reader.read(text) for id, text in texts}
-            self._contents.put({digest: content.pack() for digest, content in contents.items()})
-            outlines |= {digest: content.outline for digest, content in contents.items()}
-        return outlines
+    def _absent_authors(self, page: Page) -> list[str]:
+        return sorted({r.user for r in page.revisions if r.user and self._is_absent.get(r.user)})
 
-    def _fetch(self, ids: Sequence[int]) -> list[tuple[int, str]]:
-        return list(self._client.revision_texts(ids))
+    def _read_texts(self, revisions: list[Revision]) -> None:
+        ids = {r.digest: r.id for r in revisions if r.digest and r.digest not in self._contents.packed}
+        digests = {id: digest for digest, id in ids.items()}
+        batches = self._client.batches(list(digests))
+        for texts in _one_ahead(lambda batch: list(self._client.revision_texts(batch)), batches):
+            for id, text in texts:
+                self._contents.add(digests[id], text)
 
-    def _unpack(self, digest: str) -> Content:
-        if (packed := self._contents.get(digest)) is None:
-            raise CacheDamaged("a revision is missing")
-        return Content.unpack(packed)
-
-    def _read_log(self) -> int:
-        """Forget the listings that a logged action may have changed. Returns the wiki's time."""
-        checked = self._listings.get("checked")
-        query = {
-            "list": "logevents",
-            "leprop": "ids|title|type|details",
-            "lelimit": "max",
-            "curtimestamp": True,
-        }
-        if checked is None:
-            now = self._client.read("query", curtimestamp=True)["curtimestamp"]
-            events, forget_all = [], True
+    def _forget_rewritten_histories(self) -> int:
+        """Drop the histories that a logged action may have changed, and return the wiki's time."""
+        checked = self._cached_histories.get("checked")
+        now, pages = rewritten_pages(self._client, int(checked) - _LOG_OVERLAP if checked else None)
+        if pages is None:
+            self._cached_histories.clear()
         else:
-            reply = self._client.read("query", leend=seconds(checked.decode()) - 1, **query)
-            now, events = reply["curtimestamp"], reply["query"]["logevents"]
-            # A merge names its target by title alone, and a rename changes authors everywhere.
-            forget_all = "continue" in reply or any(
-                event.get("type") in ("merge", "renameuser") for event in events
-            )
-        pages = {page for event in events if event.get("type") in _REWRITING_LOGS for page in pages_in(event)}
-        self._listings.remove(self._listings.keys() if forget_all else set(map(str, pages)))
-        self._listings.put({"checked": now.encode()})
-        return seconds(now)
+            self._cached_histories.remove(str(page) for page in pages if isinstance(page, int))
+        self._cached_histories.put({"checked": str(now).encode()})
+        return now
 
 
 def _one_ahead(fetch: Callable[[Sequence[int]], T], batches: list[Sequence[int]]) -> Iterator[T]:
-    """Each batch is fetched while the one before it is parsed. The wiki still gets one request at a time."""
+    """Fetch each batch while the one before it is parsed. The wiki still gets one request at a time."""
     if len(batches) < 2:
         yield from map(fetch, batches)
         return

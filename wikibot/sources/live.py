@@ -1,127 +1,153 @@
 """A live wiki as a source."""
 
-import logging
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from wikibot.config.settings import SETTINGS_PAGE
 from wikibot.errors import WikibotError
+from wikibot.mediawiki import logs, pages
 from wikibot.mediawiki.client import Client
+from wikibot.mediawiki.pages import PageInfo
+from wikibot.mediawiki.revisions import newest_revisions
 from wikibot.mediawiki.storage import local_file
 from wikibot.model.groups import Groups
-from wikibot.model.page import Page, Text
-from wikibot.sources.base import Scope, Selection, Shelf, Source, T
-from wikibot.sources.cache import Cache, CacheDamaged
+from wikibot.model.page import Page, Revision, Text
+from wikibot.model.summaries import Job
+from wikibot.parsing.reader import Reader
+from wikibot.sources.base import PageStore, Scope, Selection, Source
+from wikibot.sources.cache import Cache
 from wikibot.sources.discovery import Discovery
-from wikibot.sources.histories import Histories
+from wikibot.sources.histories import HistoryLoader
+from wikibot.sources.index import Index, IsBots, read_index
 from wikibot.sources.links import Links
-from wikibot.sources.live_aliases import read_synonyms
 from wikibot.sources.live_groups import read_groups
-from wikibot.sources.revisions import Head, heads, heads_reached
-from wikibot.wikitext.titles import CATEGORY, is_legal
-
-log = logging.getLogger(__name__)
+from wikibot.wikitext.titles import CATEGORY
 
 
 class LiveWiki(Source):
-    def __init__(self, client: Client) -> None:
-        self.client = client
-        self.dialect, self.links, self.account = (
-            client.site.dialect,
-            Links(client.site.script),
-            client.account,
-        )
-        self.cache: Cache = Cache(local_file(client.url, ".sqlite"))
+    """A wiki that is read through its API, with a local cache of what has been read before."""
 
-    def with_shelf(self, scope: Scope, job: Callable[[Shelf], T]) -> T:
-        return self._with_cache(lambda cache: job(_LiveShelf(self.client, cache, scope)))
+    client: Client
+    cache: Cache
+
+    def __init__(self, client: Client) -> None:
+        self.client, self.account, self.page_bytes = client, client.account, client.site.page_bytes
+        self.dialect, self.links = client.site.dialect, Links(client.site.script)
+        self.cache = Cache(local_file(client.url, ".sqlite"))
+
+    def pages(self, scope: Scope) -> PageStore:
+        return _LivePages(self.client, self.cache, scope)
 
     def texts(self, titles: Iterable[str]) -> dict[str, Text]:
         return self.client.texts(titles)
 
+    def revision_texts(self, ids: Sequence[int]) -> dict[int, str]:
+        return dict(self.client.revision_texts(ids))
+
     def members(self, category: str) -> list[str]:
-        return [head.title for head in _members(self.client, category)]
+        return [page.title for page in _members(self.client, category)]
+
+    def subpages(self, title: str) -> list[str]:
+        namespace, name = self.dialect.titles.split(title)
+        return pages.titles_starting(self.client, namespace, f"{name}/")
 
     def title_of(self, page_id: int) -> str | None:
-        return next((head.title for head in heads(self.client, pageids=page_id)), None)
-
-    def settings_page(self) -> str | None:
-        query = {"titles": SETTINGS_PAGE, "prop": "revisions", "rvprop": "sha1"}
-        revisions = [r for page in self.client.listing("pages", **query) for r in page.get("revisions", ())]
-
-        def read(cache: Cache) -> str:
-            table = cache.table("settings", revisions[0]["sha1"])
-            if (text := table.get("text")) is None:
-                text = (self.texts([SETTINGS_PAGE])[SETTINGS_PAGE].text or "").encode()
-                table.put({"text": text})
-            return text.decode()
-
-        return self._with_cache(read) if revisions else None
-
-    def synonyms(self, templates: Iterable[str]) -> Mapping[str, str]:
-        return read_synonyms(self.client, templates)
+        return next((page.title for page in pages.pages_by_id(self.client, [page_id])), None)
 
     def groups(self, names: list[str]) -> Groups:
         return read_groups(self.client, names)
 
-    def _with_cache(self, job: Callable[[Cache], T]) -> T:
-        for on_disk in (True, False):
-            try:
-                return job(self.cache)
-            except CacheDamaged as damage:
-                log.info("Starting again with an empty cache: %s", damage)
-                self.cache = self.cache.replacement(on_disk=on_disk)
-        return job(self.cache)
+    def settings_page(self) -> str | None:
+        if not (latest := next(newest_revisions(self.client, SETTINGS_PAGE), None)):
+            return None
+        if (text := self._cached_text("settings", latest)) is None:
+            raise WikibotError(f"The wiki could not supply the text of {SETTINGS_PAGE}.")
+        return text
+
+    def index(self, title: str, is_bots: IsBots) -> Index:
+        unproven: Revision | None = None
+        for revision in self._index_revisions(title):
+            if is_bots(revision) and (text := self._cached_text("index", revision)) is not None:
+                return read_index(text, revision.time)
+            if revision.digest and revision.job == Job.INDEX:
+                unproven = unproven or revision
+        # A visitor may not know which account is the bot. An extra page to look at does no harm.
+        return read_index(self._cached_text("index", unproven) or "", None) if unproven else Index()
+
+    def template_redirects(self, names: list[str]) -> dict[str, str]:
+        return dict(self._template_names(pages.template_redirects(self.client, names).items()))
+
+    def template_moves(self) -> list[tuple[str, str]]:
+        return self._template_names(logs.template_moves(self.client))
+
+    def template_pages(self, names: Collection[str], reader: Reader) -> dict[str, Page]:
+        found = pages.pages_by_title(self.client, [f"Template:{name}" for name in names])
+        loaded = HistoryLoader(self.client, self.cache, reader, "template").pages(found)
+        return {self.dialect.titles.split(page.title)[1]: page for page in loaded}
+
+    def _index_revisions(self, title: str) -> Iterator[Revision]:
+        """The index's revisions, newest first; then those of any page that was moved away from its title."""
+        exists = False
+        for revision in newest_revisions(self.client, title):
+            exists = True
+            yield revision
+        # Only admins can move a page without leaving a redirect.
+        for page_id in logs.pages_moved_from(self.client, title) if exists else ():
+            yield from newest_revisions(self.client, page_id)
+
+    def _cached_text(self, kind: str, revision: Revision) -> str | None:
+        """A revision's text, or None if it is hidden or missing. The cache keeps one text of each kind."""
+        if not revision.digest:
+            return None
+        table = self.cache.table(kind, revision.digest)
+        if (cached := table.get("text")) is not None:
+            return cached.decode()
+        if (text := self.revision_texts([revision.id]).get(revision.id)) is not None:
+            table.put({"text": text.encode()})
+        return text
 
 
-class _LiveShelf:
+class _LivePages:
+    """The PageStore of a live wiki."""
+
     def __init__(self, client: Client, cache: Cache, scope: Scope) -> None:
         self._client = client
-        self._histories = Histories(client, cache, scope.reader)
+        self._load = HistoryLoader(client, cache, scope.reader).pages
         self._found = Discovery(client, cache, scope)
-        self._by_name: dict[str, Head | None] = {}
+        self._by_title: dict[str, PageInfo | None] = {}
 
     def sheets(self, selection: Selection) -> list[Page]:
         if not selection:
             wanted = [*self._found.sheets, *self._found.lost, *self._found.never_listed]
             # The plots are needed next, and reading them together takes fewer requests.
-            self._pages([*wanted, *self._found.plots])
-            return self._pages(wanted)
-        chosen = self._named(list(map(self._client.site.dialect.titles.normal, selection.pages)))
+            self._load([*wanted, *self._found.plots])
+            return self._load(wanted)
+        chosen = self._reached(list(map(self._client.site.dialect.titles.normal, selection.pages)))
         for category in selection.categories:
             known = self.known()
-            chosen += [head for head in _members(self._client, category) if head.id in known]
-        return self._pages(chosen)
+            chosen += [page for page in _members(self._client, category) if page.id in known]
+        return self._load(chosen)
 
     def plots(self) -> list[Page]:
-        return self._pages([*self._found.plots, *self._found.lost])
+        return self._load([*self._found.plots, *self._found.lost])
 
     def others(self, titles: Collection[str]) -> list[Page]:
         sheets = set(self._found.sheet_titles.values())
-        return self._pages(self._look_up(sorted(set(titles) - sheets)))
+        return self._load(pages.pages_by_title(self._client, set(titles) - sheets))
 
     def known(self) -> dict[int, str]:
         others = (*self._found.plots, *self._found.lost, *self._found.never_listed)
-        return self._found.sheet_titles | {head.id: head.title for head in others}
+        return self._found.sheet_titles | {page.id: page.title for page in others}
 
-    def _pages(self, wanted: list[Head]) -> list[Page]:
-        return self._histories.pages(list({head.id: head for head in wanted}.values()))
-
-    def _named(self, titles: list[str]) -> list[Head]:
-        if unasked := sorted(set(titles) - self._by_name.keys()):
+    def _reached(self, titles: list[str]) -> list[PageInfo]:
+        if unasked := sorted(set(titles) - self._by_title.keys()):
             # A character stays itself when a player turns its page into a redirect.
-            lost = {head.title: head for head in self._found.lost}
-            self._by_name |= dict.fromkeys(unasked) | heads_reached(self._client, unasked) | lost
-        return list(filter(None, map(self._by_name.get, titles)))
-
-    def _look_up(self, titles: list[str]) -> list[Head]:
-        batches = self._client.batches(list(filter(is_legal, titles)))
-        return [head for batch in batches for head in heads(self._client, titles=batch)]
+            lost = {page.title: page for page in self._found.lost}
+            self._by_title |= dict.fromkeys(unasked) | pages.pages_reached(self._client, unasked) | lost
+        return list(filter(None, map(self._by_title.get, titles)))
 
 
-def _members(client: Client, category: str) -> list[Head]:
+def _members(client: Client, category: str) -> list[PageInfo]:
     title = client.site.dialect.titles.normal(category, CATEGORY)
-    if not is_legal(title) or not (
-        members := list(heads(client, generator="categorymembers", gcmtitle=title, gcmlimit="max"))
-    ):
+    if not (members := pages.category_members(client, title)):
         raise WikibotError(f"{title} has no pages.")
     return members

@@ -14,6 +14,8 @@ _LINK = re.compile(r"\[\[ *+([^:\[\]|][^\[\]|]*)")
 
 
 class OfflineSource(Source):
+    """A source that is read from disk. `current` holds the latest text of its pages, by title."""
+
     def __init__(self) -> None:
         self.current: dict[str, Text] = {}
 
@@ -26,6 +28,13 @@ class OfflineSource(Source):
     def every_text(self) -> Iterable[Text]:
         return self.current.values()
 
+    def every_title(self) -> Iterable[str]:
+        return self.current
+
+    def subpages(self, title: str) -> list[str]:
+        prefix = f"{self.dialect.titles.normal(title)}/"
+        return sorted(known for known in self.every_title() if known.startswith(prefix))
+
     def members(self, category: str) -> list[str]:
         titles = list(dict.fromkeys(page.title for page in self.every_text() if self.is_in(page, category)))
         if not titles:
@@ -37,7 +46,9 @@ class OfflineSource(Source):
         return split(category, CATEGORY) in map(split, _LINK.findall(without_comments(page.text or "")))
 
 
-class LoadedShelf:
+class LoadedPages:
+    """The PageStore of a source whose pages have all been read."""
+
     def __init__(self, source: OfflineSource, scope: Scope, pages: list[Page]) -> None:
         self._source, self._scope, self._titles = source, scope, source.dialect.titles
         self._pages = {self._titles.normal(page.title): page for page in pages}
@@ -45,7 +56,7 @@ class LoadedShelf:
 
     def sheets(self, selection: Selection) -> list[Page]:
         if not selection:
-            return [page for page in self._all if page.had_sheet or page.is_file]
+            return [page for page in self._all if page.had_sheet or not page.has_history]
         chosen = list(filter(None, map(self._followed, selection.pages)))
         for category in selection.categories:
             members = [page for page in self._all if page.had_sheet and self._is_in(page, category)]

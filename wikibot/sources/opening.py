@@ -19,10 +19,8 @@ def open_source(options: Options) -> Source:
         return open_wiki(options)
     if missing := [path for path in options.paths if not path.exists()]:
         raise WikibotError(f"There is no file or folder {missing[0]}.")
-    if packed := [
-        path for path in options.paths if path.suffix.lower() in (".gz", ".bz2", ".zip", ".7z", ".zst")
-    ]:
-        raise WikibotError(f"{packed[0]} is compressed. Unpack it first.")
+    if archives := [path for path in options.paths if path.suffix.lower() in (".zip", ".7z")]:
+        raise WikibotError(f"{archives[0]} is a compressed archive. Unpack it first.")
     if not any(map(_is_export, options.paths)):
         return Files(options.paths)
     if len(options.paths) > 1:
@@ -34,7 +32,7 @@ def open_source(options: Options) -> Source:
 
 def _is_export(path: Path) -> bool:
     """A browser may save an export under any name. Read as one page, it would give wrong results."""
-    if path.is_dir() or path.suffix.lower() == ".xml":
+    if path.is_dir() or path.suffix.lower() in (".xml", ".gz", ".bz2", ".xz", ".zst"):
         return not path.is_dir()
     if path.is_file() and os.access(path, os.R_OK):
         with path.open("rb") as file:

@@ -1,15 +1,15 @@
-"""Lists the revisions of many pages in few requests."""
+"""Queries that list the revisions of pages, without their text."""
 
 from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
 from itertools import pairwise
-from typing import NamedTuple
 
 from wikibot.mediawiki.client import Client
+from wikibot.mediawiki.logs import joined_pages
+from wikibot.mediawiki.pages import PageInfo
 from wikibot.mediawiki.transport import Json
 from wikibot.model.page import Revision, seconds
 from wikibot.model.summaries import job_of, link_of
-from wikibot.wikitext.titles import is_legal
 
 REVISION_FIELDS = "ids|timestamp|user|sha1|comment"
 _FEW_PAGES = 2
@@ -17,43 +17,27 @@ _REQUEST_COST = 250
 """A request takes about as long as listing this many more revisions in one."""
 _DENSE = 8
 """With at most this many revisions on the whole wiki for each page wanted, listing them all is quickest."""
-_JOINING_LOGS = ({"leaction": "delete/restore"}, {"letype": "merge"}, {"letype": "import"})
 
 
-class Head(NamedTuple):
-    """A page as `prop=info` describes it."""
-
-    id: int
-    title: str
-    namespace: int
-    latest: int
-    touched: int
-
-    @classmethod
-    def of(cls, page: Json) -> "Head":
-        return cls(page["pageid"], page["title"], page["ns"], page["lastrevid"], seconds(page["touched"]))
+def newest_revisions(client: Client, page: str | int) -> Iterator[Revision]:
+    """The revisions of the page with this title or id, newest first, fetched a few at a time."""
+    return _history(client, page, 20)
 
 
-def heads(client: Client, **query: object) -> Iterator[Head]:
-    return (Head.of(page) for page in client.listing("pages", prop="info", **query) if "lastrevid" in page)
+def absent_users(client: Client, names: Collection[str]) -> set[str]:
+    """Those of these names that have no account, or whose account is hidden. An IP address is neither."""
+    return {
+        user["name"]
+        for batch in client.batches(sorted(names))
+        for user in client.listing("users", list="users", ususers=batch)
+        if user.get("missing") or user.get("hidden")
+    }
 
 
-def heads_reached(client: Client, titles: list[str]) -> dict[str, Head]:
-    """The page that each title leads to, through any redirects."""
-    reached: dict[str, Head] = {}
-    for batch in client.batches(list(filter(is_legal, titles))):
-        for part in client.query(titles=batch, prop="info", redirects=True):
-            reached |= {page["title"]: Head.of(page) for page in part.get("pages", ()) if "lastrevid" in page}
-            steps = {
-                step["from"]: step["to"] for key in ("normalized", "redirects") for step in part.get(key, ())
-            }
-            for title in batch:
-                target, rest = title, dict(steps) if title in steps else {}
-                while target in rest:
-                    target = rest.pop(target)
-                if target in reached:
-                    reached[title] = reached[target]
-    return reached
+def _history(client: Client, page: str | int, limit: str | int = "max") -> Iterator[Revision]:
+    query = {"titles" if isinstance(page, str) else "pageids": page, "rvlimit": limit}
+    for found in client.listing("pages", prop="revisions", rvprop=REVISION_FIELDS, **query):
+        yield from map(revision_of, found.get("revisions", ()))
 
 
 def revision_of(data: Json) -> Revision:
@@ -70,18 +54,20 @@ def revision_of(data: Json) -> Revision:
     )
 
 
-class Lister:
-    """The API lists history for one page at a time, but looks up revisions of any pages by id.
+class HistoryLister:
+    """Lists the revisions of many pages at once.
+
+    The API lists history for one page at a time, but looks up revisions of any pages by id.
 
     So histories are walked together, from each latest revision back through its parents. That costs what
-    the pages' own histories cost, however large the wiki is. Where it is cheaper, their namespaces' revisions
-    are listed instead.
+    the pages' own histories cost, however large the wiki is. Where it is cheaper, every revision in the
+    pages' namespaces is listed instead.
     """
 
     def __init__(self, client: Client) -> None:
         self._client = client
 
-    def histories(self, pages: Collection[Head]) -> dict[int, list[Revision]]:
+    def histories(self, pages: Collection[PageInfo]) -> dict[int, list[Revision]]:
         found = self._listed(pages)
         models = self._models(found.values())
         return {
@@ -90,7 +76,7 @@ class Lister:
         }
 
     def _models(self, histories: Iterable[list[Revision]]) -> dict[int, str]:
-        """Content models other than wikitext. Slow to list, they matter only where a text is unchanged."""
+        """The content models other than wikitext, by revision. They matter only where a text is unchanged."""
         pairs = (
             pair for revisions in histories for pair in pairwise(sorted(revisions, key=lambda r: r.moment))
         )
@@ -106,16 +92,16 @@ class Lister:
             if (model := data.get("slots", {}).get("main", {}).get("contentmodel", "wikitext")) != "wikitext"
         }
 
-    def _listed(self, pages: Collection[Head]) -> dict[int, list[Revision]]:
+    def _listed(self, pages: Collection[PageInfo]) -> dict[int, list[Revision]]:
         is_worth_walking = len(pages) > _FEW_PAGES and self._wiki_size > _DENSE * len(pages)
         found = self._walk(pages) if is_worth_walking else {}
         rest = [page for page in pages if page.id not in found]
         if len(rest) > _FEW_PAGES and self._wiki_size < _REQUEST_COST * len(rest):
             return found | self._sweep(rest)
-        return found | {page.id: list(self._list(page.id)) for page in rest}
+        return found | {page.id: list(_history(self._client, page.id)) for page in rest}
 
-    def _walk(self, pages: Collection[Head]) -> dict[int, list[Revision]]:
-        """The histories that it could follow to their start."""
+    def _walk(self, pages: Collection[PageInfo]) -> dict[int, list[Revision]]:
+        """Follow each page's revisions back through their parents. A history that breaks off is left out."""
         found: dict[int, list[Revision]] = {page.id: [] for page in pages if not self._may_be_joined(page)}
         wanted = {page.latest: page.id for page in pages if page.id in found}
         broken: set[int] = set()
@@ -136,7 +122,7 @@ class Lister:
         unfinished = broken | set(wanted.values())
         return {page_id: revisions for page_id, revisions in found.items() if page_id not in unfinished}
 
-    def _sweep(self, pages: Collection[Head]) -> dict[int, list[Revision]]:
+    def _sweep(self, pages: Collection[PageInfo]) -> dict[int, list[Revision]]:
         found: dict[int, list[Revision]] = {page.id: [] for page in pages}
         query = {"list": "allrevisions", "arvprop": REVISION_FIELDS, "arvlimit": "max"}
         namespaces = sorted({page.namespace for page in pages})
@@ -144,17 +130,15 @@ class Lister:
             if page["pageid"] in found:
                 found[page["pageid"]] += map(revision_of, page["revisions"])
         # A page that was just moved to another namespace is not among them.
-        return {page_id: revisions or list(self._list(page_id)) for page_id, revisions in found.items()}
+        return {
+            page_id: revisions or list(_history(self._client, page_id))
+            for page_id, revisions in found.items()
+        }
 
     def _look_up(self, ids: list[int]) -> Iterator[tuple[int, Revision]]:
         for batch in self._client.batches(ids):
             for page in self._client.listing("pages", revids=batch, prop="revisions", rvprop=REVISION_FIELDS):
                 yield from ((page["pageid"], revision_of(data)) for data in page.get("revisions", ()))
-
-    def _list(self, page_id: int) -> Iterator[Revision]:
-        query = {"pageids": page_id, "prop": "revisions", "rvprop": REVISION_FIELDS, "rvlimit": "max"}
-        for page in self._client.listing("pages", **query):
-            yield from map(revision_of, page.get("revisions", ()))
 
     @cached_property
     def _wiki_size(self) -> int:
@@ -164,21 +148,10 @@ class Lister:
         newest = (revision["revid"] for page in reply["allrevisions"] for revision in page["revisions"])
         return int(max(reply["statistics"]["edits"], reply["statistics"]["pages"], *newest))
 
-    def _may_be_joined(self, page: Head) -> bool:
+    def _may_be_joined(self, page: PageInfo) -> bool:
         return page.id in self._joined or page.title in self._joined
 
     @cached_property
     def _joined(self) -> set[object]:
-        """Ids and titles of pages that may have revisions which no parent leads to."""
-        joined: set[object] = set()
-        for log in _JOINING_LOGS:
-            query = {"list": "logevents", "leprop": "ids|title|details|type", "lelimit": "max", **log}
-            for event in self._client.listing("logevents", **query):
-                joined |= pages_in(event)
-        return joined
-
-
-def pages_in(event: Json) -> set[object]:
-    """The ids and titles by which a log entry knows its pages."""
-    details = event.get("params") or {}
-    return {event.get("logpage"), event.get("pageid"), event.get("title"), details.get("dest_title")}
+        """The ids and titles of pages that may have revisions which no parent leads to."""
+        return joined_pages(self._client)

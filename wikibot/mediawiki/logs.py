@@ -1,0 +1,82 @@
+"""Queries of the wiki's logs and recent changes, which tell what has happened to its pages."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from wikibot.mediawiki.client import Client
+from wikibot.mediawiki.transport import Json
+from wikibot.model.page import seconds
+from wikibot.model.summaries import job_of
+from wikibot.wikitext.titles import TEMPLATE
+
+_LOG = {"list": "logevents", "leprop": "ids|title|type|details", "lelimit": "max"}
+_JOINING_LOGS = ({"leaction": "delete/restore"}, {"letype": "merge"}, {"letype": "import"})
+_REWRITING_LOGS = ("delete", "suppress", "import")
+_CHANGES = {"list": "recentchanges", "rcprop": "ids|title|timestamp|user|comment"}
+
+
+class RecentEdit(NamedTuple):
+    """An edit or a page creation in the wiki's recent changes."""
+
+    page_id: int
+    namespace: int
+    revision: int
+    parent: int
+    """The revision before the edit, or 0 for a page creation."""
+    time: int
+    user: str | None
+    job: str | None
+    """The wikibot job that the edit summary names."""
+
+
+def latest_edits(client: Client, count: int) -> list[RecentEdit]:
+    """The latest edits and page creations, newest first."""
+    reply = client.read("query", **_CHANGES, rctype="edit|new", rclimit=count)
+    return list(map(_edit_of, reply["query"]["recentchanges"]))
+
+
+def edits_since(client: Client, since: int) -> Iterable[RecentEdit]:
+    changes = client.listing("recentchanges", **_CHANGES, rctype="edit", rclimit="max", rcend=since or None)
+    return map(_edit_of, changes)
+
+
+def rewritten_pages(client: Client, since: int | None) -> tuple[int, set[object] | None]:
+    """The wiki's time, and the pages whose past revisions a logged action has changed since `since`.
+
+    The pages are given by id and by title. None in their place means that any page may have changed.
+    """
+    query = {} if since is None else {**_LOG, "leend": since}
+    reply = client.read("query", curtimestamp=True, **query)
+    now, events = seconds(reply["curtimestamp"]), reply.get("query", {}).get("logevents", ())
+    # A merge names its target by title alone, and renaming a user changes authors everywhere.
+    if since is None or "continue" in reply or any(e.get("type") in ("merge", "renameuser") for e in events):
+        return now, None
+    return now, {page for e in events if e.get("type") in _REWRITING_LOGS for page in _pages_in(e)}
+
+
+def joined_pages(client: Client) -> set[object]:
+    """The ids and titles of the pages that have had revisions restored, merged or imported into them."""
+    events = (event for log in _JOINING_LOGS for event in client.listing("logevents", **_LOG, **log))
+    return {page for event in events for page in _pages_in(event)}
+
+
+def pages_moved_from(client: Client, title: str) -> list[int]:
+    """The ids of the pages that were moved away from this title, the latest move first."""
+    return [move["logpage"] for move in client.listing("logevents", **_LOG, letype="move", letitle=title)]
+
+
+def template_moves(client: Client) -> list[tuple[str, str]]:
+    """The old and the new title of every move of a template, oldest first."""
+    moves = client.listing("logevents", **_LOG, letype="move", lenamespace=TEMPLATE, ledir="newer")
+    return [(move["title"], new) for move in moves if (new := (move.get("params") or {}).get("target_title"))]
+
+
+def _edit_of(change: Json) -> RecentEdit:
+    ids = change["pageid"], change["ns"], change["revid"], change["old_revid"]
+    job = job_of(change.get("comment", ""))
+    return RecentEdit(*ids, seconds(change["timestamp"]), change.get("user"), job)
+
+
+def _pages_in(event: Json) -> set[object]:
+    details = event.get("params") or {}
+    return {event.get("logpage"), event.get("pageid"), event.get("title"), details.get("dest_title")}

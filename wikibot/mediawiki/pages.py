@@ -1,0 +1,108 @@
+"""Queries that find pages: by title or id, by the templates they use, and by category."""
+
+from collections.abc import Collection, Iterable
+from typing import NamedTuple
+
+from wikibot.mediawiki.client import Client
+from wikibot.mediawiki.transport import Json
+from wikibot.model.page import seconds
+from wikibot.wikitext.titles import TEMPLATE, is_legal
+
+
+class PageInfo(NamedTuple):
+    """What the wiki says about a page without listing its history."""
+
+    id: int
+    title: str
+    namespace: int
+    latest: int
+    """The id of the latest revision."""
+    touched: int
+    """When the wiki last noted a change that affects the page."""
+
+
+def pages_by_id(client: Client, ids: Iterable[int]) -> list[PageInfo]:
+    return _look_up(client, "pageids", ids)
+
+
+def pages_by_title(client: Client, titles: Iterable[str]) -> list[PageInfo]:
+    return _look_up(client, "titles", (title for title in titles if is_legal(title)))
+
+
+def pages_using(client: Client, templates: list[str], namespaces: Collection[int] | None) -> list[PageInfo]:
+    """The pages that use any of these templates. With None for `namespaces`, those of every namespace."""
+    query = {"gtilimit": "max", "gtinamespace": namespaces and sorted(namespaces)}
+    return _look_up(client, "titles", _titles_of(templates), generator="transcludedin", **query)
+
+
+def titles_using(client: Client, templates: list[str], namespaces: Collection[int]) -> dict[int, str]:
+    """The titles of the same pages by id, which cost the wiki much less."""
+    query = {"tiprop": "pageid|title", "tinamespace": sorted(namespaces), "tilimit": "max"}
+    return {
+        page["pageid"]: page["title"]
+        for batch in client.batches(_titles_of(templates))
+        for template in client.listing("pages", titles=batch, prop="transcludedin", **query)
+        for page in template.get("transcludedin", ())
+    }
+
+
+def category_members(client: Client, title: str) -> list[PageInfo]:
+    query = {"generator": "categorymembers", "gcmtitle": title, "gcmlimit": "max"}
+    return _infos(client.listing("pages", prop="info", **query)) if is_legal(title) else []
+
+
+def titles_starting(client: Client, namespace: int, prefix: str) -> list[str]:
+    query = {"list": "allpages", "apnamespace": namespace, "apprefix": prefix, "aplimit": "max"}
+    return [page["title"] for page in client.listing("allpages", **query)]
+
+
+def pages_reached(client: Client, titles: list[str]) -> dict[str, PageInfo]:
+    """The page that each title leads to, through any redirects."""
+    reached: dict[str, PageInfo] = {}
+    for batch in client.batches(list(filter(is_legal, titles))):
+        for part in client.query(titles=batch, prop="info", redirects=True):
+            reached |= {page.title: page for page in _infos(part.get("pages", ()))}
+            steps = {
+                step["from"]: step["to"] for key in ("normalized", "redirects") for step in part.get(key, ())
+            }
+            for title in batch:
+                target, rest = title, dict(steps) if title in steps else {}
+                while target in rest:
+                    target = rest.pop(target)
+                if target in reached:
+                    reached[title] = reached[target]
+    return reached
+
+
+def template_redirects(client: Client, templates: list[str]) -> dict[str, str]:
+    """The target of each redirect that leads to the same page as one of these templates, by full title."""
+    query = {"prop": "redirects", "redirects": True, "rdnamespace": TEMPLATE, "rdlimit": "max"}
+    return {
+        redirect["title"]: page["title"]
+        for batch in client.batches(_titles_of(templates))
+        for page in client.listing("pages", titles=batch, **query)
+        for redirect in page.get("redirects", ())
+    }
+
+
+def _titles_of(templates: list[str]) -> list[str]:
+    return [f"Template:{name}" for name in templates]
+
+
+def _look_up(client: Client, key: str, values: Iterable[int | str], **query: object) -> list[PageInfo]:
+    batches = client.batches(sorted(values))
+    return _infos(
+        page for batch in batches for page in client.listing("pages", prop="info", **{key: batch}, **query)
+    )
+
+
+def _infos(pages: Iterable[Json]) -> list[PageInfo]:
+    """Each page that exists, once."""
+    found = {
+        page["pageid"]: PageInfo(
+            page["pageid"], page["title"], page["ns"], page["lastrevid"], seconds(page["touched"])
+        )
+        for page in pages
+        if "lastrevid" in page
+    }
+    return list(found.values())

@@ -1,0 +1,71 @@
+"""Decides which other names of the game's templates are read as those templates."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from wikibot.history.redirects import redirect_of
+from wikibot.history.staff import Staff
+from wikibot.model.page import Page
+from wikibot.parsing.reader import Reader
+from wikibot.sources.base import Source
+from wikibot.sources.index import Index
+
+
+class Aliases(NamedTuple):
+    """The other names of the game's templates, without their namespace."""
+
+    trusted: dict[str, str]
+    """The template that each alias stands for."""
+    ignored: list[str]
+    """The names that reach a template only through a redirect that a player saved."""
+
+
+def find_aliases(source: Source, reader: Reader, staff: Staff, index: Index) -> Aliases:
+    """A redirect makes an alias only if staff saved it or a move left it.
+
+    Otherwise a player could redirect any template to an entry's, and staff's old uses of it would pay. Past
+    revisions use an alias after its redirect is gone, so the bot goes on reading a template's former titles,
+    and the aliases in its index, until the title is given to something else.
+    """
+    names = list(reader.vocabulary.roles)
+    redirects, moved = source.template_redirects(names), _former_titles(source.template_moves())
+    possible = {*_reaching(redirects, names), *_reaching(moved, names), *index.aliases}
+    possible |= {name for name in names if name in redirects or name in moved}
+    pages = source.template_pages(possible, reader) if possible else {}
+
+    def target_of(name: str) -> str | None:
+        if not (page := pages.get(name)):
+            return moved.get(name)
+        redirect, first = redirect_of(page, staff), page.revisions[0]
+        if redirect.voucher:
+            return source.template_name(redirect.vouched)
+        if name in moved and moved[name] == source.template_name(redirect.shown):
+            return moved[name]
+        return source.template_name(page.content(first).redirect) if staff.saved(first) else None
+
+    remembered = {
+        alias: name
+        for alias, name in index.aliases.items()
+        if name in names and alias not in names and not _staff_edited(pages.get(alias), staff, index.since)
+    }
+    trusted = remembered | _reaching({name: to for name in possible if (to := target_of(name))}, names)
+    return Aliases(dict(sorted(trusted.items())), sorted(_reaching(redirects, names).keys() - trusted.keys()))
+
+
+def _former_titles(moves: list[tuple[str, str]]) -> dict[str, str]:
+    """The present name of each template that was moved, by each name that it has had."""
+    present: dict[str, str] = {}
+    for old, new in reversed(moves):
+        present[old] = present.get(new, new)
+    return {old: new for old, new in present.items() if old != new}
+
+
+def _reaching(redirects: Mapping[str, str], names: list[str]) -> dict[str, str]:
+    """The redirects to these templates; and, for a moved one, its new name and the redirects to that."""
+    targets = {redirects[name]: name for name in names if name in redirects} | {name: name for name in names}
+    aliases = {alias: targets[target] for alias, target in redirects.items() if target in targets}
+    return {alias: name for alias, name in (aliases | targets).items() if alias not in names}
+
+
+def _staff_edited(page: Page | None, staff: Staff, since: int) -> bool:
+    return page is not None and any(r.time >= since and staff.saved(r) for r in page.revisions)
