@@ -1,4 +1,7 @@
-"""Reads and combines layers of settings. A mistake in any layer stops the run and is named."""
+"""Reads settings and house rules from each place that has some, and merges them key by key.
+
+Each layer is validated by itself, so that a mistake stops the run with a message that says where it is.
+"""
 
 import json
 import re
@@ -23,11 +26,14 @@ _LOCAL_KEYS = Settings.model_fields.keys() - SharedSettings.model_fields.keys()
 
 
 class Layer(NamedTuple):
+    """The settings from one file, page or command line. Messages name it by `origin`."""
+
     origin: str
     data: dict[str, Any]
 
 
 def read_text(path: Path) -> str:
+    """Read a file in Unicode form NFC, which is how a wiki would store its text."""
     try:
         text = path.read_text(encoding="utf-8-sig")
     except OSError as error:
@@ -36,7 +42,6 @@ def read_text(path: Path) -> str:
         text = None
     if text is None or "\0" in text:
         raise WikibotError(f"{path} is not UTF-8 text. Save it again with the UTF-8 encoding.")
-    # The wiki does the same to whatever is saved on it.
     return unicodedata.normalize("NFC", text)
 
 
@@ -49,7 +54,7 @@ def toml_layer(path: Path) -> Layer:
 
 
 def _advice(toml: str, error: str) -> str:
-    """The usual reason why a line that looks right is not TOML."""
+    """Guess why a line that looks right is not TOML. Returns a sentence to add to the message, or ""."""
     place = re.search(r"line (\d+), column (\d+)", error)
     line = toml.split("\n")[int(place[1]) - 1] if place else ""
     if re.search("[“”‘’„]", line):
@@ -84,6 +89,7 @@ def settings_from(layers: Iterable[Layer]) -> Settings:
 
 
 def systems_from(house_rules: list[Layer]) -> dict[str, System[Any]]:
+    """Each game system, with these house rules laid over its standard rules."""
     for layer in house_rules:
         for key, table in layer.data.items():
             if key not in SYSTEMS or not isinstance(table, dict):
@@ -114,11 +120,12 @@ def _merged(base: dict[str, Any], over: dict[str, Any]) -> dict[str, Any]:
 
 
 def _validated(model: type[ModelT], data: object, origin: str, *table: str) -> ModelT:
+    """Raises WikibotError for the first mistake, in a config file's terms. `table` is where `data` stands."""
     try:
         return model.model_validate(data)
     except ValidationError as invalid:
         errors = invalid.errors(include_url=False)
-    # A mistyped key also leaves the right one missing, and the slip is what to report.
+    # A mistyped key also leaves the right one missing, and it is the mistyped one that should be reported.
     error = next((error for error in errors if error["type"] == "extra_forbidden"), errors[0])
     path = _as_written(error["loc"], data, is_missing=error["type"] == "missing")
     key = ".".join(map(str, (*table, *path)))
@@ -133,7 +140,7 @@ def _validated(model: type[ModelT], data: object, origin: str, *table: str) -> M
 
 
 def _as_written(location: _Path, data: Any, *, is_missing: bool = False) -> _Path:
-    """An error's place, less the names that pydantic gives to the members of a union."""
+    """The keys that lead to an error, without those that pydantic adds for the members of a union."""
     for depth, key in enumerate(location):
         if not (key in data if isinstance(data, dict) else isinstance(data, list) and isinstance(key, int)):
             return location[: depth + is_missing]
@@ -154,6 +161,7 @@ def _unknown(key: str, choices: list[str]) -> str:
 
 
 def _keys_at(model: Any, path: _Path) -> list[str]:
+    """The keys that are allowed in the table at `path`."""
     for key in path:
         fields = getattr(model, "model_fields", {})
         model = fields[key].annotation if key in fields else (get_args(model) or [None])[-1]

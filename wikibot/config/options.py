@@ -16,6 +16,8 @@ DEFAULT_CONFIG = Path("wikibot.toml")
 
 @dataclass(frozen=True)
 class Options:
+    """The flags of one command, or the arguments of one call to `wikibot.audit`."""
+
     paths: tuple[Path, ...] = ()
     wiki: str | None = None
     config: Path | None = None
@@ -33,7 +35,7 @@ class Options:
         return settings_from(self._layers)
 
     def resolve(self, settings_page: str | None) -> tuple[Settings, dict[str, System[Any]]]:
-        """Combine the wiki's settings page, the local file and the flags, in rising order of force."""
+        """The settings and systems in force. The flags override the file, which overrides the wiki's page."""
         layers = [*([wiki_layer(settings_page)] if settings_page else []), *self._layers]
         settings = settings_from(layers)
         house_rules = [Layer(layer.origin, layer.data.get("rules", {})) for layer in layers]

@@ -20,8 +20,8 @@ SETTINGS_PAGE = "MediaWiki:Wikibot.json"
 _Day = Annotated[date, BeforeValidator(lambda day: date.fromisoformat(day) if isinstance(day, str) else day)]
 
 
-def _as_saved(wikitext: str) -> str:
-    """One line that the wiki stores as it is. Otherwise every run would find the note out of date."""
+def _stable_line(wikitext: str) -> str:
+    """Refuse what the wiki would change on saving, since every run would then find the note out of date."""
     if re.search(r"(?i)~~~|\{\{\s*(?:safe)?subst:", wikitext):
         raise ValueError("it must have no signature or subst:")
     if "<!--" in wikitext:
@@ -35,11 +35,14 @@ def _page_title(title: str) -> str:
     return title
 
 
-_Sentence = Annotated[str, AfterValidator(_as_saved)]
+_NAME_ALONE = BeforeValidator(lambda given: {"name": given} if isinstance(given, str) else given)
+_Sentence = Annotated[str, AfterValidator(_stable_line)]
 _Title = Annotated[str, AfterValidator(_page_title)]
 
 
 class StaffAccount(Ruleset):
+    """An account that is staff by name, on the days from `since` to `until`."""
+
     name: str
     id: PositiveInt | None = None
     since: _Day | None = None
@@ -47,16 +50,16 @@ class StaffAccount(Ruleset):
 
 
 class StaffSettings(Ruleset):
+    """Who is staff: the `accounts`, and the members of `groups` who are not in `except_groups`."""
+
     groups: list[str] = Field(default=["sysop"])
     except_groups: list[str] = Field(default=["bot"])
-    accounts: list[
-        Annotated[
-            StaffAccount, BeforeValidator(lambda given: {"name": given} if isinstance(given, str) else given)
-        ]
-    ] = Field(default=[])
+    accounts: list[Annotated[StaffAccount, _NAME_ALONE]] = Field(default=[])
 
 
 class TemplateMap(Ruleset):
+    """A wiki's own names for one of the bot's templates. `fields` maps its field names to the bot's."""
+
     names: list[str] = Field(default=[])
     fields: dict[str, str] = Field(default={})
 
@@ -75,7 +78,7 @@ class Wording(Ruleset):
     fixes: dict[str, _Sentence] = Field(default={})
 
     def require_known_codes(self) -> None:
-        """Not a validator, because settings can be read before every check has been declared."""
+        """Refuse a fix for a check that does not exist. Call this once every check has been imported."""
         for code in self.fixes:
             if code not in CHECKS:
                 raise WikibotError(
@@ -105,6 +108,8 @@ class SharedSettings(Ruleset):
 
 
 class Settings(SharedSettings):
+    """All the settings. The keys added here may only be set locally, since the wiki must not choose them."""
+
     wiki: str | None = None
     username: str | None = None
     contact: str | None = None

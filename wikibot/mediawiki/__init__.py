@@ -1,1 +1,5 @@
-"""Talking to a MediaWiki: the connection, and the one gate that every write goes through."""
+"""Everything that talks to a wiki's API: the connection, every query, and the gate that every edit passes.
+
+`transport` sends one request, and `client` adds the login, retries and continuation. A new query belongs in
+`queries`. Other packages call such functions, and never build a request themselves.
+"""

@@ -7,6 +7,8 @@ from wikibot.errors import WikibotError
 
 
 class Address(NamedTuple):
+    """Where a wiki's api.php is, in the three parts that mwclient takes."""
+
     scheme: str
     host: str
     script_path: str
@@ -19,7 +21,7 @@ class Address(NamedTuple):
             is_address = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
         except ValueError:
             is_address = False
-        # Such an address is never repeated in a message.
+        # This comes first, so that no message repeats an address with a password in it.
         if "@" in typed and (not is_address or "@" in parts.netloc):
             raise WikibotError(
                 "The wiki's address holds a login. Use WIKIBOT_USERNAME and WIKIBOT_PASSWORD instead."

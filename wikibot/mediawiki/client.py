@@ -1,4 +1,4 @@
-"""A session with one wiki: logging in, and reading with bounded retries."""
+"""The connection that every query and edit goes through."""
 
 import logging
 import time
@@ -28,10 +28,12 @@ _NOT_ACCEPTED = "The wiki did not accept the login. For OAuth, it needs the OAut
 
 
 class LoginFailed(WikibotError):
-    pass
+    """The wiki did not accept the credentials, or keeps logging the bot out."""
 
 
 class ReadRefused(WikibotError):
+    """The wiki answered a query with an error."""
+
     def __init__(self, refusal: Refusal) -> None:
         super().__init__(f"The wiki refused to answer: {refusal}")
         self.code, self.reason = refusal.code, str(refusal)
@@ -50,6 +52,8 @@ class _UnavailableText(Text):
 
 
 class Client:
+    """A session with one wiki. It logs in when it must, retries failed reads, and follows continuations."""
+
     def __init__(self, address: str, credentials: Credentials, contact: str | None = None) -> None:
         self._credentials = credentials
         self._transport = Transport(address, credentials, contact)
@@ -77,7 +81,7 @@ class Client:
             log.warning("%s", message)
 
     def forget_session(self) -> None:
-        """The next read logs in again."""
+        """Drop the login, so that the next read logs in again."""
         self._transport.forget_session()
 
     def log_in(self) -> None:
@@ -106,23 +110,23 @@ class Client:
         raise LoginFailed(f"Could not log in as {self._credentials.username}: {reason}")
 
     def _login_result(self) -> Json:
-        tokens = (
-            self._persist("query", {"meta": "tokens", "type": "login"}).get("query", {}).get("tokens", {})
-        )
-        if "logintoken" not in tokens:
-            Site.of(self._persist("query", SITE_QUERY).get("query", {}), self.url)
+        reply = self._send_with_retries("query", {"meta": "tokens", "type": "login"})
+        if not (token := reply.get("query", {}).get("tokens", {}).get("logintoken")):
+            # This raises a clearer message if the wiki is too old, or is no wiki.
+            Site.of(self._send_with_retries("query", SITE_QUERY).get("query", {}), self.url)
         login = {"lgname": self._credentials.username, "lgpassword": self._credentials.password}
-        result: Json = self._send("login", login | {"lgtoken": tokens.get("logintoken")}).get("login", {})
+        result: Json = self._send("login", login | {"lgtoken": token}).get("login", {})
         return result
 
     def send_once(self, action: str, **parameters: object) -> Json:
-        """One try, as the bot's account. Raises Fault or Refusal."""
+        """Send a request that must not be repeated blindly, such as an edit."""
         return self._send(action, self._as_account(parameters))
 
     def read(self, action: Literal["query", "parse"], **parameters: object) -> Json:
+        """Send a request that changes nothing, until it is answered. An expired login is renewed."""
         for _ in range(_LOGINS):
             try:
-                return self._persist(action, self._as_account(parameters))
+                return self._send_with_retries(action, self._as_account(parameters))
             except Refusal as refusal:
                 if refusal.code not in LOGGED_OUT:
                     raise ReadRefused(refusal) from None
@@ -143,7 +147,7 @@ class Client:
                 return
 
     def listing(self, key: str, **parameters: object) -> Iterator[Json]:
-        """The items of a list, or with "pages", the pages. A page can come in several parts."""
+        """The items under one key of a query's answer. Under "pages", one page can come several times."""
         for part in self.query(**parameters):
             yield from part.get(key, ())
 
@@ -183,7 +187,7 @@ class Client:
         # Without the assertion, an expired login would silently go on as a visitor.
         return {"maxlag": MAXLAG, "assertuser": self.account, **parameters}
 
-    def _persist(self, action: str, parameters: Json) -> Json:
+    def _send_with_retries(self, action: str, parameters: Json) -> Json:
         while True:
             stop_if_asked()
             try:

@@ -1,4 +1,4 @@
-"""How the bot logs in. Secrets come only from the environment, and have no repr."""
+"""How the bot logs in. Secrets come only from the environment, and are kept out of every message."""
 
 import os
 from dataclasses import dataclass, field
@@ -10,6 +10,8 @@ _OAUTH = ("consumer_token", "consumer_secret", "access_token", "access_secret")
 
 @dataclass(frozen=True)
 class Credentials:
+    """A bot password, or OAuth's four values, or neither. It is false for a visitor, who has neither."""
+
     username: str | None = None
     password: str = field(default="", repr=False)
     oauth: dict[str, str] = field(default_factory=dict, repr=False)
@@ -35,7 +37,7 @@ class Credentials:
         return bool(self.username or self.oauth)
 
     def redact(self, text: str) -> str:
-        """For anything that a server sent, which might echo a request."""
+        """Remove the secrets from text that a server sent, since it might echo a request."""
         for secret in filter(None, (self.password, *self.oauth.values())):
             text = text.replace(secret, "…") if len(secret) >= 8 else text
         return text

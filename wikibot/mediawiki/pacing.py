@@ -15,6 +15,8 @@ _TOO_SLOW = "the account's rate limit allows no more edits for now"
 
 
 class Pace:
+    """Remembers when the latest edits were sent, and waits until the next one is allowed."""
+
     def __init__(self, throttle: float, limits: tuple[RateLimit, ...]) -> None:
         self._throttle, self._limits = throttle, limits
         self._sent: deque[float] = deque(maxlen=max((limit.edits for limit in limits), default=0) + 1)
@@ -26,11 +28,11 @@ class Pace:
                 _wait_for_limit(self._sent[-edits] + seconds + 1 - now())
 
     def record(self) -> None:
-        """Every try counts, since the wiki's limit counts some that it does not save."""
+        """Count an attempt to edit. The wiki's limit also counts some attempts that it does not save."""
         self._sent.append(now())
 
     def back_off(self, refusals: int) -> None:
-        """The wiki counted edits that this process did not make, so a whole period must pass."""
+        """Wait a whole period after "ratelimited", which means that another process also used the account."""
         if refusals > _MOST_REFUSALS:
             raise Halt(_TOO_SLOW)
         _wait_for_limit(min((limit.seconds for limit in self._limits), default=_UNSTATED_PERIOD) + 1)

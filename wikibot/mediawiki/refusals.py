@@ -7,36 +7,25 @@ from wikibot.mediawiki.transport import Refusal
 
 
 class Remedy(Enum):
+    """What the gate does after the wiki has refused an edit."""
+
     READ_AGAIN = auto()
     NEW_TOKEN = auto()
     SLOW_DOWN = auto()
     END_THE_RUN = auto()
     SKIP_THE_PAGE = auto()
     SKIP_THIS_TEXT = auto()
-    """Sending it again would only fill the filter's log, and may get the account blocked."""
+    """A filter refused the text. Sending it again would fill its log, and may get the bot blocked."""
 
 
-_CODES = {
-    Remedy.READ_AGAIN: (
-        "editconflict",
-        "articleexists",
-        "missingtitle",
-        "nosuchpageid",
-        "nosuchrevid",
-        "pagedeleted",
-        "edit-gone-missing",
-        "edit-already-exists",
-    ),
-    Remedy.NEW_TOKEN: ("badtoken", *LOGGED_OUT),
-    Remedy.SLOW_DOWN: ("ratelimited",),
-    Remedy.END_THE_RUN: (
-        "blocked",
-        "autoblocked",
-        "readonly",
-        "writeapidenied",
-        "noapiwrite",
-        "confirmemail",
-    ),
+_CONFLICTS = ("editconflict", "articleexists", "edit-already-exists")
+_GONE = ("missingtitle", "nosuchpageid", "nosuchrevid", "pagedeleted", "edit-gone-missing")
+_NO_EDITS = ("blocked", "autoblocked", "readonly", "writeapidenied", "noapiwrite", "confirmemail")
+_REMEDIES = {
+    **dict.fromkeys((*_CONFLICTS, *_GONE), Remedy.READ_AGAIN),
+    **dict.fromkeys(("badtoken", *LOGGED_OUT), Remedy.NEW_TOKEN),
+    **dict.fromkeys(_NO_EDITS, Remedy.END_THE_RUN),
+    "ratelimited": Remedy.SLOW_DOWN,
 }
 _FILTERS = ("abusefilter", "spam", "captcha")
 
@@ -46,4 +35,4 @@ def remedy_for(refusal: Refusal) -> Remedy:
         return Remedy.SKIP_THE_PAGE
     if refusal.code.startswith(_FILTERS):
         return Remedy.SKIP_THIS_TEXT
-    return next((remedy for remedy, codes in _CODES.items() if refusal.code in codes), Remedy.SKIP_THE_PAGE)
+    return _REMEDIES.get(refusal.code, Remedy.SKIP_THE_PAGE)

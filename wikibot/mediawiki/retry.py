@@ -20,7 +20,7 @@ _QUOTA_SECONDS = 90
 
 
 class Unreachable(WikibotError):
-    """The wiki kept failing."""
+    """The wiki kept failing, and the bot gave up. `retry_after` is how long the wiki asked it to wait."""
 
     def __init__(self, message: str, retry_after: float) -> None:
         super().__init__(message)
@@ -29,9 +29,10 @@ class Unreachable(WikibotError):
 
 @dataclass
 class Fault(Exception):
-    """One request failed in a way that may pass. A write may or may not have been saved."""
+    """One request failed in a way that may go away by itself. An edit may or may not have been saved."""
 
     cause: str
+    """The end of a sentence that starts with "The wiki"."""
     started: float
     retry_after: float = 0
     status: int | None = None
@@ -39,6 +40,7 @@ class Fault(Exception):
 
 
 def now() -> float:
+    """Seconds on a clock that only measures waits. For the date and time, see `Client.now`."""
     return time.monotonic()
 
 
@@ -49,7 +51,7 @@ def pause(seconds: float) -> None:
 
 
 class Patience:
-    """Counts failures in a row."""
+    """Counts the failures in a row, and waits longer after each until the time allowed is used up."""
 
     def __init__(self, url: str) -> None:
         self._subject = f"The wiki at {url}"
@@ -63,7 +65,7 @@ class Patience:
         self._failures += 1
 
     def endure(self, fault: Fault, most: int | None = None) -> None:
-        """Wait before another try, or give up."""
+        """Wait before another try. Raises Unreachable when time is up, or after `most` failures."""
         self.note(fault)
         wait = max(fault.retry_after, min(4, 0.1 * 2 ** (self._failures - 1)))
         if now() + wait - self._since > self._allowance(fault) or (most and self._failures >= most):

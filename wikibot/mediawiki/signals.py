@@ -18,7 +18,7 @@ _state = _State()
 
 @contextmanager
 def on_signals() -> Iterator[None]:
-    """Both signals raise KeyboardInterrupt while this lasts."""
+    """Inside this block, both signals raise KeyboardInterrupt."""
     is_main = threading.current_thread() is threading.main_thread()
     numbers = (signal.SIGTERM, signal.SIGINT) if is_main else ()
     previous = {number: signal.signal(number, _ask) for number in numbers}
@@ -32,6 +32,7 @@ def on_signals() -> Iterator[None]:
 
 @contextmanager
 def held_off() -> Iterator[None]:
+    """Inside this block, a first signal is only remembered, for `stop_if_asked`. A second stops the bot."""
     _state.is_held = True
     try:
         yield

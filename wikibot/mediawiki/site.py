@@ -25,19 +25,25 @@ _ALWAYS_BINDING = ("newbie", "ip", "subnet", "ip-all", "subnet-all", "user-globa
 
 
 class RateLimit(NamedTuple):
+    """The account may make this many edits in this many seconds."""
+
     edits: int
     seconds: int
 
 
 @dataclass(frozen=True)
 class Site:
+    """The answer to SITE_QUERY, which is asked once, on connecting."""
+
     version: tuple[int, int]
     has_parser_functions: bool
     groups: frozenset[str]
     dialect: Dialect
     script: str
+    """The address of index.php."""
     account: str | None
     batch_size: int
+    """How many titles or ids one request may name."""
     rate_limits: tuple[RateLimit, ...]
     page_bytes: int
 
@@ -47,13 +53,13 @@ class Site:
         version = re.match(r"MediaWiki (\d+)\.(\d+)", general.get("generator", ""))
         if not version:
             raise WikibotError(f"{url} does not answer like a MediaWiki API.")
-        if (int(version[1]), int(version[2])) < OLDEST_VERSION:
+        if (number := (int(version[1]), int(version[2]))) < OLDEST_VERSION:
             oldest = ".".join(map(str, OLDEST_VERSION))
             raise WikibotError(
                 f"This wiki runs {version[0]}, and wikibot needs {oldest} or later to edit safely."
             )
         return cls(
-            version=(int(version[1]), int(version[2])),
+            version=number,
             has_parser_functions="switch" in reply.get("functionhooks", ()),
             groups=frozenset(group["name"] for group in reply.get("usergroups", ())),
             dialect=_dialect(reply),
@@ -75,9 +81,7 @@ def _binding(stated: Json) -> tuple[RateLimit, ...]:
 
 def _dialect(reply: Json) -> Dialect:
     namespaces = reply["namespaces"].values()
-    aliases = {
-        namespace["canonical"]: namespace["id"] for namespace in namespaces if "canonical" in namespace
-    }
+    aliases = {space["canonical"]: space["id"] for space in namespaces if "canonical" in space}
     aliases |= {alias["alias"]: alias["id"] for alias in reply.get("namespacealiases", ())}
     names = {namespace["id"]: namespace["name"] for namespace in namespaces}
     words = {word["name"]: word["aliases"] for word in reply.get("magicwords", ())}

@@ -1,4 +1,4 @@
-"""One request to the API, with every kind of failure sorted into three."""
+"""Sends one request to the API, and tells a failure that is worth retrying from one that is not."""
 
 import json
 import time
@@ -22,8 +22,8 @@ Json = dict[str, Any]
 _ADVICE = "Give the address of its api.php, which the wiki's page Special:Version shows."
 _CONTACT_ADVICE = "Some hosts admit only bots that say who runs them: set `contact` to an e-mail address."
 _QUOTED_CHARACTERS = 120
-_PASSING_CODES = ("maxlag", "internal_api_error_DB", "internal_api_error_Wikimedia\\Rdbms")
-_PASSING_STATUSES = (HTTPStatus.REQUEST_TIMEOUT, HTTPStatus.TOO_MANY_REQUESTS)
+_TRANSIENT_CODES = ("maxlag", "internal_api_error_DB", "internal_api_error_Wikimedia\\Rdbms")
+_TRANSIENT_STATUSES = (HTTPStatus.REQUEST_TIMEOUT, HTTPStatus.TOO_MANY_REQUESTS)
 
 
 class Refusal(Exception):
@@ -35,6 +35,8 @@ class Refusal(Exception):
 
 
 class Transport:
+    """The HTTP connection to one wiki. It never retries: `Client` does."""
+
     def __init__(self, typed_address: str, credentials: Credentials, contact: str | None) -> None:
         address = Address.of(typed_address)
         self.url, self._credentials = address.api, credentials
@@ -58,20 +60,20 @@ class Transport:
         self._site.connection.cookies.clear()
 
     def send(self, action: str, parameters: Json) -> Json:
-        """Raises Fault for what may pass, Refusal for the wiki's errors, and WikibotError for the rest."""
+        """Raises Fault if a retry may help, Refusal if the wiki said no, and otherwise WikibotError."""
         data = {"action": action, "format": "json", "formatversion": 2}
         data |= {name: _encoded(value) for name, value in parameters.items() if _is_given(value)}
         body = self._post(data)
         if (reply := _answer_in(body, action)) is None:
             start = one_line(self._credentials.redact(body[:10_000]))[:_QUOTED_CHARACTERS]
             sent = f'Its reply starts "{start}"' if start else "Its reply is empty"
-            raise self._strange(
+            raise self._no_answer(
                 f"does not answer like a MediaWiki API (see its page Special:Version). {sent}"
             )
         self._has_answered = True
         if error := reply.get("error"):
             code = str(error["code"])
-            if code.startswith(_PASSING_CODES):
+            if code.startswith(_TRANSIENT_CODES):
                 raise Fault(f"is overloaded ({code})", self._started, self._retry_after)
             raise Refusal(code, self._credentials.redact(" ".join(str(error.get("info")).split())), error)
         return reply
@@ -82,13 +84,13 @@ class Transport:
             # PHP sends a byte order mark first when LocalSettings.php was saved with one.
             return str(self._site.raw_call("api", data, retry_on_error=False)).lstrip("\ufeff")
         except requests.exceptions.SSLError:
-            raise self._strange("has no valid TLS certificate, or does not use https") from None
+            raise self._no_answer("has no valid TLS certificate, or does not use https") from None
         except requests.Timeout:
             raise Fault("did not answer in time", self._started) from None
         except (requests.RequestException, mwclient.errors.MwClientError):
-            raise self._strange("cannot be reached, or dropped the connection") from None
+            raise self._no_answer("cannot be reached, or dropped the connection") from None
 
-    def _strange(self, cause: str) -> Fault:
+    def _no_answer(self, cause: str) -> Fault:
         return Fault(cause, self._started, may_be_wrong_address=not self._has_answered)
 
     def _inspect(self, response: requests.Response, **_: object) -> None:
@@ -103,7 +105,7 @@ class Transport:
             cause = f"redirects to {self._credentials.redact(response.headers['Location'].partition('?')[0])}"
         # At an address that has worked, these are a maintenance page or a site being redeployed.
         is_outage = self._has_answered and (response.is_redirect or status == HTTPStatus.NOT_FOUND)
-        if is_outage or status in _PASSING_STATUSES or status >= HTTPStatus.INTERNAL_SERVER_ERROR:
+        if is_outage or status in _TRANSIENT_STATUSES or status >= HTTPStatus.INTERNAL_SERVER_ERROR:
             raise Fault(cause, self._started, self._retry_after, status)
         hint = f" {_CONTACT_ADVICE}" if status == HTTPStatus.FORBIDDEN else ""
         if self._has_answered:
@@ -128,7 +130,7 @@ def _answer_in(body: str, action: str) -> Json | None:
 
 
 def _is_given(value: object) -> bool:
-    """MediaWiki takes a flag with any value as set."""
+    """MediaWiki takes a flag as set whatever its value, so one that is False must be left out."""
     return value is not None and value is not False
 
 

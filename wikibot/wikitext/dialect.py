@@ -32,6 +32,6 @@ class Dialect:
         return self.titles.normal(match[1]) if match else None
 
     def with_english_links(self, raw: str) -> str:
-        """A value whose categories and pictures can be told from its links without knowing the wiki."""
+        """Respell links such as [[Kategorie:X]] in English, for code that knows no wiki's namespaces."""
         english: dict[int | None, str] = {CATEGORY: "Category", FILE: "File"}
         return _LINK_PREFIX.sub(lambda name: english.get(self.titles.number_of(name[0]), name[0]), raw)

@@ -50,9 +50,11 @@ class Titles:
         return {fold(name): number for number, name in names if name}
 
     def number_of(self, namespace: str) -> int | None:
+        """The number of a namespace, by any of its names. None if the wiki has no such namespace."""
         return MAIN if fold(namespace) in ("", "main") else self._numbers.get(fold(namespace))
 
     def split(self, title: str, default: int = MAIN) -> tuple[int, str]:
+        """The namespace and name that a typed title means: "user: alice_b#top" gives (2, "Alice b")."""
         title = _DIRECTION_MARKS.sub("", unquote(title)).partition("#")[0]
         title = " ".join(title.replace("_", " ").split())
         if title.startswith(":"):
@@ -69,6 +71,7 @@ class Titles:
         return f"{self.namespaces.get(namespace) or STANDARD_NAMESPACES[namespace]}:{name}"
 
     def normal(self, title: str, default: int = MAIN) -> str:
+        """One spelling for all the ways to write a title. Compare titles only in this spelling."""
         return self.join(*self.split(title, default))
 
     def talk(self, title: str) -> str:
