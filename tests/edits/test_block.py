@@ -1,16 +1,28 @@
 """The bot's block on a shared page."""
 
+import time
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from wikibot.edits.block import Block, added
+from wikibot.mediawiki.edit_guards import require_nothing_lost
 from wikibot.mediawiki.edits import CannotSave
+from wikibot.model.page import Text
+from wikibot.wikitext.diffing import unified_diff
+
+
+def put(block, text, body, **more):
+    change = block.put(text, body, "Summary", **more)
+    require_nothing_lost(Text("Page", text), change)
+    return change.text
+
 
 NOTE, TABLE = Block("note", takes_replies=True), Block("table")
 OLD = "Old greeting\n* Old one\n* Old two\n{|\n|-\n| old\n|-\n| older\n|}"
 NEW = "New greeting\n* New one"
-PAGE = NOTE.put("Intro", OLD, heading="Audit")
+PAGE = put(NOTE, "Intro", OLD, heading="Audit")
 MARKER, END = (line for line in PAGE.split("\n") if line.startswith("<!--"))
 
 
@@ -36,32 +48,33 @@ def without_markers(text):
     ],
 )
 def test_what_people_wrote_survives_a_new_note(edited, expected_after_the_note):
-    result = NOTE.put(edited, NEW, heading="Audit")
+    result = put(NOTE, edited, NEW, heading="Audit")
     assert without_markers(result) == f"Intro\n\n== Audit ==\n{NEW}{expected_after_the_note}"
-    assert NOTE.put(result, NEW, heading="Audit") == result
+    assert put(NOTE, result, NEW, heading="Audit") == result
 
 
 def test_a_reply_stays_in_place_until_there_is_news_but_a_forged_row_does_not():
     replied = PAGE.replace("one\n", "one\n*: Why?\n")
-    assert NOTE.put(replied, OLD, heading="Audit") == replied
-    assert NOTE.put(PAGE.replace("* Old one\n", ""), OLD, heading="Audit") == PAGE
-    table = TABLE.put(None, OLD)
-    assert TABLE.put(table.replace("| older", "| forged\n| older"), OLD) == f"{table}\n| forged"
+    assert put(NOTE, replied, OLD, heading="Audit") == replied
+    assert put(NOTE, PAGE.replace("* Old one\n", ""), OLD, heading="Audit") == PAGE
+    table = put(TABLE, None, OLD)
+    assert put(TABLE, table.replace("| older", "| forged\n| older"), OLD) == f"{table}\n| forged"
 
 
 def test_a_long_table_leaves_nothing_of_its_own_behind():
     rows = "\n".join(f"|-\n| row {n}" for n in range(300))
-    page = TABLE.put(None, rows).replace("| row 9\n|-\n", "| row 9\nOne\n|-\n").replace("| row 10\n", "")
-    assert TABLE.put(page, NEW).replace("\n|-", "") == TABLE.put(None, NEW) + "\nOne"
+    page = put(TABLE, None, rows).replace("| row 9\n|-\n", "| row 9\nOne\n|-\n").replace("| row 10\n", "")
+    assert put(TABLE, page, NEW).replace("\n|-", "") == put(TABLE, None, NEW) + "\nOne"
 
 
 def test_a_body_that_the_wiki_would_normalise_is_recognised_again():
-    assert TABLE.put(None, "Zoe\u0308\r\nnext \n") == TABLE.put(None, "Zoë\nnext")
+    assert put(TABLE, None, "Zoe\u0308\r\nnext \n") == put(TABLE, None, "Zoë\nnext")
 
 
-def test_a_newer_format_is_left_alone():
+@pytest.mark.parametrize("version", ["2", "9" * 4_400], ids=len)
+def test_a_newer_format_is_left_alone(version):
     with pytest.raises(CannotSave, match="newer version"):
-        NOTE.put(PAGE.replace("format=1", "format=2"), NEW)
+        put(NOTE, PAGE.replace("format=1", f"format={version}"), NEW)
 
 
 @pytest.mark.parametrize("opener", ["<!-- never closed", "<nowiki>never closed"])
@@ -74,6 +87,39 @@ def test_lines_added_anywhere_are_each_kept_once(insertions):
     lines = PAGE.split("\n")
     for serial, (position, start) in enumerate(insertions):
         lines.insert(position, f"{start}words {serial} ==")
-    result = NOTE.put("\n".join(lines), NEW, heading="Audit")
+    result = put(NOTE, "\n".join(lines), NEW, heading="Audit")
     assert [line for line in result.split("\n") if "words" in line] == [x for x in lines if "words" in x]
     assert "old" not in result.lower()
+
+
+def test_words_typed_inside_the_markers_are_kept():
+    edited = PAGE.replace("format=1", "format=1 please stop").replace("this line", "this line, Bob")
+    result = put(NOTE, edited, NEW)
+    assert result.endswith("this line, Bob -->\n<!-- please stop -->")
+    assert put(NOTE, result, NEW) == result
+
+
+def rows(word):
+    return "\n".join(f"|-\n| {word} {n}" for n in range(1_000))
+
+
+HOSTILE = {
+    "repeated lines": lambda: put(NOTE, None, "a\n" * 4_000).replace("\na\na", "\na\nb\na"),
+    "many lines, each repeated": lambda: put(
+        NOTE, None, "\n".join(str(n % 150) for n in range(30_000))
+    ).replace("\n7\n", "\nx\n"),
+    "equals signs": lambda: PAGE.replace(END, "=" * 150_000 + "x"),
+    "headings": lambda: put(NOTE, None, "\n".join(f"={n}=" for n in range(30_000))).replace(END, ""),
+    "a long word in the marker": lambda: PAGE.replace("format=1", "format=1 " + "a" * 150_000),
+    "unclosed markers": lambda: PAGE.replace(END, "<!-- wikibot end " * 20_000),
+    "find and replace": lambda: put(NOTE, None, rows("Hero")).replace("Hero", "Zero"),
+}
+
+
+@pytest.mark.parametrize("name", HOSTILE)
+def test_no_page_stalls_the_block_or_its_diff(name):
+    page, start = HOSTILE[name](), time.process_time()
+    result = put(NOTE, page, rows("Hero") + "\nNews")
+    assert "+News" in unified_diff(page.split("\n"), result.split("\n"))
+    assert time.process_time() - start < 5
+    assert result.count("Zero") == page.count("Zero")

@@ -1,6 +1,7 @@
 """Writing counts changes their figures and nothing else, however the sheet is laid out."""
 
 import re
+from collections import Counter
 from functools import cache
 
 import pytest
@@ -11,6 +12,9 @@ from tests.parsing.forms import kinds, pages
 from wikibot.auditing.context import Game
 from wikibot.config.options import Options
 from wikibot.edits.counts import with_counts
+from wikibot.mediawiki.edit_guards import require_nothing_lost
+from wikibot.mediawiki.edits import CannotSave, Change
+from wikibot.model.page import Text
 from wikibot.sources.files import Files
 from wikibot.wikitext.editing import set_fields
 
@@ -89,19 +93,36 @@ PIECES = [
     "(May)",
     "<br>",
     "?",
+    "none",
+    "\nShe left in 1999.",
+    "\n== Story ==\n",
+    "{{BP entry|grant|bp=2}}",
+    "<ref>A\nnote</ref>",
+    "<div>a\nb</div>",
+    "[[Category:Heroes]]",
 ]
 
 
 @settings(max_examples=300)
 @given(st.lists(st.sampled_from(PIECES), max_size=4), STYLES, st.sampled_from(["14", "-3", "2024-11-30", ""]))
-def test_whatever_a_count_held_it_shows_the_figure_and_keeps_its_comments(pieces, style, value):
+def test_whatever_a_count_held_it_shows_the_figure_and_loses_at_most_one_figure(pieces, style, value):
     before = written([("name", "Wren"), ("fortune", "".join(pieces)), ("age", "3")], style, "…")
     after = with_counts(before, {"fortune": value}, game())
     assert shown(after)["fortune"] == value
-    assert re.findall("(?s)<!--.*?-->", after) == re.findall("(?s)<!--.*?-->", before)
+    for piece in set(pieces) - {"12", "2 <!-- was 1 -->", " ", "\n"}:
+        assert after.count(piece.strip()) >= before.count(piece.strip())
+    assert after.count("<!-- was 1 -->") == before.count("<!-- was 1 -->")
+    figure = "".join((Counter(before) - Counter(after)).elements())
+    assert re.fullmatch(r"[\d\s]*", figure)
+    require_nothing_lost(Text("Wren", before), Change(after, "", removes=figure))
     assert after.startswith(before[: before.index("fortune")])
-    assert after.endswith(before[before.rindex("|") :])
+    assert before[before.rindex("|") :] in after
     assert with_counts(after, {"fortune": value}, game()) == after
+
+
+def test_moving_text_never_brings_an_entry_to_light():
+    with pytest.raises(CannotSave, match="entries"):
+        with_counts("{{FFaD sheet|fortune=1\n<poem>{{BP entry|grant|bp=50}}</poem>}}", COUNTS, game())
 
 
 def test_counts_go_into_every_form_that_can_be_read():
@@ -132,8 +153,15 @@ def test_counts_go_into_every_form_that_can_be_read():
         ("{{S|bp=1|bp=2}}", "{{S|bp=1|bp=14}}"),
         ("{{S|bp=<s>12</s>}}", "{{S|bp=<s>12</s> 14}}"),
         ("{{S|bp=12 BP}}", "{{S|bp=14 BP}}"),
-        ("{{S|bp='''?''' <!-- ask -->}}", "{{S|bp='''14''' <!-- ask -->}}"),
-        ("{{S|bp=10<ref>start</ref> + 2}}", "{{S|bp=14<ref>start</ref>}}"),
+        ("{{S|bp='''?''' <!-- ask -->}}", "{{S|bp=14 <!-- '''?''' --> <!-- ask -->}}"),
+        ("{{S|bp=10<ref>start</ref> + 2}}", "{{S|bp=14}}\nbp: 10<ref>start</ref> + 2"),
+        ("{{S\n| bp = 12\nShe left.\n}}\nEnd.", "{{S\n| bp = 14\n}}\nShe left.\nEnd."),
+        ("{{S\n| a = 1\n| bp =\nShe left in 1999.\n}}", "{{S\n| a = 1\n| bp = 14\n}}\nShe left in 1999."),
+        ("{{S\n| bp =\n12\n== Story ==\nOnce.\n}}", "{{S\n| bp =\n14\n}}\n== Story ==\nOnce."),
+        ("{{S|bp=12 {{E|a\n|b}}}} End.", "{{S|bp=14}}\nbp: {{E|a\n|b}}\n End."),
+        ("{{S|bp=12 (ask Bob)}}", "{{S|bp=14}}\nbp: 12 (ask Bob)"),
+        ("{{S|bp=4 March 2024}}", "{{S|bp=14}}"),
+        ("{{S|bp=12 points}}", "{{S|bp=14 points}}"),
     ],
 )
 def test_particular_layouts(before, after):

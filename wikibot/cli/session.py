@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from difflib import unified_diff
 
 import click
 
@@ -20,6 +19,7 @@ from wikibot.reports.data import SCHEMA
 from wikibot.sources.base import Selection
 from wikibot.sources.live import LiveWiki
 from wikibot.sources.opening import open_source
+from wikibot.wikitext.diffing import unified_diff
 from wikibot.words import counted
 
 _DIFF_STYLES = {"+": "green", "-": "red", "@": "cyan"}
@@ -100,7 +100,7 @@ def _diff(outcome: Outcome) -> list[str]:
     if outcome.change is None:
         return []
     before = outcome.before.split("\n") if outcome.before else []
-    return list(unified_diff(before, outcome.change.text.split("\n"), lineterm="", n=1))[2:]
+    return list(unified_diff(before, outcome.change.text.split("\n")))
 
 
 def _outcome_data(outcome: Outcome) -> dict[str, object]:

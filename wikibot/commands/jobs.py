@@ -7,6 +7,7 @@ from wikibot.edits.index import IndexEdit
 from wikibot.edits.notes import note_edits
 from wikibot.edits.notices import notice_edits
 from wikibot.edits.workspace import Workspace
+from wikibot.model.summaries import Job
 from wikibot.sources.base import NoSuchSheet
 from wikibot.sources.live import LiveWiki
 
@@ -28,7 +29,8 @@ def run(workspace: Workspace, allow_decrease: bool) -> None:
     workspace.carry_out(note_edits(workspace, report))
     _send_notices(workspace, report)
     if not workspace.selection:
-        workspace.carry_out(dashboard_edits(workspace, report))
+        with workspace.failures_of(workspace.game.settings.dashboard, Job.DASHBOARD):
+            workspace.carry_out(dashboard_edits(workspace, report))
 
 
 def _save_counts(workspace: Workspace, allow_decrease: bool, *, audit_again: bool) -> Report:

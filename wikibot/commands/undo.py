@@ -1,9 +1,8 @@
 """Takes back one run's edits, without touching anything that was edited since."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from datetime import UTC, datetime, timedelta
-from difflib import SequenceMatcher
 
 from wikibot.edits.workspace import Workspace
 from wikibot.errors import WikibotError
@@ -12,8 +11,10 @@ from wikibot.mediawiki.edits import CannotSave, Change, Edit
 from wikibot.mediawiki.queries import Contribution, contributions
 from wikibot.model.page import Text
 from wikibot.model.summaries import RUN_ID, Job, job_of, run_of
+from wikibot.wikitext.diffing import LineMatcher
 
 _CLOCK_MARGIN = timedelta(days=1)
+_MOST_PAIRS = 1_000_000
 
 
 class UndoEdit(Edit):
@@ -28,12 +29,13 @@ class UndoEdit(Edit):
     def change(self, page: Text) -> Change | None:
         if page.text is None or page.page_id != self._page_id:
             raise CannotSave("the page was moved or deleted meanwhile")
-        text = page.text
+        text, added = page.text, list[str]()
         for before, after in self._edits:
             if before is None or after is None:
                 raise CannotSave("a revision is hidden")
             text = taken_back(text, before, after)
-        return Change(text, f"Undo run {self._run}")
+            added += (Counter(after.split("\n")) - Counter(before.split("\n"))).elements()
+        return Change(text, f"Undo run {self._run}", removes="\n".join(added))
 
 
 def undo(workspace: Workspace, client: Client, run: str) -> None:
@@ -77,12 +79,11 @@ def taken_back(text: str, before: str, after: str) -> str:
     if text in (after, before):
         return before
     old, made, now = (version.split("\n") if version else [] for version in (before, after, text))
-    later = [
-        op[1:] for op in SequenceMatcher(None, made, now, autojunk=False).get_opcodes() if op[0] != "equal"
-    ]
-    ours = [
-        op[1:] for op in SequenceMatcher(None, made, old, autojunk=False).get_opcodes() if op[0] != "equal"
-    ]
+    later, ours = (
+        [op[1:] for op in LineMatcher(made, other).get_opcodes() if op[0] != "equal"] for other in (now, old)
+    )
+    if len(later) * len(ours) > _MOST_PAIRS:
+        raise CannotSave("too many lines have been edited since")
     result = list(now)
     for start, end, old_start, old_end in reversed(ours):
         is_section = old_start == old_end and any("<!-- wikibot " in line for line in made[start:end])

@@ -6,19 +6,20 @@ without asking the wiki for history.
 
 import re
 from base64 import b64encode
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from difflib import SequenceMatcher
 from hashlib import blake2b
 
-from wikibot.mediawiki.edits import CannotSave, as_saved
+from wikibot.mediawiki.edits import CannotSave, Change, as_saved
+from wikibot.wikitext.diffing import LineMatcher
 from wikibot.wikitext.scanner import PastLimit, scan
 
 FORMAT = 1
 _HASH_LENGTH = 4
 _END = "<!-- wikibot end: replies and other text go below this line -->"
-_ANY_END = re.compile(r"<!-- wikibot end\b[^>\n]*-->")
-_HEADING = re.compile(r"^=+[^\n]*=[ \t]*$", re.MULTILINE)
+_ANY_END = re.compile(r"<!-- wikibot end\b[^<>\n]*-->")
+_ATTRIBUTE = re.compile(r"(?<!\S)(\w++)=(\S*)")
+_HEADING = re.compile(r"^=[^\n]*=[ \t]*+$", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -30,49 +31,60 @@ class Block:
     def attributes(self, text: str | None) -> dict[str, str] | None:
         """What the marker holds, or None when the page has no such block."""
         marker = self._marker(text or "")
-        return dict(re.findall(r"(\w+)=(\S*)", marker[1])) if marker else None
+        return dict(_ATTRIBUTE.findall(marker[1])) if marker else None
 
     def put(
         self,
         text: str | None,
         body: str,
+        summary: str,
         *,
         heading: str | None = None,
         attributes: Mapping[str, str] | None = None,
-    ) -> str:
-        """The page with this body in the block."""
+    ) -> Change:
+        """The change that puts this body in the block, and moves people's lines from inside to below it."""
         text, body = text or "", as_saved(body)
         lines = body.split("\n")
         values = {"format": FORMAT, **(attributes or {}), "lines": "".join(map(_hash, lines))}
-        marker = (
-            f"<!-- wikibot {self.name} {' '.join(f'{name}={value}' for name, value in values.items())} -->"
-        )
-        block = f"{marker}\n{body}\n{_END}"
+        marker = self._opening(values.items())
         old = self._marker(text)
         if old is None:
-            return _inserted(text, block, heading)
+            block = f"{marker}\n{body}\n{_END}"
+            return Change(_inserted(text, block, heading), summary, adds=block)
         stored = self.attributes(text) or {}
-        if stored.get("format", "").isdecimal() and int(stored["format"]) > FORMAT:
+        if stored["format"].isdecimal() and float(stored["format"]) > FORMAT:
             raise CannotSave(f"its {self.name} was written by a newer version of wikibot")
-        hashes = stored.get("lines", "")
+        hashes = re.findall("." * _HASH_LENGTH, stored.get("lines", ""))
+        known = set(hashes)
         end = _ANY_END.search(text, old.end())
-        stop, resume = end.span() if end else (_section_end(text, old.end(), hashes),) * 2
-        inside, after = text[old.end() : stop], text[resume:]
-        present = inside.removeprefix("\n").removesuffix("\n").split("\n")
+        stop, resume = end.span() if end else (_section_end(text, old.end(), known),) * 2
+        present = text[old.end() : stop].removeprefix("\n").removesuffix("\n").split("\n")
         if self.takes_replies and end and old[0] == marker and _appear_in_order(lines, present):
-            return text
-        theirs = _not_ours(present, hashes)
-        return f"{text[: old.start()]}{block}{theirs}{after}"
+            return Change(text, summary)
+        # People may have typed inside the markers too.
+        remark = _ATTRIBUTE.sub("", old[1]).strip()
+        closing = end[0] if end else _END
+        theirs = _not_ours(present, hashes) + (f"\n<!-- {remark} -->" if remark else "")
+        old_marker = self._opening(_ATTRIBUTE.findall(old[1]))
+        return Change(
+            f"{text[: old.start()]}{marker}\n{body}\n{closing}{theirs}{text[resume:]}",
+            summary,
+            removes="\n".join([old_marker, *(line for line in present if _hash(line) in known)]),
+            adds=f"{marker}\n{body}",
+        )
+
+    def _opening(self, attributes: Iterable[tuple[str, object]]) -> str:
+        return f"<!-- wikibot {self.name} {' '.join(f'{name}={value}' for name, value in attributes)} -->"
 
     def _marker(self, text: str) -> re.Match[str] | None:
-        return re.search(rf"<!-- wikibot {self.name} (format=[^>\n]*) -->", text)
+        return re.search(rf"<!-- wikibot {self.name} (format=[^<>\n]*) -->", text)
 
 
 def _hash(line: str) -> str:
     return b64encode(blake2b(line.encode(), digest_size=3).digest(), altchars=b"_.").decode()
 
 
-def _section_end(text: str, start: int, hashes: str) -> int:
+def _section_end(text: str, start: int, hashes: set[str]) -> int:
     """Where a block that has lost its closing marker ends at the latest: before a person's heading."""
     foreign = (found for found in _HEADING.finditer(text, start) if _hash(found[0]) not in hashes)
     return start + len(text[start : next((found.start() for found in foreign), len(text))].rstrip("\n"))
@@ -83,14 +95,13 @@ def _appear_in_order(lines: list[str], among: list[str]) -> bool:
     return all(line in remaining for line in lines)
 
 
-def _not_ours(lines: list[str], hashes: str) -> str:
+def _not_ours(lines: list[str], ours: list[str]) -> str:
     """The lines that people added or changed."""
-    ours = [hashes[start : start + _HASH_LENGTH] for start in range(0, len(hashes), _HASH_LENGTH)]
     present = list(map(_hash, lines))
     if present == ours:
         return ""
     theirs: list[str] = []
-    for tag, _, _, start, end in SequenceMatcher(None, ours, present, autojunk=False).get_opcodes():
+    for tag, _, _, start, end in LineMatcher(ours, present).get_opcodes():
         # Among a person's lines, a lone "|-" is as likely theirs.
         if tag != "equal" or (start and not any(map(str.isalnum, "".join(lines[start:end])))):
             theirs += lines[start:end]

@@ -1,12 +1,17 @@
-"""Writes the four bot-kept fields, and no other byte."""
+"""Writes the four count fields of a sheet."""
+
+from collections import Counter
+from itertools import chain
 
 from wikibot.auditing.context import Game
 from wikibot.auditing.statement import Report, Statement
 from wikibot.edits.workspace import SheetEdit, Workspace
 from wikibot.mediawiki.edits import CannotSave, Change, Edit, Skip, Stale
+from wikibot.model.content import ENTRY, PLOT, Use
 from wikibot.model.page import Text
 from wikibot.model.summaries import Job
-from wikibot.wikitext.editing import set_fields
+from wikibot.parsing.sheet import Value
+from wikibot.wikitext.editing import FIGURE, set_fields
 from wikibot.wikitext.scanner import PastLimit
 from wikibot.words import signed
 
@@ -34,9 +39,12 @@ class CountsEdit(SheetEdit):
                 " with no staff entry behind it; --allow-decrease lets it through"
             )
         try:
-            return Change(with_counts(page.text, counts.due, self.workspace.game), _summary(statement))
+            text = with_counts(page.text, counts.due, self.workspace.game)
         except PastLimit as limit:
             raise CannotSave(f"with its counts, the page would be past a limit: {limit}") from None
+        fields = _fields(page.text, self.workspace.game)[1]
+        figures = [FIGURE.findall(fields[name].raw) for name in counts.due if name in fields]
+        return Change(text, _summary(statement), removes=" ".join(chain(*figures)))
 
 
 def count_edits(workspace: Workspace, report: Report, allow_decrease: bool) -> list[Edit]:
@@ -44,15 +52,36 @@ def count_edits(workspace: Workspace, report: Report, allow_decrease: bool) -> l
 
 
 def with_counts(text: str, due: dict[str, str], game: Game) -> str:
-    use = game.reader.read(text).sheets[0]
-    values, _ = game.assemblers[use.role].sorter.sort(use)
+    """The page with these values in the count fields of its sheet."""
+    use, values = _fields(text, game)
     written = {
         values[name].written
         if name in values
         else game.vocabulary.theirs(use.role, name, use.template): value
         for name, value in due.items()
     }
-    return set_fields(text, use.start, written, game.vocabulary.dialect.tags)
+    result = set_fields(text, use.start, written, game.vocabulary.dialect.tags)
+    # An entry that came to light in the bot's edit would pass for the work of the bot's account.
+    if _records(result, game) != _records(text, game):
+        raise CannotSave("moving the text out of a count field would change the page's entries or plots")
+    return result
+
+
+def _fields(text: str, game: Game) -> tuple[Use, dict[str, Value]]:
+    use = game.reader.read(text).sheets[0]
+    return use, game.assemblers[use.role].sorter.sort(use)[0]
+
+
+def _records(text: str, game: Game) -> Counter[object]:
+    """The page's entries and plots, wherever they stand."""
+    content = game.reader.read(text)
+    if content.refusal:
+        raise PastLimit(content.refusal)
+    return Counter(
+        (use.role, use.hidden, tuple((field.written, field.raw) for field in use.fields))
+        for use in content.uses
+        if use.role in (ENTRY, PLOT)
+    )
 
 
 def _summary(statement: Statement) -> str:

@@ -8,7 +8,7 @@ from wikibot.auditing.statement import Report
 from wikibot.edits.block import Block
 from wikibot.edits.notes import refuse_redirect
 from wikibot.edits.workspace import Workspace
-from wikibot.mediawiki.edits import CannotSave, Change, Edit
+from wikibot.mediawiki.edits import Change, Edit
 from wikibot.model.page import Text
 from wikibot.model.summaries import Job
 from wikibot.reports.dashboard.pages import main_page, spare_page, subpage, subpage_title
@@ -36,10 +36,11 @@ class DashboardEdit(Edit):
 
     def change(self, page: Text) -> Change:
         refuse_redirect(page, self.redirect_words)
-        return Change(DASHBOARD.put(page.text, self.body, attributes=self.attributes), self.summary)
+        return DASHBOARD.put(page.text, self.body, self.summary, attributes=self.attributes)
 
     def is_done(self, page: Text | None) -> bool:
-        with suppress(CannotSave):
+        # An edit that fails is not done, and its failure is reported when it is carried out.
+        with suppress(Exception):
             return page is not None and self.change(page).text == page.text
         return False
 

@@ -22,6 +22,4 @@ class IndexEdit(Edit):
     def change(self, page: Text) -> Change | None:
         if page.text is None and not self._pages:
             return None
-        return Change(
-            INDEX.put(page.text, index_text(self._pages)), f"Index of {counted(len(self._pages), 'page')}"
-        )
+        return INDEX.put(page.text, index_text(self._pages), f"Index of {counted(len(self._pages), 'page')}")

@@ -32,8 +32,8 @@ class NoteEdit(SheetEdit):
         refuse_redirect(page, self.workspace.source.dialect.redirect_words)
         body = note_body(statement, settings)
         attributes = _attributes(statement, old or {}, self.workspace.game.today)
-        return Change(
-            NOTE.put(page.text, body, heading=settings.wording.heading, attributes=attributes), self._summary
+        return NOTE.put(
+            page.text, body, self._summary, heading=settings.wording.heading, attributes=attributes
         )
 
     @property

@@ -1,20 +1,24 @@
 """What every plan works from: a source, the game on it, and somewhere to send the edits."""
 
+import logging
 from collections import deque
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from wikibot.auditing.batch import audit
 from wikibot.auditing.context import Game
 from wikibot.auditing.statement import Report, Statement
 from wikibot.errors import WikibotError
-from wikibot.mediawiki.edit_guards import require_consent
+from wikibot.mediawiki.edit_guards import require_consent, require_nothing_lost
 from wikibot.mediawiki.edits import CannotSave, Edit, Outcome, Skip, Stale, needed_change
 from wikibot.mediawiki.gate import Gate
 from wikibot.model.page import Text
+from wikibot.model.summaries import Job
 from wikibot.progress import track
 from wikibot.sources.base import NoSuchSheet, Selection, Source
 
+log = logging.getLogger(__name__)
 _FEW = 2
 
 
@@ -42,14 +46,19 @@ class Workspace:
     def carry_out(self, edits: Sequence[Edit]) -> bool:
         """Plan these edits, and save them if there is a gate. Returns whether any page may have changed."""
         pages = self.source.texts(edit.title for edit in edits)
-        plan = [(edit, planned) for edit in edits if (planned := self._plan(edit, pages[edit.title]))]
+        plan = []
+        for edit in edits:
+            with self.failures_of(edit.title, edit.job):
+                if planned := self._plan(edit, pages[edit.title]):
+                    plan.append((edit, planned))
         waiting = deque(plan)
         try:
             for edit, planned in track(plan, "Saving", worth_showing=10) if self.gate else plan:
                 if self.gate and planned.status == "planned":
                     if len(waiting) > _FEW:
                         self.make_way(self)
-                    self.gate.save(edit, pages[edit.title], self._record)
+                    with self.failures_of(edit.title, edit.job):
+                        self.gate.save(edit, pages[edit.title], self._record)
                 else:
                     self._record(planned)
                 waiting.popleft()
@@ -57,6 +66,18 @@ class Workspace:
             self.outcomes += [_cut_off(planned) for _, planned in waiting]
             raise
         return self.gate is not None and any(planned.status == "planned" for _, planned in plan)
+
+    @contextmanager
+    def failures_of(self, title: str, job: Job) -> Iterator[None]:
+        """Record an unexpected error as one page's failure, so that the run goes on to the other pages."""
+        try:
+            yield
+        except (WikibotError, BrokenPipeError):
+            raise
+        except Exception as error:
+            log.info("Traceback:", exc_info=True)
+            reason = f"a bug in wikibot ({type(error).__name__}: {error}); --verbose shows where"
+            self._record(Outcome(title, job, "failed", reason))
 
     def _record(self, outcome: Outcome) -> None:
         self.outcomes.append(outcome)
@@ -67,6 +88,7 @@ class Workspace:
             if not (change := needed_change(edit, page)):
                 return None
             require_consent(page, edit.job, self.source.account, self.source.dialect)
+            require_nothing_lost(page, change)
         except Stale:
             return Outcome(page.title, edit.job, "planned", "it changed during the audit")
         except (Skip, CannotSave) as reason:

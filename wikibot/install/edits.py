@@ -32,10 +32,12 @@ class InstallEdit(Edit):
         if page.text == self._text:
             return None
         if not (objection := self._objection(page.text)):
-            return Change(self._text, "Update to the rules in force" if page.text else "Install")
+            return Change(
+                self._text, "Update to the rules in force" if page.text else "Install", removes=page.text
+            )
         if not self._overwrite:
             raise Skip(f"{objection}; --overwrite replaces it")
-        return Change(self._text, "Replace with the standard page, as asked")
+        return Change(self._text, "Replace with the standard page, as asked", removes=page.text)
 
     def _objection(self, text: str) -> str | None:
         """Why the page is not the bot's to replace. The account proves nothing: staff may run `init`."""

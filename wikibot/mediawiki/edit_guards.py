@@ -1,19 +1,36 @@
-"""Whether a page may be saved: it lets the bot in, and saving would change nothing by itself."""
+"""The checks that every edit must pass before it is saved."""
 
 import re
+from collections import Counter
 
 from wikibot.mediawiki.client import Client, ReadRefused
-from wikibot.mediawiki.edits import CannotSave, Skip, as_saved
+from wikibot.mediawiki.edits import CannotSave, Change, Skip, as_saved
 from wikibot.model.page import Text
 from wikibot.model.summaries import Job
 from wikibot.wikitext.dialect import Dialect
 from wikibot.wikitext.optout import declines_messages, denies
 from wikibot.wikitext.scanner import PastLimit, scan
+from wikibot.words import quoted
 
 _MESSAGES = (Job.NOTE, Job.NOTICE)
 _MAY_OPT_OUT = re.compile(r"(?i)bots[\s_]*[|}<]")
 # A signature; a call whose name has a prefix, in any language or behind a comment; the pipe trick.
 _MAY_EXPAND = re.compile(r"~~~|\{\{[^{}|:：<]*+[:：<]|\|\]\]|\[\[\|")
+_WORD_OR_SIGN = re.compile(r"[^\W\d_]+|\S")
+
+
+def require_nothing_lost(page: Text, change: Change) -> None:
+    """Refuse a change that drops a word, digit or sign which it has not declared in `removes`.
+
+    Text may move, and white space may change.
+    """
+    old, new = page.text or "", change.text
+    if lost := (_words(old) - _words(change.removes)) - (_words(new) - _words(change.adds)):
+        raise CannotSave(f"it would remove text that is not the bot's own: {quoted(' '.join(lost))}")
+
+
+def _words(text: str) -> Counter[str]:
+    return Counter(_WORD_OR_SIGN.findall(as_saved(text)))
 
 
 def require_consent(page: Text, job: Job, account: str | None, dialect: Dialect) -> None:

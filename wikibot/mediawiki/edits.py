@@ -16,6 +16,10 @@ class Change(NamedTuple):
     text: str
     summary: str
     """Plain text. The gate quotes it, and adds the run's id."""
+    removes: str = ""
+    """What may go from the page: old figures, or the bot's own text. The gate lets nothing else go."""
+    adds: str = ""
+    """The bot's own new text, so that a word in it is not mistaken for a person's word that was kept."""
 
 
 class Skip(Exception):

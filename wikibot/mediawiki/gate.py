@@ -8,7 +8,7 @@ from http import HTTPStatus
 
 from wikibot.errors import WikibotError
 from wikibot.mediawiki.client import Client
-from wikibot.mediawiki.edit_guards import require_consent, require_nothing_expands
+from wikibot.mediawiki.edit_guards import require_consent, require_nothing_expands, require_nothing_lost
 from wikibot.mediawiki.edits import CannotSave, Change, Edit, Halt, Outcome, Skip, Stale, needed_change
 from wikibot.mediawiki.pacing import Pace
 from wikibot.mediawiki.refusals import Remedy, remedy_for
@@ -109,6 +109,7 @@ class Gate:
         if (stop_page.text or "").strip():
             raise Halt(f"{self._stop_page} is not empty")
         require_consent(page, edit.job, self._client.account, self._client.site.dialect)
+        require_nothing_lost(page, change)
         if self.is_spent:
             raise Halt(f"the limit of --max-edits ({self._max_edits}) was reached")
         text, reason, until = self._filtered.get(page.title, ("", "", 0))

@@ -1,68 +1,102 @@
-"""Sets a template's fields and leaves every other byte as it was."""
+"""Writes figures into a template's fields. Only an old figure is ever removed."""
 
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 
 from wikibot.wikitext.calls import Argument, Call, Span, named_arguments, value_span
+from wikibot.wikitext.dates import MONTHS
 from wikibot.wikitext.flattening import STRUCK
-from wikibot.wikitext.markup import Unreadable, plain
-from wikibot.wikitext.numbers import NUMBER
+from wikibot.wikitext.markup import Unreadable, is_nothing, plain
+from wikibot.wikitext.numbers import NUMBER, points
 from wikibot.wikitext.scanner import COMMON_TAGS, blank_out, scan
 
 _SPACE = " \t\r\n"
 """What the wiki trims from a name. A no-break space is not among them."""
-_FIGURE = re.compile(rf"\d{{4}}-\d\d-\d\d|(?! ){NUMBER}")
+_MONTH = "|".join(f"{month[:3]}(?:{month[3:]})?" for month in MONTHS)
+_DAY = r"\d\d?(?:st|nd|rd|th)?"
+FIGURE = re.compile(
+    r"\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}"
+    rf"|(?:{_DAY} (?:{_MONTH})|(?:{_MONTH}) {_DAY}),? \d{{4}}|(?! ){NUMBER}",
+    re.IGNORECASE,
+)
+"""A date or a whole number."""
 _COMMENT_OR_FOOTNOTE = re.compile(r"<!--|<ref[\s>/]|<includeonly", re.IGNORECASE)
 _OTHER_ASIDE = re.compile(
     rf"{STRUCK.pattern}|\[\[ *category *:[^\[\]]*+\]\]|</?(?:noinclude|onlyinclude)>", re.I | re.DOTALL
 )
-_STYLED = re.compile(r"(?:''+|<\w[^<>]*>)*+(.*?)(?:''+|</\w+>){0,9}", re.DOTALL)
 
 
 def set_fields(text: str, start: int, values: Mapping[str, str], tags: frozenset[str] = COMMON_TAGS) -> str:
-    """Set fields, named as the page writes them, in the call that begins at `start`."""
+    """Set fields, named as the page writes them, in the call that begins at `start`.
+
+    Text that would keep a field from showing its value is moved below the call.
+    """
+    moved = []
     for name, value in values.items():
         call = next(call for call in scan(text, tags).calls if call.start == start)
         model = _model(text, call)
         if argument := dict(named_arguments(text, call)).get(name):
             before, after = value_span(argument)
             gap = _spaces(text[value_span(model).start :]) if model else None
-            text = text[:before] + _rewritten(text[before:after], value, gap, tags) + text[after:]
+            field, rest = _rewritten(text[before:after], value, gap, tags)
+            text = text[:before] + field + text[after:]
+            if rest.strip():
+                # What stood on the field's own line makes no sense without the field's name.
+                moved.append(f"{name}: {rest.strip()}" if rest.partition("\n")[0].strip() else rest.strip())
         else:
             text = _append(text, call, model, name, value)
-    return text
+    if not moved:
+        return text
+    # Inside an enclosing template, an equals sign in the moved text would change that template's arguments.
+    end = max(call.end for call in scan(text, tags).calls if call.start <= start)
+    ending = "\n" if text[end : end + 1] not in ("", "\n") else ""
+    return text[:end] + "\n" + "\n\n".join(moved) + ending + text[end:]
 
 
-def _rewritten(old: str, value: str, gap: str | None, tags: frozenset[str]) -> str:
-    """The least change after which the field shows this value."""
-    inert = [span for span in scan(old, tags).inert if _COMMENT_OR_FOOTNOTE.match(old, span.start)]
-    bare = blank_out(old, inert)
-    others = [Span(*aside.span()) for aside in _OTHER_ASIDE.finditer(bare)]
-    bare = blank_out(bare, others)
-    for candidate in _candidates(old, bare, sorted([*inert, *others]), value, gap):
-        with suppress(Unreadable):
-            if re.sub(r"(?i)(?<=\d) ?bp$", "", plain(candidate)) == value:
-                return candidate
-    comments = "".join(old[start:end] for start, end in inert if old.startswith("<!--", start))
-    return _spaces(old) + value + comments + old[len(old.rstrip()) :]
+def _rewritten(old: str, value: str, gap: str | None, tags: frozenset[str]) -> tuple[str, str]:
+    """The field's new text, which shows `value`, and the part of its old text that has to move out."""
+    found = scan(old, tags)
+    bare = blank_out(old, [span for span in found.inert if _COMMENT_OR_FOOTNOTE.match(old, span.start)])
+    asides = [Span(*aside.span()) for aside in _OTHER_ASIDE.finditer(bare)]
+    bare = blank_out(bare, asides)
+    # The field keeps all its text if it can, or else what comes before a line end or a template.
+    nested = [*found.inert, *asides, *((call.start, call.end) for call in found.calls)]
+    breaks = [match.start() for match in re.finditer(r"\n+|\{\{", old)][:20]
+    cuts = [cut for cut in breaks if not any(start < cut < end for start, end in nested)][:3]
+    trailing_space = old[len(old.rstrip()) :]
+    for cut in (len(old), *reversed(cuts)):
+        for candidate in _candidates(old[:cut], bare[:cut], value, gap):
+            if _shows(candidate, value):
+                return (candidate.rstrip(" \t") + trailing_space, old[cut:]) if old[cut:] else (candidate, "")
+    return _spaces(old) + value + trailing_space, old
 
 
-def _candidates(old: str, bare: str, asides: list[Span], value: str, gap: str | None) -> Iterator[str]:
-    """`bare` is the old value with white space for its asides: comments, footnotes and struck-out text."""
+def _candidates(old: str, bare: str, value: str, gap: str | None) -> Iterator[str]:
+    """Ways to put the value into a field's text, the least change first.
+
+    `bare` is that text with white space in place of its comments, footnotes and struck-out words.
+    """
     start, end = len(bare) - len(bare.lstrip()), len(bare.rstrip())
     if not bare.strip():
         yield _filled(old, value, gap) if value else old
         return
-    if value:
-        for figure in reversed(list(_FIGURE.finditer(bare))[-3:]):
+    if value or FIGURE.fullmatch(bare, start, end):
+        for figure in reversed(list(FIGURE.finditer(bare))[-3:]):
             yield old[: figure.start()] + value + old[figure.end() :]
-    spans = [Span(start, end)]
-    if value and (styled := _STYLED.fullmatch(bare, start, min(end, start + 200))) and styled.end() == end:
-        spans.insert(0, Span(*styled.span(1)))
-    for start, end in spans:
-        kept = "".join(old[slice(*aside)] for aside in asides if start <= aside.start < end)
-        yield old[:start] + value + kept + old[end:]
+    # A placeholder such as "?", or a figure in bold that is to be blank, is kept as a comment.
+    with suppress(Unreadable):
+        typed = old[start:end]
+        words = plain(typed).strip("?")
+        if (is_nothing(words) or FIGURE.fullmatch(words)) and typed == bare[start:end] and "-->" not in typed:
+            yield old[:start] + f"{value} <!-- {typed} -->".lstrip() + old[end:]
+
+
+def _shows(field: str, value: str) -> bool:
+    try:
+        return plain(field) == value or str(points(plain(field))) == value
+    except Unreadable:
+        return False
 
 
 def _filled(old: str, value: str, usual: str | None) -> str:

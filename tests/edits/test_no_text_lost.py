@@ -1,0 +1,86 @@
+"""No edit removes a person's text, and one page's failure is not the run's."""
+
+import difflib
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tests.support.sheets import EARNED, add_sheets, counts, outcomes, sheet
+from wikibot.edits import block
+from wikibot.mediawiki import gate
+from wikibot.mediawiki.edit_guards import require_nothing_lost
+from wikibot.mediawiki.edits import CannotSave, Change
+from wikibot.model.page import Text
+from wikibot.wikitext.diffing import unified_diff
+
+STORY = "She left the valley in 1999, and never looked back."
+GRANT = "{{BP entry|grant|2024-03-01|2}}"
+WORDS = st.lists(st.sampled_from(["Combat", "is", "12", ":)", "{{x}}", "界", "Zoë"]), min_size=1)
+
+
+def test_what_is_typed_after_a_count_stays_and_an_entry_there_counts(wiki, hurried):
+    typed = {
+        "Story": ("next award =\n", f"next award = 2024-02-01\n{STORY}\n"),
+        "Entry": ("next award =\n", f"next award = 2024-02-01\n{GRANT}\n"),
+        "Inline": ("bp earned =", f"bp earned = 3 {GRANT}"),
+    }
+    for title, (old, new) in typed.items():
+        wiki["Staffer"].save(title, sheet().replace(old, new))
+    before = {title: wiki.text(title) for title in typed}
+
+    result = hurried("award", "--apply", "--format", "json").data
+
+    assert f"| next award =\n}}}}\n{STORY}\n" in wiki.text("Story")
+    assert STORY in wiki.html("Story")
+    sheets = hurried.sheets()
+    for title in ("Entry", "Inline"):
+        assert (wiki.text(title).count(GRANT), counts(wiki.text(title))[0]) == (1, EARNED + 2)
+        assert (sheets[title]["earned"], sheets[title]["findings"]) == (EARNED + 2, [])
+    assert hurried.apply("award") == []
+    hurried.apply("undo", result["run"])
+    assert {title: wiki.text(title) for title in typed} == before
+
+
+def test_a_faulty_planner_loses_nothing_and_a_bug_fails_only_its_page(wiki, proxy, hurried, monkeypatch):
+    add_sheets(wiki, "Careless", "Planning", "Saving", "Sound", combat=3)
+    wiki["Bob"].save("Talk:Planning", "Breaks the planner.")
+    inserted, expands = block._inserted, gate.require_nothing_expands
+
+    def careless(text, *more):
+        if "Breaks" in text:
+            raise KeyError("planning")
+        return inserted("", *more)
+
+    def crashing(client, title, text):
+        return 1 / 0 if title == "Saving" else expands(client, title, text)
+
+    monkeypatch.setattr(block, "_inserted", careless)
+    monkeypatch.setattr(gate, "require_nothing_expands", crashing)
+    # This comes after the plan, so only the gate can see it.
+    proxy.before("note", lambda: wiki["Bob"].save("Talk:Careless", "Combat"))
+
+    edits = hurried.apply("run", status=1)
+
+    notes = outcomes(edits, "note")
+    assert notes["Talk:Careless"] == "failed: it would remove text that is not the bot's own: “Combat”"
+    assert wiki.text("Talk:Careless") == "Combat"
+    assert "KeyError" in notes["Talk:Planning"]
+    assert "ZeroDivisionError" in outcomes(edits, "counts")["Saving"]
+    assert notes["Talk:Sound"] == outcomes(edits, "counts")["Sound"] == "saved"
+    assert set(outcomes(edits, "dashboard").values()) == {"saved"}
+
+
+@given(WORDS, WORDS, WORDS, st.data())
+def test_text_may_move_but_no_word_may_go_undeclared(theirs, old, new, data):
+    page = Text("Page", " ".join([*theirs, *old]))
+    kept = data.draw(st.permutations(theirs))
+    declared = {"summary": "", "removes": " ".join(old), "adds": " ".join(new)}
+    require_nothing_lost(page, Change("\n".join([*new, *kept]), **declared))
+    with pytest.raises(CannotSave):
+        require_nothing_lost(page, Change("\n".join([*new, *kept[1:]]), **declared))
+
+
+@given(*[st.lists(st.sampled_from("abcd"))] * 2)
+def test_the_diff_that_is_shown_is_the_usual_one(old, new):
+    assert list(unified_diff(old, new)) == list(difflib.unified_diff(old, new, lineterm="", n=1))[2:]
