@@ -40,6 +40,8 @@ class Damage(NamedTuple):
     line: int
     field: str | None
     reason: str
+    """Notes store a hash of these words, so rewording one alerts its players again."""
+    fix: str = "Mend the markup there; the page's history shows when it last worked."
 
 
 class Outline(NamedTuple):
@@ -58,6 +60,8 @@ class Content(NamedTuple):
     leftovers: tuple[str, ...] = ()
     """Each subst: or signature that is waiting to be expanded by whoever saves next."""
     declines_messages: bool = False
+    in_nowiki: tuple[tuple[str, int], ...] = ()
+    """The role and line of each known template that <nowiki> has turned into plain text."""
 
     @property
     def roles(self) -> set[str]:
@@ -77,7 +81,7 @@ class Content(NamedTuple):
 
     @classmethod
     def unpack(cls, packed: bytes) -> "Content":
-        uses, damage, refusal, redirect, leftovers, declines = json.loads(zlib.decompress(packed))
+        uses, damage, refusal, redirect, leftovers, declines, in_nowiki = json.loads(zlib.decompress(packed))
         return cls(
             tuple(
                 Use(role, template, start, line, tuple(map(_field, fields)), hidden, tuple(powers))
@@ -88,6 +92,7 @@ class Content(NamedTuple):
             redirect,
             tuple(leftovers),
             declines,
+            tuple(map(tuple, in_nowiki)),
         )
 
 
