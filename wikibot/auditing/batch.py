@@ -7,7 +7,7 @@ from functools import partial
 
 from wikibot.auditing.assessment import ShareAt
 from wikibot.auditing.auditor import statement_of
-from wikibot.auditing.cast_lookup import Casting
+from wikibot.auditing.cast_lookup import index_awards
 from wikibot.auditing.character import Character
 from wikibot.auditing.context import Game
 from wikibot.auditing.statement import Report, Statement
@@ -61,8 +61,7 @@ class _Batch:
     def __init__(self, store: PageStore, game: Game, selection: Selection) -> None:
         self.store, self.game, self.selection = store, game, selection
         self.chosen = store.sheets(selection)
-        self.casting = Casting(store, game, self.chosen, selection)
-        self.shares = self.casting.shares
+        self.awards = index_awards(store, game, self.chosen, selection)
 
     def report(self, cache: Cache | None) -> Report:
         sheets, failures = self._statements(StatementCache(cache, self.game, self._draw_up))
@@ -72,7 +71,10 @@ class _Batch:
         return Report(
             as_of=self.game.today,
             sheets=sheets,
-            findings=(*failures.values(), *(() if self.selection else self.shares.unassigned())),
+            findings=(
+                *failures.values(),
+                *(() if self.selection else self.awards.unassigned(self.game.vocabulary)),
+            ),
             notices=tuple(self._notices(sheets)),
             links=Links(),
             known_pages={} if self.selection.pages else self._known_pages(),
@@ -84,7 +86,7 @@ class _Batch:
         for page in track(sorted(self.chosen, key=lambda page: page.title), "Checking sheets"):
             try:
                 if self.game.is_character(page):
-                    sheets.append(cache.statement(page, partial(self.shares.of, page)))
+                    sheets.append(cache.statement(page, partial(self.awards.of, page)))
             except Exception as error:
                 log.info("The audit of %s failed:", page.title, exc_info=True)
                 failures[page.id] = AUDIT_FAILED(
@@ -106,7 +108,7 @@ class _Batch:
     def _known_pages(self) -> dict[int, str]:
         """The pages for the index. A plot that is only an example in a template's page is left out."""
         examples = {page.id for page in self.store.plots() if page.namespace == TEMPLATE}
-        examples -= {page.id for page in (*self.casting.plot_pages, *self.chosen)}
+        examples -= {page.id for page in (*self.awards.histories, *self.chosen)}
         return {id: title for id, title in self.store.known().items() if id not in examples}
 
     def _notices(self, sheets: tuple[Statement, ...]) -> Iterator[str]:
@@ -125,7 +127,7 @@ class _Batch:
                 " counts from the date of this audit, and progression is not checked."
             )
         partial_history = [sheet.title for sheet in sheets if sheet.revision and not sheet.has_full_history]
-        partial_history += [page.title for page in self.casting.plot_pages if not is_complete(page)]
+        partial_history += [page.title for page in self.awards.histories if not is_complete(page)]
         if partial_history:
             yield (
                 f"History is incomplete for {_some(partial_history)}. Entries and plots that appear after"

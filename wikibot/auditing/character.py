@@ -15,7 +15,6 @@ from wikibot.model.findings import Finding, Spot
 from wikibot.model.page import Page, Revision
 from wikibot.model.summaries import Job
 from wikibot.parsing import checks
-from wikibot.plots.title_ownership import Approval
 from wikibot.progression.baseline import Unread
 from wikibot.systems.assembly import Sheet
 from wikibot.systems.base import System
@@ -78,12 +77,6 @@ class Character:
     def _owner(self) -> str:
         is_personal = self.page.namespace == USER
         return self.game.titles.split(self.page.title)[1].partition("/")[0] if is_personal else ""
-
-    def approvals(self) -> list[Approval]:
-        """In the order of saving. A plain file is taken at its word."""
-        vouchers = {e.voucher for e in self.entries(self.page.latest) if e.entry.type == "approved"}
-        ordered = [self.page.latest] if self.page.is_file else sorted(vouchers, key=_moment_of)
-        return [Approval(r, sheet.text("name") if (sheet := self.sheet(r)) else "") for r in ordered]
 
     def revision_at(self, moment: Moment) -> Revision:
         """The one that stood then; or the first, if the page is younger."""

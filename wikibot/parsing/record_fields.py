@@ -1,4 +1,4 @@
-"""The fields of one entry or plot, and the first thing that is wrong with them."""
+"""Reads the fields of an entry or a plot, and notices values that are misplaced or misspelt."""
 
 import re
 from collections.abc import Iterator
@@ -31,17 +31,21 @@ _REFUSALS = {"false", "0", "n", "pending", "?", "tbd"}
 
 
 class Fault(NamedTuple):
+    """Why an entry or a plot cannot be read, and where."""
+
     field: str
     line: int
     message: str
 
 
 class RecordFields:
+    """The fields of one entry or plot under the bot's own names. `fault` keeps the first problem found."""
+
     def __init__(self, use: Use, vocabulary: Vocabulary) -> None:
         self.use, self.vocabulary = use, vocabulary
         self.fault: Fault | None = None
         self.fields: dict[str, Field] = {}
-        """By our name. A numbered part of a cast is "characters 2"."""
+        """A numbered part of a cast has a name such as "characters 2"."""
         self.overridden: list[tuple[Field, Field]] = []
         for field in use.fields:
             if fold(field.written) not in vocabulary.ignored:
@@ -105,7 +109,7 @@ class RecordFields:
 
     @property
     def confirmed(self) -> str:
-        """Blank also when it says no."""
+        """The text of the confirmed field, or a blank if it says something like "no" or "pending"."""
         text = " ".join(without_comments(self.raw("confirmed")).split())
         return "" if is_nothing(text) or fold(text) in _REFUSALS else text
 
@@ -119,13 +123,13 @@ class RecordFields:
             return None
 
     def _month(self, word: str) -> str:
-        """A wiki maps its own names for the months once, for entries and plots alike."""
+        """Translate a month's name by the wiki's settings for either entries or plots."""
         meant = {self.vocabulary.ours(role, word) for role in _KNOWN} - {fold(word)}
         return min(meant) if meant else word
 
 
 def given_twice(uses: tuple[Use, ...], role: str, vocabulary: Vocabulary) -> Iterator[Finding]:
-    """A warning for each field that an entry or a plot has twice."""
+    """Yield a warning for each field that an entry or a plot has twice."""
     for use in uses:
         if use.role != role or use.hidden or len({field.written for field in use.fields}) == len(use.fields):
             continue

@@ -1,4 +1,4 @@
-"""Entries and plots: the records by which staff create BP."""
+"""Reads entries and plots, the two kinds of record by which staff create BP."""
 
 import re
 from collections.abc import Iterator
@@ -25,6 +25,8 @@ _AND = re.compile(r" and | ?[&+] ?| / ")
 
 @dataclass(frozen=True)
 class Entry:
+    """One {{BP entry}} as it is written, whoever wrote it."""
+
     type: str
     date: date | None
     bp: int | None
@@ -33,15 +35,16 @@ class Entry:
     confirmed: str
     line: int
     hidden: bool = False
+    """Whether it stands where the wiki may not show it, as in {{#if:}} or after an unclosed comment."""
     fault: Fault | None = None
 
     @property
     def key(self) -> tuple[object, ...]:
-        """What the entry is. Its layout and note are not part of that."""
+        """The values that make two entries the same. Layout and note may differ."""
         return self.type, self.date, self.bp, self.code, self.fault and self.fault.message
 
     def likeness(self, other: "Entry") -> int:
-        """Above 0 when one may be an edited form of the other."""
+        """Score how alike two entries are. Above 0, one may be an edited form of the other."""
         alike = (
             self.date == other.date,
             self.bp == other.bp,
@@ -70,6 +73,8 @@ class CastName:
 
 @dataclass(frozen=True)
 class Plot:
+    """One {{TP}} as it is written, whoever wrote it."""
+
     name: str
     """Blank when it takes its page's title."""
     date: date | None
@@ -85,6 +90,7 @@ class Plot:
 
     @property
     def key(self) -> tuple[object, ...]:
+        """The values that make two plots the same. The names in the cast are tracked one by one."""
         return fold(self.name), self.date, self.fault and self.fault.message
 
     def likeness(self, other: "Plot") -> int:
@@ -134,7 +140,7 @@ def read_plot(use: Use, vocabulary: Vocabulary) -> Plot:
 
 
 def _plot_name(raw: str) -> str:
-    """Templates stay as written, so that two plots that differ only by one are still two."""
+    """Templates in a name stay as written, so that "Part {{roman|1}}" and "Part {{roman|2}}" differ."""
     written = " ".join(without_comments(raw).split())
     if written in ("{{PAGENAME}}", "{{FULLPAGENAME}}"):
         return ""
@@ -142,6 +148,7 @@ def _plot_name(raw: str) -> str:
 
 
 def _names_in(item: Item, titles: Titles) -> Iterator[str]:
+    """Yield the titles in one item of a cast, such as "Captain [[Osk]] (late) and Wren"."""
     refuse_templates(item)
     if not item.links:
         yield from filter(None, _AND.split(item.text))

@@ -1,59 +1,73 @@
 """Finds the character that a name in a plot's cast stands for.
 
-A name means whoever had it when staff wrote it. So only staff can change that later: a player who moves a
-page, or takes over a title, neither gains a point nor costs anyone one.
+A name means whoever owned it when staff wrote it, so a player who later moves a page or takes over a title
+neither gains a point nor costs anyone one. The owner at that moment is sought by exact title, then by the
+name on an approved sheet, then by title ignoring case; the last two must fit only one character. If nobody
+owned the name yet, it goes to the first later owner, unless that owner got it by a player's move. A redirect
+counts only if staff saved it. Its target is then resolved in the same way, as of the moment when it was
+saved. If the name still means nobody, it is tried again at each moment when staff confirmed the plot.
+
+For example:
+
+    1 May   Staff write the plot Bell, with the cast [[Osk]], [[Marn]].
+    2 May   Bob moves his character from Osk to Wren.
+    3 May   Alice moves hers from Maren to Marn.
+    4 May   Carol writes a new sheet at Osk, and staff approve it.
+    5 May   Staff write the plot Fair, with the cast [[Osk]].
+
+Bell pays Wren, who owned "Osk" on 1 May, and Fair pays Carol's character. "Marn" had no owner on 1 May and
+got one only by a player's move, so Alice's character has a claim. If staff confirm Bell on 6 May, "Marn" is
+resolved as of that day and pays her, while "Osk" still means Wren.
 """
 
-from collections.abc import Callable, Iterable
 from functools import cache
 from typing import NamedTuple
 
 from wikibot.history.record_tracking import Act
 from wikibot.history.replay import Moment
-from wikibot.history.staff import Staff
 from wikibot.model.page import Page
-from wikibot.plots.title_ownership import Approval, Tenure, Tenures
+from wikibot.plots.title_ownership import Ownership, TitleOwners
 from wikibot.words import nearest
 
 CLOSE = 0.75
 """How alike two names are when one is probably a slip for the other."""
-_LONGEST_CHAIN = 10
+_MOST_REDIRECTS = 10
 
 
-class Claim(NamedTuple):
-    """A redirect or a move, not staff's, by which a name would lead somewhere else."""
+class Diversion(NamedTuple):
+    """A player's redirect or move, by which a name would lead somewhere else if staff accepted it."""
 
-    act: Act
+    edit: Act
     character: Page | None
     is_move: bool = False
 
 
-class Match(NamedTuple):
+class Resolution(NamedTuple):
+    """The character that a name pays, if any, and any player's edit that would change that."""
+
     character: Page | None
-    claim: Claim | None = None
+    diversion: Diversion | None = None
 
 
-class Names:
-    def __init__(
-        self,
-        pages: Iterable[Page],
-        is_character: Callable[[Page], bool],
-        approvals_of: Callable[[Page], list[Approval]],
-        staff: Staff,
-    ) -> None:
-        self._pages = {page.title: page for page in pages}
-        self._is_character = is_character
-        self._tenures = Tenures(self._pages.values(), is_character, approvals_of, staff)
-        self.match = cache(self._match)
+class NameResolver:
+    """Resolves the names in casts to characters."""
+
+    def __init__(self, owners: TitleOwners) -> None:
+        self._owners = owners
+        # Each call compares the name with every title, and one slip may be in many plots.
         self.nearest = cache(self._nearest)
 
-    def _match(self, title: str, written: tuple[Moment, ...]) -> Match:
-        """`written` is when the name was put in the cast, then each time that staff confirmed the plot."""
-        character = next(filter(None, (self._meant(title, moment) for moment in written)), None)
-        return Match(character, self._claim(title, character, written[0]))
+    def resolve(self, title: str, moments: list[Moment]) -> Resolution:
+        """`moments` holds when the name was put in the cast, then each time that staff confirmed the plot."""
+        character = next(filter(None, (self._character_at(title, moment) for moment in moments)), None)
+        diversion = self._players_redirect(title, character)
+        return Resolution(
+            character, diversion or (None if character else self._players_move(title, moments[0]))
+        )
 
     def _nearest(self, title: str) -> str | None:
-        titles = sorted(page.title for page in self._pages.values() if self._is_character(page))
+        """Return the character's title that is most like a name which matches nobody."""
+        titles = sorted(self._owners.characters)
         if close := nearest(title, titles, cutoff=CLOSE):
             return close
         # A cast often gives only a first name.
@@ -61,60 +75,57 @@ class Names:
         word = nearest(title, by_word, cutoff=CLOSE)
         return by_word[word] if word else nearest(title, titles)
 
-    def _meant(self, title: str, moment: Moment) -> Page | None:
-        for _ in range(_LONGEST_CHAIN):
-            holder = self._holder(title, moment)
-            if holder is None:
+    def _character_at(self, title: str, moment: Moment) -> Page | None:
+        for _ in range(_MOST_REDIRECTS):
+            if not (owner := self._owner_at(title, moment)):
                 return None
-            holder = self._redirected(title, holder, moment)
-            if holder.target is None:
-                return holder.page
-            title, moment = holder.target, holder.moment
+            # A redirect that staff save later overrides the owner, unless another character came in between.
+            for later in self._owners.of_title(title):
+                if later.start.moment > max(moment, owner.start.moment):
+                    if later.target:
+                        owner = later
+                    elif later.page is not owner.page:
+                        break
+            if owner.target is None:
+                return owner.page
+            title, moment = owner.target, owner.start.moment
         return None
 
-    def _holder(self, title: str, moment: Moment) -> Tenure | None:
-        """By title, else by approved name, else by title in any case; failing all, the first to come."""
-        candidates = list(self._tenures.of_title(title))
-        if held := [tenure for tenure in candidates if tenure.moment <= moment]:
-            return held[-1]
-        for tenures in (self._tenures.of_approved_name(title), self._tenures.of_title_in_any_case(title)):
-            holders = {tenure.page: tenure for tenure in tenures if tenure.moment <= moment}
-            if len(holders) == 1:
-                return holders.popitem()[1]
-            if holders:
+    def _owner_at(self, title: str, moment: Moment) -> Ownership | None:
+        """Find who owned the name at `moment`. If nobody did, use the earliest later owner."""
+        candidates = list(self._owners.of_title(title))
+        if earlier := [owner for owner in candidates if owner.start.moment <= moment]:
+            return earlier[-1]
+        for owners in (self._owners.of_approved_name(title), self._owners.of_title_in_any_case(title)):
+            by_page = {owner.page: owner for owner in owners if owner.start.moment <= moment}
+            if len(by_page) == 1:
+                return by_page.popitem()[1]
+            if by_page:
                 break
-            candidates += tenures
-        later = (tenure for tenure in candidates if tenure.reaches_back)
-        return min(later, key=lambda tenure: tenure.moment, default=None)
+            candidates += owners
+        later = (owner for owner in candidates if owner.is_retroactive)
+        return min(later, key=lambda owner: owner.start.moment, default=None)
 
-    def _redirected(self, title: str, holder: Tenure, moment: Moment) -> Tenure:
-        """Staff's later redirect overrides a holder, unless another character had the title in between."""
-        for tenure in self._tenures.of_title(title):
-            if tenure.moment <= max(moment, holder.moment):
-                continue
-            if tenure.target:
-                holder = tenure
-            elif tenure.page is not holder.page:
+    def _players_redirect(self, title: str, character: Page | None) -> Diversion | None:
+        """Follow today's redirects, and report a player's if they do not end at `character`."""
+        page, players_edit = self._owners.pages.get(title), None
+        for _ in range(_MOST_REDIRECTS):
+            if page is None or not (redirect := self._owners.redirect_of(page)).shown:
                 break
-        return holder
+            is_claim = redirect.shown != redirect.vouched and redirect.touched and redirect.touched.doubt
+            if is_claim and not self._was_left_by_move(page):
+                players_edit = players_edit or redirect.touched
+            page = self._owners.pages.get(redirect.shown)
+        reached = self._owners.characters.get(page.title) if page else None
+        return Diversion(players_edit, reached) if players_edit and reached is not character else None
 
-    def _claim(self, title: str, character: Page | None, written: Moment) -> Claim | None:
-        page, unvouched = self._pages.get(title), None
-        for _ in range(_LONGEST_CHAIN):
-            if page is None or not (redirect := self._tenures.redirect_of(page)).shown:
-                break
-            if redirect.touched and redirect.touched.doubt and not self._was_left_by_move(page):
-                unvouched = unvouched or (redirect.touched if redirect.shown != redirect.vouched else None)
-            page = self._pages.get(redirect.shown)
-        reached = page if page and self._is_character(page) else None
-        if unvouched and reached is not character:
-            return Claim(unvouched, reached)
-        moves = [tenure for tenure in self._tenures.of_title(title) if tenure.moment > written]
-        if moves and not character and not moves[0].reaches_back:
-            return Claim(Act(moves[0].start, None), moves[-1].page, is_move=True)
+    def _players_move(self, title: str, written: Moment) -> Diversion | None:
+        """Report a player's move of a character to this title after the name was written."""
+        later = [owner for owner in self._owners.of_title(title) if owner.start.moment > written]
+        if later and not later[0].is_retroactive:
+            return Diversion(Act(later[0].start, None), later[-1].page, is_move=True)
         return None
 
     def _was_left_by_move(self, redirect: Page) -> bool:
-        holders = self._tenures.of_title(redirect.title)
         is_as_left = len(redirect.revisions) == 1 and redirect.latest.link == redirect.title
-        return is_as_left and any(not tenure.target for tenure in holders)
+        return is_as_left and any(not owner.target for owner in self._owners.of_title(redirect.title))

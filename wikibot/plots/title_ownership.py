@@ -1,131 +1,142 @@
-"""Who has held each title, and from when."""
+"""Works out which character or redirect has owned each title, and from when."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import cache, cached_property
 from typing import NamedTuple
 
-from wikibot.history.moves import Stay, stay_at, stays
+from wikibot.history.entries import entry_history, vouched
+from wikibot.history.moves import stay_at, stays
 from wikibot.history.record_tracking import Act
 from wikibot.history.redirects import Redirect, redirect_of
-from wikibot.history.replay import Moment
 from wikibot.history.staff import Staff
 from wikibot.model.content import is_sheet
 from wikibot.model.page import Page, Revision
+from wikibot.parsing.vocabulary import Vocabulary
+from wikibot.systems.assembly import Assembler
 from wikibot.words import fold
 
 _FROM_RESPELLING = "but in an edit that only gave someone else's redirect the new title of its target"
 
 
-class Approval(NamedTuple):
-    revision: Revision
-    name: str
-    """The name on the sheet in that revision."""
-
-
-class Tenure(NamedTuple):
-    """A character's hold on a title or a name; or, with a target, that of a redirect which staff saved."""
+class Ownership(NamedTuple):
+    """A page's hold on a title, or on the name on its sheet, from one revision on."""
 
     start: Revision
     page: Page
     target: str | None = None
-    reaches_back: bool = True
-    """Whether it takes up a name that staff wrote earlier, and that matched nobody."""
+    """Where the page leads, if it is a redirect that staff saved. None for a character."""
+    is_retroactive: bool = True
+    """Whether it also gets the plots that used the name earlier, when the name matched nobody."""
     displaces: bool = True
-    """Whether it takes the title from an earlier holder."""
-
-    @property
-    def moment(self) -> Moment:
-        return self.start.moment
+    """Whether it takes the title from an earlier owner."""
 
 
-class Tenures:
+class TitleOwners:
+    """The owners that each title and each approved name has had, among some characters and other pages."""
+
     def __init__(
         self,
-        pages: Iterable[Page],
-        is_character: Callable[[Page], bool],
-        approvals_of: Callable[[Page], list[Approval]],
+        characters: Iterable[Page],
+        others: Iterable[Page],
         staff: Staff,
+        vocabulary: Vocabulary,
+        assemblers: Mapping[str, Assembler],
     ) -> None:
-        self._pages, self._is_character, self._staff = list(pages), is_character, staff
-        self._approvals_of, self._stays_of = cache(approvals_of), cache(stays)
-        self.redirect_of = cache(self._redirect_of)
-        self.of_title = cache(self._of_title)
+        self.characters = {page.title: page for page in characters}
+        self.pages = {page.title: page for page in others} | self.characters
+        self._staff, self._vocabulary, self._assemblers = staff, vocabulary, assemblers
+        self._pages_by_title: dict[str, dict[str, list[Page]]] = defaultdict(lambda: defaultdict(list))
+        """The pages that have ever had each title, grouped under the title's case-folded form."""
+        for page in self.pages.values():
+            for title in {stay.title for stay in stays(page)}:
+                self._pages_by_title[fold(title)][title].append(page)
+        # Both replay a page's history, and are asked again for each plot that names it.
+        self.redirect_of, self.of_title = cache(self._redirect_of), cache(self._of_title)
 
-    def of_title_in_any_case(self, title: str) -> list[Tenure]:
-        titles = sorted(self._holders.get(fold(title), ()))
-        return [tenure for title in titles for tenure in self.of_title(title) if not tenure.target]
+    def of_title_in_any_case(self, title: str) -> list[Ownership]:
+        titles = sorted(self._pages_by_title.get(fold(title), ()))
+        return [owner for title in titles for owner in self.of_title(title) if not owner.target]
 
-    def of_approved_name(self, name: str) -> list[Tenure]:
-        return self._approved_names.get(fold(name), [])
+    def of_approved_name(self, name: str) -> list[Ownership]:
+        return self._by_approved_name.get(fold(name), [])
+
+    def approved_names(self, page: Page) -> Iterator[tuple[str, Ownership]]:
+        """Yield the case-folded name that a character's sheet had at each approval."""
+        for number, revision in enumerate(self._approvals(page)):
+            for use in page.content(revision).sheets[:1]:
+                name = self._assemblers[use.role].assemble(use).text("name")
+                yield fold(name), Ownership(revision, page, is_retroactive=number == 0)
+
+    @cached_property
+    def _by_approved_name(self) -> dict[str, list[Ownership]]:
+        owners = defaultdict(list)
+        for page in self.characters.values():
+            for name, owner in self.approved_names(page):
+                owners[name].append(owner)
+        return owners
+
+    def _approvals(self, page: Page) -> list[Revision]:
+        """Return the revisions in which staff approved a character, oldest first. A plain file needs none."""
+        if page.is_file:
+            return [page.latest]
+        entries = vouched(entry_history(page, self._staff, self._vocabulary).at(None))
+        return sorted({e.voucher for e in entries if e.entry.type == "approved"}, key=lambda r: r.moment)
+
+    def _pages_once_at(self, title: str) -> list[Page]:
+        return self._pages_by_title.get(fold(title), {}).get(title, [])
+
+    def _of_title(self, title: str) -> list[Ownership]:
+        """Return the owners of exactly this title, oldest first."""
+        owners = [
+            owner
+            for page in self._pages_once_at(title)
+            for owned, owner in (*self._titles_of_character(page), *self._titles_of_redirect(page))
+            if owned == title
+        ]
+        owners.sort(key=lambda owner: (owner.start.moment, owner.page.id))
+        return [owner for owner in owners if owner.displaces or owner.page is owners[0].page]
+
+    def _titles_of_character(self, page: Page) -> Iterator[tuple[str, Ownership]]:
+        """A character owns titles from the revision that first gave its page a sheet."""
+        if page.title not in self.characters:
+            return
+        periods = stays(page)
+        founded = next(r for r in page.revisions if any(map(is_sheet, page.content(r).roles)))
+        approvals = self._approvals(page) if len(periods) > 1 or page.was_redirect else []
+        earlier = (page.content(r) for r in page.revisions if r.moment < founded.moment)
+        # A sheet that a player types over a redirect takes the title from nobody until staff approve it.
+        displaces = bool(approvals) or self._staff.saved(founded) or not any(c.redirect for c in earlier)
+        for period in periods:
+            if period.arrival.moment <= founded.moment:
+                was_there = period is stay_at(periods, founded.moment)
+                yield period.title, Ownership(founded, page, displaces=displaces and was_there)
+            else:
+                by_staff = self._staff.saved(period.arrival)
+                yield period.title, Ownership(period.arrival, page, None, by_staff, displaces or by_staff)
+        # Each approval gives the character the title that it then has. Only the first also accepts a
+        # player's move to that title, since staff approve later builds without looking at the title.
+        for number, revision in enumerate(approvals):
+            yield stay_at(periods, revision.moment).title, Ownership(revision, page, None, number == 0)
+
+    def _titles_of_redirect(self, page: Page) -> Iterator[tuple[str, Ownership]]:
+        """A redirect owns the title under which staff saved it, and each to which staff then moved it."""
+        redirect = self.redirect_of(page)
+        if redirect.vouched and (saved := redirect.voucher):
+            periods = stays(page)
+            yield stay_at(periods, saved.moment).title, Ownership(saved, page, redirect.vouched)
+            for title, arrival in periods:
+                if arrival.moment > saved.moment and self._staff.saved(arrival):
+                    yield title, Ownership(arrival, page, redirect.vouched)
 
     def _redirect_of(self, page: Page) -> Redirect:
-        """Staff do not accept a player's redirect by updating it after its target has moved."""
+        """Replay a redirect. Staff do not accept a player's by updating it after its target has moved."""
         now = redirect_of(page, self._staff)
         if not now.voucher or not now.vouched or not (index := page.revisions.index(now.voucher)):
             return now
         before = self._redirect_of(replace(page, revisions=page.revisions[:index]))
-        if before.shown and before.shown != before.vouched and before.touched and before.touched.doubt:
-            holders = self._holders.get(fold(before.shown), {}).get(before.shown, ())
-            if any(stay.title == now.vouched for holder in holders for stay in self._stays_of(holder)):
-                return before._replace(shown=now.shown, touched=Act(now.voucher, _FROM_RESPELLING))
+        is_claim = before.shown != before.vouched and before.touched and before.touched.doubt
+        if is_claim and set(self._pages_once_at(before.shown or "")) & set(self._pages_once_at(now.vouched)):
+            return before._replace(shown=now.shown, touched=Act(now.voucher, _FROM_RESPELLING))
         return now
-
-    def _of_title(self, title: str) -> list[Tenure]:
-        """Oldest first."""
-        pages = self._holders.get(fold(title), {}).get(title, ())
-        found = [
-            tenure
-            for page in dict.fromkeys(pages)
-            for held, tenure in (*self._as_character(page), *self._as_redirect(page))
-            if held == title
-        ]
-        found.sort(key=lambda tenure: (tenure.moment, tenure.page.id))
-        return [tenure for tenure in found if tenure.displaces or tenure.page is found[0].page]
-
-    def _as_character(self, page: Page) -> Iterator[tuple[str, Tenure]]:
-        if not self._is_character(page):
-            return
-        history = self._stays_of(page)
-        founded = next(r for r in page.revisions if any(map(is_sheet, page.content(r).roles)))
-        # A sheet typed over a redirect is a changed redirect, until staff approve it.
-        displaces = not page.was_redirect or self._staff.saved(founded) or bool(self._approvals_of(page))
-        if not displaces:
-            displaces = not any(page.content(r).redirect for r in page.revisions if r.moment < founded.moment)
-        for stay in history:
-            if stay.arrival.moment <= founded.moment:
-                is_home = stay is stay_at(history, founded.moment)
-                yield stay.title, Tenure(founded, page, displaces=displaces and is_home)
-            else:
-                is_staffs = self._staff.saved(stay.arrival)
-                yield stay.title, Tenure(stay.arrival, page, None, is_staffs, displaces or is_staffs)
-        if len(history) > 1 or page.was_redirect:
-            # The first approval accepts the title as it stood. Any takes it back from a redirect.
-            for number, (revision, _) in enumerate(self._approvals_of(page)):
-                yield stay_at(history, revision.moment).title, Tenure(revision, page, None, number == 0)
-
-    def _as_redirect(self, page: Page) -> Iterator[tuple[str, Tenure]]:
-        _, _, target, voucher = self.redirect_of(page)
-        if target and voucher:
-            history = self._stays_of(page)
-            moves = [s for s in history if s.arrival.moment > voucher.moment and self._staff.saved(s.arrival)]
-            for title, start in (Stay(stay_at(history, voucher.moment).title, voucher), *moves):
-                yield title, Tenure(start, page, target)
-
-    @cached_property
-    def _holders(self) -> dict[str, dict[str, list[Page]]]:
-        """The pages that have had each title, under its folded form."""
-        holders: dict[str, dict[str, list[Page]]] = defaultdict(lambda: defaultdict(list))
-        for page in self._pages:
-            for stay in self._stays_of(page):
-                holders[fold(stay.title)][stay.title].append(page)
-        return holders
-
-    @cached_property
-    def _approved_names(self) -> dict[str, list[Tenure]]:
-        names = defaultdict(list)
-        for page in filter(self._is_character, self._pages):
-            for number, (revision, name) in enumerate(self._approvals_of(page)):
-                names[fold(name)].append(Tenure(revision, page, reaches_back=number == 0))
-        return names

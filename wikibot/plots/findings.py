@@ -1,0 +1,198 @@
+"""The checks on plots, and the wording of their findings."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from datetime import date, timedelta
+
+from wikibot.history.entries import CONFIRMATION, repeated_fields
+from wikibot.history.record_tracking import Act
+from wikibot.history.replay import by_whom
+from wikibot.ledger import Credit
+from wikibot.model.content import PLOT
+from wikibot.model.findings import Check, Finding, Spot, define
+from wikibot.model.page import Page
+from wikibot.parsing.vocabulary import Vocabulary
+from wikibot.plots.casts import Cast, Casts
+from wikibot.plots.names import CLOSE, NameResolver, Resolution
+from wikibot.plots.participation import MOST_CLAIMS, UNREADABLE_PLOT, Participation, claims_in
+from wikibot.wikitext.quoting import escape
+from wikibot.words import counted, nearest, quoted
+
+PLOT_CLAIM = define(
+    "plot-claim",
+    "review",
+    """A name in a plot pays when a staff account saves it. This one was saved by someone else, so it pays
+    nothing yet. Staff accept the plot as it stands by setting its confirmed field, or remove the name.""",
+)
+PLOT_ALTERED = define(
+    "plot-altered",
+    "review",
+    """Someone other than staff changed or removed a plot, or took a name out of it. Staff's version still
+    pays. Put it back; or staff accept the plot as it stands by setting its confirmed field.""",
+)
+REDIRECT_CLAIM = define(
+    "redirect-claim",
+    "review",
+    """A name in a plot follows a redirect only if a page move left it or staff saved it. Staff settle this
+    by writing the character's own title in place of the name, or by restoring the redirect.""",
+)
+MOVE_CLAIM = define(
+    "move-claim",
+    "review",
+    """A name in a plot matched nobody, and then someone other than staff moved a character's page to that
+    title. It pays nothing yet. Staff accept it by setting the plot's confirmed field, or correct the
+    name.""",
+)
+UNKNOWN_CHARACTER = define(
+    "unknown-character",
+    "review",
+    """A name in a plot matches no character, or fits more than one, so nobody is paid for it. Staff write
+    the character's title in its place.""",
+)
+EMPTY_CAST = define(
+    "empty-cast",
+    "warning",
+    "A plot names no character, so it pays nobody. The cast goes in its characters field.",
+)
+REPEATED_PLOT = define(
+    "repeated-plot",
+    "review",
+    """A character is in two plots that have different dates but the same name, or no name and the same page.
+    They count as one plot, which pays once. Staff give each its own name if they are two, or the same date
+    if they are one.""",
+)
+FUTURE_PLOT = define(
+    "future-plot",
+    "review",
+    """A plot is dated more than a year after it was saved, which is usually a slip in the year. It pays
+    nothing until that day. Staff correct the date, or set the plot's confirmed field if it is right.""",
+)
+_FAR_AHEAD = timedelta(days=366)
+_WAIT = "Nothing to do: staff will look at it."
+_PAYS_LATER = "It pays once staff confirm it."
+
+
+def name_findings(
+    part: Participation, resolution: Resolution, sheet: Page | None, names: NameResolver, today: date
+) -> Iterator[Finding]:
+    """Yield the findings about one name for one character's statement, or, with no sheet, for the report."""
+    character, diversion = resolution
+    the_name = f"The name {quoted(part.listed.title)} in the plot {quoted(part.title)}"
+    confirmation = _confirmation(part.cast)
+    if part.name.is_claim:
+        message = f"{the_name} waits for staff. It was saved {by_whom(part.name.touched)}."
+        yield _about(part, PLOT_CLAIM, message, _PAYS_LATER, part.name.touched, confirmation)
+        return
+    if sheet is character and (part.cast.plot.is_tampered or part.name.is_tampered):
+        yield _altered(part)
+    if sheet and sheet is character:
+        yield from _unreadable(part.page, part.cast)
+        yield from _postdated(part, today)
+    if diversion and diversion.is_move:
+        message = f"{the_name} waits for staff. A page was moved to it {by_whom(diversion.edit)}."
+        yield _about(part, MOVE_CLAIM, message, _PAYS_LATER, diversion.edit, confirmation)
+    elif diversion:
+        message = f"{the_name} is a redirect that waits for staff. It was saved {by_whom(diversion.edit)}."
+        meant = character or diversion.character
+        yield _about(
+            part, REDIRECT_CLAIM, message, _WAIT, diversion.edit, f"[[{meant.title}]]" if meant else None
+        )
+    elif not character:
+        near = names.nearest(part.listed.title)
+        message = f"{the_name} matches no character." + (f" The nearest is {quoted(near)}." if near else "")
+        # Pasting would pay that character, so it is offered only for what looks like a slip.
+        paste = f"[[{near}]]" if near and nearest(part.listed.title, [near], cutoff=CLOSE) else None
+        fix, edit = "Correct the name in the plot.", Act(part.name.added, None)
+        finding = _about(part, UNKNOWN_CHARACTER, message, fix, edit, paste)
+        yield replace(finding, line=(part.name.shown or part.listed).line)
+
+
+def repeated_plot(part: Participation, day: date, paid: Credit) -> Finding:
+    """Report a plot of this day that pays nothing, because it is taken for one that has paid."""
+    message = f"The plot {quoted(part.title)} is dated both {paid.day} (on {quoted(paid.page)}) and {day}."
+    fix = "Ask staff to give each its own name if they are two plots, or the same date if they are one."
+    return _about(part, REPEATED_PLOT, f"{message} It pays once.", fix, part.cast.plot.touched, None)
+
+
+def page_findings(page: Page, casts: Casts, vocabulary: Vocabulary) -> Iterator[Finding]:
+    """Yield the findings about a page's plots that do not depend on whom their names stand for."""
+    if len(claims := claims_in(casts)) > MOST_CLAIMS:
+        cast, name = claims[0]
+        plot = cast.plot.shown
+        yield PLOT_CLAIM(
+            f"{counted(len(claims), 'name')} in the plots on this page wait for staff. The first, in the plot"
+            f" {quoted((plot and plot.name) or page.title)}, was saved {by_whom(name.touched)}.",
+            "Confirm each plot that should pay its whole cast, or remove the names.",
+            Spot(None, plot.line if plot else None),
+            subject=str(page.id),
+            page=page.title,
+            revision=name.touched.revision.id or None,
+            paste=_confirmation(cast),
+        )
+    for cast in casts:
+        yield from _unreadable(page, cast)
+        if (plot := cast.plot.shown) and not plot.fault and not cast.names:
+            title, fix = plot.name or page.title, "List those who took part in its characters field."
+            message = f"The plot {quoted(title)} names no character, so it pays nobody."
+            yield EMPTY_CAST(message, fix, Spot("characters", plot.line), subject=title, page=page.title)
+    content = page.content(page.latest)
+    for finding in repeated_fields(content, PLOT, vocabulary):
+        yield replace(finding, page=page.title)
+    for damage in content.damage:
+        if damage.role == PLOT:
+            message, fix = f"A plot on this page cannot be read: {damage.reason}.", "Mend the markup."
+            yield UNREADABLE_PLOT(message, fix, damage, page=page.title, revision=page.latest.id or None)
+
+
+def _altered(part: Participation) -> Finding:
+    tracked, the_plot, paste = part.cast.plot, f"plot {quoted(part.title)}", _confirmation(part.cast)
+    if not tracked.shown:
+        what, edit, paste = f"The {the_plot} was removed", tracked.touched, _staffs_text(part)
+    elif tracked.is_tampered:
+        what, edit = f"The {the_plot} was changed", tracked.touched
+    else:
+        what, edit = (
+            f"The name {quoted(part.listed.title)} was taken out of the {the_plot}",
+            part.name.touched,
+        )
+    fix = f"Staff's version still pays. {_WAIT}"
+    return _about(part, PLOT_ALTERED, f"{what} {by_whom(edit)}.", fix, edit, paste)
+
+
+def _postdated(part: Participation, today: date) -> Iterator[Finding]:
+    day, voucher = part.plot.date, part.cast.plot.voucher
+    if not day or not voucher or day <= today or voucher in part.cast.confirmations:
+        return
+    if day - (today if part.page.is_file else voucher.day) > _FAR_AHEAD:
+        message = f"The plot {quoted(part.title)} is dated {day}, so it pays nothing until then."
+        fix = "Ask staff to correct the date, or to confirm the plot if the date is right."
+        yield _about(part, FUTURE_PLOT, message, fix, Act(voucher, None), _confirmation(part.cast))
+
+
+def _unreadable(page: Page, cast: Cast) -> Iterator[Finding]:
+    plot, paste = cast.plot.vouched or cast.plot.shown, _confirmation(cast)
+    if plot and plot.fault:
+        title = plot.name or page.title
+        message = f"The plot {quoted(title)} cannot be read: {plot.fault.message}."
+        fix = "It has been corrected, which staff confirm." if paste else "Ask staff to correct the plot."
+        yield UNREADABLE_PLOT(message, fix, plot.fault, subject=title, page=page.title, paste=paste)
+
+
+def _about(
+    part: Participation, check: Check, message: str, fix: str, edit: Act, paste: str | None
+) -> Finding:
+    subject, revision = f"{part.page.id} {part.cast.plot.id} {part.listed.title}", edit.revision.id or None
+    return check(message, fix, subject=subject, page=part.page.title, revision=revision, paste=paste)
+
+
+def _confirmation(cast: Cast) -> str | None:
+    """Return the text that confirms a plot, if the page shows one that can be read."""
+    return CONFIRMATION if cast.plot.shown and not cast.plot.shown.fault else None
+
+
+def _staffs_text(part: Participation) -> str | None:
+    """Write out staff's version of a plot that was removed, for them to put back."""
+    cast = ", ".join(f"[[{name.vouched.title}]]" for name in part.cast.names if name.vouched)
+    fields = {"name": escape(part.plot.name, "<>[]{}|~'=&"), "date": part.plot.date, "characters": cast}
+    text = "".join(f"|{field}={value}" for field, value in fields.items() if value)
+    return None if part.plot.fault else f"{{{{TP{text}}}}}"
