@@ -10,7 +10,7 @@ from wikibot.mediawiki.edits import CannotSave, Change, Edit, Skip, Stale
 from wikibot.model.content import ENTRY, PLOT, Use
 from wikibot.model.page import Text
 from wikibot.model.summaries import Job
-from wikibot.parsing.sheet import Value
+from wikibot.parsing.sheet import SheetField
 from wikibot.wikitext.editing import FIGURE, set_fields
 from wikibot.wikitext.scanner import PastLimit
 from wikibot.words import signed
@@ -67,7 +67,7 @@ def with_counts(text: str, due: dict[str, str], game: Game) -> str:
     return result
 
 
-def _fields(text: str, game: Game) -> tuple[Use, dict[str, Value]]:
+def _fields(text: str, game: Game) -> tuple[Use, dict[str, SheetField]]:
     use = game.reader.read(text).sheets[0]
     return use, game.assemblers[use.role].sorter.sort(use)[0]
 
