@@ -72,7 +72,6 @@ def test_it_pays_at_midnight_and_rides_out_outages(wiki, proxy, clock, watch, mo
         def now(cls, zone):
             return cls.day_now
 
-    monkeypatch.setattr("wikibot.auditing.context.datetime", Calendar)
     monkeypatch.setattr("wikibot.mediawiki.client.Client.now", lambda client: Calendar.day_now)
     add_sheets(wiki, "Osk", entries="{{BP entry|approved|2024-01-24}}")
 

@@ -1,6 +1,5 @@
 """What an adoption needs of the login and of the wiki."""
 
-import time
 from collections.abc import Iterator
 
 from wikibot.adoption.proposal import Proposal
@@ -24,7 +23,7 @@ def notices(workspace: Workspace, proposals: list[Proposal]) -> Iterator[str]:
 
 
 def _is_staff(workspace: Workspace) -> bool:
-    return workspace.game.staff.includes(workspace.source.account, time.time())
+    return workspace.game.staff.includes(workspace.source.account, workspace.source.now().timestamp())
 
 
 def _login_notice(workspace: Workspace) -> str:

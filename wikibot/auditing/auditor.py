@@ -22,8 +22,8 @@ def statement_of(character: Character, share_at: ShareAt) -> Statement:
     )
     last = character.last_sheet
     return Statement(
-        title=page.title,
-        name=(last and last.text("name")) or page.title,
+        title=page.display_title,
+        name=(last and last.text("name")) or page.display_title,
         player=character.player(page.latest),
         system=system.id if system else None,
         status=now.account.status,

@@ -1,7 +1,7 @@
 """Everything that stays fixed while one wiki's sheets are audited."""
 
 from dataclasses import dataclass, field, replace
-from datetime import UTC, date, datetime
+from datetime import date
 from functools import cached_property, partial
 from typing import Any
 
@@ -11,6 +11,7 @@ from wikibot.config.settings import Settings
 from wikibot.history.moves import staff_titles
 from wikibot.history.staff import Staff
 from wikibot.model.content import PLOT
+from wikibot.model.groups import Account
 from wikibot.model.page import Page, Revision
 from wikibot.model.summaries import Job
 from wikibot.parsing.reader import Reader
@@ -20,7 +21,7 @@ from wikibot.sources.base import Source
 from wikibot.sources.index import Index
 from wikibot.systems.assembly import Assembler
 from wikibot.systems.base import System
-from wikibot.wikitext.titles import TEMPLATE, Titles, user_name
+from wikibot.wikitext.titles import TEMPLATE, Titles
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,16 +43,17 @@ class Game:
     def of(cls, source: Source, options: Options) -> "Game":
         settings, systems = options.resolve(source.settings_page())
         settings.wording.require_known_codes()
-        groups = source.groups([*settings.staff.groups, *settings.staff.except_groups])
-        named = [*settings.bot_accounts, *filter(None, [source.account])]
+        bots = [Account(name) for name in settings.bot_accounts]
+        staff = [*(Account(a.name, a.id) for a in settings.staff.accounts), *map(Account, options.staff)]
+        groups = source.groups([*settings.staff.groups, *settings.staff.except_groups], [*staff, *bots])
         plain = cls(
             settings,
             systems,
             vocabulary_from(settings, systems, source.dialect, lambda names: {}),
             sheet_namespaces(settings, source.dialect.titles),
             Staff.of(settings.staff, options.staff, groups),
-            frozenset(groups.bots | set(map(user_name, named))),
-            options.as_of or datetime.now(UTC).date(),
+            frozenset({*groups.bots, *map(groups.name_of, bots), *filter(None, [source.account])}),
+            options.as_of or source.now().date(),
         )
         index = source.index(plain.index_title, partial(plain.is_bots, job=Job.INDEX))
         aliases, ignored = find_aliases(source, plain.reader, plain.staff, index)

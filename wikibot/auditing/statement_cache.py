@@ -44,7 +44,7 @@ class StatementCache:
     def statement(self, page: Page, share_at: ShareAt) -> Statement | None:
         if not self._table:
             return self._draw_up(page, share_at)
-        history = _digest((page.title, page.namespace, list(map(tuple, page.revisions))))
+        history = _digest((page.display_title, page.namespace, list(map(tuple, page.revisions))))
         if stored := self._table.get(str(page.id)):
             cached = _format().validate_json(stored)
             if cached.history == history and all(_digest(share_at(m)) == d for m, d in cached.plot_awards):

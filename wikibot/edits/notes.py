@@ -27,6 +27,8 @@ class NoteEdit(SheetEdit):
         old = NOTE.attributes(page.text)
         if statement.status == "retired" or (old is None and not statement.open_findings):
             return None
+        if self.workspace.game.titles.is_talk(statement.title):
+            raise Skip("the sheet is on a talk page, which has no talk page for its note")
         if statement.declines_messages:
             raise Skip("the sheet opts out of messages")
         refuse_redirect(page, self.workspace.source.dialect.redirect_words)

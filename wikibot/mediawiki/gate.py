@@ -3,7 +3,6 @@
 import secrets
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
 from http import HTTPStatus
 
 from wikibot.errors import WikibotError
@@ -52,7 +51,7 @@ class Gate:
         self.begin_run()
 
     def begin_run(self) -> None:
-        self.run = f"{datetime.now(UTC):%Y%m%d-%H%M%S}-{secrets.token_hex(2)}"
+        self.run = f"{self._client.now():%Y%m%d-%H%M%S}-{secrets.token_hex(2)}"
         self.halted: str | None = None
 
     @property

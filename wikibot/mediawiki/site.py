@@ -90,7 +90,9 @@ def _dialect(reply: Json) -> Dialect:
         Titles(
             names,
             aliases,
-            cases={namespace["id"]: namespace["case"] for namespace in namespaces},
+            case_sensitive=frozenset(
+                space["id"] for space in namespaces if space["case"] == "case-sensitive"
+            ),
             capitals={letter: respelt.get(f"Special:{letter}", letter) for letter in _DISPUTED_LETTERS},
         ),
         frozenset(tag.strip("<>") for tag in reply.get("extensiontags", ())),

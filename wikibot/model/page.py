@@ -1,12 +1,13 @@
 """A page, with its revisions and their authors."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime
 from hashlib import sha1
 from typing import NamedTuple
 
 from wikibot.model.content import Content, is_sheet
+from wikibot.wikitext.titles import Titles
 
 _UNAVAILABLE = Content(refusal="its text is hidden or missing")
 
@@ -70,6 +71,23 @@ class Page:
     contents: Callable[[str], Content]
     was_redirect: bool = False
     is_file: bool = False
+    gendered_title: str | None = None
+    """The title that the wiki shows, where its owner's gender makes that differ from `title`."""
+
+    @property
+    def display_title(self) -> str:
+        return self.gendered_title or self.title
+
+    def ungendered(self, titles: Titles) -> "Page":
+        """This page, with its present and former titles spelt as `Titles.normal` spells a link to them."""
+        title = titles.ungendered(self.title)
+        links = {
+            r.link: new for r in self.revisions if r.link and (new := titles.ungendered(r.link)) != r.link
+        }
+        if title == self.title and not links:
+            return self
+        revisions = tuple(r._replace(link=links[r.link]) if r.link in links else r for r in self.revisions)
+        return replace(self, title=title, revisions=revisions, gendered_title=self.title)
 
     @property
     def latest(self) -> Revision:

@@ -3,11 +3,12 @@
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from wikibot.config.settings import SETTINGS_PAGE
 from wikibot.errors import WikibotError
-from wikibot.model.groups import Groups
+from wikibot.model.groups import Account, Groups
 from wikibot.model.page import Page, Text
 from wikibot.parsing.reader import Reader
 from wikibot.sources.cache import Cache
@@ -109,7 +110,12 @@ class Source(ABC):
         """Where a page is now, if it can have moved since it was read."""
         return None
 
-    def groups(self, names: list[str]) -> Groups:
+    def now(self) -> datetime:
+        """The time by the wiki's own clock, if it has one."""
+        return datetime.now(UTC)
+
+    def groups(self, names: list[str], accounts: list[Account]) -> Groups:
+        """The members of these groups over time, and what these accounts are called today."""
         return Groups()
 
     def settings_page(self) -> str | None:

@@ -136,9 +136,10 @@ class ExportStream:
 
     def _read_siteinfo(self, siteinfo: Element) -> None:
         names = {int(name.get("key", 0)): (name.text or "").strip() for name in siteinfo.iter("namespace")}
-        self.titles = Titles(
-            STANDARD_NAMESPACES | names, capitalise=_text(siteinfo, "case") != "case-sensitive"
-        )
+        names, usual = STANDARD_NAMESPACES | names, _text(siteinfo, "case")
+        cases = {int(name.get("key", 0)): name.get("case") for name in siteinfo.iter("namespace")}
+        case_sensitive = frozenset(key for key in names if (cases.get(key) or usual) == "case-sensitive")
+        self.titles = Titles(names, case_sensitive=case_sensitive)
         base = urlsplit(_text(siteinfo, "base"))
         if base.netloc:
             # MediaWiki takes ?title= and ?diff= at the address of any page.

@@ -52,8 +52,13 @@ class HistoryLoader:
 
     def pages(self, wanted: Collection[PageInfo]) -> list[Page]:
         unique = {info.id: info for info in wanted}
-        if stale := self._restore([info for id, info in unique.items() if id not in self._pages]):
+        new = [info for id, info in unique.items() if id not in self._pages]
+        if stale := self._restore(new):
             self._fetch(stale)
+        titles = self._client.site.dialect.titles
+        self._pages |= {
+            info.id: page.ungendered(titles) for info in new if (page := self._pages.get(info.id))
+        }
         return [self._pages[id] for id in unique if id in self._pages]
 
     def _restore(self, wanted: list[PageInfo]) -> list[PageInfo]:

@@ -1,15 +1,17 @@
 """A live wiki as a source."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from datetime import datetime
 
 from wikibot.config.settings import SETTINGS_PAGE
 from wikibot.errors import WikibotError
 from wikibot.mediawiki import logs, pages
 from wikibot.mediawiki.client import Client
+from wikibot.mediawiki.groups import read_groups
 from wikibot.mediawiki.pages import PageInfo
 from wikibot.mediawiki.revisions import newest_revisions
 from wikibot.mediawiki.storage import local_file
-from wikibot.model.groups import Groups
+from wikibot.model.groups import Account, Groups
 from wikibot.model.page import Page, Revision, Text
 from wikibot.model.summaries import Job
 from wikibot.parsing.reader import Reader
@@ -19,7 +21,6 @@ from wikibot.sources.discovery import Discovery
 from wikibot.sources.histories import HistoryLoader
 from wikibot.sources.index import Index, IsBots, read_index
 from wikibot.sources.links import Links
-from wikibot.sources.live_groups import read_groups
 from wikibot.wikitext.titles import CATEGORY
 
 
@@ -53,8 +54,11 @@ class LiveWiki(Source):
     def title_of(self, page_id: int) -> str | None:
         return next((page.title for page in pages.pages_by_id(self.client, [page_id])), None)
 
-    def groups(self, names: list[str]) -> Groups:
-        return read_groups(self.client, names)
+    def now(self) -> datetime:
+        return self.client.now()
+
+    def groups(self, names: list[str], accounts: list[Account]) -> Groups:
+        return read_groups(self.client, names, accounts)
 
     def settings_page(self) -> str | None:
         if not (latest := next(newest_revisions(self.client, SETTINGS_PAGE), None)):
@@ -141,7 +145,8 @@ class _LivePages:
     def _reached(self, titles: list[str]) -> list[PageInfo]:
         if unasked := sorted(set(titles) - self._by_title.keys()):
             # A character stays itself when a player turns its page into a redirect.
-            lost = {page.title: page for page in self._found.lost}
+            ungendered = self._client.site.dialect.titles.ungendered
+            lost = {ungendered(page.title): page for page in self._found.lost}
             self._by_title |= dict.fromkeys(unasked) | pages.pages_reached(self._client, unasked) | lost
         return list(filter(None, map(self._by_title.get, titles)))
 

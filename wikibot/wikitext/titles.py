@@ -37,11 +37,10 @@ class Titles:
     namespaces: Mapping[int, str] = field(default_factory=STANDARD_NAMESPACES.copy)
     aliases: Mapping[str, int] = field(default_factory=dict)
     """Other names of namespaces, such as the feminine Benutzerin for Benutzer."""
-    capitalise: bool = True
-    cases: Mapping[int, str] = field(default_factory=dict)
-    """For each namespace, "first-letter" or "case-sensitive", as the wiki states it."""
+    case_sensitive: frozenset[int] = frozenset()
+    """The namespaces in which a name may start with a small letter."""
     capitals: Mapping[str, str] = field(default_factory=dict)
-    """What the wiki makes of these first letters. Any other takes its title case in Unicode."""
+    """What the wiki makes of these first letters. Any other small letter takes its title case in Unicode."""
 
     @cached_property
     def _numbers(self) -> dict[str, int]:
@@ -62,8 +61,7 @@ class Titles:
         prefix, colon, rest = title.partition(":")
         if colon and fold(prefix) in self._numbers:
             default, title = self._numbers[fold(prefix)], rest.lstrip()
-        keeps_case = self.cases[default] == "case-sensitive" if default in self.cases else not self.capitalise
-        return default, title if keeps_case else self._capitalised(title)
+        return default, title if default in self.case_sensitive else self._capitalised(title)
 
     def join(self, namespace: int, name: str) -> str:
         if not namespace:
@@ -73,6 +71,12 @@ class Titles:
     def normal(self, title: str, default: int = MAIN) -> str:
         """One spelling for all the ways to write a title. Compare titles only in this spelling."""
         return self.join(*self.split(title, default))
+
+    def ungendered(self, title: str) -> str:
+        """Respell Benutzerin:Alice as Benutzer:Alice. The wiki picks the form by a preference of Alice's."""
+        prefix, colon, name = title.partition(":")
+        namespace = self._numbers.get(fold(prefix)) if colon else None
+        return self.join(namespace, name) if namespace in (USER, USER_TALK) else title
 
     def talk(self, title: str) -> str:
         """The talk page of a page. The title must be the wiki's own, and its name is kept as it is."""
@@ -87,4 +91,5 @@ class Titles:
         return self._capitalised(" ".join(text.replace("_", " ").split()))
 
     def _capitalised(self, name: str) -> str:
-        return self.capitals.get(name[:1], name[:1].title()) + name[1:]
+        first = name[:1]
+        return self.capitals.get(first, first.title() if first.islower() else first) + name[1:]
