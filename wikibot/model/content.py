@@ -62,6 +62,12 @@ class Content(NamedTuple):
     declines_messages: bool = False
     in_nowiki: tuple[tuple[str, int], ...] = ()
     """The role and line of each known template that <nowiki> has turned into plain text."""
+    remnants: tuple[str, ...] = ()
+    """The text of each entry or plot, or part of one, that is broken, commented out or struck."""
+    unclosed_tags: tuple[str, ...] = ()
+    """The start of each comment or tag that is never closed."""
+    lines: tuple[int, ...] = ()
+    """A checksum of each line outside the entries and plots, by which an undo is recognized."""
 
     @property
     def roles(self) -> set[str]:
@@ -81,7 +87,9 @@ class Content(NamedTuple):
 
     @classmethod
     def unpack(cls, packed: bytes) -> "Content":
-        uses, damage, refusal, redirect, leftovers, declines, in_nowiki = json.loads(zlib.decompress(packed))
+        uses, damage, refusal, redirect, leftovers, declines, in_nowiki, *rest = json.loads(
+            zlib.decompress(packed)
+        )
         return cls(
             tuple(
                 Use(role, template, start, line, tuple(map(_field, fields)), hidden, tuple(powers))
@@ -93,6 +101,7 @@ class Content(NamedTuple):
             tuple(leftovers),
             declines,
             tuple(map(tuple, in_nowiki)),
+            *map(tuple, rest),
         )
 
 

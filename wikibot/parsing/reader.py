@@ -1,5 +1,6 @@
 """Reads a revision's text into its Content."""
 
+import logging
 import re
 from collections.abc import Iterator
 from functools import lru_cache
@@ -7,11 +8,14 @@ from functools import lru_cache
 from wikibot import limits
 from wikibot.model.content import POWER, Content, Damage, Field, Use, is_sheet
 from wikibot.parsing.broken_templates import OPEN_COMMENT, BrokenTemplateFinder
+from wikibot.parsing.remnants import RemnantFinder, line_checksums, unclosed_tags
 from wikibot.parsing.vocabulary import Vocabulary
 from wikibot.wikitext.calls import Call, argument_name, without_comments
 from wikibot.wikitext.optout import declines_messages
 from wikibot.wikitext.scanned import ScannedPage
 from wikibot.wikitext.scanner import PastLimit
+
+log = logging.getLogger(__name__)
 
 
 class Reader:
@@ -22,6 +26,7 @@ class Reader:
         self.dialect = dialect = vocabulary.dialect
         self._template_name = lru_cache(maxsize=5_000)(dialect.template_name)
         self._broken = BrokenTemplateFinder(vocabulary)
+        self._remnants = RemnantFinder(vocabulary)
         substs, redirects = (
             "|".join(map(re.escape, words)) for words in (dialect.subst_words, dialect.redirect_words)
         )
@@ -40,11 +45,18 @@ class Reader:
             return self._read(text)
         except PastLimit as limit:
             return Content(damage=self._broken.in_refused_page(text, str(limit)), refusal=str(limit))
+        except Exception as error:
+            # One text that the bot cannot cope with must not stop it from reading the others.
+            log.info("A text could not be read.", exc_info=True)
+            reason = f"a bug in the bot stopped it ({type(error).__name__})"
+            return Content(damage=self._broken.in_refused_page(text, reason), refusal=reason)
 
     def _read(self, text: str) -> Content:
         page = ScannedPage(text, self.dialect.tags)
         uses = list(self._uses(page))
         damage = self._broken.find(page, uses)
+        records = [page.calls[use.start] for use in uses if not is_sheet(use.role) and not use.hidden]
+        remnants = tuple(self._remnants.find(page, records))
         if (opener := page.found.open_comment) is not None:
             # What the comment hides is read too, so that closing it is not taken for writing it.
             rest = text[opener:].replace("<!--", "    ")
@@ -59,6 +71,9 @@ class Reader:
             redirect=self.dialect.titles.normal(redirect[1]) if redirect else None,
             leftovers=tuple(self._leftover.findall(page.live)),
             declines_messages="optout" in text and declines_messages(text, page.found, self.dialect.titles),
+            remnants=remnants,
+            unclosed_tags=tuple(unclosed_tags(page)) if uses else (),
+            lines=line_checksums(text, records) if uses or remnants else (),
         )
 
     def _uses(self, page: ScannedPage) -> Iterator[Use]:

@@ -1,0 +1,64 @@
+"""Describes the text around a page's readable entries and plots, which tells housekeeping from writing."""
+
+import re
+from collections.abc import Iterator, Sequence
+from zlib import crc32
+
+from wikibot.model.content import ENTRY, PLOT
+from wikibot.parsing.vocabulary import Vocabulary
+from wikibot.wikitext.calls import COMMENT, Call
+from wikibot.wikitext.flattening import STRUCK
+from wikibot.wikitext.scanned import ScannedPage
+
+_STRIKE_TAG = re.compile(r"<(?:s|del|strike)(?=[\s>])", re.IGNORECASE)
+_TAG_START = re.compile(r"<!--|<\w+")
+_TYPES = "approved|grant|opening|paused|retired|resumed|waiver"
+_TELLING_FIELD = rf"type\s*+=\s*+(?:{_TYPES})|(?:bp|characters)\s*+=|(?:grant|opening)\s*+\|"
+# Up to the closing braces, passing over a template that stands inside a line.
+_REST = r"(?:[^{}]++|(?<!\n)\{\{[^{}]*+\}\}|\{(?!\{)|\}(?!\}))*+"
+
+
+class RemnantFinder:
+    """Finds text that is not read as an entry or a plot, but that a small edit could turn into one."""
+
+    def __init__(self, vocabulary: Vocabulary) -> None:
+        names = "|".join(
+            re.escape(name).replace(r"\ ", "[ _]*+")
+            for name, role in vocabulary.roles.items()
+            if role in (ENTRY, PLOT)
+        )
+        # The fields give a record away even if its template's name is misspelt.
+        start = rf"\{{\s*+(?:[^\s:{{}}|]{{1,30}}:)?(?:{names})\b|\|\s*+(?:{_TELLING_FIELD})"
+        self._remnant = re.compile(rf"(?=[{{|])(?i:{start}){_REST}")
+
+    def find(self, page: ScannedPage, records: Sequence[Call]) -> Iterator[str]:
+        """Yield each record that is broken, commented out or struck, and each such part of a readable one."""
+        for remnant in self._remnant.findall("}}".join(_around(page.text, records))):
+            brace = remnant.find("}", remnant.rfind("|") + 1)
+            yield (remnant if brace < 0 else remnant[:brace]).rstrip()
+        for call in records:
+            if "<" in (text := page.text[call.start : call.end]):
+                yield from (part[0] for pattern in (COMMENT, STRUCK) for part in pattern.finditer(text))
+
+
+def unclosed_tags(page: ScannedPage) -> Iterator[str]:
+    """Yield the start of each comment or tag that will hide what follows it, once someone closes it."""
+    for position in (page.found.open_comment, *page.found.open_tags):
+        if position is not None and (tag := _TAG_START.match(page.text, position)):
+            yield tag[0]
+    if _STRIKE_TAG.search(page.live):
+        yield from _STRIKE_TAG.findall(STRUCK.sub("", page.live))
+
+
+def line_checksums(text: str, records: Sequence[Call]) -> tuple[int, ...]:
+    """Return a checksum of each line of the text, leaving out the records and any bare bullet."""
+    lines = "".join(_around(text, records)).encode(errors="replace").splitlines()
+    return tuple([crc32(bare) for line in lines if (bare := line.strip(b" \t*#:"))])
+
+
+def _around(text: str, calls: Sequence[Call]) -> Iterator[str]:
+    position = 0
+    for call in calls:
+        yield text[position : call.start]
+        position = max(position, call.end)
+    yield text[position:]
