@@ -12,7 +12,7 @@ from wikibot.cli.options import apply_option, format_option, shared_options
 from wikibot.cli.session import session
 from wikibot.config.options import Options
 from wikibot.terminal import STYLES, add_row, say, show, table
-from wikibot.words import counted, signed
+from wikibot.words import counted, shortened, signed
 
 _RESULTS = {"adopt": "ready", "held": "held for staff", "no-sheet": "with no sheet", "done": "done before"}
 _STYLES = {"adopt": "green", "held": "yellow", "no-sheet": "dim", "done": "dim"}
@@ -93,7 +93,7 @@ def _show_details(proposal: Proposal) -> None:
     for remark in proposal.remarks:
         say(f"  {remark}")
     for line, reason, text, _ in sorted(proposal.unread, key=lambda unread: unread.line):
-        say((f"  Line {line}, {reason}: ", "cyan"), text[:_LONGEST_TEXT] + "…" * (len(text) > _LONGEST_TEXT))
+        say((f"  Line {line}, {reason}: ", "cyan"), shortened(text, _LONGEST_TEXT))
     for finding in errors:
         say(("  The audit will say: ", STYLES["error"]), finding.message)
     say()

@@ -7,7 +7,6 @@ from contextlib import ExitStack, contextmanager
 import click
 
 from wikibot.auditing.context import Game
-from wikibot.cli.terminal import emit_json, say
 from wikibot.config.options import Options
 from wikibot.edits.workspace import Workspace
 from wikibot.errors import WikibotError
@@ -19,6 +18,7 @@ from wikibot.reports.data import SCHEMA
 from wikibot.sources.base import Selection
 from wikibot.sources.live import LiveWiki
 from wikibot.sources.opening import open_source
+from wikibot.terminal import emit_json, say
 from wikibot.wikitext.diffing import unified_diff
 from wikibot.words import counted
 

@@ -7,7 +7,7 @@ from wikibot.errors import WikibotError
 from wikibot.model.content import PLOT
 from wikibot.model.page import Page, Text
 from wikibot.sources.base import Scope, Selection, Source
-from wikibot.wikitext.scanner import without_comments
+from wikibot.wikitext.calls import without_comments
 from wikibot.wikitext.titles import CATEGORY
 
 _LINK = re.compile(r"\[\[ *+([^:\[\]|][^\[\]|]*)")

@@ -7,7 +7,7 @@ from contextlib import suppress
 from wikibot.wikitext.calls import Argument, Call, Span, named_arguments, value_span
 from wikibot.wikitext.dates import MONTHS
 from wikibot.wikitext.flattening import STRUCK
-from wikibot.wikitext.markup import Unreadable, is_nothing, plain
+from wikibot.wikitext.markup import Unreadable, is_nothing, strict_text
 from wikibot.wikitext.numbers import NUMBER, points
 from wikibot.wikitext.scanner import COMMON_TAGS, blank_out, scan
 
@@ -87,14 +87,14 @@ def _candidates(old: str, bare: str, value: str, gap: str | None) -> Iterator[st
     # A placeholder such as "?", or a figure in bold that is to be blank, is kept as a comment.
     with suppress(Unreadable):
         typed = old[start:end]
-        words = plain(typed).strip("?")
+        words = strict_text(typed).strip("?")
         if (is_nothing(words) or FIGURE.fullmatch(words)) and typed == bare[start:end] and "-->" not in typed:
             yield old[:start] + f"{value} <!-- {typed} -->".lstrip() + old[end:]
 
 
 def _shows(field: str, value: str) -> bool:
     try:
-        return plain(field) == value or str(points(plain(field))) == value
+        return strict_text(field) == value or str(points(strict_text(field))) == value
     except Unreadable:
         return False
 

@@ -15,7 +15,7 @@ from wikibot.model.findings import Finding, all_read
 from wikibot.reports.rendering import diff_link, link
 from wikibot.systems.base import System
 from wikibot.wikitext.quoting import quote
-from wikibot.words import fold, number
+from wikibot.words import fold, number, shortened
 
 _MOST_PER_PAGE = 20
 """Findings of one page in one section, so that one wrecked sheet cannot bury the others."""
@@ -170,4 +170,4 @@ def _to_copy(label: str, text: str) -> str:
 
 
 def _text(text: str, most: int) -> str:
-    return quote(text if len(text) <= most else text[: most - 1] + "…")
+    return quote(shortened(text, most))
