@@ -204,3 +204,20 @@ def test_only_the_gate_can_send_an_edit():
         "csrftoken": {"gate"},
     }
     assert actions == {"query", "parse"}
+
+
+def test_only_the_mediawiki_package_builds_a_request():
+    senders = {"read", "query", "listing", "send_once"}
+    builders = {
+        file.relative_to(resources.PACKAGE).parts[0]
+        for file in resources.PACKAGE.rglob("*.py")
+        for node in ast.walk(ast.parse(file.read_text(encoding="utf-8")))
+        if isinstance(node, ast.Call) and getattr(node.func, "attr", None) in senders
+        # Other classes have a `read` too.
+        if node.func.attr != "read" or "client" in ast.unparse(node.func) or _is_an_action(node.args[:1])
+    }
+    assert builders == {"mediawiki"}
+
+
+def _is_an_action(arguments):
+    return any(getattr(first, "value", None) in ("query", "parse") for first in arguments)

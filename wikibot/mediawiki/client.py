@@ -9,10 +9,10 @@ from typing import Literal, TypeVar
 from wikibot.errors import WikibotError
 from wikibot.mediawiki.credentials import Credentials
 from wikibot.mediawiki.edits import CannotSave
-from wikibot.mediawiki.retry import Fault, Patience
+from wikibot.mediawiki.retry import Backoff, TransientError
 from wikibot.mediawiki.signals import stop_if_asked
 from wikibot.mediawiki.site import SITE_QUERY, Site
-from wikibot.mediawiki.transport import Json, Refusal, Transport
+from wikibot.mediawiki.transport import ApiError, Json, Transport
 from wikibot.model.page import Text
 from wikibot.progress import track
 from wikibot.wikitext.quoting import one_line
@@ -34,7 +34,7 @@ class LoginFailed(WikibotError):
 class ReadRefused(WikibotError):
     """The wiki answered a query with an error."""
 
-    def __init__(self, refusal: Refusal) -> None:
+    def __init__(self, refusal: ApiError) -> None:
         super().__init__(f"The wiki refused to answer: {refusal}")
         self.code, self.reason = refusal.code, str(refusal)
 
@@ -58,7 +58,7 @@ class Client:
         self._credentials = credentials
         self._transport = Transport(address, credentials, contact)
         self.url = self._transport.url
-        self.patience = Patience(self.url)
+        self.backoff = Backoff(self.url)
         self.account: str | None = None
         self._warned: set[str] = set()
         self._clock_reading = datetime.now(UTC), time.monotonic()
@@ -87,18 +87,18 @@ class Client:
     def log_in(self) -> None:
         if not self._credentials.username:
             raise LoginFailed(_NOT_ACCEPTED)
-        patience = Patience(self.url)
+        backoff = Backoff(self.url)
         sessions_lost = 0
         while sessions_lost < _LOGINS:
             # A token is good for one try, and a session that is logged in may not log in again.
             self.forget_session()
             try:
                 result = self._login_result()
-            except Fault as fault:
-                self.patience.note(fault)
-                patience.endure(fault)
+            except TransientError as failure:
+                self.backoff.count(failure)
+                backoff.wait_or_raise(failure)
                 continue
-            except Refusal as refusal:
+            except ApiError as refusal:
                 result = {"reason": str(refusal)}
             if result.get("result") == "Success":
                 self.account = result.get("lgusername", self.account)
@@ -127,7 +127,7 @@ class Client:
         for _ in range(_LOGINS):
             try:
                 return self._send_with_retries(action, self._as_account(parameters))
-            except Refusal as refusal:
+            except ApiError as refusal:
                 if refusal.code not in LOGGED_OUT:
                     raise ReadRefused(refusal) from None
                 if not self._credentials:
@@ -192,16 +192,16 @@ class Client:
             stop_if_asked()
             try:
                 return self._send(action, parameters)
-            except Fault as fault:
-                self.patience.endure(fault, _FIRST_TRIES if fault.may_be_wrong_address else None)
+            except TransientError as failure:
+                self.backoff.wait_or_raise(failure, _FIRST_TRIES if failure.may_be_wrong_address else None)
 
     def _send(self, action: str, parameters: Json) -> Json:
         try:
             reply = self._transport.send(action, {"curtimestamp": True, **parameters})
-        except Refusal:
-            self.patience.reset()
+        except ApiError:
+            self.backoff.reset()
             raise
-        self.patience.reset()
+        self.backoff.reset()
         if "curtimestamp" in reply:
             self._clock_reading = datetime.fromisoformat(reply["curtimestamp"]), time.monotonic()
         for module in reply.get("warnings", {}).values():

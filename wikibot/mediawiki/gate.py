@@ -9,11 +9,11 @@ from wikibot.errors import WikibotError
 from wikibot.mediawiki.client import Client
 from wikibot.mediawiki.edit_guards import require_consent, require_nothing_expands, require_nothing_lost
 from wikibot.mediawiki.edits import CannotSave, Change, Edit, Halt, Outcome, Skip, Stale, needed_change
-from wikibot.mediawiki.pacing import Pace
 from wikibot.mediawiki.refusals import Remedy, remedy_for
-from wikibot.mediawiki.retry import Fault, Patience, Unreachable, now
+from wikibot.mediawiki.retry import Backoff, TransientError, Unreachable, now
 from wikibot.mediawiki.signals import held_off
-from wikibot.mediawiki.transport import Json, Refusal
+from wikibot.mediawiki.throttle import Throttle
+from wikibot.mediawiki.transport import ApiError, Json
 from wikibot.model.page import Text
 from wikibot.model.summaries import mark
 from wikibot.wikitext.quoting import quote_summary
@@ -30,7 +30,7 @@ class _Saving:
 
     edit: Edit
     record: Callable[[Outcome], None]
-    patience: Patience
+    backoff: Backoff
     existed: set[str] = field(default_factory=set)
     unanswered: tuple[Text, Change] | None = None
     """A try that got no answer. It may have been saved, or may yet be."""
@@ -43,7 +43,7 @@ class Gate:
         if not client.account:
             raise WikibotError("The bot never edits logged out. Set WIKIBOT_USERNAME and WIKIBOT_PASSWORD.")
         self._client, self._max_edits = client, max_edits
-        self._pace = Pace(throttle, client.site.rate_limits)
+        self._throttle = Throttle(throttle, client.site.rate_limits)
         self._stop_page = f"User:{client.account}/Stop"
         self._token: str | None = None
         self._filtered: dict[str, tuple[str, str, float]] = {}
@@ -60,7 +60,7 @@ class Gate:
 
     def save(self, edit: Edit, planned_on: Text, record: Callable[[Outcome], None]) -> None:
         """Read, compute and write until the page is right. Records each save, and any reason to give up."""
-        saving = _Saving(edit, record, Patience(self._client.url))
+        saving = _Saving(edit, record, Backoff(self._client.url))
         if planned_on.text is not None:
             saving.existed.add(planned_on.title)
         try:
@@ -79,7 +79,7 @@ class Gate:
         edit = saving.edit
         # The wait comes before the read, to leave the least time for an edit in between.
         if not self.is_spent:
-            self._pace.wait()
+            self._throttle.wait()
         pages = self._client.texts([edit.title, self._stop_page, *edit.related])
         page = pages[edit.title]
         if saving.unanswered and self._was_saved(edit, saving.unanswered[0]):
@@ -97,10 +97,10 @@ class Gate:
         self._permit(edit, page, change, pages[self._stop_page])
         try:
             return self._write(saving, page, change)
-        except Fault as fault:
+        except TransientError as failure:
             saving.unanswered = page, change
-            self._endure(saving, fault)
-        except Refusal as refusal:
+            self._wait_to_retry(saving, failure)
+        except ApiError as refusal:
             self._recover(saving, refusal, page, change)
         return False
 
@@ -123,7 +123,7 @@ class Gate:
             try:
                 result = self._send(saving.edit, page, change)
             finally:
-                self._pace.record()
+                self._throttle.record()
             if "newrevid" not in result:
                 saving.unchanged = page
                 return False
@@ -149,9 +149,9 @@ class Gate:
             token=self._token,
         )["edit"]
         if "captcha" in result:
-            raise Refusal("captcha", "The wiki asks for a captcha.")
+            raise ApiError("captcha", "The wiki asks for a captcha.")
         if result.get("result") != "Success":
-            raise Refusal(", ".join(sorted(result.keys() - {"result"})), "The wiki refused the edit.")
+            raise ApiError(", ".join(sorted(result.keys() - {"result"})), "The wiki refused the edit.")
         return result
 
     def _count(self, saving: _Saving, page: Text, change: Change) -> None:
@@ -170,18 +170,18 @@ class Gate:
             for revision in found.get("revisions", ())
         )
 
-    def _endure(self, saving: _Saving, fault: Fault) -> None:
-        self._client.patience.note(fault)
+    def _wait_to_retry(self, saving: _Saving, failure: TransientError) -> None:
+        self._client.backoff.count(failure)
         try:
-            saving.patience.endure(fault, _TRIES_AFTER_A_CRASH if self._has_crashed else None)
+            saving.backoff.wait_or_raise(failure, _TRIES_AFTER_A_CRASH if self._has_crashed else None)
         except Unreachable:
             # One page that crashes the wiki must not hold up the rest for ever. A second one ends the run.
-            if self._has_crashed or fault.status != HTTPStatus.INTERNAL_SERVER_ERROR:
+            if self._has_crashed or failure.status != HTTPStatus.INTERNAL_SERVER_ERROR:
                 raise
             self._has_crashed = True
-            raise CannotSave(f"the wiki {fault.cause} each time") from None
+            raise CannotSave(f"the wiki {failure.cause} each time") from None
 
-    def _recover(self, saving: _Saving, refusal: Refusal, page: Text, change: Change) -> None:
+    def _recover(self, saving: _Saving, refusal: ApiError, page: Text, change: Change) -> None:
         """Return if the edit is worth another try."""
         match remedy_for(refusal):
             case Remedy.NEW_TOKEN:
@@ -189,7 +189,7 @@ class Gate:
                 self._token = None
             case Remedy.SLOW_DOWN:
                 saving.rate_limited += 1
-                self._pace.back_off(saving.rate_limited)
+                self._throttle.back_off(saving.rate_limited)
             case Remedy.END_THE_RUN:
                 raise Halt(str(refusal))
             case Remedy.SKIP_THE_PAGE:

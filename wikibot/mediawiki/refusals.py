@@ -3,7 +3,7 @@
 from enum import Enum, auto
 
 from wikibot.mediawiki.client import LOGGED_OUT
-from wikibot.mediawiki.transport import Refusal
+from wikibot.mediawiki.transport import ApiError
 
 
 class Remedy(Enum):
@@ -30,7 +30,7 @@ _REMEDIES = {
 _FILTERS = ("abusefilter", "spam", "captcha")
 
 
-def remedy_for(refusal: Refusal) -> Remedy:
+def remedy_for(refusal: ApiError) -> Remedy:
     if refusal.error.get("blockinfo", {}).get("blockpartial"):
         return Remedy.SKIP_THE_PAGE
     if refusal.code.startswith(_FILTERS):

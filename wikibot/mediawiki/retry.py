@@ -28,7 +28,7 @@ class Unreachable(WikibotError):
 
 
 @dataclass
-class Fault(Exception):
+class TransientError(Exception):
     """One request failed in a way that may go away by itself. An edit may or may not have been saved."""
 
     cause: str
@@ -50,7 +50,7 @@ def pause(seconds: float) -> None:
         time.sleep(seconds)
 
 
-class Patience:
+class Backoff:
     """Counts the failures in a row, and waits longer after each until the time allowed is used up."""
 
     def __init__(self, url: str) -> None:
@@ -60,23 +60,23 @@ class Patience:
     def reset(self) -> None:
         self._failures = 0
 
-    def note(self, fault: Fault) -> None:
-        self._since = self._since if self._failures else fault.started
+    def count(self, failure: TransientError) -> None:
+        self._since = self._since if self._failures else failure.started
         self._failures += 1
 
-    def endure(self, fault: Fault, most: int | None = None) -> None:
+    def wait_or_raise(self, failure: TransientError, most: int | None = None) -> None:
         """Wait before another try. Raises Unreachable when time is up, or after `most` failures."""
-        self.note(fault)
-        wait = max(fault.retry_after, min(4, 0.1 * 2 ** (self._failures - 1)))
-        if now() + wait - self._since > self._allowance(fault) or (most and self._failures >= most):
+        self.count(failure)
+        wait = max(failure.retry_after, min(4, 0.1 * 2 ** (self._failures - 1)))
+        if now() + wait - self._since > self._allowance(failure) or (most and self._failures >= most):
             self.reset()
-            asked = f", and asks to wait {fault.retry_after:.0f} seconds" if fault.retry_after else ""
-            raise Unreachable(f"{self._subject} {fault.cause}{asked}.", fault.retry_after)
-        log.info("%s %s; trying again in %.1f s", self._subject, fault.cause, wait)
+            asked = f", and asks to wait {failure.retry_after:.0f} seconds" if failure.retry_after else ""
+            raise Unreachable(f"{self._subject} {failure.cause}{asked}.", failure.retry_after)
+        log.info("%s %s; trying again in %.1f s", self._subject, failure.cause, wait)
         pause(wait)
 
-    def _allowance(self, fault: Fault) -> float:
-        if not fault.retry_after:
+    def _allowance(self, failure: TransientError) -> float:
+        if not failure.retry_after:
             return _RETRY_SECONDS
-        is_quota = fault.status == HTTPStatus.TOO_MANY_REQUESTS and self._failures == 1
+        is_quota = failure.status == HTTPStatus.TOO_MANY_REQUESTS and self._failures == 1
         return _QUOTA_SECONDS if is_quota else _ASKED_SECONDS

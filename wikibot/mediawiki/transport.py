@@ -14,7 +14,7 @@ from wikibot.errors import WikibotError
 from wikibot.mediawiki import retry
 from wikibot.mediawiki.address import Address
 from wikibot.mediawiki.credentials import Credentials
-from wikibot.mediawiki.retry import Fault
+from wikibot.mediawiki.retry import TransientError
 from wikibot.version import __version__
 from wikibot.wikitext.quoting import one_line
 
@@ -26,7 +26,7 @@ _TRANSIENT_CODES = ("maxlag", "internal_api_error_DB", "internal_api_error_Wikim
 _TRANSIENT_STATUSES = (HTTPStatus.REQUEST_TIMEOUT, HTTPStatus.TOO_MANY_REQUESTS)
 
 
-class Refusal(Exception):
+class ApiError(Exception):
     """The wiki understood the request, and said no."""
 
     def __init__(self, code: str, info: str, error: Json | None = None) -> None:
@@ -60,7 +60,7 @@ class Transport:
         self._site.connection.cookies.clear()
 
     def send(self, action: str, parameters: Json) -> Json:
-        """Raises Fault if a retry may help, Refusal if the wiki said no, and otherwise WikibotError."""
+        """Raises TransientError if a retry may help, ApiError if the wiki said no, or else WikibotError."""
         data = {"action": action, "format": "json", "formatversion": 2}
         data |= {name: _encoded(value) for name, value in parameters.items() if _is_given(value)}
         body = self._post(data)
@@ -74,8 +74,8 @@ class Transport:
         if error := reply.get("error"):
             code = str(error["code"])
             if code.startswith(_TRANSIENT_CODES):
-                raise Fault(f"is overloaded ({code})", self._started, self._retry_after)
-            raise Refusal(code, self._credentials.redact(" ".join(str(error.get("info")).split())), error)
+                raise TransientError(f"is overloaded ({code})", self._started, self._retry_after)
+            raise ApiError(code, self._credentials.redact(" ".join(str(error.get("info")).split())), error)
         return reply
 
     def _post(self, data: Json) -> str:
@@ -86,18 +86,18 @@ class Transport:
         except requests.exceptions.SSLError:
             raise self._no_answer("has no valid TLS certificate, or does not use https") from None
         except requests.Timeout:
-            raise Fault("did not answer in time", self._started) from None
+            raise TransientError("did not answer in time", self._started) from None
         except (requests.RequestException, mwclient.errors.MwClientError):
             raise self._no_answer("cannot be reached, or dropped the connection") from None
 
-    def _no_answer(self, cause: str) -> Fault:
-        return Fault(cause, self._started, may_be_wrong_address=not self._has_answered)
+    def _no_answer(self, cause: str) -> TransientError:
+        return TransientError(cause, self._started, may_be_wrong_address=not self._has_answered)
 
     def _inspect(self, response: requests.Response, **_: object) -> None:
         """Runs before mwclient sees a reply, because it would follow a redirect and drop Retry-After."""
         status, self._retry_after = response.status_code, _seconds(response.headers.get("Retry-After", "0"))
         if "X-Database-Lag" in response.headers:
-            raise Fault("is overloaded (maxlag)", self._started, self._retry_after)
+            raise TransientError("is overloaded (maxlag)", self._started, self._retry_after)
         if status == HTTPStatus.OK:
             return
         cause = f"answers with HTTP {status}"
@@ -106,10 +106,10 @@ class Transport:
         # At an address that has worked, these are a maintenance page or a site being redeployed.
         is_outage = self._has_answered and (response.is_redirect or status == HTTPStatus.NOT_FOUND)
         if is_outage or status in _TRANSIENT_STATUSES or status >= HTTPStatus.INTERNAL_SERVER_ERROR:
-            raise Fault(cause, self._started, self._retry_after, status)
+            raise TransientError(cause, self._started, self._retry_after, status)
         hint = f" {_CONTACT_ADVICE}" if status == HTTPStatus.FORBIDDEN else ""
         if self._has_answered:
-            raise Refusal(f"HTTP {status}", f"The web server or its firewall turned the request away.{hint}")
+            raise ApiError(f"HTTP {status}", f"The web server or its firewall turned the request away.{hint}")
         raise WikibotError(f"{self.url} {cause}. {_ADVICE}{hint}")
 
 

@@ -14,15 +14,15 @@ _UNSTATED_PERIOD = 60
 _TOO_SLOW = "the account's rate limit allows no more edits for now"
 
 
-class Pace:
+class Throttle:
     """Remembers when the latest edits were sent, and waits until the next one is allowed."""
 
-    def __init__(self, throttle: float, limits: tuple[RateLimit, ...]) -> None:
-        self._throttle, self._limits = throttle, limits
+    def __init__(self, seconds_apart: float, limits: tuple[RateLimit, ...]) -> None:
+        self._seconds_apart, self._limits = seconds_apart, limits
         self._sent: deque[float] = deque(maxlen=max((limit.edits for limit in limits), default=0) + 1)
 
     def wait(self) -> None:
-        pause(self._sent[-1] + self._throttle - now() if self._sent else 0)
+        pause(self._sent[-1] + self._seconds_apart - now() if self._sent else 0)
         for edits, seconds in self._limits:
             if 0 < edits <= len(self._sent):
                 _wait_for_limit(self._sent[-edits] + seconds + 1 - now())
