@@ -2,8 +2,9 @@
 
 from tests.support.bot import by_title, codes
 from tests.support.hurried import InProcess
-from tests.support.story import APPROVED, PaperWiki, sheet
-from wikibot.auditing import batch
+from tests.support.story import APPROVED, PaperWiki, plot, sheet
+from wikibot.auditing import batch, cast_lookup
+from wikibot.plots import title_ownership
 
 
 def test_a_sheet_that_cannot_be_audited_is_reported_and_gets_no_edit(tmp_path, monkeypatch):
@@ -26,3 +27,24 @@ def test_a_sheet_that_cannot_be_audited_is_reported_and_gets_no_edit(tmp_path, m
     assert command("audit", *options, "--page", "Maren").data["findings"] == report["findings"]
     edits = command("award", *options).data["edits"]
     assert [edit["title"] for edit in edits if edit["status"] == "planned"] == ["Osk"]
+
+
+def test_a_page_that_cannot_be_replayed_leaves_the_other_plots_paying(tmp_path, monkeypatch):
+    def break_on(title, module, name):
+        original = getattr(module, name)
+        monkeypatch.setattr(
+            module, name, lambda page, *rest: 1 / 0 if page.title == title else original(page, *rest)
+        )
+
+    wiki = PaperWiki()
+    for title in ("Maren", "Osk"):
+        wiki["Staffer"].save(title, f"{sheet(f'name={title} the Bold')}\n{APPROVED}")
+    wiki["Staffer"].save("Bell", plot("Osk the Bold"))
+    wiki["Staffer"].save("Gate", plot("Osk", "name=Gate|date=2024-05-13"))
+    assert by_title(wiki.audit(tmp_path))["Osk"]["earned"] == 12
+
+    break_on("Gate", cast_lookup, "cast_history")
+    break_on("Maren", title_ownership, "entry_history")
+    report = wiki.audit(tmp_path)
+    assert by_title(report)["Osk"]["earned"] == 11
+    assert {finding["page"] for finding in report["findings"]} == {"Gate", "Maren"}

@@ -103,3 +103,8 @@ def test_on_a_wiki_an_alias_outlives_its_redirect(wiki, bot, tmp_path):
     assert earned() == [10 + 1 + 5 + 2]
 
     assert "Article" not in [edit["title"] for edit in bot.apply("award")]
+    wiki["Admin"].do("delete", title="Template:Prize")
+    assert earned() == [10 + 1 + 5 + 2]
+
+    staff.save("Template:Prize", "Something else.")
+    assert earned() == [10 + 1 + 5]

@@ -1,6 +1,5 @@
 """Audits a source: finds the pages that matter, shares out the plots, and draws up each statement."""
 
-import logging
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
@@ -10,11 +9,11 @@ from wikibot.auditing.auditor import statement_of
 from wikibot.auditing.cast_lookup import index_awards
 from wikibot.auditing.character import Character
 from wikibot.auditing.context import Game
+from wikibot.auditing.failures import PageFailures
 from wikibot.auditing.statement import Report, Statement
 from wikibot.auditing.statement_cache import StatementCache
 from wikibot.config.options import Options
 from wikibot.history.replay import is_complete
-from wikibot.model.findings import Finding, define
 from wikibot.model.page import Page
 from wikibot.progress import track
 from wikibot.sources.base import NoSuchSheet, PageStore, Scope, Selection, Source
@@ -23,14 +22,6 @@ from wikibot.sources.links import Links
 from wikibot.sources.opening import open_source
 from wikibot.wikitext.titles import TEMPLATE
 from wikibot.words import counted, listed
-
-log = logging.getLogger(__name__)
-AUDIT_FAILED = define(
-    "audit-failed",
-    "error",
-    """A fault in the bot kept it from auditing this sheet. The sheet's counts and note stay as they were, and
-    the other sheets are audited as usual.""",
-)
 
 
 def audit_as_asked(options: Options) -> Report:
@@ -51,52 +42,39 @@ def scope_of(game: Game) -> Scope:
     return Scope(game.reader, game.namespaces, game.bots, game.index)
 
 
-def index_title(game: Game) -> str:
-    return game.index_title
-
-
 class _Batch:
     """One audit of the selected sheets."""
 
     def __init__(self, store: PageStore, game: Game, selection: Selection) -> None:
         self.store, self.game, self.selection = store, game, selection
         self.chosen = store.sheets(selection)
-        self.awards = index_awards(store, game, self.chosen, selection)
+        self.failures = PageFailures()
+        self.awards = index_awards(store, game, self.chosen, selection, self.failures)
 
     def report(self, cache: Cache | None) -> Report:
-        sheets, failures = self._statements(StatementCache(cache, self.game, self._draw_up))
+        sheets = self._statements(StatementCache(cache, self.game, self._draw_up))
+        unassigned = () if self.selection else tuple(self.awards.unassigned(self.game.vocabulary))
+        failures = self.failures.by_page_id
         audited = {*(sheet.page_id for sheet in sheets), *failures}
         if missed := [title for title in self.selection.pages if audited.isdisjoint(self._ids_of(title))]:
             raise NoSuchSheet(f"There is no character sheet on {listed(missed)}.")
         return Report(
             as_of=self.game.today,
             sheets=sheets,
-            findings=(
-                *failures.values(),
-                *(() if self.selection else self.awards.unassigned(self.game.vocabulary)),
-            ),
+            findings=(*failures.values(), *unassigned),
             notices=tuple(self._notices(sheets)),
             links=Links(),
             known_pages={} if self.selection.pages else self._known_pages(),
         )
 
-    def _statements(self, cache: StatementCache) -> tuple[tuple[Statement, ...], dict[int, Finding]]:
-        """The statements in order of title, and a finding for each page that could not be audited, by id."""
-        sheets, failures = [], {}
+    def _statements(self, cache: StatementCache) -> tuple[Statement, ...]:
+        sheets = []
         for page in track(sorted(self.chosen, key=lambda page: page.title), "Checking sheets"):
-            try:
+            with self.failures.guard(page):
                 if self.game.is_character(page):
                     sheets.append(cache.statement(page, partial(self.awards.of, page)))
-            except Exception as error:
-                log.info("The audit of %s failed:", page.title, exc_info=True)
-                failures[page.id] = AUDIT_FAILED(
-                    f"A bug kept the bot from auditing this sheet ({type(error).__name__}).",
-                    "Tell whoever runs the bot. With --verbose it shows where the fault is.",
-                    page=page.title,
-                    revision=page.latest.id or None,
-                )
         cache.save()
-        return tuple(filter(None, sheets)), failures
+        return tuple(filter(None, sheets))
 
     def _draw_up(self, page: Page, share_at: ShareAt) -> Statement | None:
         character = Character(page, self.game)

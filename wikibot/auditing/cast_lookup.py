@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from wikibot.auditing.context import Game
+from wikibot.auditing.failures import PageFailures
 from wikibot.history.moves import stays
 from wikibot.history.replay import Moment
 from wikibot.model.page import Page
@@ -16,24 +17,29 @@ from wikibot.wikitext.titles import is_legal
 from wikibot.words import fold
 
 
-def index_awards(store: PageStore, game: Game, chosen: list[Page], selection: Selection) -> AwardIndex:
+def index_awards(
+    store: PageStore, game: Game, chosen: list[Page], selection: Selection, failures: PageFailures
+) -> AwardIndex:
     """Index what the plots pay. When only some sheets are chosen, the others are read only if need be."""
     candidates = {page.id: page for page in (*store.plots(), *chosen)}
-    plot_pages = [page for _, page in sorted(candidates.items()) if game.is_plot(page)]
-    histories = [cast_history(page, game.staff, game.vocabulary) for page in plot_pages]
+    histories = []
+    for _, page in sorted(candidates.items()):
+        with failures.guard(page):
+            if game.is_plot(page):
+                histories.append(cast_history(page, game.staff, game.vocabulary))
     first_written: dict[str, Moment] = {}
     for part in (part for history in histories for part in participations(history)):
         title, moment = part.listed.title, part.name.added.moment
         first_written[title] = min(moment, first_written.get(title, moment))
-    owners, titles = _read_owners(store, game, chosen, set(filter(is_legal, first_written)))
+    owners, titles = _read_owners(store, game, chosen, set(filter(is_legal, first_written)), failures)
     characters = filter(game.is_character, chosen)
     if selection and titles and any(_may_be_contested(c, owners, titles, first_written) for c in characters):
-        owners, _ = _read_owners(store, game, [*store.sheets(Selection()), *chosen], titles)
+        owners, _ = _read_owners(store, game, [*store.sheets(Selection()), *chosen], titles, failures)
     return AwardIndex(histories, NameResolver(owners), game.staff, game.today)
 
 
 def _read_owners(
-    store: PageStore, game: Game, sheets: Iterable[Page], titles: set[str]
+    store: PageStore, game: Game, sheets: Iterable[Page], titles: set[str], failures: PageFailures
 ) -> tuple[TitleOwners, set[str]]:
     """Add to the sheets the pages of these titles, and of all that they ever redirected to.
 
@@ -46,7 +52,10 @@ def _read_owners(
         pages |= {page.title: page for page in store.others(wanted - pages.keys())}
         titles = {target for title in wanted & pages.keys() for target in _targets(pages[title])}
     characters = filter(game.is_character, pages.values())
-    return TitleOwners(characters, pages.values(), game.staff, game.vocabulary, game.assemblers), asked
+    owners = TitleOwners(
+        characters, pages.values(), game.staff, game.vocabulary, game.assemblers, failures.guard
+    )
+    return owners, asked
 
 
 def _targets(page: Page) -> set[str]:

@@ -1,6 +1,5 @@
 """Saves the index of known pages."""
 
-from wikibot.auditing.batch import index_title
 from wikibot.auditing.statement import Report
 from wikibot.edits.block import Block
 from wikibot.edits.workspace import Workspace
@@ -17,9 +16,11 @@ class IndexEdit(Edit):
     job = Job.INDEX
 
     def __init__(self, workspace: Workspace, report: Report) -> None:
-        self.title, self._pages = index_title(workspace.game), report.known_pages
+        self.title, self._pages = workspace.game.index_title, report.known_pages
+        self._aliases = workspace.game.aliases
 
     def change(self, page: Text) -> Change | None:
         if page.text is None and not self._pages:
             return None
-        return INDEX.put(page.text, index_text(self._pages), f"Index of {counted(len(self._pages), 'page')}")
+        text = index_text(self._pages, self._aliases)
+        return INDEX.put(page.text, text, f"Index of {counted(len(self._pages), 'page')}")

@@ -1,7 +1,8 @@
 """Works out which character or redirect has owned each title, and from when."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import AbstractContextManager
 from dataclasses import replace
 from functools import cache, cached_property
 from typing import NamedTuple
@@ -43,7 +44,10 @@ class TitleOwners:
         staff: Staff,
         vocabulary: Vocabulary,
         assemblers: Mapping[str, Assembler],
+        guard: Callable[[Page], AbstractContextManager[None]],
     ) -> None:
+        """`guard` catches and reports an unexpected error in reading one character's approvals."""
+        self._guard = guard
         self.characters = {page.title: page for page in characters}
         self.pages = {page.title: page for page in others} | self.characters
         self._staff, self._vocabulary, self._assemblers = staff, vocabulary, assemblers
@@ -64,10 +68,11 @@ class TitleOwners:
 
     def approved_names(self, page: Page) -> Iterator[tuple[str, Ownership]]:
         """Yield the case-folded name that a character's sheet had at each approval."""
-        for number, revision in enumerate(self._approvals(page)):
-            for use in page.content(revision).sheets[:1]:
-                name = self._assemblers[use.role].assemble(use).text("name")
-                yield fold(name), Ownership(revision, page, is_retroactive=number == 0)
+        with self._guard(page):
+            for number, revision in enumerate(self._approvals(page)):
+                for use in page.content(revision).sheets[:1]:
+                    name = self._assemblers[use.role].assemble(use).text("name")
+                    yield fold(name), Ownership(revision, page, is_retroactive=number == 0)
 
     @cached_property
     def _by_approved_name(self) -> dict[str, list[Ownership]]:
@@ -104,7 +109,10 @@ class TitleOwners:
             return
         periods = stays(page)
         founded = next(r for r in page.revisions if any(map(is_sheet, page.content(r).roles)))
-        approvals = self._approvals(page) if len(periods) > 1 or page.was_redirect else []
+        approvals = []
+        if len(periods) > 1 or page.was_redirect:
+            with self._guard(page):
+                approvals = self._approvals(page)
         earlier = (page.content(r) for r in page.revisions if r.moment < founded.moment)
         # A sheet that a player types over a redirect takes the title from nobody until staff approve it.
         displaces = bool(approvals) or self._staff.saved(founded) or not any(c.redirect for c in earlier)
