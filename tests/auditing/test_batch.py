@@ -4,6 +4,7 @@ from tests.support.bot import by_title, codes
 from tests.support.hurried import InProcess
 from tests.support.story import APPROVED, PaperWiki, plot, sheet
 from wikibot.auditing import batch, cast_lookup
+from wikibot.parsing.reader import Reader
 from wikibot.plots import title_ownership
 
 
@@ -26,7 +27,7 @@ def test_a_sheet_that_cannot_be_audited_is_reported_and_gets_no_edit(tmp_path, m
     ]
     assert command("audit", *options, "--page", "Maren").data["findings"] == report["findings"]
     edits = command("award", *options).data["edits"]
-    assert [edit["title"] for edit in edits if edit["status"] == "planned"] == ["Osk"]
+    assert [(edit["title"], edit["status"]) for edit in edits] == [("Maren", "failed"), ("Osk", "planned")]
 
 
 def test_a_page_that_cannot_be_replayed_leaves_the_other_plots_paying(tmp_path, monkeypatch):
@@ -48,3 +49,12 @@ def test_a_page_that_cannot_be_replayed_leaves_the_other_plots_paying(tmp_path, 
     report = wiki.audit(tmp_path)
     assert by_title(report)["Osk"]["earned"] == 11
     assert {finding["page"] for finding in report["findings"]} == {"Gate", "Maren"}
+
+
+def test_a_text_that_cannot_be_read_is_refused(audit_history, monkeypatch):
+    read = Reader._read
+    monkeypatch.setattr(Reader, "_read", lambda self, text: 1 / 0 if "Maren" in text else read(self, text))
+    sheets = audit_history(
+        {name: [("2024-01-20", "Alice", sheet(f"name={name}"))] for name in ("Maren", "Osk")}
+    )
+    assert (codes(sheets["Maren"]), codes(sheets["Osk"])) == (["page-refused"], [])

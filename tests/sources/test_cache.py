@@ -211,15 +211,15 @@ def test_what_a_faulty_wiki_leaves_out_is_not_kept(wiki, audit, proxy):
     def lagging(revision):
         return None if revision["revid"] == grant else revision
 
-    def text_missing(revision):
-        is_lost = revision["revid"] == grant and "slots" in revision
-        return revision | {"slots": {"main": {"textmissing": True}}} if is_lost else revision
+    def lost(slot):
+        return lambda r: r | {"slots": {"main": slot}} if r["revid"] == grant and "slots" in r else r
 
     grant = wiki["Staffer"].append("Sable", "{{BP entry|grant|2024-06-01|5}}")
     time.sleep(2)
     assert through_the_proxy(lagging)["earned"] == 16
-    unread = through_the_proxy(text_missing)
-    assert (unread["earned"], codes(unread)) == (16, ["page-refused"])
+    for slot in ({"textmissing": True}, {"content": ""}):
+        unread = through_the_proxy(lost(slot))
+        assert (unread["earned"], codes(unread)) == (16, ["page-refused"])
     assert through_the_proxy()["earned"] == 21
 
 

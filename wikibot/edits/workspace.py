@@ -41,6 +41,10 @@ class Workspace:
     def audit(self) -> Report:
         report = audit(self.source, self.game, self.selection)
         self.notices += [notice for notice in report.notices if notice not in self.notices]
+        for finding in report.failures:
+            failure = Outcome(finding.page or "", Job.COUNTS, "failed", f"{finding.message} {finding.fix}")
+            if failure not in self.outcomes:
+                self._record(failure)
         return report
 
     def carry_out(self, edits: Sequence[Edit]) -> bool:

@@ -9,7 +9,7 @@ from wikibot.mediawiki.client import Client
 from wikibot.mediawiki.logs import rewritten_pages
 from wikibot.mediawiki.pages import PageInfo
 from wikibot.mediawiki.revisions import HistoryLister, absent_users
-from wikibot.model.page import Page, Revision
+from wikibot.model.page import Page, Revision, digest_of
 from wikibot.parsing.reader import Reader
 from wikibot.progress import track
 from wikibot.sources.cache import Cache
@@ -120,7 +120,9 @@ class HistoryLoader:
         batches = self._client.batches(list(digests))
         for texts in _one_ahead(lambda batch: list(self._client.revision_texts(batch)), batches):
             for id, text in texts:
-                self._contents.add(digests[id], text)
+                # Some versions of MediaWiki give an empty text for one that their storage has lost.
+                if text or digests[id] == digest_of(""):
+                    self._contents.add(digests[id], text)
 
     def _forget_rewritten_histories(self) -> int:
         """Drop the histories that a logged action may have changed, and return the wiki's time."""

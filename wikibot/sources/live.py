@@ -12,7 +12,7 @@ from wikibot.mediawiki.pages import PageInfo
 from wikibot.mediawiki.revisions import newest_revisions
 from wikibot.mediawiki.storage import local_file
 from wikibot.model.groups import Account, Groups
-from wikibot.model.page import Page, Revision, Text
+from wikibot.model.page import Page, Revision, Text, digest_of
 from wikibot.model.summaries import Job
 from wikibot.parsing.reader import Reader
 from wikibot.sources.base import PageStore, Scope, Selection, Source
@@ -105,8 +105,10 @@ class LiveWiki(Source):
         table = self.cache.table(kind, revision.digest)
         if (cached := table.get("text")) is not None:
             return cached.decode()
-        if (text := self.revision_texts([revision.id]).get(revision.id)) is not None:
-            table.put({"text": text.encode()})
+        text = self.revision_texts([revision.id]).get(revision.id, "")
+        if not text and revision.digest != digest_of(""):
+            return None
+        table.put({"text": text.encode()})
         return text
 
 
