@@ -8,7 +8,7 @@ from wikibot.edits.workspace import Workspace
 from wikibot.errors import WikibotError
 from wikibot.mediawiki.client import Client
 from wikibot.mediawiki.edits import CannotSave, Change, Edit
-from wikibot.mediawiki.queries import Contribution, contributions
+from wikibot.mediawiki.logs import Contribution, contributions
 from wikibot.model.page import Text
 from wikibot.model.summaries import RUN_ID, Job, job_of, run_of
 from wikibot.wikitext.diffing import LineMatcher

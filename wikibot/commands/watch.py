@@ -10,7 +10,7 @@ from wikibot.commands import jobs
 from wikibot.edits.workspace import Workspace
 from wikibot.errors import WikibotError
 from wikibot.mediawiki.client import Client, LoginFailed
-from wikibot.mediawiki.queries import recent_changes
+from wikibot.mediawiki.logs import recent_changes
 from wikibot.mediawiki.retry import Unreachable, now, pause
 from wikibot.model.summaries import job_of
 from wikibot.sources.base import NoSuchSheet, Selection

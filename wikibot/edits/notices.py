@@ -17,7 +17,8 @@ from wikibot.edits.notes import ALERT, NOTE, refuse_redirect
 from wikibot.edits.workspace import Workspace
 from wikibot.mediawiki.client import Client
 from wikibot.mediawiki.edits import Change, Edit
-from wikibot.mediawiki.queries import contributions, deletions, user_ids
+from wikibot.mediawiki.groups import user_ids
+from wikibot.mediawiki.logs import contributions, deletions
 from wikibot.model.page import Text
 from wikibot.model.summaries import Job
 from wikibot.reports.rendering import render_wikitext

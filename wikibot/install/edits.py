@@ -8,14 +8,13 @@ from wikibot.errors import WikibotError
 from wikibot.install.pages import pages_to_install
 from wikibot.mediawiki.client import Client
 from wikibot.mediawiki.edits import Change, Edit, Skip
-from wikibot.mediawiki.queries import summaries
+from wikibot.mediawiki.revisions import newest_revisions
 from wikibot.model.page import Text, digest_of
-from wikibot.model.summaries import Job, job_of
+from wikibot.model.summaries import Job
 from wikibot.words import nearest
 
 FORMAT = 1
 _SEAL = re.compile(r"<noinclude><!-- wikibot init format=(\d{1,9}) digest=(\w+)[^>]*--></noinclude>\Z")
-_OURS = (Job.INIT, Job.UNDO)
 _FIRST_WITH_CHOICES = (1, 37)
 """Before this version, TemplateData refuses a page that offers a field's choices."""
 
@@ -42,14 +41,14 @@ class InstallEdit(Edit):
     def _objection(self, text: str) -> str | None:
         """Why the page is not the bot's to replace. The account proves nothing: staff may run `init`."""
         seal = _SEAL.search(text)
-        history = summaries(self._client, self.title)
-        last_saved = next((sha1 or "hidden" for summary, sha1 in history if job_of(summary) in _OURS), None)
+        history = newest_revisions(self._client, self.title)
+        last = next((revision for revision in history if revision.job in (Job.INIT, Job.UNDO)), None)
         if seal and int(seal[1]) > FORMAT:
             return "a newer version of wikibot installed it"
-        if not seal and not last_saved:
+        if not seal and not last:
             return "a person wrote it"
         # History shows a revert to an older version; the seal shows an edit that the wiki merged with ours.
-        is_as_left = last_saved in (None, digest_of(text))
+        is_as_left = last is None or last.digest == digest_of(text)
         is_intact = seal[2] == _digest(text[: seal.start()]) if seal else not text
         return None if is_as_left and is_intact else "a person changed it"
 

@@ -1,11 +1,10 @@
-"""Asks a wiki who is in the groups that the settings name, and whom the accounts that they name belong to."""
+"""Queries about users: which accounts exist, who was in which group, and who has been renamed."""
 
 import math
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
 from wikibot.errors import WikibotError
 from wikibot.mediawiki.client import Client, ReadRefused
-from wikibot.mediawiki.queries import user_ids
 from wikibot.mediawiki.transport import Json
 from wikibot.model.groups import BOT_GROUP, Account, Groups, RightsChange
 from wikibot.model.page import seconds
@@ -17,6 +16,16 @@ _WHOLE_LOG = {"leprop": "title|timestamp|details|type", "ledir": "newer", "lelim
 
 Renames = list[tuple[str, str]]
 """The old and the new name in each renaming of an account, oldest first."""
+
+
+def user_ids(client: Client, names: Iterable[str]) -> dict[str, int]:
+    """The id of each of these names that is a registered account."""
+    return {
+        user["name"]: user["userid"]
+        for batch in client.batches(sorted(set(names)))
+        for user in client.listing("users", list="users", ususers=batch)
+        if "userid" in user
+    }
 
 
 def read_groups(client: Client, names: Collection[str], accounts: Collection[Account] = ()) -> Groups:

@@ -1,6 +1,7 @@
-"""Queries of the wiki's logs and recent changes, which tell what has happened to its pages."""
+"""Queries of the logs, recent changes and contributions, which tell what has happened to the wiki's pages."""
 
 from collections.abc import Iterable
+from datetime import datetime
 from typing import NamedTuple
 
 from wikibot.mediawiki.client import Client
@@ -27,6 +28,65 @@ class RecentEdit(NamedTuple):
     user: str | None
     job: str | None
     """The wikibot job that the edit summary names."""
+
+
+class Contribution(NamedTuple):
+    """One edit, as an account's list of contributions shows it."""
+
+    page_id: int
+    title: str
+    revision: int
+    parent: int
+    """The revision before it, or 0 if the edit created the page."""
+    summary: str
+
+
+class RecentChange(NamedTuple):
+    """One line of Special:RecentChanges. Whatever an admin has hidden is empty."""
+
+    id: int
+    title: str
+    user: str
+    summary: str
+
+
+def contributions(
+    client: Client, accounts: Iterable[str], since: datetime, namespace: int | None = None
+) -> list[Contribution]:
+    """The edits that these accounts have made since a time, newest first."""
+    query = {
+        "list": "usercontribs",
+        "ucprop": "ids|title|comment",
+        "uclimit": "max",
+        "ucnamespace": namespace,
+    }
+    edits = (
+        Contribution(e["pageid"], e["title"], e["revid"], e.get("parentid", 0), e.get("comment", ""))
+        for batch in client.batches(sorted(accounts))
+        for e in client.listing("usercontribs", ucuser=batch, ucend=int(since.timestamp()), **query)
+    )
+    return sorted(edits, key=lambda edit: -edit.revision)
+
+
+def recent_changes(client: Client, since: datetime) -> list[RecentChange]:
+    """The changes since a time, newest first, as far as one request holds them."""
+    query = {"list": "recentchanges", "rcprop": "ids|title|user|comment", "rclimit": "max"}
+    return [
+        RecentChange(c["rcid"], c.get("title", ""), c.get("user", ""), c.get("comment", ""))
+        for c in client.read("query", rcend=int(since.timestamp()), **query)["query"]["recentchanges"]
+    ]
+
+
+def deletions(client: Client, namespace: int, since: datetime) -> dict[str, datetime]:
+    """When each page of a namespace was last deleted, by its title as `Titles.normal` spells it."""
+    query = {"list": "logevents", "leaction": "delete/delete", "ledir": "newer", "lelimit": "max"}
+    return {
+        client.site.dialect.titles.normal(event["title"]): datetime.fromisoformat(event["timestamp"])
+        for event in client.listing(
+            "logevents", lenamespace=namespace, lestart=int(since.timestamp()), **query
+        )
+        if "title" in event
+    }
 
 
 def latest_edits(client: Client, count: int) -> list[RecentEdit]:
