@@ -16,7 +16,7 @@ function filled(node, attributes, children) {
 const element = (tag, attributes = {}, ...children) => filled(document.createElement(tag), attributes, children);
 
 const thousands = new Intl.NumberFormat("en");
-const number = (value) => (value === null ? "–" : thousands.format(value).replace("-", "−"));
+const number = (value) => (value === null ? "unknown" : thousands.format(value).replace("-", "−"));
 const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
 const badge = (word) => element("span", { class: `badge ${word}` }, word);
 const linked = (url, text) => (url ? element("a", { href: url, rel: "noreferrer" }, text) : text);

@@ -14,10 +14,9 @@ const view = { verdict: "", column: COLUMNS[1], direction: 1, matches: [] };
 const roster = byId("characters").tBodies[0];
 
 const folded = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
+const findingWords = (finding) => joined(finding.page, finding.code, finding.message);
 const searchable = (sheet) =>
-  (sheet.words ??= folded(
-    joined(sheet.title, sheet.name, sheet.player, sheet.description, ...sheet.findings.flatMap((f) => [f.code, f.message])),
-  ));
+  (sheet.words ??= folded(joined(sheet.title, sheet.name, sheet.player, sheet.description, ...sheet.findings.map(findingWords))));
 
 const alphabet = new Intl.Collator(undefined, { numeric: true });
 function inOrder(first, second) {
@@ -29,12 +28,15 @@ function inOrder(first, second) {
   return view.direction * (typeof a === "number" ? a - b : alphabet.compare(a, b));
 }
 
+// A game without BP has no totals, which is not the same as a total that could not be worked out.
+const total = (sheet, key) => (sheet[key] === null && !sheet.uses_bp ? "–" : number(sheet[key]));
+
 function rosterRow(sheet) {
   const open = sheet.findings.filter((finding) => !finding.waived);
   const why = open.length ? open[0].message + (open.length > 1 ? ` (+${open.length - 1} more)` : "") : sheet.description;
   const link = element("a", { href: sheet.address }, sheet.title);
   const cells = COLUMNS.slice(2).map(({ key, style }) =>
-    element("td", { class: `${style} ${key}-cell` }, style.includes("number") ? number(sheet[key]) : sheet[key] || "–"),
+    element("td", { class: `${style} ${key}-cell` }, style.includes("number") ? total(sheet, key) : sheet[key] || "–"),
   );
   return element(
     "tr",
@@ -55,6 +57,15 @@ function showMore() {
   return rows;
 }
 
+// A search opens the list, which is otherwise folded, so that its matches are seen.
+function showPlotFindings(words) {
+  const matches = report.findings.filter((finding) => words.every((word) => folded(findingWords(finding)).includes(word)));
+  const plots = byId("plots");
+  plots.replaceChildren(element("summary", {}, `${counted(matches.length, "finding")} about plots`), ...matches.map(findingCard));
+  plots.hidden = !matches.length;
+  plots.open ||= words.length > 0;
+}
+
 function refresh() {
   const words = folded(byId("search").value).split(/\s+/).filter(Boolean);
   const wanted = Object.entries({ verdict: view.verdict, status: byId("status").value, system: byId("system").value });
@@ -64,6 +75,7 @@ function refresh() {
     .sort(inOrder);
   roster.replaceChildren();
   showMore();
+  showPlotFindings(words);
   byId("count").textContent = `${number(view.matches.length)} of ${counted(report.sheets.length, "character")}`;
   for (const tile of byId("verdicts").children) tile.ariaPressed = tile.value === view.verdict;
   for (const column of COLUMNS) {
@@ -103,8 +115,5 @@ for (const key of ["status", "system"]) {
 }
 byId("search").addEventListener("input", refresh);
 byId("more").addEventListener("click", () => showMore()[0].querySelector("a").focus());
-byId("plots").hidden = !report.findings.length;
-byId("plots").firstChild.append(`${counted(report.findings.length, "finding")} about plots`);
-byId("plots").append(...report.findings.map(findingCard));
 byId("notices").append(...report.notices.map((notice) => element("p", {}, notice)));
 refresh();

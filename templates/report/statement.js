@@ -32,7 +32,7 @@ function account(heading, rows, total) {
 }
 
 function arithmetic(sheet) {
-  const figure = (value, label) => element("div", {}, element("b", {}, number(value)), ` ${label}`);
+  const figure = (value, label) => element("div", {}, element("b", { class: value === null ? "unknown" : "" }, number(value)), ` ${label}`);
   const sign = (text) => element("span", {}, ` ${text} `);
   const terms = [figure(sheet.earned, "earned"), sign("−"), figure(sheet.spent, "spent"), sign("="), figure(sheet.fortune, "Fortune")];
   return element("div", { class: "arithmetic" }, terms);
@@ -66,7 +66,7 @@ function statement(sheet, close) {
     ),
     element("p", { class: "quiet" }, about),
     sheet.findings.map(findingCard),
-    sheet.earned !== null && arithmetic(sheet),
+    sheet.uses_bp && arithmetic(sheet),
     advice.map((sentence) => element("p", {}, sentence)),
     sheet.changes.length > 0 && chart([sheet], element("h3", {}, "BP over time")),
     element(
@@ -98,6 +98,14 @@ function followAddress() {
 }
 
 dialog.addEventListener("click", (event) => event.target === dialog && dialog.close());
-dialog.addEventListener("close", () => dialog.open || history.replaceState(null, "", location.href.split("#")[0]));
-addEventListener("hashchange", followAddress);
+// Closing undoes the step that opened the statement. One that was opened by a shared address has no such step.
+dialog.addEventListener("close", () => {
+  if (dialog.open || !location.hash) return;
+  if (history.state?.openedHere) history.back();
+  else history.replaceState(null, "", location.href.split("#")[0]);
+});
+addEventListener("hashchange", (event) => {
+  if (location.hash && !new URL(event.oldURL).hash) history.replaceState({ openedHere: true }, "");
+  followAddress();
+});
 followAddress();

@@ -53,18 +53,22 @@ def test_filter_and_sort(opened, tmp_path):
     page.get_by_role("button", name="With errors").click()
     expect(names).to_have_text(["Fenwick Mudge", "Osk", "Tansy Quill", "Ysolde Varn"])
     page.get_by_role("button", name="Fortune").click()
-    expect(fortunes).to_have_text(["−12", "4", "6", "–"])
+    expect(fortunes).to_have_text(["−12", "4", "6", "unknown"])
     page.get_by_role("button", name="Fortune").click()
-    expect(fortunes).to_have_text(["6", "4", "−12", "–"])
+    expect(fortunes).to_have_text(["6", "4", "−12", "unknown"])
     expect(page.locator("[aria-sort=descending]")).to_have_text("Fortune")
     page.get_by_role("button", name="Spent").click()
-    expect(page.locator(".spent-cell")).to_have_text(["7", "11", "26", "–"])
+    expect(page.locator(".spent-cell")).to_have_text(["7", "11", "26", "unknown"])
 
     page.get_by_label("Search").fill("ALÍCE trait-lowered")
     expect(names).to_have_text(["Tansy Quill"])
     expect(page.locator("#trend .legend span")).to_have_text(["13 earned", "7 spent"])
     page.get_by_label("Search").fill("nobody at all")
     expect(page.get_by_role("status")).to_contain_text("0 of")
+    expect(page.locator("#plots")).to_be_hidden()
+    page.get_by_label("Search").fill("juniper vail")
+    expect(page.locator("#plots .finding")).to_have_count(1)
+    expect(page.locator("#plots .finding")).to_be_visible()
     page.get_by_label("Search").fill("")
     page.get_by_role("button", name="In all").click()
     page.get_by_label("Status").select_option("retired")
@@ -94,6 +98,24 @@ def test_a_statement_by_keyboard_on_a_phone(opened):
     expect(dialog).to_contain_text("Maren Thistledown")
     page.go_back()
     expect(dialog).to_be_hidden()
+
+
+def test_closing_a_statement_leaves_no_step_to_go_back_through(opened, tab):
+    tab.goto("about:blank")
+    page = opened(report_html(demo_report()))
+    address = page.url
+    for name in ("Osk", "Ysolde Varn"):
+        page.get_by_role("link", name=name, exact=True).click()
+        expect(page.get_by_role("dialog")).to_contain_text(name)
+        page.get_by_role("button", name="Close").click()
+        expect(page).to_have_url(address)
+    page.go_back()
+    expect(page).to_have_url("about:blank")
+
+    page.goto(f"{address}#sheet=Fenwick+Mudge")
+    expect(page.get_by_role("dialog")).to_contain_text("unknown spent = unknown Fortune")
+    page.get_by_role("button", name="Close").click()
+    expect(page).to_have_url(address)
 
 
 def test_a_players_text_stays_text(opened):
@@ -129,6 +151,14 @@ def test_thousands_of_sheets_are_all_searched_though_few_are_drawn(opened):
     expect(names.first).to_have_text("Hero 01999")
     page.locator("#search").fill("01234")
     expect(names).to_have_text(["Hero 01234"])
+
+
+def test_totals_are_unknown_only_in_a_game_that_has_them(opened, tmp_path):
+    (tmp_path / "Tam.wiki").write_text("{{D6 sheet}}")
+    (tmp_path / "Wren.wiki").write_text("{{FFaD sheet}}{{BP entry|grant|2024-01-01|lots}}")
+    sheets = (tmp_path / "Tam.wiki", tmp_path / "Wren.wiki")
+    page = opened(InProcess(tmp_path)("audit", *sheets, "--format", "html").out)
+    expect(page.locator(".earned-cell")).to_have_text(["unknown", "–"])
 
 
 def test_a_report_on_no_sheets(opened):

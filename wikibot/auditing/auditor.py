@@ -42,4 +42,5 @@ def statement_of(character: Character, share_at: ShareAt) -> Statement:
         has_full_history=not page.is_file and is_complete(page),
         declines_messages=page.content(page.latest).declines_messages,
         last_edit=None if page.is_file else character.last_edit.id,
+        uses_bp=system is None or system.earning is not None,
     )

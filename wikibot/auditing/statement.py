@@ -60,6 +60,8 @@ class Statement:
     declines_messages: bool
     last_edit: int | None = None
     """The latest revision that is not the bot's counts. None for a plain file."""
+    uses_bp: bool = True
+    """False in a game that has no BP. In any other, a total that is None is unknown."""
 
     @property
     def fortune(self) -> int | None:

@@ -21,6 +21,7 @@ def report_html(report: Report) -> str:
     for sheet, statement in zip(data["sheets"], report.sheets, strict=True):
         sheet["url"] = report.links.page(statement.title)
         sheet["system"] = SYSTEMS[statement.system].title if statement.system else None
+        sheet["uses_bp"] = statement.uses_bp
         sheet["changes"] = changes_over_time(statement, report.as_of)
         for purchase in sheet["purchases"]:
             purchase["url"] = report.links.diff(purchase["revision"])
