@@ -105,6 +105,8 @@ AWKWARD = {
     "spaces after the sheet": lambda size: SHEET + " " * size + "|",
     "lone braces": lambda size: SHEET + filled("{ ", size),
     "half-written plots": lambda size: SHEET + filled("{TP|", size),
+    "unclosed sheets": lambda size: "{{FFaD sheet\n|a={" * 20 + filled("{a\n|b=c ", size),
+    "nowiki tags": lambda size: SHEET + filled("<nowiki>{{TP|</nowiki>" + " " * 20, size),
     "mentions in a comment": lambda size: SHEET + "<!--" + filled("{{TP|", size) + "-->",
     "strikes": lambda size: SHEET + filled("<s>a", size) + "</b>{{BP entry|approved}}",
     "entries": lambda size: SHEET + filled("{{BP entry|grant|2024-01-01|0|" + "a" * 400 + "}}", size),

@@ -133,11 +133,19 @@ class Character:
             message = (
                 f"{'An entry' if damage.role == ENTRY else 'The sheet'} cannot be read: {damage.reason}."
             )
-            fix = "Mend the markup there; the page's history shows when it last worked."
-            yield checks.BROKEN_TEMPLATE(message, fix, damage, subject=damage.reason)
+            yield checks.BROKEN_TEMPLATE(message, damage.fix, damage, subject=damage.reason)
         yield from repeated_fields(content, ENTRY, self.game.vocabulary)
+        for role, line in content.in_nowiki:
+            if role == ENTRY:
+                message = "An entry stands inside <nowiki>, so it is not counted."
+                yield checks.NOT_COUNTED(message, checks.REMOVE_NOWIKI, Spot(None, line), subject=ENTRY)
         if sheet:
             yield from sheet.findings
+        elif lines := [line for role, line in content.in_nowiki if is_sheet(role) and not damaged]:
+            message = "The sheet stands inside <nowiki>, so the wiki shows it as plain text."
+            yield checks.SHEET_MISSING(
+                message, checks.REMOVE_NOWIKI, Spot(None, lines[0]), revision=revision.id
+            )
         elif not any(is_sheet(damage.role) for damage in damaged):
             fix = "Restore it from the page's history, or ask staff to close the page."
             yield checks.SHEET_MISSING("The page no longer has its sheet.", fix, revision=revision.id)

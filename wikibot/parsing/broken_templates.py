@@ -6,14 +6,17 @@ from functools import lru_cache
 from itertools import islice
 
 from wikibot.model.content import POWER, Damage, Use
+from wikibot.parsing.missing_braces import FIELD_START, field_at, locate
 from wikibot.parsing.vocabulary import Vocabulary
 from wikibot.wikitext.scanned import ScannedPage, span_at
 from wikibot.wikitext.scanner import LITERAL_TAGS
 from wikibot.words import fold, nearest, quoted, squashed
 
 OPEN_COMMENT = "a comment opened with <!-- is never closed"
+CLOSE_COMMENT = "End the comment with -->."
 _MOST = 20
-_FIELD_START = re.compile(r"\|\s*+([^|={}\n]{1,40}?)[ \t]*+=")
+_NOWIKI_BEFORE_TEMPLATE = re.compile(r"<nowiki>\s*+\{")
+_ONE_OPENING_BRACE = re.compile(r"(?<!\{)\{[^\W\d][\w ]{0,40}+(?=\s*+\|[^}]*+\Z)")
 _FIELD_NEXT = re.compile(r"\s*+\|[^|={}\n]{1,60}=")
 _CELL_ATTRIBUTES = {"style", "class", "width", "align", "valign", "colspan", "rowspan", "bgcolor", "id"}
 _PREFIX = r"(?:[^\s:{}|#]{1,30} ?: ?)?"
@@ -48,7 +51,11 @@ class BrokenTemplateFinder:
 
     def _in_functions(self, uses: list[Use]) -> Iterator[Damage]:
         reason = "it stands inside a parser function such as #if, which the bot cannot work out"
-        return (Damage(use.role, use.line, None, reason) for use in uses if use.hidden)
+        return (
+            Damage(use.role, use.line, None, reason, "Move it out of the function.")
+            for use in uses
+            if use.hidden
+        )
 
     def _closed_early(self, page: ScannedPage, uses: list[Use]) -> Iterator[Damage]:
         """Find calls whose }} comes too soon: a field follows it at once, or before a spare }}."""
@@ -57,18 +64,28 @@ class BrokenTemplateFinder:
             call, stray = page.calls[use.start], None
             if has_spare_braces:
                 rest = page.after(call)
-                stray = _FIELD_START.search(rest, 0, max(0, rest.find("}}")))
+                stray = FIELD_START.search(rest, 0, max(0, rest.find("}}")))
             if not stray and _FIELD_NEXT.match(page.live, call.end) and not page.is_in_table(call):
-                stray = _FIELD_START.search(page.live[call.end : call.end + 1_000])
+                stray = FIELD_START.search(page.live[call.end : call.end + 1_000])
             if stray and not call.enclosing and (name := fold(stray[1])) not in _CELL_ATTRIBUTES:
                 reason = f"its closing braces come before the field {quoted(stray[1])}"
-                yield Damage(use.role, page.line(call.end + stray.start(1)), name, reason)
+                if inner := _ONE_OPENING_BRACE.search(call.outline[-2_000:]):
+                    position = call.end - 2 - len(inner.string) + inner.start()
+                    field, fix = (
+                        field_at(page, call.start + 2, position),
+                        f"Add a second {{ to {quoted(inner[0])}.",
+                    )
+                    yield Damage(use.role, page.line(position), field, reason, fix)
+                else:
+                    fix = "Remove the spare }} before that field, and end the last field with }}."
+                    yield Damage(use.role, page.line(call.end + stray.start(1)), name, reason, fix)
 
     def _misnamed(self, page: ScannedPage) -> Iterator[Damage]:
         for call in page.found.calls:
             if meant := self._meant(call.name[:300], "|" in call.outline):
                 reason = f"its name must be exactly {quoted(meant)}, followed by a pipe"
-                yield Damage(self._roles[meant], page.line(call.start), None, reason)
+                fix = f"Start it with {quoted('{{' + meant + ' |')}."
+                yield Damage(self._roles[meant], page.line(call.start), None, reason, fix)
 
     def _template_meant(self, written: str, has_fields: bool) -> str | None:
         """Return the known template that a name misspells, or joins to its first field with no pipe."""
@@ -91,27 +108,53 @@ class BrokenTemplateFinder:
         for mention in self._mention.finditer(page.text):
             if mention.start() - 1 in page.calls or not (role := self._role(mention[1])):
                 continue
-            if cause := _cause(page, mention):
-                position, reason = cause
-                before = _FIELD_START.findall(page.live, max(mention.end(), position - 2_000), position)
-                yield Damage(role, page.line(position), fold(before[-1]) if before else None, reason)
+            if cause := self._cause(page, mention):
+                position, reason, fix = cause
+                yield Damage(role, page.line(position), field_at(page, mention.end(), position), reason, fix)
 
+    def _cause(self, page: ScannedPage, mention: re.Match[str]) -> tuple[int, str, str] | None:
+        """Return where and why a mention of a template is no call, and the fix. None for an example."""
+        brace, found = mention.start(), page.found
+        has_two = page.text[brace - 1 : brace] == "{"
+        two_braces = f"Write exactly two braces before {quoted(mention[1])}, and two after its last field."
+        if inert := span_at(found.inert, brace):
+            tag = re.match(r"<(\w*)", page.text[inert.start : inert.start + 40].lower())
+            if not has_two or not tag or tag[1] in (*LITERAL_TAGS, "includeonly", ""):
+                return None
+            return (
+                brace,
+                f"it stands inside <{tag[1]}>, where the bot does not read",
+                "Move it out of the tag.",
+            )
+        if not has_two:
+            has_fields = re.match(r"\s*\|", page.live[mention.end() : mention.end() + 200])
+            return (brace, "it opens with one brace, and needs two", two_braces) if has_fields else None
+        if found.open_comment is not None and found.open_comment > brace:
+            return found.open_comment, OPEN_COMMENT, CLOSE_COMMENT
+        for start, end in found.unclosed:
+            if start > brace and page.text[start] in "[-":
+                opening = quoted(page.text[start : start + 30].partition("\n")[0])
+                is_link = page.text[start] == "["
+                fix = (
+                    f"Close the link {opening} with ]]."
+                    if is_link
+                    else f"Put a space after the - of {opening}."
+                )
+                return start, f"{page.text[start:end]} is never closed", fix
+        is_unclosed = span_at(found.unclosed, brace)
+        position, fix = locate(page, brace + 1, self._mention) if is_unclosed else (brace, two_braces)
+        return position, "its braces do not pair up", fix
 
-def _cause(page: ScannedPage, mention: re.Match[str]) -> tuple[int, str] | None:
-    """Return where and why a mention of a template fails to be a call. None if it is not meant as one."""
-    brace, found = mention.start(), page.found
-    has_two = page.text[brace - 1 : brace] == "{"
-    if inert := span_at(found.inert, brace):
-        tag = re.match(r"<(\w*)", page.text[inert.start : inert.start + 40].lower())
-        if not has_two or not tag or tag[1] in (*LITERAL_TAGS, "includeonly", ""):
-            return None
-        return brace, f"it stands inside <{tag[1]}>, where the bot does not read"
-    if not has_two:
-        has_fields = re.match(r"\s*\|", page.live[mention.end() : mention.end() + 200])
-        return (brace, "it opens with one brace, and needs two") if has_fields else None
-    if found.open_comment is not None and found.open_comment > brace:
-        return found.open_comment, OPEN_COMMENT
-    for start, end in found.unclosed:
-        if start > brace and page.text[start] in "[-":
-            return start, f"{page.text[start:end]} is never closed"
-    return brace, "its braces do not pair up"
+    def in_nowiki(self, page: ScannedPage) -> tuple[tuple[str, int], ...]:
+        """Return the role and line of each known template that a <nowiki> starts with, as in VisualEditor.
+
+        One that is also in <code> is an example that someone meant to show.
+        """
+        found = []
+        for start, end in page.found.inert:
+            tag = _NOWIKI_BEFORE_TEMPLATE.match(page.text, start, end)
+            mention = self._mention.match(page.text, tag.end(), end) if tag else None
+            is_example = page.text.endswith(("<code>", "<tt>", "<kbd>"), 0, start)
+            if mention and not is_example and (role := self._role(mention[1])):
+                found.append((role, page.line(start)))
+        return tuple(found[:_MOST])

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from wikibot import limits
 from wikibot.model.content import POWER, Content, Damage, Field, Use, is_sheet
-from wikibot.parsing.broken_templates import OPEN_COMMENT, BrokenTemplateFinder
+from wikibot.parsing.broken_templates import CLOSE_COMMENT, OPEN_COMMENT, BrokenTemplateFinder
 from wikibot.parsing.remnants import RemnantFinder, line_checksums, unclosed_tags
 from wikibot.parsing.vocabulary import Vocabulary
 from wikibot.wikitext.calls import Call, argument_name, without_comments
@@ -27,11 +27,8 @@ class Reader:
         self._template_name = lru_cache(maxsize=5_000)(dialect.template_name)
         self._broken = BrokenTemplateFinder(vocabulary)
         self._remnants = RemnantFinder(vocabulary)
-        substs, redirects = (
-            "|".join(map(re.escape, words)) for words in (dialect.subst_words, dialect.redirect_words)
-        )
+        substs = "|".join(map(re.escape, dialect.subst_words))
         self._leftover = re.compile(rf"\{{\{{\s*+(?i:{substs})[^{{}}|]{{0,255}}|~~~~?~?")
-        self._redirect = re.compile(rf"\s*+(?i:{redirects})\s*+:?\s*+\[\[([^\]|\n]++)(?:\|[^\]\n]*+)?\]\]")
 
     @property
     def edition(self) -> object:
@@ -62,15 +59,17 @@ class Reader:
             rest = text[opener:].replace("<!--", "    ")
             opened = ScannedPage(re.sub("[^\n]", " ", text[:opener]) + rest, self.dialect.tags)
             hidden = [use._replace(hidden=True) for use in self._uses(opened)]
-            damage += [Damage(use.role, page.line(opener), None, OPEN_COMMENT) for use in hidden]
+            damage += [
+                Damage(use.role, page.line(opener), None, OPEN_COMMENT, CLOSE_COMMENT) for use in hidden
+            ]
             uses += hidden
-        redirect = self._redirect.match(text)
         return Content(
             uses=tuple(uses),
             damage=tuple(dict.fromkeys(damage)),
-            redirect=self.dialect.titles.normal(redirect[1]) if redirect else None,
+            redirect=self.dialect.redirect_target(text),
             leftovers=tuple(self._leftover.findall(page.live)),
             declines_messages="optout" in text and declines_messages(text, page.found, self.dialect.titles),
+            in_nowiki=self._broken.in_nowiki(page),
             remnants=remnants,
             unclosed_tags=tuple(unclosed_tags(page)) if uses else (),
             lines=line_checksums(text, records) if uses or remnants else (),

@@ -140,7 +140,7 @@ def page_findings(page: Page, casts: Casts, vocabulary: Vocabulary) -> Iterator[
         yield replace(finding, page=page.title)
     for damage in content.damage:
         if damage.role == PLOT:
-            message, fix = f"A plot on this page cannot be read: {damage.reason}.", "Mend the markup."
+            message, fix = f"A plot on this page cannot be read: {damage.reason}.", damage.fix
             yield UNREADABLE_PLOT(message, fix, damage, page=page.title, revision=page.latest.id or None)
 
 

@@ -43,12 +43,20 @@ class ScannedPage:
         """What follows a call, up to the next heading or table, without the templates in it."""
         rest = self.live[call.end : call.end + 20_000]
         end = call.end + (stop.start() if (stop := re.search(r"\n=|\{\|", rest)) else len(rest))
-        spans, position = [], call.end
-        for later in self.found.calls:
-            if position <= later.start < end:
-                spans.append(Span(later.start - call.end, min(later.end, end) - call.end))
-                position = later.end
-        return blank_out(self.live[call.end : end], spans)
+        return self.without_calls(call.end, end)
+
+    def calls_in(self, start: int, end: int) -> list[Call]:
+        """Return the calls that begin in a range, except those inside another of them."""
+        calls: list[Call] = []
+        for call in self.found.calls:
+            if (calls[-1].end if calls else start) <= call.start < end:
+                calls.append(call)
+        return calls
+
+    def without_calls(self, start: int, end: int) -> str:
+        """Return a range of `live`, with spaces in place of the calls that begin in it."""
+        spans = [Span(call.start - start, min(call.end, end) - start) for call in self.calls_in(start, end)]
+        return blank_out(self.live[start:end], spans)
 
 
 def span_at(spans: list[Span], position: int) -> Span | None:
