@@ -73,7 +73,7 @@ class Account:
         if self._openings:
             opening = self._openings[-1]
             return opening, *(line for line in self._awards if line.date > opening.date)
-        created = self._start or (self.day if self.page.is_file else self.page.revisions[0].day)
+        created = self._start or (self.page.revisions[0].day if self.page.has_history else self.day)
         first = min(created, self.day, *(line.date for line in self._awards[:1]))
         voucher = self.approval.voucher if self.approval else None
         return self._line(first, "creation", self.earning.starting, "Starting BP", voucher), *self._awards
@@ -112,7 +112,7 @@ class Account:
     def _start(self) -> date | None:
         if not self.approval:
             return None
-        if self.earning and self.earning.start == "page-creation" and not self.page.is_file:
+        if self.earning and self.earning.start == "page-creation" and self.page.has_history:
             return min(self.page.revisions[0].day, self.approval.day)
         return self.approval.day
 

@@ -12,7 +12,7 @@ from tests.support.adoption import proposal_for, proposals, unread_lines
 from wikibot.adoption.planner import Planner
 from wikibot.adoption.proposal import Proposal
 from wikibot.adoption.survey import survey_prose
-from wikibot.auditing.context import Game
+from wikibot.auditing.context import AuditContext
 from wikibot.config.options import Options
 from wikibot.model.page import Text
 from wikibot.sources.files import Files
@@ -112,7 +112,7 @@ CASES = [
 
 @pytest.fixture(scope="module")
 def planner():
-    return Planner(Files([]), Game.of(Files([]), Options()), None)
+    return Planner(Files([]), AuditContext.of(Files([]), Options()), None)
 
 
 @pytest.mark.parametrize(("text", "fields", "unread"), CASES)

@@ -7,7 +7,7 @@ import pytest
 import wikibot
 from tests.parsing.forms import kinds, pages
 from tests.support.bot import by_title
-from wikibot.auditing.context import Game
+from wikibot.auditing.context import AuditContext
 from wikibot.config.options import Options
 from wikibot.model.findings import CHECKS
 from wikibot.parsing.records import read_entry, read_plot
@@ -17,7 +17,7 @@ from wikibot.systems.ffad.traits import Effect
 
 def game_for(kind, tmp_path):
     (tmp_path / "wikibot.toml").write_text(kind.get("config", ""), "utf-8")
-    return Game.of(Files([]), Options())
+    return AuditContext.of(Files([]), Options())
 
 
 def described(trait):

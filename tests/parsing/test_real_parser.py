@@ -7,7 +7,7 @@ from collections import Counter
 from html.parser import HTMLParser
 from xml.etree import ElementTree
 
-from wikibot.auditing.context import Game
+from wikibot.auditing.context import AuditContext
 from wikibot.config.options import Options
 from wikibot.sources.opening import open_source
 from wikibot.systems.ffad.traits import skill_rank
@@ -151,7 +151,7 @@ def test_each_generated_page_is_read_as_the_wiki_reads_it_or_is_a_finding(wiki):
     wiki.configure(FOOTNOTES)
     wiki["Admin"].save("Template:FFaD sheet", ECHO)
     options = Options(wiki=wiki.api)
-    game = Game.of(open_source(options), options)
+    game = AuditContext.of(open_source(options), options)
     outcomes, wrong = Counter(), []
     for seed in range(PAGES):
         page = generated(seed)

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.support.statements import demo_report, multiplied, sheet_of
-from wikibot.auditing.context import Game
+from wikibot.auditing.context import AuditContext
 from wikibot.config.options import Options
 from wikibot.edits.dashboard import dashboard_edits
 from wikibot.edits.workspace import Workspace
@@ -30,7 +30,7 @@ class Pages(OfflineSource):
         raise NotImplementedError
 
     def save(self, report, most=None):
-        workspace = Workspace(self, Game.of(self, Options()), Selection(), None)
+        workspace = Workspace(self, AuditContext.of(self, Options()), Selection(), None)
         edits = dashboard_edits(workspace, report)[:most]
         for edit in edits:
             page = self.texts([edit.title])[edit.title]

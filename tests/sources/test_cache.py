@@ -17,7 +17,6 @@ from tests.support.bot import by_title, codes
 from tests.support.traffic import recorded
 from wikibot import resources
 from wikibot.auditing import batch
-from wikibot.mediawiki.lock import exclusive
 
 NAMES = ["Maren", "Osk", "Sable", "Grist"]
 
@@ -231,12 +230,3 @@ def test_a_name_that_a_block_hides_is_not_published_again(wiki, audit):
     assert "Bob" not in json.dumps(audit())
     wiki["Admin"].do("unblock", user="Bob")
     assert "Bob" in json.dumps(audit())
-
-
-def test_deleting_the_cache_does_not_free_the_lock(tmp_path):
-    with exclusive("wiki"):
-        shutil.rmtree(tmp_path / "cache")
-        with pytest.raises(wikibot.WikibotError, match="Another wikibot run"), exclusive("wiki"):
-            pass
-        with exclusive("another wiki"):
-            pass

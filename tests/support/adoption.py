@@ -1,7 +1,7 @@
 """Plans an adoption in this process."""
 
 from wikibot.adoption.planner import Planner
-from wikibot.auditing.context import Game
+from wikibot.auditing.context import AuditContext
 from wikibot.config.options import Options
 from wikibot.sources.base import Selection
 from wikibot.sources.opening import open_source
@@ -11,7 +11,7 @@ def proposals(*paths, system=None, **options):
     """By title."""
     options = Options(paths=paths, **options)
     source = open_source(options)
-    planner = Planner(source, Game.of(source, options), system)
+    planner = Planner(source, AuditContext.of(source, options), system)
     return {p.page.title: p for p in planner.plan(Selection(options.pages, options.categories))}
 
 

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.parsing.forms import kinds, pages
-from wikibot.auditing.context import Game
+from wikibot.auditing.context import AuditContext
 from wikibot.config.options import Options
 from wikibot.edits.counts import with_counts
 from wikibot.mediawiki.edit_guards import require_nothing_lost
@@ -50,7 +50,7 @@ AROUND = st.sampled_from(["…", "Hi {{Box|fortune=1}}\n…\n{{BP entry|approved
 
 @cache
 def game():
-    return Game.of(Files([]), Options())
+    return AuditContext.of(Files([]), Options())
 
 
 def written(fields, style, around):

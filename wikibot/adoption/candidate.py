@@ -11,7 +11,7 @@ from wikibot.adoption.labels import Labels
 from wikibot.adoption.legacy_totals import Kept, Unclear, approval_date, kept_total
 from wikibot.adoption.survey import NoSheet, Survey, survey_prose, survey_template
 from wikibot.auditing.character import Character
-from wikibot.auditing.context import Game
+from wikibot.auditing.context import AuditContext
 from wikibot.model.page import Page, Revision
 from wikibot.model.summaries import Job
 from wikibot.parsing.sheet import COUNT_FIELDS
@@ -19,7 +19,9 @@ from wikibot.wikitext.scanner import PastLimit
 
 
 class Candidate:
-    def __init__(self, page: Page, game: Game, labels: dict[str, Labels], systems: Sequence[str]) -> None:
+    def __init__(
+        self, page: Page, game: AuditContext, labels: dict[str, Labels], systems: Sequence[str]
+    ) -> None:
         """`systems` are those that a page without a template may be for."""
         self.page, self.character, self._game = page, Character(page, game), game
         self._labels, self._systems = labels, systems

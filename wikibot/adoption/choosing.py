@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from wikibot.auditing.context import Game
+from wikibot.auditing.context import AuditContext
 from wikibot.errors import WikibotError
 from wikibot.model.page import Page
 from wikibot.sources.base import PageStore, Selection, Source
@@ -14,7 +14,7 @@ class Choice(NamedTuple):
     """The ids of those that were asked for by title."""
 
 
-def choose(source: Source, store: PageStore, game: Game, selection: Selection) -> Choice:
+def choose(source: Source, store: PageStore, game: AuditContext, selection: Selection) -> Choice:
     named = []
     for title in selection.pages:
         if not (found := store.sheets(Selection((title,)))):

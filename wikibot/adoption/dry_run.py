@@ -6,7 +6,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import replace
 
 from wikibot.auditing.batch import audit_pages
-from wikibot.auditing.context import Game
+from wikibot.auditing.context import AuditContext
 from wikibot.auditing.statement import Statement
 from wikibot.history.staff import Period
 from wikibot.model.page import Page, Revision, digest_of
@@ -17,7 +17,7 @@ _STAND_IN = "#staff"
 """No account can have this name."""
 
 
-def rehearse(store: PageStore, game: Game, texts: Mapping[Page, str]) -> dict[int, Statement]:
+def rehearse(store: PageStore, game: AuditContext, texts: Mapping[Page, str]) -> dict[int, Statement]:
     """Each page's statement if staff saved this text now, by page id."""
     if not texts:
         return {}
@@ -27,7 +27,7 @@ def rehearse(store: PageStore, game: Game, texts: Mapping[Page, str]) -> dict[in
     return {statement.page_id: statement for statement in report.sheets}
 
 
-def _with_revision(page: Page, text: str, game: Game) -> Page:
+def _with_revision(page: Page, text: str, game: AuditContext) -> Page:
     last, digest, content = page.latest, digest_of(text), game.reader.read(text)
     saved = Revision(last.id + 1, last.id, max(int(time.time()), last.time), _STAND_IN, digest, Job.ADOPT)
     return replace(

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
-from wikibot.model.content import POWER, Field, Use
+from wikibot.model.content import POWER, Field, TemplateCall
 from wikibot.parsing import checks
 from wikibot.parsing.sheet import EARNED, FORTUNE, SPENT
 from wikibot.parsing.vocabulary import STANDARD_TEMPLATES
@@ -44,7 +44,9 @@ class Labels:
     def read(self, fields: Iterable[tuple[str, str]]) -> Sheet:
         """What the audit would make of a sheet with these fields."""
         written = tuple(Field(name, raw, 1) for name, raw in fields)
-        return self._assembler.assemble(Use(self.system.id, self.system.template, 0, 1, written, False))
+        return self._assembler.assemble(
+            TemplateCall(self.system.id, self.system.template, 0, 1, written, False)
+        )
 
     def can_read(self, name: str, raw: str) -> bool:
         return self.read([(name, raw)]).is_whole

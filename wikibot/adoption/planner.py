@@ -10,8 +10,7 @@ from wikibot.adoption.legacy_totals import Unclear
 from wikibot.adoption.proposal import Proposal
 from wikibot.adoption.survey import NoSheet, Survey
 from wikibot.adoption.trust_checks import Caution
-from wikibot.auditing.batch import scope_of
-from wikibot.auditing.context import Game
+from wikibot.auditing.context import AuditContext
 from wikibot.errors import WikibotError
 from wikibot.model.page import Page, Text
 from wikibot.model.summaries import Job
@@ -22,7 +21,7 @@ from wikibot.words import counted, listed
 
 
 class Planner:
-    def __init__(self, source: Source, game: Game, system: str | None) -> None:
+    def __init__(self, source: Source, game: AuditContext, system: str | None) -> None:
         if system and system not in game.systems:
             raise WikibotError(f"There is no system {system}. Choose {listed(game.systems, 'or')}.")
         self.source, self.game = source, game
@@ -30,7 +29,7 @@ class Planner:
         self.labels = {name: Labels(assembler) for name, assembler in game.assemblers.items()}
 
     def plan(self, selection: Selection) -> list[Proposal]:
-        store = self.source.pages(scope_of(self.game))
+        store = self.source.pages(self.game.scope)
         return _Round(self, store, choose(self.source, store, self.game, selection)).proposals()
 
 

@@ -7,13 +7,13 @@ from datetime import UTC, datetime
 from functools import cached_property
 
 from wikibot.auditing.character import Character
-from wikibot.auditing.context import Game
+from wikibot.auditing.context import AuditContext
 from wikibot.model.page import Page, Revision
 from wikibot.model.summaries import Job
 
 
 class Caution:
-    def __init__(self, game: Game, sheets: Sequence[Page], chosen: Sequence[Page]) -> None:
+    def __init__(self, game: AuditContext, sheets: Sequence[Page], chosen: Sequence[Page]) -> None:
         self._game, self._now, self._sheets = game, time.time(), sheets
         revisions = (revision for page in (*sheets, *chosen) for revision in page.revisions)
         self._arrival = min(
@@ -25,7 +25,7 @@ class Caution:
         """Why the sheet is not a veteran's. Its records are a kept total or an approval date."""
         first = next((r for r in page.revisions if page.content(r).sheets), page.revisions[0])
         first = page.revisions[0] if self._is_bots(first) else first
-        if page.is_file or self._is_staffs(first):
+        if not page.has_history or self._is_staffs(first):
             return None
         if self._arrival is not None and first.time > self._arrival:
             arrived = datetime.fromtimestamp(self._arrival, UTC).date()

@@ -1,4 +1,4 @@
-"""Audits a source: finds the pages that matter, shares out the plots, and draws up each statement."""
+"""Audits a source: loads its sheets and plots, works out what the plots pay, and makes each statement."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -8,7 +8,7 @@ from wikibot.auditing.assessment import ShareAt
 from wikibot.auditing.auditor import statement_of
 from wikibot.auditing.cast_lookup import index_awards
 from wikibot.auditing.character import Character
-from wikibot.auditing.context import Game
+from wikibot.auditing.context import AuditContext
 from wikibot.auditing.failures import PageFailures
 from wikibot.auditing.statement import Report, Statement
 from wikibot.auditing.statement_cache import StatementCache
@@ -16,7 +16,7 @@ from wikibot.config.options import Options
 from wikibot.history.replay import is_complete
 from wikibot.model.page import Page
 from wikibot.progress import track
-from wikibot.sources.base import NoSuchSheet, PageStore, Scope, Selection, Source
+from wikibot.sources.base import NoSuchSheet, PageStore, Selection, Source
 from wikibot.sources.cache import Cache
 from wikibot.sources.links import Links
 from wikibot.sources.opening import open_source
@@ -25,27 +25,26 @@ from wikibot.words import counted, listed
 
 
 def audit_as_asked(options: Options) -> Report:
+    """Open the source that a command's options name, and audit the sheets that they select."""
     source = open_source(options)
-    return audit(source, Game.of(source, options), Selection(options.pages, options.categories))
+    return audit(source, AuditContext.of(source, options), Selection(options.pages, options.categories))
 
 
-def audit(source: Source, game: Game, selection: Selection) -> Report:
-    report = audit_pages(source.pages(scope_of(game)), game, selection, source.cache)
+def audit(source: Source, game: AuditContext, selection: Selection) -> Report:
+    report = audit_pages(source.pages(game.scope), game, selection, source.cache)
     return replace(report, notices=(*source.notices, *report.notices), links=source.links)
 
 
-def audit_pages(store: PageStore, game: Game, selection: Selection, cache: Cache | None = None) -> Report:
+def audit_pages(
+    store: PageStore, game: AuditContext, selection: Selection, cache: Cache | None = None
+) -> Report:
     return _Batch(store, game, selection).report(cache)
-
-
-def scope_of(game: Game) -> Scope:
-    return Scope(game.reader, game.namespaces, game.bots, game.index)
 
 
 class _Batch:
     """One audit of the selected sheets."""
 
-    def __init__(self, store: PageStore, game: Game, selection: Selection) -> None:
+    def __init__(self, store: PageStore, game: AuditContext, selection: Selection) -> None:
         self.store, self.game, self.selection = store, game, selection
         self.chosen = store.sheets(selection)
         self.failures = PageFailures()

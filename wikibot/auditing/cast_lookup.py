@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from wikibot.auditing.context import Game
+from wikibot.auditing.context import AuditContext
 from wikibot.auditing.failures import PageFailures
 from wikibot.history.moves import stays
 from wikibot.history.replay import Moment
@@ -18,7 +18,7 @@ from wikibot.words import fold
 
 
 def index_awards(
-    store: PageStore, game: Game, chosen: list[Page], selection: Selection, failures: PageFailures
+    store: PageStore, game: AuditContext, chosen: list[Page], selection: Selection, failures: PageFailures
 ) -> AwardIndex:
     """Index what the plots pay. When only some sheets are chosen, the others are read only if need be."""
     candidates = {page.id: page for page in (*store.plots(), *chosen)}
@@ -39,7 +39,7 @@ def index_awards(
 
 
 def _read_owners(
-    store: PageStore, game: Game, sheets: Iterable[Page], titles: set[str], failures: PageFailures
+    store: PageStore, game: AuditContext, sheets: Iterable[Page], titles: set[str], failures: PageFailures
 ) -> tuple[TitleOwners, set[str]]:
     """Add to the sheets the pages of these titles, and of all that they ever redirected to.
 

@@ -17,7 +17,7 @@ from wikibot.model.summaries import Job
 from wikibot.parsing.reader import Reader
 from wikibot.parsing.vocabulary import Vocabulary
 from wikibot.sources.aliases import find_aliases
-from wikibot.sources.base import Source
+from wikibot.sources.base import Scope, Source
 from wikibot.sources.index import Index
 from wikibot.systems.assembly import Assembler
 from wikibot.systems.base import System
@@ -25,22 +25,27 @@ from wikibot.wikitext.titles import TEMPLATE, Titles
 
 
 @dataclass(frozen=True, eq=False)
-class Game:
+class AuditContext:
+    """A wiki's settings, rules, template names and staff, and the date on which its sheets are audited."""
+
     settings: Settings
     systems: dict[str, System[Any]]
     vocabulary: Vocabulary
     namespaces: frozenset[int]
+    """The namespaces in which a page with a sheet is a character."""
     staff: Staff
     bots: frozenset[str]
+    """The accounts under which this bot runs or may have run."""
     today: date
     index: Index = field(default_factory=Index, compare=False)
+    """Like the other fields that are not compared, this affects no statement, so the cache ignores it."""
     aliases: dict[str, str] = field(default_factory=dict, compare=False)
     """The template that each alias stands for."""
     ignored_aliases: list[str] = field(default_factory=list, compare=False)
     """The names that are not aliases, because only a player's redirect leads from them to a template."""
 
     @classmethod
-    def of(cls, source: Source, options: Options) -> "Game":
+    def of(cls, source: Source, options: Options) -> "AuditContext":
         settings, systems = options.resolve(source.settings_page())
         settings.wording.require_known_codes()
         bots = [Account(name) for name in settings.bot_accounts]
@@ -49,7 +54,7 @@ class Game:
         plain = cls(
             settings,
             systems,
-            vocabulary_from(settings, systems, source.dialect, lambda names: {}),
+            vocabulary_from(settings, systems, source.dialect, {}),
             sheet_namespaces(settings, source.dialect.titles),
             Staff.of(settings.staff, options.staff, groups),
             frozenset({*groups.bots, *map(groups.name_of, bots), *filter(None, [source.account])}),
@@ -57,8 +62,12 @@ class Game:
         )
         index = source.index(plain.index_title, partial(plain.is_bots, job=Job.INDEX))
         aliases, ignored = find_aliases(source, plain.reader, plain.staff, index)
-        vocabulary = vocabulary_from(settings, systems, source.dialect, lambda names: aliases)
+        vocabulary = vocabulary_from(settings, systems, source.dialect, aliases)
         return replace(plain, vocabulary=vocabulary, index=index, aliases=aliases, ignored_aliases=ignored)
+
+    @property
+    def scope(self) -> Scope:
+        return Scope(self.reader, self.namespaces, self.bots, self.index)
 
     @property
     def index_title(self) -> str:
@@ -77,12 +86,13 @@ class Game:
         return {name: Assembler(system, self.vocabulary) for name, system in self.systems.items()}
 
     def is_character(self, page: Page) -> bool:
-        """Only staff can move a page that they have edited out of the audit."""
+        """Whether a page is audited. Once staff have edited it, a player's move does not take it out."""
         return page.had_sheet and (
             page.namespace in self.namespaces or not self.namespaces.isdisjoint(self._staff_namespaces(page))
         )
 
     def is_plot(self, page: Page) -> bool:
+        """Whether a page's plots count. A template's are examples, unless a player moved it there."""
         return PLOT in page.roles and (self._staff_namespaces(page) or {page.namespace}) != {TEMPLATE}
 
     def _staff_namespaces(self, page: Page) -> set[int]:
@@ -92,7 +102,10 @@ class Game:
         }
 
     def is_bots(self, revision: Revision, job: Job) -> bool:
-        """Whether the bot saved this revision. Under a staff login, only the summary tells."""
+        """Whether the bot saved this revision for this job. Under a staff login, only the summary tells."""
         if self.staff.saved(revision):
             return revision.job == job
         return revision.user in self.bots and revision.job in (job, None)
+
+
+Game = AuditContext

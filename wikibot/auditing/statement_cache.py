@@ -10,7 +10,7 @@ from typing import NamedTuple
 from pydantic import BaseModel, TypeAdapter
 
 from wikibot.auditing.assessment import ShareAt
-from wikibot.auditing.context import Game
+from wikibot.auditing.context import AuditContext
 from wikibot.auditing.statement import Statement
 from wikibot.history.replay import Moment
 from wikibot.model.page import Page, digest_of
@@ -18,7 +18,7 @@ from wikibot.plots.awards import Share
 from wikibot.sources.cache import Cache
 from wikibot.systems.base import System
 
-_PACE_ONLY = {"throttle", "max_edits"}
+_IRRELEVANT_SETTINGS = {"throttle", "max_edits"}
 _ROWS_PER_WRITE = 500
 
 
@@ -35,7 +35,7 @@ class StatementCache:
     """Draws up each page's statement with `draw_up`, unless the cache has one that is still right."""
 
     def __init__(
-        self, cache: Cache | None, game: Game, draw_up: Callable[[Page, ShareAt], Statement | None]
+        self, cache: Cache | None, game: AuditContext, draw_up: Callable[[Page, ShareAt], Statement | None]
     ) -> None:
         self._table = cache and cache.table("statements", json.dumps(game, default=_plain))
         self._draw_up = draw_up
@@ -78,15 +78,15 @@ def _digest(value: object) -> str:
 
 
 def _plain(value: object) -> object:
-    """Any part of a game as JSON, the same in every process. A new field is covered without being named."""
+    """Any part of the context as JSON that is the same in every process, whatever fields it gains."""
     if isinstance(value, System):
         return value.rules
     if isinstance(value, BaseModel):
-        return {name: getattr(value, name) for name in type(value).model_fields if name not in _PACE_ONLY}
+        return {name: setting for name, setting in value if name not in _IRRELEVANT_SETTINGS}
     if isinstance(value, set | frozenset):
         return sorted(value)
     if isinstance(value, date):
         return repr(value)
     if is_dataclass(value):
         return [getattr(value, field.name) for field in fields(value) if field.compare]
-    raise TypeError(f"a game holds a {type(value).__name__}, which cannot be compared between runs")
+    raise TypeError(f"the context holds a {type(value).__name__}, which cannot be compared between runs")

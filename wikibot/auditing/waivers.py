@@ -27,7 +27,7 @@ def with_waivers(findings: list[Finding], now: Assessment, share_at: ShareAt) ->
             at = Spot("code", entry.line)
             unknown.append(UNKNOWN_WAIVER(message, "Ask staff to correct it.", at, subject=entry.code))
         elif any(finding.code == entry.code for finding in findings):
-            for finding in findings if now.page.is_file else findings_at(voucher):
+            for finding in findings_at(voucher) if now.page.has_history else findings:
                 if finding.code == entry.code:
                     allowed[finding.identity] = max(
                         finding.extent, allowed.get(finding.identity, finding.extent)

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from wikibot.auditing.batch import audit
-from wikibot.auditing.context import Game
+from wikibot.auditing.context import AuditContext
 from wikibot.auditing.statement import Statement
 from wikibot.config.options import Options
 from wikibot.errors import WikibotError
@@ -32,7 +32,7 @@ def seat(options: Options, system: str, actor: str | None, opponent: str | None)
         return Scene(options.resolve(None)[1][system].rules, None, None, [])
     is_local = files and not options.paths and files.keys() == set(wanted)
     main = files[wanted[0]] if is_local else open_source(options)
-    finder = _Finder(Game.of(main, options), system)
+    finder = _Finder(AuditContext.of(main, options), system)
 
     def find(name: str | None) -> Character | None:
         if name is None:
@@ -50,7 +50,7 @@ def _is_file(name: str) -> bool:
 
 
 class _Finder:
-    def __init__(self, game: Game, system: str) -> None:
+    def __init__(self, game: AuditContext, system: str) -> None:
         self.game, self.system = game, game.systems[system]
         self.notes: list[str] = []
 

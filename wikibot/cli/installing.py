@@ -3,7 +3,7 @@
 import click
 
 from wikibot.cli.options import apply_option, format_option, shared_options
-from wikibot.cli.session import session, wiki_of
+from wikibot.cli.session import session
 from wikibot.config.options import Options
 from wikibot.install.edits import install
 
@@ -26,4 +26,4 @@ def init(options: Options, titles: tuple[str, ...], overwrite: bool, output: str
       wikibot init --page Template:TP --overwrite --apply
     """
     with session(options, apply, output) as workspace:
-        install(workspace, wiki_of(workspace).client, titles, overwrite)
+        install(workspace, workspace.source.connection(), titles, overwrite)

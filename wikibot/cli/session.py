@@ -6,17 +6,16 @@ from contextlib import ExitStack, contextmanager
 
 import click
 
-from wikibot.auditing.context import Game
+from wikibot.auditing.context import AuditContext
 from wikibot.config.options import Options
 from wikibot.edits.workspace import Workspace
 from wikibot.errors import WikibotError
 from wikibot.mediawiki.edits import Outcome
 from wikibot.mediawiki.gate import Gate
-from wikibot.mediawiki.lock import exclusive
 from wikibot.mediawiki.signals import on_signals
+from wikibot.mediawiki.storage import exclusive
 from wikibot.reports.data import SCHEMA
 from wikibot.sources.base import Selection
-from wikibot.sources.live import LiveWiki
 from wikibot.sources.opening import open_source
 from wikibot.terminal import emit_json, say
 from wikibot.wikitext.diffing import unified_diff
@@ -34,10 +33,10 @@ def opened(options: Options, apply: bool, output: str) -> Iterator[Workspace]:
         raise WikibotError("With a PATH, edits are only shown. Leave out --apply, or use --wiki.")
     with on_signals(), ExitStack() as stack:
         source = open_source(options)
-        game, gate = Game.of(source, options), None
-        if apply and isinstance(source, LiveWiki):
-            gate = Gate(source.client, game.settings.throttle, game.settings.max_edits)
-            stack.enter_context(exclusive(source.client.site.script))
+        game, gate = AuditContext.of(source, options), None
+        if apply:
+            gate = Gate(source.connection(), game.settings.throttle, game.settings.max_edits)
+            stack.enter_context(exclusive(source.connection().site.script))
         workspace = Workspace(source, game, Selection(options.pages, options.categories), gate)
         if output == "text":
             workspace.announce = show_outcome
@@ -57,12 +56,6 @@ def session(options: Options, apply: bool, output: str) -> Iterator[Workspace]:
         summarise(workspace, output)
     if apply and any(outcome.status == "failed" for outcome in workspace.outcomes):
         raise click.exceptions.Exit(1)
-
-
-def wiki_of(workspace: Workspace) -> LiveWiki:
-    if not isinstance(workspace.source, LiveWiki):
-        raise WikibotError("This command needs a live wiki.")
-    return workspace.source
 
 
 def show_outcome(outcome: Outcome) -> None:
@@ -91,7 +84,7 @@ def summarise(workspace: Workspace, output: str) -> None:
     if gate:
         say((f"Run {gate.run}: {counted(counts['saved'], 'edit')} saved{rest}.", "bold"))
     else:
-        can_apply = counts["planned"] and isinstance(workspace.source, LiveWiki)
+        can_apply = counts["planned"] and workspace.source.is_writable
         ending = " Add --apply to save them." if can_apply else ""
         say((f"{counted(counts['planned'], 'edit')} planned{rest}. Nothing was saved.{ending}", "bold"))
 

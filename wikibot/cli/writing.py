@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import click
 
-from wikibot.auditing.context import Game
+from wikibot.auditing.context import AuditContext
 from wikibot.cli.options import apply_option, format_option, shared_options
-from wikibot.cli.session import opened, session, summarise, wiki_of
+from wikibot.cli.session import opened, session, summarise
 from wikibot.commands import jobs
 from wikibot.commands.undo import undo as undo_run
 from wikibot.commands.watch import Watch
@@ -98,7 +98,7 @@ def watch(options: Options, output: str, poll: float, apply: bool) -> None:
     """
     with suppress(KeyboardInterrupt), opened(options, apply, output) as workspace:
         passes = _Passes(workspace, options, output)
-        Watch(wiki_of(workspace).client, passes.prepare, passes.report, poll).run()
+        Watch(workspace.source.connection(), passes.prepare, passes.report, poll).run()
         raise click.exceptions.Exit(1)
 
 
@@ -110,7 +110,7 @@ class _Passes:
         self._reported: set[Outcome] = set()
 
     def prepare(self) -> Workspace:
-        game = Game.of(self._first.source, self._options)
+        game = AuditContext.of(self._first.source, self._options)
         return replace(self._first, game=game, announce=self._announce, outcomes=[], notices=[])
 
     def report(self, workspace: Workspace) -> None:
@@ -139,4 +139,4 @@ def undo(options: Options, run_id: str, output: str, apply: bool) -> None:
       wikibot undo 20240801-120000-3fa9 --apply
     """
     with session(options, apply, output) as workspace:
-        undo_run(workspace, wiki_of(workspace).client, run_id)
+        undo_run(workspace, workspace.source.connection(), run_id)

@@ -9,7 +9,6 @@ from wikibot.edits.notices import notice_edits
 from wikibot.edits.workspace import Workspace
 from wikibot.model.summaries import Job
 from wikibot.sources.base import NoSuchSheet
-from wikibot.sources.live import LiveWiki
 
 
 def award(workspace: Workspace, allow_decrease: bool) -> None:
@@ -36,7 +35,7 @@ def run(workspace: Workspace, allow_decrease: bool) -> None:
 def _save_counts(workspace: Workspace, allow_decrease: bool, *, audit_again: bool) -> Report:
     report = workspace.audit()
     has_changed = workspace.carry_out(count_edits(workspace, report, allow_decrease))
-    if isinstance(workspace.source, LiveWiki) and not workspace.selection.pages:
+    if workspace.source.is_writable and not workspace.selection.pages:
         workspace.carry_out([IndexEdit(workspace, report)])
     try:
         return workspace.audit() if has_changed and audit_again else report
@@ -46,5 +45,5 @@ def _save_counts(workspace: Workspace, allow_decrease: bool, *, audit_again: boo
 
 
 def _send_notices(workspace: Workspace, report: Report) -> None:
-    if workspace.game.settings.notify and isinstance(workspace.source, LiveWiki):
-        workspace.carry_out(notice_edits(workspace, workspace.source.client, report))
+    if workspace.game.settings.notify and workspace.source.is_writable:
+        workspace.carry_out(notice_edits(workspace, workspace.source.connection(), report))

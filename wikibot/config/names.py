@@ -1,7 +1,7 @@
 """Builds a wiki's vocabulary from its settings."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 from wikibot.config.settings import Settings
@@ -21,14 +21,13 @@ def vocabulary_from(
     settings: Settings,
     systems: Mapping[str, System[Any]],
     dialect: Dialect,
-    synonyms: Callable[[Iterable[str]], Mapping[str, str]],
+    aliases: Mapping[str, str],
 ) -> Vocabulary:
-    """`synonyms` gives, for each other name that reaches one of these templates, the template it reaches."""
+    """`aliases` gives the template that each other name stands for."""
     _check_mapping(settings, systems)
     standard = STANDARD_TEMPLATES | {name: system.template for name, system in systems.items()}
     own = _own_templates(settings, dialect.titles)
     roles = {name: role for role, name in standard.items()} | own
-    aliases = {alias: name for alias, name in synonyms(roles).items() if alias not in roles}
     return Vocabulary(
         roles=roles | {alias: roles[name] for alias, name in sorted(aliases.items())},
         own_templates=frozenset(own) | {alias for alias, name in aliases.items() if name in own},

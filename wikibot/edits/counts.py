@@ -3,11 +3,11 @@
 from collections import Counter
 from itertools import chain
 
-from wikibot.auditing.context import Game
+from wikibot.auditing.context import AuditContext
 from wikibot.auditing.statement import Report, Statement
 from wikibot.edits.workspace import SheetEdit, Workspace
 from wikibot.mediawiki.edits import CannotSave, Change, Edit, Skip, Stale
-from wikibot.model.content import ENTRY, PLOT, Use
+from wikibot.model.content import ENTRY, PLOT, TemplateCall
 from wikibot.model.page import Text
 from wikibot.model.summaries import Job
 from wikibot.parsing.sheet import SheetField
@@ -51,7 +51,7 @@ def count_edits(workspace: Workspace, report: Report, allow_decrease: bool) -> l
     return [CountsEdit(workspace, sheet, allow_decrease) for sheet in report.sheets if sheet.counts.due]
 
 
-def with_counts(text: str, due: dict[str, str], game: Game) -> str:
+def with_counts(text: str, due: dict[str, str], game: AuditContext) -> str:
     """The page with these values in the count fields of its sheet."""
     use, values = _fields(text, game)
     written = {
@@ -67,12 +67,12 @@ def with_counts(text: str, due: dict[str, str], game: Game) -> str:
     return result
 
 
-def _fields(text: str, game: Game) -> tuple[Use, dict[str, SheetField]]:
+def _fields(text: str, game: AuditContext) -> tuple[TemplateCall, dict[str, SheetField]]:
     use = game.reader.read(text).sheets[0]
     return use, game.assemblers[use.role].sorter.sort(use)[0]
 
 
-def _records(text: str, game: Game) -> Counter[object]:
+def _records(text: str, game: AuditContext) -> Counter[object]:
     """The page's entries and plots, wherever they stand."""
     content = game.reader.read(text)
     if content.refusal:

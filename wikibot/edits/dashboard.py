@@ -15,7 +15,6 @@ from wikibot.reports.dashboard.pages import main_page, spare_page, subpage, subp
 from wikibot.reports.dashboard.parts import Part, size, split
 from wikibot.reports.dashboard.sections import SECTIONS, Section, rows_of
 from wikibot.sources.base import Source
-from wikibot.sources.live import LiveWiki
 from wikibot.words import counted
 
 DASHBOARD = Block("dashboard")
@@ -115,6 +114,6 @@ def _read(source: Source, title: str) -> tuple[dict[str, Text], dict[Section, Ma
 
 def _room(source: Source) -> int:
     """How many bytes of rows a page may hold."""
-    if not isinstance(source, LiveWiki):
+    if source.page_bytes is None:
         return _MOST_BYTES
-    return min(_MOST_BYTES, int(source.client.site.page_bytes * _OF_THE_WIKIS_LIMIT))
+    return min(_MOST_BYTES, int(source.page_bytes * _OF_THE_WIKIS_LIMIT))

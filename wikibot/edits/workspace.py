@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from wikibot.auditing.batch import audit
-from wikibot.auditing.context import Game
+from wikibot.auditing.context import AuditContext
 from wikibot.auditing.statement import Report, Statement
 from wikibot.errors import WikibotError
 from wikibot.mediawiki.edit_guards import require_consent, require_nothing_lost
@@ -25,7 +25,7 @@ _FEW = 2
 @dataclass
 class Workspace:
     source: Source
-    game: Game
+    game: AuditContext
     selection: Selection
     gate: Gate | None
     """None for a preview."""

@@ -10,7 +10,7 @@ from typing import Any
 
 from wikibot import resources
 from wikibot.auditing.catalogue import checks_by_topic
-from wikibot.auditing.context import Game
+from wikibot.auditing.context import AuditContext
 from wikibot.errors import WikibotError
 from wikibot.install import markup
 from wikibot.install.fields import Field, Parameters, blank, template_data
@@ -27,7 +27,7 @@ _RECORDS = {ENTRY: "entry", PLOT: "plot", POWER: "power"}
 _SUFFIX = ".wiki.j2"
 
 
-def pages_to_install(game: Game, *, offers_choices: bool) -> dict[str, str]:
+def pages_to_install(game: AuditContext, *, offers_choices: bool) -> dict[str, str]:
     """By title. A page comes after those that it uses, so that none is ever shown half built."""
     systems = _chosen_systems(game)
     render = partial(_render, game, offers_choices)
@@ -58,7 +58,7 @@ def pages_to_install(game: Game, *, offers_choices: bool) -> dict[str, str]:
     return pages
 
 
-def _chosen_systems(game: Game) -> list[System[Any]]:
+def _chosen_systems(game: AuditContext) -> list[System[Any]]:
     names = game.settings.install or list(game.systems)
     if unknown := [name for name in names if name not in game.systems]:
         raise WikibotError(f"The setting install names {unknown[0]}. The systems are {listed(game.systems)}.")
@@ -66,7 +66,7 @@ def _chosen_systems(game: Game) -> list[System[Any]]:
 
 
 def _render(
-    game: Game, offers_choices: bool, source: str, name: str, role: str = "", **values: object
+    game: AuditContext, offers_choices: bool, source: str, name: str, role: str = "", **values: object
 ) -> str:
     parameters = Parameters(game.vocabulary.fields.get(role, {}), with_capitals=role in _RECORDS)
     text = render_wikitext(

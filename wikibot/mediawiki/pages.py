@@ -8,6 +8,9 @@ from wikibot.mediawiki.transport import Json
 from wikibot.model.page import seconds
 from wikibot.wikitext.titles import TEMPLATE, is_legal
 
+TitlePair = tuple[str, str]
+"""A redirect's title and its target, or the titles before and after a move."""
+
 
 class PageInfo(NamedTuple):
     """What the wiki says about a page without listing its history."""
@@ -74,15 +77,17 @@ def pages_reached(client: Client, titles: list[str]) -> dict[str, PageInfo]:
     return reached
 
 
-def template_redirects(client: Client, templates: list[str]) -> dict[str, str]:
-    """The target of each redirect that leads to the same page as one of these templates, by full title."""
+def template_links(client: Client, templates: list[str]) -> tuple[list[TitlePair], list[TitlePair]]:
+    """The redirects that lead to the same pages as these templates, and all moves of templates in order."""
+    redirects, moves = [], []
     query = {"prop": "redirects", "redirects": True, "rdnamespace": TEMPLATE, "rdlimit": "max"}
-    return {
-        redirect["title"]: page["title"]
-        for batch in client.batches(_titles_of(templates))
-        for page in client.listing("pages", titles=batch, **query)
-        for redirect in page.get("redirects", ())
-    }
+    log = {"list": "logevents", "letype": "move", "lenamespace": TEMPLATE, "ledir": "newer", "lelimit": "max"}
+    for number, batch in enumerate(client.batches(_titles_of(templates))):
+        for part in client.query(titles=batch, **query, **({} if number else log)):
+            pages, events = part.get("pages", ()), part.get("logevents", ())
+            redirects += [(r["title"], page["title"]) for page in pages for r in page.get("redirects", ())]
+            moves += [(e["title"], e["params"].get("target_title", "")) for e in events if e.get("params")]
+    return redirects, moves
 
 
 def _titles_of(templates: list[str]) -> list[str]:

@@ -3,15 +3,19 @@
 import json
 import zlib
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 ENTRY, PLOT, POWER = "entry", "plot", "power"
-"""The roles of templates other than sheets. A sheet's role is its system's id."""
+"""A template's role says what it is for. These are all roles but a sheet's, which is its system's id."""
 
 
 class Field(NamedTuple):
+    """One parameter of a template call."""
+
     written: str
+    """Its name as it was typed, or its position if it has no name."""
     raw: str
+    """Its value, as wikitext."""
     line: int
 
 
@@ -19,16 +23,17 @@ _field = partial(tuple.__new__, Field)
 """Field._make, at a third of the cost."""
 
 
-class Use(NamedTuple):
-    """One call of a template that the bot knows."""
+class TemplateCall(NamedTuple):
+    """One call of a sheet, entry or plot template."""
 
     role: str
     template: str
     start: int
+    """Its position in the text, in characters."""
     line: int
     fields: tuple[Field, ...]
     hidden: bool
-    """Broken markup keeps it off the page. Mending that markup does not make it the mender's work."""
+    """Whether markup around it, such as an unclosed comment, keeps the wiki from showing it."""
     loose_powers: tuple[int, ...] = ()
     """For a sheet, the first line on which a power stands outside it."""
 
@@ -44,22 +49,19 @@ class Damage(NamedTuple):
     fix: str = "Mend the markup there; the page's history shows when it last worked."
 
 
-class Outline(NamedTuple):
-    """What it takes to tell whether a page matters."""
-
-    roles: tuple[str, ...]
-    is_redirect: bool
-
-
 class Content(NamedTuple):
-    uses: tuple[Use, ...] = ()
+    """Everything that the audit needs from one text, so that the text itself need not be kept."""
+
+    uses: tuple[TemplateCall, ...] = ()
     damage: tuple[Damage, ...] = ()
     refusal: str | None = None
     """Why the text was not read at all."""
     redirect: str | None = None
+    """The title to which the text redirects."""
     leftovers: tuple[str, ...] = ()
     """Each subst: or signature that is waiting to be expanded by whoever saves next."""
     declines_messages: bool = False
+    """Whether the text opts out of messages from bots."""
     in_nowiki: tuple[tuple[str, int], ...] = ()
     """The role and line of each known template that <nowiki> has turned into plain text."""
     remnants: tuple[str, ...] = ()
@@ -74,36 +76,34 @@ class Content(NamedTuple):
         return {use.role for use in self.uses} | {damage.role for damage in self.damage}
 
     @property
-    def outline(self) -> Outline:
-        return Outline(tuple(self.roles), bool(self.redirect))
-
-    @property
-    def sheets(self) -> list[Use]:
+    def sheets(self) -> list[TemplateCall]:
         return [use for use in self.uses if is_sheet(use.role) and not use.hidden]
 
     def pack(self) -> bytes:
-        """A tenth of the memory, with a checksum."""
         return zlib.compress(json.dumps(self, check_circular=False).encode(), 1)
 
     @classmethod
     def unpack(cls, packed: bytes) -> "Content":
-        uses, damage, refusal, redirect, leftovers, declines, in_nowiki, *rest = json.loads(
-            zlib.decompress(packed)
-        )
+        calls, damage, *rest = json.loads(zlib.decompress(packed))
         return cls(
             tuple(
-                Use(role, template, start, line, tuple(map(_field, fields)), hidden, tuple(powers))
-                for role, template, start, line, fields, hidden, powers in uses
+                TemplateCall(role, template, start, line, tuple(map(_field, fields)), *map(_tupled, more))
+                for role, template, start, line, fields, *more in calls
             ),
             tuple(map(Damage._make, damage)),
-            refusal,
-            redirect,
-            tuple(leftovers),
-            declines,
-            tuple(map(tuple, in_nowiki)),
-            *map(tuple, rest),
+            *map(_tupled, rest),
         )
+
+
+def _tupled(value: Any) -> Any:
+    """A value from JSON, with its lists turned back into tuples."""
+    if not isinstance(value, list):
+        return value
+    return tuple(map(_tupled, value) if value and isinstance(value[0], list) else value)
 
 
 def is_sheet(role: str) -> bool:
     return role not in (ENTRY, PLOT, POWER)
+
+
+Use = TemplateCall

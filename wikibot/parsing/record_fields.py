@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from datetime import date
 from typing import NamedTuple
 
-from wikibot.model.content import ENTRY, PLOT, Field, Use
+from wikibot.model.content import ENTRY, PLOT, Field, TemplateCall
 from wikibot.model.findings import Finding, Spot
 from wikibot.parsing import checks
 from wikibot.parsing.vocabulary import Vocabulary
@@ -41,7 +41,7 @@ class Fault(NamedTuple):
 class RecordFields:
     """The fields of one entry or plot under the bot's own names. `fault` keeps the first problem found."""
 
-    def __init__(self, use: Use, vocabulary: Vocabulary) -> None:
+    def __init__(self, use: TemplateCall, vocabulary: Vocabulary) -> None:
         self.use, self.vocabulary = use, vocabulary
         self.fault: Fault | None = None
         self.fields: dict[str, Field] = {}
@@ -128,7 +128,7 @@ class RecordFields:
         return min(meant) if meant else word
 
 
-def given_twice(uses: tuple[Use, ...], role: str, vocabulary: Vocabulary) -> Iterator[Finding]:
+def given_twice(uses: tuple[TemplateCall, ...], role: str, vocabulary: Vocabulary) -> Iterator[Finding]:
     """Yield a warning for each field that an entry or a plot has twice."""
     for use in uses:
         if use.role != role or use.hidden or len({field.written for field in use.fields}) == len(use.fields):

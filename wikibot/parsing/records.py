@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
 
-from wikibot.model.content import PLOT, Use
+from wikibot.model.content import PLOT, TemplateCall
 from wikibot.parsing.record_fields import ENTRY_FIELDS, PLOT_FIELDS, Fault, RecordFields
 from wikibot.parsing.vocabulary import NOTHING, Vocabulary
 from wikibot.wikitext.calls import without_comments
@@ -98,7 +98,7 @@ class Plot:
         return 3 * (fold(self.name) == fold(other.name)) + (self.date == other.date) + bool(shared)
 
 
-def read_entry(use: Use, vocabulary: Vocabulary) -> Entry:
+def read_entry(use: TemplateCall, vocabulary: Vocabulary) -> Entry:
     fields = RecordFields(use, vocabulary)
     kind = vocabulary.ours(use.role, display_text(fields.raw("type")))
     if kind not in ENTRY_TYPES:
@@ -118,7 +118,7 @@ def read_entry(use: Use, vocabulary: Vocabulary) -> Entry:
     return Entry(kind, day, bp, code, note, fields.confirmed, use.line, use.hidden, fields.fault)
 
 
-def read_plot(use: Use, vocabulary: Vocabulary) -> Plot:
+def read_plot(use: TemplateCall, vocabulary: Vocabulary) -> Plot:
     fields, dialect = RecordFields(use, vocabulary), vocabulary.dialect
     day, confirmed = fields.date(), fields.confirmed
     cast: dict[str, CastName] = {}

@@ -4,7 +4,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from wikibot import limits
-from wikibot.model.content import Field, Use
+from wikibot.model.content import Field, TemplateCall
 from wikibot.model.findings import Finding, Spot
 from wikibot.parsing import checks
 from wikibot.parsing.layout import (
@@ -54,7 +54,7 @@ class FieldSorter:
         # Most fields are the same from one revision, and one sheet, to the next.
         self._sorted = lru_cache(maxsize=50_000)(self._sort)
 
-    def sort(self, use: Use) -> tuple[dict[str, SheetField], list[Finding]]:
+    def sort(self, use: TemplateCall) -> tuple[dict[str, SheetField], list[Finding]]:
         """Return the fields that count, by key, and the findings."""
         values: dict[str, SheetField] = {}
         findings: list[Finding] = []

@@ -83,7 +83,7 @@ class AwardIndex:
         nameless: dict[Page, list[_Telling]] = defaultdict(list)
         for part in parts:
             if part.name.voucher and not part.plot.fault:
-                day = part.plot.date or (self._today if part.page.is_file else part.cast.plot.added.day)
+                day = part.plot.date or (part.cast.plot.added.day if part.page.has_history else self._today)
                 tellings = named[fold(part.plot.name)] if fold(part.plot.name) else nameless[part.page]
                 tellings.append((Credit(day, part.title, part.page.title, part.name.voucher), part))
         for page, tellings in list(nameless.items()):

@@ -84,7 +84,7 @@ class TitleOwners:
 
     def _approvals(self, page: Page) -> list[Revision]:
         """Return the revisions in which staff approved a character, oldest first. A plain file needs none."""
-        if page.is_file:
+        if not page.has_history:
             return [page.latest]
         entries = vouched(entry_history(page, self._staff, self._vocabulary).at(None))
         return sorted({e.voucher for e in entries if e.entry.type == "approved"}, key=lambda r: r.moment)

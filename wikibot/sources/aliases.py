@@ -9,6 +9,7 @@ from wikibot.model.page import Page
 from wikibot.parsing.reader import Reader
 from wikibot.sources.base import Source
 from wikibot.sources.index import Index
+from wikibot.wikitext.titles import TEMPLATE, Titles
 
 
 class Aliases(NamedTuple):
@@ -27,21 +28,23 @@ def find_aliases(source: Source, reader: Reader, staff: Staff, index: Index) -> 
     revisions use an alias after its redirect is gone, so the bot goes on reading a template's former titles,
     and the aliases in its index, until the title is given to something else.
     """
-    names = list(reader.vocabulary.roles)
-    redirects, moved = source.template_redirects(names), _former_titles(source.template_moves())
+    names, titles = list(reader.vocabulary.roles), source.dialect.titles
+    redirects_found, moves = source.template_links(names)
+    redirects, moved = dict(_names(redirects_found, titles)), _former_names(_names(moves, titles))
     possible = {*_reaching(redirects, names), *_reaching(moved, names), *index.aliases}
     possible |= {name for name in names if name in redirects or name in moved}
     pages = source.template_pages(possible, reader) if possible else {}
 
     def target_of(name: str) -> str | None:
+        """Where staff pointed this name, or else where a move did."""
         if not (page := pages.get(name)):
             return moved.get(name)
         redirect, first = redirect_of(page, staff), page.revisions[0]
         if redirect.voucher:
-            return source.template_name(redirect.vouched)
-        if name in moved and moved[name] == source.template_name(redirect.shown):
+            return _name(redirect.vouched, titles)
+        if name in moved and moved[name] == _name(redirect.shown, titles):
             return moved[name]
-        return source.template_name(page.content(first).redirect) if staff.saved(first) else None
+        return _name(page.content(first).redirect, titles) if staff.saved(first) else None
 
     remembered = {
         alias: name
@@ -52,7 +55,17 @@ def find_aliases(source: Source, reader: Reader, staff: Staff, index: Index) -> 
     return Aliases(dict(sorted(trusted.items())), sorted(_reaching(redirects, names).keys() - trusted.keys()))
 
 
-def _former_titles(moves: list[tuple[str, str]]) -> dict[str, str]:
+def _name(title: str | None, titles: Titles) -> str | None:
+    """A template's title without its namespace, or None for any other title."""
+    namespace, name = titles.split(title or "")
+    return name if namespace == TEMPLATE else None
+
+
+def _names(pairs: list[tuple[str, str]], titles: Titles) -> list[tuple[str, str]]:
+    return [(a, b) for old, new in pairs if (a := _name(old, titles)) and (b := _name(new, titles))]
+
+
+def _former_names(moves: list[tuple[str, str]]) -> dict[str, str]:
     """The present name of each template that was moved, by each name that it has had."""
     present: dict[str, str] = {}
     for old, new in reversed(moves):

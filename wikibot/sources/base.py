@@ -1,7 +1,7 @@
 """The one interface of every source: a live wiki, an export or plain files."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING, NamedTuple, Protocol
@@ -9,13 +9,12 @@ from typing import TYPE_CHECKING, NamedTuple, Protocol
 from wikibot.config.settings import SETTINGS_PAGE
 from wikibot.errors import WikibotError
 from wikibot.model.groups import Account, Groups
-from wikibot.model.page import Page, Text
+from wikibot.model.page import Page, Revision, Text
 from wikibot.parsing.reader import Reader
 from wikibot.sources.cache import Cache
-from wikibot.sources.index import Index, IsBots
+from wikibot.sources.index import Index
 from wikibot.sources.links import Links
 from wikibot.wikitext.dialect import Dialect
-from wikibot.wikitext.titles import TEMPLATE
 
 if TYPE_CHECKING:
     from wikibot.mediawiki.client import Client
@@ -121,30 +120,17 @@ class Source(ABC):
     def settings_page(self) -> str | None:
         return self.texts([SETTINGS_PAGE])[SETTINGS_PAGE].text
 
-    def index(self, title: str, is_bots: IsBots) -> Index:
+    def index(self, title: str, is_bots: Callable[[Revision], bool]) -> Index:
         """The index as the bot last saved it."""
         return Index()
 
-    def template_redirects(self, names: list[str]) -> dict[str, str]:
-        """The target of each redirect that leads to the same page as one of these templates, by name."""
-        return {}
+    def template_links(self, names: list[str]) -> tuple[list[tuple[str, str]], list[tuple[str, str]]]:
+        """The redirects that may concern these templates, and all moves of templates, oldest first.
 
-    def template_moves(self) -> list[tuple[str, str]]:
-        """The old and the new name in every move of a template, oldest first."""
-        return []
+        Each is a pair of titles: the redirect and its target, or the old title and the new.
+        """
+        return [], []
 
     def template_pages(self, names: Collection[str], reader: Reader) -> dict[str, Page]:
         """The pages of those of these templates that exist, by name."""
         return {}
-
-    def template_name(self, title: str | None) -> str | None:
-        """A template's title without its namespace. None for any other title."""
-        namespace, name = self.dialect.titles.split(title or "")
-        return name if namespace == TEMPLATE else None
-
-    def _template_names(self, pairs: Iterable[tuple[str, str]]) -> list[tuple[str, str]]:
-        named = ((self.template_name(first), self.template_name(second)) for first, second in pairs)
-        return [(first, second) for first, second in named if first and second]
-
-
-Shelf = PageStore

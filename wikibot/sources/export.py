@@ -14,7 +14,7 @@ from wikibot.parsing.reader import Reader
 from wikibot.sources.base import PageStore, Scope
 from wikibot.sources.contents import ContentStore
 from wikibot.sources.export_stream import ExportedPage, ExportStream
-from wikibot.sources.index import Index, IsBots, read_index
+from wikibot.sources.index import Index, read_index
 from wikibot.sources.offline import LoadedPages, OfflineSource
 from wikibot.wikitext.dialect import Dialect
 from wikibot.wikitext.titles import MEDIAWIKI, PROJECT, TEMPLATE
@@ -42,9 +42,7 @@ class Export(OfflineSource):
                 redirect_words.add(word[1])
             if page.namespace == TEMPLATE:
                 self._templates.append(page)
-            elif page.namespace == MEDIAWIKI and page.title == stream.titles.normal(SETTINGS_PAGE):
-                if page.current.text is None and has_text:
-                    raise WikibotError(f"{path} lacks the text of {SETTINGS_PAGE}.")
+            elif page.namespace == MEDIAWIKI or page.title.endswith("/Index"):
                 self.current[page.title] = page.current
         if lacks_text and not has_text:
             raise WikibotError(
@@ -76,22 +74,26 @@ class Export(OfflineSource):
     def every_title(self) -> Iterable[str]:
         return self._latest
 
-    def index(self, title: str, is_bots: IsBots) -> Index:
+    def settings_page(self) -> str | None:
+        settings = self.texts([SETTINGS_PAGE])[SETTINGS_PAGE]
+        if settings.revision and settings.text is None:
+            raise WikibotError(f"{self._stream.path} lacks the text of {SETTINGS_PAGE}.")
+        return settings.text
+
+    def index(self, title: str, is_bots: Callable[[Revision], bool]) -> Index:
         latest = self._latest.get(title)
         if not latest or not is_bots(latest):
             return Index()
         return read_index(self.texts([title])[title].text or "", latest.time)
 
-    def template_redirects(self, names: list[str]) -> dict[str, str]:
-        return dict(self._template_names((page.title, page.redirect or "") for page in self._templates))
-
-    def template_moves(self) -> list[tuple[str, str]]:
+    def template_links(self, names: list[str]) -> tuple[list[tuple[str, str]], list[tuple[str, str]]]:
         moves = []
         for template in self._templates:
             revisions = tuple(sorted(template.revisions, key=lambda revision: revision.moment))
             page = Page(template.id, template.title, TEMPLATE, revisions, frozenset(), lambda _: Content())
             moves += [(new.arrival.moment, old.title, new.title) for old, new in pairwise(stays(page))]
-        return self._template_names((old, new) for _, old, new in sorted(moves))
+        redirects = [(page.title, page.redirect) for page in self._templates if page.redirect]
+        return redirects, [(old, new) for _, old, new in sorted(moves)]
 
     def template_pages(self, names: Collection[str], reader: Reader) -> dict[str, Page]:
         wanted = {self.dialect.titles.join(TEMPLATE, name): name for name in names}

@@ -4,10 +4,8 @@ It lets the bot find a sheet or a plot that no longer uses its template, and an 
 """
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import NamedTuple
-
-from wikibot.model.page import Revision
 
 _PAGE = re.compile(r"^\* (\d{1,12}) \[\[:([^\]|\n]+)\]\]", re.MULTILINE)
 _ALIAS = re.compile(
@@ -33,10 +31,6 @@ class Index(NamedTuple):
     def since(self) -> int:
         """The time from which the index may have missed a change, given that a run takes time."""
         return self.saved - 24 * 3600 if self.saved else 0
-
-
-IsBots = Callable[[Revision], bool]
-"""Tells whether the bot saved a revision of the index."""
 
 
 def index_text(pages: Mapping[int, str], aliases: Mapping[str, str] = {}) -> str:

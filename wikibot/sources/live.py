@@ -1,6 +1,6 @@
 """A live wiki as a source."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from datetime import datetime
 
 from wikibot.config.settings import SETTINGS_PAGE
@@ -8,7 +8,7 @@ from wikibot.errors import WikibotError
 from wikibot.mediawiki import logs, pages
 from wikibot.mediawiki.client import Client
 from wikibot.mediawiki.groups import read_groups
-from wikibot.mediawiki.pages import PageInfo
+from wikibot.mediawiki.pages import PageInfo, TitlePair
 from wikibot.mediawiki.revisions import newest_revisions
 from wikibot.mediawiki.storage import local_file
 from wikibot.model.groups import Account, Groups
@@ -19,7 +19,7 @@ from wikibot.sources.base import PageStore, Scope, Selection, Source
 from wikibot.sources.cache import Cache
 from wikibot.sources.discovery import Discovery
 from wikibot.sources.histories import HistoryLoader
-from wikibot.sources.index import Index, IsBots, read_index
+from wikibot.sources.index import Index, read_index
 from wikibot.sources.links import Links
 from wikibot.wikitext.titles import CATEGORY
 
@@ -67,7 +67,7 @@ class LiveWiki(Source):
             raise WikibotError(f"The wiki could not supply the text of {SETTINGS_PAGE}.")
         return text
 
-    def index(self, title: str, is_bots: IsBots) -> Index:
+    def index(self, title: str, is_bots: Callable[[Revision], bool]) -> Index:
         unproven: Revision | None = None
         for revision in self._index_revisions(title):
             if is_bots(revision) and (text := self._cached_text("index", revision)) is not None:
@@ -77,11 +77,8 @@ class LiveWiki(Source):
         # A visitor may not know which account is the bot. An extra page to look at does no harm.
         return read_index(self._cached_text("index", unproven) or "", None) if unproven else Index()
 
-    def template_redirects(self, names: list[str]) -> dict[str, str]:
-        return dict(self._template_names(pages.template_redirects(self.client, names).items()))
-
-    def template_moves(self) -> list[tuple[str, str]]:
-        return self._template_names(logs.template_moves(self.client))
+    def template_links(self, names: list[str]) -> tuple[list[TitlePair], list[TitlePair]]:
+        return pages.template_links(self.client, names)
 
     def template_pages(self, names: Collection[str], reader: Reader) -> dict[str, Page]:
         found = pages.pages_by_title(self.client, [f"Template:{name}" for name in names])

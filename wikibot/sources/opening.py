@@ -3,20 +3,16 @@
 import os
 import re
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from wikibot.config.options import Options
 from wikibot.errors import WikibotError
 from wikibot.sources.base import Source
 from wikibot.sources.files import Files
 
-if TYPE_CHECKING:
-    from wikibot.sources.live import LiveWiki
-
 
 def open_source(options: Options) -> Source:
     if not options.paths:
-        return open_wiki(options)
+        return _open_wiki(options)
     if missing := [path for path in options.paths if not path.exists()]:
         raise WikibotError(f"There is no file or folder {missing[0]}.")
     if archives := [path for path in options.paths if path.suffix.lower() in (".zip", ".7z")]:
@@ -40,7 +36,7 @@ def _is_export(path: Path) -> bool:
     return False
 
 
-def open_wiki(options: Options) -> "LiveWiki":
+def _open_wiki(options: Options) -> Source:
     # Imported here so that work on files does not wait for the network libraries to load.
     from wikibot.mediawiki.client import Client
     from wikibot.mediawiki.credentials import Credentials

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 from typing import Any
 
-from wikibot.model.content import POWER, Use
+from wikibot.model.content import POWER, TemplateCall
 from wikibot.model.findings import Finding, Place, Spot, all_read
 from wikibot.parsing import checks
 from wikibot.parsing.item_validation import validate_item
@@ -22,7 +22,7 @@ from wikibot.words import nearest, quoted
 @dataclass(frozen=True)
 class Sheet:
     system: System[Any]
-    use: Use
+    use: TemplateCall
     values: dict[str, SheetField]
     build: Build
     """As much as could be read."""
@@ -51,7 +51,7 @@ class Assembler:
         self._translate = partial(vocabulary.ours, system.id)
         self._read = lru_cache(maxsize=50_000)(self._read_field)
 
-    def assemble(self, use: Use) -> Sheet:
+    def assemble(self, use: TemplateCall) -> Sheet:
         values, findings = self.sorter.sort(use)
         # A swallowed field also spoils the value around it; one finding says it best.
         swallowing = {f.field for f in findings if f.code == checks.SWALLOWED_FIELD.code}
