@@ -8,8 +8,9 @@ from typing import Literal
 
 from wikibot.model.content import POWER
 from wikibot.parsing.vocabulary import Vocabulary
-from wikibot.wikitext.markup import Item, Unreadable, whole
-from wikibot.wikitext.scanner import Call, Span, blank_out, named_arguments, scan, value_span
+from wikibot.wikitext.calls import Call, Span, named_arguments, value_span
+from wikibot.wikitext.markup import Item, Unreadable, parse_value
+from wikibot.wikitext.scanner import blank_out, scan
 
 Kind = Literal["heading", "text", "caption", "cell", "extra", "table end", "field"]
 """A field is one of a template. An extra is a cell that belongs to no label."""
@@ -37,7 +38,7 @@ class Fragment:
     def item(self) -> Item | None:
         """What it shows. None when its markup cannot be read."""
         try:
-            item = whole(_PICTURE.sub("", self.raw))
+            item = parse_value(_PICTURE.sub("", self.raw))
             # Dots may be drawn as a picture. Such a rank is unreadable, not blank.
             is_drawn = item.text.endswith(":") and _PICTURE.search(self.raw)
             return replace(item, text=f"{item.text} a picture") if is_drawn else item

@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeVar
 
 from wikibot.adoption.labels import APPROVED, BARE_BP
 from wikibot.adoption.transcript import Note, Unread
-from wikibot.parsing.sheet import EARNED, FORTUNE, SPENT
+from wikibot.parsing.layout import EARNED, FORTUNE, SPENT
 from wikibot.wikitext.dates import DateOrder, read_date
 from wikibot.wikitext.markup import Unreadable, is_nothing
 from wikibot.wikitext.numbers import NUMBER, points

@@ -14,6 +14,7 @@ from wikibot.adoption.outline import Outline
 from wikibot.adoption.splitting import Labelled, labelled, statements
 from wikibot.adoption.transcript import ABOUT, NOT_UNDERSTOOD, Note, Transcript, Unread, Value
 from wikibot.wikitext.markup import Item, Unreadable, is_nothing
+from wikibot.wikitext.quoting import escape
 from wikibot.wikitext.scanner import PastLimit
 from wikibot.wikitext.titles import USER
 from wikibot.words import fold, quoted
@@ -144,7 +145,7 @@ class _Transcriber:
         try:
             if not item.templates:
                 # The markup is off already, so what still looks like markup is a player's own characters.
-                escaped = re.sub(r"[&<\[{']", lambda mark: f"&#{ord(mark[0])};", said.value)
+                escaped = escape(said.value, "&<[{'")
                 parts = list(self._labels.system.split(name, escaped))
         except Unreadable:
             self._add(name, as_value(said.value), fragment, is_read=False)

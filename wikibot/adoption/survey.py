@@ -11,8 +11,8 @@ from wikibot.adoption.prose import transcribe
 from wikibot.adoption.tables import fragments_of
 from wikibot.adoption.transcript import NOT_UNDERSTOOD, Note, Transcript, Unread, Value
 from wikibot.systems.assembly import Sheet
+from wikibot.wikitext.calls import without_comments
 from wikibot.wikitext.markup import is_nothing
-from wikibot.wikitext.scanner import without_comments
 from wikibot.words import listed, quoted
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from wikibot.adoption.fragments import Fragment, line_fragments
 from wikibot.adoption.labels import Labels, as_value
-from wikibot.wikitext.markup import is_nothing, shown
+from wikibot.wikitext.markup import display_text, is_nothing
 from wikibot.words import fold
 
 _OPENING = re.compile(r"[\s:]*\{\|")
@@ -23,7 +23,7 @@ class _Cell(NamedTuple):
 
     @property
     def label(self) -> str:
-        return shown(self.raw).rstrip(": ")
+        return display_text(self.raw).rstrip(": ")
 
     @property
     def has_number(self) -> bool:

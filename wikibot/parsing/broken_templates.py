@@ -69,7 +69,7 @@ class BrokenTemplateFinder:
                 stray = FIELD_START.search(page.live[call.end : call.end + 1_000])
             if stray and not call.enclosing and (name := fold(stray[1])) not in _CELL_ATTRIBUTES:
                 reason = f"its closing braces come before the field {quoted(stray[1])}"
-                if inner := _ONE_OPENING_BRACE.search(call.outline[-2_000:]):
+                if inner := _ONE_OPENING_BRACE.search(call.masked[-2_000:]):
                     position = call.end - 2 - len(inner.string) + inner.start()
                     field, fix = (
                         field_at(page, call.start + 2, position),
@@ -82,7 +82,7 @@ class BrokenTemplateFinder:
 
     def _misnamed(self, page: ScannedPage) -> Iterator[Damage]:
         for call in page.found.calls:
-            if meant := self._meant(call.name[:300], "|" in call.outline):
+            if meant := self._meant(call.name[:300], "|" in call.masked):
                 reason = f"its name must be exactly {quoted(meant)}, followed by a pipe"
                 fix = f"Start it with {quoted('{{' + meant + ' |')}."
                 yield Damage(self._roles[meant], page.line(call.start), None, reason, fix)

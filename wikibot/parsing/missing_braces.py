@@ -32,7 +32,7 @@ def locate(page: ScannedPage, start: int, next_record: re.Pattern[str]) -> tuple
         where = "the } that stands on a line of its own" if line == quoted("}") else line
         return position, f"Add a second }} to {where}."
     for call in inner:
-        if _FIELD_ON_NEW_LINE.search(call.outline) and "|" not in page.live[call.end : end]:
+        if _FIELD_ON_NEW_LINE.search(call.masked) and "|" not in page.live[call.end : end]:
             return call.start, f"Add }}}} at the end of the template {quoted('{{' + call.name)}."
     if (hidden := page.without_calls(start, end).find("}}")) >= 0:
         return start + hidden, "Put the closing }} on a line of its own."

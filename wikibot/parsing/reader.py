@@ -82,7 +82,7 @@ class Reader:
             for call in page.found.calls
             if (template := self._template_name(call.name[:300])) in roles
         ]
-        if sum(call.outline.count("|") for call, _ in known) > limits.PAGE_FIELDS:
+        if sum(call.masked.count("|") for call, _ in known) > limits.PAGE_FIELDS:
             raise PastLimit(f"its sheets, entries and plots have more than {limits.PAGE_FIELDS:,} fields")
         conditionals = {call.start for call in page.found.calls if call.name.startswith("#")}
         sheets = {call.start for call, template in known if is_sheet(roles[template])}
@@ -101,7 +101,7 @@ class Reader:
 
 
 def _fields(text: str, call: Call, line: int) -> tuple[Field, ...]:
-    title, *parts = call.outline.split("|")
+    title, *parts = call.masked.split("|")
     if len(parts) > limits.SHEET_FIELDS:
         raise PastLimit(f"a template has more than {limits.SHEET_FIELDS} fields")
     end, unnamed, fields = call.start + 2 + len(title), 0, []

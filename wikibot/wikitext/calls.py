@@ -30,14 +30,14 @@ class Call:
     start: int
     end: int
     name: str
-    outline: str
+    masked: str
     """The text between the braces, with NULs in place of nested markup, so each pipe starts an argument."""
     enclosing: tuple[int, ...]
     """Where each pair of braces around this call opens."""
 
     @property
     def arguments(self) -> list[Argument]:
-        name, *parts = self.outline.split("|")
+        name, *parts = self.masked.split("|")
         arguments, end = [], self.start + 2 + len(name)
         for part in parts:
             start, end = end + 1, end + 1 + len(part)

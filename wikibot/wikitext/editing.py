@@ -129,7 +129,7 @@ def _append(text: str, call: Call, model: Argument | None, name: str, value: str
     if _is_aligned(text, call):
         padding = " " * max(1, len(label.lstrip(_SPACE)) - len(name))
     field = f"{after_pipe}{name}{padding}={_spaces(text[model.equals + 1 :])}{value}"
-    if call.outline.rstrip(_SPACE).endswith("|"):
+    if call.masked.rstrip(_SPACE).endswith("|"):
         return f"{text[:end]}{field}{before_pipe}|{text[end:]}"
     return f"{text[:end]}{before_pipe}|{field}{text[end:]}"
 

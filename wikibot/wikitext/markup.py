@@ -208,7 +208,7 @@ def _flattened(raw: str) -> tuple[str, list[Template]]:
 
 def _template(raw: str, call: Call) -> Template:
     arguments = arguments_of(raw, call)
-    if len(arguments) == call.outline.count("|"):
+    if len(arguments) == call.masked.count("|"):
         return Template(call.name, arguments)
     uses = Counter(name for name, _ in named_arguments(raw, call))
     return Template(call.name, arguments, tuple(name for name in uses if uses[name] > 1))

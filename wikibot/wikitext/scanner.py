@@ -56,17 +56,17 @@ class _Opener:
     mark: str
     start: int
     count: int
-    outline: list[str] = field(default_factory=list)
-    outlined: int = 0
-    """How many characters the outline has."""
+    masked: list[str] = field(default_factory=list)
+    length: int = 0
+    """How many characters `masked` has."""
     wants_equals: bool = False
     """The current argument has no equals sign yet, so one that starts a line is not a heading."""
 
     def add(self, own: str, position: int) -> None:
-        """Add text from `position` to the outline, and mask the nested markup that came before it."""
+        """Add text from `position` to `masked`, and mask the nested markup that came before it."""
         offset = position - self.start - self.count
-        self.outline.append(_MASK * (offset - self.outlined) + own)
-        self.outlined = offset + len(own)
+        self.masked.append(_MASK * (offset - self.length) + own)
+        self.length = offset + len(own)
         _, pipe, last = own.rpartition("|")
         self.wants_equals = (self.wants_equals or bool(pipe)) and "=" not in last
 
@@ -148,13 +148,13 @@ class _Scanner:
         elif left and self.stack and self.text.startswith("-{", opener.start - 1):
             self.stack.append(_Opener("-", opener.start - 1, 2))
         if opener.mark == "{" and width == 2:
-            self._record(opener.start + left, start + 2, "".join(opener.outline))
+            self._record(opener.start + left, start + 2, "".join(opener.masked))
         return start + width
 
-    def _record(self, start: int, end: int, outline: str) -> None:
-        name = self.text[start + 2 : start + 2 + len(outline.partition("|")[0])]
+    def _record(self, start: int, end: int, masked: str) -> None:
+        name = self.text[start + 2 : start + 2 + len(masked.partition("|")[0])]
         enclosing = tuple([outer.start + outer.count - 2 for outer in self.stack if outer.mark == "{"])
-        self.found.calls.append(Call(start, end, without_comments(name).strip(), outline, enclosing))
+        self.found.calls.append(Call(start, end, without_comments(name).strip(), masked, enclosing))
         if len(self.found.calls) > limits.TEMPLATE_CALLS:
             raise PastLimit(f"it has more than {limits.TEMPLATE_CALLS:,} templates")
 
