@@ -1,7 +1,6 @@
 """Replies that a healthy wiki does not give. `responses` stands between the bot and a real wiki."""
 
 import json
-from datetime import UTC, datetime, timedelta
 from urllib.parse import parse_qsl
 
 import pytest
@@ -10,7 +9,7 @@ import urllib3
 
 from tests.support.hurried import InProcess
 from tests.support.mediawiki import BOT_PASSWORD
-from tests.support.sheets import add_sheets
+from tests.support.sheets import add_sheets, counts, outcomes, sheet
 from wikibot.mediawiki.client import Client
 from wikibot.mediawiki.credentials import Credentials
 
@@ -55,7 +54,7 @@ def test_a_page_whose_text_the_wiki_cannot_give_is_never_taken_for_empty(wiki, c
     wiki["Admin"].save("MediaWiki:Wikibot.json", '{"throttle": 0}')
 
     damage = {"MediaWiki:Wikibot.json": lose_text}
-    bot("audit").assert_could_not_run("could not give the text of MediaWiki:Wikibot.json")
+    bot("audit").assert_could_not_run("the text of MediaWiki:Wikibot.json")
 
     for fault in (lose_text, lambda page: page.pop("revisions")):
         damage = {"User:SheetBot/Stop": fault}
@@ -69,15 +68,27 @@ def test_a_page_whose_text_the_wiki_cannot_give_is_never_taken_for_empty(wiki, c
         "Talk:Maren": None,
         "Talk:Osk": "the wiki could not give the text of Talk:Osk",
     }
+
+    bot.configure("notify = true")
+    wiki["Staffer"].save("Project:Sheet audit", "Our own list.")
+    damage["TestWiki:Sheet audit"] = lose_text
+    edits = bot.apply("run", status=1)
+    assert {edit["title"] for edit in edits if edit["status"] == "failed"} == damage.keys()
+    assert outcomes(edits, "notice") == {"User talk:Alice": "saved"}
     damage = {}
     assert wiki.text("Talk:Osk") == "A long discussion."
+    assert wiki.text("Project:Sheet audit") == "Our own list."
 
 
-def test_the_wikis_time_is_used_and_its_warnings_are_shown_once(wiki, mocked, caplog):
-    slow = datetime.now(UTC).replace(microsecond=0) - timedelta(days=20)
-    alter_replies(mocked, wiki, lambda reply, asked: reply.update(curtimestamp=slow.isoformat()))
-    client = Client(wiki.api, Credentials("SheetBot@wikibot", BOT_PASSWORD))
-    assert timedelta(0) <= client.now() - slow < timedelta(minutes=1)
+def test_awards_go_by_the_wikis_clock_and_its_warnings_are_shown_once(wiki, clock, mocked, tmp_path, caplog):
+    wiki.load({"Osk": [("2024-01-24", "Staffer", sheet(entries="{{BP entry|approved}}"))]})
+    alter_replies(mocked, wiki, lambda reply, asked: reply.update(curtimestamp="2024-01-30T12:00:00Z"))
+    InProcess(tmp_path, wiki.api).apply("award")
+    assert counts(wiki.text("Osk"))[0] == 10
+    assert "2024-01-31" in wiki.text("Osk")
+    assert "run 20240130-" in wiki.edits_by()[0]["comment"]
+
+    client = Client(wiki.api, Credentials())
     assert caplog.messages == []
 
     for _ in range(2):

@@ -8,6 +8,7 @@ from wikibot.auditing.statement import Report
 from wikibot.edits.block import Block
 from wikibot.edits.notes import refuse_redirect
 from wikibot.edits.workspace import Workspace
+from wikibot.mediawiki.client import text_if_available
 from wikibot.mediawiki.edits import Change, Edit
 from wikibot.model.page import Text
 from wikibot.model.summaries import Job
@@ -49,7 +50,11 @@ def dashboard_edits(workspace: Workspace, report: Report) -> list[Edit]:
     game, room = workspace.game, _room(workspace.source)
     title = game.titles.normal(game.settings.dashboard)
     pages, saved = _read(workspace.source, title)
-    if not report.sheets and not report.findings and not DASHBOARD.attributes(pages[title].text):
+    if (
+        not report.sheets
+        and not report.findings
+        and not DASHBOARD.attributes(text_if_available(pages[title]))
+    ):
         return []
     rows = rows_of(report, game.systems)
     parts = {
@@ -104,9 +109,9 @@ def _read(source: Source, title: str) -> tuple[dict[str, Text], dict[Section, Ma
         places = {subpage_title(title, section, n): (section, n) for section in SECTIONS for n in numbers}
         pages |= source.texts([*places] if pages else [title, *places])
         for name, (section, number) in places.items():
-            if marker := DASHBOARD.attributes(pages[name].text):
+            if marker := DASHBOARD.attributes(text_if_available(pages[name])):
                 saved[section][number] = marker
-        stated = (DASHBOARD.attributes(pages[title].text) or {}).get("subpages", "")[:3]
+        stated = (DASHBOARD.attributes(text_if_available(pages[title])) or {}).get("subpages", "")[:3]
         found = max(number for markers in saved.values() for number in (0, *markers))
         numbers = range(numbers.stop, 2 * max(found, int(stated) if stated.isdecimal() else 0) + 1)
     return pages, saved

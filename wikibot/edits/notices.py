@@ -15,7 +15,7 @@ from wikibot.auditing.statement import Report, Statement
 from wikibot.edits.block import added
 from wikibot.edits.notes import ALERT, NOTE, refuse_redirect
 from wikibot.edits.workspace import Workspace
-from wikibot.mediawiki.client import Client
+from wikibot.mediawiki.client import Client, text_if_available
 from wikibot.mediawiki.edits import Change, Edit
 from wikibot.mediawiki.groups import user_ids
 from wikibot.mediawiki.logs import contributions, deletions
@@ -78,7 +78,7 @@ def _events(workspace: Workspace, sheets: list[Statement]) -> Iterator[_Event]:
     for sheet in sheets:
         if payment := sheet.counts.payment:
             yield _Event(f"award-{payment.revision}", "award", str(payment.day), sheet)
-        note = NOTE.attributes(notes[talk[sheet.title]].text) if sheet.title in talk else None
+        note = NOTE.attributes(text_if_available(notes[talk[sheet.title]])) if sheet.title in talk else None
         if note and (alert := ALERT.fullmatch(note.get("alert", ""))):
             yield _Event(f"error-{alert[2]}", "error", alert[1], sheet)
 

@@ -51,6 +51,11 @@ class _UnavailableText(Text):
         raise TextUnavailable(f"the wiki could not give the text of {self.title}")
 
 
+def text_if_available(page: Text) -> str | None:
+    """For a caller that only looks for a marker on the page, and does not write to it."""
+    return None if isinstance(page, _UnavailableText) else page.text
+
+
 class Client:
     """A session with one wiki. It logs in when it must, retries failed reads, and follows continuations."""
 

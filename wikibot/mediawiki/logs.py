@@ -8,7 +8,6 @@ from wikibot.mediawiki.client import Client
 from wikibot.mediawiki.transport import Json
 from wikibot.model.page import seconds
 from wikibot.model.summaries import job_of
-from wikibot.wikitext.titles import TEMPLATE
 
 _LOG = {"list": "logevents", "leprop": "ids|title|type|details", "lelimit": "max"}
 _JOINING_LOGS = ({"leaction": "delete/restore"}, {"letype": "merge"}, {"letype": "import"})
@@ -123,12 +122,6 @@ def joined_pages(client: Client) -> set[object]:
 def pages_moved_from(client: Client, title: str) -> list[int]:
     """The ids of the pages that were moved away from this title, the latest move first."""
     return [move["logpage"] for move in client.listing("logevents", **_LOG, letype="move", letitle=title)]
-
-
-def template_moves(client: Client) -> list[tuple[str, str]]:
-    """The old and the new title of every move of a template, oldest first."""
-    moves = client.listing("logevents", **_LOG, letype="move", lenamespace=TEMPLATE, ledir="newer")
-    return [(move["title"], new) for move in moves if (new := (move.get("params") or {}).get("target_title"))]
 
 
 def _edit_of(change: Json) -> RecentEdit:
