@@ -141,6 +141,24 @@ def test_on_a_wiki_with_small_pages_it_splits_and_joins_again(wiki, bot):
     assert wiki.text(f"Project:{errors[0]}").endswith("I will talk to them.")
 
 
+def test_subpages_that_a_player_makes_cost_no_further_requests(wiki, proxy, hurried):
+    def requests_of_a_quiet_run():
+        hurried.apply("run")
+        hurried.apply("run")
+        proxy.seen.clear()
+        assert hurried.apply("run") == []
+        return len(proxy.seen)
+
+    wiki["Alice"].save("Wren", sheet())
+    usual = requests_of_a_quiet_run()
+    forged = "<!-- wikibot dashboard format=1 start=a lines= -->\nMine."
+    wiki.load({f"{DASHBOARD}/Drafts {2**n}": [("2024-01-01", "Bob", forged)] for n in range(20)})
+    wiki["Bob"].replace(DASHBOARD, "subpages=0", "subpages=999")
+
+    assert requests_of_a_quiet_run() == usual
+    assert wiki.text(f"{DASHBOARD}/Drafts 8").endswith("Mine.")
+
+
 def test_an_export_gets_a_preview_and_a_selection_does_not(tmp_path):
     command = InProcess(tmp_path)
 

@@ -1,5 +1,6 @@
 """Saves the dashboard and its subpages."""
 
+import re
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from urllib.parse import quote, unquote
@@ -19,6 +20,7 @@ from wikibot.sources.base import Source
 from wikibot.words import counted
 
 DASHBOARD = Block("dashboard")
+_SUBPAGE_NAME = re.compile(r"/([^/]+) ([1-9][0-9]{0,3})$")
 _MOST_BYTES = 300_000
 _OF_THE_WIKIS_LIMIT = 0.7
 """The rest is for headings, and for what people add."""
@@ -101,19 +103,18 @@ def _starts(saved: Markers) -> dict[int, str]:
 
 
 def _read(source: Source, title: str) -> tuple[dict[str, Text], dict[Section, Markers]]:
-    """The main page and every subpage. A run that was cut short may have made more than the marker says."""
-    pages: dict[str, Text] = {}
+    """The main page and every subpage that exists, with what each subpage's marker holds."""
+    sections = {section.id: section for section in SECTIONS}
+    places = {
+        subpage_title(title, sections[name[1]], int(name[2])): (sections[name[1]], int(name[2]))
+        for name in map(_SUBPAGE_NAME.search, source.subpages(title))
+        if name and name[1] in sections
+    }
+    pages = source.texts([title, *places])
     saved: dict[Section, Markers] = {section: {} for section in SECTIONS}
-    numbers = range(1, 2)
-    while numbers:
-        places = {subpage_title(title, section, n): (section, n) for section in SECTIONS for n in numbers}
-        pages |= source.texts([*places] if pages else [title, *places])
-        for name, (section, number) in places.items():
-            if marker := DASHBOARD.attributes(text_if_available(pages[name])):
-                saved[section][number] = marker
-        stated = (DASHBOARD.attributes(text_if_available(pages[title])) or {}).get("subpages", "")[:3]
-        found = max(number for markers in saved.values() for number in (0, *markers))
-        numbers = range(numbers.stop, 2 * max(found, int(stated) if stated.isdecimal() else 0) + 1)
+    for name, (section, number) in places.items():
+        if marker := DASHBOARD.attributes(pages[name].text):
+            saved[section][number] = marker
     return pages, saved
 
 
