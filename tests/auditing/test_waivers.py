@@ -30,7 +30,7 @@ CASES = [
         "a waiver in the future",
         [raised, staff.append(WAIVER.replace("|", "|date=2099-01-01|type=", 1))],
         10,
-        TOO_HIGH,
+        ["future-entry", *TOO_HIGH],
     ),
     Case(
         "a code that no check has",

@@ -1,5 +1,7 @@
 """An entry counts by who saved it."""
 
+from datetime import UTC, datetime, timedelta
+
 import pytest
 
 from tests.support.cases import START, Case, alice, bob, bot, play_on_paper, play_on_wiki, staff
@@ -11,6 +13,8 @@ SANDBOX = "User:Bob/Osk"
 CLAIM, ALTERED = ["pending-claim"], ["entry-altered"]
 granted, docked = staff.append(GRANT), staff.append(DOCK)
 confirm = staff.replace("|2}}", f"|2{SIGNED}}}}}")
+unclear = staff.append(entry("grant|1/4/2024|-3"))
+WAIVER = entry("waiver|code=entry-altered")
 
 ON_A_WIKI = [
     Case("staff add an entry", [granted], 12),
@@ -122,7 +126,27 @@ ON_PAPER = [
         ["unreadable-entry"],
         pasted=12,
     ),
-    Case("a player removes it", [staff.append(entry("grant|March|2")), alice.revert(1)], 10, ALTERED, 10),
+    Case("a player removes it", [unclear, alice.revert(1)], None, [*ALTERED, "unreadable-entry"]),
+    Case("staff write it again", [unclear, alice.revert(1), docked], 7),
+    Case(
+        "staff write another",
+        [unclear, alice.revert(1), granted],
+        None,
+        [*ALTERED, "unreadable-entry"],
+    ),
+    Case("staff accept its removal", [unclear, alice.revert(1), staff.append(WAIVER)], 10),
+    Case(
+        "an earlier waiver accepts nothing",
+        [staff.append(WAIVER), unclear, alice.revert(2)],
+        None,
+        [*ALTERED, "unreadable-entry"],
+    ),
+    Case("an entry far ahead", [staff.append(entry("grant|2124-03-01|2"))], 10, ["future-entry"], pasted=10),
+    Case(
+        "an entry months ahead",
+        [staff.append(entry(f"paused|{datetime.now(UTC).date() + timedelta(300)}"))],
+        10,
+    ),
     Case(
         "a revision that is refused is a gap",
         [alice.append(BIG + "{{a|" * 9_000), staff.save(f"{START}\n{BIG}")],

@@ -33,19 +33,49 @@ def played(seed):
     return editor
 
 
+def may_leave_the_audit(found, wiki):
+    """A player may clear their own sandbox of a draft, or move away a draft that staff never edited."""
+    [(title, history)] = [page for page in wiki.pages.items() if page[1][0].id == found.page_id]
+    has_entries = found.status != "draft" or any(line.source in ("grant", "opening") for line in found.ledger)
+    is_moved_away = title.startswith(("Help:", "Template:")) and all(r.user in PLAYERS for r in history)
+    return not has_entries and (found.title == "User:Bob/Osk" or is_moved_away)
+
+
+def assert_same_earnings(before, wiki, folder):
+    after = statements(wiki, folder)[1]
+    for page_id in before.keys() - after.keys():
+        assert may_leave_the_audit(before.pop(page_id), wiki)
+    assert all(isinstance(found.earned, int) for found in before.values())
+    assert {page: after[page].earned for page in before} == {page: before[page].earned for page in before}
+
+
 @pytest.mark.parametrize("seed", range(40))
 def test_no_edits_by_players_change_what_a_character_has_earned(seed, tmp_path):
     editor = played(seed)
     _, before = statements(editor.wiki, tmp_path)
-    # A player may withdraw a draft. Totals are unknown only where staff confirmed an unreadable record.
-    approved = {page for page, found in before.items() if found.status != "draft"}
-    earned = {page: found.earned for page, found in before.items() if found.earned is not None}
     for _ in range(3):
         for _ in range(editor.random.randint(1, 12)):
             editor.edit(editor.pick(PLAYERS))
-        _, after = statements(editor.wiki, tmp_path)
-        earned = {page: points for page, points in earned.items() if page in after or page in approved}
-        assert {page: after[page].earned for page in earned if page in after} == earned
+        assert_same_earnings(before, editor.wiki, tmp_path)
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_nor_does_staffs_housekeeping_after_them(seed, tmp_path):
+    editor = Editor(Random(seed), moves=False)
+    for _ in range(editor.random.randint(5, 25)):
+        editor.edit(editor.pick(ANYONE))
+    _, before = statements(editor.wiki, tmp_path)
+    since = editor.wiki.now
+    for _ in range(8):
+        editor.edit(editor.pick(PLAYERS))
+        editor.trap()
+        editor.tidy(since)
+        editor.tidy(since)
+    assert_same_earnings(before, editor.wiki, tmp_path)
+    for title in CHARACTERS:
+        if not any("#REDIRECT" in r.text or not r.text for r in editor.wiki.pages[title]):
+            editor.rename(title)
+    assert_same_earnings(before, editor.wiki, tmp_path)
 
 
 @pytest.mark.parametrize("seed", range(40, 60))
@@ -54,7 +84,7 @@ def test_a_ledger_sums_to_earned_on_any_day_and_alone_or_with_the_rest(seed, tmp
     day = date(2023, 12, 1) + timedelta(days=editor.random.randint(0, 900))
     _, everyone = statements(editor.wiki, tmp_path, day)
     for found in everyone.values():
-        assert sum(line.points for line in found.ledger) == (found.earned or 0)
+        assert sum(line.points for line in found.ledger) == found.earned
         assert [line.date for line in found.ledger] == sorted(line.date for line in found.ledger)
         assert all(line.date <= day for line in found.ledger)
         assert {line.vouched_by for line in found.ledger if line.source != "creation"} <= {"Staffer"}

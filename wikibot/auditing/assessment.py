@@ -51,7 +51,7 @@ class Assessment:
         slots = self.character.history.at(self.revision.moment)
         return [
             *self.character.reading_findings(self.revision),
-            *entry_findings(slots),
+            *entry_findings(slots, self.day),
             *self._share.findings,
             *self._change_of_system(),
         ]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from datetime import date
+from datetime import date, timedelta
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -38,7 +38,14 @@ ENTRY_ALTERED = define(
     settles this and never counts it twice. To accept a change, staff set the entry's confirmed field; to
     accept a removal, they put the entry back, save, and then comment it out.""",
 )
+FUTURE_ENTRY = define(
+    "future-entry",
+    "review",
+    """A staff entry is dated more than a year after it was saved, which is usually a mistyped year. It does
+    nothing until that day. Staff correct the date, or set the entry's confirmed field if they meant it.""",
+)
 
+_FAR_AHEAD = timedelta(days=366)
 CONFIRMATION = "|confirmed=~~~~"
 Slots = tuple[Slot[Entry], ...]
 _read_entry = lru_cache(maxsize=20_000)(read_entry)
@@ -57,9 +64,26 @@ def entry_history(page: Page, staff: Staff, vocabulary: Vocabulary) -> History[S
         entries = [_read_entry(use, vocabulary) for use in content.uses if use.role == ENTRY]
         if entries == [slot.shown for slot in slots if slot.shown]:
             return slots
+        if act.change and not act.doubt:
+            act.change.mended |= _unreadable_versions(slots, entries, act.change.before)
         return advance(slots, entries, act, lambda entry: (entry.confirmed, entry.note))
 
-    return replay(page, staff, (), step)
+    return replay(page, staff, (), step, lambda slots: slots)
+
+
+def _unreadable_versions(slots: Slots, entries: list[Entry], before: Content) -> dict[str, Revision]:
+    """Return the text of each entry that someone else left unreadable, and that this edit changes."""
+    kept = {entry.key for entry in entries}
+    authors = {
+        slot.shown.line: slot.touched.revision
+        for slot in slots
+        if slot.shown and slot.shown.fault and slot.shown.key not in kept and not slot.shows_staffs
+    }
+    return {
+        "|".join(field.raw for field in use.fields): authors[use.line]
+        for use in before.uses
+        if use.role == ENTRY and use.line in authors
+    }
 
 
 def vouched(slots: Slots, undated: date | None = None) -> list[Vouched]:
@@ -103,15 +127,44 @@ def describe(entry: Entry) -> str:
     return f"{what} dated {entry.date}" if entry.date else what
 
 
-def entry_findings(slots: Slots) -> Iterator[Finding]:
+def entry_findings(slots: Slots, today: date) -> Iterator[Finding]:
     for slot in slots:
         staffs, shown = slot.vouched, slot.shown
+        if staffs and slot.voucher and _is_far_ahead(staffs, slot.voucher, today):
+            yield _about(slot, _far_ahead(staffs, shown))
+        if staffs and staffs.fault and not shown and not _is_removal_accepted(slot, slots):
+            yield _about(slot, _unreadable_and_removed(staffs.fault))
         if staffs and staffs.fault and shown:
             yield _about(slot, _unreadable(shown.fault or staffs.fault, is_mended=not shown.fault))
         elif staffs and slot.is_tampered:
             yield _about(slot, _altered(staffs, shown, slot.touched))
         elif shown and not staffs:
             yield _about(slot, _claim(shown, slot.touched))
+
+
+def _is_far_ahead(entry: Entry, voucher: Revision, today: date) -> bool:
+    """Whether the year looks mistyped. A plain file's revision has no date, so today's stands in."""
+    if not entry.date or entry.date <= today or entry.confirmed:
+        return False
+    return entry.date > (voucher.day if voucher.id else today) + _FAR_AHEAD
+
+
+def _is_removal_accepted(removed: Slot[Entry], slots: Slots) -> bool:
+    since = removed.touched.revision.moment
+    return any(e.entry.code == ENTRY_ALTERED.code and e.voucher.moment > since for e in vouched(slots))
+
+
+def _far_ahead(staffs: Entry, shown: Entry | None) -> Finding:
+    message = f"Staff's entry, {describe(staffs)}, lies more than a year ahead, and does nothing until then."
+    fix = "Ask staff to correct the date, or to confirm that it is meant."
+    at = Spot("date", shown.line if shown else None)
+    return FUTURE_ENTRY(message, fix, at, paste=CONFIRMATION if shown else None)
+
+
+def _unreadable_and_removed(fault: Fault) -> Finding:
+    message = f"A staff entry that someone else removed cannot be read: {fault.message}."
+    fix = "Ask staff to write it again correctly, or to accept its removal with a waiver of entry-altered."
+    return UNREADABLE_ENTRY(message, fix)
 
 
 def _about(slot: Slot[Entry], finding: Finding) -> Finding:

@@ -2,11 +2,12 @@
 
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
-from wikibot.history.record_tracking import Act
+from wikibot.history.provenance import Provenance
+from wikibot.history.record_tracking import Act, Slot, can_revert
 from wikibot.history.staff import Staff
 from wikibot.model.content import Content
 from wikibot.model.page import Page, Revision
@@ -35,20 +36,27 @@ class History(Generic[S]):
         return self.standings[count - 1] if count else self.before
 
 
-def replay(page: Page, staff: Staff, start: S, advance: Callable[[S, Content, Act], S]) -> History[S]:
+def replay(
+    page: Page,
+    staff: Staff,
+    start: S,
+    advance: Callable[[S, Content, Act], S],
+    slots_of: Callable[[S], Collection[Slot[Any]]] = lambda _: (),
+) -> History[S]:
     standings: list[S] = []
     by_text: dict[str | None, S] = {}
-    standing, previous = start, Content()
+    standing, previous, provenance = start, Content(), Provenance()
     for index, revision in enumerate(page.revisions):
         content = page.content(revision)
+        doubt = _doubt(page, index, previous, content, staff)
+        is_revert = revision.digest in by_text and _can_revert(revision, staff)
+        act = Act(revision, doubt, provenance.follow(revision, not doubt, is_revert, previous, content))
         if content.refusal:
             pass
-        elif revision.digest in by_text and _can_revert(revision, staff):
+        elif is_revert and can_revert(slots_of(standing), slots_of(by_text[revision.digest])):
             standing = by_text[revision.digest]
         else:
-            standing = advance(
-                standing, content, Act(revision, _doubt(page, index, previous, content, staff))
-            )
+            standing = advance(standing, content, act)
         standings.append(standing)
         by_text[revision.digest], previous = standing, content
     return History(page, start, standings)

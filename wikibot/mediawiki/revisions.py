@@ -9,7 +9,7 @@ from wikibot.mediawiki.logs import joined_pages
 from wikibot.mediawiki.pages import PageInfo
 from wikibot.mediawiki.transport import Json
 from wikibot.model.page import Revision, seconds
-from wikibot.model.summaries import job_of, link_of
+from wikibot.model.summaries import is_undo, job_of, link_of
 
 REVISION_FIELDS = "ids|timestamp|user|sha1|comment"
 _FEW_PAGES = 2
@@ -51,6 +51,7 @@ def revision_of(data: Json) -> Revision:
         None if data.get("sha1hidden") else data.get("sha1") or None,
         job_of(summary),
         link_of(summary),
+        is_undo=is_undo(summary),
     )
 
 

@@ -28,6 +28,8 @@ class Revision(NamedTuple):
     """The first page that the edit summary links to. For a move, that is the old title."""
     model: str | None = None
     """The content model, unless it is wikitext."""
+    is_undo: bool = False
+    """Whether the edit summary is the one that the wiki writes for an undo or a rollback."""
 
     @property
     def day(self) -> date:

@@ -32,3 +32,8 @@ def run_of(summary: str) -> str | None:
 
 def link_of(summary: str) -> str | None:
     return match[1] if (match := re.search(r"\[\[([^\[\]|]+)\]\]", summary)) else None
+
+
+def is_undo(summary: str) -> bool:
+    """In every language, the wiki's summary for an undo has a link like [[Special:Contributions/Bob|Bob]]."""
+    return bool(re.search(r"\[\[[^\[\]|/:]++:[^\[\]|/]++/([^\[\]|]++)\|\1\]\]", summary))

@@ -12,10 +12,11 @@ from wikibot.wikitext.scanned import ScannedPage
 
 _STRIKE_TAG = re.compile(r"<(?:s|del|strike)(?=[\s>])", re.IGNORECASE)
 _TAG_START = re.compile(r"<!--|<\w+")
+_BRACES = re.compile(r"\}+")
 _TYPES = "approved|grant|opening|paused|retired|resumed|waiver"
 _TELLING_FIELD = rf"type\s*+=\s*+(?:{_TYPES})|(?:bp|characters)\s*+=|(?:grant|opening)\s*+\|"
 # Up to the closing braces, passing over a template that stands inside a line.
-_REST = r"(?:[^{}]++|(?<!\n)\{\{[^{}]*+\}\}|\{(?!\{)|\}(?!\}))*+"
+_REST = r"(?:[^{}]++|(?<!\n)\{\{[^{}]*+\}\}|\{(?!\{)|\}(?!\}))*+(?:\}\})?"
 
 
 class RemnantFinder:
@@ -33,9 +34,10 @@ class RemnantFinder:
 
     def find(self, page: ScannedPage, records: Sequence[Call]) -> Iterator[str]:
         """Yield each record that is broken, commented out or struck, and each such part of a readable one."""
-        for remnant in self._remnant.findall("}}".join(_around(page.text, records))):
-            brace = remnant.find("}", remnant.rfind("|") + 1)
-            yield (remnant if brace < 0 else remnant[:brace]).rstrip()
+        for remnant in self._remnant.findall("\n{{".join(_around(page.text, records))):
+            # One brace after the last field ends it, so that it does not change with the text that follows.
+            end = _BRACES.search(remnant, remnant.rfind("|") + 1)
+            yield remnant[: end.end()] if end else remnant.rstrip()
         for call in records:
             if "<" in (text := page.text[call.start : call.end]):
                 yield from (part[0] for pattern in (COMMENT, STRUCK) for part in pattern.finditer(text))

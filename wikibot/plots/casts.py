@@ -40,7 +40,11 @@ def cast_history(page: Page, staff: Staff, vocabulary: Vocabulary) -> History[Ca
         slots = advance([cast.plot for cast in casts], plots, act, _detail)
         return tuple(_advance(before.get(plot.id), plot, act, carried, respelt, is_broken) for plot in slots)
 
-    return replay(page, staff, (), step)
+    return replay(page, staff, (), step, _records_in)
+
+
+def _records_in(casts: Casts) -> list[Slot[Plot] | Slot[CastName]]:
+    return [*(cast.plot for cast in casts), *(name for cast in casts for name in cast.names)]
 
 
 def _detail(plot: Plot) -> Hashable:
@@ -59,6 +63,9 @@ def _advance(
     is_unread = bool(shown.fault and shown.fault.field != "date") if shown else is_broken
     if old and old.plot is plot and not is_unread and not old.may_hide_names:
         return old
+    if plot.touched.revision == act.revision:
+        # If the edit only put back or mended someone else's plot, that goes for its names too.
+        act = plot.touched
     is_confirmed = bool(old and shown and not act.doubt and is_confirmation(old.plot.shown, shown))
     old = old or Cast(plot)
     may_hide_names = is_unread and (old.may_hide_names or bool(act.doubt))
@@ -69,7 +76,7 @@ def _advance(
     vouchers = {name.id: name.voucher for name in old.names if name.voucher}
     mending = Act(act.revision, _FROM_MENDING) if old.may_hide_names else None
     names = []
-    for name in advance(old.names, shown.cast if shown else (), act):
+    for name in advance(old.names, shown.cast if shown else (), act, scope=plot.id):
         if name.id in vouchers:
             if name.shown or not is_confirmed:
                 names.append(replace(name, voucher=vouchers[name.id]))

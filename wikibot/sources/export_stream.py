@@ -14,7 +14,7 @@ from xopen import xopen
 from wikibot import limits
 from wikibot.errors import WikibotError
 from wikibot.model.page import Revision, Text, digest_of, seconds
-from wikibot.model.summaries import job_of, link_of
+from wikibot.model.summaries import is_undo, job_of, link_of
 from wikibot.sources.links import Links
 from wikibot.wikitext.titles import STANDARD_NAMESPACES, Titles
 
@@ -177,5 +177,6 @@ def _revision(element: Element, number: int) -> tuple[Revision, str | None]:
         job=job_of(summary),
         link=link_of(summary),
         model=None if model == "wikitext" else model or None,
+        is_undo=is_undo(summary),
     )
     return revision, text

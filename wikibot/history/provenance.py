@@ -1,0 +1,149 @@
+"""Tells whether an edit wrote a record, or only brought someone else's text to light.
+
+A record can become readable without being typed, in two ways. Its text was on the page as a *remnant*
+(broken, commented out or struck), and the edit mended it. Or it was on the page before, and the edit
+put it back. Likewise, a record can vanish because the edit closed a comment that someone else had opened.
+"""
+
+import html
+import re
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from wikibot import limits
+from wikibot.model.content import Content
+from wikibot.model.page import Revision
+from wikibot.parsing.records import ENTRY_TYPES, CastName, Entry, Plot
+from wikibot.words import fold
+
+MENDED = "but in an edit that only mended or uncovered what someone else had written"
+PUT_BACK = "but in an edit that put back what someone else had written"
+UNDONE = "but in an edit that undid someone else's"
+COVERED = "but in an edit that closed a comment or tag which someone else had opened"
+
+_INVISIBLE = re.compile(r"<!--[^<]*?-->|<[^<>]*+>|''+")
+_DATE = re.compile(r"\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}")
+
+
+class Doubt(NamedTuple):
+    """Why a record that appeared in a staff edit is not staff's."""
+
+    reason: str
+    cause: Revision
+    """The edit that broke the record or removed it."""
+
+
+class _Removal(NamedTuple):
+    change: "Change"
+    was_staffs: bool
+
+
+@dataclass(eq=False)
+class Change:
+    """What one edit did to the text around a page's records."""
+
+    revision: Revision
+    before: Content = field(default_factory=Content)
+    after: Content = field(default_factory=Content)
+    is_undo: bool = False
+    """Whether it recreates an earlier text, or its summary says that it is an undo."""
+    mended: dict[str, Revision] = field(default_factory=dict)
+    """Other people's remnants that the edit changed or removed, each with the edit that left it."""
+    covered: tuple[str, ...] = ()
+    """The page's remnants, if the edit closed someone else's comment or tag."""
+    removals: dict[Hashable, list[_Removal]] = field(default_factory=lambda: defaultdict(list))
+    """The edits that took each version of a record off the page. All of a page's changes share this."""
+    _returned: Counter["Change"] = field(default_factory=Counter)
+
+    def note_removal(self, version: Hashable, was_staffs: bool) -> None:
+        self.removals[version].append(_Removal(self, was_staffs))
+
+    def note_arrivals(self, versions: Iterable[Hashable]) -> None:
+        """Count how many records this edit brings back from each earlier removal."""
+        for version in versions:
+            self._returned.update({removal.change for removal in self._removals_of(version)})
+
+    def doubt_about(self, record: object, confirmed: str, version: Hashable, is_unique: bool) -> Doubt | None:
+        """Say why a record that appears in this edit is someone else's, if it is.
+
+        Staff may happen to type the same short entry that a player once withdrew. So a removed version is
+        taken as put back only if it `is_unique` (it has a note, a cast or a signature), or if the edit also
+        reverses something else about the removal.
+        """
+        for remnant, cause in self.mended.items():
+            if is_written_in(record, remnant) and (not confirmed or fold(confirmed) in fold(remnant)):
+                return Doubt(MENDED, cause)
+        for removal, was_staffs in self._removals_of(version):
+            if not was_staffs and (is_unique or self._returned[removal] > 1 or self.undoes(removal)):
+                return Doubt(PUT_BACK, removal.revision)
+        return None
+
+    def undoes(self, earlier: "Change") -> bool:
+        """Whether this edit is an undo, or reverses an earlier edit's change to any line."""
+        before, after = set(self.before.lines), set(self.after.lines)
+        was, became = set(earlier.before.lines), set(earlier.after.lines)
+        return self.is_undo or bool((after - before) & (was - became) or (before - after) & (became - was))
+
+    def covers(self, record: object) -> bool:
+        return any(is_written_in(record, remnant) for remnant in self.covered)
+
+    def _removals_of(self, version: Hashable) -> list[_Removal]:
+        return [removal for removal in self.removals.get(version, ()) if removal.change is not self]
+
+
+class Provenance:
+    """Remembers, along one page's history, which remnants and tags are not staff's, and what was removed."""
+
+    def __init__(self) -> None:
+        self._authors: dict[str, Revision | None] = {}
+        """The edit that left each remnant or unclosed tag; None if it was staff's."""
+        self._removals: dict[Hashable, list[_Removal]] = defaultdict(list)
+
+    def follow(
+        self, revision: Revision, is_trusted: bool, is_revert: bool, before: Content, after: Content
+    ) -> Change:
+        """Describe the next edit. A remnant that staff make out of someone else's is not staff's either."""
+        change = Change(revision, before, after, is_revert or revision.is_undo, removals=self._removals)
+        if (before.remnants, before.unclosed_tags) == (after.remnants, after.unclosed_tags):
+            return change
+        change.mended = self._left_by_others(before.remnants, after.remnants)
+        closed = self._left_by_others(before.unclosed_tags, after.unclosed_tags)
+        change.covered = after.remnants if closed else ()
+        inherited = next(iter((change.mended | closed).values()), None)
+        old = Counter(before.remnants + before.unclosed_tags)
+        for text in Counter(after.remnants + after.unclosed_tags) - old:
+            self._authors[text] = self._authors.get(text, inherited) if is_trusted else revision
+        return change
+
+    def _left_by_others(self, before: Iterable[str], after: Iterable[str]) -> dict[str, Revision]:
+        gone = Counter(before) - Counter(after)
+        return {text: author for text in gone if (author := self._authors.get(text))}
+
+
+def is_written_in(record: object, remnant: str) -> bool:
+    """Whether a remnant states what a record is worth: an entry's amount or else its type, or a cast name."""
+    if len(remnant) > limits.FIELD_CHARACTERS:
+        return True
+    text = fold(html.unescape(f"{remnant} {_INVISIBLE.sub('', remnant)}"))
+    match record:
+        case Entry(bp=int(amount)):
+            return abs(amount) in map(int, re.findall(r"\d{1,9}", _DATE.sub(" ", text)))
+        case Entry():
+            # A type that is misspelt, or in the wiki's own language, may be any.
+            return record.type in text or not any(kind in text for kind in ENTRY_TYPES)
+        case Plot():
+            return any(is_written_in(name, remnant) for name in record.cast)
+        case CastName():
+            return fold(record.title.rpartition(":")[2]) in text
+    return False
+
+
+def is_correction(removed: object, record: object) -> bool:
+    """Whether a record is an unreadable entry written afresh: it agrees with all that could be read of it."""
+    if not isinstance(removed, Entry) or not isinstance(record, Entry) or not removed.fault:
+        return False
+    known = [(was, now) for was, now in ((removed.date, record.date), (removed.bp, record.bp)) if was]
+    is_same_type = removed.type == record.type
+    return is_same_type and all(was == now for was, now in known) and (bool(known) or record.bp is None)
