@@ -34,7 +34,8 @@ class _UnpackedFile:
     """Reads a file that may be compressed, up to the limit on an export's size."""
 
     def __init__(self, path: Path, file: BinaryIO) -> None:
-        self._path, self._file, self._room = path, file, limits.EXPORT_BYTES
+        self._path, self._file, self._bytes_read = path, file, 0
+        self._check_size(path.stat().st_size)
 
     def read(self, size: int = -1, /) -> bytes:
         try:
@@ -43,12 +44,15 @@ class _UnpackedFile:
             raise WikibotError(
                 f"{self._path} is cut short or damaged, and cannot be read: {error}."
             ) from None
-        self._room -= len(data)
-        if self._room < 0:
+        self._bytes_read += len(data)
+        self._check_size(self._bytes_read)
+        return data
+
+    def _check_size(self, size: int) -> None:
+        if size > limits.EXPORT_BYTES:
             raise WikibotError(
                 f"{self._path} is past the limit of {limits.EXPORT_BYTES // 1024**3} GiB for an export."
             )
-        return data
 
 
 class ExportStream:
@@ -57,14 +61,14 @@ class ExportStream:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.titles, self.links = Titles(), Links()
-        """These two are the wiki's own once a page has been read."""
+        """Both are replaced by the wiki's own when the export's <siteinfo> has been read."""
 
     def pages(
         self,
         on_text: Callable[[str, str], None] = lambda digest, text: None,
         is_wanted: Callable[[str], bool] = lambda title: True,
     ) -> Iterator[ExportedPage]:
-        """One pass over the file. Each revision's text goes to `on_text`, and only a page's last is kept."""
+        """Read the file once. `on_text` gets each text with its digest, and a page keeps only its last."""
         try:
             yield from self._parse(on_text, is_wanted)
         except OSError as error:
