@@ -9,7 +9,7 @@ import pytest
 from tests.support.chance import CHARACTERS, PLAYERS, Editor
 from tests.support.story import APPROVED
 from wikibot.auditing.batch import audit
-from wikibot.auditing.context import Game
+from wikibot.auditing.context import AuditContext
 from wikibot.config.options import Options
 from wikibot.edits.counts import with_counts
 from wikibot.model.summaries import Job, mark
@@ -22,7 +22,7 @@ ANYONE = ("Staffer", "Staffer", *PLAYERS)
 
 def statements(wiki, folder, day=LAST_DAY, pages=()):
     options = Options(paths=(wiki.export(folder / "paper.xml"),), staff=("Staffer",), as_of=day)
-    game = Game.of(source := open_source(options), options)
+    game = AuditContext.of(source := open_source(options), options)
     return game, {found.page_id: found for found in audit(source, game, Selection(pages)).sheets}
 
 

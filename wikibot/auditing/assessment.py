@@ -62,7 +62,8 @@ class Assessment:
         if not self.account.earning or any(finding.code in unknown for finding in self._readings):
             return None
         # A file that was refused has no earlier revision to tell its entries.
-        return None if self.page.is_file and self.page.content(self.revision).refusal else self.account.earned
+        is_known = self.page.has_history or not self.page.content(self.revision).refusal
+        return self.account.earned if is_known else None
 
     @cached_property
     def is_whole(self) -> bool:
@@ -97,7 +98,7 @@ class Assessment:
 
     def purchases(self) -> list[Purchase]:
         approvals = [counted.voucher for counted in self.entries if counted.entry.type == "approved"]
-        if not approvals or not self.system or self.page.is_file:
+        if not approvals or not self.system or not self.page.has_history:
             return []
         steps = self.character.steps(min(approvals, key=lambda revision: revision.moment), self.revision)
         return list(
@@ -116,7 +117,7 @@ class Assessment:
 
     @cached_property
     def _approval(self) -> Vouched | None:
-        if not self.account.approval or self.page.is_file:
+        if not self.account.approval or not self.page.has_history:
             return None
         approvals = (e for e in self.entries if e.entry.type == "approved" and e.day <= self._latest.day)
         return max(approvals, key=lambda counted: (counted.voucher.moment, counted.day))

@@ -38,9 +38,9 @@ def statement_of(character: Character, share_at: ShareAt) -> Statement:
         advice=tuple(system.advise(build, now.funds)) if system and build is not None else (),
         counts=counts,
         page_id=page.id,
-        revision=None if page.is_file else page.latest.id,
-        has_full_history=not page.is_file and is_complete(page),
+        revision=page.latest.id if page.has_history else None,
+        has_full_history=page.has_history and is_complete(page),
         declines_messages=page.content(page.latest).declines_messages,
-        last_edit=None if page.is_file else character.last_edit.id,
+        last_edit=character.last_edit.id if page.has_history else None,
         uses_bp=system is None or system.earning is not None,
     )

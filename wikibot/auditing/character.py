@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
-from wikibot.auditing.context import Game
+from wikibot.auditing.context import AuditContext
 from wikibot.history.entries import Slots, Vouched, entry_history, repeated_fields, vouched
 from wikibot.history.moves import is_unchanged, stays
 from wikibot.history.replay import History, Moment
@@ -24,7 +24,7 @@ from wikibot.words import quoted
 
 
 class Character:
-    def __init__(self, page: Page, game: Game) -> None:
+    def __init__(self, page: Page, game: AuditContext) -> None:
         self.page, self.game = page, game
         self._sheets: dict[str | None, Sheet | None] = {}
         self._players: dict[str, str] = {}
@@ -35,7 +35,7 @@ class Character:
         return entry_history(self.page, self.game.staff, self.game.vocabulary)
 
     def entries(self, revision: Revision) -> list[Vouched]:
-        return vouched(self.history.at(revision.moment), self.game.today if self.page.is_file else None)
+        return vouched(self.history.at(revision.moment), None if self.page.has_history else self.game.today)
 
     def sheet(self, revision: Revision) -> Sheet | None:
         if revision.digest not in self._sheets:
@@ -64,7 +64,7 @@ class Character:
             if content.refusal or any(map(is_sheet, content.roles)):
                 return False
             is_closed = self.game.staff.saved(revision) and not is_unchanged(self.page, index)
-            if self.page.is_file or is_closed or self._clears_own_trial(revision):
+            if not self.page.has_history or is_closed or self._clears_own_trial(revision):
                 return True
         return True
 
@@ -159,9 +159,9 @@ class Character:
 
 def _advice_on(page: Page) -> str:
     return (
-        "Correct the file."
-        if page.is_file
-        else "Shorten or mend the page, or go back to an earlier revision."
+        "Shorten or mend the page, or go back to an earlier revision."
+        if page.has_history
+        else "Correct the file."
     )
 
 

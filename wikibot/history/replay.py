@@ -74,7 +74,7 @@ def _can_revert(revision: Revision, staff: Staff) -> bool:
 
 def _doubt(page: Page, index: int, previous: Content, content: Content, staff: Staff) -> str | None:
     revision = page.revisions[index]
-    if page.is_file:
+    if not page.has_history:
         return None
     if revision.user is None:
         return HIDDEN_AUTHOR

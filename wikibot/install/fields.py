@@ -13,7 +13,7 @@ from wikibot.words import fold
 _PARAMETER_NAME = re.compile(r"[^|={}\[\]<>~\x00-\x1f]+")
 
 
-class Field(NamedTuple):
+class TemplateField(NamedTuple):
     name: str
     about: str
     example: str = ""
@@ -50,7 +50,7 @@ class Parameters:
         return Wikitext(joint.join(map(self.value, dict.fromkeys([name, stem, *numbered]))))
 
 
-def blank(template: str, fields: Sequence[Field], filled: Mapping[str, str] | None = None) -> str:
+def blank(template: str, fields: Sequence[TemplateField], filled: Mapping[str, str] | None = None) -> str:
     """A use of the template, a field to a line."""
     names = [fold(field.name) for field in _usable(fields) if field.in_blank]
     lines = (f"| {name} = {(filled or {}).get(name, '')}" for name in names)
@@ -58,7 +58,7 @@ def blank(template: str, fields: Sequence[Field], filled: Mapping[str, str] | No
 
 
 def template_data(
-    about: str, fields: Sequence[Field], layout: str, *, parameters: Parameters, offers_choices: bool
+    about: str, fields: Sequence[TemplateField], layout: str, *, parameters: Parameters, offers_choices: bool
 ) -> Wikitext:
     """Code that gives VisualEditor a form, and shows nothing whether or not the wiki has TemplateData."""
     described = {}
@@ -84,6 +84,6 @@ def _inert(string: re.Match[str]) -> str:
     return re.sub(r"[{}\[\]|<~]", lambda mark: f"\\u{ord(mark[0]):04x}", string[0])
 
 
-def _usable(fields: Sequence[Field]) -> list[Field]:
+def _usable(fields: Sequence[TemplateField]) -> list[TemplateField]:
     """House rules can name a skill so that no field could be called that. It still works in a list."""
     return [field for field in fields if _PARAMETER_NAME.fullmatch(field.name)]

@@ -13,7 +13,7 @@ from wikibot.auditing.catalogue import checks_by_topic
 from wikibot.auditing.context import AuditContext
 from wikibot.errors import WikibotError
 from wikibot.install import markup
-from wikibot.install.fields import Field, Parameters, blank, template_data
+from wikibot.install.fields import Parameters, TemplateField, blank, template_data
 from wikibot.limits import NUMBERED_FIELDS_SHOWN
 from wikibot.model.content import ENTRY, PLOT, POWER
 from wikibot.parsing.vocabulary import STANDARD_TEMPLATES
@@ -77,7 +77,7 @@ def _render(
         help_page=game.settings.help_page,
         parameters=parameters,
         value=parameters.value,
-        Field=Field,
+        Field=TemplateField,
         blank=blank,
         template_data=partial(template_data, parameters=parameters, offers_choices=offers_choices),
         fold=fold,

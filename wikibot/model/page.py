@@ -13,15 +13,17 @@ _UNAVAILABLE = Content(refusal="its text is hidden or missing")
 
 
 class Revision(NamedTuple):
+    """One saved version of a page: who saved it and when, and a digest that stands for its text."""
+
     id: int
     parent: int
-    """0 when there is none."""
+    """The id of the revision before it, or 0 for the first."""
     time: int
     """Seconds since the epoch."""
     user: str | None
-    """None when hidden."""
+    """None when an admin has hidden the author."""
     digest: str | None
-    """Equal for equal texts. None when the text is hidden, or the wiki could not supply it."""
+    """The SHA-1 of the text. None when the text is hidden, or the wiki could not supply it."""
     job: str | None = None
     """The wikibot job that the edit summary names. Anyone can type that, so check the user too."""
     link: str | None = None
@@ -37,7 +39,7 @@ class Revision(NamedTuple):
 
     @property
     def moment(self) -> tuple[int, int]:
-        """Orders revisions, also across pages."""
+        """A key that sorts revisions in the order in which they were saved, even across pages."""
         return self.time, self.id
 
 
@@ -52,7 +54,7 @@ def digest_of(text: str) -> str:
 
 
 class Text(NamedTuple):
-    """A page as it stands, for editing."""
+    """A page's current text, with the ids that are needed to save a change to it."""
 
     title: str
     text: str | None = None
@@ -63,6 +65,8 @@ class Text(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Page:
+    """A page with its whole history. All of it is in memory, so reading it does no I/O."""
+
     id: int
     title: str
     namespace: int
@@ -71,8 +75,11 @@ class Page:
     roles: frozenset[str]
     """The roles of the templates that any revision has used."""
     contents: Callable[[str], Content]
+    """Gives what was read from a text, by its digest."""
     was_redirect: bool = False
-    is_file: bool = False
+    """Whether any revision is a redirect."""
+    has_history: bool = True
+    """False for a plain file, whose authors and dates are unknown."""
     gendered_title: str | None = None
     """The title that the wiki shows, where its owner's gender makes that differ from `title`."""
 
@@ -100,8 +107,8 @@ class Page:
         return any(map(is_sheet, self.roles))
 
     @property
-    def has_history(self) -> bool:
-        return not self.is_file
+    def is_file(self) -> bool:
+        return not self.has_history
 
     def content(self, revision: Revision) -> Content:
         return self.contents(revision.digest) if revision.digest else _UNAVAILABLE

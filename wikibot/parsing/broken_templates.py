@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import islice
 
-from wikibot.model.content import POWER, Damage, Use
+from wikibot.model.content import POWER, Damage, TemplateCall
 from wikibot.parsing.missing_braces import FIELD_START, field_at, locate
 from wikibot.parsing.vocabulary import Vocabulary
 from wikibot.wikitext.scanned import ScannedPage, span_at
@@ -42,14 +42,14 @@ class BrokenTemplateFinder:
         lines = {role: text.count("\n", 0, start) + 1 for role, start in first.items() if role}
         return tuple(Damage(role, line, None, reason) for role, line in lines.items())
 
-    def find(self, page: ScannedPage, uses: list[Use]) -> list[Damage]:
+    def find(self, page: ScannedPage, uses: list[TemplateCall]) -> list[Damage]:
         kinds = (self._in_functions(uses), self._closed_early(page, uses), self._misnamed(page))
         return [damage for kind in (*kinds, self._not_calls(page)) for damage in islice(kind, _MOST)]
 
     def _role(self, written: str) -> str | None:
         return self._roles.get(self._by_folded.get(fold(written), ""))
 
-    def _in_functions(self, uses: list[Use]) -> Iterator[Damage]:
+    def _in_functions(self, uses: list[TemplateCall]) -> Iterator[Damage]:
         reason = "it stands inside a parser function such as #if, which the bot cannot work out"
         return (
             Damage(use.role, use.line, None, reason, "Move it out of the function.")
@@ -57,7 +57,7 @@ class BrokenTemplateFinder:
             if use.hidden
         )
 
-    def _closed_early(self, page: ScannedPage, uses: list[Use]) -> Iterator[Damage]:
+    def _closed_early(self, page: ScannedPage, uses: list[TemplateCall]) -> Iterator[Damage]:
         """Find calls whose }} comes too soon: a field follows it at once, or before a spare }}."""
         has_spare_braces = page.live.count("}}") > len(page.calls)
         for use in uses[:_MOST]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from wikibot import limits
-from wikibot.model.content import POWER, Content, Damage, Field, Use, is_sheet
+from wikibot.model.content import POWER, Content, Damage, Field, TemplateCall, is_sheet
 from wikibot.parsing.broken_templates import CLOSE_COMMENT, OPEN_COMMENT, BrokenTemplateFinder
 from wikibot.parsing.remnants import RemnantFinder, line_checksums, unclosed_tags
 from wikibot.parsing.vocabulary import Vocabulary
@@ -75,7 +75,7 @@ class Reader:
             lines=line_checksums(text, records) if uses or remnants else (),
         )
 
-    def _uses(self, page: ScannedPage) -> Iterator[Use]:
+    def _uses(self, page: ScannedPage) -> Iterator[TemplateCall]:
         roles = self.vocabulary.roles
         known = [
             (call, template)
@@ -97,7 +97,9 @@ class Reader:
                 continue
             hidden = not conditionals.isdisjoint(call.enclosing)
             fields = _fields(page.text, call, line)
-            yield Use(role, template, call.start, line, fields, hidden, loose_powers[:1] * is_sheet(role))
+            yield TemplateCall(
+                role, template, call.start, line, fields, hidden, loose_powers[:1] * is_sheet(role)
+            )
 
 
 def _fields(text: str, call: Call, line: int) -> tuple[Field, ...]:

@@ -62,7 +62,9 @@ class Files(OfflineSource):
         namespace = self.dialect.titles.split(title)[0] or min(scope.namespaces)
         revisions, roles = (Revision(0, 0, 0, None, "file"),), frozenset(content.roles)
         is_redirect = bool(content.redirect)
-        return Page(number, title, namespace, revisions, roles, lambda _: content, is_redirect, is_file=True)
+        return Page(
+            number, title, namespace, revisions, roles, lambda _: content, is_redirect, has_history=False
+        )
 
 
 def _text_of(file: Path) -> str:
