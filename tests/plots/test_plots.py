@@ -7,6 +7,7 @@ from tests.support.bot import by_title, codes
 from tests.support.cases import Case, alice, bob, play_on_paper, play_on_wiki, staff
 from tests.support.story import SIGNED, PaperWiki, plot, sheet
 from tests.support.traffic import recorded
+from wikibot.plots import casts
 
 BELL, BOTH = plot("[[Maren]]"), plot("[[Maren]], [[Osk]]")
 NAMELESS = plot("[[Maren]]", "date=2024-05-12")
@@ -275,3 +276,36 @@ def test_junk_names_cost_no_requests_before_or_after_a_rollback(wiki):
     assert requests() == usual
     wiki["Staffer"].save("Bell", BELL)
     assert requests() == usual
+
+
+def test_long_junk_is_not_read_once_rolled_back_and_pays_nobody_if_it_returns(tmp_path, monkeypatch):
+    read, read_plot = [], casts.read_plot
+    monkeypatch.setattr(casts, "read_plot", lambda use, words: read.append(use) or read_plot(use, words))
+    names = ", ".join(f"{'Nobody' * 15} {number}" for number in range(150))
+    junk, wiki = plot(f"Osk|character1={names}|character2={names}"), PaperWiki()
+    wiki["Bob"].save("Osk", sheet())
+    for who, text in [("Staffer", BELL), ("Bob", junk), ("Staffer", BELL)]:
+        wiki[who].save("Bell", text)
+    wiki.audit(tmp_path)
+    assert len(read) == 1
+
+    wiki["Alice"].append("Bell", "More.")
+    wiki["Staffer"].replace("Bell", BELL, junk)
+    assert wiki.audit(tmp_path)["sheets"][0]["earned"] == 10
+
+
+def test_a_bug_in_reading_one_plot_is_reported_and_costs_nobody_a_point(tmp_path, monkeypatch):
+    read_plot, wiki = casts.read_plot, PaperWiki()
+    monkeypatch.setattr(
+        casts, "read_plot", lambda use, words: 1 / 0 if "Osk" in str(use) else read_plot(use, words)
+    )
+    wiki["Alice"].save("Maren", sheet())
+    wiki["Staffer"].save("Bell", BELL)
+    wiki["Bob"].save("Bell", BOTH)
+    wiki["Bob"].save("Fair", BOTH)
+    report = wiki.audit(tmp_path)
+    assert report["sheets"][0]["earned"] == 11
+    assert [finding["message"] for finding in report["findings"]] == [
+        f"The plot “{page}” cannot be read: a bug in the bot stopped it (ZeroDivisionError)."
+        for page in ("Bell", "Fair")
+    ]

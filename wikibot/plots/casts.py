@@ -1,21 +1,25 @@
 """Replays a plot page. A plot and each name in its cast are vouched for separately."""
 
+import logging
 from collections import Counter
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cache
 
 from wikibot.history.record_tracking import Act, Slot, advance, is_confirmation
 from wikibot.history.replay import History, replay
 from wikibot.history.staff import Staff
-from wikibot.model.content import PLOT, Content
+from wikibot.model.content import PLOT, Content, TemplateCall
 from wikibot.model.page import Page, Revision
+from wikibot.parsing.record_fields import Fault
 from wikibot.parsing.records import CastName, Plot, read_plot
 from wikibot.parsing.vocabulary import Vocabulary
 
+log = logging.getLogger(__name__)
 _FROM_MENDING = "but in an edit that mended a cast which someone else had left unreadable"
 _FROM_RESPELLING = "but in an edit that only respelt a name which was waiting for staff"
-_read_plot = lru_cache(maxsize=20_000)(read_plot)
+_JUNK_CHARACTERS = 20_000
+"""Plots longer than this in all are worth skipping when they have been rolled back."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,8 +35,19 @@ Casts = tuple[Cast, ...]
 
 
 def cast_history(page: Page, staff: Staff, vocabulary: Vocabulary) -> History[Casts]:
+    @cache  # Most plots on a page are the same from one revision to the next.
+    def read(use: TemplateCall) -> Plot:
+        try:
+            return read_plot(use, vocabulary)
+        except Exception as error:
+            log.info("Reading a plot on %s failed:", page.title, exc_info=True)
+            fault = Fault("characters", use.line, f"a bug in the bot stopped it ({type(error).__name__})")
+            return Plot("", None, (), "", use.line, use.hidden, fault, use.start)
+
     def step(casts: Casts, content: Content, act: Act) -> Casts:
-        plots = [_read_plot(use, vocabulary) for use in content.uses if use.role == PLOT]
+        if act.doubt and _is_long(content) and _was_rolled_back(page, act.revision, staff):
+            return casts
+        plots = [read(use) for use in content.uses if use.role == PLOT]
         is_broken = any(damage.role == PLOT for damage in content.damage)
         before = {cast.plot.id: cast for cast in casts}
         carried = {} if act.doubt else _carried_claims(casts, plots)
@@ -41,6 +56,19 @@ def cast_history(page: Page, staff: Staff, vocabulary: Vocabulary) -> History[Ca
         return tuple(_advance(before.get(plot.id), plot, act, carried, respelt, is_broken) for plot in slots)
 
     return replay(page, staff, (), step, _records_in)
+
+
+def _is_long(content: Content) -> bool:
+    fields = (field for use in content.uses if use.role == PLOT for field in use.fields)
+    return sum(len(field.raw) for field in fields) > _JUNK_CHARACTERS
+
+
+def _was_rolled_back(page: Page, revision: Revision, staff: Staff) -> bool:
+    """Tell whether staff's next edit restored an earlier text, and none of theirs brought long plots back."""
+    index = page.revisions.index(revision)
+    staffs = list(filter(staff.saved, page.revisions[index + 1 :]))
+    earlier = {older.digest for older in page.revisions[:index] if older.digest}
+    return bool(staffs) and staffs[0].digest in earlier and not any(_is_long(page.content(r)) for r in staffs)
 
 
 def _records_in(casts: Casts) -> list[Slot[Plot] | Slot[CastName]]:
