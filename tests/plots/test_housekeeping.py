@@ -109,6 +109,17 @@ ON_PAPER = [
         BOTH_PAID,
         {"Osk": ["plot-altered"]},
     ),
+    Case(
+        "staff undo their own rollback of a player's plot",
+        edits(
+            (staff, BELL),
+            (bob, f"{BELL}\n{FAIR}"),
+            (staff, BELL),
+            (alice, f"More.\n{BELL}"),
+            (staff, f"More.\n{BELL}\n{FAIR}"),
+        ),
+        *OSK_WAITS,
+    ),
     Case("staff uncomment their own plot", edits((staff, f"<!-- {BOTH} -->"), (staff, BOTH)), BOTH_PAID),
     Case(
         "staff write a plot for a name that a player once withdrew",

@@ -54,6 +54,8 @@ def replay(
         if content.refusal:
             pass
         elif is_revert and can_revert(slots_of(standing), slots_of(by_text[revision.digest])):
+            # The step still runs, to record what the revert removes in case staff later undo it.
+            advance(standing, content, act)
             standing = by_text[revision.digest]
         else:
             standing = advance(standing, content, act)
