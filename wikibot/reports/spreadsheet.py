@@ -8,10 +8,9 @@ from wikibot.auditing.statement import Report, Statement
 from wikibot.sources.links import Links
 from wikibot.wikitext.quoting import one_line
 
-COLUMNS = (
-    *("title", "name", "player", "system", "description", "status", "verdict"),
-    *("earned", "spent", "fortune", "next_award", "codes", "findings", "url"),
-)
+_ABOUT = ("title", "name", "player", "system", "description", "status", "verdict")
+_COPIED = (*_ABOUT, "earned", "spent", "fortune", "next_award")
+COLUMNS = (*_COPIED, "codes", "findings", "url")
 # Where lists are written with semicolons, a spreadsheet starts a new cell after one, even within quotes.
 _FORMULA = re.compile(r'(?:^|(?<=;))(?=[\s"\ufeff]*[=@＝＋－＠]|["\ufeff]*[+-])')
 _CELL_CHARACTERS = 16_000
@@ -30,16 +29,7 @@ def report_csv(report: Report) -> str:
 def _values(sheet: Statement, links: Links) -> tuple[object, ...]:
     findings = sheet.open_findings
     return (
-        *(
-            sheet.title,
-            sheet.name,
-            sheet.player,
-            sheet.system,
-            sheet.description,
-            sheet.status,
-            sheet.verdict,
-        ),
-        *(sheet.earned, sheet.spent, sheet.fortune, sheet.next_award),
+        *(getattr(sheet, name) for name in _COPIED),
         " ".join(dict.fromkeys(finding.code for finding in findings)),
         " ".join(finding.message for finding in findings),
         links.page(sheet.title),

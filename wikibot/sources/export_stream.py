@@ -16,6 +16,7 @@ from wikibot.errors import WikibotError
 from wikibot.model.page import Revision, Text, digest_of, seconds
 from wikibot.model.summaries import is_undo, job_of, link_of
 from wikibot.sources.links import Links
+from wikibot.wikitext.dialect import Dialect
 from wikibot.wikitext.titles import STANDARD_NAMESPACES, Titles
 
 
@@ -130,8 +131,7 @@ class ExportStream:
         namespace, name = self.titles.split(written)
         redirect = element.find("redirect")
         target = redirect.get("title") if redirect is not None else None
-        if not target and (link := re.match(r"(?i)\s*+#redirect\s*+\[\[([^\]|]+)", text or "")):
-            target = link[1]
+        target = target or Dialect(self.titles).redirect_target(text or "")
         title, page_id = self.titles.join(namespace, name), int(_text(element, "id") or number)
         current = Text(title, text, page_id, max(revision.moment for revision in revisions)[1])
         return ExportedPage(
