@@ -16,7 +16,7 @@ from tests.support.mediawiki import BOT_PASSWORD
 from tests.support.proxy import status
 from tests.support.sheets import add_sheets, saved_by_bot
 from wikibot import resources
-from wikibot.mediawiki.address import Address
+from wikibot.mediawiki.transport import Address
 from wikibot.version import __version__
 
 OAUTH = {

@@ -4,16 +4,9 @@ import signal
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from types import SimpleNamespace
 
-
-@dataclass
-class _State:
-    is_asked: bool = False
-    is_held: bool = False
-
-
-_state = _State()
+_state = SimpleNamespace(is_asked=False, is_held=False)
 
 
 @contextmanager

@@ -4,15 +4,14 @@ import json
 import time
 from email.utils import parsedate_to_datetime
 from http import HTTPStatus
-from typing import Any
-from urllib.parse import quote
+from typing import Any, NamedTuple
+from urllib.parse import quote, urlsplit
 
 import mwclient
 import requests
 
 from wikibot.errors import WikibotError
 from wikibot.mediawiki import retry
-from wikibot.mediawiki.address import Address
 from wikibot.mediawiki.credentials import Credentials
 from wikibot.mediawiki.retry import TransientError
 from wikibot.version import __version__
@@ -32,6 +31,38 @@ class ApiError(Exception):
     def __init__(self, code: str, info: str, error: Json | None = None) -> None:
         super().__init__(f"{info} ({code})")
         self.code, self.error = code, error or {}
+
+
+class Address(NamedTuple):
+    """Where a wiki's api.php is, in the three parts that mwclient takes."""
+
+    scheme: str
+    host: str
+    script_path: str
+
+    @classmethod
+    def of(cls, typed: str) -> "Address":
+        """Takes the address of api.php, of index.php, or of their folder."""
+        try:
+            parts = urlsplit(typed.strip())
+            is_address = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+        except ValueError:
+            is_address = False
+        # This comes first, so that no message repeats an address with a password in it.
+        if "@" in typed and (not is_address or "@" in parts.netloc):
+            raise WikibotError(
+                "The wiki's address holds a login. Use WIKIBOT_USERNAME and WIKIBOT_PASSWORD instead."
+            )
+        if not is_address:
+            raise WikibotError(
+                f"The wiki's address must look like https://example.org/w/api.php, not {typed}."
+            )
+        folder = parts.path.rstrip("/").removesuffix("/api.php").partition("/index.php")[0].rstrip("/")
+        return cls(parts.scheme, parts.netloc, f"{folder}/")
+
+    @property
+    def api(self) -> str:
+        return f"{self.scheme}://{self.host}{self.script_path}api.php"
 
 
 class Transport:
@@ -62,7 +93,8 @@ class Transport:
     def send(self, action: str, parameters: Json) -> Json:
         """Raises TransientError if a retry may help, ApiError if the wiki said no, or else WikibotError."""
         data = {"action": action, "format": "json", "formatversion": 2}
-        data |= {name: _encoded(value) for name, value in parameters.items() if _is_given(value)}
+        # MediaWiki takes a flag as set whatever its value, so one that is False must be left out.
+        data |= {name: _encoded(v) for name, v in parameters.items() if v is not None and v is not False}
         body = self._post(data)
         if (reply := _answer_in(body, action)) is None:
             start = one_line(self._credentials.redact(body[:10_000]))[:_QUOTED_CHARACTERS]
@@ -127,11 +159,6 @@ def _answer_in(body: str, action: str) -> Json | None:
             keys = {action, "batchcomplete", "continue"} if action == "query" else {action}
             return reply if keys & reply.keys() else None
     return None
-
-
-def _is_given(value: object) -> bool:
-    """MediaWiki takes a flag as set whatever its value, so one that is False must be left out."""
-    return value is not None and value is not False
 
 
 def _encoded(value: object) -> object:
