@@ -1,4 +1,8 @@
-"""Replays a plot page. A plot and each name in its cast are vouched for separately."""
+"""Replays the history of a page with plots, to tell which plots and which names in them are staff's.
+
+A plot and each name in its cast are tracked as separate records. So a player who adds a name to staff's
+plot makes one claim, and the rest of the cast is still paid.
+"""
 
 import logging
 from collections import Counter
@@ -19,11 +23,13 @@ log = logging.getLogger(__name__)
 _FROM_MENDING = "but in an edit that mended a cast which someone else had left unreadable"
 _FROM_RESPELLING = "but in an edit that only respelt a name which was waiting for staff"
 _JUNK_CHARACTERS = 20_000
-"""Plots longer than this in all are worth skipping when they have been rolled back."""
+"""A revision whose plots are longer than this is not read once staff have rolled it back."""
 
 
 @dataclass(frozen=True, eq=False)
 class Cast:
+    """One plot and the names in it, as they stand after a revision."""
+
     plot: Slot[Plot]
     names: tuple[Slot[CastName], ...] = ()
     confirmations: tuple[Revision, ...] = ()
@@ -32,6 +38,8 @@ class Cast:
 
 
 Casts = tuple[Cast, ...]
+_Mention = tuple[int, str]
+"""A plot's offset in the page, and a title in its cast."""
 
 
 def cast_history(page: Page, staff: Staff, vocabulary: Vocabulary) -> History[Casts]:
@@ -50,10 +58,10 @@ def cast_history(page: Page, staff: Staff, vocabulary: Vocabulary) -> History[Ca
         plots = [read(use) for use in content.uses if use.role == PLOT]
         is_broken = any(damage.role == PLOT for damage in content.damage)
         before = {cast.plot.id: cast for cast in casts}
-        carried = {} if act.doubt else _carried_claims(casts, plots)
+        moved = {} if act.doubt else _moved_claims(casts, plots)
         respelt = {} if act.doubt else _respelt(casts, plots, act)
         slots = advance([cast.plot for cast in casts], plots, act, _detail)
-        return tuple(_advance(before.get(plot.id), plot, act, carried, respelt, is_broken) for plot in slots)
+        return tuple(_advance(before.get(plot.id), plot, act, moved, respelt, is_broken) for plot in slots)
 
     return replay(page, staff, (), step, _records_in)
 
@@ -83,10 +91,11 @@ def _advance(
     old: Cast | None,
     plot: Slot[Plot],
     act: Act,
-    carried: dict[str, Act],
-    respelt: dict[tuple[int, str], Act],
+    moved: dict[str, Act],
+    respelt: dict[_Mention, Act],
     is_broken: bool,
 ) -> Cast:
+    """Bring one plot's names up to date after an edit. `is_broken` says that some plot's markup is."""
     shown = plot.shown
     is_unread = bool(shown.fault and shown.fault.field != "date") if shown else is_broken
     if old and old.plot is plot and not is_unread and not old.may_hide_names:
@@ -106,16 +115,20 @@ def _advance(
     names = []
     for name in advance(old.names, shown.cast if shown else (), act, scope=plot.id):
         if name.id in vouchers:
+            # Staff's name keeps its first voucher. Confirming the plot accepts that it was taken out.
             if name.shown or not is_confirmed:
                 names.append(replace(name, voucher=vouchers[name.id]))
-        elif shown and name.shown and not is_confirmed and (by := respelt.get((shown.start, name.shown.key))):
-            claimed = replace(name, vouched=None, voucher=None, touched=by)
-            names.append(claimed if by.doubt else name.vouch(act.revision))
-        elif name.shown and name.voucher and not is_confirmed and (claim := carried.get(name.shown.key)):
-            names.append(replace(name, vouched=None, voucher=None, touched=claim))
-        elif name.voucher and mending and not is_confirmed:
-            names.append(replace(name, vouched=None, voucher=None, touched=mending))
+        elif is_confirmed or not shown or not name.shown:
+            names.append(name)
         else:
+            # A name that this edit respelt, moved or uncovered goes by where it came from.
+            origin = respelt.get((shown.start, name.shown.key))
+            if name.voucher:
+                origin = origin or moved.get(name.shown.key) or mending
+            if origin and origin.doubt:
+                name = replace(name, vouched=None, voucher=None, touched=origin)
+            elif origin:
+                name = name.vouch(act.revision)
             names.append(name)
     if plot.is_claim and any(name.vouched for name in names):
         plot = plot.vouch(act.revision)
@@ -123,48 +136,37 @@ def _advance(
     return Cast(plot, tuple(names), confirmations, may_hide_names)
 
 
-def _respelt(casts: Casts, plots: list[Plot], act: Act) -> dict[tuple[int, str], Act]:
-    """Find the names that a staff edit put in the place of others, by their plot's offset and their title.
+def _respelt(casts: Casts, plots: list[Plot], act: Act) -> dict[_Mention, Act]:
+    """Find the names that a staff edit put in the place of others.
 
     Such a name is staff's only if the one that it replaces was, so a find-and-replace confirms nothing.
     """
-    claims = {
-        (cast.plot.shown.start, name.shown.title)
-        for cast in casts
-        for name in cast.names
-        if cast.plot.shown and name.shown and name.is_claim
-    }
+    shown = {cast.plot.shown: cast.names for cast in casts if cast.plot.shown}
+    claims = {(plot.start, n.shown.title) for plot in shown for n in shown[plot] if n.shown and n.is_claim}
     if not claims:
         return {}
-    before, after = _mentions(cast.plot.shown for cast in casts if cast.plot.shown), _mentions(plots)
+    before, after = _mentions(shown), _mentions(plots)
     change = Counter(title for _, title in after)
     change.subtract(title for _, title in before)
-    gone = [mention for mention in before if change[mention[1]] < 0]
-    come = [mention for mention in after if change[mention[1]] > 0]
-    if len(before) == len(after):
-        pairs = [
-            (old, new) for old, new in zip(before, after, strict=True) if change[old[1]] < 0 < change[new[1]]
-        ]
-    else:
-        # Names have shifted, so only its spelling tells that one replaces another.
-        pairs = [
-            (old, new)
-            for new in come
-            for old in gone
-            if old in claims and (old[1] in new[1] or new[1] in old[1])
-        ]
-    doubted = {new: Act(act.revision, _FROM_RESPELLING) for old, new in pairs if old in claims}
-    return doubted | {new: act for old, new in pairs if old not in claims}
+    pairs: Iterable[tuple[_Mention, _Mention]] = zip(before, after, strict=False)
+    if len(before) != len(after):
+        # The names have shifted, so only its spelling tells that a name replaces a claim.
+        added = (new for new in after if change[new[1]] > 0)
+        pairs = ((old, new) for new in added for old in claims if old[1] in new[1] or new[1] in old[1])
+    doubted = Act(act.revision, _FROM_RESPELLING)
+    return {
+        new: doubted if old in claims else act for old, new in pairs if change[old[1]] < 0 < change[new[1]]
+    }
 
 
-def _mentions(plots: Iterable[Plot]) -> list[tuple[int, str]]:
+def _mentions(plots: Iterable[Plot]) -> list[_Mention]:
     return [
         (plot.start, title) for plot in sorted(plots, key=lambda plot: plot.start) for title in plot.mentions
     ]
 
 
-def _carried_claims(casts: Casts, plots: list[Plot]) -> dict[str, Act]:
-    """Claimed names that the edit did not write again: at most, it moved them to another plot on the page."""
+def _moved_claims(casts: Casts, plots: list[Plot]) -> dict[str, Act]:
+    """Find the claims that a staff edit did not write again, but at most moved to another plot."""
     names = [name for cast in casts for name in cast.names]
     claims = {name.shown.key: name.touched for name in names if name.shown and name.is_claim}
     if not claims:

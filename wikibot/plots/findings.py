@@ -163,7 +163,7 @@ def _postdated(part: Participation, today: date) -> Iterator[Finding]:
     day, voucher = part.plot.date, part.cast.plot.voucher
     if not day or not voucher or day <= today or voucher in part.cast.confirmations:
         return
-    if day - (today if part.page.is_file else voucher.day) > _FAR_AHEAD:
+    if day - (voucher.day if part.page.has_history else today) > _FAR_AHEAD:
         message = f"The plot {quoted(part.title)} is dated {day}, so it pays nothing until then."
         fix = "Ask staff to correct the date, or to confirm the plot if the date is right."
         yield _about(part, FUTURE_PLOT, message, fix, Act(voucher, None), _confirmation(part.cast))
