@@ -7,7 +7,7 @@ import pytest
 
 from tests.support.bot import Bot, codes
 from wikibot.adoption.planner import Planner
-from wikibot.adoption.saving import edits_for
+from wikibot.adoption.saving import save_proposals
 from wikibot.cli.session import opened
 from wikibot.config.options import Options
 
@@ -120,13 +120,13 @@ def test_an_edit_between_the_plan_and_the_save(wiki, bot, staffer, monkeypatch):
         monkeypatch.setenv(name, value)
     with opened(Options(pages=titles, throttle=0), apply=True, output="json") as workspace:
         planner = Planner(workspace.source, workspace.game, None)
-        edits = edits_for(planner, planner.plan(workspace.selection))
+        proposals = planner.plan(workspace.selection)
         wiki["Alice"].replace("Build", "Combat: 2", "Combat: 2\n* Powers: Flight")
         wiki["Alice"].replace("Total", "31", "99")
         wiki["Alice"].append("Story", "She likes tea.")
         wiki["Admin"].move("Moved", "Elsewhere")
         wiki["Admin"].do("delete", title="Deleted")
-        workspace.carry_out(edits)
+        save_proposals(workspace, planner, proposals)
     assert {outcome.title: outcome.status for outcome in workspace.outcomes} == {
         "Build": "failed",
         "Deleted": "failed",
@@ -151,7 +151,7 @@ def test_an_edit_that_the_wiki_merges_with_the_adoption(wiki, bot, staffer, monk
             return send(*arguments, **parameters)
 
         monkeypatch.setattr(client, "send_once", overtaken)
-        workspace.carry_out(edits_for(planner, planner.plan(workspace.selection)))
+        save_proposals(workspace, planner, planner.plan(workspace.selection))
     assert [outcome.status for outcome in workspace.outcomes] == ["saved"]
     assert "earned: 99" in wiki.text("Wren")
     wren = bot.sheets()["Wren"]

@@ -19,7 +19,7 @@ def put(block, text, body, **more):
     return change.text
 
 
-NOTE, TABLE = Block("note", takes_replies=True), Block("table")
+NOTE, TABLE = Block("note", keeps_replies_inside=True), Block("table")
 OLD = "Old greeting\n* Old one\n* Old two\n{|\n|-\n| old\n|-\n| older\n|}"
 NEW = "New greeting\n* New one"
 PAGE = put(NOTE, "Intro", OLD, heading="Audit")

@@ -3,13 +3,14 @@
 import re
 import sqlite3
 from contextlib import closing
+from dataclasses import dataclass
 
 from tests.support.export import export_xml
 from tests.support.proxy import status
 from tests.support.sheets import add_sheets, counts, outcomes, saved_by_bot, sheet
 from wikibot.mediawiki.client import Client
 from wikibot.mediawiki.credentials import Credentials
-from wikibot.mediawiki.edits import Change, Edit
+from wikibot.mediawiki.edits import CannotSave, Change, Edit, Outcome
 from wikibot.mediawiki.gate import Gate
 
 
@@ -165,11 +166,10 @@ def test_a_page_that_the_wiki_refuses_is_skipped_with_its_reason(wiki, proxy, hu
     assert counts(wiki.text("Warned")) == (None, None, None)
 
 
+@dataclass(frozen=True)
 class Append(Edit):
     job = "note"
-
-    def __init__(self, title, words):
-        self.title, self.words = title, words
+    words: str
 
     def change(self, page):
         return Change(f"{page.text}\n{self.words}", self.words)
@@ -182,7 +182,10 @@ def open_gate(bot):
 
     def save(edit):
         recorded = []
-        gate.save(edit, client.texts([edit.title])[edit.title], recorded.append)
+        try:
+            gate.save(edit, gate.begin_save(client.texts([edit.title])[edit.title], recorded.append))
+        except CannotSave as reason:
+            return Outcome(edit.title, edit.job, "failed", str(reason))
         return recorded[-1]
 
     return save

@@ -9,14 +9,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.support.statements import demo_report, multiplied, sheet_of
+from wikibot.auditing.catalogue import check_named
 from wikibot.auditing.context import AuditContext
 from wikibot.config.options import Options
 from wikibot.edits.dashboard import dashboard_edits
-from wikibot.edits.workspace import Workspace
 from wikibot.model.page import Text
 from wikibot.reports.dashboard.parts import size, split
-from wikibot.reports.dashboard.sections import Row
-from wikibot.sources.base import Selection
+from wikibot.reports.dashboard.sections import SECTION_OF_CODE, Row
 from wikibot.sources.offline import OfflineSource
 from wikibot.wikitext.scanner import scan
 
@@ -30,8 +29,7 @@ class Pages(OfflineSource):
         raise NotImplementedError
 
     def save(self, report, most=None):
-        workspace = Workspace(self, AuditContext.of(self, Options()), Selection(), None)
-        edits = dashboard_edits(workspace, report)[:most]
+        edits = dashboard_edits(self, AuditContext.of(self, Options()), report)[:most]
         for edit in edits:
             page = self.texts([edit.title])[edit.title]
             self.current[edit.title] = Text(edit.title, edit.change(page).text)
@@ -102,6 +100,10 @@ def test_a_wiki_with_no_sheets_gets_no_dashboard_but_an_old_one_is_cleared(pages
     pages.save(demo_report())
     pages.save(empty)
     assert "Nothing is waiting for staff." in pages.current[MAIN].text
+
+
+def test_every_code_that_has_a_section_of_its_own_is_a_check():
+    assert [check_named(code).code for code in SECTION_OF_CODE] == list(SECTION_OF_CODE)
 
 
 KEYS = st.text("abc", max_size=4)

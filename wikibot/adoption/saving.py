@@ -1,40 +1,31 @@
 """Turns proposals into edits. An entry is staff's word, so none is saved that was not in the plan."""
 
-from collections.abc import Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from wikibot.adoption.planner import Planner
 from wikibot.adoption.proposal import Proposal
+from wikibot.edits.workspace import Workspace
 from wikibot.mediawiki.edits import CannotSave, Change, Edit, Stale
 from wikibot.model.page import Text
 from wikibot.model.summaries import Job
 from wikibot.sources.base import Selection
 
 
+@dataclass(frozen=True)
 class AdoptEdit(Edit):
+    """Saves the `planned` proposal, if the proposal for the page's `current` text still agrees with it."""
+
     job = Job.ADOPT
+    planned: Proposal
+    current: Proposal
 
-    def __init__(self, planner: Planner, proposal: Proposal) -> None:
-        self._planner, self._planned, self._current = planner, proposal, proposal
-        self.title, self._is_saved = proposal.page.title, False
-
-    def mark_saved(self) -> None:
-        # Had the wiki merged in a player's edit, the entries would still be the planned ones.
-        self._is_saved = True
-
-    def refresh(self, pages: Mapping[str, Text]) -> None:
-        if self._is_saved or pages[self.title].revision == self._current.page.revision:
-            return
-        title = self._planner.source.title_of(self._planned.page.page_id or 0)
-        if not title:
-            raise CannotSave("the page was deleted meanwhile")
-        self._current = self._planner.plan(Selection((title,)))[0]
-        self.title = self._current.page.title
-        raise Stale
+    @property
+    def depends_on(self) -> dict[str, int | None]:
+        return {self.title: self.current.page.revision}
 
     def change(self, page: Text) -> Change | None:
-        planned, current = self._planned, self._current
-        if self._is_saved or current.result == "done" or not (planned.entries or current.template):
+        planned, current = self.planned, self.current
+        if current.result == "done" or not (planned.entries or current.template):
             return None
         if page.revision != current.page.revision:
             raise Stale
@@ -45,8 +36,20 @@ class AdoptEdit(Edit):
         return Change(replace(planned, page=current.page).text(planned.entries), _summary(planned))
 
 
-def edits_for(planner: Planner, proposals: list[Proposal]) -> list[Edit]:
-    return [AdoptEdit(planner, proposal) for proposal in proposals if proposal.entries or proposal.template]
+def save_proposals(workspace: Workspace, planner: Planner, proposals: list[Proposal]) -> None:
+    def plan_again(edit: Edit, was_saved: bool) -> Edit | None:
+        assert isinstance(edit, AdoptEdit)
+        if was_saved:
+            # Had the wiki merged in a player's edit, the entries would still be the planned ones.
+            return None
+        if not (title := workspace.source.title_of(edit.planned.page.page_id or 0)):
+            raise CannotSave("the page was deleted meanwhile")
+        current = planner.plan(Selection((title,)))[0]
+        return AdoptEdit(current.page.title, edit.planned, current)
+
+    workspace.carry_out(
+        [AdoptEdit(p.page.title, p, p) for p in proposals if p.entries or p.template], plan_again
+    )
 
 
 def _build(proposal: Proposal) -> object:

@@ -7,7 +7,7 @@ import click
 from wikibot.adoption.planner import Planner
 from wikibot.adoption.preflight import notices, require_staff
 from wikibot.adoption.proposal import Proposal
-from wikibot.adoption.saving import edits_for
+from wikibot.adoption.saving import save_proposals
 from wikibot.cli.options import apply_option, format_option, shared_options
 from wikibot.cli.session import session
 from wikibot.config.options import Options
@@ -47,7 +47,7 @@ def adopt(options: Options, output: str, system: str | None, apply: bool) -> Non
             require_staff(workspace)
         workspace.notices += notices(workspace, proposals)
         workspace.details["pages"] = list(map(_data, proposals))
-        workspace.carry_out(edits_for(planner, proposals))
+        save_proposals(workspace, planner, proposals)
         if output == "text" and proposals:
             _show(proposals)
 

@@ -27,6 +27,7 @@ _LABELS = {"planned": "Would save", "saved": "Saved", "skipped": "Skipped", "fai
 
 @contextmanager
 def opened(options: Options, apply: bool, output: str) -> Iterator[Workspace]:
+    """The workspace for a command. With --apply it has a gate, and holds the wiki's lock."""
     if apply and options.as_of:
         raise WikibotError("--as-of cannot be used with --apply: the bot saves only today's standing.")
     if apply and options.paths:
@@ -45,7 +46,7 @@ def opened(options: Options, apply: bool, output: str) -> Iterator[Workspace]:
 
 @contextmanager
 def session(options: Options, apply: bool, output: str) -> Iterator[Workspace]:
-    """Exits with 1 if a planned edit could not be saved."""
+    """A workspace whose outcomes are summarised at the end. Exits with 1 if an edit could not be saved."""
     with opened(options, apply, output) as workspace:
         try:
             yield workspace

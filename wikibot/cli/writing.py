@@ -37,7 +37,7 @@ def award(options: Options, output: str, allow_decrease: bool, apply: bool) -> N
       wikibot award --apply
     """
     with session(options, apply, output) as workspace:
-        jobs.award(workspace, allow_decrease)
+        jobs.carry_out(workspace, jobs.award(workspace, allow_decrease))
 
 
 @click.command()
@@ -53,7 +53,7 @@ def comment(options: Options, output: str, apply: bool) -> None:
       wikibot comment --apply --max-edits 20
     """
     with session(options, apply, output) as workspace:
-        jobs.comment(workspace)
+        jobs.carry_out(workspace, jobs.comment(workspace))
 
 
 @click.command()
@@ -72,7 +72,7 @@ def run(options: Options, output: str, allow_decrease: bool, apply: bool) -> Non
       wikibot run --apply
     """
     with session(options, apply, output) as workspace:
-        jobs.run(workspace, allow_decrease)
+        jobs.carry_out(workspace, jobs.run(workspace, allow_decrease))
 
 
 @click.command()
@@ -139,4 +139,4 @@ def undo(options: Options, run_id: str, output: str, apply: bool) -> None:
       wikibot undo 20240801-120000-3fa9 --apply
     """
     with session(options, apply, output) as workspace:
-        undo_run(workspace, workspace.source.connection(), run_id)
+        undo_run(workspace, run_id)

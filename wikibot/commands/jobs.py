@@ -1,4 +1,10 @@
-"""`award`, `comment` and `run`: which edits each plans, and in what order."""
+"""`award`, `comment` and `run`: which edits each plans, and in what order.
+
+Each yields batches of edits. The caller carries out a batch before it asks for the next, because later
+batches are planned from what the earlier ones saved.
+"""
+
+from collections.abc import Generator, Iterator, Sequence
 
 from wikibot.auditing.statement import Report
 from wikibot.edits.counts import count_edits
@@ -6,44 +12,53 @@ from wikibot.edits.dashboard import dashboard_edits
 from wikibot.edits.index import IndexEdit
 from wikibot.edits.notes import note_edits
 from wikibot.edits.notices import notice_edits
-from wikibot.edits.workspace import Workspace
+from wikibot.edits.workspace import Workspace, not_saved
+from wikibot.mediawiki.edits import Edit
 from wikibot.model.summaries import Job
 from wikibot.sources.base import NoSuchSheet
 
-
-def award(workspace: Workspace, allow_decrease: bool) -> None:
-    report = _save_counts(workspace, allow_decrease, audit_again=workspace.game.settings.notify)
-    _send_notices(workspace, report)
+Batches = Iterator[Sequence[Edit]]
 
 
-def comment(workspace: Workspace) -> None:
+def carry_out(workspace: Workspace, batches: Batches) -> None:
+    for batch in batches:
+        workspace.carry_out(batch)
+
+
+def award(workspace: Workspace, allow_decrease: bool) -> Batches:
+    report = yield from _counts(workspace, allow_decrease, audit_again=workspace.game.settings.notify)
+    yield notice_edits(workspace.source, workspace.game, report)
+
+
+def comment(workspace: Workspace) -> Batches:
     report = workspace.audit()
-    workspace.carry_out(note_edits(workspace, report))
-    _send_notices(workspace, report)
+    yield note_edits(workspace.game, report)
+    yield notice_edits(workspace.source, workspace.game, report)
 
 
-def run(workspace: Workspace, allow_decrease: bool) -> None:
-    # Saving counts moves lines and ends holds, so the rest is worked out afterwards.
-    report = _save_counts(workspace, allow_decrease, audit_again=True)
-    workspace.carry_out(note_edits(workspace, report))
-    _send_notices(workspace, report)
+def run(workspace: Workspace, allow_decrease: bool) -> Batches:
+    # Saving counts shifts line numbers and releases held counts, so the rest comes from a second audit.
+    report = yield from _counts(workspace, allow_decrease, audit_again=True)
+    yield note_edits(workspace.game, report)
+    yield notice_edits(workspace.source, workspace.game, report)
     if not workspace.selection:
-        with workspace.failures_of(workspace.game.settings.dashboard, Job.DASHBOARD):
-            workspace.carry_out(dashboard_edits(workspace, report))
+        try:
+            yield dashboard_edits(workspace.source, workspace.game, report)
+        except Exception as error:
+            workspace.record(not_saved(workspace.game.settings.dashboard, Job.DASHBOARD, error))
 
 
-def _save_counts(workspace: Workspace, allow_decrease: bool, *, audit_again: bool) -> Report:
-    report = workspace.audit()
-    has_changed = workspace.carry_out(count_edits(workspace, report, allow_decrease))
+def _counts(
+    workspace: Workspace, allow_decrease: bool, *, audit_again: bool
+) -> Generator[Sequence[Edit], None, Report]:
+    """Yields the counts and the index. Returns the report from which to plan the rest."""
+    report, earlier = workspace.audit(), len(workspace.outcomes)
+    yield count_edits(workspace.game, report, allow_decrease)
+    has_saved = any(outcome.status == "saved" for outcome in workspace.outcomes[earlier:])
     if workspace.source.is_writable and not workspace.selection.pages:
-        workspace.carry_out([IndexEdit(workspace, report)])
+        yield [IndexEdit(workspace.game.index_title, workspace.game, report.known_pages)]
     try:
-        return workspace.audit() if has_changed and audit_again else report
+        return workspace.audit() if has_saved and audit_again else report
     except NoSuchSheet:
         # A page given by name was deleted meanwhile. Each later edit checks its own sheet before saving.
         return report
-
-
-def _send_notices(workspace: Workspace, report: Report) -> None:
-    if workspace.game.settings.notify and workspace.source.is_writable:
-        workspace.carry_out(notice_edits(workspace, workspace.source.connection(), report))

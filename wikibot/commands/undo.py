@@ -2,11 +2,11 @@
 
 import re
 from collections import Counter, defaultdict
+from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
 from wikibot.edits.workspace import Workspace
 from wikibot.errors import WikibotError
-from wikibot.mediawiki.client import Client
 from wikibot.mediawiki.edits import CannotSave, Change, Edit
 from wikibot.mediawiki.logs import Contribution, contributions
 from wikibot.model.page import Text
@@ -17,28 +17,30 @@ _CLOCK_MARGIN = timedelta(days=1)
 _MOST_PAIRS = 1_000_000
 
 
+@dataclass(frozen=True)
 class UndoEdit(Edit):
-    job = Job.UNDO
+    """Reverses what one run did to one page."""
 
-    def __init__(
-        self, run: str, title: str, page_id: int, edits: list[tuple[str | None, str | None]]
-    ) -> None:
-        """`edits` holds the text before and after each of the run's edits to the page, newest first."""
-        self._run, self.title, self._page_id, self._edits = run, title, page_id, edits
+    job = Job.UNDO
+    run: str
+    page_id: int
+    texts: list[tuple[str | None, str | None]]
+    """The text before and after each of the run's edits to the page, newest first. None if it is hidden."""
 
     def change(self, page: Text) -> Change | None:
-        if page.text is None or page.page_id != self._page_id:
+        if page.text is None or page.page_id != self.page_id:
             raise CannotSave("the page was moved or deleted meanwhile")
         text, added = page.text, list[str]()
-        for before, after in self._edits:
+        for before, after in self.texts:
             if before is None or after is None:
                 raise CannotSave("a revision is hidden")
             text = taken_back(text, before, after)
             added += (Counter(after.split("\n")) - Counter(before.split("\n"))).elements()
-        return Change(text, f"Undo run {self._run}", removes="\n".join(added))
+        return Change(text, f"Undo run {self.run}", removes="\n".join(added))
 
 
-def undo(workspace: Workspace, client: Client, run: str) -> None:
+def undo(workspace: Workspace, run: str) -> None:
+    client = workspace.source.connection()
     edits: dict[int, list[Contribution]] = defaultdict(list)
     recent = contributions(client, workspace.game.bots, _start_of(run) - _CLOCK_MARGIN)
     for edit in recent:
@@ -64,7 +66,7 @@ def undo(workspace: Workspace, client: Client, run: str) -> None:
     texts = {0: "", **dict(client.revision_texts(ids))}
     workspace.carry_out(
         [
-            UndoEdit(run, saved[0].title, id, [(texts.get(e.parent), texts.get(e.revision)) for e in saved])
+            UndoEdit(saved[0].title, run, id, [(texts.get(e.parent), texts.get(e.revision)) for e in saved])
             for id, saved in edits.items()
         ]
     )
@@ -79,6 +81,7 @@ def taken_back(text: str, before: str, after: str) -> str:
     if text in (after, before):
         return before
     old, made, now = (version.split("\n") if version else [] for version in (before, after, text))
+    # Each difference is a range of lines in `made`, then the range that takes its place in the other text.
     later, ours = (
         [op[1:] for op in LineMatcher(made, other).get_opcodes() if op[0] != "equal"] for other in (now, old)
     )
@@ -92,11 +95,11 @@ def taken_back(text: str, before: str, after: str) -> str:
             for op in later
             if (op[0] < end and op[1] > start)
             or op[:2] == (start, end)
-            # A reply would be left without its subject.
+            # Removing a section that has a reply below it would leave the reply without its subject.
             or (is_section and op[0] == end and not "".join(now[op[2] : op[3]]).lstrip().startswith("="))
         ]
         if [(op[0], op[1], now[op[2] : op[3]]) for op in touching] == [(start, end, old[old_start:old_end])]:
-            continue
+            continue  # Someone has taken it back already.
         if touching:
             raise CannotSave("the same lines have been edited, or replied to, since")
         shift = sum((op[3] - op[2]) - (op[1] - op[0]) for op in later if op[1] <= start)

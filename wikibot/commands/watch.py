@@ -19,12 +19,13 @@ log = logging.getLogger(__name__)
 _QUIET_SECONDS = 900
 """Imports, suppressions and expiring rights are not in recent changes, so even a quiet wiki is checked."""
 _RETRY_SECONDS = 60
+_SHORT_QUEUE = 2
 _MOST_SERVED_FIRST = 5
 _OVERLAP = timedelta(seconds=60)
 """A change is listed under the time its request began, so a slow one appears behind later ones."""
 
 
-class _Changes:
+class _ChangeFeed:
     """Follows recent changes, apart from the bot's own."""
 
     def __init__(self, client: Client) -> None:
@@ -48,9 +49,10 @@ class _Changes:
 
 
 class Watch:
-    """Each pass is a whole run, and the cache makes it cheap.
+    """Makes a pass whenever something may be due. Each pass is a whole `run`, which the cache makes cheap.
 
-    So there is no position to keep: the first pass catches up with whatever happened while the bot was away.
+    No position is stored: the first pass catches up with whatever happened while the bot was away.
+    `prepare` gives the workspace for a pass, and `report` is called with it when the pass ends.
     """
 
     def __init__(
@@ -62,13 +64,13 @@ class Watch:
     ) -> None:
         self._prepare, self._report, self._poll = prepare, report, poll
         self._client = client
-        self._changes = _Changes(client)
+        self._changes = _ChangeFeed(client)
         self._due = now()
         self._last_day: date | None = None
         self._just_saved: list[str] = []
 
     def run(self) -> None:
-        """Until the process is interrupted, or --max-edits is used up."""
+        """Watch until the process is interrupted, or --max-edits is used up."""
         trouble: str | None = None
         while True:
             try:
@@ -79,7 +81,7 @@ class Watch:
                     log.warning("Working again.")
                 trouble = None
             except WikibotError as error:
-                # What has never worked, such as a mistyped --page, will not start to.
+                # An error in the first pass, such as a mistyped --page, will not go away by itself.
                 if self._last_day is None and not isinstance(error, Unreachable):
                     raise
                 if str(error) != trouble:
@@ -94,23 +96,28 @@ class Watch:
             self._due = now()
 
     def _pass(self) -> bool:
-        """Returns whether there can be another."""
+        """Make one pass. Returns False when --max-edits allows no further one."""
         day, workspace = self._today(), self._prepare()
         self._due = now() + _QUIET_SECONDS
         if gate := workspace.gate:
             gate.begin_run()
         try:
-            jobs.run(replace(workspace, make_way=self._serve_players_first), allow_decrease=False)
+            for batch in jobs.run(workspace, allow_decrease=False):
+                with workspace.queued(batch) as queue:
+                    while queue:
+                        if len(queue) > _SHORT_QUEUE:
+                            self._serve_players_first(workspace)
+                        workspace.do_next(queue)
         finally:
             self._report(workspace)
         self._last_day = day
         if gate and gate.halted:
             # What halted it, such as a read-only wiki, may end without a recent change.
             self._due = min(self._due, now() + _RETRY_SECONDS)
-        return not (gate and gate.halted and gate.is_spent)
+        return not (gate and gate.halted and gate.has_reached_max_edits)
 
     def _serve_players_first(self, workspace: Workspace) -> None:
-        """Whoever has just saved a sheet does not wait behind a month's awards."""
+        """Deal with sheets that were saved a moment ago, so that they do not wait behind a long queue."""
         if workspace.selection or not workspace.gate or workspace.gate.halted:
             return
         if not self._just_saved and now() >= self._changes.looked + self._poll:
@@ -119,9 +126,9 @@ class Watch:
         titles = [title for title in self._just_saved if game.titles.split(title)[0] in game.namespaces]
         self._just_saved = []
         for title in titles[:_MOST_SERVED_FIRST]:
+            one_sheet = replace(workspace, selection=Selection((title,)))
             with suppress(NoSuchSheet):
-                # With a selection, this run makes way for nobody.
-                jobs.run(replace(workspace, selection=Selection((title,))), allow_decrease=False)
+                jobs.carry_out(one_sheet, jobs.run(one_sheet, allow_decrease=False))
 
     def _today(self) -> date:
         return self._client.now().date()

@@ -24,8 +24,10 @@ _HEADING = re.compile(r"^=[^\n]*=[ \t]*+$", re.MULTILINE)
 
 @dataclass(frozen=True)
 class Block:
+    """A kind of block, such as the note. Its name stands in the opening marker."""
+
     name: str
-    takes_replies: bool = False
+    keeps_replies_inside: bool = False
     """Whether lines that people put inside may stay there until the bot has something new to say."""
 
     def attributes(self, text: str | None) -> dict[str, str] | None:
@@ -59,12 +61,12 @@ class Block:
         end = _ANY_END.search(text, old.end())
         stop, resume = end.span() if end else (_section_end(text, old.end(), known),) * 2
         present = text[old.end() : stop].removeprefix("\n").removesuffix("\n").split("\n")
-        if self.takes_replies and end and old[0] == marker and _appear_in_order(lines, present):
+        if self.keeps_replies_inside and end and old[0] == marker and _appear_in_order(lines, present):
             return Change(text, summary)
         # People may have typed inside the markers too.
         remark = _ATTRIBUTE.sub("", old[1]).strip()
         closing = end[0] if end else _END
-        theirs = _not_ours(present, hashes) + (f"\n<!-- {remark} -->" if remark else "")
+        theirs = _peoples_lines(present, hashes) + (f"\n<!-- {remark} -->" if remark else "")
         old_marker = self._opening(_ATTRIBUTE.findall(old[1]))
         return Change(
             f"{text[: old.start()]}{marker}\n{body}\n{closing}{theirs}{text[resume:]}",
@@ -95,20 +97,21 @@ def _appear_in_order(lines: list[str], among: list[str]) -> bool:
     return all(line in remaining for line in lines)
 
 
-def _not_ours(lines: list[str], ours: list[str]) -> str:
-    """The lines that people added or changed."""
+def _peoples_lines(lines: list[str], ours: list[str]) -> str:
+    """The lines that people added or changed. `ours` holds the hashes of the lines that the bot wrote."""
     present = list(map(_hash, lines))
     if present == ours:
         return ""
     theirs: list[str] = []
     for tag, _, _, start, end in LineMatcher(ours, present).get_opcodes():
-        # Among a person's lines, a lone "|-" is as likely theirs.
+        # Bare markup between a person's lines, such as a table's "|-", may be theirs even if it matches.
         if tag != "equal" or (start and not any(map(str.isalnum, "".join(lines[start:end])))):
             theirs += lines[start:end]
     return "".join(f"\n{line}" for line in theirs) if any(map(str.strip, theirs)) else ""
 
 
 def _inserted(text: str, block: str, heading: str | None) -> str:
+    """The page with a new block, under its heading if it has one."""
     if heading:
         # The marker may have been deleted from under the heading.
         if old := re.search(rf"(?m)^== *{re.escape(heading)} *== *$", text[: _visible_end(text)]):

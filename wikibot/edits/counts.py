@@ -1,11 +1,12 @@
 """Writes the four count fields of a sheet."""
 
 from collections import Counter
+from dataclasses import dataclass, replace
 from itertools import chain
 
 from wikibot.auditing.context import AuditContext
 from wikibot.auditing.statement import Report, Statement
-from wikibot.edits.workspace import SheetEdit, Workspace
+from wikibot.edits.base import SheetEdit
 from wikibot.mediawiki.edits import CannotSave, Change, Edit, Skip, Stale
 from wikibot.model.content import ENTRY, PLOT, TemplateCall
 from wikibot.model.page import Text
@@ -16,16 +17,17 @@ from wikibot.wikitext.scanner import PastLimit
 from wikibot.words import signed
 
 
+@dataclass(frozen=True)
 class CountsEdit(SheetEdit):
+    """Makes a sheet's count fields show its statement."""
+
     job = Job.COUNTS
+    allow_decrease: bool
 
-    def __init__(self, workspace: Workspace, statement: Statement, allow_decrease: bool) -> None:
-        super().__init__(workspace, statement)
-        self._allow_decrease = allow_decrease
-
-    def mark_saved(self) -> None:
+    def revised(self, statement: Statement, was_saved: bool) -> "CountsEdit":
         # If staff took BP away and the wiki merged that in, the figure that is too high is this edit's own.
-        self._allow_decrease = True
+        allow_decrease = self.allow_decrease or was_saved
+        return replace(self, title=statement.title, statement=statement, allow_decrease=allow_decrease)
 
     def change(self, page: Text) -> Change | None:
         statement, counts = self.statement, self.statement.counts
@@ -33,22 +35,22 @@ class CountsEdit(SheetEdit):
             raise Stale
         if not counts.due:
             return None
-        if counts.held and not self._allow_decrease:
+        if counts.held and not self.allow_decrease:
             raise Skip(
                 f"held for staff: BP earned would fall from {counts.written_earned} to {statement.earned}"
                 " with no staff entry behind it; --allow-decrease lets it through"
             )
         try:
-            text = with_counts(page.text, counts.due, self.workspace.game)
+            text = with_counts(page.text, counts.due, self.game)
         except PastLimit as limit:
             raise CannotSave(f"with its counts, the page would be past a limit: {limit}") from None
-        fields = _fields(page.text, self.workspace.game)[1]
+        fields = _fields(page.text, self.game)[1]
         figures = [FIGURE.findall(fields[name].raw) for name in counts.due if name in fields]
         return Change(text, _summary(statement), removes=" ".join(chain(*figures)))
 
 
-def count_edits(workspace: Workspace, report: Report, allow_decrease: bool) -> list[Edit]:
-    return [CountsEdit(workspace, sheet, allow_decrease) for sheet in report.sheets if sheet.counts.due]
+def count_edits(game: AuditContext, report: Report, allow_decrease: bool) -> list[Edit]:
+    return [CountsEdit(s.title, game, s, allow_decrease) for s in report.sheets if s.counts.due]
 
 
 def with_counts(text: str, due: dict[str, str], game: AuditContext) -> str:

@@ -1,14 +1,13 @@
-"""Saves the dashboard and its subpages."""
+"""The edits to the dashboard and its subpages."""
 
 import re
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from urllib.parse import quote, unquote
 
+from wikibot.auditing.context import AuditContext
 from wikibot.auditing.statement import Report
 from wikibot.edits.block import Block
-from wikibot.edits.notes import refuse_redirect
-from wikibot.edits.workspace import Workspace
 from wikibot.mediawiki.client import text_if_available
 from wikibot.mediawiki.edits import Change, Edit
 from wikibot.model.page import Text
@@ -22,22 +21,20 @@ from wikibot.words import counted
 DASHBOARD = Block("dashboard")
 _SUBPAGE_NAME = re.compile(r"/([^/]+) ([1-9][0-9]{0,3})$")
 _MOST_BYTES = 300_000
-_OF_THE_WIKIS_LIMIT = 0.7
-"""The rest is for headings, and for what people add."""
+_SHARE_FOR_ROWS = 0.7
+"""How much of the wiki's limit on a page's size rows may fill. The rest is for headings and people's text."""
 
 
-@dataclass
+@dataclass(frozen=True)
 class DashboardEdit(Edit):
-    job = Job.DASHBOARD
+    """Puts a body into the bot's block on the dashboard, or on one of its subpages."""
 
-    title: str
+    job = Job.DASHBOARD
     body: str
     summary: str
     attributes: dict[str, str] = field(default_factory=dict)
-    redirect_words: tuple[str, ...] = ()
 
     def change(self, page: Text) -> Change:
-        refuse_redirect(page, self.redirect_words)
         return DASHBOARD.put(page.text, self.body, self.summary, attributes=self.attributes)
 
     def is_done(self, page: Text | None) -> bool:
@@ -47,11 +44,11 @@ class DashboardEdit(Edit):
         return False
 
 
-def dashboard_edits(workspace: Workspace, report: Report) -> list[Edit]:
+def dashboard_edits(source: Source, game: AuditContext, report: Report) -> list[Edit]:
     """The subpages come first, so that the main page never links to one that is yet to be made."""
-    game, room = workspace.game, _room(workspace.source)
+    room = min(_MOST_BYTES, int(source.page_bytes * _SHARE_FOR_ROWS)) if source.page_bytes else _MOST_BYTES
     title = game.titles.normal(game.settings.dashboard)
-    pages, saved = _read(workspace.source, title)
+    pages, saved = _read(source, title)
     if (
         not report.sheets
         and not report.findings
@@ -74,7 +71,6 @@ def dashboard_edits(workspace: Workspace, report: Report) -> list[Edit]:
     summary = f"{counted(len(report.sheets), 'character')}, {counted(waiting, 'item')} for staff"
     body = main_page(report, title, rows, parts, room)
     edits.append(DashboardEdit(title, body, summary, {"subpages": str(highest)}))
-    edits = [replace(edit, redirect_words=workspace.source.dialect.redirect_words) for edit in edits]
     return [edit for edit in edits if not edit.is_done(pages.get(edit.title))]
 
 
@@ -113,13 +109,6 @@ def _read(source: Source, title: str) -> tuple[dict[str, Text], dict[Section, Ma
     pages = source.texts([title, *places])
     saved: dict[Section, Markers] = {section: {} for section in SECTIONS}
     for name, (section, number) in places.items():
-        if marker := DASHBOARD.attributes(pages[name].text):
+        if marker := DASHBOARD.attributes(text_if_available(pages[name])):
             saved[section][number] = marker
     return pages, saved
-
-
-def _room(source: Source) -> int:
-    """How many bytes of rows a page may hold."""
-    if source.page_bytes is None:
-        return _MOST_BYTES
-    return min(_MOST_BYTES, int(source.page_bytes * _OF_THE_WIKIS_LIMIT))

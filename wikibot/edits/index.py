@@ -1,8 +1,9 @@
-"""Saves the index of known pages."""
+"""The edit to the index, the page on which the bot lists every sheet and plot that it has seen."""
 
-from wikibot.auditing.statement import Report
+from dataclasses import dataclass
+
+from wikibot.auditing.context import AuditContext
 from wikibot.edits.block import Block
-from wikibot.edits.workspace import Workspace
 from wikibot.mediawiki.edits import Change, Edit
 from wikibot.model.page import Text
 from wikibot.model.summaries import Job
@@ -12,15 +13,16 @@ from wikibot.words import counted
 INDEX = Block("index")
 
 
+@dataclass(frozen=True)
 class IndexEdit(Edit):
-    job = Job.INDEX
+    """Lists these pages, given by id, and the game's template aliases."""
 
-    def __init__(self, workspace: Workspace, report: Report) -> None:
-        self.title, self._pages = workspace.game.index_title, report.known_pages
-        self._aliases = workspace.game.aliases
+    job = Job.INDEX
+    game: AuditContext
+    pages: dict[int, str]
 
     def change(self, page: Text) -> Change | None:
-        if page.text is None and not self._pages:
+        if page.text is None and not self.pages:
             return None
-        text = index_text(self._pages, self._aliases)
-        return INDEX.put(page.text, text, f"Index of {counted(len(self._pages), 'page')}")
+        text = index_text(self.pages, self.game.aliases)
+        return INDEX.put(page.text, text, f"Index of {counted(len(self.pages), 'page')}")

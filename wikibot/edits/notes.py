@@ -1,39 +1,45 @@
 """Keeps one note on the talk page of each sheet that has, or had, a finding."""
 
 import re
+from dataclasses import dataclass
 from datetime import date
 
+from wikibot.auditing.context import AuditContext
 from wikibot.auditing.statement import Report, Statement
+from wikibot.edits.base import SheetEdit
 from wikibot.edits.block import Block
-from wikibot.edits.workspace import SheetEdit, Workspace
-from wikibot.mediawiki.edits import CannotSave, Change, Edit, Skip
+from wikibot.mediawiki.edits import Change, Edit, Skip
+from wikibot.model.findings import Finding
 from wikibot.model.page import Text, digest_of
 from wikibot.model.summaries import Job
 from wikibot.reports.note import note_body
 from wikibot.words import counted, listed
 
-NOTE = Block("note", takes_replies=True)
+NOTE = Block("note", keeps_replies_inside=True)
 ALERT = re.compile(r"(\d{4}-\d\d-\d\d)\.([0-9a-f]{8})")
+"""The value of a note's `alert` attribute: a day and an id."""
 
 
+@dataclass(frozen=True)
 class NoteEdit(SheetEdit):
+    """Makes the note on a sheet's talk page list the statement's findings."""
+
     job = Job.NOTE
 
-    def title_for(self, statement: Statement) -> str:
-        return self.workspace.game.titles.talk(statement.title)
+    def revised(self, statement: Statement, was_saved: bool) -> "NoteEdit":
+        return NoteEdit(self.game.titles.talk(statement.title), self.game, statement)
 
     def change(self, page: Text) -> Change | None:
-        statement, settings = self.statement, self.workspace.game.settings
+        statement, settings = self.statement, self.game.settings
         old = NOTE.attributes(page.text)
         if statement.status == "retired" or (old is None and not statement.open_findings):
             return None
-        if self.workspace.game.titles.is_talk(statement.title):
+        if self.game.titles.is_talk(statement.title):
             raise Skip("the sheet is on a talk page, which has no talk page for its note")
         if statement.declines_messages:
             raise Skip("the sheet opts out of messages")
-        refuse_redirect(page, self.workspace.source.dialect.redirect_words)
         body = note_body(statement, settings)
-        attributes = _attributes(statement, old or {}, self.workspace.game.today)
+        attributes = _attributes(statement, old or {}, self.game.today)
         return NOTE.put(
             page.text, body, self._summary, heading=settings.wording.heading, attributes=attributes
         )
@@ -49,18 +55,22 @@ class NoteEdit(SheetEdit):
         return f"Sheet audit: {listed(parts) or 'resolved'}"
 
 
-def note_edits(workspace: Workspace, report: Report) -> list[Edit]:
-    return [NoteEdit(workspace, sheet) for sheet in report.sheets]
+def note_edits(game: AuditContext, report: Report) -> list[Edit]:
+    return [NoteEdit(game.titles.talk(sheet.title), game, sheet) for sheet in report.sheets]
 
 
-def refuse_redirect(page: Text, words: tuple[str, ...]) -> None:
-    if re.match(rf"(?i)\s*+(?:{'|'.join(map(re.escape, words))})\s*+:?\s*+\[\[", page.text or ""):
-        raise CannotSave("the page is a redirect, where nobody would see the message")
+def error_key(finding: Finding) -> str:
+    """The hash by which a note remembers an error.
+
+    Notes on wikis hold these hashes. If this text changes, or a check's code or subject does, players are
+    told again of errors that they know about.
+    """
+    return digest_of(f"({finding.code!r}, {finding.subject!r})")[:6]
 
 
 def _attributes(statement: Statement, old: dict[str, str], today: date) -> dict[str, str]:
-    """The note's errors, and the day and id of the last time that a new one appeared. Notices go by those."""
-    errors = {digest_of(repr(f.identity))[:6] for f in statement.open_findings if f.severity == "error"}
+    """The marker's `errors`, and its `alert`, which changes only when a new error appears."""
+    errors = {error_key(finding) for finding in statement.open_findings if finding.severity == "error"}
     if not errors:
         return {}
     listing = ",".join(sorted(errors))

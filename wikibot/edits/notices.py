@@ -1,27 +1,27 @@
 """Short notices on players' user talk pages, once for each event.
 
-Events are read from what is already saved, the note and the counts, so a run that is killed in between
-loses none. Each has a key, which stands in the notice and in its edit summary, so none is sent twice even
-after the page is archived.
+An event is a new error or an award. Events are read back from the saved note and counts, so a run that is
+killed before it sends a notice loses none. A notice's key stands in its text and in its edit summary, so it
+is not sent twice even after the page is archived.
 """
 
 import re
 from collections.abc import Iterator
-from datetime import UTC, date, datetime, time, timedelta
-from typing import NamedTuple
+from dataclasses import dataclass
+from datetime import UTC, datetime, time, timedelta
 
-from wikibot.auditing.context import Game
+from wikibot.auditing.context import AuditContext
 from wikibot.auditing.statement import Report, Statement
 from wikibot.edits.block import added
-from wikibot.edits.notes import ALERT, NOTE, refuse_redirect
-from wikibot.edits.workspace import Workspace
-from wikibot.mediawiki.client import Client, text_if_available
+from wikibot.edits.notes import ALERT, NOTE
+from wikibot.mediawiki.client import text_if_available
 from wikibot.mediawiki.edits import Change, Edit
 from wikibot.mediawiki.groups import user_ids
 from wikibot.mediawiki.logs import contributions, deletions
 from wikibot.model.page import Text
 from wikibot.model.summaries import Job
 from wikibot.reports.rendering import render_wikitext
+from wikibot.sources.base import Source
 from wikibot.wikitext.titles import USER_TALK, is_legal
 
 _NEWS_FOR = timedelta(days=14)
@@ -29,63 +29,59 @@ _NEWS_FOR = timedelta(days=14)
 _SENT = re.compile(r"Notice ([\w-]+):")
 
 
-class _Event(NamedTuple):
-    key: str
-    kind: str
-    day: str
-    sheet: Statement
-
-
+@dataclass(frozen=True)
 class NoticeEdit(Edit):
-    job = Job.NOTICE
+    """Adds a notice of one event to a player's talk page."""
 
-    def __init__(self, game: Game, event: _Event) -> None:
-        self._game, self.event = game, event
-        self.title = game.titles.join(USER_TALK, event.sheet.player)
+    job = Job.NOTICE
+    game: AuditContext
+    sheet: Statement
+    kind: str
+    """Either "award" or "error"."""
+    key: str
+    day: str
 
     def change(self, page: Text) -> Change | None:
-        key, kind, day, sheet = self.event
-        marker = f"<!-- wikibot notice {key} -->"
+        sheet, marker = self.sheet, f"<!-- wikibot notice {self.key} -->"
         if marker in (page.text or ""):
             return None
-        refuse_redirect(page, self._game.vocabulary.dialect.redirect_words)
-        note = f"{self._game.titles.talk(sheet.title)}#{self._game.settings.wording.heading}"
-        text = render_wikitext("notice.wiki.j2", kind=kind, sheet=sheet, note=note, day=day)
-        about = "BP awarded to" if kind == "award" else "Something to fix on"
-        return Change(added(page.text or "", f"{text} {marker}"), f"Notice {key}: {about} {sheet.title}")
+        note = f"{self.game.titles.talk(sheet.title)}#{self.game.settings.wording.heading}"
+        text = render_wikitext("notice.wiki.j2", kind=self.kind, sheet=sheet, note=note, day=self.day)
+        about = "BP awarded to" if self.kind == "award" else "Something to fix on"
+        return Change(added(page.text or "", f"{text} {marker}"), f"Notice {self.key}: {about} {sheet.title}")
 
 
-def notice_edits(workspace: Workspace, client: Client, report: Report) -> list[Edit]:
-    game, oldest = workspace.game, workspace.game.today - _NEWS_FOR
+def notice_edits(source: Source, game: AuditContext, report: Report) -> list[Edit]:
+    """The notices that have yet to be sent to players who have an account."""
+    if not game.settings.notify or not source.is_writable:
+        return []
+    oldest = game.today - _NEWS_FOR
+    edits = [edit for edit in _every_notice(source, game, report) if edit.day >= str(oldest)]
+    if not edits:
+        return []
+    client, since = source.connection(), datetime.combine(oldest, time.min, UTC)
+    summaries = (edit.summary for edit in contributions(client, game.bots, since, USER_TALK))
+    sent = {match[1] for summary in summaries if (match := _SENT.match(summary))}
+    # Deleting a talk page hides the summaries of its notices, so older events are taken as sent.
+    deleted = {title: str(when.date()) for title, when in deletions(client, USER_TALK, since).items()}
+    edits = [edit for edit in edits if edit.key not in sent and deleted.get(edit.title, "") < edit.day]
+    accounts = user_ids(client, (edit.sheet.player for edit in edits))
+    return [edit for edit in edits if edit.sheet.player in accounts]
+
+
+def _every_notice(source: Source, game: AuditContext, report: Report) -> Iterator[NoticeEdit]:
+    titles = game.titles
     sheets = [
         s for s in report.sheets if is_legal(s.player) and s.status != "retired" and not s.declines_messages
     ]
-    edits = [NoticeEdit(game, event) for event in _events(workspace, sheets) if event.day >= str(oldest)]
-    if not edits:
-        return []
-    sent, deleted = _history(client, sorted(game.bots), oldest)
-    edits = [e for e in edits if e.event.key not in sent and deleted.get(e.title, "") < e.event.day]
-    accounts = user_ids(client, (edit.event.sheet.player for edit in edits))
-    return [edit for edit in edits if edit.event.sheet.player in accounts]
-
-
-def _events(workspace: Workspace, sheets: list[Statement]) -> Iterator[_Event]:
-    titles = workspace.game.titles
     talk = {
         s.title: titles.talk(s.title) for s in sheets if s.verdict == "error" and not titles.is_talk(s.title)
     }
-    notes = workspace.source.texts(talk.values())
+    notes = source.texts(talk.values())
     for sheet in sheets:
+        title = titles.join(USER_TALK, sheet.player)
         if payment := sheet.counts.payment:
-            yield _Event(f"award-{payment.revision}", "award", str(payment.day), sheet)
+            yield NoticeEdit(title, game, sheet, "award", f"award-{payment.revision}", str(payment.day))
         note = NOTE.attributes(text_if_available(notes[talk[sheet.title]])) if sheet.title in talk else None
         if note and (alert := ALERT.fullmatch(note.get("alert", ""))):
-            yield _Event(f"error-{alert[2]}", "error", alert[1], sheet)
-
-
-def _history(client: Client, bots: list[str], oldest: date) -> tuple[set[str], dict[str, str]]:
-    """The keys of the notices sent; and the day each talk page was deleted, taking its notices with it."""
-    since = datetime.combine(oldest, time.min, UTC)
-    summaries = (edit.summary for edit in contributions(client, bots, since, USER_TALK))
-    sent = {match[1] for summary in summaries if (match := _SENT.match(summary))}
-    return sent, {title: str(when.date()) for title, when in deletions(client, USER_TALK, since).items()}
+            yield NoticeEdit(title, game, sheet, "error", f"error-{alert[2]}", alert[1])

@@ -1,16 +1,18 @@
-"""What every plan works from: a source, the game on it, and somewhere to send the edits."""
+"""Carries out edits: shows them in a preview, or sends them through the gate and plans again when it must."""
 
 import logging
 from collections import deque
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from wikibot.auditing.batch import audit
 from wikibot.auditing.context import AuditContext
-from wikibot.auditing.statement import Report, Statement
+from wikibot.auditing.statement import Report
+from wikibot.edits.base import SheetEdit
 from wikibot.errors import WikibotError
-from wikibot.mediawiki.edit_guards import require_consent, require_nothing_lost
+from wikibot.mediawiki.edit_guards import require_permitted
 from wikibot.mediawiki.edits import CannotSave, Edit, Outcome, Skip, Stale, needed_change
 from wikibot.mediawiki.gate import Gate
 from wikibot.model.page import Text
@@ -19,19 +21,29 @@ from wikibot.progress import track
 from wikibot.sources.base import NoSuchSheet, Selection, Source
 
 log = logging.getLogger(__name__)
-_FEW = 2
+
+Replan = Callable[[Edit, bool], Edit | None]
+"""Takes a stale edit, and whether it was saved already. Gives the edit to make in its place, if any."""
+
+
+class QueuedEdit(NamedTuple):
+    """An edit that waits its turn, with the page that it was planned on and what a preview shows of it."""
+
+    edit: Edit
+    page: Text
+    preview: Outcome
 
 
 @dataclass
 class Workspace:
+    """One run of a writing command: where it reads, where it saves, and what has become of its edits."""
+
     source: Source
     game: AuditContext
     selection: Selection
     gate: Gate | None
     """None for a preview."""
     announce: Callable[[Outcome], None] = lambda outcome: None
-    make_way: Callable[["Workspace"], None] = lambda workspace: None
-    """Called before each save while many are waiting, to let more urgent work go first."""
     outcomes: list[Outcome] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
     """What the user should know besides the edits."""
@@ -44,93 +56,84 @@ class Workspace:
         for finding in report.failures:
             failure = Outcome(finding.page or "", Job.COUNTS, "failed", f"{finding.message} {finding.fix}")
             if failure not in self.outcomes:
-                self._record(failure)
+                self.record(failure)
         return report
 
-    def carry_out(self, edits: Sequence[Edit]) -> bool:
-        """Plan these edits, and save them if there is a gate. Returns whether any page may have changed."""
-        pages = self.source.texts(edit.title for edit in edits)
-        plan = []
-        for edit in edits:
-            with self.failures_of(edit.title, edit.job):
-                if planned := self._plan(edit, pages[edit.title]):
-                    plan.append((edit, planned))
-        waiting = deque(plan)
-        try:
-            for edit, planned in track(plan, "Saving", worth_showing=10) if self.gate else plan:
-                if self.gate and planned.status == "planned":
-                    if len(waiting) > _FEW:
-                        self.make_way(self)
-                    with self.failures_of(edit.title, edit.job):
-                        self.gate.save(edit, pages[edit.title], self._record)
-                else:
-                    self._record(planned)
-                waiting.popleft()
-        except (WikibotError, KeyboardInterrupt):
-            self.outcomes += [_cut_off(planned) for _, planned in waiting]
-            raise
-        return self.gate is not None and any(planned.status == "planned" for _, planned in plan)
+    def carry_out(self, edits: Sequence[Edit], replan: Replan | None = None) -> None:
+        """Preview these edits in order, or save them if there is a gate."""
+        with self.queued(edits) as queue:
+            turns = range(len(queue))
+            for _ in track(turns, "Saving", worth_showing=10) if self.gate else turns:
+                self.do_next(queue, replan)
 
     @contextmanager
-    def failures_of(self, title: str, job: Job) -> Iterator[None]:
-        """Record an unexpected error as one page's failure, so that the run goes on to the other pages."""
+    def queued(self, edits: Sequence[Edit]) -> Iterator[deque[QueuedEdit]]:
+        """A queue of the edits that are needed. If the run ends early, those left in it count as failed."""
+        pages = self.source.texts(edit.title for edit in edits)
+        queue = deque(filter(None, (self._plan(edit, pages[edit.title]) for edit in edits)))
         try:
-            yield
-        except (WikibotError, BrokenPipeError):
+            yield queue
+        except (WikibotError, KeyboardInterrupt):
+            for edit, _, preview in queue:
+                cut_off = Outcome(
+                    edit.title, edit.job, "failed", "the run ended before the wiki confirmed it"
+                )
+                self.outcomes.append(cut_off if preview.status == "planned" else preview)
             raise
-        except Exception as error:
-            log.info("Traceback:", exc_info=True)
-            reason = f"a bug in wikibot ({type(error).__name__}: {error}); --verbose shows where"
-            self._record(Outcome(title, job, "failed", reason))
 
-    def _record(self, outcome: Outcome) -> None:
+    def do_next(self, queue: deque[QueuedEdit], replan: Replan | None = None) -> None:
+        """Deal with the first edit in the queue. By default, a stale edit's sheet is audited again."""
+        edit, page, preview = queue[0]
+        if self.gate and preview.status == "planned":
+            self._save(self.gate, edit, page, replan or self._audit_again)
+        else:
+            self.record(preview)
+        queue.popleft()
+
+    def record(self, outcome: Outcome) -> None:
         self.outcomes.append(outcome)
         self.announce(outcome)
 
-    def _plan(self, edit: Edit, page: Text) -> Outcome | None:
+    def _plan(self, edit: Edit, page: Text) -> QueuedEdit | None:
         try:
             if not (change := needed_change(edit, page)):
                 return None
-            require_consent(page, edit.job, self.source.account, self.source.dialect)
-            require_nothing_lost(page, change)
+            require_permitted(page, change, edit.job, self.source.account, self.source.dialect)
+            preview = Outcome(page.title, edit.job, "planned", before=page.text, change=change)
         except Stale:
-            return Outcome(page.title, edit.job, "planned", "it changed during the audit")
-        except (Skip, CannotSave) as reason:
-            return Outcome.unsaved(edit, reason)
-        return Outcome(page.title, edit.job, "planned", before=page.text, change=change)
+            preview = Outcome(page.title, edit.job, "planned", "it changed during the audit")
+        except Exception as error:
+            preview = not_saved(edit.title, edit.job, error)
+        return QueuedEdit(edit, page, preview)
 
-
-def _cut_off(planned: Outcome) -> Outcome:
-    if planned.status != "planned":
-        return planned
-    return Outcome(planned.title, planned.job, "failed", "the run ended before the wiki confirmed it")
-
-
-class SheetEdit(Edit):
-    """An edit that follows from one character's statement, so is worked out again if the sheet changes."""
-
-    def __init__(self, workspace: Workspace, statement: Statement) -> None:
-        self.workspace, self.statement = workspace, statement
-        self.title = self.title_for(statement)
-
-    def title_for(self, statement: Statement) -> str:
-        return statement.title
-
-    @property
-    def related(self) -> tuple[str, ...]:
-        return (self.statement.title,)
-
-    def refresh(self, pages: Mapping[str, Text]) -> None:
-        if pages[self.statement.title].revision == self.statement.revision:
-            return
-        source, page_id = self.workspace.source, self.statement.page_id
-        title = source.title_of(page_id)
+    def _save(self, gate: Gate, edit: Edit, page: Text, replan: Replan) -> None:
         try:
-            sheets = audit(source, self.workspace.game, Selection((title,))).sheets if title else ()
+            saving = gate.begin_save(page, self.record)
+            while not gate.save(edit, saving) and (newer := replan(edit, saving.was_saved)):
+                edit = newer
+        except Exception as error:
+            self.record(not_saved(edit.title, edit.job, error))
+
+    def _audit_again(self, edit: Edit, was_saved: bool) -> Edit:
+        assert isinstance(edit, SheetEdit)
+        page_id = edit.statement.page_id
+        title = self.source.title_of(page_id)
+        try:
+            sheets = audit(self.source, self.game, Selection((title,))).sheets if title else ()
         except NoSuchSheet:
             sheets = ()
-        if not title or (not sheets and source.title_of(page_id) == title):
+        # A sheet that has just moved once more is not gone. The next try will find it.
+        if not title or (not sheets and self.source.title_of(page_id) == title):
             raise Skip("the sheet is gone")
-        self.statement = next((sheet for sheet in sheets if sheet.page_id == page_id), self.statement)
-        self.title = self.title_for(self.statement)
-        raise Stale
+        return edit.revised(next((s for s in sheets if s.page_id == page_id), edit.statement), was_saved)
+
+
+def not_saved(title: str, job: Job, error: Exception) -> Outcome:
+    """The outcome for a page on which an error arose. An error that ends the whole run is raised again."""
+    if isinstance(error, Skip | CannotSave):
+        return Outcome(title, job, "skipped" if isinstance(error, Skip) else "failed", str(error))
+    if isinstance(error, WikibotError | BrokenPipeError):
+        raise error
+    log.info("Traceback:", exc_info=error)
+    reason = f"a bug in wikibot ({type(error).__name__}: {error}); --verbose shows where"
+    return Outcome(title, job, "failed", reason)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from wikibot.edits.workspace import Workspace
 from wikibot.errors import WikibotError
@@ -19,29 +20,32 @@ _FIRST_WITH_CHOICES = (1, 37)
 """Before this version, TemplateData refuses a page that offers a field's choices."""
 
 
+@dataclass(frozen=True)
 class InstallEdit(Edit):
-    job = Job.INIT
+    """Creates a page, or replaces it if it is still as `init` left it."""
 
-    def __init__(self, client: Client, title: str, text: str, overwrite: bool) -> None:
-        self._client, self.title, self._text, self._overwrite = client, title, sealed(text), overwrite
+    job = Job.INIT
+    client: Client
+    text: str
+    overwrite: bool
 
     def change(self, page: Text) -> Change | None:
         if page.text is None:
-            return Change(self._text, "Install")
-        if page.text == self._text:
+            return Change(self.text, "Install")
+        if page.text == self.text:
             return None
         if not (objection := self._objection(page.text)):
             return Change(
-                self._text, "Update to the rules in force" if page.text else "Install", removes=page.text
+                self.text, "Update to the rules in force" if page.text else "Install", removes=page.text
             )
-        if not self._overwrite:
+        if not self.overwrite:
             raise Skip(f"{objection}; --overwrite replaces it")
-        return Change(self._text, "Replace with the standard page, as asked", removes=page.text)
+        return Change(self.text, "Replace with the standard page, as asked", removes=page.text)
 
     def _objection(self, text: str) -> str | None:
         """Why the page is not the bot's to replace. The account proves nothing: staff may run `init`."""
         seal = _SEAL.search(text)
-        history = newest_revisions(self._client, self.title)
+        history = newest_revisions(self.client, self.title)
         last = next((revision for revision in history if revision.job in (Job.INIT, Job.UNDO)), None)
         if seal and int(seal[1]) > FORMAT:
             return "a newer version of wikibot installed it"
@@ -67,7 +71,7 @@ def install(workspace: Workspace, client: Client, only: Sequence[str], overwrite
             " add wfLoadExtension( 'ParserFunctions' ); to LocalSettings.php."
         )
     chosen = [title for title in pages if title in wanted or not wanted]
-    workspace.carry_out([InstallEdit(client, title, pages[title], overwrite) for title in chosen])
+    workspace.carry_out([InstallEdit(title, client, sealed(pages[title]), overwrite) for title in chosen])
 
 
 def sealed(text: str) -> str:

@@ -19,6 +19,14 @@ _MAY_EXPAND = re.compile(r"~~~|\{\{[^{}|:：<]*+[:：<]|\|\]\]|\[\[\|")
 _WORD_OR_SIGN = re.compile(r"[^\W\d_]+|\S")
 
 
+def require_permitted(page: Text, change: Change, job: Job, account: str | None, dialect: Dialect) -> None:
+    """Make every check that needs no request, so that a preview can make them too."""
+    if job in (*_MESSAGES, Job.DASHBOARD) and dialect.redirect_target(page.text or "") is not None:
+        raise CannotSave("the page is a redirect, where nobody would see the message")
+    require_consent(page, job, account, dialect)
+    require_nothing_lost(page, change)
+
+
 def require_nothing_lost(page: Text, change: Change) -> None:
     """Refuse a change that drops a word, digit or sign which it has not declared in `removes`.
 
@@ -34,6 +42,7 @@ def _words(text: str) -> Counter[str]:
 
 
 def require_consent(page: Text, job: Job, account: str | None, dialect: Dialect) -> None:
+    """Skip a page that opts out with {{bots}} or {{nobots}}."""
     if not page.text or not _MAY_OPT_OUT.search(page.text):
         return
     try:
@@ -47,7 +56,7 @@ def require_consent(page: Text, job: Job, account: str | None, dialect: Dialect)
 
 
 def require_nothing_expands(client: Client, title: str, text: str) -> None:
-    """What expands on saving would stand in the history as the bot's own words."""
+    """Refuse text with a leftover subst: or signature, which would expand under the bot's name."""
     if not _MAY_EXPAND.search(text):
         return
     try:

@@ -2,9 +2,8 @@
 
 import unicodedata
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import ClassVar, Literal, NamedTuple
 
 from wikibot.model.page import Text
 from wikibot.model.summaries import Job
@@ -13,6 +12,8 @@ Status = Literal["planned", "saved", "skipped", "failed"]
 
 
 class Change(NamedTuple):
+    """The whole new text of a page, with the edit summary."""
+
     text: str
     summary: str
     """Plain text. The gate quotes it, and adds the run's id."""
@@ -30,46 +31,41 @@ class CannotSave(Exception):
     """The edit is wanted, but cannot be made. The message says why."""
 
 
-class Halt(Exception):
+class Halt(CannotSave):
     """No further edit is to be sent in this run. The message says why."""
 
 
 class Stale(Exception):
-    """What the edit was given is already out of date, so the gate reads again."""
+    """The edit was planned from a revision that is no longer the latest."""
 
 
+@dataclass(frozen=True)
 class Edit(ABC):
-    job: Job
+    """What the bot wants to do to one page. It never changes: a stale edit is replaced by a new one."""
+
+    job: ClassVar[Job]
     title: str
 
     @property
-    def related(self) -> tuple[str, ...]:
-        """Other pages that the edit depends on. They are read in the same request."""
-        return ()
-
-    def refresh(self, pages: Mapping[str, Text]) -> None:  # noqa: B027
-        """Catch up with these pages just before saving. May change `title` and raise Stale."""
-
-    def mark_saved(self) -> None:  # noqa: B027
-        """The gate has saved this edit. If the wiki merged it with another, `change` is asked again."""
+    def depends_on(self) -> dict[str, int | None]:
+        """The revisions, by title, from which the edit was planned. It is stale once one is superseded."""
+        return {}
 
     @abstractmethod
     def change(self, page: Text) -> Change | None:
-        """None when the page is already right. May raise Skip or CannotSave."""
+        """None when the page is already right. May raise Skip, CannotSave or Stale."""
 
 
 @dataclass(frozen=True)
 class Outcome:
+    """What became of an edit, as the command reports it."""
+
     title: str
     job: Job
     status: Status
     reason: str = ""
     before: str | None = None
     change: Change | None = None
-
-    @classmethod
-    def unsaved(cls, edit: Edit, reason: Skip | CannotSave) -> "Outcome":
-        return cls(edit.title, edit.job, "skipped" if isinstance(reason, Skip) else "failed", str(reason))
 
 
 def as_saved(text: str) -> str:
@@ -78,5 +74,6 @@ def as_saved(text: str) -> str:
 
 
 def needed_change(edit: Edit, page: Text) -> Change | None:
+    """The edit's change to this page, or None if saving it would make no difference."""
     change = edit.change(page)
     return change if change and as_saved(change.text) != as_saved(page.text or "") else None

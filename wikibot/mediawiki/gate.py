@@ -2,13 +2,13 @@
 
 import secrets
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from http import HTTPStatus
 
 from wikibot.errors import WikibotError
 from wikibot.mediawiki.client import Client
-from wikibot.mediawiki.edit_guards import require_consent, require_nothing_expands, require_nothing_lost
-from wikibot.mediawiki.edits import CannotSave, Change, Edit, Halt, Outcome, Skip, Stale, needed_change
+from wikibot.mediawiki.edit_guards import require_nothing_expands, require_permitted
+from wikibot.mediawiki.edits import CannotSave, Change, Edit, Halt, Outcome, Stale, needed_change
 from wikibot.mediawiki.refusals import Remedy, remedy_for
 from wikibot.mediawiki.retry import Backoff, TransientError, Unreachable, now
 from wikibot.mediawiki.signals import held_off
@@ -25,20 +25,25 @@ _FILTERED_SECONDS = 3600
 
 
 @dataclass
-class _Saving:
-    """One edit on its way through the gate."""
+class Saving:
+    """How far the saving of one page has come. It lasts when a stale edit is replaced by a new one."""
 
-    edit: Edit
     record: Callable[[Outcome], None]
     backoff: Backoff
-    existed: set[str] = field(default_factory=set)
+    existed: set[str]
+    """The titles under which the page has been seen. The bot does not create those again."""
+    tries: int = 0
+    was_saved: bool = False
     unanswered: tuple[Text, Change] | None = None
     """A try that got no answer. It may have been saved, or may yet be."""
     unchanged: Text | None = None
+    """The page as it was when the wiki answered that the edit changed nothing."""
     rate_limited: int = 0
 
 
 class Gate:
+    """Saves edits one at a time, each on the page's latest text, and only if every guard allows it."""
+
     def __init__(self, client: Client, throttle: float, max_edits: int | None) -> None:
         if not client.account:
             raise WikibotError("The bot never edits logged out. Set WIKIBOT_USERNAME and WIKIBOT_PASSWORD.")
@@ -55,48 +60,53 @@ class Gate:
         self.halted: str | None = None
 
     @property
-    def is_spent(self) -> bool:
+    def has_reached_max_edits(self) -> bool:
         return self._max_edits is not None and self._edits >= self._max_edits
 
-    def save(self, edit: Edit, planned_on: Text, record: Callable[[Outcome], None]) -> None:
-        """Read, compute and write until the page is right. Records each save, and any reason to give up."""
-        saving = _Saving(edit, record, Backoff(self._client.url))
-        if planned_on.text is not None:
-            saving.existed.add(planned_on.title)
+    def begin_save(self, planned_on: Text, record: Callable[[Outcome], None]) -> Saving:
+        """`record` is called for each revision that is saved."""
+        existed = set() if planned_on.text is None else {planned_on.title}
+        return Saving(record, Backoff(self._client.url), existed)
+
+    def save(self, edit: Edit, saving: Saving) -> bool:
+        """Read, compute and write until the page is right. Returns False if the edit has become stale.
+
+        Raises Skip or CannotSave when it gives up.
+        """
         try:
             if self.halted:
                 raise Halt(self.halted)
-            if not any(self._try(saving) for _ in range(_TRIES)):
-                raise CannotSave("the page kept changing, or the wiki kept dropping the login")
-        except Halt as reason:
-            self.halted = str(reason)
-            record(Outcome(edit.title, edit.job, "failed", self.halted))
-        except (Skip, CannotSave) as reason:
-            record(Outcome.unsaved(edit, reason))
-
-    def _try(self, saving: _Saving) -> bool:
-        """Returns whether the page is now known to be right."""
-        edit = saving.edit
-        # The wait comes before the read, to leave the least time for an edit in between.
-        if not self.is_spent:
-            self._throttle.wait()
-        pages = self._client.texts([edit.title, self._stop_page, *edit.related])
-        page = pages[edit.title]
-        if saving.unanswered and self._was_saved(edit, saving.unanswered[0]):
-            self._count(saving, *saving.unanswered)
-        try:
-            edit.refresh(pages)
-            if page.text is not None:
-                saving.existed.add(page.title)
-            elif page.title in saving.existed:
-                raise CannotSave("the page was deleted or moved meanwhile")
-            if page == saving.unchanged or not (change := needed_change(edit, page)):
-                return True
+            while saving.tries < _TRIES:
+                saving.tries += 1
+                if self._try(edit, saving):
+                    return True
         except Stale:
             return False
+        except Halt as reason:
+            self.halted = str(reason)
+            raise
+        raise CannotSave("the page kept changing, or the wiki kept dropping the login")
+
+    def _try(self, edit: Edit, saving: Saving) -> bool:
+        """Returns whether the page is now known to be right."""
+        # The wait comes before the read, to leave the least time for an edit in between.
+        if not self.has_reached_max_edits:
+            self._throttle.wait()
+        pages = self._client.texts([edit.title, self._stop_page, *edit.depends_on])
+        page = pages[edit.title]
+        if saving.unanswered and self._was_saved(edit, saving.unanswered[0]):
+            self._record_saved(edit, saving, *saving.unanswered)
+        if any(pages[title].revision != revision for title, revision in edit.depends_on.items()):
+            raise Stale
+        if page.text is not None:
+            saving.existed.add(page.title)
+        elif page.title in saving.existed:
+            raise CannotSave("the page was deleted or moved meanwhile")
+        if page == saving.unchanged or not (change := needed_change(edit, page)):
+            return True
         self._permit(edit, page, change, pages[self._stop_page])
         try:
-            return self._write(saving, page, change)
+            return self._write(edit, saving, page, change)
         except TransientError as failure:
             saving.unanswered = page, change
             self._wait_to_retry(saving, failure)
@@ -107,28 +117,27 @@ class Gate:
     def _permit(self, edit: Edit, page: Text, change: Change, stop_page: Text) -> None:
         if (stop_page.text or "").strip():
             raise Halt(f"{self._stop_page} is not empty")
-        require_consent(page, edit.job, self._client.account, self._client.site.dialect)
-        require_nothing_lost(page, change)
-        if self.is_spent:
+        require_permitted(page, change, edit.job, self._client.account, self._client.site.dialect)
+        if self.has_reached_max_edits:
             raise Halt(f"the limit of --max-edits ({self._max_edits}) was reached")
         text, reason, until = self._filtered.get(page.title, ("", "", 0))
         if text == change.text and reason and now() < until:
             raise CannotSave(reason)
         require_nothing_expands(self._client, page.title, change.text)
 
-    def _write(self, saving: _Saving, page: Text, change: Change) -> bool:
+    def _write(self, edit: Edit, saving: Saving, page: Text, change: Change) -> bool:
         if self._token is None:
             self._token = self._client.read("query", meta="tokens")["query"]["tokens"]["csrftoken"]
         with held_off():
             try:
-                result = self._send(saving.edit, page, change)
+                result = self._send(edit, page, change)
             finally:
                 self._throttle.record()
             if "newrevid" not in result:
                 saving.unchanged = page
                 return False
-            self._count(saving, page, change)
-        # Otherwise the wiki merged in someone's edit, which may change what is right.
+            self._record_saved(edit, saving, page, change)
+        # If the parent differs, the wiki merged in someone's edit, which may change what is right.
         return bool(result.get("oldrevid", 0) == (page.revision or 0))
 
     def _send(self, edit: Edit, page: Text, change: Change) -> Json:
@@ -154,11 +163,11 @@ class Gate:
             raise ApiError(", ".join(sorted(result.keys() - {"result"})), "The wiki refused the edit.")
         return result
 
-    def _count(self, saving: _Saving, page: Text, change: Change) -> None:
+    def _record_saved(self, edit: Edit, saving: Saving, page: Text, change: Change) -> None:
         self._edits += 1
         saving.unanswered, self._has_crashed = None, False
-        saving.edit.mark_saved()
-        saving.record(Outcome(page.title, saving.edit.job, "saved", before=page.text, change=change))
+        saving.was_saved = True
+        saving.record(Outcome(page.title, edit.job, "saved", before=page.text, change=change))
 
     def _was_saved(self, edit: Edit, base: Text) -> bool:
         page = {"pageids": base.page_id} if base.page_id else {"titles": base.title}
@@ -170,7 +179,7 @@ class Gate:
             for revision in found.get("revisions", ())
         )
 
-    def _wait_to_retry(self, saving: _Saving, failure: TransientError) -> None:
+    def _wait_to_retry(self, saving: Saving, failure: TransientError) -> None:
         self._client.backoff.count(failure)
         try:
             saving.backoff.wait_or_raise(failure, _TRIES_AFTER_A_CRASH if self._has_crashed else None)
@@ -181,7 +190,7 @@ class Gate:
             self._has_crashed = True
             raise CannotSave(f"the wiki {failure.cause} each time") from None
 
-    def _recover(self, saving: _Saving, refusal: ApiError, page: Text, change: Change) -> None:
+    def _recover(self, saving: Saving, refusal: ApiError, page: Text, change: Change) -> None:
         """Return if the edit is worth another try."""
         match remedy_for(refusal):
             case Remedy.NEW_TOKEN:

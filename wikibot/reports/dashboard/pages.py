@@ -57,7 +57,7 @@ def spare_page(dashboard: str) -> str:
 def _abridged(
     dashboard: str, section: Section, rows: Sequence[Row], parts: Sequence[Part], room: float
 ) -> Listing:
-    """Links to the subpages; and the first rows of what needs staff. Each gets this much room."""
+    """Links to a section's subpages, and its first rows if they need staff. Each may take `room` bytes."""
     first = rows[:_FIRST_ROWS] if section.for_staff else ()
     sizes = accumulate(size([row]) for row in first)
     first = [row for row, used in zip(first, sizes, strict=True) if used <= room]

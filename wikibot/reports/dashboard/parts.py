@@ -15,6 +15,8 @@ _MERGE_BELOW = 0.4
 
 
 class Part(NamedTuple):
+    """The rows of a section that go on one subpage."""
+
     number: int
     start: str
     """The lowest key that belongs here."""
@@ -26,7 +28,7 @@ def size(rows: Iterable[Row]) -> int:
 
 
 def split(rows: Sequence[Row], starts: Mapping[int, str], room: float) -> list[Part]:
-    """`starts` holds each subpage's start as it was last saved, by its number."""
+    """Share out rows, at most `room` bytes to a subpage. `starts` has each saved subpage's start."""
     parts: list[Part] = []
     for part in _as_before(rows, starts):
         for piece in _pieces(part, room):

@@ -18,9 +18,9 @@ from wikibot.wikitext.quoting import quote
 from wikibot.words import fold, number, shortened
 
 _MOST_PER_PAGE = 20
-"""Findings of one page in one section, so that one wrecked sheet cannot bury the others."""
+"""The most findings of one page that a section lists, so that one wrecked sheet cannot bury the others."""
 _LONGEST_PASTE = 5_000
-"""A paste is never cut short. A longer one, such as a whole plot, is in the diff."""
+"""Text for staff to paste is shown whole or not at all. They can find a longer one in the diff."""
 _VERDICTS = {
     "ok": "ok",
     "review": 'style="background:#fef0c7;color:#202122" | review',
@@ -30,6 +30,8 @@ _WHERE_TO_PASTE = {"|": "inside its braces", "[": "over the name"}
 
 
 class Row(NamedTuple):
+    """One list item or table row of the dashboard, as wikitext."""
+
     key: str
     """Orders the rows, and says where a subpage starts."""
     label: str
@@ -37,6 +39,8 @@ class Row(NamedTuple):
 
 
 class Section(NamedTuple):
+    """One heading of the dashboard."""
+
     id: str
     """Names its subpages, so must never change."""
     heading: str
@@ -55,6 +59,13 @@ OWN_AWARDS = Section("Own awards", "Awards to staff's own characters", 0.04)
 CHARACTERS = Section("Characters", "Characters", 0.4, for_staff=False)
 AWARDS = Section("Awards", "Awards due in the next month", 0.1, for_staff=False)
 SECTIONS = (DRAFTS, CLAIMS, REVIEWS, HELD, PLOTS, ERRORS, OWN_AWARDS, CHARACTERS, AWARDS)
+SECTION_OF_CODE = {
+    **dict.fromkeys(("pending-claim", "plot-claim", "redirect-claim", "move-claim"), CLAIMS),
+    **dict.fromkeys(("entry-altered", "plot-altered"), CLAIMS),
+    "counts-held": HELD,
+    "own-award": OWN_AWARDS,
+}
+"""Any other finding on a sheet is listed by its severity. Warnings are not listed."""
 
 
 def rows_of(report: Report, systems: Mapping[str, System[Any]]) -> dict[Section, list[Row]]:
@@ -79,10 +90,7 @@ def rows_of(report: Report, systems: Mapping[str, System[Any]]) -> dict[Section,
 
 
 def _section_of(finding: Finding) -> Section | None:
-    if finding.code.endswith(("-claim", "-altered")):
-        return CLAIMS
-    by_code = {COUNTS_HELD.code: HELD, "own-award": OWN_AWARDS}
-    return by_code.get(finding.code) or {"error": ERRORS, "review": REVIEWS}.get(finding.severity)
+    return SECTION_OF_CODE.get(finding.code) or {"error": ERRORS, "review": REVIEWS}.get(finding.severity)
 
 
 def _findings(title: str, findings: list[Finding], sheet: Statement | None) -> Iterator[Row]:
@@ -110,7 +118,7 @@ def _action(finding: Finding, sheet: Statement | None) -> str:
 
 
 def _waiver(finding: Finding) -> str | None:
-    """A waiver allows a build. It does not make a value readable, or settle who saved what."""
+    """The entry that would waive a finding. Only a broken rule can be waived, not a claim or a misread."""
     is_about_build = _section_of(finding) in (ERRORS, REVIEWS) and finding.code != UNKNOWN_WAIVER.code
     return entry_text("waiver", code=finding.code) if is_about_build and all_read([finding]) else None
 
