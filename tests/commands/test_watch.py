@@ -54,6 +54,17 @@ def test_a_save_gets_a_note_within_ten_seconds_and_a_plot_pays_its_cast(wiki, pr
     assert len({edit["comment"][-21:] for edit in wiki.edits_by()}) == result.out.count("\nRun ") == 3
 
 
+def test_a_wrecked_note_is_one_failure_and_watching_goes_on(wiki, hurried, watch):
+    add_sheets(wiki, "Osk", "Wren", combat=3)
+    wiki["Bob"].save("Talk:Osk", f"<!-- wikibot note format={'9' * 4_400} -->")
+
+    result = watch(iter([]), "--apply")
+
+    assert (result.status, result.err) == (0, "")
+    assert "Not saved Talk:Osk (note)" in result.out
+    assert saved_by_bot(wiki, "note") == ["Talk:Wren"]
+
+
 def test_a_player_does_not_wait_behind_a_backlog(wiki, proxy, hurried, watch):
     add_sheets(wiki, *"ABCDEF")
     proxy.before("counts", lambda: wiki["Alice"].save("Osk", sheet(combat=3)))

@@ -1,17 +1,27 @@
 """No edit removes a person's text, and one page's failure is not the run's."""
 
 import difflib
+from dataclasses import replace
+from functools import cache
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.support.sheets import EARNED, add_sheets, counts, outcomes, sheet
+from tests.support.statements import demo_report
+from wikibot.auditing.context import AuditContext
+from wikibot.auditing.statement import Counts
+from wikibot.commands.undo import UndoEdit
+from wikibot.config.options import Options
 from wikibot.edits import block
+from wikibot.edits.counts import CountsEdit
 from wikibot.mediawiki import gate
 from wikibot.mediawiki.edit_guards import require_nothing_lost
 from wikibot.mediawiki.edits import CannotSave, Change
 from wikibot.model.page import Text
+from wikibot.parsing.layout import COUNT_FIELDS
+from wikibot.sources.files import Files
 from wikibot.wikitext.diffing import unified_diff
 
 STORY = "She left the valley in 1999, and never looked back."
@@ -69,6 +79,38 @@ def test_a_faulty_planner_loses_nothing_and_a_bug_fails_only_its_page(wiki, prox
     assert "ZeroDivisionError" in outcomes(edits, "counts")["Saving"]
     assert notes["Talk:Sound"] == outcomes(edits, "counts")["Sound"] == "saved"
     assert set(outcomes(edits, "dashboard").values()) == {"saved"}
+
+
+TYPED = [
+    *("12", "-3", "2024-02-01", "4 March 2024", " ", "\n", "?", "n/a", "'''", "<b>", "</b>", "(May)", "Zoë"),
+    *(STORY, GRANT, "\n== Story ==\n", "<!-- a\nb -->", "<s>3</s>", "<ref>7</ref>", "[[Osk|him]]", "\n* one"),
+]
+
+
+@cache
+def game():
+    return AuditContext.of(Files([]), Options())
+
+
+@settings(max_examples=150)
+@given(st.lists(st.lists(st.sampled_from(TYPED), max_size=4), min_size=4, max_size=4), st.booleans())
+def test_counts_and_their_undo_pass_the_gate_and_keep_what_was_typed(typed, has_next_award):
+    due = dict(zip(COUNT_FIELDS, ["14", "4", "10", "2025-01-31" * has_next_award], strict=True))
+    before = sheet()
+    for name, pieces in zip(due, typed, strict=True):
+        before = before.replace(f"{name} =", f"{name} = {''.join(pieces)}")
+    statement = replace(demo_report().sheets[0], revision=1, counts=Counts(due))
+    page = Text("Wren", before, 1, 1)
+
+    change = CountsEdit("Wren", game(), statement, False).change(page)
+
+    require_nothing_lost(page, change)
+    for piece in set(TYPED[TYPED.index("?") :]):
+        assert change.text.count(piece.strip()) >= before.count(piece.strip())
+    saved = Text("Wren", f"Later.\n{change.text}", 1, 3)
+    undone = UndoEdit("Wren", "run", 1, [(before, change.text)]).change(saved)
+    require_nothing_lost(saved, undone)
+    assert undone.text == f"Later.\n{before}"
 
 
 @given(WORDS, WORDS, WORDS, st.data())

@@ -17,6 +17,7 @@ from wikibot.mediawiki.transport import ApiError, Json
 from wikibot.model.page import Text
 from wikibot.model.summaries import mark
 from wikibot.wikitext.quoting import quote_summary
+from wikibot.words import shortened
 
 _TRIES = 25
 _TRIES_AFTER_A_CRASH = 3
@@ -141,9 +142,7 @@ class Gate:
         return bool(result.get("oldrevid", 0) == (page.revision or 0))
 
     def _send(self, edit: Edit, page: Text, change: Change) -> Json:
-        summary = quote_summary(change.summary)
-        if len(summary) > _SUMMARY_CHARACTERS:
-            summary = summary[:_SUMMARY_CHARACTERS] + "…"
+        summary = shortened(quote_summary(change.summary), _SUMMARY_CHARACTERS)
         # basetimestamp is never sent: with it, the wiki overlooks an edit made in the same second.
         existing = {"pageid": page.page_id, "baserevid": page.revision, "nocreate": True}
         result: Json = self._client.send_once(
