@@ -170,9 +170,10 @@ def test_a_page_that_the_wiki_refuses_is_skipped_with_its_reason(wiki, proxy, hu
 class Append(Edit):
     job = "note"
     words: str
+    summary: str = "Append"
 
     def change(self, page):
-        return Change(f"{page.text}\n{self.words}", self.words)
+        return Change(f"{page.text}\n{self.words}", self.summary)
 
 
 def open_gate(bot):
@@ -208,8 +209,7 @@ def test_players_text_stays_text_in_summaries_and_the_terminal(wiki, hurried):
     wiki["Alice"].save("Page", "Hello.")
     save = open_gate(hurried)
     for words in (awkward, "ab " * 400):
-        edit = Append("Page", "Words.")
-        edit.change = lambda page, words=words: Change(f"{page.text}.", words)
+        edit = Append("Page", ".", summary=words)
         assert save(edit).status == "saved"
     query = {"list": "usercontribs", "ucuser": "SheetBot", "ucprop": "parsedcomment"}
     long, short = (e["parsedcomment"] for e in wiki["Admin"].call("query", **query)["query"]["usercontribs"])
