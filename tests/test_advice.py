@@ -8,8 +8,9 @@ import pytest
 
 from tests.support import ROOT
 from tests.support.bot import codes
-from tests.support.games import sheet_text
+from tests.support.games import sheet_text, switch_on_games
 from wikibot.auditing.catalogue import checks_by_topic
+from wikibot.config.games import systems_from
 from wikibot.model.findings import CHECKS
 
 ADVICE = tomllib.loads((ROOT / "fixtures" / "advice.toml").read_text("utf-8"))["advice"]
@@ -25,6 +26,8 @@ NAMED_FIELDS = {
 @pytest.mark.parametrize("case", ADVICE, ids=lambda case: case["code"])
 def test_following_a_fix(case, audit_history):
     system, pages = case.get("system", "ffad"), {}
+    if system not in NAMED_FIELDS:
+        switch_on_games()
     for number, written in enumerate([case.get("page") or case["fields"], *case["followed"]]):
         text = written if "page" in case else sheet_text(system, written)
         history = [("2024-01-02", "Alice" if "approved" in case else "Staffer", text)]
@@ -44,7 +47,7 @@ def test_following_a_fix(case, audit_history):
 
 
 def test_every_fix_that_is_up_to_the_player_is_followed():
-    checks = [check for topic in checks_by_topic().values() for check in topic]
+    checks = [check for topic in checks_by_topic(systems_from([]).values()).values() for check in topic]
     about_sheets = {
         check.code
         for check in checks

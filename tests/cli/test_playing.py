@@ -8,7 +8,7 @@ import pytest
 from tests.support.bot import codes
 from tests.support.export import export_xml
 from tests.support.games import run, save_characters
-from wikibot.systems.registry import SYSTEMS
+from wikibot.systems.builtin import BUILT_IN
 
 ROLLS = {
     "ffad": "--attribute 700 --against 9731",
@@ -113,9 +113,9 @@ def test_a_sheet_alone_gives_an_overview(system, sheet, row, column, chance):
     assert row in run(f"odds {system} --sheet {sheet}.wiki").out
 
 
-@pytest.mark.parametrize("system", SYSTEMS)
+@pytest.mark.parametrize("system", BUILT_IN)
 def test_a_blank_sheet_has_odds(system):
-    Path("Wren.wiki").write_text(f"{{{{{SYSTEMS[system].template}}}}}")
+    Path("Wren.wiki").write_text(f"{{{{{BUILT_IN[system].template}}}}}")
     assert "Chance of success" in run(f"odds {system} Wren.wiki").out
 
 
@@ -144,7 +144,7 @@ def test_a_sheet_that_breaks_a_rule_is_used_and_said_to():
 
 
 @pytest.mark.parametrize("command", ["odds", "challenge"])
-@pytest.mark.parametrize("system", ["", *SYSTEMS])
+@pytest.mark.parametrize("system", ["", *BUILT_IN])
 def test_help_has_examples(command, system):
     assert f"Examples:\n    wikibot {command} {system}" in run(f"{command} {system} --help").out
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from tests.support import DEMO, ROOT
-from wikibot.cli.explaining import manual_page
+from tests.support.games import run
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 EXAMPLE_WIKI = "https://example.org/w/api.php"
@@ -73,4 +73,6 @@ def test_the_readme_lists_every_page():
 
 
 def test_the_list_of_checks_is_current():
-    assert (ROOT / "docs/checks.md").read_text(encoding="utf-8") == manual_page(), "run: make docs"
+    assert (ROOT / "docs/checks.md").read_text(encoding="utf-8") == run("explain --format markdown").out, (
+        "run: make docs"
+    )

@@ -15,7 +15,7 @@ from tests.support.browser import PHONE, chromium, scrolls_sideways
 from tests.support.people import Wiki
 from tests.support.rendered import junk_in, parsed, replace_extension, visible
 from wikibot.auditing.catalogue import CHECKS
-from wikibot.config.layers import systems_from
+from wikibot.config.games import systems_from
 from wikibot.parsing.layout import ABOUT_FIELDS, COUNT_FIELDS
 
 HELP = "Help:Character sheets"

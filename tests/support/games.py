@@ -8,10 +8,17 @@ from click.testing import CliRunner
 
 from tests.support.bot import Result
 from wikibot.cli.main import main
-from wikibot.systems.registry import SYSTEMS
+from wikibot.config.games import game_file, systems_from
+from wikibot.systems.builtin import BUILT_IN
 
 _FOLDER = Path(__file__).parents[2] / "fixtures" / "cases"
-CASES = {name: tomllib.loads((_FOLDER / f"{name}.toml").read_text("utf-8")) for name in SYSTEMS}
+CASES = {name: tomllib.loads((_FOLDER / f"{name}.toml").read_text("utf-8")) for name in BUILT_IN}
+GAMES = ["d20", "ladder", "dots", str(_FOLDER.parent / "games" / "guilds.toml")]
+SYSTEMS = systems_from([], [game_file(name, Path()) for name in GAMES])
+
+
+def switch_on_games():
+    Path("wikibot.toml").write_text(f"games = {GAMES}", encoding="utf-8")
 
 
 def sheet_text(system, fields):

@@ -6,7 +6,7 @@ import pytest
 
 from tests.support.bot import codes
 from tests.support.games import CASES, sheet_text
-from wikibot.config.layers import systems_from
+from wikibot.config.games import systems_from
 from wikibot.systems.ffad.play.degrees import degree
 
 TABLES = CASES["ffad"]

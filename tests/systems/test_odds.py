@@ -9,7 +9,7 @@ import icepool
 import pytest
 from icepool import d, d6
 
-from wikibot.config.layers import systems_from
+from wikibot.config.games import systems_from
 from wikibot.systems.play import Request
 
 REFEREES = {name: system.referee()(system.rules) for name, system in systems_from([]).items()}

@@ -1,26 +1,23 @@
-"""Every check, for `explain`, the manual and the help page."""
+"""Every check by topic, for `explain`, the manual and the help page."""
 
-import wikibot.auditing.batch  # noqa: F401  (importing it declares every check)
-from wikibot.errors import WikibotError
+from collections.abc import Iterable
+from typing import Any
+
+import wikibot.auditing.batch  # noqa: F401  (importing it declares the general checks)
 from wikibot.model.findings import CHECKS, Check
-from wikibot.systems.registry import SYSTEMS
-from wikibot.words import nearest
+from wikibot.systems.base import System
+from wikibot.systems.builtin import BUILT_IN
 
-_READING, _AWARDS = "Reading a page", "Awards and progression"
-_PACKAGES = dict.fromkeys(("history", "plots", "progression", "auditing"), _AWARDS)
-
-
-def check_named(code: str) -> Check:
-    if code not in CHECKS:
-        raise WikibotError(f"No check is called {code}. The nearest is {nearest(code, CHECKS)}.")
-    return CHECKS[code]
+_READING, _AWARDS, GAME_FILES = "Reading a page", "Awards and progression", "Games from a file"
+_PACKAGES = dict.fromkeys(("history", "plots", "progression", "auditing"), _AWARDS) | {"datafile": GAME_FILES}
 
 
-def checks_by_topic() -> dict[str, list[Check]]:
-    """The general checks first, then each system's."""
-    titles = _PACKAGES | {name: system.title for name, system in SYSTEMS.items()}
-    topics: dict[str, list[Check]] = {title: [] for title in (_READING, *titles.values())}
-    for _, check in sorted(CHECKS.items()):
+def checks_by_topic(systems: Iterable[System[Any]]) -> dict[str, list[Check]]:
+    """The general checks, and then those of each of these systems, under its title."""
+    topics: dict[str, list[Check]] = {topic: [] for topic in (_READING, *_PACKAGES.values())}
+    topics |= {system.title: list(system.checks) for system in systems}
+    titles = _PACKAGES | {name: system.title for name, system in BUILT_IN.items()}
+    for check in CHECKS.values():
         topic = next((titles[part] for part in check.module.split(".") if part in titles), _READING)
-        topics[topic].append(check)
-    return topics
+        topics.get(topic, []).append(check)
+    return {topic: sorted(checks, key=lambda c: c.code) for topic, checks in topics.items() if checks}

@@ -18,7 +18,7 @@ from wikibot.parsing import checks
 from wikibot.progression.baseline import Unread
 from wikibot.systems.assembly import Sheet
 from wikibot.systems.base import System
-from wikibot.systems.model import Step
+from wikibot.systems.model import Build, Step
 from wikibot.wikitext.titles import USER, user_name
 from wikibot.words import quoted
 
@@ -38,6 +38,37 @@ class Character:
         return vouched(self.history.at(revision.moment), None if self.page.has_history else self.game.today)
 
     def sheet(self, revision: Revision) -> Sheet | None:
+        """One revision's sheet. Where the game needs it, each trait also has its level at creation."""
+        sheet = self._as_written(revision)
+        if not sheet or not sheet.system.has_creation_rules or not self._creation:
+            return sheet
+        approval, creation = self._creation
+        if revision.moment < approval.moment:
+            return sheet
+        return replace(sheet, build=sheet.system.with_creation(sheet.build, creation))
+
+    @cached_property
+    def _creation(self) -> tuple[Revision, Build] | None:
+        """The first approval in the character's present game, and the first build that can be read from then.
+
+        A plain file, or a sheet that came with an opening balance, was played before its history begins, so
+        only a part of that build is taken as its creation build.
+        """
+        last = next(filter(None, map(self._as_written, reversed(self.page.revisions))))
+        entries = self.entries(self.page.latest)
+        approvals = sorted((e.voucher for e in entries if e.entry.type == "approved"), key=_moment_of)
+        for approval in approvals if self.page.has_history else [self.page.latest] * bool(approvals):
+            if (approved := self._as_written(approval)) and approved.system is not last.system:
+                continue
+            later = map(self._as_written, (r for r in self.page.revisions if r.moment >= approval.moment))
+            build = next((s.build for s in later if s and s.is_whole and s.system is last.system), last.build)
+            is_older = any(e.entry.type == "opening" and e.voucher.moment <= approval.moment for e in entries)
+            return approval, last.system.likely_creation(
+                build
+            ) if is_older or not self.page.has_history else build
+        return None
+
+    def _as_written(self, revision: Revision) -> Sheet | None:
         if revision.digest not in self._sheets:
             uses = self.page.content(revision).sheets
             self._sheets[revision.digest] = (

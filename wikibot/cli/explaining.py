@@ -1,14 +1,21 @@
 """`wikibot explain`."""
 
 import re
+from pathlib import Path
 
 import click
 
-from wikibot.auditing.catalogue import check_named, checks_by_topic
+from wikibot.auditing.catalogue import checks_by_topic
 from wikibot.cli.options import format_option
-from wikibot.model.findings import CHECKS, Check
+from wikibot.config.games import systems_from
+from wikibot.config.options import Options
+from wikibot.errors import WikibotError
+from wikibot.model.findings import Check
+from wikibot.sources.opening import open_source
 from wikibot.terminal import STYLES, emit, paragraph, say
+from wikibot.words import nearest
 
+_Topics = dict[str, list[Check]]
 _MEANINGS = {
     "error": "it breaks a rule, and the player can fix it",
     "review": "it waits for staff",
@@ -26,13 +33,20 @@ change the verdict. A check marked † leaves BP spent and Fortune unknown, and 
 
 
 def _codes(context: click.Context, parameter: click.Parameter, start: str) -> list[str]:
-    return sorted(code for code in CHECKS if code.startswith(start))
+    topics = checks_by_topic(systems_from([]).values())
+    return sorted(
+        check.code for checks in topics.values() for check in checks if check.code.startswith(start)
+    )
 
 
 @click.command()
 @click.argument("code", required=False, shell_complete=_codes)
+@click.option(
+    "--config", type=click.Path(path_type=Path), metavar="FILE", help="Settings that name more games."
+)
+@click.option("--wiki", metavar="API_URL", help="Also look in the games that this wiki's settings hold.")
 @format_option("text", "markdown")
-def explain(code: str | None, output: str) -> None:
+def explain(code: str | None, config: Path | None, wiki: str | None, output: str) -> None:
     """Explain a check, or list them all.
 
     \b
@@ -41,18 +55,32 @@ def explain(code: str | None, output: str) -> None:
       wikibot explain
     """
     # A code may be copied from a report with its brackets.
-    check = check_named(code.strip("[] ").lower()) if code else None
+    code, options = code and code.strip("[] ").lower(), Options(config=config, wiki=wiki)
+    topics = checks_by_topic(systems_from([]).values())
+    # The built-in checks can be explained with no wiki, and whatever state the settings are in.
+    if not _named(code, topics):
+        asks_wiki = wiki or (code and options.local.wiki)
+        topics = checks_by_topic(
+            options.resolve(open_source(options).settings_page() if asks_wiki else None)[1].values()
+        )
+    found = _named(code, topics)
+    if code and not found:
+        codes = (check.code for checks in topics.values() for check in checks)
+        raise WikibotError(f"No check is called {code}. The nearest is {nearest(code, codes)}.")
     if output == "markdown":
-        emit(_markdown_table([check]) if check else manual_page())
-    elif check:
+        emit(_markdown_table(found) if found else manual_page(topics))
+    elif not found:
+        _show_all(topics)
+    for check in found if output == "text" else ():
         _show(check)
-    else:
-        _show_all()
 
 
-def manual_page() -> str:
-    topics = (f"## {topic}\n\n{_markdown_table(checks)}" for topic, checks in checks_by_topic().items())
-    return "\n".join([_MANUAL_HEAD, *topics])
+def _named(code: str | None, topics: _Topics) -> list[Check]:
+    return [check for checks in topics.values() for check in checks if check.code == code]
+
+
+def manual_page(topics: _Topics) -> str:
+    return "\n".join([_MANUAL_HEAD, *(f"## {topic}\n\n{_markdown_table(topics[topic])}" for topic in topics)])
 
 
 def _markdown_table(checks: list[Check]) -> str:
@@ -72,9 +100,9 @@ def _show(check: Check) -> None:
         paragraph("Until it is settled, BP spent and Fortune are unknown, and the bot writes no counts.")
 
 
-def _show_all() -> None:
-    width = max(map(len, CHECKS))
-    for topic, checks in checks_by_topic().items():
+def _show_all(topics: _Topics) -> None:
+    width = max(len(check.code) for checks in topics.values() for check in checks)
+    for topic, checks in topics.items():
         say((topic, "bold"))
         for check in checks:
             say(f"  {check.code:{width}}  ", (check.severity, STYLES[check.severity]))

@@ -27,6 +27,7 @@ _MODULES = {
     "init": "installing",
     "adopt": "adopting",
     "explain": "explaining",
+    "game": "games",
     "odds": "playing",
     "challenge": "playing",
 }

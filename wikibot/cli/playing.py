@@ -12,8 +12,8 @@ from wikibot.cli.contestants import seat
 from wikibot.cli.options import format_option, shared_options
 from wikibot.config.options import Options
 from wikibot.errors import WikibotError
+from wikibot.systems.builtin import BUILT_IN
 from wikibot.systems.play import Option, Referee, Request, Usage
-from wikibot.systems.registry import SYSTEMS
 from wikibot.terminal import emit_json
 from wikibot.words import listed
 
@@ -118,14 +118,14 @@ def _add(
     examples = [f"  wikibot {group.name} {name} {example}" for example in usage.examples]
     where = "A TITLE is looked up in PATH (an export, or .wiki files), or else on the wiki."
     text = "\n".join([cleandoc(usage.help), "", where, "", "\b", "Examples:", *examples])
-    group.command(name, help=text, short_help=SYSTEMS[name].title)(command)
+    group.command(name, help=text, short_help=BUILT_IN[name].title)(command)
     group.help = f"{group.help}\n{examples[0]}"
 
 
 def _add_systems() -> None:
     for group in (odds, challenge):
         group.help = f"{cleandoc(group.help or '')}\n\n\b\nExamples:"
-    for name, system in SYSTEMS.items():
+    for name, system in BUILT_IN.items():
         if kind := system.referee():
             _add(odds, name, kind, kind.odds_usage, _tell_odds)
             _add(challenge, name, kind, kind.challenge_usage, _roll, *_ROLLING)

@@ -9,15 +9,13 @@ import tomllib
 import unicodedata
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Annotated, Any, NamedTuple, TypeVar, get_args, get_origin
+from typing import Any, NamedTuple, TypeVar, get_args, get_origin
 
 from pydantic import BaseModel, ValidationError
 
-from wikibot import resources
 from wikibot.config.settings import SETTINGS_PAGE, Settings, SharedSettings
 from wikibot.errors import WikibotError
-from wikibot.systems.base import System
-from wikibot.systems.registry import SYSTEMS
+from wikibot.systems.builtin import BUILT_IN
 from wikibot.words import listed, nearest
 
 ModelT = TypeVar("ModelT", bound=BaseModel)
@@ -75,7 +73,7 @@ def wiki_layer(text: str) -> Layer:
         raise WikibotError(f"{SETTINGS_PAGE} is not valid JSON: {error}.") from None
     if isinstance(layer.data, dict) and (local := sorted(layer.data.keys() & _LOCAL_KEYS)):
         raise WikibotError(f"{SETTINGS_PAGE}: {local[0]} can only be set in the local config file.")
-    _validated(SharedSettings, layer.data, layer.origin)
+    validated(SharedSettings, layer.data, layer.origin)
     return layer
 
 
@@ -83,54 +81,36 @@ def settings_from(layers: Iterable[Layer]) -> Settings:
     """Later layers override earlier ones, key by key."""
     data: dict[str, Any] = {}
     for layer in layers:
-        _validated(Settings, layer.data, layer.origin)
-        data = _merged(data, layer.data)
-    return _validated(Settings, data, "The settings")
+        validated(Settings, layer.data, layer.origin)
+        data = merged(data, layer.data)
+    return validated(Settings, data, "The settings")
 
 
-def systems_from(house_rules: list[Layer]) -> dict[str, System[Any]]:
-    """Each game system, with these house rules laid over its standard rules."""
-    for layer in house_rules:
-        for key, table in layer.data.items():
-            if key not in SYSTEMS or not isinstance(table, dict):
-                raise WikibotError(
-                    f"{layer.origin}: unknown key {key}. House rules go in tables named for their system"
-                    f" ({listed(SYSTEMS, 'or')}), such as [{next(iter(SYSTEMS))}.progression]."
-                )
-    return {name: _system(name, house_rules) for name in SYSTEMS}
-
-
-def _system(name: str, house_rules: list[Layer]) -> System[Any]:
-    kind = SYSTEMS[name]
-    data: dict[str, Any] = {}
-    for layer in (toml_layer(resources.RULES / f"{name}.toml"), *house_rules):
-        if name in layer.data:
-            data = _merged(data, layer.data[name])
-            rules = _validated(kind.rules_model, data, layer.origin, name)
-    return kind(rules)
-
-
-def _merged(base: dict[str, Any], over: dict[str, Any]) -> dict[str, Any]:
+def merged(base: dict[str, Any], over: dict[str, Any]) -> dict[str, Any]:
     return base | {
-        key: _merged(base[key], value)
+        key: merged(base[key], value)
         if isinstance(value, dict) and isinstance(base.get(key), dict)
         else value
         for key, value in over.items()
     }
 
 
-def _validated(model: type[ModelT], data: object, origin: str, *table: str) -> ModelT:
+def validated(model: type[ModelT], data: object, origin: str, *table: str) -> ModelT:
     """Raises WikibotError for the first mistake, in a config file's terms. `table` is where `data` stands."""
     try:
         return model.model_validate(data)
     except ValidationError as invalid:
         errors = invalid.errors(include_url=False)
     # A mistyped key also leaves the right one missing, and it is the mistyped one that should be reported.
-    error = next((error for error in errors if error["type"] == "extra_forbidden"), errors[0])
+    error = next((error for error in errors if error["type"] == "extra_forbidden"), None)
+    # A value that may have several forms has an error for each. The form that it came nearest to is deepest.
+    first = _as_written(errors[0]["loc"], data)
+    within = (error for error in errors if _as_written(error["loc"], data)[: len(first)] == first)
+    error = error or max(within, key=lambda error: len(_as_written(error["loc"], data)) if first else 0)
     path = _as_written(error["loc"], data, is_missing=error["type"] == "missing")
     key = ".".join(map(str, (*table, *path)))
     if error["type"] == "extra_forbidden":
-        raise WikibotError(f"{origin}: {_unknown(key, _keys_at(model, path[:-1]))}")
+        raise WikibotError(f"{origin}: {_unknown(key, _keys_at(model, path[:-1]), _keys_at(model, ()))}")
     choices = [other["msg"] for other in errors if _as_written(other["loc"], data) == path] or [error["msg"]]
     reason = " or ".join(dict.fromkeys(choices)).removeprefix("Value error, ")
     reason = reason.replace(" or Input should be ", " or ").replace("Input should", "it should")
@@ -141,29 +121,34 @@ def _validated(model: type[ModelT], data: object, origin: str, *table: str) -> M
 
 def _as_written(location: _Path, data: Any, *, is_missing: bool = False) -> _Path:
     """The keys that lead to an error, without those that pydantic adds for the members of a union."""
-    for depth, key in enumerate(location):
-        if not (key in data if isinstance(data, dict) else isinstance(data, list) and isinstance(key, int)):
-            return location[: depth + is_missing]
-        data = data[key]
-    return location
+    path: list[int | str] = []
+    for key in location:
+        if key in data if isinstance(data, dict) else isinstance(data, list) and isinstance(key, int):
+            path.append(key)
+            data = data[key]
+    return (*path, *location[-1:]) if is_missing else tuple(path)
 
 
-def _unknown(key: str, choices: list[str]) -> str:
+def _unknown(key: str, choices: list[str], top_keys: list[str]) -> str:
     name = key.rpartition(".")[2]
     if name == "password":
         return "a password does not go in a file. Set WIKIBOT_PASSWORD."
-    if key in SYSTEMS:
+    if key in BUILT_IN:
         return f"unknown key {key}. In this file, house rules go in tables such as [rules.{key}.progression]."
     if meant := nearest(name, choices, cutoff=0.6):
         return f"unknown key {key}. Did you mean {meant}?"
-    is_misplaced = name != key and name in Settings.model_fields
-    return f"unknown key {key}.{' It belongs above the first [table].' if is_misplaced else ''}"
+    if name != key and name in top_keys:
+        return f"unknown key {key}. It belongs above the first [table]."
+    return f"unknown key {key}." + f" The keys there are {listed(choices)}." * bool(choices)
 
 
 def _keys_at(model: Any, path: _Path) -> list[str]:
     """The keys that are allowed in the table at `path`."""
-    for key in path:
-        fields = getattr(model, "model_fields", {})
-        model = fields[key].annotation if key in fields else (get_args(model) or [None])[-1]
-        model = get_args(model)[0] if get_origin(model) is Annotated else model
-    return list(getattr(model, "model_fields", ()))
+    if get_origin(model) in (dict, list):
+        return _keys_at(get_args(model)[-1], path[1:]) if path else []
+    if members := get_args(model):
+        return [key for member in members for key in _keys_at(member, path)]
+    fields = model.model_fields if isinstance(model, type) and issubclass(model, BaseModel) else {}
+    if not path:
+        return list(fields)
+    return _keys_at(fields[str(path[0])].annotation, path[1:]) if path[0] in fields else []

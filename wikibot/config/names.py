@@ -31,7 +31,7 @@ def vocabulary_from(
     return Vocabulary(
         roles=roles | {alias: roles[name] for alias, name in sorted(aliases.items())},
         own_templates=frozenset(own) | {alias for alias, name in aliases.items() if name in own},
-        fields={role: mapped.fields for role, mapped in settings.templates.items()},
+        fields=_mapped_fields(settings, systems),
         ignored=frozenset(map(fold, settings.ignore_fields)),
         date_order=settings.date_order,
         dialect=dialect,
@@ -46,6 +46,16 @@ def sheet_namespaces(settings: Settings, titles: Titles) -> frozenset[int]:
             raise WikibotError(f"The setting namespaces names {namespace}, which this wiki does not have.")
         numbers.add(number)
     return frozenset(numbers)
+
+
+def _mapped_fields(settings: Settings, systems: Mapping[str, System[Any]]) -> dict[str, dict[str, str]]:
+    """The wiki's own names for fields, and after them a game's own names for the counts."""
+    fields = {role: mapped.fields for role, mapped in settings.templates.items()}
+    for role, system in systems.items():
+        if counts := system.layout.count_names:
+            own = {theirs: counts.get(fold(ours), ours) for theirs, ours in fields.get(role, {}).items()}
+            fields[role] = own | {name: counts[name] for name in counts if name not in own}
+    return fields
 
 
 def _check_mapping(settings: Settings, systems: Mapping[str, System[Any]]) -> None:
@@ -74,7 +84,16 @@ def _check_mapping(settings: Settings, systems: Mapping[str, System[Any]]) -> No
 
 def _words_of(layout: Layout) -> tuple[str, ...]:
     lists = (*layout.lists, *layout.lists.values())
-    return *layout.ranks, *layout.texts, *lists, *layout.words, *ABOUT_FIELDS, *COUNT_FIELDS, NOTHING
+    return (
+        *layout.ranks,
+        *layout.texts,
+        *lists,
+        *layout.words,
+        *ABOUT_FIELDS,
+        *COUNT_FIELDS,
+        *layout.count_names,
+        NOTHING,
+    )
 
 
 def _is_numbered(name: str, system: System[Any] | None) -> bool:

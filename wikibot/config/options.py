@@ -7,7 +7,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from wikibot.config.layers import Layer, settings_from, systems_from, toml_layer, wiki_layer
+from wikibot.config.games import games_in, systems_from
+from wikibot.config.layers import Layer, settings_from, toml_layer, wiki_layer
 from wikibot.config.settings import Settings
 from wikibot.systems.base import System
 
@@ -39,11 +40,13 @@ class Options:
         layers = [*([wiki_layer(settings_page)] if settings_page else []), *self._layers]
         settings = settings_from(layers)
         house_rules = [Layer(layer.origin, layer.data.get("rules", {})) for layer in layers]
+        folder = (self.config or DEFAULT_CONFIG).parent
         if settings.rules_file:
-            house_rules.append(toml_layer((self.config or DEFAULT_CONFIG).parent / settings.rules_file))
+            house_rules.append(toml_layer(folder / settings.rules_file))
         if self.rules:
             house_rules.append(toml_layer(self.rules))
-        return settings, systems_from(house_rules)
+        games = [game for layer in layers for game in games_in(layer, folder)]
+        return settings, systems_from(house_rules, games)
 
     @cached_property
     def _layers(self) -> list[Layer]:

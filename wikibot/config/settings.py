@@ -98,6 +98,8 @@ class SharedSettings(Ruleset):
     templates: dict[str, TemplateMap] = Field(default={})
     dashboard: _Title = "Project:Sheet audit"
     help_page: _Title = "Help:Character sheets"
+    games: list[str | dict[str, Any]] = Field(default=[], max_length=50)
+    """The games to add to the built-in ones. Each is an example's name, a file's path, or a whole game."""
     install: list[str] = Field(default=[])
     """The systems that `init` installs. Empty means all."""
     notify: bool = False

@@ -9,7 +9,7 @@ from functools import partial
 from typing import Any
 
 from wikibot import resources
-from wikibot.auditing.catalogue import checks_by_topic
+from wikibot.auditing.catalogue import GAME_FILES, checks_by_topic
 from wikibot.auditing.context import AuditContext
 from wikibot.errors import WikibotError
 from wikibot.install import markup
@@ -19,6 +19,7 @@ from wikibot.model.content import ENTRY, PLOT, POWER
 from wikibot.parsing.vocabulary import STANDARD_TEMPLATES
 from wikibot.reports.rendering import render_wikitext
 from wikibot.systems.base import System
+from wikibot.systems.builtin import BUILT_IN
 from wikibot.wikitext.titles import TEMPLATE, USER
 from wikibot.words import fold, listed
 
@@ -36,21 +37,25 @@ def pages_to_install(game: AuditContext, *, offers_choices: bool) -> dict[str, s
         templates[STANDARD_TEMPLATES[role]] = render(source, STANDARD_TEMPLATES[role], role)
     for system in systems:
         of_system = partial(render, name=system.template, role=system.id, system=system, rules=system.rules)
-        for path in sorted((resources.TEMPLATES / "wiki" / system.id / "parts").glob(f"*{_SUFFIX}")):
+        for path in sorted(
+            (resources.TEMPLATES / "wiki" / system.wiki_templates / "parts").glob(f"*{_SUFFIX}")
+        ):
             part = path.name.removesuffix(_SUFFIX)
-            templates[f"{system.template}/{part}"] = of_system(f"{system.id}/parts/{part}")
-        templates[system.template] = of_system(f"{system.id}/sheet")
+            templates[f"{system.template}/{part}"] = of_system(f"{system.wiki_templates}/parts/{part}")
+        templates[system.template] = of_system(f"{system.wiki_templates}/sheet")
         templates[f"{system.template}/preload"] = of_system("preload")
     pages = {game.titles.join(TEMPLATE, name): text for name, text in templates.items()}
     help_page = game.titles.normal(game.settings.help_page)
     if help_page in pages:
         raise WikibotError(f"The setting help_page names {help_page}, which is one of the bot's templates.")
-    left_out = {system.title for system in game.systems.values() if system not in systems}
+    topics = checks_by_topic(systems)
+    if all(system.id in BUILT_IN for system in systems):
+        del topics[GAME_FILES]
     pages[help_page] = render(
         "help",
         help_page,
         systems=systems,
-        topics={topic: checks for topic, checks in checks_by_topic().items() if topic not in left_out},
+        topics=topics,
         has_input_box="inputbox" in game.vocabulary.dialect.tags,
         drafts_in_user_space=USER in game.namespaces,
         title_prefix=game.titles.join(min(game.namespaces), ""),

@@ -58,9 +58,9 @@ class Check:
     code: str
     severity: Severity
     explanation: str
-    hides_totals: bool
-    module: str
-    """Where it is declared, which gives it its place in the manual."""
+    hides_totals: bool = False
+    module: str = ""
+    """The module that declares it, which gives it its place in the manual. A game file's checks have none."""
 
     def __call__(
         self,
@@ -94,7 +94,7 @@ def define(code: str, severity: Severity, explanation: str, *, hides_totals: boo
 
 def all_read(findings: Iterable[Finding]) -> bool:
     """Whether every value was read, so that totals can be trusted."""
-    return not any(CHECKS[finding.code].hides_totals for finding in findings)
+    return not any(finding.code in CHECKS and CHECKS[finding.code].hides_totals for finding in findings)
 
 
 def verdict_of(findings: Iterable[Finding]) -> Verdict:

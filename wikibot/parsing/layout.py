@@ -30,6 +30,8 @@ class Layout:
     """Words in values that a wiki may map its own to."""
     examples: Mapping[str, str] = field(default_factory=dict)
     """A well-written value for each text and list field, which advice shows when a value cannot be read."""
+    count_names: Mapping[str, str] = field(default_factory=dict)
+    """The game's own names for the fields that the bot keeps, such as `xp earned` for `bp earned`."""
 
 
 class StandardName(NamedTuple):

@@ -10,7 +10,7 @@ from string import Template
 from wikibot import resources
 from wikibot.auditing.statement import Report, Statement
 from wikibot.reports.data import report_data
-from wikibot.systems.registry import SYSTEMS
+from wikibot.systems.builtin import BUILT_IN
 from wikibot.version import __version__
 
 _SCRIPTS = ("elements.js", "chart.js", "statement.js", "overview.js")
@@ -20,7 +20,7 @@ def report_html(report: Report) -> str:
     data = report_data(report)
     for sheet, statement in zip(data["sheets"], report.sheets, strict=True):
         sheet["url"] = report.links.page(statement.title)
-        sheet["system"] = SYSTEMS[statement.system].title if statement.system else None
+        sheet["system"] = BUILT_IN[name].title if (name := statement.system) in BUILT_IN else name
         sheet["uses_bp"] = statement.uses_bp
         sheet["changes"] = changes_over_time(statement, report.as_of)
         for purchase in sheet["purchases"]:

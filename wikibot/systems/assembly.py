@@ -111,7 +111,7 @@ class Assembler:
             return [self._unreadable(text, reason, value, at)]
 
     def _unreadable(self, text: str, reason: Unreadable, value: SheetField, at: Place) -> Finding:
-        example = "1" if value.name in self.layout.ranks else self.layout.examples.get(value.name)
+        example = self.layout.examples.get(value.name, "1" if value.name in self.layout.ranks else None)
         return checks.unreadable(text, reason, at, value.raw, example)
 
     def _in_our_words(self, template: Template) -> Template:

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from wikibot.model.findings import Check, Finding
-from wikibot.systems.model import Trait
-from wikibot.words import fold, nearest, quoted
+from wikibot.systems.model import Currency, Funds, Trait
+from wikibot.words import fold, listed, nearest, quoted
 
 WAIT_FOR_STAFF = "Nothing to do: staff will look at it and approve the sheet again."
 
@@ -12,6 +12,22 @@ WAIT_FOR_STAFF = "Nothing to do: staff will look at it and approve the sheet aga
 def needs_more(trait: Trait) -> str:
     """The subject of a finding that a trait lacks another, which is withheld while any value is unread."""
     return f"what {trait.subject} needs"
+
+
+def spend_less(excess: int, funds: Funds, currency: Currency) -> str:
+    """The fix for overspending: what to give up, or how long to wait."""
+    amount = currency.amount(excess)
+    fix = f"Spend {amount} less"
+    if funds.returnable:
+        fix += f", starting with what you added last ({listed(funds.returnable)})"
+    if len(dates := funds.upcoming[:excess]) == excess:
+        if excess == 1:
+            fix += f", or wait: your next {amount.removeprefix('1 ')} arrives on {dates[0]}"
+        elif excess <= 3:
+            fix += f", or wait: your next {amount} arrive on {listed(map(str, dict.fromkeys(dates)))}"
+        else:
+            fix += f", or wait: time alone brings {amount} by {dates[-1]}"
+    return f"{fix}."
 
 
 def unlisted(check: Check, held: Iterable[Trait], names: Sequence[str]) -> Iterator[Finding]:

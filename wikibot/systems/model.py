@@ -5,20 +5,24 @@ from dataclasses import dataclass
 from dataclasses import field as attribute
 from datetime import date
 from functools import cached_property
-from typing import ClassVar, TypeVar
+from typing import NamedTuple, TypeVar
 
-from wikibot.words import fold, signed
+from wikibot.words import fold, number, signed
 
 Key = tuple[str, str]
+"""A trait's kind and its folded identity. It names the same trait in every revision of a sheet."""
 
 
 @dataclass(frozen=True)
 class Trait:
-    """One thing that a character has. A trait that is not in the build is at level 0."""
+    """One thing that a character has, such as a skill or a power. One that it lacks is at level 0.
 
-    kind: ClassVar[str]
-    ranked: ClassVar[bool] = False
-    """Whether it has a rank, or is simply held, at level 1."""
+    A subclass sets `kind`, the word for such a trait, and `ranked`. A trait that is not ranked is simply
+    held, at level 1. `field` and `line` say where the sheet gives it.
+    """
+
+    kind = ""
+    ranked = False
 
     name: str
     level: int = attribute(default=1, kw_only=True)
@@ -31,16 +35,17 @@ class Trait:
 
     @property
     def identity(self) -> str:
-        """What makes it the same trait in another revision."""
+        """The text that makes it the same trait in another revision."""
         return self.name
 
     @property
     def subject(self) -> str:
-        """The subject of a finding about it. A purchase with such an error never joins the baseline."""
+        """The subject of a finding about this trait alone. Notes store its hash, so it must not change."""
         return ": ".join(self.key)
 
     @property
     def label(self) -> str:
+        """How a message names it."""
         return self.name
 
     def rank_text(self, level: int) -> str:
@@ -48,6 +53,7 @@ class Trait:
 
 
 Build = Mapping[Key, Trait]
+"""All of a character's traits."""
 T = TypeVar("T", bound=Trait)
 
 
@@ -59,11 +65,35 @@ def level_of(build: Build, key: Key) -> int:
     return build[key].level if key in build else 0
 
 
+class Currency(NamedTuple):
+    """What a game calls its points, such as BP, and its own word, if any, for those that are unspent."""
+
+    name: str = "points"
+    own_word_for_left: str = ""
+
+    @property
+    def left(self) -> str:
+        """The label of what is earned and not spent, such as "Fortune" or "XP left"."""
+        return self.own_word_for_left or f"{self.label} left"
+
+    @property
+    def label(self) -> str:
+        """The name as it starts a sentence or a heading."""
+        return self.name[:1].upper() + self.name[1:]
+
+    def amount(self, points: int) -> str:
+        is_singular = abs(points) == 1 and not self.name.endswith("ss")
+        return f"{number(points)} {self.name.removesuffix('s') if is_singular else self.name}"
+
+
 @dataclass(frozen=True, slots=True)
 class Cost:
+    """One line of what a build costs. `traits` are the keys of the traits that the line pays for."""
+
     item: str
     points: int
     detail: str = ""
+    traits: tuple[Key, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -72,14 +102,14 @@ class Funds:
 
     earned: int
     upcoming: tuple[date, ...] = ()
-    """The day on which each further BP arrives by time, as far ahead as is useful."""
+    """The day on which each further point arrives by time, as far ahead as advice needs."""
     returnable: tuple[str, ...] | None = None
-    """The purchases that can still be taken back. None before approval, when everything can."""
+    """The purchases that can still be taken back. It is None before approval, when all of them can."""
 
 
 @dataclass(frozen=True)
 class Step:
-    """The build as one revision left it."""
+    """The build as one revision left it, with who saved it and when."""
 
     time: int
     day: date
@@ -90,14 +120,14 @@ class Step:
 
 @dataclass(frozen=True)
 class Career:
-    """A character since its latest approval."""
+    """A character's builds from its latest approval until today."""
 
     approved: Step
     later: tuple[Step, ...]
     """Each later revision that could be read."""
     today: date
     renamed: frozenset[Key] = frozenset()
-    """Traits that are already reported as renamed."""
+    """The traits that are already reported as renamed, and need no second finding."""
 
     @property
     def current(self) -> Build:

@@ -1,4 +1,4 @@
-"""What every ruleset has in common."""
+"""The tables that the rules of every game have in common."""
 
 from calendar import monthrange
 from datetime import date, timedelta
@@ -8,30 +8,36 @@ from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt
 
 
 class Ruleset(BaseModel):
-    """A table of a ruleset file. An unknown key or a value of the wrong type is an error."""
+    """A table of rules or settings. An unknown key, or a value of the wrong type, is an error."""
 
     model_config = ConfigDict(extra="forbid", strict=True, frozen=True, defer_build=True)
 
 
 class Progression(Ruleset):
+    """How long after a purchase an approved character may take it back."""
+
     settle_hours: NonNegativeInt
 
 
 class Earning(Ruleset):
-    """How a system with Build Points hands them out."""
+    """What a character starts with, and earns by time and by plots."""
 
     starting: NonNegativeInt
     start: Literal["first-approval", "page-creation"]
-    first_award_days: int = Field(ge=0, le=3650)
+    first_award_days: int | None = Field(ge=0, le=3650)
     gaps: Literal["growing", "fixed"]
     gap_months: int = Field(ge=1, le=120)
+    gap_days: int | None = Field(default=None, ge=1, le=3650)
     per_award: NonNegativeInt
     per_plot: NonNegativeInt
 
     def award_date(self, start: date, number: int) -> date:
-        """When time award `number` (from 1) is due. Counted from the first, so that dates never drift."""
-        gaps = number * (number - 1) // 2 if self.gaps == "growing" else number - 1
-        first = start + timedelta(days=self.first_award_days)
+        """When time award `number` (from 1) is due. Each is counted from the start, so that none drifts."""
+        passed = number if self.first_award_days is None else number - 1
+        gaps = passed * (passed + 1) // 2 if self.gaps == "growing" else passed
+        first = start + timedelta(days=self.first_award_days or 0)
+        if self.gap_days:
+            return first + timedelta(days=gaps * self.gap_days)
         years, month = divmod(first.month - 1 + gaps * self.gap_months, 12)
         year = first.year + years
         return date(year, month + 1, min(first.day, monthrange(year, month + 1)[1]))

@@ -27,6 +27,7 @@ class D6(System[Rules]):
     title = "D6"
     template = "D6 sheet"
     rules_model = Rules
+    wiki_templates = "d6"
 
     @cached_property
     def layout(self) -> Layout:

@@ -4,11 +4,13 @@ from collections.abc import Iterator
 
 from wikibot.model.findings import Finding, Spot, define
 from wikibot.parsing.layout import FORTUNE
+from wikibot.systems.checks import spend_less
 from wikibot.systems.ffad import costs, traits
 from wikibot.systems.ffad.rules import Rules
-from wikibot.systems.model import Build, Funds, each
+from wikibot.systems.model import Build, Currency, Funds, each
 from wikibot.words import listed, number, signed
 
+BP = Currency("BP", "Fortune")
 FORTUNE_BELOW_MINIMUM = define(
     "fortune-below-minimum",
     "error",
@@ -26,17 +28,7 @@ def overspending(rules: Rules, build: Build, funds: Funds) -> Iterator[Finding]:
         f"Fortune is {number(fortune)}: {spent} BP spent, {number(funds.earned)} earned,"
         f" and the limit is {number(limit)}."
     )
-    fix = f"Spend {excess} BP less"
-    if funds.returnable:
-        fix += f", starting with what you added last ({listed(funds.returnable)})"
-    if len(dates := funds.upcoming[:excess]) == excess:
-        if excess == 1:
-            fix += f", or wait: your next BP arrives on {dates[0]}"
-        elif excess <= 3:
-            fix += f", or wait: your next {excess} BP arrive on {listed(map(str, dates))}"
-        else:
-            fix += f", or wait: time alone brings {excess} BP by {dates[-1]}"
-    yield FORTUNE_BELOW_MINIMUM(message, f"{fix}.", Spot(FORTUNE), extent=spent)
+    yield FORTUNE_BELOW_MINIMUM(message, spend_less(excess, funds, BP), Spot(FORTUNE), extent=spent)
 
 
 def advice(rules: Rules, build: Build, funds: Funds) -> Iterator[str]:

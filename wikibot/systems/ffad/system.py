@@ -31,6 +31,8 @@ class FFaD(System[Rules]):
     title = "FFaD"
     template = "FFaD sheet"
     rules_model = Rules
+    wiki_templates = "ffad"
+    currency = fortune.BP
 
     @cached_property
     def _parser(self) -> Parser:

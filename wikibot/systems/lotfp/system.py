@@ -24,6 +24,7 @@ class LotFP(System[Rules]):
     title = "LotFP"
     template = "LotFP sheet"
     rules_model = Rules
+    wiki_templates = "lotfp"
 
     @cached_property
     def _parser(self) -> Parser:

@@ -4,14 +4,12 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from wikibot import limits
 from wikibot.model.findings import Finding, define
-from wikibot.parsing import checks
 from wikibot.systems.base import Translate
 from wikibot.systems.ffad import traits
 from wikibot.systems.model import Trait
+from wikibot.systems.names import ENDS_IN_RANK, JOINER, counted_as_one, name_and_details
 from wikibot.wikitext.markup import Item, Unreadable
-from wikibot.wikitext.numbers import FULL_DOTS
 from wikibot.words import fold, quoted
 
 PRICE_DIFFERS = define(
@@ -21,15 +19,10 @@ PRICE_DIFFERS = define(
     price counts. It may be a power that stands in the wrong list.""",
 )
 
-JOINER = re.compile(r"(?i) (?:and|or|plus) |[&/+]|(?<=\w{3})\. ")
-LABEL_END = re.compile(r":| [-–—] ")
 _LONGEST_NAME_WORDS = 6
-_BRACKETS = re.compile(r"[(\[]([^()\[\]]*)[)\]]")
-_NAME_AND_REST = re.compile(r"([^():\[\]]+?)(?: ?((?:[(\[][^()\[\]]*[)\]] ?)+)\.?|(?: ?:| [-–—]) ?([^:]*))")
 _PRICE = re.compile(r"(?i) ?(?:\(\d+ ?bps?\)|(?:^|[:,–—-]) ?\d+ ?bps?$)")
 _NOTED_PRICE = re.compile(r"(?i)(?<!\d)(\d{1,6}) ?(?:bps?|build points?|points?(?=\)|$)|pts?)\b")
 _BONUS = re.compile(r"[(\[ ][+＋]\d")
-_RANK = re.compile(rf"(?:[ :(][+x×−-]?\d+|[{FULL_DOTS}○◦])\)?$|^[+x×]?\d+x? ")
 _FORMS = {
     **dict.fromkeys(("spoken", "speak", "speaks", "speaking", "native", "fluent", "illiterate"), ("spoken",)),
     **dict.fromkeys(("written", "write", "writes", "writing", "read", "reads", "reading"), ("written",)),
@@ -39,12 +32,6 @@ _FORMS = {
 
 
 _MARKS = {word for word, forms in _FORMS.items() if forms}
-
-
-def short(text: str) -> str:
-    if len(text) > limits.ITEM_CHARACTERS:
-        raise Unreadable(f"is past the limit of {limits.ITEM_CHARACTERS:,} characters in one item")
-    return text
 
 
 def without_price(text: str) -> str:
@@ -58,34 +45,6 @@ def noted_price(text: str, trait: Trait, price: int) -> Iterator[Finding]:
         message = f"{quoted(text)} notes {noted[0]} BP, but the {trait.kind} is counted at {price} BP."
         fix = "Correct or remove the price. If it is a power, move it to “powers”."
         yield PRICE_DIFFERS(message, fix, subject=trait.subject)
-
-
-def name_and_details(text: str) -> tuple[str, list[str] | None]:
-    """Split "Combat (Spears)", "Combat: Spears" or "Combat - Spears". None if it has no such shape."""
-    if not (match := _NAME_AND_REST.fullmatch(text)):
-        return text, None
-    details = _BRACKETS.findall(match[2]) if match[2] else [match[3]]
-    return match[1], [detail.strip(" ,;.") for detail in details]
-
-
-def counted_as_one(trait: Trait, several: str) -> Finding:
-    message = f"{quoted(trait.label)} is counted as one {trait.kind}."
-    return checks.COMMA_IN_ITEM(message, f"{several} If it is one, all is well.", subject=trait.subject)
-
-
-def with_descriptions_joined(found: Sequence[Item]) -> list[Item]:
-    """In "Fire: flame, smoke" the comma is part of the description."""
-    joined: list[Item] = []
-    for item in found:
-        runs_on = item.joint == "," or (item.joint and item.text[:1].islower())
-        is_bare = not item.templates and not LABEL_END.search(item.text)
-        if joined and LABEL_END.search(joined[-1].text) and runs_on and is_bare:
-            if not item.text[:1].islower() or joined[-1].text[:1].islower():
-                raise Unreadable(f"has {quoted(item.text)} after a description, which it may be part of")
-            joined[-1] = replace(joined[-1], text=f"{joined[-1].text}, {item.text}")
-        else:
-            joined.append(item)
-    return joined
 
 
 def catalogued(kind: type[Trait], text: str, names: list[str], price: int) -> Iterator[Trait | Finding]:
@@ -112,7 +71,7 @@ def _by_name(kind: type[Trait], text: str, names: list[str], *, is_free: bool) -
     if is_free:
         yield kind(text)
         return
-    if _RANK.search(text):
+    if ENDS_IN_RANK.search(text):
         raise Unreadable(f"has a number, but a {kind.kind} is either known or not")
     if len(head.split()) > _LONGEST_NAME_WORDS or re.match(r"(?i)(?:no|not|i|has) |non-|mundane$", head):
         raise Unreadable(f"reads like a sentence, not the name of a {kind.kind}")
@@ -152,7 +111,7 @@ def languages(text: str, translate: Translate) -> Iterator[Trait | Finding]:
         or re.search(r"[():]| or |\w{3}\. |cannot|\bnot\b", name)
     ):
         raise Unreadable("is not a language marked “spoken” or “written”, like “Trade (written)”")
-    if _RANK.search(name) or len(words) > _LONGEST_NAME_WORDS or any(fold(w) in _MARKS for w in words):
+    if ENDS_IN_RANK.search(name) or len(words) > _LONGEST_NAME_WORDS or any(fold(w) in _MARKS for w in words):
         raise Unreadable("is not the name of one language, like “Trade (written)”")
     forms = sorted({form for mark in marks for form in _FORMS[mark]} or {"spoken"})
     for language in " ".join("and" if translate(word) == "and" else word for word in words).split(" and "):

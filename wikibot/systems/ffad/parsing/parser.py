@@ -13,6 +13,7 @@ from wikibot.systems.ffad.parsing import named, races
 from wikibot.systems.ffad.parsing.powers import EffectParser, with_scopes_joined
 from wikibot.systems.ffad.rules import Rules
 from wikibot.systems.model import Trait
+from wikibot.systems.names import LABEL_END, counted_as_one, name_and_details, short, with_descriptions_joined
 from wikibot.wikitext.markup import Item, Unreadable, is_nothing, refuse_templates
 from wikibot.wikitext.numbers import Rank, name_and_rank, rank, with_dots
 from wikibot.words import fold, listed, nearest, quoted, squashed
@@ -84,7 +85,7 @@ class Parser:
         if field == "languages":
             return named.with_marks_joined(found)
         if field in self._catalogues:
-            return named.with_descriptions_joined(found)
+            return with_descriptions_joined(found)
         if field in ("skills", "attributes") and any(re.search(r"\w\+\d", item.text) for item in found):
             # Beside "Combat+2", the dash of "Craft-1" can only be a minus.
             return [replace(item, text=re.sub(r"(?<=\w)[-–](?=\d)", "−", item.text)) for item in found]
@@ -106,7 +107,7 @@ class Parser:
         else:
             refuse_templates(item)
             if not is_nothing(item.text):
-                yield from self._text(field, named.short(item.text), translate)
+                yield from self._text(field, short(item.text), translate)
 
     def _text(self, field: str, text: str, translate: Translate) -> Iterator[Trait | Finding]:
         if field in self._catalogues:
@@ -141,7 +142,7 @@ class Parser:
             yield from self._specialty(skill, _SPECIALTY_LABEL.sub("", remark))
 
     def _specialties(self, text: str, translate: Translate) -> Iterator[Trait | Finding]:
-        head, details = named.name_and_details(text)
+        head, details = name_and_details(text)
         if details is None:
             raise Unreadable("is not a skill with its specialty in brackets, like “Combat (Spears)”")
         if translate(head) not in self.skills and [translate(d) in self.skills for d in details] == [True]:
@@ -157,13 +158,13 @@ class Parser:
         if is_nothing(name) or fold(name) in ("no specialty", "no speciality"):
             return
         refuse_placeholder(name)
-        if named.LABEL_END.search(name) or fold(name) in self.skill_words:
+        if LABEL_END.search(name) or fold(name) in self.skill_words:
             raise Unreadable("is not a skill with one specialty, like “Combat (Spears)”")
         specialty = traits.Specialty(name, skill)
         yield specialty
         # "Sword and Shield" is one way to fight, but "Drachen and Elvish" is not one language.
         if re.search(r"[,;/]| (?:and|&) " if skill == self.rules.languages.skill else "[,;/]", name):
-            yield named.counted_as_one(specialty, "If you mean several, list each with its skill.")
+            yield counted_as_one(specialty, "If you mean several, list each with its skill.")
 
 
 def _known(written: str, names: dict[str, str], translate: Translate) -> str:

@@ -10,9 +10,9 @@ from wikibot.parsing import checks
 from wikibot.parsing.item_validation import refuse_placeholder
 from wikibot.parsing.records import POWER_FIELDS
 from wikibot.systems.base import Translate
-from wikibot.systems.ffad.parsing.named import JOINER, LABEL_END, counted_as_one, short
 from wikibot.systems.ffad.traits import Effect
 from wikibot.systems.model import Trait
+from wikibot.systems.names import JOINER, LABEL_END, counted_as_one, short
 from wikibot.wikitext.calls import without_comments
 from wikibot.wikitext.markup import Item, Template, Unreadable, display_text, is_nothing, strict_text
 from wikibot.wikitext.numbers import FULL_DOTS, NUMBER, integer, points

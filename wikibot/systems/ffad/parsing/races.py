@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from wikibot.model.findings import Finding
 from wikibot.parsing import checks
 from wikibot.systems.ffad import costs, traits
-from wikibot.systems.ffad.parsing.named import name_and_details, noted_price, without_price
+from wikibot.systems.ffad.parsing.named import noted_price, without_price
 from wikibot.systems.ffad.rules import Rules
 from wikibot.systems.model import Trait
+from wikibot.systems.names import name_and_details
 from wikibot.words import fold, quoted
 
 _TYPE = r"(mundane|bloodline|true[ -]race)"

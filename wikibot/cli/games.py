@@ -1,0 +1,101 @@
+"""`wikibot game`: tools for whoever writes a game file."""
+
+from pathlib import Path
+
+import click
+
+from wikibot.commands.game_examples import ExampleResult, check_examples
+from wikibot.config.games import game_file, systems_from
+from wikibot.systems.datafile.definition import GameDefinition
+from wikibot.systems.datafile.game import DataGame
+from wikibot.systems.model import Currency
+from wikibot.terminal import STYLES, emit_json, paragraph, say
+from wikibot.words import counted, number
+
+_GAME = click.argument("name", metavar="FILE")
+
+
+@click.group()
+def game() -> None:
+    """Check a game file, or print it for the wiki.
+
+    FILE is a .toml file, or one of the examples: d20, dots or ladder.
+
+    \b
+    Examples:
+      wikibot game check our-game.toml
+      wikibot game json our-game.toml
+    """
+
+
+@game.command()
+@_GAME
+@click.option("--show", is_flag=True, help="Also show the rules in words, and each example's arithmetic.")
+def check(name: str, show: bool) -> None:
+    """Find the mistakes in a game file, and audit its examples.
+
+    The exit status is 1 if an example's results are not those that the file expects.
+
+    \b
+    Examples:
+      wikibot game check our-game.toml
+      wikibot game check dots --show
+    """
+    system, path = _load(name)
+    for heading, sentences in system.description.rules() if show else ():
+        paragraph((f"{heading}. ", "bold"), " ".join(sentences))
+    results = list(check_examples(system, path))
+    for result in results:
+        say(
+            ("wrong", STYLES["error"]) if result.differences else ("right", STYLES["ok"]),
+            f"  {result.example.name}",
+        )
+        for line in (
+            *result.differences,
+            *(_working(result, system.currency) if show or result.differences else ()),
+        ):
+            paragraph(line, indent=7)
+    wrong = sum(bool(result.differences) for result in results)
+    examples = f"{len(results) - wrong} of {counted(len(results), 'example')} came out as expected."
+    paragraph(f"The file for {system.title} is valid. {examples if results else 'It has no examples.'}")
+    if wrong:
+        raise click.exceptions.Exit(1)
+
+
+@game.command("json")
+@_GAME
+def as_json(name: str) -> None:
+    """Print a game as JSON, to put in the list `games` on the wiki's settings page.
+
+    \b
+    Examples:
+      wikibot game json our-game.toml
+    """
+    emit_json(_load(name)[0].rules.model_dump(mode="json", exclude_unset=True))
+
+
+@game.command()
+def schema() -> None:
+    """Print the JSON Schema of a game file, for an editor.
+
+    \b
+    Examples:
+      wikibot game schema > game.schema.json
+    """
+    described = GameDefinition.model_json_schema()
+    # A file takes its id from its name.
+    described["required"].remove("id")
+    emit_json({"$schema": "https://json-schema.org/draft/2020-12/schema", **described})
+
+
+def _load(name: str) -> tuple[DataGame, Path]:
+    file = game_file(name, Path())
+    return DataGame(systems_from([], [file])[file.data["id"]].rules), Path(file.origin)
+
+
+def _working(result: ExampleResult, currency: Currency) -> list[str]:
+    sheet = result.statement
+    lines = [f"{cost.item}: {currency.amount(cost.points)} ({cost.detail})" for cost in sheet.costs]
+    if sheet.earned is not None and sheet.spent is not None:
+        lines.append(f"{currency.amount(sheet.earned)} earned, {number(sheet.spent)} spent.")
+    return [*lines, *sheet.advice, *(f"[{f.code}] {f.message} {f.fix}" for f in sheet.findings)]

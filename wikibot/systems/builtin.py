@@ -1,0 +1,10 @@
+"""The systems that are always on. Each has its standard rules in rules/, in a file named for its id."""
+
+from typing import Any
+
+from wikibot.systems.base import System
+from wikibot.systems.d6 import D6
+from wikibot.systems.ffad import FFaD
+from wikibot.systems.lotfp import LotFP
+
+BUILT_IN: dict[str, type[System[Any]]] = {FFaD.id: FFaD, D6.id: D6, LotFP.id: LotFP}

@@ -1,0 +1,120 @@
+"""The integer formulas of a game file.
+
+A formula is a Python expression cut down to arithmetic, comparisons and a few functions. It has no loops,
+powers or attributes, text can only be a function's argument, and every product is bounded. So it always ends
+quickly, and can reach nothing but the numbers that it is given.
+"""
+
+import ast
+import operator
+import re
+from collections.abc import Callable, Iterator, Mapping
+from functools import lru_cache
+from typing import Any
+
+from wikibot.words import quoted
+
+PLACEHOLDER = re.compile(r"\{([^{}]+)\}")
+"""A formula inside a sentence."""
+_LARGEST = 10**9
+_TYPOGRAPHY = str.maketrans({"×": "*", "÷": "/", "−": "-", "≤": "<=", "≥": ">=", "≠": "!=", "\n": " "})
+
+
+def _bounded(number: int) -> int:
+    return max(-_LARGEST, min(int(number), _LARGEST))
+
+
+_OPERATORS: dict[type[ast.AST], Callable[..., int]] = {
+    ast.Add: operator.add,
+    ast.Sub: operator.sub,
+    ast.Mult: lambda left, right: _bounded(left * right),
+    ast.Div: lambda left, right: left // right if right else 0,
+    ast.FloorDiv: lambda left, right: left // right if right else 0,
+    ast.Mod: lambda left, right: left % right if right else 0,
+    ast.USub: operator.neg,
+    ast.UAdd: operator.pos,
+    ast.Not: operator.not_,
+    ast.Eq: operator.eq,
+    ast.NotEq: operator.ne,
+    ast.Lt: operator.lt,
+    ast.LtE: operator.le,
+    ast.Gt: operator.gt,
+    ast.GtE: operator.ge,
+}
+ARITHMETIC: dict[str, Callable[..., int]] = {
+    "min": lambda *numbers: min(numbers),
+    "max": lambda *numbers: max(numbers),
+    "abs": abs,
+}
+"""The functions that take numbers. All others take names."""
+
+
+class FormulaError(ValueError):
+    """A formula is not valid. The message says why."""
+
+
+@lru_cache(maxsize=5_000)
+def parse(formula: str) -> ast.expr:
+    try:
+        return ast.parse(formula.translate(_TYPOGRAPHY).strip(), mode="eval").body
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        hint = " To compare, write ==." if re.search(r"(?<![<>=!])=(?!=)", formula) else ""
+        if re.search(r"\w \w", re.sub(r"\b(?:and|or|not|if|else)\b|'[^']*'", ",", formula)):
+            hint += " Write a name of several words with underscores, as in open_doors."
+        raise FormulaError(f"{quoted(formula)} is not a formula.{hint}") from None
+
+
+def references(node: ast.AST, depth: int = 0) -> Iterator[ast.Name | ast.Call]:
+    """Yield each variable and each call that takes names. Raise FormulaError at anything not allowed."""
+    if depth > 40:
+        raise FormulaError("The formula is nested too deeply.")
+    parts: list[ast.expr] = []
+    match node:
+        case ast.Constant(value=int()):
+            pass
+        case ast.Name():
+            yield node
+        case ast.Call(func=ast.Name(id=name), args=[_, *more], keywords=[]) if name in ARITHMETIC:
+            if name == "abs" and more:
+                raise FormulaError("abs takes one number.")
+            parts = node.args
+        case ast.Call(func=ast.Name(), keywords=[]):
+            yield node
+        case ast.UnaryOp(op=op) if type(op) in _OPERATORS:
+            parts = [node.operand]
+        case ast.BinOp(op=op) if type(op) in _OPERATORS:
+            parts = [node.left, node.right]
+        case ast.Compare(ops=ops) if all(type(op) in _OPERATORS for op in ops):
+            parts = [node.left, *node.comparators]
+        case ast.BoolOp():
+            parts = node.values
+        case ast.IfExp():
+            parts = [node.test, node.body, node.orelse]
+        case ast.Constant(value=str()):
+            raise FormulaError(f"A name in quotes belongs in a function, as in has({ast.unparse(node)}).")
+        case _:
+            raise FormulaError(
+                f"{quoted(ast.unparse(node))} is not allowed: a formula has whole numbers only."
+            )
+    for part in parts:
+        yield from references(part, depth + 1)
+
+
+class Calculator:
+    """Works out valid formulas, given the variables and the functions that take names."""
+
+    def __init__(self, variable: Callable[[str], Any], functions: Mapping[str, Callable[..., int]]) -> None:
+        # Most audits meet no formula, so the import waits until one does.
+        from simpleeval import SimpleEval
+
+        self._evaluator = SimpleEval(_OPERATORS, {**ARITHMETIC, **functions}, lambda node: variable(node.id))
+
+    def value(self, formula: str | ast.expr) -> int:
+        return _bounded(self._evaluator.eval("", parse(formula) if isinstance(formula, str) else formula))
+
+    def shortfall(self, rule: str) -> int:
+        """For a rule that compares two numbers, how far apart they are. For any other rule, 0."""
+        match parse(rule):
+            case ast.Compare(left=left, comparators=[right]):
+                return abs(self.value(left) - self.value(right))
+        return 0
