@@ -9,18 +9,20 @@ from functools import cached_property
 from itertools import accumulate, count, islice
 from typing import Literal, NamedTuple
 
-from wikibot.history.entries import Vouched
+from wikibot.history.entries import CountedEntry
 from wikibot.model.page import Page, Revision
 from wikibot.systems.ruleset import Earning
 
 Status = Literal["draft", "active", "paused", "retired"]
-Source = Literal["creation", "time", "plot", "grant", "opening"]
+LineSource = Literal["creation", "time", "plot", "grant", "opening"]
 
 
 @dataclass(frozen=True, slots=True)
 class LedgerLine:
+    """One amount of BP that a character gained or lost, with its reason."""
+
     date: date
-    source: Source
+    source: LineSource
     points: int
     reason: str
     vouched_by: str | None = None
@@ -30,7 +32,7 @@ class LedgerLine:
 
 
 class Credit(NamedTuple):
-    """A part in a plot."""
+    """A character's part in a plot, which earns the award for one plot."""
 
     day: date
     plot: str
@@ -38,12 +40,14 @@ class Credit(NamedTuple):
     voucher: Revision
 
 
-class Account:
+class Ledger:
+    """A character's BP and status on one day. `earning` is None in a game that has no BP."""
+
     def __init__(
         self,
         page: Page,
         earning: Earning | None,
-        entries: Sequence[Vouched],
+        entries: Sequence[CountedEntry],
         credits: Sequence[Credit],
         day: date,
     ) -> None:
@@ -51,23 +55,24 @@ class Account:
         self._all_entries, self._all_credits = entries, credits
         self._entries = [counted for counted in entries if counted.day <= day]
         self.approval = next((counted for counted in self._entries if counted.entry.type == "approved"), None)
+        self._approver = self.approval.voucher if self.approval else None
         self._stops, self.status = self._clock()
 
     @cached_property
     def earned(self) -> int:
-        return sum(line.points for line in self.ledger)
+        return sum(line.points for line in self.lines)
 
     def earned_on(self, day: date) -> int:
-        """What the same records came to on an earlier day."""
+        """Return what the same entries and plots add up to on another day."""
         if not self.earning or day > self.day or (self.approval and day < self.approval.day):
-            return Account(self.page, self.earning, self._all_entries, self._all_credits, day).earned
+            return Ledger(self.page, self.earning, self._all_entries, self._all_credits, day).earned
         if opened := bisect_right(self._openings, day, key=_date_of):
             opening = self._openings[opened - 1]
             return opening.points + self._awarded_by(day) - self._awarded_by(opening.date)
         return self.earning.starting + self._awarded_by(day)
 
     @cached_property
-    def ledger(self) -> tuple[LedgerLine, ...]:
+    def lines(self) -> tuple[LedgerLine, ...]:
         if not self.earning:
             return ()
         if self._openings:
@@ -75,12 +80,11 @@ class Account:
             return opening, *(line for line in self._awards if line.date > opening.date)
         created = self._start or (self.page.revisions[0].day if self.page.has_history else self.day)
         first = min(created, self.day, *(line.date for line in self._awards[:1]))
-        voucher = self.approval.voucher if self.approval else None
-        return self._line(first, "creation", self.earning.starting, "Starting BP", voucher), *self._awards
+        return _line(first, "creation", self.earning.starting, "Starting BP", self._approver), *self._awards
 
     @property
     def next_award(self) -> date | None:
-        """None unless the clock runs."""
+        """The day of the next time award. None for a draft, and for a paused or retired character."""
         return self._time[1] if self.status == "active" else None
 
     def upcoming(self, most: int) -> list[date]:
@@ -94,12 +98,14 @@ class Account:
     def _awards(self) -> list[LedgerLine]:
         if not self.earning:
             return []
-        lines = (
-            *self._time_awards(self.earning),
-            *self._plots(self.earning),
-            *self._of_type("grant", "Grant"),
-        )
-        return sorted(lines, key=_date_of)
+        lines = [
+            _line(due, "time", self.earning.per_award, f"Time award {number}", self._approver)
+            for number, due in enumerate(self._time[0], 1)
+        ]
+        for day, plot, page, voucher in self._all_credits:
+            if day <= self.day:
+                lines.append(_line(day, "plot", self.earning.per_plot, f"Plot: {plot}", voucher, page))
+        return sorted([*lines, *self._of_type("grant", "Grant")], key=_date_of)
 
     @cached_property
     def _running_totals(self) -> list[int]:
@@ -117,7 +123,7 @@ class Account:
         return self.approval.day
 
     def _clock(self) -> tuple[list[tuple[date, date | None]], Status]:
-        """Each time that the clock stood still, and the status that the entries leave."""
+        """Return the first and last day of each pause or retirement, and the status after them all."""
         stops: list[tuple[date, date | None]] = []
         status: Status = "active"
         for day, entry, _ in self._entries:
@@ -133,7 +139,7 @@ class Account:
         start = self._start
         if not start or not self.earning or not self.earning.per_award:
             return
-        # It ends with the calendar.
+        # The schedule ends when its dates pass the year 9999.
         with suppress(OverflowError, ValueError):
             for number in count(first):
                 due = self.earning.award_date(start, number)
@@ -146,7 +152,7 @@ class Account:
 
     @cached_property
     def _time(self) -> tuple[list[date], date | None]:
-        """The days of the time awards so far, and of the next."""
+        """The days of the time awards so far, and the day of the next."""
         paid: list[date] = []
         for due in self._schedule():
             if due > self.day:
@@ -154,35 +160,17 @@ class Account:
             paid.append(due)
         return paid, None
 
-    def _time_awards(self, earning: Earning) -> Iterator[LedgerLine]:
-        voucher = self.approval.voucher if self.approval else None
-        for number, due in enumerate(self._time[0], 1):
-            yield self._line(due, "time", earning.per_award, f"Time award {number}", voucher)
-
-    def _plots(self, earning: Earning) -> Iterator[LedgerLine]:
-        for credit in self._all_credits:
-            if credit.day <= self.day:
-                reason = f"Plot: {credit.plot}"
-                yield self._line(credit.day, "plot", earning.per_plot, reason, credit.voucher, credit.page)
-
-    def _of_type(self, source: Source, label: str) -> Iterator[LedgerLine]:
+    def _of_type(self, source: LineSource, label: str) -> Iterator[LedgerLine]:
         for day, entry, voucher in self._entries:
             if entry.type == source and entry.bp is not None:
                 name = "Dock" if source == "grant" and entry.bp < 0 else label
-                yield self._line(
-                    day, source, entry.bp, f"{name}: {entry.note}" if entry.note else name, voucher
-                )
+                yield _line(day, source, entry.bp, f"{name}: {entry.note}" if entry.note else name, voucher)
 
-    def _line(
-        self,
-        day: date,
-        source: Source,
-        points: int,
-        reason: str,
-        by: Revision | None,
-        page: str | None = None,
-    ) -> LedgerLine:
-        return LedgerLine(day, source, points, reason, by and by.user, page, (by and by.id) or None)
+
+def _line(
+    day: date, source: LineSource, points: int, reason: str, by: Revision | None, page: str | None = None
+) -> LedgerLine:
+    return LedgerLine(day, source, points, reason, by and by.user, page, (by and by.id) or None)
 
 
 def _date_of(line: LedgerLine) -> date:

@@ -10,7 +10,7 @@ from itertools import pairwise
 from wikibot.adoption.labels import Labels
 from wikibot.adoption.legacy_totals import Kept, Unclear, approval_date, kept_total
 from wikibot.adoption.survey import NoSheet, Survey, survey_prose, survey_template
-from wikibot.auditing.character import Character
+from wikibot.auditing.character import CharacterPage
 from wikibot.auditing.context import AuditContext
 from wikibot.model.page import Page, Revision
 from wikibot.model.summaries import Job
@@ -23,7 +23,7 @@ class Candidate:
         self, page: Page, game: AuditContext, labels: dict[str, Labels], systems: Sequence[str]
     ) -> None:
         """`systems` are those that a page without a template may be for."""
-        self.page, self.character, self._game = page, Character(page, game), game
+        self.page, self.character, self._game = page, CharacterPage(page, game), game
         self._labels, self._systems = labels, systems
 
     def has(self, kind: str) -> bool:

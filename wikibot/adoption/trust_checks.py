@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from datetime import UTC, datetime
 from functools import cached_property
 
-from wikibot.auditing.character import Character
+from wikibot.auditing.character import CharacterPage
 from wikibot.auditing.context import AuditContext
 from wikibot.model.page import Page, Revision
 from wikibot.model.summaries import Job
@@ -55,7 +55,7 @@ class Caution:
     @cached_property
     def _first_approval(self) -> float:
         entries = (
-            entry for page in self._sheets for entry in Character(page, self._game).entries(page.latest)
+            entry for page in self._sheets for entry in CharacterPage(page, self._game).entries(page.latest)
         )
         return min((e.voucher.time for e in entries if e.entry.type == "approved"), default=math.inf)
 

@@ -1,15 +1,15 @@
-"""A character's standing as one revision left it, on one day."""
+"""Applies the ledger, the game's rules and the progression rules to one revision of a character."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from datetime import date
 from functools import cached_property
 
-from wikibot.auditing.character import Character
-from wikibot.auditing.progression import Progression
-from wikibot.history.entries import UNREADABLE_ENTRY, Vouched, entry_findings, entry_text
+from wikibot.auditing.character import CharacterPage
+from wikibot.auditing.progression import ProgressionReview
+from wikibot.history.entries import UNREADABLE_ENTRY, CountedEntry, entry_findings, entry_text
 from wikibot.history.replay import Moment
-from wikibot.ledger import Account
+from wikibot.ledger import Ledger
 from wikibot.model.findings import Finding, all_read, define
 from wikibot.model.page import Revision
 from wikibot.plots.awards import Share
@@ -34,58 +34,61 @@ ShareAt = Callable[[Moment | None], Share]
 
 
 class Assessment:
-    def __init__(self, character: Character, revision: Revision, share: Share, day: date) -> None:
+    """A character's totals and findings as one revision left them, on one day."""
+
+    def __init__(self, character: CharacterPage, revision: Revision, share: Share, day: date) -> None:
         self.character, self.revision, self.day = character, revision, day
         self.page, self.system, self.sheet = character.page, character.system, character.sheet(revision)
         earning = self.system.earning if self.system else None
         self._share = share if earning else Share()
         self.entries = character.entries(revision)
-        self.account = Account(self.page, earning, self.entries, self._share.credits, day)
+        self.ledger = Ledger(self.page, earning, self.entries, self._share.credits, day)
 
     @classmethod
-    def when_saved(cls, character: Character, revision: Revision, share_at: ShareAt) -> "Assessment":
+    def when_saved(cls, character: CharacterPage, revision: Revision, share_at: ShareAt) -> "Assessment":
         return cls(character, revision, share_at(revision.moment), revision.day)
 
     @cached_property
-    def _readings(self) -> list[Finding]:
-        slots = self.character.history.at(self.revision.moment)
+    def _record_findings(self) -> list[Finding]:
+        entries = self.character.history.at(self.revision.moment)
         return [
             *self.character.reading_findings(self.revision),
-            *entry_findings(slots, self.day),
+            *entry_findings(entries, self.day),
             *self._share.findings,
             *self._change_of_system(),
         ]
 
     @cached_property
     def earned(self) -> int | None:
+        """None if a staff record cannot be read, or the game has no BP."""
         unknown = (UNREADABLE_ENTRY.code, UNREADABLE_PLOT.code, SYSTEM_CHANGED.code)
-        if not self.account.earning or any(finding.code in unknown for finding in self._readings):
+        if not self.ledger.earning or any(finding.code in unknown for finding in self._record_findings):
             return None
         # A file that was refused has no earlier revision to tell its entries.
         is_known = self.page.has_history or not self.page.content(self.revision).refusal
-        return self.account.earned if is_known else None
+        return self.ledger.earned if is_known else None
 
     @cached_property
     def is_whole(self) -> bool:
-        return all_read(self._readings)
+        return all_read(self._record_findings)
 
     @cached_property
     def funds(self) -> Funds | None:
-        earning = self.account.earning
+        earning = self.ledger.earning
         if self.earned is None or not earning or not self.system or not self.sheet or not self.is_whole:
             return None
         each = min(earning.per_award, 100)
-        funds = Funds(self.earned, (self.account.next_award,) * each if self.account.next_award else ())
+        funds = Funds(self.earned, (self.ledger.next_award,) * each if self.ledger.next_award else ())
         if self.system.affords(self.sheet.build, funds):
             return funds
         # Only the advice on overspending needs the rest, which takes longer to work out.
-        upcoming = tuple(due for due in self.account.upcoming(_AWARDS_AHEAD) for _ in range(each))
+        upcoming = tuple(due for due in self.ledger.upcoming(_AWARDS_AHEAD) for _ in range(each))
         return Funds(
             self.earned, upcoming, self._progression.baseline.returnable if self._progression else None
         )
 
     def findings(self) -> Iterator[Finding]:
-        yield from self._readings
+        yield from self._record_findings
         yield from self._own_awards()
         if not self.sheet or not self.system:
             return
@@ -106,31 +109,36 @@ class Assessment:
         )
 
     @cached_property
-    def _latest(self) -> Account:
-        """The build is always today's, so an earlier date must not bring back earlier funds or approvals."""
+    def _latest_ledger(self) -> Ledger:
+        """The ledger on a day no earlier than the revision, since a build is not judged by older funds."""
         if self.day >= self.revision.day:
-            return self.account
-        return Account(self.page, self.account.earning, self.entries, self._share.credits, self.revision.day)
+            return self.ledger
+        return Ledger(self.page, self.ledger.earning, self.entries, self._share.credits, self.revision.day)
 
     def _funds_on(self, day: date) -> Funds | None:
-        return None if self.earned is None else Funds(self._latest.earned_on(day))
+        return None if self.earned is None else Funds(self._latest_ledger.earned_on(day))
 
     @cached_property
-    def _approval(self) -> Vouched | None:
-        if not self.account.approval or not self.page.has_history:
+    def _approval(self) -> CountedEntry | None:
+        """The approval that was saved last, which sets the baseline."""
+        if not self.ledger.approval or not self.page.has_history:
             return None
-        approvals = (e for e in self.entries if e.entry.type == "approved" and e.day <= self._latest.day)
+        approvals = (
+            e for e in self.entries if e.entry.type == "approved" and e.day <= self._latest_ledger.day
+        )
         return max(approvals, key=lambda counted: (counted.voucher.moment, counted.day))
 
     @cached_property
-    def _progression(self) -> Progression | None:
+    def _progression(self) -> ProgressionReview | None:
         if not self._approval or not self.system or not self.sheet or not self.sheet.is_whole:
             return None
         if any(self._change_of_system()):
             return None
-        day, credits = self._latest.day, self._share.credits
+        day, credits = self._latest_ledger.day, self._share.credits
         funds = self._funds_on(day)
-        return Progression(self.character, self.system, self._approval, self.revision, credits, funds, day)
+        return ProgressionReview(
+            self.character, self.system, self._approval, self.revision, credits, funds, day
+        )
 
     def _change_of_system(self) -> Iterator[Finding]:
         approved = self._approval and self.character.sheet(self._approval.voucher)
@@ -142,13 +150,14 @@ class Assessment:
             )
 
     def _until_approved(self, finding: Finding) -> Finding:
+        """Add the diff since the last approval, and a new approval for staff to paste."""
         since = self._approval.voucher.id if self._approval else None
         return replace(finding, revision=self.revision.id, since=since, paste=entry_text("approved"))
 
     def _own_awards(self) -> Iterator[Finding]:
         vouchers = {credit.voucher.id: credit.voucher for credit in self._share.credits}
         vouchers |= {counted.voucher.id: counted.voucher for counted in self.entries}
-        for line in self.account.ledger:
+        for line in self.ledger.lines:
             if line.source in ("creation", "time") or line.points <= 0 or not line.revision:
                 continue
             then = self.character.revision_at(vouchers[line.revision].moment)

@@ -1,7 +1,7 @@
 """Draws up one character's statement."""
 
 from wikibot.auditing.assessment import Assessment, ShareAt
-from wikibot.auditing.character import Character
+from wikibot.auditing.character import CharacterPage
 from wikibot.auditing.counts import compare_counts
 from wikibot.auditing.statement import Statement
 from wikibot.auditing.waivers import with_waivers
@@ -9,12 +9,12 @@ from wikibot.history.replay import is_complete
 from wikibot.model.findings import SEVERITIES
 
 
-def statement_of(character: Character, share_at: ShareAt) -> Statement:
+def statement_of(character: CharacterPage, share_at: ShareAt) -> Statement:
     page, system = character.page, character.system
     now = Assessment(character, page.latest, share_at(None), character.game.today)
     build = now.sheet.build if now.sheet and now.is_whole else None
     costs = system.costs(build) if system and build is not None else []
-    spent = sum(cost.points for cost in costs) if build is not None and now.account.earning else None
+    spent = sum(cost.points for cost in costs) if build is not None and now.ledger.earning else None
     counts, count_findings = compare_counts(now, spent, share_at)
     findings = with_waivers([*now.findings(), *count_findings], now, share_at)
     findings.sort(
@@ -26,12 +26,12 @@ def statement_of(character: Character, share_at: ShareAt) -> Statement:
         name=(last and last.text("name")) or page.display_title,
         player=character.player(page.latest),
         system=system.id if system else None,
-        status=now.account.status,
+        status=now.ledger.status,
         description=system.describe(last.build) if system and last else "",
         earned=now.earned,
         spent=spent,
-        next_award=None if now.earned is None else now.account.next_award,
-        ledger=() if now.earned is None else now.account.ledger,
+        next_award=None if now.earned is None else now.ledger.next_award,
+        ledger=() if now.earned is None else now.ledger.lines,
         costs=tuple(costs),
         findings=tuple(dict.fromkeys(findings)),
         purchases=tuple(now.purchases()),

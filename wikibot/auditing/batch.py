@@ -7,7 +7,7 @@ from functools import partial
 from wikibot.auditing.assessment import ShareAt
 from wikibot.auditing.auditor import statement_of
 from wikibot.auditing.cast_lookup import index_awards
-from wikibot.auditing.character import Character
+from wikibot.auditing.character import CharacterPage
 from wikibot.auditing.context import AuditContext
 from wikibot.auditing.failures import PageFailures
 from wikibot.auditing.statement import Report, Statement
@@ -76,7 +76,7 @@ class _Batch:
         return tuple(filter(None, sheets))
 
     def _draw_up(self, page: Page, share_at: ShareAt) -> Statement | None:
-        character = Character(page, self.game)
+        character = CharacterPage(page, self.game)
         return None if character.was_withdrawn else statement_of(character, share_at)
 
     def _ids_of(self, title: str) -> list[int]:

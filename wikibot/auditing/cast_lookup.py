@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from wikibot.auditing.context import AuditContext
 from wikibot.auditing.failures import PageFailures
-from wikibot.history.moves import stays
+from wikibot.history.moves import title_periods
 from wikibot.history.replay import Moment
 from wikibot.model.page import Page
 from wikibot.plots.awards import AwardIndex
@@ -68,7 +68,7 @@ def _may_be_contested(
     character: Page, owners: TitleOwners, titles: set[str], first_written: dict[str, Moment]
 ) -> bool:
     """Tell whether a name that may be this character's could be another's, or lead through another's page."""
-    if character.was_redirect or len(stays(character)) > 1:
+    if character.was_redirect or len(title_periods(character)) > 1:
         return True
     names = {fold(character.title), *(name for name, _ in owners.approved_names(character))}
     if any(title != character.title and fold(title) in names for title in titles):

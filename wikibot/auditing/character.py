@@ -1,4 +1,4 @@
-"""One character's page: its sheet in each revision, and its entries."""
+"""Reads one character's page across its revisions."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
@@ -7,15 +7,21 @@ from functools import cached_property
 from typing import Any
 
 from wikibot.auditing.context import AuditContext
-from wikibot.history.entries import Slots, Vouched, entry_history, repeated_fields, vouched
-from wikibot.history.moves import is_unchanged, stays
+from wikibot.history.entries import (
+    CountedEntry,
+    TrackedEntries,
+    counted_entries,
+    entry_history,
+    repeated_fields,
+)
+from wikibot.history.moves import is_unchanged, title_periods
 from wikibot.history.replay import History, Moment
 from wikibot.model.content import ENTRY, is_sheet
 from wikibot.model.findings import Finding, Spot
 from wikibot.model.page import Page, Revision
 from wikibot.model.summaries import Job
 from wikibot.parsing import checks
-from wikibot.progression.baseline import Unread
+from wikibot.progression.baseline import UnknownBuild
 from wikibot.systems.assembly import Sheet
 from wikibot.systems.base import System
 from wikibot.systems.model import Build, Step
@@ -23,19 +29,21 @@ from wikibot.wikitext.titles import USER, user_name
 from wikibot.words import quoted
 
 
-class Character:
+class CharacterPage:
+    """A character's page, which gives its sheet, its entries and its player at any revision."""
+
     def __init__(self, page: Page, game: AuditContext) -> None:
         self.page, self.game = page, game
         self._sheets: dict[str | None, Sheet | None] = {}
-        self._players: dict[str, str] = {}
-        self._steps: dict[tuple[int, int], list[Step | Unread]] = {}
 
     @cached_property
-    def history(self) -> History[Slots]:
+    def history(self) -> History[TrackedEntries]:
         return entry_history(self.page, self.game.staff, self.game.vocabulary)
 
-    def entries(self, revision: Revision) -> list[Vouched]:
-        return vouched(self.history.at(revision.moment), None if self.page.has_history else self.game.today)
+    def entries(self, revision: Revision) -> list[CountedEntry]:
+        return counted_entries(
+            self.history.at(revision.moment), None if self.page.has_history else self.game.today
+        )
 
     def sheet(self, revision: Revision) -> Sheet | None:
         """One revision's sheet. Where the game needs it, each trait also has its level at creation."""
@@ -89,7 +97,7 @@ class Character:
 
     @property
     def was_withdrawn(self) -> bool:
-        """Whether the sheet is gone, and staff have left the page that way, or it was only a trial."""
+        """Whether the sheet is gone, and staff have saved the page since or its owner cleared a trial."""
         for index, revision in reversed(list(enumerate(self.page.revisions))):
             content = self.page.content(revision)
             if content.refusal or any(map(is_sheet, content.roles)):
@@ -101,7 +109,7 @@ class Character:
 
     def _clears_own_trial(self, revision: Revision) -> bool:
         """People try sheets out in their own user space. One with no staff entry is theirs to clear."""
-        is_owner = revision.user == self._owner and len(stays(self.page)) == 1
+        is_owner = revision.user == self._owner and len(title_periods(self.page)) == 1
         return is_owner and not self.entries(revision)
 
     @property
@@ -110,7 +118,7 @@ class Character:
         return self.game.titles.split(self.page.title)[1].partition("/")[0] if is_personal else ""
 
     def revision_at(self, moment: Moment) -> Revision:
-        """The one that stood then; or the first, if the page is younger."""
+        """Return the revision that was current at a moment, or the first if the page is younger."""
         return self.page.revisions[max(0, bisect_right(self.page.revisions, moment, key=_moment_of) - 1)]
 
     @property
@@ -122,30 +130,19 @@ class Character:
     def player(self, revision: Revision) -> str:
         """The account that the sheet names, else the one whose user space it is in."""
         sheet = self.sheet(revision) or self.last_sheet
-        raw = sheet.values["player"].raw if sheet and "player" in sheet.values else ""
-        if raw not in self._players:
-            self._players[raw] = self._player_on(sheet)
-        return self._players[raw]
-
-    def _player_on(self, sheet: Sheet | None) -> str:
         if sheet and (named := sheet.link("player") or sheet.text("player")):
             namespace, name = self.game.titles.split(named)
             return user_name(name if namespace else named)
         return self._owner
 
-    def steps(self, first: Revision, last: Revision) -> list[Step | Unread]:
-        """The builds from one revision to another, leaving out those that change nothing before the last."""
+    def steps(self, first: Revision, last: Revision) -> list[Step | UnknownBuild]:
+        """Return the build in each revision from `first` to `last`, leaving out repeats."""
         start, end = (bisect_left(self.page.revisions, r.moment, key=_moment_of) for r in (first, last))
-        if (start, end) not in self._steps:
-            self._steps[start, end] = self._steps_through(self.page.revisions[start : end + 1])
-        return self._steps[start, end]
-
-    def _steps_through(self, revisions: tuple[Revision, ...]) -> list[Step | Unread]:
-        steps: list[Step | Unread] = []
-        for revision in revisions:
+        steps: list[Step | UnknownBuild] = []
+        for revision in self.page.revisions[start : end + 1]:
             sheet, previous = self.sheet(revision), steps[-1] if steps else None
             if not sheet or not sheet.is_whole or sheet.system is not self.system:
-                steps.append(Unread(revision.time))
+                steps.append(UnknownBuild(revision.time))
             elif isinstance(previous, Step) and previous.build == sheet.build:
                 # The same traits may now stand on other lines.
                 steps[-1] = replace(previous, build=sheet.build)
@@ -154,10 +151,14 @@ class Character:
         return steps
 
     def reading_findings(self, revision: Revision) -> Iterator[Finding]:
+        """Yield the findings about the page's markup, and about values that cannot be read."""
         content, sheet = self.page.content(revision), self.sheet(revision)
         if content.refusal:
             at = content.damage[0] if content.damage else None
-            yield checks.PAGE_REFUSED(f"The page was not read: {content.refusal}.", _advice_on(self.page), at)
+            fix = "Correct the file."
+            if self.page.has_history:
+                fix = "Shorten or mend the page, or go back to an earlier revision."
+            yield checks.PAGE_REFUSED(f"The page was not read: {content.refusal}.", fix, at)
             return
         damaged = [damage for damage in content.damage if is_sheet(damage.role) or damage.role == ENTRY]
         for damage in dict.fromkeys(damaged):
@@ -186,14 +187,6 @@ class Character:
         for leftover in content.leftovers[:1]:
             message = f"The page holds {quoted(leftover)}, which was never expanded."
             yield checks.LEFTOVER_SUBST(message, "Remove it.", subject=leftover)
-
-
-def _advice_on(page: Page) -> str:
-    return (
-        "Shorten or mend the page, or go back to an earlier revision."
-        if page.has_history
-        else "Correct the file."
-    )
 
 
 def _moment_of(revision: Revision) -> Moment:

@@ -1,4 +1,4 @@
-"""Compares the bot-kept fields with what they should show."""
+"""Compares a sheet's counts (BP earned, BP spent, Fortune and the next award) with their right values."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import cache
 
 from wikibot.auditing.assessment import Assessment, ShareAt
-from wikibot.auditing.character import Character
+from wikibot.auditing.character import CharacterPage
 from wikibot.auditing.statement import Counts, Payment
 from wikibot.ledger import LedgerLine
 from wikibot.model.findings import Finding, define
@@ -40,34 +40,25 @@ def compare_counts(now: Assessment, spent: int | None, share_at: ShareAt) -> tup
     sheet, earned = now.sheet, now.earned
     if not sheet or earned is None or spent is None:
         return Counts(), []
-    right = {
-        EARNED: earned,
-        SPENT: spent,
-        FORTUNE: earned - spent,
-        NEXT_AWARD: now.account.next_award or "",
-    }
+    right = {EARNED: earned, SPENT: spent, FORTUNE: earned - spent, NEXT_AWARD: now.ledger.next_award or ""}
     due = {name: str(value) for name, value in right.items() if not _shows(sheet, name, str(value))}
     findings = []
-    if not now.account.approval:
+    if not now.ledger.approval:
         for name in [name for name in due if _is_typed(now.character, sheet, name)]:
-            value = due.pop(name)
-            message = (
-                f"The sheet gives {name} as {quoted(sheet.text(name))}, and the bot makes it"
-                f" {value or 'blank'}."
-            )
-            fix = (
-                "Blank the field to let the bot keep it. If yours is an older record, ask staff to enter it."
-            )
+            typed, value = quoted(sheet.text(name)), due.pop(name) or "blank"
+            message = f"The sheet gives {name} as {typed}, and the bot makes it {value}."
+            fix = "Blank the field to let the bot keep it."
+            fix += " If yours is an older record, ask staff to enter it."
             findings.append(COUNT_DIFFERS(message, fix, sheet.values[name], subject=name))
 
     writes = _bot_writes(now.character)
     last, written = next(writes, (None, None))
     held, changes = False, []
     if due and earned != written and (EARNED in due or last):
-        then = Assessment.when_saved(now.character, last, share_at).account.ledger if last else ()
-        changes = _difference(then, now.account.ledger)
+        then = Assessment.when_saved(now.character, last, share_at).ledger.lines if last else ()
+        changes = _difference(then, now.ledger.lines)
         if last and written is not None and now.day >= last.day:
-            # If the records no longer add up to that figure on that day, something has gone from under it.
+            # If the records of that day no longer add up to what the bot wrote then, some have been lost.
             if unexplained := sum(line.points for line in then) - written:
                 changes.insert(0, LedgerLine(last.day, "opening", unexplained, "Recount of earlier records"))
             held = earned < written and unexplained < 0
@@ -83,6 +74,8 @@ def compare_counts(now: Assessment, spent: int | None, share_at: ShareAt) -> tup
 
 
 def _difference(before: Sequence[LedgerLine], after: Sequence[LedgerLine]) -> list[LedgerLine]:
+    """Return the lines that have gone, with their sign reversed, and then the new ones."""
+
     def identity(line: LedgerLine) -> object:
         day = None if line.source == "creation" else line.date
         return line.source, line.points, day, line.revision if line.source in ("plot", "grant") else None
@@ -119,7 +112,7 @@ def _shows(sheet: Sheet, name: str, value: str) -> bool:
         return False
 
 
-def _bot_changes(character: Character, names: tuple[str, ...], *jobs: Job) -> Iterator[Revision]:
+def _bot_changes(character: CharacterPage, names: tuple[str, ...], *jobs: Job) -> Iterator[Revision]:
     """The revisions in which the bot changed any of these fields, newest first."""
 
     def texts(revision: Revision) -> list[str]:
@@ -134,7 +127,8 @@ def _bot_changes(character: Character, names: tuple[str, ...], *jobs: Job) -> It
             yield revision
 
 
-def _is_typed(character: Character, sheet: Sheet, name: str) -> bool:
+def _is_typed(character: CharacterPage, sheet: Sheet, name: str) -> bool:
+    """Whether a count holds a value that a person put there."""
     if name not in sheet.values or (is_nothing(sheet.text(name)) and "{{" not in sheet.values[name].raw):
         return False
     # A revert or an undo brings back the bot's own number, so look for any time the bot wrote this one.
@@ -142,8 +136,8 @@ def _is_typed(character: Character, sheet: Sheet, name: str) -> bool:
     return not any(written and written.text(name) == sheet.text(name) for written in bots)
 
 
-def _bot_writes(character: Character) -> Iterator[tuple[Revision, int]]:
-    """Each figure for BP earned that the bot stood behind, newest first."""
+def _bot_writes(character: CharacterPage) -> Iterator[tuple[Revision, int]]:
+    """Yield the bot's count edits that were not undone, newest first, with the BP earned that each shows."""
     set_earned = cache(lambda: set(_bot_changes(character, (EARNED,), Job.COUNTS)))
     undone = 0
     for revision in _bot_changes(character, COUNT_FIELDS, Job.COUNTS, Job.UNDO):

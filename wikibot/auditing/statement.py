@@ -22,21 +22,24 @@ class Payment:
 
 @dataclass(frozen=True, slots=True)
 class Counts:
-    """How the bot-kept fields stand."""
+    """How the four fields that the bot keeps on a sheet compare with their right values."""
 
     due: dict[str, str] = field(default_factory=dict)
     """The right value of each field that shows something else."""
     written_earned: int | None = None
     """What the bot last wrote."""
     changes: tuple[LedgerLine, ...] = ()
-    """The last few things earned since; and, with its sign turned, what was withdrawn."""
+    """The last few changes to the ledger since then. A line that was withdrawn has its sign reversed."""
     earlier_changes: int = 0
     held: bool = False
+    """Whether the counts must not be written, because BP earned fell and no staff entry explains it."""
     payment: Payment | None = None
 
 
 @dataclass(frozen=True)
 class Statement:
+    """Everything that an audit found out about one character."""
+
     title: str
     name: str
     player: str
@@ -78,6 +81,8 @@ class Statement:
 
 @dataclass(frozen=True)
 class Report:
+    """The result of one audit: a statement for each character, and what concerns none of them."""
+
     as_of: date
     sheets: tuple[Statement, ...]
     findings: tuple[Finding, ...]

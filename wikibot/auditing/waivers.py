@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import cache
+from math import inf
 
 from wikibot.auditing.assessment import Assessment, ShareAt
 from wikibot.model.findings import CHECKS, Finding, Spot, define
@@ -14,27 +15,23 @@ UNKNOWN_WAIVER = define(
 
 def with_waivers(findings: list[Finding], now: Assessment, share_at: ShareAt) -> list[Finding]:
     """A waiver covers the findings of its code that were there when it was saved, and no worse."""
-    allowed: dict[tuple[str, str], int] = {}
+    allowed: list[tuple[tuple[str, str], int]] = []
     unknown = []
     findings_at = cache(lambda saved: list(Assessment.when_saved(now.character, saved, share_at).findings()))
     for day, entry, voucher in now.entries:
         if entry.type != "waiver" or day > now.day:
             continue
         if entry.code not in CHECKS:
-            message = (
-                f"A waiver names {quoted(entry.code)}. The nearest code is {nearest(entry.code, CHECKS)}."
-            )
+            message = f"A waiver names {quoted(entry.code)}."
+            message += f" The nearest code is {nearest(entry.code, CHECKS)}."
             at = Spot("code", entry.line)
             unknown.append(UNKNOWN_WAIVER(message, "Ask staff to correct it.", at, subject=entry.code))
         elif any(finding.code == entry.code for finding in findings):
             for finding in findings_at(voucher) if now.page.has_history else findings:
                 if finding.code == entry.code:
-                    allowed[finding.identity] = max(
-                        finding.extent, allowed.get(finding.identity, finding.extent)
-                    )
+                    allowed.append((finding.identity, finding.extent))
+    most = dict(sorted(allowed))
     return [
-        replace(finding, waived=True)
-        if finding.extent <= allowed.get(finding.identity, finding.extent - 1)
-        else finding
-        for finding in (*findings, *unknown)
+        replace(found, waived=True) if found.extent <= most.get(found.identity, -inf) else found
+        for found in (*findings, *unknown)
     ]

@@ -6,7 +6,7 @@ from datetime import date, timedelta
 from functools import lru_cache
 from typing import NamedTuple
 
-from wikibot.history.record_tracking import Act, Slot, advance
+from wikibot.history.record_tracking import AttributedEdit, TrackedRecord, track
 from wikibot.history.replay import History, by_whom, replay
 from wikibot.history.staff import Staff
 from wikibot.model.content import ENTRY, Content
@@ -47,37 +47,39 @@ FUTURE_ENTRY = define(
 
 _FAR_AHEAD = timedelta(days=366)
 CONFIRMATION = "|confirmed=~~~~"
-Slots = tuple[Slot[Entry], ...]
+TrackedEntries = tuple[TrackedRecord[Entry], ...]
 _read_entry = lru_cache(maxsize=20_000)(read_entry)
 
 
-class Vouched(NamedTuple):
-    """An entry that counts."""
+class CountedEntry(NamedTuple):
+    """An entry that counts, with the day from which it does and the revision that made it staff's."""
 
     day: date
     entry: Entry
     voucher: Revision
 
 
-def entry_history(page: Page, staff: Staff, vocabulary: Vocabulary) -> History[Slots]:
-    def step(slots: Slots, content: Content, act: Act) -> Slots:
+def entry_history(page: Page, staff: Staff, vocabulary: Vocabulary) -> History[TrackedEntries]:
+    def step(records: TrackedEntries, content: Content, edit: AttributedEdit) -> TrackedEntries:
         entries = [_read_entry(use, vocabulary) for use in content.uses if use.role == ENTRY]
-        if entries == [slot.shown for slot in slots if slot.shown]:
-            return slots
-        if act.change and not act.doubt:
-            act.change.mended |= _unreadable_versions(slots, entries, act.change.before)
-        return advance(slots, entries, act, lambda entry: (entry.confirmed, entry.note))
+        if entries == [tracked.shown for tracked in records if tracked.shown]:
+            return records
+        if edit.trace and not edit.untrusted_reason:
+            edit.trace.mended |= _unreadable_versions(records, entries, edit.trace.before)
+        return track(records, entries, edit, lambda entry: (entry.confirmed, entry.note))
 
-    return replay(page, staff, (), step, lambda slots: slots)
+    return replay(page, staff, (), step, lambda records: records)
 
 
-def _unreadable_versions(slots: Slots, entries: list[Entry], before: Content) -> dict[str, Revision]:
+def _unreadable_versions(
+    records: TrackedEntries, entries: list[Entry], before: Content
+) -> dict[str, Revision]:
     """Return the text of each entry that someone else left unreadable, and that this edit changes."""
     kept = {entry.key for entry in entries}
     authors = {
-        slot.shown.line: slot.touched.revision
-        for slot in slots
-        if slot.shown and slot.shown.fault and slot.shown.key not in kept and not slot.shows_staffs
+        tracked.shown.line: tracked.last_edit.revision
+        for tracked in records
+        if tracked.shown and tracked.shown.fault and tracked.shown.key not in kept and not tracked.is_intact
     }
     return {
         "|".join(field.raw for field in use.fields): authors[use.line]
@@ -86,33 +88,28 @@ def _unreadable_versions(slots: Slots, entries: list[Entry], before: Content) ->
     }
 
 
-def vouched(slots: Slots, undated: date | None = None) -> list[Vouched]:
-    """In date order. `undated` stands in for the date of a plain file's revision."""
+def counted_entries(records: TrackedEntries, undated: date | None = None) -> list[CountedEntry]:
+    """Return staff's readable entries by date. In a plain file, one with no date takes `undated`."""
     entries = [
-        Vouched(slot.vouched.date or undated or slot.added.day, slot.vouched, slot.voucher)
-        for slot in slots
-        if slot.vouched and slot.voucher and not slot.vouched.fault
+        CountedEntry(tracked.vouched.date or undated or tracked.added.day, tracked.vouched, tracked.voucher)
+        for tracked in records
+        if tracked.vouched and tracked.voucher and not tracked.vouched.fault
     ]
     return sorted(entries, key=lambda counted: (counted.day, counted.voucher.moment))
 
 
 def entry_text(kind: str, day: date | None = None, bp: int | None = None, code: str = "") -> str:
     fields = {"type": kind, "date": day, "bp": bp, "code": code or None}
-    return (
-        "{{BP entry"
-        + "".join(f"|{name}={value}" for name, value in fields.items() if value is not None)
-        + "}}"
-    )
+    written = "".join(f"|{name}={value}" for name, value in fields.items() if value is not None)
+    return "{{BP entry" + written + "}}"
 
 
 def repeated_fields(content: Content, role: str, vocabulary: Vocabulary) -> Iterator[Finding]:
-    """A second confirmation may simply be pasted after the first."""
-    return (
-        finding for finding in given_twice(content.uses, role, vocabulary) if finding.field != "confirmed"
-    )
+    """Warn of each field that is given twice, except `confirmed`, which staff may paste again."""
+    return (found for found in given_twice(content.uses, role, vocabulary) if found.field != "confirmed")
 
 
-def describe(entry: Entry) -> str:
+def _describe(entry: Entry) -> str:
     if entry.fault:
         return "an entry that cannot be read"
     what = {
@@ -127,65 +124,60 @@ def describe(entry: Entry) -> str:
     return f"{what} dated {entry.date}" if entry.date else what
 
 
-def entry_findings(slots: Slots, today: date) -> Iterator[Finding]:
-    for slot in slots:
-        staffs, shown = slot.vouched, slot.shown
-        if staffs and slot.voucher and _is_far_ahead(staffs, slot.voucher, today):
-            yield _about(slot, _far_ahead(staffs, shown))
-        if staffs and staffs.fault and not shown and not _is_removal_accepted(slot, slots):
-            yield _about(slot, _unreadable_and_removed(staffs.fault))
-        if staffs and staffs.fault and shown:
-            yield _about(slot, _unreadable(shown.fault or staffs.fault, is_mended=not shown.fault))
-        elif staffs and slot.is_tampered:
-            yield _about(slot, _altered(staffs, shown, slot.touched))
+def entry_findings(records: TrackedEntries, today: date) -> Iterator[Finding]:
+    for tracked in records:
+        staffs, shown = tracked.vouched, tracked.shown
+        if finding := _far_ahead(tracked, today):
+            yield _about(tracked, finding)
+        if staffs and staffs.fault and (shown or not _is_removal_accepted(tracked, records)):
+            yield _about(tracked, _unreadable(staffs.fault, shown))
+        if staffs and tracked.is_tampered and not (staffs.fault and shown):
+            yield _about(tracked, _altered(staffs, shown, tracked.last_edit))
         elif shown and not staffs:
-            yield _about(slot, _claim(shown, slot.touched))
+            yield _about(tracked, _claim(shown, tracked.last_edit))
 
 
-def _is_far_ahead(entry: Entry, voucher: Revision, today: date) -> bool:
-    """Whether the year looks mistyped. A plain file's revision has no date, so today's stands in."""
-    if not entry.date or entry.date <= today or entry.confirmed:
-        return False
-    return entry.date > (voucher.day if voucher.id else today) + _FAR_AHEAD
+def _is_removal_accepted(removed: TrackedRecord[Entry], records: TrackedEntries) -> bool:
+    since = removed.last_edit.revision.moment
+    return any(
+        e.entry.code == ENTRY_ALTERED.code and e.voucher.moment > since for e in counted_entries(records)
+    )
 
 
-def _is_removal_accepted(removed: Slot[Entry], slots: Slots) -> bool:
-    since = removed.touched.revision.moment
-    return any(e.entry.code == ENTRY_ALTERED.code and e.voucher.moment > since for e in vouched(slots))
-
-
-def _far_ahead(staffs: Entry, shown: Entry | None) -> Finding:
-    message = f"Staff's entry, {describe(staffs)}, lies more than a year ahead, and does nothing until then."
+def _far_ahead(tracked: TrackedRecord[Entry], today: date) -> Finding | None:
+    """Report a year that looks mistyped. A plain file's revision has no date, so today's stands in."""
+    entry, voucher, shown = tracked.vouched, tracked.voucher, tracked.shown
+    if not entry or not voucher or not entry.date or entry.confirmed:
+        return None
+    if entry.date <= max(today, (voucher.day if voucher.id else today) + _FAR_AHEAD):
+        return None
+    message = f"Staff's entry, {_describe(entry)}, lies more than a year ahead, and does nothing until then."
     fix = "Ask staff to correct the date, or to confirm that it is meant."
     at = Spot("date", shown.line if shown else None)
     return FUTURE_ENTRY(message, fix, at, paste=CONFIRMATION if shown else None)
 
 
-def _unreadable_and_removed(fault: Fault) -> Finding:
-    message = f"A staff entry that someone else removed cannot be read: {fault.message}."
-    fix = "Ask staff to write it again correctly, or to accept its removal with a waiver of entry-altered."
-    return UNREADABLE_ENTRY(message, fix)
+def _about(tracked: TrackedRecord[Entry], finding: Finding) -> Finding:
+    subject = f"{tracked.id} {tracked.shown and tracked.shown.key}"
+    return replace(finding, subject=subject, revision=tracked.last_edit.revision.id or None)
 
 
-def _about(slot: Slot[Entry], finding: Finding) -> Finding:
-    subject = f"{slot.id} {slot.shown and slot.shown.key}"
-    return replace(finding, subject=subject, revision=slot.touched.revision.id or None)
-
-
-def _unreadable(fault: Fault, is_mended: bool) -> Finding:
+def _unreadable(fault: Fault, shown: Entry | None) -> Finding:
+    if not shown:
+        message = f"A staff entry that someone else removed cannot be read: {fault.message}."
+        fix = "Ask staff to write it again, or to accept its removal with a waiver of entry-altered."
+        return UNREADABLE_ENTRY(message, fix)
+    fault = shown.fault or fault
     message = f"A staff entry cannot be read: {fault.message}."
-    if is_mended:
-        return UNREADABLE_ENTRY(
-            message, "It has been corrected, which staff confirm.", fault, paste=CONFIRMATION
-        )
-    return UNREADABLE_ENTRY(
-        message, "Ask staff to correct it. A date is best written like 2024-03-04.", fault
-    )
+    fix = "Ask staff to correct it. A date is best written like 2024-03-04."
+    if not shown.fault:
+        fix = "It has been corrected, which staff confirm."
+    return UNREADABLE_ENTRY(message, fix, fault, paste=None if shown.fault else CONFIRMATION)
 
 
-def _altered(staffs: Entry, shown: Entry | None, act: Act) -> Finding:
-    message = f"Staff's entry, {describe(staffs)}, was {'changed' if shown else 'removed'} {by_whom(act)}."
-    message += f" It is now {describe(shown)}." if shown else ""
+def _altered(staffs: Entry, shown: Entry | None, edit: AttributedEdit) -> Finding:
+    message = f"Staff's entry, {_describe(staffs)}, was {'changed' if shown else 'removed'} {by_whom(edit)}."
+    message += f" It is now {_describe(shown)}." if shown else ""
     fix = "Staff's version still counts. Put it back as it was, or wait for staff to look."
     if staffs.fault:
         fix, paste = "Nothing to do: staff will look at it.", entry_text("waiver", code=ENTRY_ALTERED.code)
@@ -196,8 +188,8 @@ def _altered(staffs: Entry, shown: Entry | None, act: Act) -> Finding:
     return ENTRY_ALTERED(message, fix, Spot(None, shown.line if shown else None), paste=paste or None)
 
 
-def _claim(entry: Entry, act: Act) -> Finding:
-    what = describe(entry) + (f" ({entry.fault.message})" if entry.fault else "")
-    message = f"The page has {what} that waits for staff. It was saved {by_whom(act)}."
+def _claim(entry: Entry, edit: AttributedEdit) -> Finding:
+    what = _describe(entry) + (f" ({entry.fault.message})" if entry.fault else "")
+    message = f"The page has {what} that waits for staff. It was saved {by_whom(edit)}."
     fix = "It counts once staff confirm it. If it is there by mistake, remove it."
     return PENDING_CLAIM(message, fix, Spot(None, entry.line), paste=None if entry.fault else CONFIRMATION)

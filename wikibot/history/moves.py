@@ -1,4 +1,4 @@
-"""The titles that a page has had."""
+"""Reads a page's moves from its history, to tell which titles it has had."""
 
 from typing import NamedTuple
 
@@ -7,7 +7,7 @@ from wikibot.history.staff import Staff
 from wikibot.model.page import Page, Revision
 
 
-class Stay(NamedTuple):
+class TitlePeriod(NamedTuple):
     """A page's time at one title."""
 
     title: str
@@ -15,8 +15,8 @@ class Stay(NamedTuple):
     """The page's first revision, or the one that a move saved."""
 
 
-def stays(page: Page) -> list[Stay]:
-    """Oldest first.
+def title_periods(page: Page) -> list[TitlePeriod]:
+    """Return the titles that the page has had, oldest first.
 
     A move saves the text unchanged, under a summary that links the old title first. Short of admin rights,
     the only other way to save an unchanged text is to change its content model, so a move cannot be typed.
@@ -26,9 +26,9 @@ def stays(page: Page) -> list[Stay]:
         old_title = page.revisions[index].link
         # Protection links the page itself, and an import links its source after a colon.
         if old_title and old_title != title and old_title[0] != ":" and is_unchanged(page, index):
-            found.append(Stay(title, page.revisions[index]))
+            found.append(TitlePeriod(title, page.revisions[index]))
             title = old_title
-    return [Stay(title, page.revisions[0]), *reversed(found)]
+    return [TitlePeriod(title, page.revisions[0]), *reversed(found)]
 
 
 def is_unchanged(page: Page, index: int) -> bool:
@@ -38,16 +38,16 @@ def is_unchanged(page: Page, index: int) -> bool:
     return index > 0 and is_same and not page.follows_gap(index)
 
 
-def stay_at(history: list[Stay], moment: Moment) -> Stay:
-    return next((stay for stay in reversed(history) if stay.arrival.moment <= moment), history[0])
+def period_at(periods: list[TitlePeriod], moment: Moment) -> TitlePeriod:
+    return next((period for period in reversed(periods) if period.arrival.moment <= moment), periods[0])
 
 
 def staff_titles(page: Page, staff: Staff) -> set[str]:
-    """Where staff last put the page, and each title under which they have edited it since."""
-    history, titles = stays(page), set()
+    """Return the title that staff last gave the page, and each under which they have edited it since."""
+    periods, titles = title_periods(page), set()
     for revision in filter(staff.saved, reversed(page.revisions)):
-        stay = stay_at(history, revision.moment)
-        titles.add(stay.title)
-        if stay.arrival == revision:
+        period = period_at(periods, revision.moment)
+        titles.add(period.title)
+        if period.arrival == revision:
             break
     return titles

@@ -7,7 +7,7 @@ put it back. Likewise, a record can vanish because the edit closed a comment tha
 
 import html
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -26,22 +26,19 @@ COVERED = "but in an edit that closed a comment or tag which someone else had op
 _INVISIBLE = re.compile(r"<!--[^<]*?-->|<[^<>]*+>|''+")
 _DATE = re.compile(r"\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}")
 
+Version = tuple[Hashable, Hashable, Hashable]
+"""A record as it stood on the page: its list, its key and its free text."""
 
-class Doubt(NamedTuple):
-    """Why a record that appeared in a staff edit is not staff's."""
+
+class Origin(NamedTuple):
+    """Why a record that appeared in a staff edit is not staff's, and the edit that broke or removed it."""
 
     reason: str
-    cause: Revision
-    """The edit that broke the record or removed it."""
-
-
-class _Removal(NamedTuple):
-    change: "Change"
-    was_staffs: bool
+    revision: Revision
 
 
 @dataclass(eq=False)
-class Change:
+class EditTrace:
     """What one edit did to the text around a page's records."""
 
     revision: Revision
@@ -53,44 +50,40 @@ class Change:
     """Other people's remnants that the edit changed or removed, each with the edit that left it."""
     covered: tuple[str, ...] = ()
     """The page's remnants, if the edit closed someone else's comment or tag."""
-    removals: dict[Hashable, list[_Removal]] = field(default_factory=lambda: defaultdict(list))
-    """The edits that took each version of a record off the page. All of a page's changes share this."""
-    _returned: Counter["Change"] = field(default_factory=Counter)
+    removals: dict[Version, list[tuple["EditTrace", bool]]] = field(default_factory=dict)
+    """The edits that took each version off the page, and whether it was staff's. A page's traces share it."""
+    _returned: Counter["EditTrace"] = field(default_factory=Counter)
+    """How many records this edit brings back from each earlier removal."""
 
-    def note_removal(self, version: Hashable, was_staffs: bool) -> None:
-        self.removals[version].append(_Removal(self, was_staffs))
+    def note_removal(self, version: Version, was_staffs: bool) -> None:
+        self.removals.setdefault(version, []).append((self, was_staffs))
 
-    def note_arrivals(self, versions: Iterable[Hashable]) -> None:
-        """Count how many records this edit brings back from each earlier removal."""
-        for version in versions:
-            self._returned.update({removal.change for removal in self._removals_of(version)})
+    def origins(self, arrivals: dict[int, tuple[object, str, Version]]) -> dict[int, Origin]:
+        """Find which of the records that appear in this edit, each with its `confirmed`, others wrote."""
+        for _, _, version in arrivals.values():
+            self._returned.update({removal for removal, _ in self.removals.get(version, ())})
+        return {n: origin for n, arrival in arrivals.items() if (origin := self._origin(*arrival))}
 
-    def doubt_about(self, record: object, confirmed: str, version: Hashable, is_unique: bool) -> Doubt | None:
-        """Say why a record that appears in this edit is someone else's, if it is.
-
-        Staff may happen to type the same short entry that a player once withdrew. So a removed version is
-        taken as put back only if it `is_unique` (it has a note, a cast or a signature), or if the edit also
-        reverses something else about the removal.
-        """
-        for remnant, cause in self.mended.items():
-            if is_written_in(record, remnant) and (not confirmed or fold(confirmed) in fold(remnant)):
-                return Doubt(MENDED, cause)
-        for removal, was_staffs in self._removals_of(version):
-            if not was_staffs and (is_unique or self._returned[removal] > 1 or self.undoes(removal)):
-                return Doubt(PUT_BACK, removal.revision)
+    def _origin(self, record: object, confirmed: str, version: Version) -> Origin | None:
+        for remnant, revision in self.mended.items():
+            if _is_written_in(record, remnant) and (not confirmed or fold(confirmed) in fold(remnant)):
+                return Origin(MENDED, revision)
+        # Staff may happen to type the same short entry that a player once withdrew. So it was put back only
+        # if it has a note, a cast or a signature, or if the edit reverses something else about the removal.
+        has_text = any(version[2]) if isinstance(version[2], tuple) else bool(version[2])
+        for removal, was_staffs in self.removals.get(version, ()):
+            if not was_staffs and (has_text or self._returned[removal] > 1 or self.undoes(removal)):
+                return Origin(PUT_BACK, removal.revision)
         return None
 
-    def undoes(self, earlier: "Change") -> bool:
+    def undoes(self, earlier: "EditTrace") -> bool:
         """Whether this edit is an undo, or reverses an earlier edit's change to any line."""
         before, after = set(self.before.lines), set(self.after.lines)
         was, became = set(earlier.before.lines), set(earlier.after.lines)
         return self.is_undo or bool((after - before) & (was - became) or (before - after) & (became - was))
 
     def covers(self, record: object) -> bool:
-        return any(is_written_in(record, remnant) for remnant in self.covered)
-
-    def _removals_of(self, version: Hashable) -> list[_Removal]:
-        return [removal for removal in self.removals.get(version, ()) if removal.change is not self]
+        return any(_is_written_in(record, remnant) for remnant in self.covered)
 
 
 class Provenance:
@@ -99,30 +92,30 @@ class Provenance:
     def __init__(self) -> None:
         self._authors: dict[str, Revision | None] = {}
         """The edit that left each remnant or unclosed tag; None if it was staff's."""
-        self._removals: dict[Hashable, list[_Removal]] = defaultdict(list)
+        self._removals: dict[Version, list[tuple[EditTrace, bool]]] = {}
 
     def follow(
         self, revision: Revision, is_trusted: bool, is_revert: bool, before: Content, after: Content
-    ) -> Change:
+    ) -> EditTrace:
         """Describe the next edit. A remnant that staff make out of someone else's is not staff's either."""
-        change = Change(revision, before, after, is_revert or revision.is_undo, removals=self._removals)
+        trace = EditTrace(revision, before, after, is_revert or revision.is_undo, removals=self._removals)
         if (before.remnants, before.unclosed_tags) == (after.remnants, after.unclosed_tags):
-            return change
-        change.mended = self._left_by_others(before.remnants, after.remnants)
+            return trace
+        trace.mended = self._left_by_others(before.remnants, after.remnants)
         closed = self._left_by_others(before.unclosed_tags, after.unclosed_tags)
-        change.covered = after.remnants if closed else ()
-        inherited = next(iter((change.mended | closed).values()), None)
+        trace.covered = after.remnants if closed else ()
+        inherited = next(iter((trace.mended | closed).values()), None)
         old = Counter(before.remnants + before.unclosed_tags)
         for text in Counter(after.remnants + after.unclosed_tags) - old:
             self._authors[text] = self._authors.get(text, inherited) if is_trusted else revision
-        return change
+        return trace
 
     def _left_by_others(self, before: Iterable[str], after: Iterable[str]) -> dict[str, Revision]:
         gone = Counter(before) - Counter(after)
         return {text: author for text in gone if (author := self._authors.get(text))}
 
 
-def is_written_in(record: object, remnant: str) -> bool:
+def _is_written_in(record: object, remnant: str) -> bool:
     """Whether a remnant states what a record is worth: an entry's amount or else its type, or a cast name."""
     if len(remnant) > limits.FIELD_CHARACTERS:
         return True
@@ -134,7 +127,7 @@ def is_written_in(record: object, remnant: str) -> bool:
             # A type that is misspelt, or in the wiki's own language, may be any.
             return record.type in text or not any(kind in text for kind in ENTRY_TYPES)
         case Plot():
-            return any(is_written_in(name, remnant) for name in record.cast)
+            return any(_is_written_in(name, remnant) for name in record.cast)
         case CastName():
             return fold(record.title.rpartition(":")[2]) in text
     return False

@@ -1,11 +1,25 @@
-"""Follows records through one edit, keeping staff's version of each apart from the page's."""
+"""Follows each record (an entry, a plot or a name in a cast) through a page's revisions.
+
+Records have no ids in the text. So after each edit, the records now on the page are matched with those
+known before: first the ones that are unchanged, then those with the same key (type, date and amount),
+then those that look alike. What is left over was added or removed. Each `TrackedRecord` keeps what the
+page shows apart from the version that staff vouched for, and only an edit that is staff's own work
+changes the second. `provenance` decides whether it is.
+
+    Edit                          shown   vouched   Result
+    Staff add a grant of 2        2       2         It pays 2.
+    Alice changes it to 20        20      2         It pays 2, and is reported as altered.
+    Alice removes a brace         -       2         The same.
+    Staff put the brace back      20      2         The same, because staff did not write the 20.
+    Staff set `confirmed`         20      20        It pays 20.
+"""
 
 import re
-from collections.abc import Callable, Collection, Hashable, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Generic, NamedTuple, Protocol, Self, TypeVar
 
-from wikibot.history.provenance import COVERED, PUT_BACK, UNDONE, Change, Doubt, is_correction
+from wikibot.history.provenance import COVERED, PUT_BACK, UNDONE, EditTrace, Origin, is_correction
 from wikibot.model.page import Revision
 
 # Pairing changed records compares each with each; past this, they count as removed and added.
@@ -15,14 +29,13 @@ _PAGE_LINK = re.compile(r"\[\[(?![^\[\]|/:]*+:[^\[\]|/]*+[|\]])[^\[\]]*+\]\]")
 
 
 class Record(Protocol):
+    """An entry, a plot or a cast name. `likeness` is above 0 if one may be an edited form of the other."""
+
     @property
     def key(self) -> Hashable: ...
 
     @property
     def confirmed(self) -> str: ...
-
-    @property
-    def hidden(self) -> bool: ...
 
     def likeness(self, other: Self) -> int: ...
 
@@ -30,25 +43,27 @@ class Record(Protocol):
 R = TypeVar("R", bound=Record)
 
 
-class Act(NamedTuple):
-    """A revision, and whether what it changes can be taken as staff's doing."""
+class AttributedEdit(NamedTuple):
+    """A revision, and whether what it changes can be taken as staff's work."""
 
     revision: Revision
-    doubt: str | None
-    """Why it cannot, as the end of a sentence."""
-    change: Change | None = None
+    untrusted_reason: str | None
+    """Why it cannot, worded as the end of a sentence that names its author. None if it can."""
+    trace: EditTrace | None = None
 
 
 @dataclass(frozen=True)
-class Slot(Generic[R]):
-    """One record through its life."""
+class TrackedRecord(Generic[R]):
+    """One record at one point in a page's history."""
 
     id: tuple[int, int]
+    """The revision in which it first appeared, and its position there. It never changes."""
     added: Revision
-    touched: Act
-    """The edit that last changed what the page shows."""
+    last_edit: AttributedEdit
+    """The edit that last changed, removed or put back what the page shows."""
     shown: R | None
     vouched: R | None = None
+    """The version that counts. `voucher` is the revision in which staff wrote or confirmed it."""
     voucher: Revision | None = None
 
     @property
@@ -60,102 +75,97 @@ class Slot(Generic[R]):
         return self.vouched is not None and (self.shown is None or self.shown.key != self.vouched.key)
 
     @property
-    def shows_staffs(self) -> bool:
+    def is_intact(self) -> bool:
         """Whether the page shows staff's version, with no confirmation that someone else added."""
-        staffs, shown = self.vouched, self.shown
-        return bool(
-            staffs and shown and shown.key == staffs.key and shown.confirmed in ("", staffs.confirmed)
-        )
+        if not self.shown or not self.vouched:
+            return False
+        return not self.is_tampered and self.shown.confirmed in ("", self.vouched.confirmed)
 
     def vouch(self, revision: Revision) -> Self:
         return replace(self, vouched=self.shown, voucher=revision)
 
 
-def advance(
-    slots: Sequence[Slot[R]],
+def track(
+    known: Sequence[TrackedRecord[R]],
     records: Sequence[R],
-    act: Act,
+    edit: AttributedEdit,
     detail: Callable[[R], Hashable] = lambda record: record.confirmed,
     scope: Hashable = None,
-) -> tuple[Slot[R], ...]:
-    """Return the slots after an edit that left these records on the page.
+) -> tuple[TrackedRecord[R], ...]:
+    """Bring the `known` records up to date with an edit that left `records` on the page.
 
-    `detail` gives a record's free text, which tells two alike apart. `scope` names the list, where a page
-    has several of one kind.
+    `detail` gives a record's free text, which tells two with the same key apart. `scope` names the list,
+    where a page has several of one kind.
     """
-    change = act.change or Change(act.revision)
+    trace = edit.trace or EditTrace(edit.revision)
     # Of two alike, staff's is matched first: a copy can never stand in for it, or outlive it.
-    free = dict(sorted(enumerate(slots), key=lambda pair: pair[1].is_claim))
-    unmatched = dict(enumerate(records))
-    after: dict[int, Slot[R]] = {}
-    doubts: dict[int, Doubt] = {}
+    old = dict(sorted(enumerate(known), key=lambda pair: pair[1].is_claim))
+    new = dict(enumerate(records))
+    result: dict[int, TrackedRecord[R]] = {}
+    origins: dict[int, Origin] = {}
 
-    def version(record: R) -> Hashable:
+    def version(record: R) -> tuple[Hashable, Hashable, Hashable]:
         return scope, record.key, detail(record)
 
-    def act_for(position: int) -> Act:
-        return act._replace(doubt=doubts[position].reason) if position in doubts else act
+    def edit_for(position: int) -> AttributedEdit:
+        return edit._replace(untrusted_reason=origins[position].reason) if position in origins else edit
 
     def pair(index: int, position: int) -> None:
-        after[index] = _changed(free.pop(index), unmatched.pop(position), act_for(position))
+        result[index] = _changed(old.pop(index), new.pop(position), edit_for(position))
 
-    def match(of_slot: Callable[[Slot[R]], Hashable], of_record: Callable[[R], Hashable]) -> None:
-        if not free or not unmatched:
-            return
+    def match(by: Callable[[R], Hashable], with_vouched: bool = False) -> None:
         waiting: dict[Hashable, list[int]] = {}
-        for position in reversed(unmatched):
-            waiting.setdefault(of_record(unmatched[position]), []).append(position)
-        for index, slot in list(free.items()):
-            if positions := waiting.get(of_slot(slot)):
+        for position in reversed(new) if old else ():
+            waiting.setdefault(by(new[position]), []).append(position)
+        for index, tracked in list(old.items()) if waiting else ():
+            earlier = tracked.vouched if with_vouched else tracked.shown
+            if earlier and (positions := waiting.get(by(earlier))):
                 pair(index, positions.pop())
 
-    match(lambda s: version(s.shown) if s.shown else None, version)
-    if not act.doubt:
-        change.note_arrivals(map(version, unmatched.values()))
-        for position, record in unmatched.items():
-            text = detail(record)
-            is_unique = any(text) if isinstance(text, tuple) else bool(text)
-            if doubt := change.doubt_about(record, record.confirmed, version(record), is_unique):
-                doubts[position] = doubt
-    kept = {record.key for record in records} if free else set()
-    for slot in free.values():
-        if slot.shown and not (slot.shows_staffs and slot.shown.key in kept):
-            change.note_removal(version(slot.shown), slot.shows_staffs)
-
-    match(lambda s: (s.shown.key, s.shown.confirmed) if s.shown else None, lambda r: (r.key, r.confirmed))
-    match(lambda s: s.shown.key if s.shown else None, lambda r: r.key)
-    match(lambda s: s.vouched.key if s.vouched else None, lambda r: r.key)
-    for index, position in _likely_pairs(free, unmatched, doubts):
-        if index in free and position in unmatched:
+    match(version)
+    if not edit.untrusted_reason:
+        origins |= trace.origins({n: (r, r.confirmed, version(r)) for n, r in new.items()})
+    keys = {record.key for record in records} if old else set()
+    for tracked in old.values():
+        if tracked.shown and not (tracked.is_intact and tracked.shown.key in keys):
+            trace.note_removal(version(tracked.shown), was_staffs=tracked.is_intact)
+    match(lambda record: (record.key, record.confirmed))
+    match(lambda record: record.key)
+    match(lambda record: record.key, with_vouched=True)
+    for index, position in _likely_pairs(old, new, origins):
+        if index in old and position in new:
             pair(index, position)
 
+    # If staff's record is gone and a copy of it remains, the copy is all that was removed.
     copies: dict[Hashable, list[int]] = {}
-    for index, slot in after.items():
-        if slot.is_claim and slot.shown:
-            copies.setdefault(slot.shown.key, []).append(index)
-    for index, slot in free.items():
-        if slot.vouched and (twins := copies.get(slot.vouched.key)):
-            after[index] = replace(slot, shown=after.pop(twins.pop()).shown)
-        elif left := _removed(slot, act, change):
-            after[index] = left
+    for index, tracked in result.items():
+        if tracked.is_claim and tracked.shown:
+            copies.setdefault(tracked.shown.key, []).append(index)
+    for index, tracked in old.items():
+        if tracked.vouched and (same := copies.get(tracked.vouched.key)):
+            result[index] = replace(tracked, shown=result.pop(same.pop()).shown)
+        elif left := _removed(tracked, edit, trace):
+            result[index] = left
 
-    added = (Slot((act.revision.id, n), act.revision, act_for(n), record) for n, record in unmatched.items())
-    new = [slot if slot.touched.doubt else slot.vouch(act.revision) for slot in added]
-    return (*(after[index] for index in sorted(after)), *new)
+    added = (TrackedRecord((edit.revision.id, n), edit.revision, edit_for(n), new[n]) for n in new)
+    return (
+        *(result[index] for index in sorted(result)),
+        *(each if each.last_edit.untrusted_reason else each.vouch(edit.revision) for each in added),
+    )
 
 
-def can_revert(now: Collection[Slot[Any]], then: Collection[Slot[Any]]) -> bool:
+def can_revert(now: Collection[TrackedRecord[Any]], then: Collection[TrackedRecord[Any]]) -> bool:
     """Whether staff, by saving an earlier text, can be taken to go back on their own later decisions.
 
     They cannot where someone else has already done that part: removed an entry that staff added since, or
     put back one that staff withdrew. Tidying up after that person may then recreate the old text by chance.
     """
-    staffs_now, staffs_then = ({(s.id, s.vouched.key) for s in slots if s.vouched} for slots in (now, then))
+    staffs_now, staffs_then = ({(t.id, t.vouched.key) for t in state if t.vouched} for state in (now, then))
     added, withdrawn = staffs_now - staffs_then, {key for _, key in staffs_then - staffs_now}
     return not any(
-        (slot.is_tampered and slot.vouched and (slot.id, slot.vouched.key) in added)
-        or (slot.shown and not slot.shows_staffs and slot.shown.key in withdrawn)
-        for slot in now
+        (tracked.is_tampered and tracked.vouched and (tracked.id, tracked.vouched.key) in added)
+        or (tracked.shown and not tracked.is_intact and tracked.shown.key in withdrawn)
+        for tracked in now
     )
 
 
@@ -166,64 +176,57 @@ def is_confirmation(before: Record | None, after: Record) -> bool:
     return _PAGE_LINK.sub("[[]]", after.confirmed) != _PAGE_LINK.sub("[[]]", before.confirmed)
 
 
-def _changed(slot: Slot[R], record: R, act: Act) -> Slot[R]:
-    before = slot.shown
+def _changed(tracked: TrackedRecord[R], record: R, edit: AttributedEdit) -> TrackedRecord[R]:
+    """Show the record's new version, and vouch for it if staff rewrote or confirmed it."""
+    before = tracked.shown
     if record == before:
-        return slot
-    is_edited = before is None or before.key != record.key
-    slot = replace(slot, shown=record)
-    if is_edited:
+        return tracked
+    is_rewritten = before is None or before.key != record.key
+    tracked = replace(tracked, shown=record)
+    if is_rewritten or edit.untrusted_reason == PUT_BACK:
+        tracked = replace(tracked, last_edit=edit)
+    if is_rewritten and tracked.is_claim:
         # A claim that is rewritten is a new one, and must not lend its age to what takes its place.
-        slot = replace(slot, touched=act, added=act.revision if slot.is_claim else slot.added)
-    if act.doubt:
-        # The names in a plot that was put back are put back with it.
-        return replace(slot, touched=act) if act.doubt == PUT_BACK else slot
-    staffs = slot.vouched if slot.vouched and slot.vouched.key == record.key else None
-    if is_edited:
+        tracked = replace(tracked, added=edit.revision)
+    if edit.untrusted_reason:
+        return tracked
+    staffs = None if tracked.is_tampered else tracked.vouched
+    if is_rewritten:
         is_vouched = staffs is None
     else:
         is_vouched = is_confirmation(before, record) and (staffs is None or is_confirmation(staffs, record))
-    return slot.vouch(act.revision) if is_vouched else slot
+    return tracked.vouch(edit.revision) if is_vouched else tracked
 
 
-def _removed(slot: Slot[R], act: Act, change: Change) -> Slot[R] | None:
-    """Return what is left of a record that is no longer on the page: nothing, if staff withdrew it."""
-    if not slot.vouched:
+def _removed(tracked: TrackedRecord[R], edit: AttributedEdit, trace: EditTrace) -> TrackedRecord[R] | None:
+    """Return what is left of a record that is off the page: nothing, if a claim or withdrawn by staff."""
+    if not tracked.voucher:
         return None
-    if not slot.shown:
-        return slot
-    if not act.doubt:
-        last = slot.touched
-        was_put_back = last.doubt and slot.voucher and slot.voucher.moment < last.revision.moment
-        if slot.is_tampered:
-            # Staff removed someone else's version, not their own.
-            return replace(slot, shown=None)
-        if change.covers(slot.shown):
-            act = act._replace(doubt=COVERED)
-        elif was_put_back and last.change and change.undoes(last.change):
-            act = act._replace(doubt=UNDONE)
-        else:
-            return None
-    return replace(slot, shown=None, touched=act)
+    if not tracked.shown or (tracked.is_tampered and not edit.untrusted_reason):
+        # It was gone already, or staff removed someone else's version and not their own.
+        return replace(tracked, shown=None) if tracked.shown else tracked
+    last, reason = tracked.last_edit, edit.untrusted_reason
+    was_put_back = last.untrusted_reason and tracked.voucher.moment < last.revision.moment
+    if not reason and trace.covers(tracked.shown):
+        reason = COVERED
+    elif not reason and was_put_back and last.trace and trace.undoes(last.trace):
+        reason = UNDONE
+    return replace(tracked, shown=None, last_edit=edit._replace(untrusted_reason=reason)) if reason else None
 
 
 def _likely_pairs(
-    slots: dict[int, Slot[R]], records: dict[int, R], doubts: dict[int, Doubt]
-) -> list[tuple[int, int]]:
-    """Pair slots with the records that may be their edited forms, the likeliest first."""
+    old: dict[int, TrackedRecord[R]], new: dict[int, R], origins: dict[int, Origin]
+) -> Iterator[tuple[int, int]]:
+    """Pair known records with the new ones that may be their edited forms, the likeliest first."""
 
-    def likeness(slot: Slot[R], position: int) -> int:
-        record = records[position]
-        if slot.shown:
-            return slot.shown.likeness(record)
-        if not slot.vouched:
-            return 0
-        if position in doubts and doubts[position].cause == slot.touched.revision:
-            # One edit took staff's record away and left this text behind.
-            return max(slot.vouched.likeness(record), is_correction(slot.vouched, record))
-        return is_correction(slot.vouched, record)
+    def likeness(tracked: TrackedRecord[R], position: int) -> int:
+        if tracked.shown:
+            return tracked.shown.likeness(new[position])
+        # One edit may have taken staff's record off the page, and left this text in its place.
+        is_related = position in origins and origins[position].revision == tracked.last_edit.revision
+        score = tracked.vouched.likeness(new[position]) if tracked.vouched and is_related else 0
+        return score or is_correction(tracked.vouched, new[position])
 
-    if len(slots) * len(records) > _MOST_PAIRS:
-        return []
-    scored = [(-likeness(slot, n), index, n) for index, slot in slots.items() for n in records]
-    return [(index, position) for score, index, position in sorted(scored) if score]
+    if len(old) * len(new) <= _MOST_PAIRS:
+        scored = [(-likeness(tracked, n), index, n) for index, tracked in old.items() for n in new]
+        yield from ((index, position) for score, index, position in sorted(scored) if score)

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
 from wikibot.history.provenance import Provenance
-from wikibot.history.record_tracking import Act, Slot, can_revert
+from wikibot.history.record_tracking import AttributedEdit, TrackedRecord, can_revert
 from wikibot.history.staff import Staff
 from wikibot.model.content import Content
-from wikibot.model.page import Page, Revision
+from wikibot.model.page import Page
 
 S = TypeVar("S")
 Moment = tuple[int, int]
@@ -23,45 +23,54 @@ FROM_SUBST = "but in an edit that expanded someone's leftover subst:"
 
 @dataclass(frozen=True)
 class History(Generic[S]):
+    """A page's state, such as its tracked entries, before its first revision and after each."""
+
     page: Page
     before: S
-    standings: list[S]
-    """The standing after each revision."""
+    states: list[S]
+    """The state after each revision."""
 
     def at(self, moment: Moment | None) -> S:
-        """The standing at a moment, or now."""
+        """Return the state at a moment; or, given None, the latest."""
         if moment is None:
-            return self.standings[-1]
+            return self.states[-1]
         count = bisect_right(self.page.revisions, moment, key=lambda revision: revision.moment)
-        return self.standings[count - 1] if count else self.before
+        return self.states[count - 1] if count else self.before
 
 
 def replay(
     page: Page,
     staff: Staff,
     start: S,
-    advance: Callable[[S, Content, Act], S],
-    slots_of: Callable[[S], Collection[Slot[Any]]] = lambda _: (),
+    step: Callable[[S, Content, AttributedEdit], S],
+    records_of: Callable[[S], Collection[TrackedRecord[Any]]] = lambda _: (),
 ) -> History[S]:
-    standings: list[S] = []
+    """Carry a state through a page's revisions with `step`, passing over those whose text cannot be read.
+
+    When staff save an earlier text again, the state returns to what it last was with that text, provided
+    that `can_revert` allows it for the records that `records_of` finds in the two states.
+    """
+    states: list[S] = []
     by_text: dict[str | None, S] = {}
-    standing, previous, provenance = start, Content(), Provenance()
+    state, previous, provenance = start, Content(), Provenance()
     for index, revision in enumerate(page.revisions):
         content = page.content(revision)
-        doubt = _doubt(page, index, previous, content, staff)
-        is_revert = revision.digest in by_text and _can_revert(revision, staff)
-        act = Act(revision, doubt, provenance.follow(revision, not doubt, is_revert, previous, content))
+        reason = _why_untrusted(page, index, previous, content, staff)
+        # The bot may run under a staff login, and its counts may happen to recreate an earlier text.
+        is_revert = revision.digest in by_text and staff.saved(revision) and revision.job is None
+        trace = provenance.follow(revision, not reason, is_revert, previous, content)
+        edit = AttributedEdit(revision, reason, trace)
         if content.refusal:
             pass
-        elif is_revert and can_revert(slots_of(standing), slots_of(by_text[revision.digest])):
+        elif is_revert and can_revert(records_of(state), records_of(by_text[revision.digest])):
             # The step still runs, to record what the revert removes in case staff later undo it.
-            advance(standing, content, act)
-            standing = by_text[revision.digest]
+            step(state, content, edit)
+            state = by_text[revision.digest]
         else:
-            standing = advance(standing, content, act)
-        standings.append(standing)
-        by_text[revision.digest], previous = standing, content
-    return History(page, start, standings)
+            state = step(state, content, edit)
+        states.append(state)
+        by_text[revision.digest], previous = state, content
+    return History(page, start, states)
 
 
 def is_complete(page: Page) -> bool:
@@ -69,12 +78,7 @@ def is_complete(page: Page) -> bool:
     return all(revision.digest and not page.follows_gap(n) for n, revision in enumerate(page.revisions))
 
 
-def _can_revert(revision: Revision, staff: Staff) -> bool:
-    # The bot may run under a staff login, and its counts may happen to recreate an earlier text.
-    return staff.saved(revision) and revision.job is None
-
-
-def _doubt(page: Page, index: int, previous: Content, content: Content, staff: Staff) -> str | None:
+def _why_untrusted(page: Page, index: int, previous: Content, content: Content, staff: Staff) -> str | None:
     revision = page.revisions[index]
     if not page.has_history:
         return None
@@ -89,8 +93,8 @@ def _doubt(page: Page, index: int, previous: Content, content: Content, staff: S
     return None
 
 
-def by_whom(act: Act) -> str:
-    """For example "on 2024-03-01 by Alice", with the doubt when it is more than not being staff."""
-    revision = act.revision
+def by_whom(edit: AttributedEdit) -> str:
+    """For example "on 2024-03-01 by Alice", with any reason to distrust it besides its author."""
+    revision = edit.revision
     author = f"on {revision.day} by {revision.user or 'someone'}"
-    return author if act.doubt in (None, NOT_STAFF) else f"{author}, {act.doubt}"
+    return author if edit.untrusted_reason in (None, NOT_STAFF) else f"{author}, {edit.untrusted_reason}"

@@ -13,12 +13,16 @@ from wikibot.model.page import Revision
 
 
 class Period(NamedTuple):
+    """A stretch of time, in seconds since the epoch. Both ends are included."""
+
     start: float
     end: float
 
 
 @dataclass(frozen=True)
 class Staff:
+    """When each user was named as staff, was in a staff group, and was in a group that rules them out."""
+
     by_name: Mapping[str, list[Period]] = field(default_factory=dict)
     by_group: Mapping[str, list[Period]] = field(default_factory=dict)
     excepted: Mapping[str, list[Period]] = field(default_factory=dict)
@@ -66,11 +70,14 @@ def _periods(groups: Groups, names: list[str]) -> dict[str, list[Period]]:
         ]
         for user, log in sorted(changes.items())
     }
-    return {user: held for user, held in periods.items() if held}
+    return {user: found for user, found in periods.items() if found}
 
 
 def _membership(group: str, log: list[RightsChange], is_member: bool) -> Iterator[Period]:
-    """A membership with no logged start reaches all the way back. One with no known end is not trusted."""
+    """Yield a user's periods in one group. One with no logged start reaches all the way back.
+
+    One that has ended with no log entry and no expiry is left out, since nothing tells how long it lasted.
+    """
     start: float | None = None
     expiry, last_end = math.inf, -math.inf
     for change in log:

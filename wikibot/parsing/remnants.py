@@ -13,6 +13,7 @@ from wikibot.wikitext.scanned import ScannedPage
 _STRIKE_TAG = re.compile(r"<(?:s|del|strike)(?=[\s>])", re.IGNORECASE)
 _TAG_START = re.compile(r"<!--|<\w+")
 _BRACES = re.compile(r"\}+")
+_LINE = re.compile(rb"[^\s*#:](?:.*\S)?")
 _TYPES = "approved|grant|opening|paused|retired|resumed|waiver"
 _TELLING_FIELD = rf"type\s*+=\s*+(?:{_TYPES})|(?:bp|characters)\s*+=|(?:grant|opening)\s*+\|"
 # Up to the closing braces, passing over a template that stands inside a line.
@@ -54,8 +55,7 @@ def unclosed_tags(page: ScannedPage) -> Iterator[str]:
 
 def line_checksums(text: str, records: Sequence[Call]) -> tuple[int, ...]:
     """Return a checksum of each line of the text, leaving out the records and any bare bullet."""
-    lines = "".join(_around(text, records)).encode(errors="replace").splitlines()
-    return tuple([crc32(bare) for line in lines if (bare := line.strip(b" \t*#:"))])
+    return tuple(map(crc32, _LINE.findall("".join(_around(text, records)).encode(errors="replace"))))
 
 
 def _around(text: str, calls: Sequence[Call]) -> Iterator[str]:

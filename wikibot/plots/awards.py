@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from datetime import date
 from typing import NamedTuple
 
-from wikibot.history.moves import stays
+from wikibot.history.moves import title_periods
 from wikibot.history.replay import History, Moment
 from wikibot.history.staff import Staff
 from wikibot.ledger import Credit
@@ -89,7 +89,7 @@ class AwardIndex:
         for page, tellings in list(nameless.items()):
             # A nameless plot is the same as one that is named for its page. A player who moves the page
             # after both were written neither joins nor parts them.
-            for title, arrival in stays(page):
+            for title, arrival in title_periods(page):
                 if same := named.get(fold(title)):
                     written = max(_earliest(group)[0].voucher.moment for group in (tellings, same))
                     if arrival.moment <= written or self._staff.saved(arrival):

@@ -10,7 +10,7 @@ from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, replace
 from functools import cache
 
-from wikibot.history.record_tracking import Act, Slot, advance, is_confirmation
+from wikibot.history.record_tracking import AttributedEdit, TrackedRecord, is_confirmation, track
 from wikibot.history.replay import History, replay
 from wikibot.history.staff import Staff
 from wikibot.model.content import PLOT, Content, TemplateCall
@@ -30,8 +30,8 @@ _JUNK_CHARACTERS = 20_000
 class Cast:
     """One plot and the names in it, as they stand after a revision."""
 
-    plot: Slot[Plot]
-    names: tuple[Slot[CastName], ...] = ()
+    plot: TrackedRecord[Plot]
+    names: tuple[TrackedRecord[CastName], ...] = ()
     confirmations: tuple[Revision, ...] = ()
     may_hide_names: bool = False
     """Whether someone who is not staff has edited it while its cast could not be read."""
@@ -52,16 +52,16 @@ def cast_history(page: Page, staff: Staff, vocabulary: Vocabulary) -> History[Ca
             fault = Fault("characters", use.line, f"a bug in the bot stopped it ({type(error).__name__})")
             return Plot("", None, (), "", use.line, use.hidden, fault, use.start)
 
-    def step(casts: Casts, content: Content, act: Act) -> Casts:
-        if act.doubt and _is_long(content) and _was_rolled_back(page, act.revision, staff):
+    def step(casts: Casts, content: Content, edit: AttributedEdit) -> Casts:
+        if edit.untrusted_reason and _is_long(content) and _was_rolled_back(page, edit.revision, staff):
             return casts
         plots = [read(use) for use in content.uses if use.role == PLOT]
         is_broken = any(damage.role == PLOT for damage in content.damage)
         before = {cast.plot.id: cast for cast in casts}
-        moved = {} if act.doubt else _moved_claims(casts, plots)
-        respelt = {} if act.doubt else _respelt(casts, plots, act)
-        slots = advance([cast.plot for cast in casts], plots, act, _detail)
-        return tuple(_advance(before.get(plot.id), plot, act, moved, respelt, is_broken) for plot in slots)
+        moved = {} if edit.untrusted_reason else _moved_claims(casts, plots)
+        respelt = {} if edit.untrusted_reason else _respelt(casts, plots, edit)
+        slots = track([cast.plot for cast in casts], plots, edit, _detail)
+        return tuple(_advance(before.get(plot.id), plot, edit, moved, respelt, is_broken) for plot in slots)
 
     return replay(page, staff, (), step, _records_in)
 
@@ -79,7 +79,7 @@ def _was_rolled_back(page: Page, revision: Revision, staff: Staff) -> bool:
     return bool(staffs) and staffs[0].digest in earlier and not any(_is_long(page.content(r)) for r in staffs)
 
 
-def _records_in(casts: Casts) -> list[Slot[Plot] | Slot[CastName]]:
+def _records_in(casts: Casts) -> list[TrackedRecord[Plot] | TrackedRecord[CastName]]:
     return [*(cast.plot for cast in casts), *(name for cast in casts for name in cast.names)]
 
 
@@ -89,10 +89,10 @@ def _detail(plot: Plot) -> Hashable:
 
 def _advance(
     old: Cast | None,
-    plot: Slot[Plot],
-    act: Act,
-    moved: dict[str, Act],
-    respelt: dict[_Mention, Act],
+    plot: TrackedRecord[Plot],
+    edit: AttributedEdit,
+    moved: dict[str, AttributedEdit],
+    respelt: dict[_Mention, AttributedEdit],
     is_broken: bool,
 ) -> Cast:
     """Bring one plot's names up to date after an edit. `is_broken` says that some plot's markup is."""
@@ -100,20 +100,22 @@ def _advance(
     is_unread = bool(shown.fault and shown.fault.field != "date") if shown else is_broken
     if old and old.plot is plot and not is_unread and not old.may_hide_names:
         return old
-    if plot.touched.revision == act.revision:
+    if plot.last_edit.revision == edit.revision:
         # If the edit only put back or mended someone else's plot, that goes for its names too.
-        act = plot.touched
-    is_confirmed = bool(old and shown and not act.doubt and is_confirmation(old.plot.shown, shown))
+        edit = plot.last_edit
+    is_confirmed = bool(
+        old and shown and not edit.untrusted_reason and is_confirmation(old.plot.shown, shown)
+    )
     old = old or Cast(plot)
-    may_hide_names = is_unread and (old.may_hide_names or bool(act.doubt))
+    may_hide_names = is_unread and (old.may_hide_names or bool(edit.untrusted_reason))
     if shown and shown.fault and not shown.cast:
         # An unreadable cast says nothing about who is in it.
         return replace(old, plot=plot, may_hide_names=may_hide_names)
 
     vouchers = {name.id: name.voucher for name in old.names if name.voucher}
-    mending = Act(act.revision, _FROM_MENDING) if old.may_hide_names else None
+    mending = AttributedEdit(edit.revision, _FROM_MENDING) if old.may_hide_names else None
     names = []
-    for name in advance(old.names, shown.cast if shown else (), act, scope=plot.id):
+    for name in track(old.names, shown.cast if shown else (), edit, scope=plot.id):
         if name.id in vouchers:
             # Staff's name keeps its first voucher. Confirming the plot accepts that it was taken out.
             if name.shown or not is_confirmed:
@@ -125,18 +127,18 @@ def _advance(
             origin = respelt.get((shown.start, name.shown.key))
             if name.voucher:
                 origin = origin or moved.get(name.shown.key) or mending
-            if origin and origin.doubt:
-                name = replace(name, vouched=None, voucher=None, touched=origin)
+            if origin and origin.untrusted_reason:
+                name = replace(name, vouched=None, voucher=None, last_edit=origin)
             elif origin:
-                name = name.vouch(act.revision)
+                name = name.vouch(edit.revision)
             names.append(name)
     if plot.is_claim and any(name.vouched for name in names):
-        plot = plot.vouch(act.revision)
-    confirmations = (*old.confirmations, act.revision) if is_confirmed else old.confirmations
+        plot = plot.vouch(edit.revision)
+    confirmations = (*old.confirmations, edit.revision) if is_confirmed else old.confirmations
     return Cast(plot, tuple(names), confirmations, may_hide_names)
 
 
-def _respelt(casts: Casts, plots: list[Plot], act: Act) -> dict[_Mention, Act]:
+def _respelt(casts: Casts, plots: list[Plot], edit: AttributedEdit) -> dict[_Mention, AttributedEdit]:
     """Find the names that a staff edit put in the place of others.
 
     Such a name is staff's only if the one that it replaces was, so a find-and-replace confirms nothing.
@@ -153,9 +155,9 @@ def _respelt(casts: Casts, plots: list[Plot], act: Act) -> dict[_Mention, Act]:
         # The names have shifted, so only its spelling tells that a name replaces a claim.
         added = (new for new in after if change[new[1]] > 0)
         pairs = ((old, new) for new in added for old in claims if old[1] in new[1] or new[1] in old[1])
-    doubted = Act(act.revision, _FROM_RESPELLING)
+    doubted = AttributedEdit(edit.revision, _FROM_RESPELLING)
     return {
-        new: doubted if old in claims else act for old, new in pairs if change[old[1]] < 0 < change[new[1]]
+        new: doubted if old in claims else edit for old, new in pairs if change[old[1]] < 0 < change[new[1]]
     }
 
 
@@ -165,12 +167,12 @@ def _mentions(plots: Iterable[Plot]) -> list[_Mention]:
     ]
 
 
-def _moved_claims(casts: Casts, plots: list[Plot]) -> dict[str, Act]:
+def _moved_claims(casts: Casts, plots: list[Plot]) -> dict[str, AttributedEdit]:
     """Find the claims that a staff edit did not write again, but at most moved to another plot."""
     names = [name for cast in casts for name in cast.names]
-    claims = {name.shown.key: name.touched for name in names if name.shown and name.is_claim}
+    claims = {name.shown.key: name.last_edit for name in names if name.shown and name.is_claim}
     if not claims:
         return {}
     before = Counter(name.shown.key for name in names if name.shown)
     after = Counter(name.key for plot in plots for name in plot.cast)
-    return {key: act for key, act in claims.items() if after[key] <= before[key]}
+    return {key: edit for key, edit in claims.items() if after[key] <= before[key]}

@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import date, timedelta
 
 from wikibot.history.entries import CONFIRMATION, repeated_fields
-from wikibot.history.record_tracking import Act
+from wikibot.history.record_tracking import AttributedEdit
 from wikibot.history.replay import by_whom
 from wikibot.ledger import Credit
 from wikibot.model.content import PLOT
@@ -80,8 +80,8 @@ def name_findings(
     the_name = f"The name {quoted(part.listed.title)} in the plot {quoted(part.title)}"
     confirmation = _confirmation(part.cast)
     if part.name.is_claim:
-        message = f"{the_name} waits for staff. It was saved {by_whom(part.name.touched)}."
-        yield _about(part, PLOT_CLAIM, message, _PAYS_LATER, part.name.touched, confirmation)
+        message = f"{the_name} waits for staff. It was saved {by_whom(part.name.last_edit)}."
+        yield _about(part, PLOT_CLAIM, message, _PAYS_LATER, part.name.last_edit, confirmation)
         return
     if sheet is character and (part.cast.plot.is_tampered or part.name.is_tampered):
         yield _altered(part)
@@ -102,7 +102,7 @@ def name_findings(
         message = f"{the_name} matches no character." + (f" The nearest is {quoted(near)}." if near else "")
         # Pasting would pay that character, so it is offered only for what looks like a slip.
         paste = f"[[{near}]]" if near and nearest(part.listed.title, [near], cutoff=CLOSE) else None
-        fix, edit = "Correct the name in the plot.", Act(part.name.added, None)
+        fix, edit = "Correct the name in the plot.", AttributedEdit(part.name.added, None)
         finding = _about(part, UNKNOWN_CHARACTER, message, fix, edit, paste)
         yield replace(finding, line=(part.name.shown or part.listed).line)
 
@@ -111,7 +111,7 @@ def repeated_plot(part: Participation, day: date, paid: Credit) -> Finding:
     """Report a plot of this day that pays nothing, because it is taken for one that has paid."""
     message = f"The plot {quoted(part.title)} is dated both {paid.day} (on {quoted(paid.page)}) and {day}."
     fix = "Ask staff to give each its own name if they are two plots, or the same date if they are one."
-    return _about(part, REPEATED_PLOT, f"{message} It pays once.", fix, part.cast.plot.touched, None)
+    return _about(part, REPEATED_PLOT, f"{message} It pays once.", fix, part.cast.plot.last_edit, None)
 
 
 def page_findings(page: Page, casts: Casts, vocabulary: Vocabulary) -> Iterator[Finding]:
@@ -121,12 +121,12 @@ def page_findings(page: Page, casts: Casts, vocabulary: Vocabulary) -> Iterator[
         plot = cast.plot.shown
         yield PLOT_CLAIM(
             f"{counted(len(claims), 'name')} in the plots on this page wait for staff. The first, in the plot"
-            f" {quoted((plot and plot.name) or page.title)}, was saved {by_whom(name.touched)}.",
+            f" {quoted((plot and plot.name) or page.title)}, was saved {by_whom(name.last_edit)}.",
             "Confirm each plot that should pay its whole cast, or remove the names.",
             Spot(None, plot.line if plot else None),
             subject=str(page.id),
             page=page.title,
-            revision=name.touched.revision.id or None,
+            revision=name.last_edit.revision.id or None,
             paste=_confirmation(cast),
         )
     for cast in casts:
@@ -147,13 +147,13 @@ def page_findings(page: Page, casts: Casts, vocabulary: Vocabulary) -> Iterator[
 def _altered(part: Participation) -> Finding:
     tracked, the_plot, paste = part.cast.plot, f"plot {quoted(part.title)}", _confirmation(part.cast)
     if not tracked.shown:
-        what, edit, paste = f"The {the_plot} was removed", tracked.touched, _staffs_text(part)
+        what, edit, paste = f"The {the_plot} was removed", tracked.last_edit, _staffs_text(part)
     elif tracked.is_tampered:
-        what, edit = f"The {the_plot} was changed", tracked.touched
+        what, edit = f"The {the_plot} was changed", tracked.last_edit
     else:
         what, edit = (
             f"The name {quoted(part.listed.title)} was taken out of the {the_plot}",
-            part.name.touched,
+            part.name.last_edit,
         )
     fix = f"Staff's version still pays. {_WAIT}"
     return _about(part, PLOT_ALTERED, f"{what} {by_whom(edit)}.", fix, edit, paste)
@@ -166,7 +166,7 @@ def _postdated(part: Participation, today: date) -> Iterator[Finding]:
     if day - (voucher.day if part.page.has_history else today) > _FAR_AHEAD:
         message = f"The plot {quoted(part.title)} is dated {day}, so it pays nothing until then."
         fix = "Ask staff to correct the date, or to confirm the plot if the date is right."
-        yield _about(part, FUTURE_PLOT, message, fix, Act(voucher, None), _confirmation(part.cast))
+        yield _about(part, FUTURE_PLOT, message, fix, AttributedEdit(voucher, None), _confirmation(part.cast))
 
 
 def _unreadable(page: Page, cast: Cast) -> Iterator[Finding]:
@@ -179,7 +179,7 @@ def _unreadable(page: Page, cast: Cast) -> Iterator[Finding]:
 
 
 def _about(
-    part: Participation, check: Check, message: str, fix: str, edit: Act, paste: str | None
+    part: Participation, check: Check, message: str, fix: str, edit: AttributedEdit, paste: str | None
 ) -> Finding:
     subject, revision = f"{part.page.id} {part.cast.plot.id} {part.listed.title}", edit.revision.id or None
     return check(message, fix, subject=subject, page=part.page.title, revision=revision, paste=paste)

@@ -23,7 +23,7 @@ resolved as of that day and pays her, while "Osk" still means Wren.
 from functools import cache
 from typing import NamedTuple
 
-from wikibot.history.record_tracking import Act
+from wikibot.history.record_tracking import AttributedEdit
 from wikibot.history.replay import Moment
 from wikibot.model.page import Page
 from wikibot.plots.title_ownership import Ownership, TitleOwners
@@ -37,7 +37,7 @@ _MOST_REDIRECTS = 10
 class Diversion(NamedTuple):
     """A player's redirect or move, by which a name would lead somewhere else if staff accepted it."""
 
-    edit: Act
+    edit: AttributedEdit
     character: Page | None
     is_move: bool = False
 
@@ -112,9 +112,13 @@ class NameResolver:
         for _ in range(_MOST_REDIRECTS):
             if page is None or not (redirect := self._owners.redirect_of(page)).shown:
                 break
-            is_claim = redirect.shown != redirect.vouched and redirect.touched and redirect.touched.doubt
+            is_claim = (
+                redirect.shown != redirect.vouched
+                and redirect.last_edit
+                and redirect.last_edit.untrusted_reason
+            )
             if is_claim and not self._was_left_by_move(page):
-                players_edit = players_edit or redirect.touched
+                players_edit = players_edit or redirect.last_edit
             page = self._owners.pages.get(redirect.shown)
         reached = self._owners.characters.get(page.title) if page else None
         return Diversion(players_edit, reached) if players_edit and reached is not character else None
@@ -123,7 +127,7 @@ class NameResolver:
         """Report a player's move of a character to this title after the name was written."""
         later = [owner for owner in self._owners.of_title(title) if owner.start.moment > written]
         if later and not later[0].is_retroactive:
-            return Diversion(Act(later[0].start, None), later[-1].page, is_move=True)
+            return Diversion(AttributedEdit(later[0].start, None), later[-1].page, is_move=True)
         return None
 
     def _was_left_by_move(self, redirect: Page) -> bool:

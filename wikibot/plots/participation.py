@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from wikibot.history.record_tracking import Slot
+from wikibot.history.record_tracking import TrackedRecord
 from wikibot.history.replay import History, Moment
 from wikibot.model.findings import define
 from wikibot.model.page import Page
@@ -26,7 +26,7 @@ class Participation(NamedTuple):
 
     page: Page
     cast: Cast
-    name: Slot[CastName]
+    name: TrackedRecord[CastName]
     plot: Plot
     listed: CastName
 
@@ -42,7 +42,7 @@ class Participation(NamedTuple):
         return [first, *(revision.moment for revision in self.cast.confirmations if revision.moment > first)]
 
 
-def claims_in(casts: Casts) -> list[tuple[Cast, Slot[CastName]]]:
+def claims_in(casts: Casts) -> list[tuple[Cast, TrackedRecord[CastName]]]:
     return [(cast, name) for cast in casts for name in cast.names if name.is_claim]
 
 
@@ -53,7 +53,7 @@ def participations(history: History[Casts]) -> Iterator[Participation]:
     """
     claims = claims_in(history.at(None))
     reported = {name.shown.title for _, name in claims if name.shown} if len(claims) <= MOST_CLAIMS else set()
-    for cast in dict.fromkeys(cast for casts in history.standings for cast in casts):
+    for cast in dict.fromkeys(cast for casts in history.states for cast in casts):
         plot = cast.plot.vouched or cast.plot.shown
         for name in cast.names:
             listed = name.vouched or name.shown

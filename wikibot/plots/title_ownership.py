@@ -7,9 +7,9 @@ from dataclasses import replace
 from functools import cache, cached_property
 from typing import NamedTuple
 
-from wikibot.history.entries import entry_history, vouched
-from wikibot.history.moves import stay_at, stays
-from wikibot.history.record_tracking import Act
+from wikibot.history.entries import counted_entries, entry_history
+from wikibot.history.moves import period_at, title_periods
+from wikibot.history.record_tracking import AttributedEdit
 from wikibot.history.redirects import Redirect, redirect_of
 from wikibot.history.staff import Staff
 from wikibot.model.content import is_sheet
@@ -54,7 +54,7 @@ class TitleOwners:
         self._pages_by_title: dict[str, dict[str, list[Page]]] = defaultdict(lambda: defaultdict(list))
         """The pages that have ever had each title, grouped under the title's case-folded form."""
         for page in self.pages.values():
-            for title in {stay.title for stay in stays(page)}:
+            for title in {period.title for period in title_periods(page)}:
                 self._pages_by_title[fold(title)][title].append(page)
         # Both replay a page's history, and are asked again for each plot that names it.
         self.redirect_of, self.of_title = cache(self._redirect_of), cache(self._of_title)
@@ -86,7 +86,7 @@ class TitleOwners:
         """Return the revisions in which staff approved a character, oldest first. A plain file needs none."""
         if not page.has_history:
             return [page.latest]
-        entries = vouched(entry_history(page, self._staff, self._vocabulary).at(None))
+        entries = counted_entries(entry_history(page, self._staff, self._vocabulary).at(None))
         return sorted({e.voucher for e in entries if e.entry.type == "approved"}, key=lambda r: r.moment)
 
     def _pages_once_at(self, title: str) -> list[Page]:
@@ -107,7 +107,7 @@ class TitleOwners:
         """A character owns titles from the revision that first gave its page a sheet."""
         if page.title not in self.characters:
             return
-        periods = stays(page)
+        periods = title_periods(page)
         founded = next(r for r in page.revisions if any(map(is_sheet, page.content(r).roles)))
         approvals = []
         if len(periods) > 1 or page.was_redirect:
@@ -118,7 +118,7 @@ class TitleOwners:
         displaces = bool(approvals) or self._staff.saved(founded) or not any(c.redirect for c in earlier)
         for period in periods:
             if period.arrival.moment <= founded.moment:
-                was_there = period is stay_at(periods, founded.moment)
+                was_there = period is period_at(periods, founded.moment)
                 yield period.title, Ownership(founded, page, displaces=displaces and was_there)
             else:
                 by_staff = self._staff.saved(period.arrival)
@@ -126,14 +126,14 @@ class TitleOwners:
         # Each approval gives the character the title that it then has. Only the first also accepts a
         # player's move to that title, since staff approve later builds without looking at the title.
         for number, revision in enumerate(approvals):
-            yield stay_at(periods, revision.moment).title, Ownership(revision, page, None, number == 0)
+            yield period_at(periods, revision.moment).title, Ownership(revision, page, None, number == 0)
 
     def _titles_of_redirect(self, page: Page) -> Iterator[tuple[str, Ownership]]:
         """A redirect owns the title under which staff saved it, and each to which staff then moved it."""
         redirect = self.redirect_of(page)
         if redirect.vouched and (saved := redirect.voucher):
-            periods = stays(page)
-            yield stay_at(periods, saved.moment).title, Ownership(saved, page, redirect.vouched)
+            periods = title_periods(page)
+            yield period_at(periods, saved.moment).title, Ownership(saved, page, redirect.vouched)
             for title, arrival in periods:
                 if arrival.moment > saved.moment and self._staff.saved(arrival):
                     yield title, Ownership(arrival, page, redirect.vouched)
@@ -144,7 +144,7 @@ class TitleOwners:
         if not now.voucher or not now.vouched or not (index := page.revisions.index(now.voucher)):
             return now
         before = self._redirect_of(replace(page, revisions=page.revisions[:index]))
-        is_claim = before.shown != before.vouched and before.touched and before.touched.doubt
+        is_claim = before.shown != before.vouched and before.last_edit and before.last_edit.untrusted_reason
         if is_claim and set(self._pages_once_at(before.shown or "")) & set(self._pages_once_at(now.vouched)):
-            return before._replace(shown=now.shown, touched=Act(now.voucher, _FROM_RESPELLING))
+            return before._replace(shown=now.shown, last_edit=AttributedEdit(now.voucher, _FROM_RESPELLING))
         return now

@@ -1,4 +1,18 @@
-"""The baseline: what an approved character may no longer lower or drop."""
+"""The baseline: what an approved character may no longer lower or drop.
+
+It starts as the build that staff last approved, and is carried through each later revision. A purchase
+joins it once it has broken no rule for the settling time (48 hours unless house rules say otherwise), and
+can be taken back until then. The baseline falls only as far as an error in it requires, such as overspending
+after a dock. Each revision is judged by the funds known at its time, so that a late or backdated award
+cannot turn what a note once asked for into an error.
+
+    Day   Edit                      Baseline   Result
+    1     Staff approve Combat +1   +1
+    2     Alice raises it to +2     +1         The purchase starts to settle.
+    3     She lowers it to +1       +1         Allowed, since it had not settled.
+    4     She raises it to +2       +1         From day 6 the baseline is +2.
+    9     She lowers it to +1       +2         An error: trait-lowered.
+"""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
@@ -7,60 +21,70 @@ from datetime import UTC, datetime
 from functools import partial
 from typing import Any, NamedTuple
 
-from wikibot.model.findings import Finding
-from wikibot.progression.changes import lowering, renaming
+from wikibot.model.findings import Finding, define
 from wikibot.progression.required_reductions import (
     MOST_CHANGES,
     Errors,
     at_level,
-    best_cure,
     eases,
     errors_among,
+    reduced,
 )
 from wikibot.systems.base import System
 from wikibot.systems.model import Build, Career, Funds, Key, Step, Trait, level_of
+from wikibot.words import quoted
+
+TRAIT_LOWERED = define(
+    "trait-lowered",
+    "error",
+    """After approval, nothing is lowered or dropped and no new penalty is taken, even when the total stays
+    the same. A later purchase can be taken back until it has stood for the settling time. Lowering only as
+    far as another error requires is always allowed. Staff accept anything else by approving again.""",
+)
+ITEM_RENAMED = define(
+    "item-renamed",
+    "review",
+    """An item was replaced by another of the same kind and price. Staff decide whether it is a new name or a
+    new purchase, and approve the sheet again.""",
+)
 
 
-class Unread(NamedTuple):
-    """A revision whose build is unknown."""
+class UnknownBuild(NamedTuple):
+    """A revision whose sheet is missing or cannot be read in full. Nothing settles while it stands."""
 
     time: int
 
 
-class _Purchase(NamedTuple):
+class _SettlingPurchase(NamedTuple):
     trait: Trait
     since: int
 
 
 class Baseline:
-    """Walks from the latest approval to today.
-
-    Each step is judged by the funds that were known at its time, so that a late or backdated award cannot
-    turn what a note once asked for into an error.
-    """
+    """The baseline after walking from the `approved` build through the `later` ones."""
 
     def __init__(
         self,
         system: System[Any],
         approved: Step,
-        later: Sequence[Step | Unread],
+        later: Sequence[Step | UnknownBuild],
         funds_at: Callable[[int], Funds | None],
         funds_now: Funds | None,
     ) -> None:
         self._system, self._approved, self._funds_at = system, approved, funds_at
         self._settle_seconds = system.progression.settle_hours * 3600
         self._build, self._traits = approved.build, dict(approved.build)
-        self._settling: dict[Key, list[_Purchase]] = {}
+        self._settling: dict[Key, list[_SettlingPurchase]] = {}
         self._traded: set[Key] = set()
         self._renamed_from: dict[Key, Trait] = {}
         self._first_listings: dict[Key, Step] = {}
-        standing: Step | None = None
+        current: Step | None = None
         for step in later:
-            if standing:
-                self._stand_until(standing, step.time)
-            standing = step if isinstance(step, Step) else None
-            if standing:
-                self._take(standing)
+            if current:
+                self._stand_until(current, step.time)
+            current = step if isinstance(step, Step) else None
+            if current:
+                self._take(current)
         self._allow_required(funds_now)
 
     @property
@@ -69,19 +93,22 @@ class Baseline:
 
     @property
     def returnable(self) -> tuple[str, ...]:
-        """What was bought since; and what was changed, such as a race, since its price may have too."""
-        held = (trait for trait in self._build.values() if not trait.ranked)
-        changed = (trait for trait in held if self._traits.get(trait.key, trait) != trait)
+        """The labels of what may be given up: unsettled purchases, and changes such as a new race."""
+        unranked = (trait for trait in self._build.values() if not trait.ranked)
+        changed = (trait for trait in unranked if self._traits.get(trait.key, trait) != trait)
         return tuple(filter(None, (trait.label for trait in (*self._raised(), *changed))))
 
     def findings(self) -> Iterator[Finding]:
         for trait in self._lowered():
-            yield lowering(trait, level_of(self._traits, trait.key), self._build)
+            yield _lowering(trait, level_of(self._traits, trait.key), self._build)
         for key, old in self._renamed_from.items():
             if new := self._build.get(key):
-                yield renaming(old, new)
+                message = f"The {old.kind} {quoted(old.label)} has become {quoted(new.label)}."
+                fix = "Nothing to do: staff will look at it and approve the sheet again."
+                yield ITEM_RENAMED(message, fix, new, subject=new.subject)
 
     def _take(self, step: Step) -> None:
+        """Move on to the next build."""
         before, self._build = self._build, step.build
         for key in step.build:
             self._first_listings.setdefault(key, step)
@@ -92,7 +119,7 @@ class Baseline:
         self._follow_renames()
         if self._lowered():
             self._allow_required(self._funds_at(step.time))
-        # What came in by the same edit as a forbidden lowering must be free to go out with it again.
+        # What was raised in the same edit as a forbidden lowering never settles, so that both can be undone.
         lowered = self._lowered()
         if not lowered:
             self._traded.clear()
@@ -101,6 +128,7 @@ class Baseline:
         self._start_settling(step, step.time)
 
     def _stand_until(self, step: Step, end: int) -> None:
+        """Add to the baseline each purchase that has settled by the time `end`."""
         latest_start = end - self._settle_seconds
         if latest_start > step.time:
             # A purchase that was too dear, or too soon, may have become lawful while it stood.
@@ -112,6 +140,7 @@ class Baseline:
             purchases[:] = [bought for bought in purchases if bought.since > latest_start]
 
     def _start_settling(self, step: Step, time: int) -> None:
+        """Start the clock for each new purchase that has no part in an error."""
         waiting = [
             (trait, lawful)
             for trait in self._raised()
@@ -119,20 +148,21 @@ class Baseline:
         ]
         if not waiting:
             return
-        # Nothing is paid for by lowering something else.
+        # Judge the purchases as if nothing had been lowered to pay for them.
         undone = {trait.key for trait in self._lowered()}
         build = {key: trait for key, trait in step.build.items() if key not in undone}
         build |= {key: trait for key, trait in self._traits.items() if key in undone}
         errors = self._errors_in(step, build, time)
         for trait, lawful in waiting if not errors or len(waiting) <= MOST_CHANGES else ():
             if not errors or not eases(errors, self._errors_in(step, at_level(build, trait, lawful), time)):
-                self._settling.setdefault(trait.key, []).append(_Purchase(trait, time))
+                self._settling.setdefault(trait.key, []).append(_SettlingPurchase(trait, time))
 
     def _lawful_level(self, key: Key) -> int:
         purchases = self._settling.get(key)
         return purchases[-1].trait.level if purchases else level_of(self._traits, key)
 
     def _follow_renames(self) -> None:
+        """Take an item that was replaced by another of the same kind and price as renamed."""
         for key, old in list(self._renamed_from.items()):
             if key in self._build and old.key in self._build and key in self._traits:
                 # With both on the sheet, it was a new purchase after all.
@@ -151,15 +181,15 @@ class Baseline:
                     self._renamed_from[new.key] = first
 
     def _allow_required(self, funds: Funds | None) -> None:
-        """Lower the baseline towards the build, as far as that cures the baseline's own errors.
+        """Lower the baseline towards the build, as far as that lessens the baseline's own errors.
 
-        Later purchases are left out: else one could overspend on purpose, and be told to drop something old.
+        Later purchases are left out, or a player could overspend on purpose in order to drop something old.
         """
         errors_of = partial(self._errors, funds=funds)
         while lowered := self._lowered():
-            if (cured := best_cure(self._traits, lowered, self._build, errors_of)) is None:
+            if (traits := reduced(self._traits, lowered, self._build, errors_of)) is None:
                 return
-            self._traits = cured
+            self._traits = traits
 
     def _lowered(self) -> list[Trait]:
         return [
@@ -188,3 +218,25 @@ class Baseline:
         day = datetime.fromtimestamp(time, UTC).date()
         career = Career(self._approved, (*earlier, replace(step, build=build)), day, self.renamed)
         return self._errors(build, self._funds_at(time)) | errors_among(self._system.check_career(career))
+
+
+def has_fallen(steps: Sequence[Step]) -> bool:
+    """Whether anything is now lower than it has been. If not, there is no need to work out the baseline."""
+    now = steps[-1].build
+    penalties = [trait for trait in now.values() if trait.level < 0]
+    return any(
+        any(trait.level > level_of(now, key) for key, trait in step.build.items())
+        or any(trait.key not in step.build for trait in penalties)
+        for step in steps[:-1]
+    )
+
+
+def _lowering(trait: Trait, was: int, build: Build) -> Finding:
+    now, at = level_of(build, trait.key), build.get(trait.key) or replace(trait, line=None)
+    if trait.ranked:
+        message = f"{trait.label} went down from {trait.rank_text(was)} to {trait.rank_text(now)}."
+        fix = f"Put it back to {trait.rank_text(was)}"
+    else:
+        message, fix = f"The {trait.kind} {trait.label} is no longer on the sheet.", "Put it back"
+    fix += ", or ask staff to approve the change."
+    return TRAIT_LOWERED(message, fix, at, subject=trait.subject, extent=was - now)

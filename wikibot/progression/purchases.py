@@ -13,6 +13,8 @@ from wikibot.systems.model import Build, Funds, Step, Trait, level_of
 
 @dataclass(frozen=True, slots=True)
 class Purchase:
+    """One change to an approved character, as its statement lists it."""
+
     date: date
     item: str
     points: int | None
@@ -37,7 +39,7 @@ def purchases(
 
 
 def _one_by_one(build: Build, after: Build) -> Iterator[tuple[str, Build]]:
-    """Each change, with the build that it leaves."""
+    """Split an edit into single changes, and yield each with the build after it."""
     changes = list(_changes(build, after))
     if len(changes) > MOST_CHANGES:
         yield f"{len(changes)} changes", after

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from wikibot.config.settings import SETTINGS_PAGE
 from wikibot.errors import WikibotError
-from wikibot.history.moves import stays
+from wikibot.history.moves import title_periods
 from wikibot.model.content import Content
 from wikibot.model.page import Page, Revision, Text
 from wikibot.parsing.reader import Reader
@@ -91,7 +91,9 @@ class Export(OfflineSource):
         for template in self._templates:
             revisions = tuple(sorted(template.revisions, key=lambda revision: revision.moment))
             page = Page(template.id, template.title, TEMPLATE, revisions, frozenset(), lambda _: Content())
-            moves += [(new.arrival.moment, old.title, new.title) for old, new in pairwise(stays(page))]
+            moves += [
+                (new.arrival.moment, old.title, new.title) for old, new in pairwise(title_periods(page))
+            ]
         redirects = [(page.title, page.redirect) for page in self._templates if page.redirect]
         return redirects, [(old, new) for _, old, new in sorted(moves)]
 
