@@ -14,7 +14,7 @@ from wikibot.auditing.character import CharacterPage
 from wikibot.auditing.context import AuditContext
 from wikibot.model.page import Page, Revision
 from wikibot.model.summaries import Job
-from wikibot.parsing.sheet import COUNT_FIELDS
+from wikibot.parsing.layout import COUNT_FIELDS
 from wikibot.wikitext.scanner import PastLimit
 
 
