@@ -12,8 +12,8 @@ from wikibot.history.replay import Moment
 from wikibot.ledger import Ledger
 from wikibot.model.findings import Finding, all_read, define
 from wikibot.model.page import Revision
-from wikibot.plots.awards import Share
-from wikibot.plots.participation import UNREADABLE_PLOT
+from wikibot.plots.awards import PlotAwards
+from wikibot.plots.findings import UNREADABLE_PLOT
 from wikibot.progression.purchases import Purchase, purchases
 from wikibot.systems.model import Funds, Step
 
@@ -30,23 +30,23 @@ SYSTEM_CHANGED = define(
 )
 _AWARDS_AHEAD = 12
 
-ShareAt = Callable[[Moment | None], Share]
+AwardsAt = Callable[[Moment | None], PlotAwards]
 
 
 class Assessment:
     """A character's totals and findings as one revision left them, on one day."""
 
-    def __init__(self, character: CharacterPage, revision: Revision, share: Share, day: date) -> None:
+    def __init__(self, character: CharacterPage, revision: Revision, awards: PlotAwards, day: date) -> None:
         self.character, self.revision, self.day = character, revision, day
         self.page, self.system, self.sheet = character.page, character.system, character.sheet(revision)
         earning = self.system.earning if self.system else None
-        self._share = share if earning else Share()
+        self._awards = awards if earning else PlotAwards()
         self.entries = character.entries(revision)
-        self.ledger = Ledger(self.page, earning, self.entries, self._share.credits, day)
+        self.ledger = Ledger(self.page, earning, self.entries, self._awards.credits, day)
 
     @classmethod
-    def when_saved(cls, character: CharacterPage, revision: Revision, share_at: ShareAt) -> "Assessment":
-        return cls(character, revision, share_at(revision.moment), revision.day)
+    def when_saved(cls, character: CharacterPage, revision: Revision, awards_at: AwardsAt) -> "Assessment":
+        return cls(character, revision, awards_at(revision.moment), revision.day)
 
     @cached_property
     def _record_findings(self) -> list[Finding]:
@@ -54,7 +54,7 @@ class Assessment:
         return [
             *self.character.reading_findings(self.revision),
             *entry_findings(entries, self.day),
-            *self._share.findings,
+            *self._awards.findings,
             *self._change_of_system(),
         ]
 
@@ -113,7 +113,7 @@ class Assessment:
         """The ledger on a day no earlier than the revision, since a build is not judged by older funds."""
         if self.day >= self.revision.day:
             return self.ledger
-        return Ledger(self.page, self.ledger.earning, self.entries, self._share.credits, self.revision.day)
+        return Ledger(self.page, self.ledger.earning, self.entries, self._awards.credits, self.revision.day)
 
     def _funds_on(self, day: date) -> Funds | None:
         return None if self.earned is None else Funds(self._latest_ledger.earned_on(day))
@@ -134,7 +134,7 @@ class Assessment:
             return None
         if any(self._change_of_system()):
             return None
-        day, credits = self._latest_ledger.day, self._share.credits
+        day, credits = self._latest_ledger.day, self._awards.credits
         funds = self._funds_on(day)
         return ProgressionReview(
             self.character, self.system, self._approval, self.revision, credits, funds, day
@@ -155,7 +155,7 @@ class Assessment:
         return replace(finding, revision=self.revision.id, since=since, paste=entry_text("approved"))
 
     def _own_awards(self) -> Iterator[Finding]:
-        vouchers = {credit.voucher.id: credit.voucher for credit in self._share.credits}
+        vouchers = {credit.voucher.id: credit.voucher for credit in self._awards.credits}
         vouchers |= {counted.voucher.id: counted.voucher for counted in self.entries}
         for line in self.ledger.lines:
             if line.source in ("creation", "time") or line.points <= 0 or not line.revision:

@@ -1,6 +1,6 @@
 """Draws up one character's statement."""
 
-from wikibot.auditing.assessment import Assessment, ShareAt
+from wikibot.auditing.assessment import Assessment, AwardsAt
 from wikibot.auditing.character import CharacterPage
 from wikibot.auditing.counts import compare_counts
 from wikibot.auditing.statement import Statement
@@ -9,14 +9,14 @@ from wikibot.history.replay import is_complete
 from wikibot.model.findings import SEVERITIES
 
 
-def statement_of(character: CharacterPage, share_at: ShareAt) -> Statement:
+def statement_of(character: CharacterPage, awards_at: AwardsAt) -> Statement:
     page, system = character.page, character.system
-    now = Assessment(character, page.latest, share_at(None), character.game.today)
+    now = Assessment(character, page.latest, awards_at(None), character.game.today)
     build = now.sheet.build if now.sheet and now.is_whole else None
     costs = system.costs(build) if system and build is not None else []
     spent = sum(cost.points for cost in costs) if build is not None and now.ledger.earning else None
-    counts, count_findings = compare_counts(now, spent, share_at)
-    findings = with_waivers([*now.findings(), *count_findings], now, share_at)
+    counts, count_findings = compare_counts(now, spent, awards_at)
+    findings = with_waivers([*now.findings(), *count_findings], now, awards_at)
     findings.sort(
         key=lambda finding: (SEVERITIES.index(finding.severity), finding.line is None, finding.line)
     )

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
-from wikibot.auditing.assessment import ShareAt
+from wikibot.auditing.assessment import AwardsAt
 from wikibot.auditing.auditor import statement_of
 from wikibot.auditing.cast_lookup import index_awards
 from wikibot.auditing.character import CharacterPage
@@ -75,9 +75,9 @@ class _Batch:
         cache.save()
         return tuple(filter(None, sheets))
 
-    def _draw_up(self, page: Page, share_at: ShareAt) -> Statement | None:
+    def _draw_up(self, page: Page, awards_at: AwardsAt) -> Statement | None:
         character = CharacterPage(page, self.game)
-        return None if character.was_withdrawn else statement_of(character, share_at)
+        return None if character.was_withdrawn else statement_of(character, awards_at)
 
     def _ids_of(self, title: str) -> list[int]:
         return [page.id for page in self.store.sheets(Selection((title,)))]

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 
-from wikibot.auditing.assessment import Assessment, ShareAt
+from wikibot.auditing.assessment import Assessment, AwardsAt
 from wikibot.auditing.character import CharacterPage
 from wikibot.auditing.statement import Counts, Payment
 from wikibot.ledger import LedgerLine
@@ -36,7 +36,7 @@ _MOST_NAMED = 4
 """As many changes as fit in an edit summary."""
 
 
-def compare_counts(now: Assessment, spent: int | None, share_at: ShareAt) -> tuple[Counts, list[Finding]]:
+def compare_counts(now: Assessment, spent: int | None, awards_at: AwardsAt) -> tuple[Counts, list[Finding]]:
     sheet, earned = now.sheet, now.earned
     if not sheet or earned is None or spent is None:
         return Counts(), []
@@ -55,7 +55,7 @@ def compare_counts(now: Assessment, spent: int | None, share_at: ShareAt) -> tup
     last, written = next(writes, (None, None))
     held, changes = False, []
     if due and earned != written and (EARNED in due or last):
-        then = Assessment.when_saved(now.character, last, share_at).ledger.lines if last else ()
+        then = Assessment.when_saved(now.character, last, awards_at).ledger.lines if last else ()
         changes = _difference(then, now.ledger.lines)
         if last and written is not None and now.day >= last.day:
             # If the records of that day no longer add up to what the bot wrote then, some have been lost.

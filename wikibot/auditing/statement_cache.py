@@ -9,12 +9,12 @@ from typing import NamedTuple
 
 from pydantic import BaseModel, TypeAdapter
 
-from wikibot.auditing.assessment import ShareAt
+from wikibot.auditing.assessment import AwardsAt
 from wikibot.auditing.context import AuditContext
 from wikibot.auditing.statement import Statement
 from wikibot.history.replay import Moment
 from wikibot.model.page import Page, digest_of
-from wikibot.plots.awards import Share
+from wikibot.plots.awards import PlotAwards
 from wikibot.sources.cache import Cache
 from wikibot.systems.base import System
 
@@ -35,25 +35,25 @@ class StatementCache:
     """Draws up each page's statement with `draw_up`, unless the cache has one that is still right."""
 
     def __init__(
-        self, cache: Cache | None, game: AuditContext, draw_up: Callable[[Page, ShareAt], Statement | None]
+        self, cache: Cache | None, game: AuditContext, draw_up: Callable[[Page, AwardsAt], Statement | None]
     ) -> None:
         self._table = cache and cache.table("statements", json.dumps(game, default=_plain))
         self._draw_up = draw_up
         self._unsaved: dict[str, bytes] = {}
 
-    def statement(self, page: Page, share_at: ShareAt) -> Statement | None:
+    def statement(self, page: Page, awards_at: AwardsAt) -> Statement | None:
         if not self._table:
-            return self._draw_up(page, share_at)
+            return self._draw_up(page, awards_at)
         history = _digest((page.display_title, page.namespace, list(map(tuple, page.revisions))))
         if stored := self._table.get(str(page.id)):
             cached = _format().validate_json(stored)
-            if cached.history == history and all(_digest(share_at(m)) == d for m, d in cached.plot_awards):
+            if cached.history == history and all(_digest(awards_at(m)) == d for m, d in cached.plot_awards):
                 return cached.statement
         looked_up: dict[Moment | None, str] = {}
 
-        def recording(moment: Moment | None) -> Share:
-            looked_up[moment] = _digest(share := share_at(moment))
-            return share
+        def recording(moment: Moment | None) -> PlotAwards:
+            looked_up[moment] = _digest(awards := awards_at(moment))
+            return awards
 
         statement = self._draw_up(page, recording)
         cached = _CachedStatement(history, list(looked_up.items()), statement)

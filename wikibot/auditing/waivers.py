@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import cache
 from math import inf
 
-from wikibot.auditing.assessment import Assessment, ShareAt
+from wikibot.auditing.assessment import Assessment, AwardsAt
 from wikibot.model.findings import CHECKS, Finding, Spot, define
 from wikibot.words import nearest, quoted
 
@@ -13,11 +13,11 @@ UNKNOWN_WAIVER = define(
 )
 
 
-def with_waivers(findings: list[Finding], now: Assessment, share_at: ShareAt) -> list[Finding]:
+def with_waivers(findings: list[Finding], now: Assessment, awards_at: AwardsAt) -> list[Finding]:
     """A waiver covers the findings of its code that were there when it was saved, and no worse."""
     allowed: list[tuple[tuple[str, str], int]] = []
     unknown = []
-    findings_at = cache(lambda saved: list(Assessment.when_saved(now.character, saved, share_at).findings()))
+    findings_at = cache(lambda saved: list(Assessment.when_saved(now.character, saved, awards_at).findings()))
     for day, entry, voucher in now.entries:
         if entry.type != "waiver" or day > now.day:
             continue

@@ -8,7 +8,8 @@ from wikibot.config.settings import Settings
 from wikibot.errors import WikibotError
 from wikibot.model.content import ENTRY, PLOT, POWER
 from wikibot.parsing.layout import ABOUT_FIELDS, COUNT_FIELDS, Layout
-from wikibot.parsing.records import ENTRY_FIELDS, ENTRY_TYPES, PLOT_FIELDS, POWER_FIELDS
+from wikibot.parsing.record_fields import ENTRY_FIELDS, PLOT_FIELDS
+from wikibot.parsing.records import ENTRY_TYPES, POWER_FIELDS
 from wikibot.parsing.vocabulary import NOTHING, STANDARD_TEMPLATES, Vocabulary
 from wikibot.systems.base import System
 from wikibot.wikitext.dates import MONTHS

@@ -12,8 +12,8 @@ from wikibot.history.staff import Staff
 from wikibot.model.content import ENTRY, Content
 from wikibot.model.findings import Finding, Spot, define
 from wikibot.model.page import Page, Revision
-from wikibot.parsing.record_fields import given_twice
-from wikibot.parsing.records import Entry, Fault, read_entry
+from wikibot.parsing.record_fields import Fault, given_twice
+from wikibot.parsing.records import Entry, read_entry
 from wikibot.parsing.vocabulary import Vocabulary
 from wikibot.words import signed
 

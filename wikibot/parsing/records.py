@@ -6,15 +6,13 @@ from dataclasses import dataclass
 from datetime import date
 
 from wikibot.model.content import PLOT, TemplateCall
-from wikibot.parsing.record_fields import ENTRY_FIELDS, PLOT_FIELDS, Fault, RecordFields
+from wikibot.parsing.record_fields import Fault, RecordFields
 from wikibot.parsing.vocabulary import NOTHING, Vocabulary
 from wikibot.wikitext.calls import without_comments
 from wikibot.wikitext.markup import Item, Unreadable, display_text, parse_list, refuse_templates, strict_text
 from wikibot.wikitext.numbers import NUMBER, points
 from wikibot.wikitext.titles import USER, USER_TALK, Titles
 from wikibot.words import fold, listed, quoted
-
-__all__ = ["ENTRY_FIELDS", "PLOT_FIELDS", "Fault"]
 
 ENTRY_TYPES = ("approved", "grant", "opening", "paused", "retired", "resumed", "waiver")
 POWER_FIELDS = ("name", "bonus", "scope", "cost", "kind")

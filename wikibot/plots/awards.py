@@ -23,7 +23,7 @@ _Telling = tuple[Credit, Participation]
 """One of the places where a plot is told, with the credit that it would give."""
 
 
-class Share(NamedTuple):
+class PlotAwards(NamedTuple):
     """What the plots pay one character, and the findings about them that go on its statement."""
 
     credits: tuple[Credit, ...] = ()
@@ -49,7 +49,7 @@ class AwardIndex:
                     (part, resolution)
                 )
 
-    def of(self, character: Page, moment: Moment | None) -> Share:
+    def of(self, character: Page, moment: Moment | None) -> PlotAwards:
         """Return a character's awards as the plots stood at a moment, or now."""
         resolved = [r for page in self._index[character] for r in self._on_page(page, character, moment)]
         findings = [
@@ -64,7 +64,7 @@ class AwardIndex:
                 are_comparable = part.page is paid.page or (part.plot.date and paid.plot.date)
                 if are_comparable and credit.day != first.day:
                     findings.append(repeated_plot(part, credit.day, first))
-        return Share(tuple(credits), tuple(findings))
+        return PlotAwards(tuple(credits), tuple(findings))
 
     def unassigned(self, vocabulary: Vocabulary) -> Iterator[Finding]:
         """Yield the findings that belong to no character."""

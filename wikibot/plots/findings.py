@@ -14,7 +14,7 @@ from wikibot.model.page import Page
 from wikibot.parsing.vocabulary import Vocabulary
 from wikibot.plots.casts import Cast, Casts
 from wikibot.plots.names import CLOSE, NameResolver, Resolution
-from wikibot.plots.participation import MOST_CLAIMS, UNREADABLE_PLOT, Participation, claims_in
+from wikibot.plots.participation import MOST_CLAIMS, Participation, claims_in
 from wikibot.wikitext.quoting import escape
 from wikibot.words import counted, nearest, quoted
 
@@ -48,6 +48,13 @@ UNKNOWN_CHARACTER = define(
     "review",
     """A name in a plot matches no character, or fits more than one, so nobody is paid for it. Staff write
     the character's title in its place.""",
+)
+UNREADABLE_PLOT = define(
+    "unreadable-plot",
+    "review",
+    """A plot's date or cast cannot be read, or its markup is broken. Where staff's own version cannot be
+    read, the counts of its cast wait until staff correct it.""",
+    hides_totals=True,
 )
 EMPTY_CAST = define(
     "empty-cast",

@@ -5,18 +5,10 @@ from typing import NamedTuple
 
 from wikibot.history.record_tracking import TrackedRecord
 from wikibot.history.replay import History, Moment
-from wikibot.model.findings import define
 from wikibot.model.page import Page
 from wikibot.parsing.records import CastName, Plot
 from wikibot.plots.casts import Cast, Casts
 
-UNREADABLE_PLOT = define(
-    "unreadable-plot",
-    "review",
-    """A plot's date or cast cannot be read, or its markup is broken. Where staff's own version cannot be
-    read, the counts of its cast wait until staff correct it.""",
-    hides_totals=True,
-)
 MOST_CLAIMS = 5
 """When more names than this wait for staff on one page, staff are told once and the characters are not."""
 
