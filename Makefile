@@ -19,6 +19,7 @@ lint: .venv/installed-dev
 
 docs: .venv/installed
 	$(BIN)/wikibot explain --format markdown > docs/checks.md
+	$(BIN)/wikibot game schema > rules/games/game.schema.json
 
 bench: .venv/installed-bench system-packages
 	$(BIN)/python -m bench $(ARGS)

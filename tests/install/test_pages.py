@@ -14,7 +14,7 @@ from tests.support.bot import Bot
 from tests.support.browser import PHONE, chromium, scrolls_sideways
 from tests.support.people import Wiki
 from tests.support.rendered import junk_in, parsed, replace_extension, visible
-from wikibot.auditing.catalogue import CHECKS
+from wikibot.auditing.catalogue import GAME_FILES, checks_by_topic
 from wikibot.config.games import systems_from
 from wikibot.parsing.layout import ABOUT_FIELDS, COUNT_FIELDS
 
@@ -107,7 +107,9 @@ def test_records_have_a_form_and_a_blank(furnished):
 def test_the_help_page_has_every_anchor_and_no_dead_link(furnished):
     page = parsed(furnished, furnished.text(HELP), HELP)
     anchors = set(re.findall(r' id="([^"]+)"', page["text"]))
-    assert CHECKS.keys() <= anchors
+    for topic, checks in checks_by_topic(SYSTEMS).items():
+        # No game from a file is on here, so the page leaves their checks out.
+        assert {check.code in anchors for check in checks} == {topic != GAME_FILES}
     uses = "".join("{{" + name + "}}" for name in ("BP entry", "TP", *(s.template for s in SYSTEMS)))
     assert set(re.findall(r'href="[^"]*#([^"]+)"', page["text"] + parsed(furnished, uses)["text"])) <= anchors
     assert all(link["exists"] for link in page["links"])

@@ -103,7 +103,9 @@ class Evaluation:
                 return self.chosen(kind)
             return number(self.value(formula, trait))
 
-        return " ".join(PLACEHOLDER.sub(lambda match: filled(match[1].strip()), text).split())
+        # A blank choice leaves a gap.
+        words = PLACEHOLDER.sub(lambda match: filled(match[1].strip()), text).split()
+        return " ".join(words).replace(" ,", ",").strip(", ")
 
     def _about(
         self, trait: GameTrait | None, rank: int | None, work: Callable[[str], int], formula: str
