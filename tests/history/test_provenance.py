@@ -90,6 +90,21 @@ ON_PAPER = [
         10,
         CLAIM,
     ),
+    *(
+        Case(
+            f"staff close {text!r}",
+            [alice.append(f"{text}}}"), staff.save(f"{START}\n{text}}}}}")],
+            10,
+            CLAIM,
+        )
+        for text in (
+            "{{BP entry|grant||50|confirmed=y<!-- -->es",
+            "{{BP entry|grant||50|confirmed=a}b",
+            "{{BP entry|grant||50|note=\n{{x}}|confirmed=yes",
+            "{{BP entry|grant|note=a}\n{{x}}||50",
+            "{{BP entry|grant|note={{x|{{y}}}}||50",
+        )
+    ),
     Case("staff write another amount", [alice.append(BIG[:-1]), staff.replace("50}", "2}}")], 12),
     Case("staff type beside a remnant", [alice.append(f"<!--{BIG}-->"), staff.append(BIG)], 60),
     Case(

@@ -59,6 +59,13 @@ def long_list(wiki, size):
         wiki["Alice"].save("Maren", sheet(f"powers={powers}") + APPROVED)
 
 
+def junk_rolled_back(wiki, size):
+    text = sheet() + APPROVED + "".join(entry(f"grant||{number + 1}") for number in range(size))
+    wiki["Staffer"].save("Maren", text)
+    wiki["Alice"].save("Maren", sheet() + "".join(f"<!--{entry('z' * n)}-->" for n in range(size)))
+    wiki["Staffer"].save("Maren", text)
+
+
 def calls(story, size, folder):
     wiki, count = PaperWiki(datetime(2020, 1, 1, tzinfo=UTC)), 0
     story(wiki, size)
@@ -75,7 +82,9 @@ def calls(story, size, folder):
     return count
 
 
-@pytest.mark.parametrize("story", [restless_sheet, restless_learner, busy_draft, veteran, crowd, long_list])
+@pytest.mark.parametrize(
+    "story", [restless_sheet, restless_learner, busy_draft, veteran, crowd, long_list, junk_rolled_back]
+)
 def test_four_times_the_history_is_about_four_times_the_work(story, tmp_path):
     (tmp_path / "wikibot.toml").write_text('bot_accounts = ["SheetBot"]')
     calls(story, 1, tmp_path)

@@ -10,12 +10,14 @@ import re
 from collections import Counter
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
 from wikibot import limits
 from wikibot.model.content import Content
 from wikibot.model.page import Revision
 from wikibot.parsing.records import ENTRY_TYPES, CastName, Entry, Plot
+from wikibot.wikitext.calls import without_comments
 from wikibot.words import fold
 
 MENDED = "but in an edit that only mended or uncovered what someone else had written"
@@ -23,6 +25,8 @@ PUT_BACK = "but in an edit that put back what someone else had written"
 UNDONE = "but in an edit that undid someone else's"
 COVERED = "but in an edit that closed a comment or tag which someone else had opened"
 
+_MOST_REMNANTS = 20
+"""Comparing each remnant with each record is slow, so more than this are taken to hold every record."""
 _INVISIBLE = re.compile(r"<!--[^<]*?-->|<[^<>]*+>|''+")
 _DATE = re.compile(r"\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}")
 
@@ -66,7 +70,8 @@ class EditTrace:
 
     def _origin(self, record: object, confirmed: str, version: Version) -> Origin | None:
         for remnant, revision in self.mended.items():
-            if _is_written_in(record, remnant) and (not confirmed or fold(confirmed) in fold(remnant)):
+            is_written = len(self.mended) > _MOST_REMNANTS or _is_written_in(record, remnant)
+            if is_written and not _is_new_confirmation(confirmed, remnant):
                 return Origin(MENDED, revision)
         # Staff may happen to type the same short entry that a player once withdrew. So it was put back only
         # if it has a note, a cast or a signature, or if the edit reverses something else about the removal.
@@ -78,12 +83,17 @@ class EditTrace:
 
     def undoes(self, earlier: "EditTrace") -> bool:
         """Whether this edit is an undo, or reverses an earlier edit's change to any line."""
-        before, after = set(self.before.lines), set(self.after.lines)
-        was, became = set(earlier.before.lines), set(earlier.after.lines)
-        return self.is_undo or bool((after - before) & (was - became) or (before - after) & (became - was))
+        (removed, added), (was_removed, was_added) = self._changed_lines, earlier._changed_lines
+        return self.is_undo or not added.isdisjoint(was_removed) or not removed.isdisjoint(was_added)
 
     def covers(self, record: object) -> bool:
-        return any(_is_written_in(record, remnant) for remnant in self.covered)
+        """Whether the edit hid this record by closing someone else's comment or tag."""
+        return len(self.covered) > _MOST_REMNANTS or any(_is_written_in(record, r) for r in self.covered)
+
+    @cached_property
+    def _changed_lines(self) -> tuple[set[int], set[int]]:
+        before, after = set(self.before.lines), set(self.after.lines)
+        return before - after, after - before
 
 
 class Provenance:
@@ -115,9 +125,20 @@ class Provenance:
         return {text: author for text in gone if (author := self._authors.get(text))}
 
 
+def _may_hold_anything(remnant: str) -> bool:
+    """Whether a remnant was cut short, or is too long to search."""
+    return remnant.endswith("{{") or len(remnant) > limits.FIELD_CHARACTERS
+
+
+def _is_new_confirmation(confirmed: str, remnant: str) -> bool:
+    """Whether staff added this value as they mended the remnant, which may end at a brace inside it."""
+    start = fold(confirmed.partition("}")[0])
+    return bool(start) and not _may_hold_anything(remnant) and start not in fold(without_comments(remnant))
+
+
 def _is_written_in(record: object, remnant: str) -> bool:
     """Whether a remnant states what a record is worth: an entry's amount or else its type, or a cast name."""
-    if len(remnant) > limits.FIELD_CHARACTERS:
+    if _may_hold_anything(remnant):
         return True
     text = fold(html.unescape(f"{remnant} {_INVISIBLE.sub('', remnant)}"))
     match record:

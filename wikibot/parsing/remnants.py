@@ -16,8 +16,8 @@ _BRACES = re.compile(r"\}+")
 _LINE = re.compile(rb"[^\s*#:](?:.*\S)?")
 _TYPES = "approved|grant|opening|paused|retired|resumed|waiver"
 _TELLING_FIELD = rf"type\s*+=\s*+(?:{_TYPES})|(?:bp|characters)\s*+=|(?:grant|opening)\s*+\|"
-# Up to the closing braces, passing over a template that stands inside a line.
-_REST = r"(?:[^{}]++|(?<!\n)\{\{[^{}]*+\}\}|\{(?!\{)|\}(?!\}))*+(?:\}\})?"
+# Up to the closing braces, passing over a simple template inside a line. Any other template cuts it short.
+_REST = r"(?:[^{}]++|(?<!\n)\{\{[^{}]*+\}\}|\{(?!\{)|\}(?!\}))*+(?:\}\}|\{\{(?!\0))?"
 
 
 class RemnantFinder:
@@ -34,11 +34,14 @@ class RemnantFinder:
         self._remnant = re.compile(rf"(?=[{{|])(?i:{start}){_REST}")
 
     def find(self, page: ScannedPage, records: Sequence[Call]) -> Iterator[str]:
-        """Yield each record that is broken, commented out or struck, and each such part of a readable one."""
-        for remnant in self._remnant.findall("\n{{".join(_around(page.text, records))):
+        """Yield each record that is broken, commented out or struck, and each such part of a readable one.
+
+        A remnant whose end could not be found ends with "{{".
+        """
+        for remnant in self._remnant.findall("\n{{\0".join(_around(page.text, records))):
             # One brace after the last field ends it, so that it does not change with the text that follows.
             end = _BRACES.search(remnant, remnant.rfind("|") + 1)
-            yield remnant[: end.end()] if end else remnant.rstrip()
+            yield remnant[: end.end()] if end and not remnant.endswith("{{") else remnant.rstrip()
         for call in records:
             if "<" in (text := page.text[call.start : call.end]):
                 yield from (part[0] for pattern in (COMMENT, STRUCK) for part in pattern.finditer(text))
