@@ -1,7 +1,6 @@
 """Decides which other names of the game's templates are read as those templates."""
 
 from collections.abc import Mapping
-from typing import NamedTuple
 
 from wikibot.history.redirects import redirect_of
 from wikibot.history.staff import Staff
@@ -12,21 +11,14 @@ from wikibot.sources.index import Index
 from wikibot.wikitext.titles import TEMPLATE, Titles
 
 
-class Aliases(NamedTuple):
-    """The other names of the game's templates, without their namespace."""
+def find_aliases(
+    source: Source, reader: Reader, staff: Staff, index: Index
+) -> tuple[dict[str, str], list[str]]:
+    """Return the template that each alias stands for, and the names that were refused as aliases.
 
-    trusted: dict[str, str]
-    """The template that each alias stands for."""
-    ignored: list[str]
-    """The names that reach a template only through a redirect that a player saved."""
-
-
-def find_aliases(source: Source, reader: Reader, staff: Staff, index: Index) -> Aliases:
-    """A redirect makes an alias only if staff saved it or a move left it.
-
-    Otherwise a player could redirect any template to an entry's, and staff's old uses of it would pay. Past
-    revisions use an alias after its redirect is gone, so the bot goes on reading a template's former titles,
-    and the aliases in its index, until the title is given to something else.
+    A redirect makes an alias only if staff saved it or a move left it. Otherwise a player could redirect any
+    template to an entry's, and staff's old uses of it would pay. Past revisions use an alias after its
+    redirect is gone, so a template's former names and the aliases in the index count until they are reused.
     """
     names, titles = list(reader.vocabulary.roles), source.dialect.titles
     redirects_found, moves = source.template_links(names)
@@ -52,7 +44,7 @@ def find_aliases(source: Source, reader: Reader, staff: Staff, index: Index) -> 
         if name in names and alias not in names and not _staff_edited(pages.get(alias), staff, index.since)
     }
     trusted = remembered | _reaching({name: to for name in possible if (to := target_of(name))}, names)
-    return Aliases(dict(sorted(trusted.items())), sorted(_reaching(redirects, names).keys() - trusted.keys()))
+    return dict(sorted(trusted.items())), sorted(_reaching(redirects, names).keys() - trusted.keys())
 
 
 def _name(title: str | None, titles: Titles) -> str | None:
