@@ -82,7 +82,8 @@ def _plain(value: object) -> object:
     if isinstance(value, System):
         return value.rules
     if isinstance(value, BaseModel):
-        return {name: setting for name, setting in value if name not in _IRRELEVANT_SETTINGS}
+        # Iterating over the model itself would also give the values of its cached properties.
+        return {n: getattr(value, n) for n in type(value).model_fields if n not in _IRRELEVANT_SETTINGS}
     if isinstance(value, set | frozenset):
         return sorted(value)
     if isinstance(value, date):

@@ -104,6 +104,3 @@ def _tupled(value: Any) -> Any:
 
 def is_sheet(role: str) -> bool:
     return role not in (ENTRY, PLOT, POWER)
-
-
-Use = TemplateCall

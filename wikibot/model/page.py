@@ -106,10 +106,6 @@ class Page:
     def had_sheet(self) -> bool:
         return any(map(is_sheet, self.roles))
 
-    @property
-    def is_file(self) -> bool:
-        return not self.has_history
-
     def content(self, revision: Revision) -> Content:
         return self.contents(revision.digest) if revision.digest else _UNAVAILABLE
 
