@@ -19,7 +19,7 @@ LineSource = Literal["creation", "time", "plot", "grant", "opening"]
 
 @dataclass(frozen=True, slots=True)
 class LedgerLine:
-    """One amount of BP that a character gained or lost, with its reason."""
+    """One amount of points that a character gained or lost, with its reason."""
 
     date: date
     source: LineSource
@@ -41,7 +41,7 @@ class Credit(NamedTuple):
 
 
 class Ledger:
-    """A character's BP and status on one day. `earning` is None in a game that has no BP."""
+    """A character's points and status on one day. `earning` is None in a game in which nothing is earned."""
 
     def __init__(
         self,
@@ -50,8 +50,9 @@ class Ledger:
         entries: Sequence[CountedEntry],
         credits: Sequence[Credit],
         day: date,
+        currency: str = "points",
     ) -> None:
-        self.page, self.earning, self.day = page, earning, day
+        self.page, self.earning, self.day, self._currency = page, earning, day, currency
         self._all_entries, self._all_credits = entries, credits
         self._entries = [counted for counted in entries if counted.day <= day]
         self.approval = next((counted for counted in self._entries if counted.entry.type == "approved"), None)
@@ -80,7 +81,8 @@ class Ledger:
             return opening, *(line for line in self._awards if line.date > opening.date)
         created = self._start or (self.page.revisions[0].day if self.page.has_history else self.day)
         first = min(created, self.day, *(line.date for line in self._awards[:1]))
-        return _line(first, "creation", self.earning.starting, "Starting BP", self._approver), *self._awards
+        reason = f"Starting {self._currency}"
+        return _line(first, "creation", self.earning.starting, reason, self._approver), *self._awards
 
     @property
     def next_award(self) -> date | None:

@@ -7,7 +7,7 @@ const COLUMNS = [
   { key: "status", heading: "Status", style: "minor" },
   { key: "earned", heading: "Earned", style: "number minor" },
   { key: "spent", heading: "Spent", style: "number minor" },
-  { key: "fortune", heading: "Fortune", style: "number" },
+  { key: "fortune", heading: report.currency.left, style: "number" },
   { key: "next_award", heading: "Next award", style: "minor" },
 ];
 const view = { verdict: "", column: COLUMNS[1], direction: 1, matches: [] };
@@ -28,8 +28,8 @@ function inOrder(first, second) {
   return view.direction * (typeof a === "number" ? a - b : alphabet.compare(a, b));
 }
 
-// A game without BP has no totals, which is not the same as a total that could not be worked out.
-const total = (sheet, key) => (sheet[key] === null && !sheet.uses_bp ? "–" : number(sheet[key]));
+// A game in which nothing is earned has no totals, which differs from a total that is unknown.
+const total = (sheet, key) => (sheet[key] === null && !sheet.has_totals ? "–" : number(sheet[key]));
 
 function rosterRow(sheet) {
   const open = sheet.findings.filter((finding) => !finding.waived);
@@ -84,8 +84,8 @@ function refresh() {
   const charted = view.matches.filter((sheet) => sheet.fortune !== null);
   byId("trend").replaceChildren(
     charted.length
-      ? chart(charted, element("h2", {}, `BP of ${counted(charted.length, "character")}`))
-      : element("p", { class: "quiet" }, "No BP to chart."),
+      ? chart(charted, element("h2", {}, `${report.currency.label} of ${counted(charted.length, "character")}`))
+      : element("p", { class: "quiet" }, "Nothing to chart."),
   );
 }
 

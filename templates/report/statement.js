@@ -12,7 +12,7 @@ function findingCard(finding) {
   );
 }
 
-// Each row is [what, a remark on it, BP].
+// Each row is [what, a remark on it, points].
 function account(heading, rows, total) {
   const row = (what, remark, points) =>
     element(
@@ -34,7 +34,7 @@ function account(heading, rows, total) {
 function arithmetic(sheet) {
   const figure = (value, label) => element("div", {}, element("b", { class: value === null ? "unknown" : "" }, number(value)), ` ${label}`);
   const sign = (text) => element("span", {}, ` ${text} `);
-  const terms = [figure(sheet.earned, "earned"), sign("−"), figure(sheet.spent, "spent"), sign("="), figure(sheet.fortune, "Fortune")];
+  const terms = [figure(sheet.earned, "earned"), sign("−"), figure(sheet.spent, "spent"), sign("="), figure(sheet.fortune, sheet.currency.left.replace(/^Left$/, "left"))];
   return element("div", { class: "arithmetic" }, terms);
 }
 
@@ -53,7 +53,7 @@ function statement(sheet, close) {
     sheet.player && `played by ${sheet.player}`,
     sheet.status,
   );
-  const advice = [sheet.next_award && `The next BP arrives on ${sheet.next_award}.`, ...sheet.advice].filter(Boolean);
+  const advice = [sheet.next_award && `The next ${sheet.currency.unit} arrives on ${sheet.next_award}.`, ...sheet.advice].filter(Boolean);
   return element(
     "article",
     {},
@@ -66,9 +66,9 @@ function statement(sheet, close) {
     ),
     element("p", { class: "quiet" }, about),
     sheet.findings.map(findingCard),
-    sheet.uses_bp && arithmetic(sheet),
+    sheet.has_totals && arithmetic(sheet),
     advice.map((sentence) => element("p", {}, sentence)),
-    sheet.changes.length > 0 && chart([sheet], element("h3", {}, "BP over time")),
+    sheet.changes.length > 0 && chart([sheet], element("h3", {}, `${sheet.currency.label} over time`)),
     element(
       "div",
       { class: "accounts" },

@@ -15,12 +15,12 @@ from wikibot.model.page import Revision
 from wikibot.plots.awards import PlotAwards
 from wikibot.plots.findings import UNREADABLE_PLOT
 from wikibot.progression.purchases import Purchase, purchases
-from wikibot.systems.model import Funds, Step
+from wikibot.systems.model import Currency, Funds, Step
 
 OWN_AWARD = define(
     "own-award",
     "warning",
-    "A staff member gave BP to a character that they play. It counts, and is pointed out for openness.",
+    "A staff member gave points to a character that they play. It counts, and is pointed out for openness.",
 )
 SYSTEM_CHANGED = define(
     "system-changed",
@@ -42,7 +42,8 @@ class Assessment:
         earning = self.system.earning if self.system else None
         self._awards = awards if earning else PlotAwards()
         self.entries = character.entries(revision)
-        self.ledger = Ledger(self.page, earning, self.entries, self._awards.credits, day)
+        self.currency = self.system.currency if self.system else Currency()
+        self.ledger = Ledger(self.page, earning, self.entries, self._awards.credits, day, self.currency.name)
 
     @classmethod
     def when_saved(cls, character: CharacterPage, revision: Revision, awards_at: AwardsAt) -> "Assessment":
@@ -53,14 +54,14 @@ class Assessment:
         entries = self.character.history.at(self.revision.moment)
         return [
             *self.character.reading_findings(self.revision),
-            *entry_findings(entries, self.day),
+            *entry_findings(entries, self.day, self.currency.name),
             *self._awards.findings,
             *self._change_of_system(),
         ]
 
     @cached_property
     def earned(self) -> int | None:
-        """None if a staff record cannot be read, or the game has no BP."""
+        """None if a staff record cannot be read, or nothing is earned in the game."""
         unknown = (UNREADABLE_ENTRY.code, UNREADABLE_PLOT.code, SYSTEM_CHANGED.code)
         if not self.ledger.earning or any(finding.code in unknown for finding in self._record_findings):
             return None
@@ -162,7 +163,7 @@ class Assessment:
                 continue
             then = self.character.revision_at(vouchers[line.revision].moment)
             if line.vouched_by in (self.character.player(self.revision), self.character.player(then)):
-                award = f"{line.points} BP ({line.reason})"
+                award = f"{self.currency.amount(line.points)} ({line.reason})"
                 message = f"{line.vouched_by} plays this character, and vouched for {award}."
                 subject, fix = f"{line.date} {line.source} {line.revision}", "Nothing to do: it counts."
                 yield OWN_AWARD(message, fix, subject=subject, page=line.page, revision=line.revision)

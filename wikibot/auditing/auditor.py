@@ -42,5 +42,7 @@ def statement_of(character: CharacterPage, awards_at: AwardsAt) -> Statement:
         has_full_history=page.has_history and is_complete(page),
         declines_messages=page.content(page.latest).declines_messages,
         last_edit=character.last_edit.id if page.has_history else None,
-        uses_bp=system is None or system.earning is not None,
+        has_totals=system is None or system.earning is not None,
+        system_title=system.title if system else "",
+        currency=now.currency,
     )

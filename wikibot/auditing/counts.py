@@ -1,4 +1,4 @@
-"""Compares a sheet's counts (BP earned, BP spent, Fortune and the next award) with their right values."""
+"""Compares a sheet's counts (points earned, spent and left, and the next award) with their right values."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -28,7 +28,7 @@ COUNT_DIFFERS = define(
 COUNTS_HELD = define(
     "counts-held",
     "review",
-    """BP earned has fallen below what the bot last wrote, and no staff entry explains it. The cause may be a
+    """The total earned is less than the bot last wrote, and no staff entry explains it. The cause may be a
     deleted plot, a hidden revision, a shorter staff list or new house rules. The sheet keeps its old counts
     until staff restore what was lost, or an admin runs the bot with --allow-decrease.""",
 )
@@ -46,7 +46,7 @@ def compare_counts(now: Assessment, spent: int | None, awards_at: AwardsAt) -> t
     if not now.ledger.approval:
         for name in [name for name in due if _is_typed(now.character, sheet, name)]:
             typed, value = quoted(sheet.text(name)), due.pop(name) or "blank"
-            message = f"The sheet gives {name} as {typed}, and the bot makes it {value}."
+            message = f"The sheet gives {sheet.values[name].field} as {typed}, and the bot makes it {value}."
             fix = "Blank the field to let the bot keep it."
             fix += " If yours is an older record, ask staff to enter it."
             findings.append(COUNT_DIFFERS(message, fix, sheet.values[name], subject=name))
@@ -64,7 +64,8 @@ def compare_counts(now: Assessment, spent: int | None, awards_at: AwardsAt) -> t
             held = earned < written and unexplained < 0
     if held:
         message = (
-            f"BP earned now adds up to {earned}, but it was {written}, and no staff entry explains the fall."
+            f"{now.currency.label} earned now adds up to {earned}, but it was {written},"
+            " and no staff entry explains the fall."
         )
         fix = "Nothing to do: the sheet keeps its counts until staff have looked."
         findings.append(COUNTS_HELD(message, fix, sheet.values.get(EARNED), subject=str(written)))
@@ -137,7 +138,7 @@ def _is_typed(character: CharacterPage, sheet: Sheet, name: str) -> bool:
 
 
 def _bot_writes(character: CharacterPage) -> Iterator[tuple[Revision, int]]:
-    """Yield the bot's count edits that were not undone, newest first, with the BP earned that each shows."""
+    """Yield the bot's count edits that were not undone, newest first, with the total earned that each shows."""
     set_earned = cache(lambda: set(_bot_changes(character, (EARNED,), Job.COUNTS)))
     undone = 0
     for revision in _bot_changes(character, COUNT_FIELDS, Job.COUNTS, Job.UNDO):

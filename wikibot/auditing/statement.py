@@ -7,7 +7,7 @@ from wikibot.ledger import LedgerLine, Status
 from wikibot.model.findings import Finding, Verdict, verdict_of
 from wikibot.progression.purchases import Purchase
 from wikibot.sources.links import Links
-from wikibot.systems.model import Cost
+from wikibot.systems.model import Cost, Currency, shared_currency
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ class Counts:
     """The last few changes to the ledger since then. A line that was withdrawn has its sign reversed."""
     earlier_changes: int = 0
     held: bool = False
-    """Whether the counts must not be written, because BP earned fell and no staff entry explains it."""
+    """Whether the counts must not be written, because the total earned fell and no staff entry explains it."""
     payment: Payment | None = None
 
 
@@ -63,8 +63,10 @@ class Statement:
     declines_messages: bool
     last_edit: int | None = None
     """The latest revision that is not the bot's counts. None for a plain file."""
-    uses_bp: bool = True
-    """False in a game that has no BP. In any other, a total that is None is unknown."""
+    has_totals: bool = True
+    """False in a game in which nothing is earned. In any other, a total that is None is unknown."""
+    system_title: str = ""
+    currency: Currency = field(default_factory=Currency)
 
     @property
     def fortune(self) -> int | None:
@@ -92,6 +94,11 @@ class Report:
     links: Links
     known_pages: dict[int, str]
     """Every sheet and plot page found, selected or not, by page id."""
+
+    @property
+    def currency(self) -> Currency:
+        """The words for headings that stand over all of the sheets."""
+        return shared_currency(sheet.currency for sheet in self.sheets if sheet.system and sheet.has_totals)
 
     @property
     def failures(self) -> list[Finding]:

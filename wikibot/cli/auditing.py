@@ -44,8 +44,10 @@ def audit(options: Options, output: str, full: bool, compare: bool) -> None:
         raise WikibotError("--compare needs --rules FILE, and gives text or json.")
     before = audit_as_asked(replace(options, rules=None)) if compare else None
     report = audit_as_asked(options)
-    if before:
-        (emit_json if output == "json" else show_comparison)(comparison_data(before, report))
+    if before and output == "json":
+        emit_json(comparison_data(before, report))
+    elif before:
+        show_comparison(comparison_data(before, report), report.currency)
     elif output == "json":
         for piece in report_json(report):
             emit(piece)

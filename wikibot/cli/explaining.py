@@ -28,7 +28,7 @@ _MANUAL_HEAD = """\
 Generated from the code by `make docs`; `wikibot explain CODE` shows the same text.
 
 An **error** breaks a rule, and the player can fix it. A **review** waits for staff. A **warning** does not
-change the verdict. A check marked † leaves BP spent and Fortune unknown, and the bot writes no counts.
+change the verdict. A check marked † leaves the totals unknown, and the bot writes no counts.
 """
 
 
@@ -97,7 +97,7 @@ def _show(check: Check) -> None:
     say()
     paragraph(check.explanation)
     if check.hides_totals:
-        paragraph("Until it is settled, BP spent and Fortune are unknown, and the bot writes no counts.")
+        paragraph("Until it is settled, the totals are unknown, and the bot writes no counts.")
 
 
 def _show_all(topics: _Topics) -> None:

@@ -1,7 +1,7 @@
 """Loads the game systems: the built-in ones and those that `games` names, each with its house rules."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +10,7 @@ from wikibot.config.layers import Layer, merged, toml_layer, validated
 from wikibot.config.settings import SETTINGS_PAGE
 from wikibot.errors import WikibotError
 from wikibot.parsing.vocabulary import STANDARD_TEMPLATES
-from wikibot.systems.base import System
+from wikibot.systems.base import System, known_codes
 from wikibot.systems.builtin import BUILT_IN
 from wikibot.systems.datafile.definition import GameDefinition
 from wikibot.systems.datafile.game import DataGame
@@ -98,7 +98,9 @@ def _checked(data: dict[str, Any], origin: str, *table: str) -> GameDefinition:
     return definition
 
 
-def _refuse_clashes(game: DataGame, others: Iterable[System[Any]], origin: str) -> None:
+def _refuse_clashes(game: DataGame, others: Collection[System[Any]], origin: str) -> None:
+    if codes := sorted(known_codes(others) & game.rules.checks.keys()):
+        raise WikibotError(f"{origin}: checks.{codes[0]}: Another check has that code. Choose another.")
     taken = [(role, "", template) for role, template in STANDARD_TEMPLATES.items()]
     for names in (*taken, *((other.id, other.title, other.template) for other in others)):
         for key, name in zip(("id", "title", "template"), names, strict=True):

@@ -50,12 +50,14 @@ def sheet_namespaces(settings: Settings, titles: Titles) -> frozenset[int]:
 
 
 def _mapped_fields(settings: Settings, systems: Mapping[str, System[Any]]) -> dict[str, dict[str, str]]:
-    """The wiki's own names for fields, and after them a game's own names for the counts."""
+    """The wiki's own names for fields, and after them a game's own names for its points."""
     fields = {role: mapped.fields for role, mapped in settings.templates.items()}
     for role, system in systems.items():
         if counts := system.layout.count_names:
             own = {theirs: counts.get(fold(ours), ours) for theirs, ours in fields.get(role, {}).items()}
             fields[role] = own | {name: counts[name] for name in counts if name not in own}
+            if (currency := fold(system.currency.name)) not in (*ENTRY_FIELDS, *ENTRY_TYPES):
+                fields[ENTRY] = {currency: "bp"} | fields.get(ENTRY, {})
     return fields
 
 

@@ -37,8 +37,8 @@ class CountsEdit(SheetEdit):
             return None
         if counts.held and not self.allow_decrease:
             raise Skip(
-                f"held for staff: BP earned would fall from {counts.written_earned} to {statement.earned}"
-                " with no staff entry behind it; --allow-decrease lets it through"
+                f"held for staff: {statement.currency.name} earned would fall from {counts.written_earned}"
+                f" to {statement.earned} with no staff entry behind it; --allow-decrease lets it through"
             )
         try:
             text = with_counts(page.text, counts.due, self.game)
@@ -87,7 +87,9 @@ def _records(text: str, game: AuditContext) -> Counter[object]:
 
 
 def _summary(statement: Statement) -> str:
-    standing = f"{statement.earned} BP earned, {statement.spent} spent, Fortune {statement.fortune}"
+    currency = statement.currency
+    left = currency.balance(statement.fortune or 0).replace("−", "-")
+    standing = f"{statement.earned} {currency.name} earned, {statement.spent} spent, {left}"
     reasons = [f"{signed(line.points)} {line.reason[:60]} ({line.date})" for line in statement.counts.changes]
     if not reasons:
         return f"Counts brought up to date: {standing}"

@@ -47,7 +47,7 @@ class NoticeEdit(Edit):
             return None
         note = f"{self.game.titles.talk(sheet.title)}#{self.game.settings.wording.heading}"
         text = render_wikitext("notice.wiki.j2", kind=self.kind, sheet=sheet, note=note, day=self.day)
-        about = "BP awarded to" if self.kind == "award" else "Something to fix on"
+        about = f"{sheet.currency.label} awarded to" if self.kind == "award" else "Something to fix on"
         return Change(added(page.text or "", f"{text} {marker}"), f"Notice {self.key}: {about} {sheet.title}")
 
 

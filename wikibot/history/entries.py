@@ -109,13 +109,13 @@ def repeated_fields(content: Content, role: str, vocabulary: Vocabulary) -> Iter
     return (found for found in given_twice(content.uses, role, vocabulary) if found.field != "confirmed")
 
 
-def _describe(entry: Entry) -> str:
+def _describe(entry: Entry, currency: str) -> str:
     if entry.fault:
         return "an entry that cannot be read"
     what = {
         "approved": "an approval",
-        "grant": f"a grant of {signed(entry.bp or 0)} BP",
-        "opening": f"an opening balance of {entry.bp} BP",
+        "grant": f"a grant of {signed(entry.bp or 0)} {currency}",
+        "opening": f"an opening balance of {entry.bp} {currency}",
         "paused": "a pause",
         "retired": "a retirement",
         "resumed": "a return to play",
@@ -124,17 +124,17 @@ def _describe(entry: Entry) -> str:
     return f"{what} dated {entry.date}" if entry.date else what
 
 
-def entry_findings(records: TrackedEntries, today: date) -> Iterator[Finding]:
+def entry_findings(records: TrackedEntries, today: date, currency: str) -> Iterator[Finding]:
     for tracked in records:
         staffs, shown = tracked.vouched, tracked.shown
-        if finding := _far_ahead(tracked, today):
+        if finding := _far_ahead(tracked, today, currency):
             yield _about(tracked, finding)
         if staffs and staffs.fault and (shown or not _is_removal_accepted(tracked, records)):
             yield _about(tracked, _unreadable(staffs.fault, shown))
         if staffs and tracked.is_tampered and not (staffs.fault and shown):
-            yield _about(tracked, _altered(staffs, shown, tracked.last_edit))
+            yield _about(tracked, _altered(staffs, shown, tracked.last_edit, currency))
         elif shown and not staffs:
-            yield _about(tracked, _claim(shown, tracked.last_edit))
+            yield _about(tracked, _claim(shown, tracked.last_edit, currency))
 
 
 def _is_removal_accepted(removed: TrackedRecord[Entry], records: TrackedEntries) -> bool:
@@ -144,14 +144,15 @@ def _is_removal_accepted(removed: TrackedRecord[Entry], records: TrackedEntries)
     )
 
 
-def _far_ahead(tracked: TrackedRecord[Entry], today: date) -> Finding | None:
+def _far_ahead(tracked: TrackedRecord[Entry], today: date, currency: str) -> Finding | None:
     """Report a year that looks mistyped. A plain file's revision has no date, so today's stands in."""
     entry, voucher, shown = tracked.vouched, tracked.voucher, tracked.shown
     if not entry or not voucher or not entry.date or entry.confirmed:
         return None
     if entry.date <= max(today, (voucher.day if voucher.id else today) + _FAR_AHEAD):
         return None
-    message = f"Staff's entry, {_describe(entry)}, lies more than a year ahead, and does nothing until then."
+    what = _describe(entry, currency)
+    message = f"Staff's entry, {what}, lies more than a year ahead, and does nothing until then."
     fix = "Ask staff to correct the date, or to confirm that it is meant."
     at = Spot("date", shown.line if shown else None)
     return FUTURE_ENTRY(message, fix, at, paste=CONFIRMATION if shown else None)
@@ -175,9 +176,10 @@ def _unreadable(fault: Fault, shown: Entry | None) -> Finding:
     return UNREADABLE_ENTRY(message, fix, fault, paste=None if shown.fault else CONFIRMATION)
 
 
-def _altered(staffs: Entry, shown: Entry | None, edit: AttributedEdit) -> Finding:
-    message = f"Staff's entry, {_describe(staffs)}, was {'changed' if shown else 'removed'} {by_whom(edit)}."
-    message += f" It is now {_describe(shown)}." if shown else ""
+def _altered(staffs: Entry, shown: Entry | None, edit: AttributedEdit, currency: str) -> Finding:
+    what = _describe(staffs, currency)
+    message = f"Staff's entry, {what}, was {'changed' if shown else 'removed'} {by_whom(edit)}."
+    message += f" It is now {_describe(shown, currency)}." if shown else ""
     fix = "Staff's version still counts. Put it back as it was, or wait for staff to look."
     if staffs.fault:
         fix, paste = "Nothing to do: staff will look at it.", entry_text("waiver", code=ENTRY_ALTERED.code)
@@ -188,8 +190,8 @@ def _altered(staffs: Entry, shown: Entry | None, edit: AttributedEdit) -> Findin
     return ENTRY_ALTERED(message, fix, Spot(None, shown.line if shown else None), paste=paste or None)
 
 
-def _claim(entry: Entry, edit: AttributedEdit) -> Finding:
-    what = _describe(entry) + (f" ({entry.fault.message})" if entry.fault else "")
+def _claim(entry: Entry, edit: AttributedEdit, currency: str) -> Finding:
+    what = _describe(entry, currency) + (f" ({entry.fault.message})" if entry.fault else "")
     message = f"The page has {what} that waits for staff. It was saved {by_whom(edit)}."
     fix = "It counts once staff confirm it. If it is there by mistake, remove it."
     return PENDING_CLAIM(message, fix, Spot(None, entry.line), paste=None if entry.fault else CONFIRMATION)

@@ -46,7 +46,7 @@ def show_summary(report: Report) -> None:
     room = height - _OTHER_LINES - notes
     if len(rows) > room:
         room = max(room - 1, _FEWEST_ROWS)
-    _table(rows[:room], width, spare_lines=max(room - len(rows), 0))
+    _table(rows[:room], report.currency.left_heading, width, spare_lines=max(room - len(rows), 0))
     if rest := rows[room:]:
         verdicts = Counter(row.verdict for row in rest)
         others = ", ".join(f"{count:,} {verdict}" for verdict, count in verdicts.items())
@@ -69,8 +69,8 @@ def show_totals(report: Report) -> None:
     paragraph(*parts)
 
 
-def _table(rows: Sequence[_SummaryRow], width: int, spare_lines: int) -> None:
-    numbers = ("Earned", "Spent", "Fortune") if width >= _WIDE or not is_terminal() else ("Fortune",)
+def _table(rows: Sequence[_SummaryRow], left: str, width: int, spare_lines: int) -> None:
+    numbers = ("Earned", "Spent", left) if width >= _WIDE or not is_terminal() else (left,)
     title_width = min(max(len("Sheet"), *(len(row.title) for row in rows)), width // 4)
     why_width = width - title_width - sum(len(heading) + 2 for heading in ("Verdict", *numbers)) - 2
     grid = table("Sheet", "Verdict", *numbers, "Why", right=numbers)
@@ -99,10 +99,8 @@ def _row(sheet: Statement) -> _SummaryRow:
     elif sheet.status == "draft":
         why, urgency = "Ready for approval.", 2
     else:
-        why, urgency = (
-            f"Next BP on {sheet.next_award}." if sheet.next_award else f"{sheet.status.title()}.",
-            0,
-        )
+        due = f"Next {sheet.currency.unit} on {sheet.next_award}."
+        why, urgency = due if sheet.next_award else f"{sheet.status.title()}.", 0
     return _SummaryRow(sheet.verdict, sheet.title, why, urgency, (sheet.earned, sheet.spent, sheet.fortune))
 
 

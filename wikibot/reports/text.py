@@ -7,6 +7,7 @@ from wikibot.auditing.statement import Report, Statement
 from wikibot.model.findings import Finding
 from wikibot.reports.summary import show_summary, show_totals
 from wikibot.sources.links import Links
+from wikibot.systems.model import Currency
 from wikibot.terminal import STYLES, Part, add_row, cell_text, is_terminal, paragraph, say, show, table
 from wikibot.words import counted, number
 
@@ -27,14 +28,14 @@ def show_report(report: Report, *, in_full: bool) -> None:
         paragraph((notice, "dim"))
 
 
-def show_comparison(data: dict[str, Any]) -> None:
+def show_comparison(data: dict[str, Any], currency: Currency) -> None:
     rows = []
     for change in data["changes"]:
         before, after = change["before"], change["after"]
         findings = [f"+{code}" for code in after["codes"] if code not in before["codes"]]
         findings += [f"−{code}" for code in before["codes"] if code not in after["codes"]]
         rows.append((change["title"], *(_change(before[k], after[k]) for k in _COMPARED), " ".join(findings)))
-    _table(("Sheet", "Verdict", "Earned", "Spent", "Fortune", "Findings"), rows)
+    _table(("Sheet", "Verdict", "Earned", "Spent", currency.left_heading, "Findings"), rows)
     changed = f"These rules would change {len(rows):,} of {counted(data['compared'], 'sheet')}"
     paragraph((f"{changed}, as of {data['as_of']}.", "bold"))
     for notice in data["notices"]:
@@ -46,7 +47,7 @@ def _change(old: object, new: object) -> Part:
 
 
 def _statement(sheet: Statement, links: Links) -> None:
-    name = sheet.name if sheet.name != sheet.title else None
+    name, currency = sheet.name if sheet.name != sheet.title else None, sheet.currency
     facts = name, sheet.description, sheet.player and f"played by {sheet.player}", sheet.status
     about = ", ".join(filter(None, facts))
     paragraph((sheet.title, "bold underline"), f" ({about}): ", (sheet.verdict, STYLES[sheet.verdict]))
@@ -54,12 +55,15 @@ def _statement(sheet: Statement, links: Links) -> None:
     for finding in sheet.findings:
         _finding(finding, links, sheet.title)
     _table(
-        ("Earned", "BP", "For", "Vouched by", "Edit"),
+        ("Earned", currency.label, "For", "Vouched by", "Edit"),
         [(e.date, e.points, e.reason, e.vouched_by, _edit(e.revision, links)) for e in sheet.ledger],
     )
-    _table(("Spent on", "BP", "Details"), [(cost.item, cost.points, cost.detail) for cost in sheet.costs])
     _table(
-        ("Bought", "BP", "What", "By", "Affordable", "Edit"),
+        ("Spent on", currency.label, "Details"),
+        [(cost.item, cost.points, cost.detail) for cost in sheet.costs],
+    )
+    _table(
+        ("Bought", currency.label, "What", "By", "Affordable", "Edit"),
         [
             (p.date, p.points, p.item, p.user, _AFFORDABLE[p.affordable], _edit(p.revision, links))
             for p in sheet.purchases
@@ -67,16 +71,13 @@ def _statement(sheet: Statement, links: Links) -> None:
     )
     closing: list[Part] = []
     if sheet.earned is not None and sheet.spent is not None:
-        fortune = number(sheet.earned - sheet.spent)
-        closing.append(
-            (f"{number(sheet.earned)} earned − {number(sheet.spent)} spent = Fortune {fortune}.", "bold")
-        )
+        left = currency.balance(sheet.earned - sheet.spent)
+        closing.append((f"{number(sheet.earned)} earned − {number(sheet.spent)} spent = {left}.", "bold"))
     elif sheet.earned is not None:
-        closing.append(
-            (f"{number(sheet.earned)} earned. BP spent is unknown until the sheet can be read.", "bold")
-        )
+        unknown = f"{currency.label} spent is unknown until the sheet can be read."
+        closing.append((f"{number(sheet.earned)} earned. {unknown}", "bold"))
     if sheet.next_award:
-        closing.append(f"The next BP arrives on {sheet.next_award}.")
+        closing.append(f"The next {currency.unit} arrives on {sheet.next_award}.")
     for sentence in (*closing, *sheet.advice):
         paragraph(sentence)
     if closing or sheet.advice:
@@ -88,7 +89,8 @@ def _table(headings: tuple[str, ...], rows: Sequence[Sequence[object]]) -> None:
     if not rows:
         return
     used = [index for index in range(len(headings)) if any(row[index] not in (None, "") for row in rows)]
-    grid = table(*(headings[index] for index in used), right=("BP",))
+    figures = tuple(headings[index] for index in used if any(isinstance(row[index], int) for row in rows))
+    grid = table(*(headings[index] for index in used), right=figures)
     for row in rows:
         add_row(grid, *(row[index] for index in used))
     show(grid)

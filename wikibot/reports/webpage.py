@@ -10,18 +10,19 @@ from string import Template
 from wikibot import resources
 from wikibot.auditing.statement import Report, Statement
 from wikibot.reports.data import report_data
-from wikibot.systems.builtin import BUILT_IN
+from wikibot.systems.model import Currency
 from wikibot.version import __version__
 
 _SCRIPTS = ("elements.js", "chart.js", "statement.js", "overview.js")
 
 
 def report_html(report: Report) -> str:
-    data = report_data(report)
+    data = report_data(report) | {"currency": _words(report.currency)}
     for sheet, statement in zip(data["sheets"], report.sheets, strict=True):
         sheet["url"] = report.links.page(statement.title)
-        sheet["system"] = BUILT_IN[name].title if (name := statement.system) in BUILT_IN else name
-        sheet["uses_bp"] = statement.uses_bp
+        sheet["system"] = statement.system_title or None
+        sheet["has_totals"] = statement.has_totals
+        sheet["currency"] = _words(statement.currency)
         sheet["changes"] = changes_over_time(statement, report.as_of)
         for purchase in sheet["purchases"]:
             purchase["url"] = report.links.diff(purchase["revision"])
@@ -37,8 +38,12 @@ def report_html(report: Report) -> str:
     )
 
 
+def _words(currency: Currency) -> dict[str, str]:
+    return {"label": currency.label, "unit": currency.unit, "left": currency.left_heading}
+
+
 def changes_over_time(sheet: Statement, as_of: date) -> list[tuple[date, int, int]]:
-    """Each day on which BP was earned or spent, with how much of each. They add up to the sheet's totals."""
+    """Each day on which points were earned or spent, with how many. They add up to the sheet's totals."""
     if not sheet.ledger:
         return []
     earned: dict[date, int] = defaultdict(int)

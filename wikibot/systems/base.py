@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 
-from wikibot.model.findings import Check, Finding
+from wikibot.model.findings import CHECKS, Check, Finding
 from wikibot.parsing.layout import Layout
 from wikibot.systems.model import Build, Career, Cost, Currency, Funds, Trait
 from wikibot.systems.ruleset import Earning, Progression, Ruleset
@@ -122,3 +122,8 @@ class System(ABC, Generic[RulesT]):
     def referee() -> "type[Referee[Any]] | None":
         """What answers `odds` and `challenge`. Import it here, so that an audit does not load it."""
         return None
+
+
+def known_codes(systems: Iterable[System[Any]]) -> set[str]:
+    """The codes of the checks that code declares, and of those in these systems' rules."""
+    return {*CHECKS, *(check.code for system in systems for check in system.checks)}

@@ -22,7 +22,7 @@ def spend_less(excess: int, funds: Funds, currency: Currency) -> str:
         fix += f", starting with what you added last ({listed(funds.returnable)})"
     if len(dates := funds.upcoming[:excess]) == excess:
         if excess == 1:
-            fix += f", or wait: your next {amount.removeprefix('1 ')} arrives on {dates[0]}"
+            fix += f", or wait: your next {currency.unit} arrives on {dates[0]}"
         elif excess <= 3:
             fix += f", or wait: your next {amount} arrive on {listed(map(str, dict.fromkeys(dates)))}"
         else:

@@ -1,6 +1,6 @@
 """The terms in which every system describes a character."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from dataclasses import field as attribute
 from datetime import date
@@ -81,9 +81,29 @@ class Currency(NamedTuple):
         """The name as it starts a sentence or a heading."""
         return self.name[:1].upper() + self.name[1:]
 
+    @property
+    def unit(self) -> str:
+        """The name of one point."""
+        return self.name if self.name.endswith("ss") else self.name.removesuffix("s")
+
+    @property
+    def left_heading(self) -> str:
+        """The heading of the column that follows "Earned" and "Spent"."""
+        return self.own_word_for_left or "Left"
+
     def amount(self, points: int) -> str:
-        is_singular = abs(points) == 1 and not self.name.endswith("ss")
-        return f"{number(points)} {self.name.removesuffix('s') if is_singular else self.name}"
+        return f"{number(points)} {self.unit if abs(points) == 1 else self.name}"
+
+    def balance(self, points: int) -> str:
+        """What is left, such as "Fortune 3" or "3 XP left"."""
+        own = self.own_word_for_left
+        return f"{own} {number(points)}" if own else f"{self.amount(points)} left"
+
+
+def shared_currency(currencies: Iterable[Currency]) -> Currency:
+    """The words for a table or a template that serves several games: their own, if they all agree."""
+    distinct = set(currencies)
+    return distinct.pop() if len(distinct) == 1 else Currency()
 
 
 @dataclass(frozen=True, slots=True)

@@ -41,7 +41,7 @@ def integer(text: str) -> int:
 
 def points(text: str) -> int:
     """A whole number that may carry its unit: 2, +2 or 2 BP."""
-    return integer(re.sub(r"(?i) ?(?:bps?|(?:build )?points?|pts?)\.?$", "", text))
+    return integer(re.sub(r"(?i) ?(?:bps?|xp|(?:build )?points?|pts?)\.?$", "", text))
 
 
 def with_dots(item: Item) -> str:

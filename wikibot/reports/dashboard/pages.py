@@ -9,6 +9,7 @@ from wikibot.auditing.statement import Report
 from wikibot.reports.dashboard.parts import Part, size
 from wikibot.reports.dashboard.sections import Row, Section
 from wikibot.reports.rendering import Wikitext, link, render_wikitext
+from wikibot.systems.model import Currency
 
 _TEMPLATE = "dashboard.wiki.j2"
 _FIRST_ROWS = 10
@@ -42,12 +43,14 @@ def main_page(
         for section, found in rows.items()
     ]
     verdicts = Counter(sheet.verdict for sheet in report.sheets)
-    return render_wikitext(_TEMPLATE, page="main", listings=listings, verdicts=verdicts)
+    return render_wikitext(
+        _TEMPLATE, page="main", listings=listings, verdicts=verdicts, currency=report.currency
+    )
 
 
-def subpage(dashboard: str, section: Section, part: Part) -> str:
+def subpage(dashboard: str, section: Section, part: Part, currency: Currency) -> str:
     listing = Listing(section, len(part.rows), _joined(part.rows))
-    return render_wikitext(_TEMPLATE, page="part", dashboard=dashboard, listing=listing)
+    return render_wikitext(_TEMPLATE, page="part", dashboard=dashboard, listing=listing, currency=currency)
 
 
 def spare_page(dashboard: str) -> str:

@@ -127,7 +127,7 @@ def _draft(sheet: Statement) -> Row:
     facts = [
         sheet.description,
         sheet.player and f"played by {sheet.player}",
-        "" if sheet.fortune is None else f"{number(sheet.spent or 0)} BP spent",
+        "" if sheet.fortune is None else f"{sheet.currency.amount(sheet.spent or 0)} spent",
     ]
     about = _text(", ".join(filter(None, facts)), 200)
     warnings = "".join(f" {_text(finding.message, 300)}" for finding in sheet.open_findings[:3])
