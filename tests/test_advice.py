@@ -69,6 +69,6 @@ def test_the_forms_shown_for_unreadable_values_can_be_read(system, audit_text):
     forms = [re.fullmatch(r"Write it like “\| (.*)”\.", f["fix"])[1] for f in unreadable["findings"]]
     assert [form.partition(" =")[0] for form in forms] == fields
     for form in forms:
-        assert all(not CHECKS[code].hides_totals for code in codes(audit_text(sheet_text(system, form)))), (
-            form
-        )
+        assert not {code for code in CHECKS if CHECKS[code].hides_totals} & {
+            *codes(audit_text(sheet_text(system, form)))
+        }, form

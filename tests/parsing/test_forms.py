@@ -14,6 +14,8 @@ from wikibot.parsing.records import read_entry, read_plot
 from wikibot.sources.files import Files
 from wikibot.systems.ffad.traits import Effect
 
+READING = {code for code, check in CHECKS.items() if check.module.startswith("wikibot.parsing")}
+
 
 def game_for(kind, tmp_path):
     (tmp_path / "wikibot.toml").write_text(kind.get("config", ""), "utf-8")
@@ -40,9 +42,7 @@ def test_sheets(kind, tmp_path):
     game, wrong = game_for(kind, tmp_path), {}
     for example, page, sheet in zip(kind["examples"], pages(kind), audited(kind, tmp_path), strict=True):
         expected = {"findings": kind.get("findings", []), "reads": kind.get("reads")}
-        findings = [
-            f for f in (sheet or {}).get("findings", []) if "wikibot.parsing" in CHECKS[f["code"]].module
-        ]
+        findings = [f for f in (sheet or {}).get("findings", []) if f["code"] in READING]
         seen = {"findings": sorted({finding["code"] for finding in findings}), "reads": None}
         if kind.get("no_sheet") or not sheet:
             expected, seen = kind.get("no_sheet", False), sheet is None

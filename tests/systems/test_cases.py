@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from tests.support.bot import codes
-from tests.support.games import CASES, run, save_characters, sheet_text
+from tests.support.games import CASES, SYSTEMS, run, save_characters, sheet_text
 from wikibot.errors import WikibotError
 from wikibot.model.findings import CHECKS
 
@@ -108,6 +108,7 @@ def test_every_rule_has_a_case(system):
     # How a value is written is the business of fixtures/forms/.
     package = f"wikibot.systems.{system}."
     rules = {c.code for c in CHECKS.values() if c.module.startswith(package) and "parsing" not in c.module}
+    rules |= {check.code for check in SYSTEMS[system].checks}
     tables = (CASES[system]["sheet"], CASES[system]["career"])
     assert rules
     assert rules <= {code for table in tables for case in table.values() for code in case.get("findings", [])}

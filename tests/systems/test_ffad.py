@@ -7,7 +7,7 @@ import pytest
 from tests.support.bot import codes
 from tests.support.games import CASES, sheet_text
 from wikibot.config.games import systems_from
-from wikibot.systems.ffad.play.degrees import degree
+from wikibot.dice.ffad.degrees import degree
 
 TABLES = CASES["ffad"]
 RULES = systems_from([])["ffad"].rules

@@ -144,6 +144,6 @@ def test_only_the_built_in_list_names_a_game():
     words = {word for system in SYSTEMS.values() for word in (system.id, system.title, system.template)}
     for path in (ROOT / "wikibot").rglob("*.py"):
         parts = set(path.relative_to(ROOT).with_suffix("").parts)
-        if not parts & {*SYSTEMS, "builtin"}:
+        if not parts & {*SYSTEMS, "builtin", "referees"}:
             quoted = set(re.findall(r'"([^"\n]+)"', path.read_text("utf-8")))
             assert not quoted & (words - {"dots"}), path

@@ -138,7 +138,7 @@ def _is_typed(character: CharacterPage, sheet: Sheet, name: str) -> bool:
 
 
 def _bot_writes(character: CharacterPage) -> Iterator[tuple[Revision, int]]:
-    """Yield the bot's count edits that were not undone, newest first, with the total earned that each shows."""
+    """Yield the bot's count edits that were not undone, newest first, each with its total earned."""
     set_earned = cache(lambda: set(_bot_changes(character, (EARNED,), Job.COUNTS)))
     undone = 0
     for revision in _bot_changes(character, COUNT_FIELDS, Job.COUNTS, Job.UNDO):

@@ -32,7 +32,7 @@ class Counts:
     """The last few changes to the ledger since then. A line that was withdrawn has its sign reversed."""
     earlier_changes: int = 0
     held: bool = False
-    """Whether the counts must not be written, because the total earned fell and no staff entry explains it."""
+    """Whether the counts must not be written, because the total fell and no staff entry explains it."""
     payment: Payment | None = None
 
 

@@ -8,19 +8,19 @@ from wikibot.auditing.batch import audit
 from wikibot.auditing.context import AuditContext
 from wikibot.auditing.statement import Statement
 from wikibot.config.options import Options
+from wikibot.dice.base import Contestant
 from wikibot.errors import WikibotError
 from wikibot.model.findings import all_read
 from wikibot.sources.base import Selection, Source
 from wikibot.sources.opening import open_source
-from wikibot.systems.play import Character
 from wikibot.systems.ruleset import Ruleset
 from wikibot.words import counted
 
 
 class Scene(NamedTuple):
     rules: Ruleset
-    actor: Character | None
-    opponent: Character | None
+    actor: Contestant | None
+    opponent: Contestant | None
     notes: list[str]
 
 
@@ -34,7 +34,7 @@ def seat(options: Options, system: str, actor: str | None, opponent: str | None)
     main = files[wanted[0]] if is_local else open_source(options)
     finder = _Finder(AuditContext.of(main, options), system)
 
-    def find(name: str | None) -> Character | None:
+    def find(name: str | None) -> Contestant | None:
         if name is None:
             return None
         return (
@@ -54,7 +54,7 @@ class _Finder:
         self.game, self.system = game, game.systems[system]
         self.notes: list[str] = []
 
-    def find(self, source: Source, selection: Selection) -> Character:
+    def find(self, source: Source, selection: Selection) -> Contestant:
         report = audit(source, self.game, selection)
         if len(report.sheets) != 1:
             hint = " Choose one with --sheet TITLE." if report.sheets else ""
@@ -72,7 +72,7 @@ class _Finder:
             self.notes.append(f"The sheet of {statement.name} breaks a rule, and is used as written.")
         if statement.fortune is not None and statement.revision:
             self.notes += [notice for notice in report.notices if notice not in self.notes]
-        return Character(statement.name, sheets[0].build, statement.fortune)
+        return Contestant(statement.name, sheets[0].build, statement.fortune)
 
     def _refuse_unread(self, statement: Statement) -> None:
         for finding in statement.findings:

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from fractions import Fraction
 
+from wikibot.dice.base import Comparison, Odds, Resolution, any_success, is_success
 from wikibot.reports.data import SCHEMA
-from wikibot.systems.play import Comparison, Odds, Resolution, any_success, is_success
 from wikibot.terminal import add_row, say, show, table
 from wikibot.words import number
 

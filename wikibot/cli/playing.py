@@ -11,9 +11,10 @@ from wikibot.cli import outcomes
 from wikibot.cli.contestants import seat
 from wikibot.cli.options import format_option, shared_options
 from wikibot.config.options import Options
+from wikibot.dice.base import Option, Referee, Request, Usage
+from wikibot.dice.referees import REFEREES
 from wikibot.errors import WikibotError
 from wikibot.systems.builtin import BUILT_IN
-from wikibot.systems.play import Option, Referee, Request, Usage
 from wikibot.terminal import emit_json
 from wikibot.words import listed
 
@@ -125,10 +126,9 @@ def _add(
 def _add_systems() -> None:
     for group in (odds, challenge):
         group.help = f"{cleandoc(group.help or '')}\n\n\b\nExamples:"
-    for name, system in BUILT_IN.items():
-        if kind := system.referee():
-            _add(odds, name, kind, kind.odds_usage, _tell_odds)
-            _add(challenge, name, kind, kind.challenge_usage, _roll, *_ROLLING)
+    for name, kind in REFEREES.items():
+        _add(odds, name, kind, kind.odds_usage, _tell_odds)
+        _add(challenge, name, kind, kind.challenge_usage, _roll, *_ROLLING)
 
 
 _add_systems()

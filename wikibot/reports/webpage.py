@@ -17,7 +17,8 @@ _SCRIPTS = ("elements.js", "chart.js", "statement.js", "overview.js")
 
 
 def report_html(report: Report) -> str:
-    data = report_data(report) | {"currency": _words(report.currency)}
+    data = report_data(report)
+    data["currency"] = _words(report.currency)
     for sheet, statement in zip(data["sheets"], report.sheets, strict=True):
         sheet["url"] = report.links.page(statement.title)
         sheet["system"] = statement.system_title or None

@@ -2,16 +2,13 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
+from typing import Any, ClassVar, Generic, TypeVar
 
 from wikibot.model.findings import CHECKS, Check, Finding
 from wikibot.parsing.layout import Layout
 from wikibot.systems.model import Build, Career, Cost, Currency, Funds, Trait
 from wikibot.systems.ruleset import Earning, Progression, Ruleset
 from wikibot.wikitext.markup import Item, Unreadable, parse_list
-
-if TYPE_CHECKING:
-    from wikibot.systems.play import Referee
 
 RulesT = TypeVar("RulesT", bound=Ruleset)
 Translate = Callable[[str], str]
@@ -117,11 +114,6 @@ class System(ABC, Generic[RulesT]):
     def advise(self, build: Build, funds: Funds | None) -> list[str]:
         """Sentences that say what the player can do next."""
         return []
-
-    @staticmethod
-    def referee() -> "type[Referee[Any]] | None":
-        """What answers `odds` and `challenge`. Import it here, so that an audit does not load it."""
-        return None
 
 
 def known_codes(systems: Iterable[System[Any]]) -> set[str]:

@@ -13,6 +13,7 @@ from wikibot.systems.model import Currency
 
 _TEMPLATE = "dashboard.wiki.j2"
 _FIRST_ROWS = 10
+_BP = Currency("BP", "Fortune")
 _LABEL_CHARACTERS = 20
 
 
@@ -48,7 +49,7 @@ def main_page(
     )
 
 
-def subpage(dashboard: str, section: Section, part: Part, currency: Currency) -> str:
+def subpage(dashboard: str, section: Section, part: Part, currency: Currency = _BP) -> str:
     listing = Listing(section, len(part.rows), _joined(part.rows))
     return render_wikitext(_TEMPLATE, page="part", dashboard=dashboard, listing=listing, currency=currency)
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Hashable, Iterator
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from wikibot.model.findings import Finding
 from wikibot.parsing.layout import Layout
@@ -14,9 +13,6 @@ from wikibot.systems.d6.rules import Rules
 from wikibot.systems.model import Build, Career, Funds, Trait, each, level_of
 from wikibot.systems.ruleset import Progression
 from wikibot.wikitext.markup import Item
-
-if TYPE_CHECKING:
-    from wikibot.systems.play import Referee
 
 # Stored spells are used up, and a change to any of the others has a review of its own.
 _MAY_GO = (traits.StoredSpell, traits.Vocation, traits.VocationSkill, traits.Mastery)
@@ -59,9 +55,3 @@ class D6(System[Rules]):
     def describe(self, build: Build) -> str:
         words = [trait.name for kind in (traits.Vocation, traits.Caster) for trait in each(build, kind)]
         return ", ".join([*words, *(f"master of {held.name}" for held in each(build, traits.Mastery))])
-
-    @staticmethod
-    def referee() -> "type[Referee[Rules]]":
-        from wikibot.systems.d6.referee import D6Referee
-
-        return D6Referee

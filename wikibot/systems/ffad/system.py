@@ -3,7 +3,6 @@
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from wikibot.model.findings import Finding
 from wikibot.parsing.layout import Layout
@@ -17,9 +16,6 @@ from wikibot.systems.model import Build, Career, Cost, Funds, Trait, each
 from wikibot.systems.ruleset import Earning, Progression
 from wikibot.wikitext.markup import Item, parse_list
 from wikibot.words import fold
-
-if TYPE_CHECKING:
-    from wikibot.systems.play import Referee
 
 _RACE_TYPE = traits.RaceType("").key
 _BLOODLINE = traits.Bloodline("").key
@@ -102,9 +98,3 @@ class FFaD(System[Rules]):
 
     def advise(self, build: Build, funds: Funds | None) -> list[str]:
         return list(fortune.advice(self.rules, build, funds)) if funds else []
-
-    @staticmethod
-    def referee() -> "type[Referee[Rules]]":
-        from wikibot.systems.ffad.play.referee import FFaDReferee
-
-        return FFaDReferee

@@ -1,6 +1,5 @@
 """The shape of rules/lotfp.toml."""
 
-from functools import cached_property
 from typing import Self
 
 from pydantic import Field, NonNegativeInt, PositiveInt, model_validator
@@ -20,12 +19,6 @@ class Points(Ruleset):
     first_level: NonNegativeInt
     per_level: NonNegativeInt
 
-    def are_for(self, character_class: str) -> bool:
-        return fold(character_class) in map(fold, self.classes)
-
-    def at(self, level: int) -> int:
-        return self.first_level + self.per_level * max(0, level - 1)
-
 
 class Challenges(Ruleset):
     sides: int = Field(ge=2, le=100)
@@ -38,16 +31,10 @@ class Rules(Ruleset):
     starting_values: dict[str, dict[str, NonNegativeInt]]
     challenges: Challenges
 
-    @cached_property
-    def _starts(self) -> dict[tuple[str, str], int]:
-        return {
-            (fold(character_class), fold(skill)): value
-            for character_class, values in self.starting_values.items()
-            for skill, value in values.items()
-        }
-
     def start(self, character_class: str, skill: str) -> int:
-        return self._starts.get((fold(character_class), fold(skill)), self.skills.start)
+        """A skill's starting value, for a class as `starting_values` spells it."""
+        own = self.starting_values.get(character_class, {})
+        return next((value for name, value in own.items() if fold(name) == fold(skill)), self.skills.start)
 
     @model_validator(mode="after")
     def _values_agree(self) -> Self:

@@ -1,83 +1,48 @@
-"""LotFP behind the interface of a system."""
+"""LotFP behind the interface of a system. All but its ways of writing a value comes from its definition."""
 
+import re
 from collections.abc import Iterator
-from functools import cached_property
-from typing import TYPE_CHECKING
+from dataclasses import replace
 
 from wikibot.model.findings import Finding
-from wikibot.parsing.layout import Layout
-from wikibot.systems.base import System, Translate
-from wikibot.systems.lotfp import checks, points, traits
-from wikibot.systems.lotfp.parsing import Parser
+from wikibot.systems.base import Translate
+from wikibot.systems.datafile.game import DefinedSystem
+from wikibot.systems.lotfp.definition import definition_of
 from wikibot.systems.lotfp.rules import Rules
-from wikibot.systems.model import Build, Career, Funds, Trait, level_of
-from wikibot.systems.ruleset import Progression
-from wikibot.wikitext.markup import Item
-from wikibot.words import counted, fold, number
+from wikibot.systems.model import Build, Funds, Trait
+from wikibot.wikitext.markup import Item, Unreadable, is_nothing, refuse_templates
 
-if TYPE_CHECKING:
-    from wikibot.systems.play import Referee
+_ORDINAL = re.compile(r"(?i)(?<=\d)(?:st|nd|rd|th)(?: level)?$")
 
 
-class LotFP(System[Rules]):
+class LotFP(DefinedSystem[Rules]):
+    """The class, level and skills of Lamentations of the Flame Princess."""
+
     id = "lotfp"
     title = "LotFP"
     template = "LotFP sheet"
     rules_model = Rules
     wiki_templates = "lotfp"
 
-    @cached_property
-    def _parser(self) -> Parser:
-        return Parser(self.rules)
+    def __init__(self, rules: Rules) -> None:
+        super().__init__(rules, definition_of(rules))
 
-    @property
-    def layout(self) -> Layout:
-        return self._parser.layout
-
-    @property
-    def progression(self) -> Progression:
-        return self.rules.progression
-
-    def read(self, field: str, item: Item, translate: Translate) -> Iterator[Trait]:
-        return self._parser.read(field, item, translate)
-
-    def complete(self, build: Build) -> Build:
-        whole = {traits.CLASS: traits.NO_CLASS, traits.LEVEL: traits.FIRST_LEVEL, **build}
-        for name in self.rules.skills.names:
-            blank = traits.Skill(name, level=points.start_of(self.rules, whole, name), field=fold(name))
-            whole.setdefault(blank.key, blank)
-        return whole
-
-    def check(self, build: Build, funds: Funds | None) -> Iterator[Finding]:
-        for check in checks.BUILD_CHECKS:
-            yield from check(self.rules, build)
-
-    def check_career(self, career: Career) -> Iterator[Finding]:
-        return checks.changes_for_review(career)
-
-    def may_lower(self, trait: Trait, build: Build) -> bool:
-        """A class with no points has to stand at its starting values, whatever the class was before."""
-        return (
-            isinstance(trait, traits.Skill)
-            and not self.rules.points.are_for(build[traits.CLASS].name)
-            and level_of(build, trait.key) == points.start_of(self.rules, build, trait.name)
-        )
-
-    def describe(self, build: Build) -> str:
-        return f"Level {number(build[traits.LEVEL].level)} {build[traits.CLASS].name}".strip()
+    def read(self, field: str, item: Item, translate: Translate) -> Iterator[Trait | Finding]:
+        """Also read a level as "3rd", and a skill as a chance, "3 in 6". A class is all of its field."""
+        if field == "class":
+            refuse_templates(item)
+            if re.search(r"\d", item.text):
+                raise Unreadable("has a number, which belongs in “level”")
+            classes = self.book.kind(field)
+            name = classes.listed(translate(item.text)) or item.text
+            return iter([] if is_nothing(item.text) else [classes.trait(name)])
+        if field != "level" and re.search(r"[+＋] ?\d", item.text):
+            raise Unreadable("has a plus sign, so it could be the skill's value or the points spent on it")
+        out_of = rf"(?<=\d)(?: ?/ ?|[ -]in[ -]){self.rules.challenges.sides}$"
+        text = re.sub(_ORDINAL if field == "level" else out_of, "", item.text)
+        return super().read(field, replace(item, text=text), translate)
 
     def advise(self, build: Build, funds: Funds | None) -> list[str]:
-        budget = points.budget(self.rules, build)
-        if not budget or budget.left < 0:
-            return []
-        more = f"The next level gives {self.rules.points.per_level} more."
-        return [
-            budget.arithmetic,
-            f"{counted(budget.left, 'point')} can be spent now." if budget.left else more,
-        ]
-
-    @staticmethod
-    def referee() -> "type[Referee[Rules]]":
-        from wikibot.systems.lotfp.referee import LotFPReferee
-
-        return LotFPReferee
+        is_all_spent = any(pool.left == 0 for pool in self.pools(build, None))
+        next_level = [f"The next level gives {self.rules.points.per_level} more."] if is_all_spent else []
+        return [*super().advise(build, funds), *next_level]

@@ -2,13 +2,13 @@
 
 from random import Random
 
+from wikibot.dice.base import Odds, Referee, Request, Resolution
+from wikibot.dice.ffad import comparisons, notation, usage
+from wikibot.dice.ffad.conflict import Conflict
+from wikibot.dice.ffad.notation import Contest, Difficulty
+from wikibot.dice.ffad.sides import Action, Side
 from wikibot.errors import WikibotError
-from wikibot.systems.ffad.play import notation, prospects, usage
-from wikibot.systems.ffad.play.conflict import Conflict
-from wikibot.systems.ffad.play.notation import Contest, Difficulty
-from wikibot.systems.ffad.play.sides import Action, Side
 from wikibot.systems.ffad.rules import Rules
-from wikibot.systems.play import Odds, Referee, Request, Resolution
 from wikibot.words import number
 
 _OPPONENT = "against-"
@@ -23,15 +23,15 @@ class FFaDReferee(Referee[Rules]):
         action, against = self._action(request, actor), self._against(request, opponent)
         self._start_tired(request, actor, opponent)
         target = opponent.value(against) if isinstance(against, Action) else against
-        actions = [action] if action.attribute else prospects.likely_actions(actor, action)
-        tables = [prospects.chances(actor, actions, target)] if actor.character or target is None else []
+        actions = [action] if action.attribute else comparisons.likely_actions(actor, action)
+        tables = [comparisons.chances(actor, actions, target)] if actor.character or target is None else []
         limit = number(self.rules.fortune.minimum)
         notes = [
             f"{s.name} is helpless: Fortune is below {limit}." for s in (actor, opponent) if s.is_helpless
         ]
         if actor.character:
-            tables.append(prospects.one_more_bp(actor, max(actions, key=actor.value), target))
-            notes += prospects.spending_early(actor)
+            tables.append(comparisons.one_more_bp(actor, max(actions, key=actor.value), target))
+            notes += comparisons.spending_early(actor)
         if not action.attribute:
             return Odds(comparisons=tables, notes=notes)
         working = [f"{actor.working(action)}."]
@@ -39,7 +39,7 @@ class FFaDReferee(Referee[Rules]):
             return Odds(working, None, tables, notes)
         whom = opponent.name if opponent.character else f"value {target}"
         working.append(f"Against {target.label if isinstance(target, Difficulty) else whom}.")
-        return Odds(working, prospects.outcomes(self.rules, actor.value(action), target), tables, notes)
+        return Odds(working, comparisons.outcomes(self.rules, actor.value(action), target), tables, notes)
 
     def challenge(self, request: Request, dice: Random) -> Resolution:
         actor, opponent = self._sides(request)

@@ -1,6 +1,6 @@
 """The options of `odds ffad` and `challenge ffad`."""
 
-from wikibot.systems.play import Option, Usage
+from wikibot.dice.base import Option, Usage
 
 ONE_CHECK = (
     Option("attribute", "N|NAME", "The attribute's rank; or, with a sheet, its name."),

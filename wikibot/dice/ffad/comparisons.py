@@ -5,14 +5,14 @@ from copy import copy
 from dataclasses import replace
 from fractions import Fraction
 
+from wikibot.dice.base import Comparison, any_success
+from wikibot.dice.ffad.degrees import against_difficulty, against_opponent
+from wikibot.dice.ffad.notation import Difficulty
+from wikibot.dice.ffad.sides import FORTUNE, Action, Side
 from wikibot.systems.ffad import costs, traits
 from wikibot.systems.ffad.checks import BUILD_CHECKS
-from wikibot.systems.ffad.play.degrees import against_difficulty, against_opponent
-from wikibot.systems.ffad.play.notation import Difficulty
-from wikibot.systems.ffad.play.sides import FORTUNE, Action, Side
 from wikibot.systems.ffad.rules import Rules
 from wikibot.systems.model import Build, Trait, each
-from wikibot.systems.play import Comparison, any_success
 from wikibot.words import signed
 
 Target = Difficulty | int

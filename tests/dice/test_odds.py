@@ -10,9 +10,10 @@ import pytest
 from icepool import d, d6
 
 from wikibot.config.games import systems_from
-from wikibot.systems.play import Request
+from wikibot.dice import referees
+from wikibot.dice.base import Request
 
-REFEREES = {name: system.referee()(system.rules) for name, system in systems_from([]).items()}
+REFEREES = {name: referees.REFEREES[name](system.rules) for name, system in systems_from([]).items()}
 
 
 def request(**options):

@@ -5,13 +5,9 @@ from dataclasses import replace
 from random import Random
 from typing import NamedTuple
 
-from wikibot.errors import WikibotError
-from wikibot.systems.d6 import dice as d6
-from wikibot.systems.d6.attempts import Attempt, attempt_of, every_attempt, opposition
-from wikibot.systems.d6.rules import Rules
-from wikibot.systems.play import (
-    Character,
+from wikibot.dice.base import (
     Comparison,
+    Contestant,
     Odds,
     Option,
     Referee,
@@ -22,6 +18,10 @@ from wikibot.systems.play import (
     any_success,
     arithmetic,
 )
+from wikibot.dice.d6 import rolls as d6
+from wikibot.dice.d6.attempts import Attempt, attempt_of, every_attempt, opposition
+from wikibot.errors import WikibotError
+from wikibot.systems.d6.rules import Rules
 from wikibot.words import listed, number, signed
 
 _OPTIONS = (
@@ -159,7 +159,7 @@ class D6Referee(Referee[Rules]):
         if other and (own.vocation or other.vocation) and self.rules.challenges.opposed == "both-roll":
             yield "A vocation does not help when both sides roll: such a test has no difficulty."
 
-    def _every_attempt(self, character: Character) -> Comparison:
+    def _every_attempt(self, character: Contestant) -> Comparison:
         rules = self.rules.challenges
         rows = {
             label: {

@@ -4,12 +4,12 @@ import re
 from collections import Counter
 from typing import NamedTuple
 
+from wikibot.dice.base import as_number, named
+from wikibot.dice.ffad.sides import FORTUNE, SOME_ATTRIBUTE, SOME_SKILL, Action, Side
 from wikibot.errors import WikibotError
 from wikibot.systems.ffad import traits
-from wikibot.systems.ffad.play.sides import FORTUNE, SOME_ATTRIBUTE, SOME_SKILL, Action, Side
 from wikibot.systems.ffad.rules import Rules
 from wikibot.systems.model import each
-from wikibot.systems.play import as_number, named
 from wikibot.wikitext.numbers import NUMBER
 from wikibot.words import fold, listed, quoted
 

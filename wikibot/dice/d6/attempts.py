@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass, replace
 
+from wikibot.dice.base import Contestant, as_number, named
 from wikibot.errors import WikibotError
 from wikibot.systems.d6 import traits
 from wikibot.systems.d6.rules import Challenges
 from wikibot.systems.model import each
-from wikibot.systems.play import Character, as_number, named
 from wikibot.words import fold, nearest, quoted
 
 
@@ -31,7 +31,7 @@ class Attempt:
         return sum(points for points, _ in self.parts(rules))
 
 
-def attempt_of(character: Character | None, ability: str, skill: str = "") -> Attempt:
+def attempt_of(character: Contestant | None, ability: str, skill: str = "") -> Attempt:
     """A known skill or spell brings its own ability, unless another is named."""
     if character is None:
         if (score := as_number(ability)) is None or skill:
@@ -61,7 +61,7 @@ def attempt_of(character: Character | None, ability: str, skill: str = "") -> At
     )
 
 
-def opposition(character: Character | None, text: str) -> Attempt:
+def opposition(character: Contestant | None, text: str) -> Attempt:
     """Reads a score, an ability, a skill, or a skill with its ability in brackets."""
     skill, bracket, ability = (part.strip() for part in text.removesuffix(")").partition("("))
     if bracket:
@@ -70,7 +70,7 @@ def opposition(character: Character | None, text: str) -> Attempt:
     return attempt_of(character, "", text) if is_skill else attempt_of(character, text)
 
 
-def every_attempt(character: Character) -> dict[str, Attempt]:
+def every_attempt(character: Contestant) -> dict[str, Attempt]:
     attempts = {held.name: Attempt(held.level, held.name) for held in each(character.build, traits.Ability)}
     for held in each(character.build, traits.Governed):
         if traits.has(character.build, traits.Ability, held.ability):

@@ -3,10 +3,10 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
+from wikibot.dice.base import Contestant, arithmetic
 from wikibot.errors import WikibotError
 from wikibot.systems.ffad import traits
 from wikibot.systems.ffad.rules import Rules
-from wikibot.systems.play import Character, arithmetic
 from wikibot.words import number, signed
 
 FORTUNE = "Fortune"
@@ -32,7 +32,7 @@ class Action:
 
 
 class Side:
-    def __init__(self, rules: Rules, character: Character | None, name: str, fortune: int | None) -> None:
+    def __init__(self, rules: Rules, character: Contestant | None, name: str, fortune: int | None) -> None:
         self.rules, self.character = rules, character
         self.name = character.name if character else name
         self.build = character.build if character else {}

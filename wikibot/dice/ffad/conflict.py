@@ -5,11 +5,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from random import Random
 
+from wikibot.dice.base import Resolution, Result, Toll, is_success
+from wikibot.dice.ffad.degrees import DRAW, degree
+from wikibot.dice.ffad.notation import Contest, Difficulty
+from wikibot.dice.ffad.sides import FORTUNE, Action, Side
 from wikibot.errors import WikibotError
-from wikibot.systems.ffad.play.degrees import DRAW, degree
-from wikibot.systems.ffad.play.notation import Contest, Difficulty
-from wikibot.systems.ffad.play.sides import FORTUNE, Action, Side
-from wikibot.systems.play import Resolution, Result, Toll, is_success
 from wikibot.words import fold, listed, number, quoted
 
 

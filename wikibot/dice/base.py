@@ -32,7 +32,7 @@ class Usage(NamedTuple):
     """What follows `wikibot COMMAND SYSTEM`."""
 
 
-class Character(NamedTuple):
+class Contestant(NamedTuple):
     """A sheet on which every value was read."""
 
     name: str
@@ -44,8 +44,8 @@ class Character(NamedTuple):
 class Request:
     given: Mapping[str, Any]
     """The options that were typed, by name: text, True for a flag, or a tuple for a repeated one."""
-    actor: Character | None = None
-    opponent: Character | None = None
+    actor: Contestant | None = None
+    opponent: Contestant | None = None
 
     def __contains__(self, name: str) -> bool:
         return name in self.given

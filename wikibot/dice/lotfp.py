@@ -3,11 +3,7 @@
 from fractions import Fraction
 from random import Random
 
-from wikibot.errors import WikibotError
-from wikibot.systems.lotfp import points, traits
-from wikibot.systems.lotfp.rules import Rules
-from wikibot.systems.model import Build, each
-from wikibot.systems.play import (
+from wikibot.dice.base import (
     Comparison,
     Odds,
     Option,
@@ -19,12 +15,18 @@ from wikibot.systems.play import (
     as_number,
     named,
 )
+from wikibot.errors import WikibotError
+from wikibot.systems.lotfp import LotFP
+from wikibot.systems.lotfp.rules import Rules
+from wikibot.systems.model import Build, level_of
 from wikibot.words import fold, number, quoted
 
 _SKILL = Option("skill", "N|NAME", "The skill's value; or, with a sheet, its name.")
 
 
 class LotFPReferee(Referee[Rules]):
+    """Rolls one die at or under a skill. At the highest value, only two top rolls in a row fail."""
+
     odds_usage = Usage(
         "A skill's chance. With a sheet: every skill's, and what one more point would change.",
         (_SKILL,),
@@ -67,12 +69,13 @@ class LotFPReferee(Referee[Rules]):
         if not request.actor:
             raise WikibotError(f"--skill {quoted(text)} is not a whole number. A skill's name needs --sheet.")
         name = named(text, self.rules.skills.names, "a skill")
-        return name, request.actor.build[traits.Skill.kind, fold(name)].level
+        return name, level_of(request.actor.build, ("skill", fold(name)))
 
     def _every_skill(self, build: Build) -> Comparison:
-        rows, can_raise = {}, points.budget(self.rules, build) is not None
-        for skill in sorted(each(build, traits.Skill), key=lambda skill: skill.name):
-            row = rows[skill.name] = {"Now": self._chance(skill.level)}
+        rows, can_raise = {}, bool(LotFP(self.rules).pools(build, None))
+        for name in sorted(self.rules.skills.names):
+            value = level_of(build, ("skill", fold(name)))
+            row = rows[name] = {"Now": self._chance(value)}
             if can_raise:
-                row["One more point"] = self._chance(min(skill.level + 1, self.rules.skills.maximum))
+                row["One more point"] = self._chance(min(value + 1, self.rules.skills.maximum))
         return Comparison("chances", "Chance of success", rows)

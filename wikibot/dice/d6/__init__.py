@@ -1,0 +1,1 @@
+"""D6's tests of an ability or a skill."""
