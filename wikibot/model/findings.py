@@ -27,6 +27,24 @@ class Spot:
 
 
 @dataclass(frozen=True, slots=True)
+class Choice:
+    """An entry that staff can add to a page by following a link and saving."""
+
+    label: str
+    """What the link says, such as "Accept +9"."""
+    fields: tuple[tuple[str, str], ...]
+    """The entry's fields, as plain text."""
+    page: str | None = None
+    """The page to add it to, when that is not the sheet."""
+
+    @classmethod
+    def of(cls, label: str, kind: str, *, page: str | None = None, **fields: object) -> "Choice":
+        """Make the choice of an entry of this type. A field that is None is left out."""
+        given = ((name, str(value)) for name, value in fields.items() if value is not None)
+        return cls(label, (("type", kind), *given), page)
+
+
+@dataclass(frozen=True, slots=True)
 class Finding:
     code: str
     severity: Severity
@@ -47,6 +65,10 @@ class Finding:
     since: int | None = None
     """The revision to compare with, when that is not the one before."""
     waived: bool = False
+    refused: bool = False
+    """Whether staff have refused the claim or the change, so that it no longer waits for them."""
+    choices: tuple[Choice, ...] = ()
+    """The decisions that staff can make about it."""
 
     @property
     def identity(self) -> tuple[str, str]:

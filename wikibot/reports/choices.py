@@ -1,0 +1,50 @@
+"""Links by which staff add an entry to a page.
+
+A link opens the wiki's form for a new section, with the entry already in it. Whoever presses Save is the
+entry's author, so the link gives a player nothing that typing would not.
+"""
+
+from collections.abc import Iterable
+from urllib.parse import urlencode
+
+from wikibot.auditing.statement import Statement
+from wikibot.model.findings import Choice
+from wikibot.reports.rendering import Wikitext
+from wikibot.wikitext.quoting import escape, quote
+
+PRELOAD = "Template:BP entry/preload"
+"""The page that puts a link's fields into an entry. `init` installs it."""
+
+
+def choice_links(choices: Iterable[Choice], sheet: str) -> Wikitext:
+    """Return a row of links. `sheet` is the title of the page for each choice that names no other."""
+    links = " · ".join(_link(choice, choice.page or sheet) for choice in choices)
+    return Wikitext(links and f'<span class="plainlinks">{links}</span>')
+
+
+def approval(sheet: Statement) -> Choice:
+    """Return the approval of a sheet as it was audited, which covers no later edit."""
+    return Choice.of("Approve this version", "approved", revision=sheet.last_edit)
+
+
+def new_entries(sheet: Statement) -> list[Choice]:
+    """Return the entries that staff may want to start for a character. They fill in the amount and note."""
+    choices = []
+    if sheet.earned is not None:
+        choices += [Choice.of("Grant", "grant", bp=1, note=""), Choice.of("Dock", "grant", bp=-1, note="")]
+    if sheet.status == "active":
+        choices.append(Choice.of("Pause", "paused", note=""))
+    if sheet.status in ("paused", "retired"):
+        choices.append(Choice.of("Return to play", "resumed", note=""))
+    if sheet.status != "retired":
+        choices.append(Choice.of("Retire", "retired", note=""))
+    return choices
+
+
+def _link(choice: Choice, title: str) -> str:
+    fields = "|".join(f"{name}={quote(value)}" for name, value in choice.fields)
+    form = {"action": "edit", "section": "new", "nosummary": 1, "preload": PRELOAD, "preloadparams[]": fields}
+    # The wiki would take a word between double underscores for a switch, even inside an address.
+    query = urlencode(form, safe=":/").replace("_", "%5F")
+    target = escape(title, "<>[]{}|~'")
+    return f"[{{{{fullurl:{target}|{query}}}}} {quote(choice.label)}]"
