@@ -113,9 +113,11 @@ def test_a_held_count_is_listed_and_nothing_on_the_page_is_live(wiki, bot):
     assert MARKUP[:50] in shown["Characters"]
     assert "|confirmed=~~~~" in shown["Claims and tampering"]
     parsed = wiki["Admin"].call("parse", page="Help:Standings")["parse"]
-    assert parsed["templates"] == parsed["categories"] == parsed["externallinks"] == []
+    assert [template["title"] for template in parsed["templates"]] == ["User:SheetBot/Stop"]
+    assert parsed["categories"] == parsed["externallinks"] == []
     assert {link["title"] for link in parsed["links"]} == {title, "Odd", "Fair"}
-    assert "~~~" not in wiki.text("Help:Standings") and "{{" not in wiki.text("Help:Standings")
+    below_the_status = wiki.text("Help:Standings").partition("Stop the bot")[2]
+    assert "Odd" in below_the_status and "~~~" not in below_the_status and "{{" not in below_the_status
     assert wiki.text(DASHBOARD) is None
 
 

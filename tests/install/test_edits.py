@@ -4,7 +4,7 @@ import re
 
 from tests.support.bot import Bot
 from tests.support.rendered import parsed, replace_extension, visible
-from wikibot.install.edits import sealed
+from wikibot.install.edits import FORMAT, sealed
 
 HELP = "Help:Character sheets"
 HOUSE_RULES = """
@@ -50,6 +50,7 @@ def test_an_upgrade_follows_house_rules_and_spares_what_people_did(wiki, tmp_pat
         HELP: "skipped",
         "Template:FFaD sheet": "saved",
         "Template:FFaD sheet/preload": "saved",
+        "Template:FFaD sheet/intro": "saved",
     }
     assert "Sailing Trained +1" in visible(parsed(wiki, "{{FFaD sheet|sailing=1}}")["text"])
     assert (wiki.text("Template:Power"), wiki.text(HELP)[:8]) == ("Our own", "Welcome!")
@@ -75,7 +76,7 @@ def test_init_after_undo_installs_again_but_spares_a_restored_page(wiki, bot):
 
 def test_an_imported_page_is_upgraded_unless_a_newer_version_made_it(wiki, bot):
     wiki["Admin"].save("Template:TP", sealed("An older edition"))
-    wiki["Admin"].save("Template:Power", sealed("A later edition").replace("format=1", "format=2"))
+    wiki["Admin"].save("Template:Power", sealed("A later edition").replace(f"format={FORMAT}", "format=99"))
     older, newer = bot.apply("init", "--page", "Template:TP", "--page", "Template:Power")
     assert (older["status"], newer["status"]) == ("saved", "skipped")
     assert "newer version" in newer["reason"]

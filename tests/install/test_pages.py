@@ -112,7 +112,9 @@ def test_the_help_page_has_every_anchor_and_no_dead_link(furnished):
         assert {check.code in anchors for check in checks} == {topic != GAME_FILES}
     uses = "".join("{{" + name + "}}" for name in ("BP entry", "TP", *(s.template for s in SYSTEMS)))
     assert set(re.findall(r'href="[^"]*#([^"]+)"', page["text"] + parsed(furnished, uses)["text"])) <= anchors
-    assert all(link["exists"] for link in page["links"])
+    staff = parsed(furnished, furnished.text(f"{HELP}/Staff"), f"{HELP}/Staff")
+    dead = [link["title"] for link in page["links"] + staff["links"] if not link["exists"]]
+    assert dead == ["MediaWiki:Wikibot.json"], "only an admin can start the settings page"
     assert page["templates"] == []
 
 
@@ -158,8 +160,8 @@ def test_nothing_scrolls_sideways_on_a_phone(furnished):
         assert page.eval_on_selector_all(".wikibot-sheet", cut_off) == [False] * len(SYSTEMS)
 
 
-def test_house_rules_and_own_names_on_a_wiki_with_other_extensions(wiki, bot):
-    replace_extension(wiki, "TemplateData", "InputBox")
+def test_house_rules_and_own_names_on_a_wiki_without_template_data(wiki, bot):
+    replace_extension(wiki, "TemplateData")
     bot.configure(HOUSE)
     assert {edit["status"] for edit in bot.apply("init")} == {"saved"}
     assert bot.apply("init") == []
@@ -182,6 +184,6 @@ def test_house_rules_and_own_names_on_a_wiki_with_other_extensions(wiki, bot):
     for name in ("FFaD sheet", "TP"):
         assert not re.search("templatedata|paramOrder|suggested", wiki.html(f"Template:{name}"))
     help_page = wiki.html("Rules & such")
-    assert re.search('<input [^>]*value="Template:FFaD sheet/preload"', help_page)
+    assert re.search(r"title=New_character_[\d_-]+&amp;action=edit", help_page), "no drafts in user space"
     for expected in ("start with 12 Build Points", "intervals of 2 months", "~~~~ {{Main Page}}"):
         assert expected in visible(help_page)

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from tests.support.export import export_xml
 from tests.support.proxy import status
 from tests.support.sheets import add_sheets, counts, outcomes, saved_by_bot, sheet
+from wikibot.history.staff import Staff
 from wikibot.mediawiki.client import Client
 from wikibot.mediawiki.credentials import Credentials
 from wikibot.mediawiki.edits import CannotSave, Change, Edit, Outcome
@@ -179,7 +180,7 @@ class Append(Edit):
 def open_gate(bot):
     login = Credentials(bot.env["WIKIBOT_USERNAME"], bot.env["WIKIBOT_PASSWORD"])
     client = Client(bot.env["WIKIBOT_WIKI"], login)
-    gate = Gate(client, throttle=0, max_edits=None)
+    gate = Gate(client, Staff(), throttle=0, max_edits=None)
 
     def save(edit):
         recorded = []

@@ -46,7 +46,12 @@ class AuditContext:
 
     @classmethod
     def of(cls, source: Source, options: Options) -> "AuditContext":
-        settings, systems = options.resolve(source.settings_page())
+        return cls.with_settings_page(source, options, source.settings_page())
+
+    @classmethod
+    def with_settings_page(cls, source: Source, options: Options, text: str | None) -> "AuditContext":
+        """The context that holds if the wiki's settings page has this text."""
+        settings, systems = options.resolve(text)
         settings.wording.require_known_codes()
         bots = [Account(name) for name in settings.bot_accounts]
         staff = [*(Account(a.name, a.id) for a in settings.staff.accounts), *map(Account, options.staff)]
@@ -72,6 +77,10 @@ class AuditContext:
     @property
     def index_title(self) -> str:
         return self.titles.normal(f"{self.settings.dashboard}/Index")
+
+    @property
+    def staff_help_title(self) -> str:
+        return self.titles.normal(f"{self.settings.help_page}/Staff")
 
     @property
     def titles(self) -> Titles:
@@ -106,6 +115,3 @@ class AuditContext:
         if self.staff.saved(revision):
             return revision.job == job
         return revision.user in self.bots and revision.job in (job, None)
-
-
-Game = AuditContext

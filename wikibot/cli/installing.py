@@ -4,18 +4,18 @@ import click
 
 from wikibot.cli.options import apply_option, format_option, shared_options
 from wikibot.cli.session import session
+from wikibot.commands.init import install
 from wikibot.config.options import Options
-from wikibot.install.edits import install
 
 
 @click.command()
 @shared_options(without=("paths", "as_of", "pages", "categories"))
-@click.option("--page", "titles", metavar="TITLE", multiple=True, help="Only this template or help page.")
+@click.option("--page", "titles", metavar="TITLE", multiple=True, help="Only this page.")
 @click.option("--overwrite", is_flag=True, help="Also replace pages that a person wrote or changed.")
 @format_option("text", "json")
 @apply_option
 def init(options: Options, titles: tuple[str, ...], overwrite: bool, output: str, apply: bool) -> None:
-    """Install the templates and the players' help page.
+    """Install the templates, the forms, the help pages and the dashboard.
 
     They follow the rules in force, so run it again after changing house rules or upgrading wikibot. A page
     that a person wrote or changed is left alone, and listed.
@@ -26,4 +26,4 @@ def init(options: Options, titles: tuple[str, ...], overwrite: bool, output: str
       wikibot init --page Template:TP --overwrite --apply
     """
     with session(options, apply, output) as workspace:
-        install(workspace, workspace.source.connection(), titles, overwrite)
+        install(workspace, titles, overwrite)

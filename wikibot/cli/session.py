@@ -7,6 +7,7 @@ from contextlib import ExitStack, contextmanager
 import click
 
 from wikibot.auditing.context import AuditContext
+from wikibot.commands.settings_errors import show_settings_error
 from wikibot.config.options import Options
 from wikibot.edits.workspace import Workspace
 from wikibot.errors import WikibotError
@@ -26,18 +27,30 @@ _LABELS = {"planned": "Would save", "saved": "Saved", "skipped": "Skipped", "fai
 
 
 @contextmanager
-def opened(options: Options, apply: bool, output: str) -> Iterator[Workspace]:
-    """The workspace for a command. With --apply it has a gate, and holds the wiki's lock."""
+def opened(
+    options: Options, apply: bool, output: str, *, keeps_dashboard: bool = False
+) -> Iterator[Workspace]:
+    """The workspace for a command. With --apply it has a gate, and holds the wiki's lock.
+
+    A command that keeps the dashboard also says there when it cannot read the wiki's settings.
+    """
     if apply and options.as_of:
         raise WikibotError("--as-of cannot be used with --apply: the bot saves only today's standing.")
     if apply and options.paths:
         raise WikibotError("With a PATH, edits are only shown. Leave out --apply, or use --wiki.")
     with on_signals(), ExitStack() as stack:
         source = open_source(options)
-        game, gate = AuditContext.of(source, options), None
         if apply:
-            gate = Gate(source.connection(), game.settings.throttle, game.settings.max_edits)
             stack.enter_context(exclusive(source.connection().site.script))
+        try:
+            game = AuditContext.of(source, options)
+        except WikibotError as error:
+            if apply and keeps_dashboard:
+                show_settings_error(source, options, error)
+            raise
+        gate = None
+        if apply:
+            gate = Gate(source.connection(), game.staff, game.settings.throttle, game.settings.max_edits)
         workspace = Workspace(source, game, Selection(options.pages, options.categories), gate)
         if output == "text":
             workspace.announce = show_outcome
@@ -45,9 +58,11 @@ def opened(options: Options, apply: bool, output: str) -> Iterator[Workspace]:
 
 
 @contextmanager
-def session(options: Options, apply: bool, output: str) -> Iterator[Workspace]:
+def session(
+    options: Options, apply: bool, output: str, *, keeps_dashboard: bool = False
+) -> Iterator[Workspace]:
     """A workspace whose outcomes are summarised at the end. Exits with 1 if an edit could not be saved."""
-    with opened(options, apply, output) as workspace:
+    with opened(options, apply, output, keeps_dashboard=keeps_dashboard) as workspace:
         try:
             yield workspace
         except (WikibotError, KeyboardInterrupt):

@@ -9,10 +9,12 @@ from wikibot.auditing.context import AuditContext
 from wikibot.cli.options import apply_option, format_option, shared_options
 from wikibot.cli.session import opened, session, summarise
 from wikibot.commands import jobs
+from wikibot.commands.settings_errors import show_settings_error
 from wikibot.commands.undo import undo as undo_run
 from wikibot.commands.watch import Watch
 from wikibot.config.options import Options
 from wikibot.edits.workspace import Workspace
+from wikibot.errors import WikibotError
 from wikibot.mediawiki.edits import Outcome
 
 _allow_decrease = click.option(
@@ -62,16 +64,18 @@ def comment(options: Options, output: str, apply: bool) -> None:
 @_allow_decrease
 @apply_option
 def run(options: Options, output: str, allow_decrease: bool, apply: bool) -> None:
-    """Update the counts, the notes and the dashboard.
+    """Update the counts, the notes, the dashboard and the rules in the help.
 
-    With --page or --category, the dashboard is left as it is.
+    With --page or --category, the dashboard and the help are left as they are.
 
     \b
     Examples:
       wikibot run export.xml --staff Staffer
       wikibot run --apply
     """
-    with session(options, apply, output) as workspace:
+    with session(
+        options, apply, output, keeps_dashboard=not (options.pages or options.categories)
+    ) as workspace:
         jobs.carry_out(workspace, jobs.run(workspace, allow_decrease))
 
 
@@ -96,7 +100,11 @@ def watch(options: Options, output: str, poll: float, apply: bool) -> None:
     Example:
       wikibot watch --apply --poll 5
     """
-    with suppress(KeyboardInterrupt), opened(options, apply, output) as workspace:
+    keeps_dashboard = not (options.pages or options.categories)
+    with (
+        suppress(KeyboardInterrupt),
+        opened(options, apply, output, keeps_dashboard=keeps_dashboard) as workspace,
+    ):
         passes = _Passes(workspace, options, output)
         Watch(workspace.source.connection(), passes.prepare, passes.report, poll).run()
         raise click.exceptions.Exit(1)
@@ -108,10 +116,19 @@ class _Passes:
     def __init__(self, first: Workspace, options: Options, output: str) -> None:
         self._first, self._options, self._output = first, options, output
         self._reported: set[Outcome] = set()
+        self._shown_error: str | None = None
 
     def prepare(self) -> Workspace:
-        game = AuditContext.of(self._first.source, self._options)
-        return replace(self._first, game=game, announce=self._announce, outcomes=[], notices=[])
+        first = self._first
+        try:
+            game = AuditContext.of(first.source, self._options)
+        except WikibotError as error:
+            is_due = first.gate and not first.selection and str(error) != self._shown_error
+            if is_due and show_settings_error(first.source, self._options, error):
+                self._shown_error = str(error)
+            raise
+        self._shown_error = None
+        return replace(first, game=game, announce=self._announce, outcomes=[], notices=[])
 
     def report(self, workspace: Workspace) -> None:
         if not self._reported.issuperset(workspace.outcomes):

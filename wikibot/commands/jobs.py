@@ -12,7 +12,9 @@ from wikibot.edits.dashboard import dashboard_edits
 from wikibot.edits.index import IndexEdit
 from wikibot.edits.notes import note_edits
 from wikibot.edits.notices import notice_edits
+from wikibot.edits.status import status_text
 from wikibot.edits.workspace import Workspace, not_saved
+from wikibot.install.edits import help_edits
 from wikibot.mediawiki.edits import Edit
 from wikibot.model.summaries import Job
 from wikibot.sources.base import NoSuchSheet
@@ -43,7 +45,12 @@ def run(workspace: Workspace, allow_decrease: bool) -> Batches:
     yield notice_edits(workspace.source, workspace.game, report)
     if not workspace.selection:
         try:
-            yield dashboard_edits(workspace.source, workspace.game, report)
+            yield help_edits(workspace.source, workspace.game)
+        except Exception as error:
+            workspace.record(not_saved(workspace.game.settings.help_page, Job.INIT, error))
+        try:
+            status = status_text(workspace.source, workspace.game, workspace.outcomes)
+            yield dashboard_edits(workspace.source, workspace.game, report, status)
         except Exception as error:
             workspace.record(not_saved(workspace.game.settings.dashboard, Job.DASHBOARD, error))
 

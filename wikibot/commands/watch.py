@@ -100,7 +100,7 @@ class Watch:
         day, workspace = self._today(), self._prepare()
         self._due = now() + _QUIET_SECONDS
         if gate := workspace.gate:
-            gate.begin_run()
+            gate.begin_run(workspace.game.staff)
         try:
             for batch in jobs.run(workspace, allow_decrease=False):
                 with workspace.queued(batch) as queue:

@@ -35,6 +35,14 @@ class Block:
         marker = self._marker(text or "")
         return dict(_ATTRIBUTE.findall(marker[1])) if marker else None
 
+    def own_lines(self, text: str) -> list[str]:
+        """The lines of the block that are still as the bot wrote them."""
+        if not (marker := self._marker(text)):
+            return []
+        hashes, present, _, _ = self._contents(text, marker)
+        matches = LineMatcher(hashes, list(map(_hash, present))).get_opcodes()
+        return [line for tag, _, _, start, end in matches if tag == "equal" for line in present[start:end]]
+
     def put(
         self,
         text: str | None,
@@ -56,16 +64,13 @@ class Block:
         stored = self.attributes(text) or {}
         if stored["format"].isdecimal() and float(stored["format"]) > FORMAT:
             raise CannotSave(f"its {self.name} was written by a newer version of wikibot")
-        hashes = re.findall("." * _HASH_LENGTH, stored.get("lines", ""))
+        hashes, present, end, resume = self._contents(text, old)
         known = set(hashes)
-        end = _ANY_END.search(text, old.end())
-        stop, resume = end.span() if end else (_section_end(text, old.end(), known),) * 2
-        present = text[old.end() : stop].removeprefix("\n").removesuffix("\n").split("\n")
         if self.keeps_replies_inside and end and old[0] == marker and _appear_in_order(lines, present):
             return Change(text, summary)
         # People may have typed inside the markers too.
         remark = _ATTRIBUTE.sub("", old[1]).strip()
-        closing = end[0] if end else _END
+        closing = end or _END
         theirs = _peoples_lines(present, hashes) + (f"\n<!-- {remark} -->" if remark else "")
         old_marker = self._opening(_ATTRIBUTE.findall(old[1]))
         return Change(
@@ -74,6 +79,14 @@ class Block:
             removes="\n".join([old_marker, *(line for line in present if _hash(line) in known)]),
             adds=f"{marker}\n{body}",
         )
+
+    def _contents(self, text: str, marker: re.Match[str]) -> tuple[list[str], list[str], str | None, int]:
+        """The marker's hashes, the block's lines, its closing marker if any, and where the page goes on."""
+        hashes = re.findall("." * _HASH_LENGTH, dict(_ATTRIBUTE.findall(marker[1])).get("lines", ""))
+        end = _ANY_END.search(text, marker.end())
+        stop, resume = end.span() if end else (_section_end(text, marker.end(), set(hashes)),) * 2
+        lines = text[marker.end() : stop].removeprefix("\n").removesuffix("\n").split("\n")
+        return hashes, lines, end[0] if end else None, resume
 
     def _opening(self, attributes: Iterable[tuple[str, object]]) -> str:
         return f"<!-- wikibot {self.name} {' '.join(f'{name}={value}' for name, value in attributes)} -->"

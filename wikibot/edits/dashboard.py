@@ -44,8 +44,11 @@ class DashboardEdit(Edit):
         return False
 
 
-def dashboard_edits(source: Source, game: AuditContext, report: Report) -> list[Edit]:
-    """The subpages come first, so that the main page never links to one that is yet to be made."""
+def dashboard_edits(source: Source, game: AuditContext, report: Report, status: str) -> list[Edit]:
+    """The subpages come first, so that the main page never links to one that is yet to be made.
+
+    `status` is the wikitext that goes at the top of the main page.
+    """
     room = min(_MOST_BYTES, int(source.page_bytes * _SHARE_FOR_ROWS)) if source.page_bytes else _MOST_BYTES
     title = game.titles.normal(game.settings.dashboard)
     pages, saved = _read(source, title)
@@ -69,7 +72,7 @@ def dashboard_edits(source: Source, game: AuditContext, report: Report) -> list[
     highest = max((part.number for found in parts.values() for part in found), default=0)
     waiting = sum(len(found) for section, found in rows.items() if section.for_staff)
     summary = f"{counted(len(report.sheets), 'character')}, {counted(waiting, 'item')} for staff"
-    body = main_page(report, title, rows, parts, room)
+    body = f"{status}\n{main_page(report, title, rows, parts, room)}".lstrip()
     edits.append(DashboardEdit(title, body, summary, {"subpages": str(highest)}))
     return [edit for edit in edits if not edit.is_done(pages.get(edit.title))]
 

@@ -1,1 +1,1 @@
-"""`init`: the pages that the bot installs on a wiki."""
+"""The templates, forms and help pages that the bot installs on a wiki."""

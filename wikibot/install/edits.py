@@ -1,23 +1,24 @@
-"""Installs and upgrades pages, and tells the bot's own text from a person's."""
+"""Installs and upgrades pages, and tells the bot's own text from a person's.
+
+Each installed page ends with a seal: a comment that holds a digest of the text before it. The account that
+saved a page proves nothing, because staff may run `init` under their own login.
+"""
 
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass
 
-from wikibot.edits.workspace import Workspace
-from wikibot.errors import WikibotError
-from wikibot.install.pages import pages_to_install
-from wikibot.mediawiki.client import Client
+from wikibot.auditing.context import AuditContext
+from wikibot.install.pages import InstalledPages, intro_title
+from wikibot.mediawiki.client import Client, text_if_available
 from wikibot.mediawiki.edits import Change, Edit, Skip
 from wikibot.mediawiki.revisions import newest_revisions
 from wikibot.model.page import Text, digest_of
 from wikibot.model.summaries import Job
-from wikibot.words import nearest
+from wikibot.sources.base import Source
 
-FORMAT = 1
+FORMAT = 2
+"""Raise this when the help starts to link to a page that an earlier `init` did not install."""
 _SEAL = re.compile(r"<noinclude><!-- wikibot init format=(\d{1,9}) digest=(\w+)[^>]*--></noinclude>\Z")
-_FIRST_WITH_CHOICES = (1, 37)
-"""Before this version, TemplateData refuses a page that offers a field's choices."""
 
 
 @dataclass(frozen=True)
@@ -27,23 +28,22 @@ class InstallEdit(Edit):
     job = Job.INIT
     client: Client
     text: str
-    overwrite: bool
+    overwrite: bool = False
 
     def change(self, page: Text) -> Change | None:
         if page.text is None:
             return Change(self.text, "Install")
         if page.text == self.text:
             return None
-        if not (objection := self._objection(page.text)):
-            return Change(
-                self.text, "Update to the rules in force" if page.text else "Install", removes=page.text
-            )
+        if not (objection := self.objection(page.text)):
+            summary = "Update to the rules in force" if page.text else "Install"
+            return Change(self.text, summary, removes=page.text)
         if not self.overwrite:
             raise Skip(f"{objection}; --overwrite replaces it")
         return Change(self.text, "Replace with the standard page, as asked", removes=page.text)
 
-    def _objection(self, text: str) -> str | None:
-        """Why the page is not the bot's to replace. The account proves nothing: staff may run `init`."""
+    def objection(self, text: str) -> str | None:
+        """Why a page with this text is not the bot's to replace, or None if it is."""
         seal = _SEAL.search(text)
         history = newest_revisions(self.client, self.title)
         last = next((revision for revision in history if revision.job in (Job.INIT, Job.UNDO)), None)
@@ -51,27 +51,33 @@ class InstallEdit(Edit):
             return "a newer version of wikibot installed it"
         if not seal and not last:
             return "a person wrote it"
-        # History shows a revert to an older version; the seal shows an edit that the wiki merged with ours.
+        # History shows a revert to an older version. The seal shows an edit that the wiki merged with ours.
         is_as_left = last is None or last.digest == digest_of(text)
         is_intact = seal[2] == _digest(text[: seal.start()]) if seal else not text
         return None if is_as_left and is_intact else "a person changed it"
 
 
-def install(workspace: Workspace, client: Client, only: Sequence[str], overwrite: bool) -> None:
-    game = workspace.game
-    pages = pages_to_install(game, offers_choices=client.site.version >= _FIRST_WITH_CHOICES)
-    wanted = [game.titles.normal(title) for title in only]
-    if unknown := [title for title in wanted if title not in pages]:
-        raise WikibotError(
-            f"init does not install {unknown[0]}. The nearest is {nearest(unknown[0], pages)}."
-        )
-    if not client.site.has_parser_functions:
-        workspace.notices.append(
-            "This wiki lacks ParserFunctions, so the templates will show raw code. It comes with MediaWiki:"
-            " add wfLoadExtension( 'ParserFunctions' ); to LocalSettings.php."
-        )
-    chosen = [title for title in pages if title in wanted or not wanted]
-    workspace.carry_out([InstallEdit(title, client, sealed(pages[title]), overwrite) for title in chosen])
+def help_edits(source: Source, game: AuditContext) -> list[Edit]:
+    """The edits that bring the help up to the rules in force.
+
+    They touch only pages that this version's `init` installed and that no person has changed since. They
+    offer only the systems whose forms are installed.
+    """
+    if source.client is None:
+        return []
+    wanted = game.settings.install or game.systems
+    intros = {intro_title(game, game.systems[name]): name for name in wanted if name in game.systems}
+    pages = source.texts([*intros, game.staff_help_title, game.titles.normal(game.settings.help_page)])
+    texts = {title: text_if_available(page) or "" for title, page in pages.items()}
+    ours = {title for title, text in texts.items() if (seal := _SEAL.search(text)) and int(seal[1]) == FORMAT}
+    systems = [game.systems[name] for title, name in intros.items() if pages[title].page_id]
+    if not ours or not systems:
+        return []
+    guides = InstalledPages(game, systems).guides()
+    edits = [InstallEdit(title, source.client, sealed(guides[title])) for title in guides if title in ours]
+    return [
+        edit for edit in edits if edit.text != texts[edit.title] and not edit.objection(texts[edit.title])
+    ]
 
 
 def sealed(text: str) -> str:

@@ -11,25 +11,33 @@ from wikibot.reports.rendering import Wikitext
 from wikibot.words import fold
 
 _PARAMETER_NAME = re.compile(r"[^|={}\[\]<>~\x00-\x1f]+")
+_BOTS_FIELDS = "<!-- The bot fills in the fields below. Leave them as they are. -->"
 
 
 class TemplateField(NamedTuple):
+    """One field of a template, as its documentation and its forms describe it."""
+
     name: str
     about: str
     example: str = ""
     kind: str = "line"
-    """A type of TemplateData."""
+    """The type that TemplateData gives it, which decides the input that VisualEditor shows."""
     choices: Sequence[str] = ()
     position: int | None = None
+    """Its place, if it may also be given without its name."""
     in_blank: bool = True
+    is_bots: bool = False
+    """Whether the bot fills it in."""
 
 
 @dataclass(frozen=True)
 class Parameters:
+    """Writes the code with which a template reads its fields, under every name that the bot accepts."""
+
     mapped: Mapping[str, str]
-    """Our name for each of the wiki's own. The bot reads both, so the template shows both."""
+    """The bot's name for each field name that the wiki's settings add."""
     with_capitals: bool = False
-    """For a template whose fields the bot reads in any case without a warning."""
+    """Whether names in capitals are shown too. That is so where the bot reads them without a warning."""
 
     def spellings(self, name: str) -> list[str]:
         theirs = (theirs for theirs, ours in self.mapped.items() if fold(ours) == fold(name))
@@ -51,10 +59,18 @@ class Parameters:
 
 
 def blank(template: str, fields: Sequence[TemplateField], filled: Mapping[str, str] | None = None) -> str:
-    """A use of the template, a field to a line."""
-    names = [fold(field.name) for field in _usable(fields) if field.in_blank]
-    lines = (f"| {name} = {(filled or {}).get(name, '')}" for name in names)
-    return "\n".join(["{{" + template, *lines, "}}"])
+    """A call of the template with one field on each line. The bot's fields come last, under a comment.
+
+    The wiki merges two edits only if an unchanged line lies between them. The comment is that line, so the
+    bot's write does not conflict with a player who is filling in the field above it.
+    """
+
+    def lines(is_bots: bool) -> list[str]:
+        names = (fold(field.name) for field in _usable(fields) if field.in_blank and field.is_bots == is_bots)
+        return [f"| {name} = {(filled or {}).get(name, '')}" for name in names]
+
+    bots = ["", _BOTS_FIELDS, *lines(True)] if lines(True) else []
+    return "\n".join(["{{" + template, *lines(False), *bots, "}}"])
 
 
 def template_data(

@@ -13,6 +13,7 @@ def unbroken(code: str) -> Wikitext:
 
 
 def preformatted(code: str) -> Wikitext:
+    """A box that shows wikitext as it is typed, for a reader to copy."""
     escaped = escape(printable(code), "&<~")
     return Wikitext(f'<pre style="white-space:pre-wrap">\n{escaped}\n</pre>')
 
@@ -24,7 +25,7 @@ def cases(spellings: Iterable[str]) -> Wikitext:
 
 
 def rank_cases(rank: int, words: Mapping[str, int]) -> Wikitext:
-    """The usual ways to write a rank. With no string functions, any other is shown as it was written."""
+    """The #switch labels for the usual ways to write a rank. A template cannot parse any other way."""
     numbers = [f"{sign}{abs(rank)}" for sign in (("-", "–", "−") if rank < 0 else ("", "+"))]
     named = [word for word, value in words.items() if value == rank]
     both = [form for word in named for n in numbers for form in (f"{n} ({word})", f"{word} ({n})")]

@@ -1,16 +1,19 @@
 """The text of each page that `init` installs, from templates/wiki/ and the rules in force.
 
-A system's folder holds sheet.wiki.j2, fields.j2 and help.wiki.j2. Each file in its parts/ folder becomes a
-subpage of its sheet template.
+A system's folder there holds sheet.wiki.j2, fields.j2, example.wiki.j2 and help.wiki.j2. It may also hold
+summary.wiki.j2, which stands above the new-character form in place of the help. Each file in its parts/
+folder becomes a subpage of its sheet template.
 """
 
 import unicodedata
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
 from wikibot import resources
 from wikibot.auditing.catalogue import GAME_FILES, checks_by_topic
 from wikibot.auditing.context import AuditContext
+from wikibot.config.settings import SETTINGS_PAGE
 from wikibot.errors import WikibotError
 from wikibot.install import markup
 from wikibot.install.fields import Parameters, TemplateField, blank, template_data
@@ -28,66 +31,100 @@ _RECORDS = {ENTRY: "entry", PLOT: "plot", POWER: "power"}
 _SUFFIX = ".wiki.j2"
 
 
-def pages_to_install(game: AuditContext, *, offers_choices: bool) -> dict[str, str]:
-    """By title. A page comes after those that it uses, so that none is ever shown half built."""
-    systems = _chosen_systems(game)
-    render = partial(_render, game, offers_choices)
-    templates = {_LIST: render("list", _LIST)}
-    for role, source in _RECORDS.items():
-        templates[STANDARD_TEMPLATES[role]] = render(source, STANDARD_TEMPLATES[role], role)
-    for system in systems:
-        of_system = partial(render, name=system.template, role=system.id, system=system, rules=system.rules)
-        for path in sorted(
-            (resources.TEMPLATES / "wiki" / system.wiki_templates / "parts").glob(f"*{_SUFFIX}")
-        ):
-            part = path.name.removesuffix(_SUFFIX)
-            templates[f"{system.template}/{part}"] = of_system(f"{system.wiki_templates}/parts/{part}")
-        templates[system.template] = of_system(f"{system.wiki_templates}/sheet")
-        templates[f"{system.template}/preload"] = of_system("preload")
-    pages = {game.titles.join(TEMPLATE, name): text for name, text in templates.items()}
-    help_page = game.titles.normal(game.settings.help_page)
-    if help_page in pages:
-        raise WikibotError(f"The setting help_page names {help_page}, which is one of the bot's templates.")
-    topics = checks_by_topic(systems)
-    if all(system.id in BUILT_IN for system in systems):
-        del topics[GAME_FILES]
-    pages[help_page] = render(
-        "help",
-        help_page,
-        systems=systems,
-        topics=topics,
-        has_input_box="inputbox" in game.vocabulary.dialect.tags,
-        drafts_in_user_space=USER in game.namespaces,
-        title_prefix=game.titles.join(min(game.namespaces), ""),
-    )
-    return pages
+@dataclass(frozen=True)
+class InstalledPages:
+    """Makes the installed pages for some of a wiki's systems. Each method gives their texts by title."""
+
+    game: AuditContext
+    systems: list[System[Any]]
+    offers_choices: bool = True
+    """Whether the wiki's TemplateData can offer a list of values for a field."""
+
+    def all(self) -> dict[str, str]:
+        """A page comes after those that it uses, so that none is ever shown half built."""
+        templates, guides = self.templates(), self.guides()
+        if (help_page := self.game.titles.normal(self.game.settings.help_page)) in templates:
+            raise WikibotError(
+                f"The setting help_page names {help_page}, which is one of the bot's templates."
+            )
+        return templates | guides
+
+    def templates(self) -> dict[str, str]:
+        """The templates, and the blank text with which each form starts."""
+        plot = STANDARD_TEMPLATES[PLOT]
+        texts = {_LIST: self._render("list", _LIST)}
+        for role, source in _RECORDS.items():
+            texts[STANDARD_TEMPLATES[role]] = self._render(source, STANDARD_TEMPLATES[role], role)
+        texts[f"{plot}/preload"] = self._render("plot_preload", plot)
+        texts[f"{plot}/intro"] = self._render("plot_intro", plot)
+        for system in self.systems:
+            folder = system.wiki_templates
+            for part in _names_in(f"{folder}/parts"):
+                texts[f"{system.template}/{part}"] = self._render_for(system, f"{folder}/parts/{part}")
+            texts[system.template] = self._render_for(system, f"{folder}/sheet")
+            texts[f"{system.template}/preload"] = self._render_for(system, "preload")
+        return {self.game.titles.join(TEMPLATE, name): text for name, text in texts.items()}
+
+    def guides(self) -> dict[str, str]:
+        """The pages that tell people the rules: what stands above each form, and the two help pages."""
+        game = self.game
+        topics = checks_by_topic(self.systems)
+        if all(system.id in BUILT_IN for system in self.systems):
+            del topics[GAME_FILES]
+        sections = [f"wiki/staff/{name}{_SUFFIX}" for name in _names_in("staff")]
+        return {
+            **{intro_title(game, system): self._render_for(system, "intro") for system in self.systems},
+            game.staff_help_title: self._render("staff", sections=sections),
+            game.titles.normal(game.settings.help_page): self._render("help", topics=topics),
+        }
+
+    def _render_for(self, system: System[Any], source: str) -> str:
+        return self._render(source, system.template, system.id, system=system, rules=system.rules)
+
+    def _render(self, source: str, template: str = "", role: str = "", **values: object) -> str:
+        game = self.game
+        parameters = Parameters(game.vocabulary.fields.get(role, {}), with_capitals=role in _RECORDS)
+        home = min(game.namespaces)
+        text = render_wikitext(
+            f"wiki/{source}{_SUFFIX}",
+            systems=self.systems,
+            template=template,
+            list_template=_LIST,
+            plot_template=STANDARD_TEMPLATES[PLOT],
+            help_page=game.settings.help_page,
+            staff_help_page=game.staff_help_title,
+            dashboard=game.settings.dashboard,
+            settings_page=SETTINGS_PAGE,
+            # A draft starts in the player's own space if it can, and is later moved to the home namespace.
+            draft_prefix="Special:MyPage/" if USER in game.namespaces else game.titles.join(home, ""),
+            home_namespace=home,
+            numbered=NUMBERED_FIELDS_SHOWN,
+            parameters=parameters,
+            value=parameters.value,
+            Field=TemplateField,
+            blank=blank,
+            template_data=partial(template_data, parameters=parameters, offers_choices=self.offers_choices),
+            fold=fold,
+            markup=markup,
+            **values,
+        )
+        # The wiki stores text in this form. In any other, each run would find a difference to save.
+        return unicodedata.normalize("NFC", text)
 
 
-def _chosen_systems(game: AuditContext) -> list[System[Any]]:
+def intro_title(game: AuditContext, system: System[Any]) -> str:
+    """The page that stands above a system's new-character form."""
+    return game.titles.join(TEMPLATE, f"{system.template}/intro")
+
+
+def chosen_systems(game: AuditContext) -> list[System[Any]]:
+    """The systems that the setting `install` names, or else all of them."""
     names = game.settings.install or list(game.systems)
     if unknown := [name for name in names if name not in game.systems]:
         raise WikibotError(f"The setting install names {unknown[0]}. The systems are {listed(game.systems)}.")
     return [game.systems[name] for name in dict.fromkeys(names)]
 
 
-def _render(
-    game: AuditContext, offers_choices: bool, source: str, name: str, role: str = "", **values: object
-) -> str:
-    parameters = Parameters(game.vocabulary.fields.get(role, {}), with_capitals=role in _RECORDS)
-    text = render_wikitext(
-        f"wiki/{source}{_SUFFIX}",
-        template=name,
-        list_template=_LIST,
-        numbered=NUMBERED_FIELDS_SHOWN,
-        help_page=game.settings.help_page,
-        parameters=parameters,
-        value=parameters.value,
-        Field=TemplateField,
-        blank=blank,
-        template_data=partial(template_data, parameters=parameters, offers_choices=offers_choices),
-        fold=fold,
-        markup=markup,
-        **values,
-    )
-    # The wiki would save it so, and the next run would find a difference.
-    return unicodedata.normalize("NFC", text)
+def _names_in(folder: str) -> list[str]:
+    paths = (resources.TEMPLATES / "wiki" / folder).glob(f"*{_SUFFIX}")
+    return sorted(path.name.removesuffix(_SUFFIX) for path in paths)

@@ -6,12 +6,14 @@ from dataclasses import dataclass
 from http import HTTPStatus
 
 from wikibot.errors import WikibotError
+from wikibot.history.staff import Staff
 from wikibot.mediawiki.client import Client
 from wikibot.mediawiki.edit_guards import require_nothing_expands, require_permitted
 from wikibot.mediawiki.edits import CannotSave, Change, Edit, Halt, Outcome, Stale, needed_change
 from wikibot.mediawiki.refusals import Remedy, remedy_for
 from wikibot.mediawiki.retry import Backoff, TransientError, Unreachable, now
 from wikibot.mediawiki.signals import held_off
+from wikibot.mediawiki.stop_page import StopPage
 from wikibot.mediawiki.throttle import Throttle
 from wikibot.mediawiki.transport import ApiError, Json
 from wikibot.model.page import Text
@@ -45,18 +47,18 @@ class Saving:
 class Gate:
     """Saves edits one at a time, each on the page's latest text, and only if every guard allows it."""
 
-    def __init__(self, client: Client, throttle: float, max_edits: int | None) -> None:
+    def __init__(self, client: Client, staff: Staff, throttle: float, max_edits: int | None) -> None:
         if not client.account:
             raise WikibotError("The bot never edits logged out. Set WIKIBOT_USERNAME and WIKIBOT_PASSWORD.")
-        self._client, self._max_edits = client, max_edits
+        self._client, self._account, self._max_edits = client, client.account, max_edits
         self._throttle = Throttle(throttle, client.site.rate_limits)
-        self._stop_page = f"User:{client.account}/Stop"
         self._token: str | None = None
         self._filtered: dict[str, tuple[str, str, float]] = {}
         self._edits, self._has_crashed = 0, False
-        self.begin_run()
+        self.begin_run(staff)
 
-    def begin_run(self) -> None:
+    def begin_run(self, staff: Staff) -> None:
+        self._stop_page = StopPage(self._client, self._account, staff)
         self.run = f"{self._client.now():%Y%m%d-%H%M%S}-{secrets.token_hex(2)}"
         self.halted: str | None = None
 
@@ -93,7 +95,7 @@ class Gate:
         # The wait comes before the read, to leave the least time for an edit in between.
         if not self.has_reached_max_edits:
             self._throttle.wait()
-        pages = self._client.texts([edit.title, self._stop_page, *edit.depends_on])
+        pages = self._client.texts([edit.title, self._stop_page.title, *edit.depends_on])
         page = pages[edit.title]
         if saving.unanswered and self._was_saved(edit, saving.unanswered[0]):
             self._record_saved(edit, saving, *saving.unanswered)
@@ -105,7 +107,7 @@ class Gate:
             raise CannotSave("the page was deleted or moved meanwhile")
         if page == saving.unchanged or not (change := needed_change(edit, page)):
             return True
-        self._permit(edit, page, change, pages[self._stop_page])
+        self._permit(edit, page, change, pages[self._stop_page.title])
         try:
             return self._write(edit, saving, page, change)
         except TransientError as failure:
@@ -116,8 +118,7 @@ class Gate:
         return False
 
     def _permit(self, edit: Edit, page: Text, change: Change, stop_page: Text) -> None:
-        if (stop_page.text or "").strip():
-            raise Halt(f"{self._stop_page} is not empty")
+        self._stop_page.require_lifted(stop_page)
         require_permitted(page, change, edit.job, self._client.account, self._client.site.dialect)
         if self.has_reached_max_edits:
             raise Halt(f"the limit of --max-edits ({self._max_edits}) was reached")

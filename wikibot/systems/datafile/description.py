@@ -26,6 +26,7 @@ class FieldHelp(NamedTuple):
     kind: str = "line"
     choices: tuple[str, ...] = ()
     in_blank: bool = True
+    is_bots: bool = False
 
 
 class GameDescription:
@@ -54,7 +55,7 @@ class GameDescription:
         counts = [*(f"{self._currency.name} {word}" for word in ("earned", "spent", "left")), "next award"]
         for name in counts if self._game.earning else ():
             if name != "next award" or (self._game.earning and self._game.earning.per_award):
-                yield FieldHelp(name, "Leave it blank: the bot keeps it.")
+                yield FieldHelp(name, "Leave it blank: the bot keeps it.", is_bots=True)
 
     def boxes(self, kind: Kind) -> dict[str, list[str]]:
         """The names that have fields of their own, by group. Those with no group come under ""."""

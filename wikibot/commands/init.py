@@ -1,0 +1,40 @@
+"""`init`: installs the templates, the forms and the help, and starts the dashboard."""
+
+from collections.abc import Sequence
+
+from wikibot.edits.status import FirstDashboardEdit, status_text
+from wikibot.edits.workspace import Workspace
+from wikibot.errors import WikibotError
+from wikibot.install.edits import InstallEdit, sealed
+from wikibot.install.pages import InstalledPages, chosen_systems
+from wikibot.words import nearest
+
+_FIRST_WITH_CHOICES = (1, 37)
+"""Before this version, TemplateData refuses a page that offers a field's choices."""
+
+
+def install(workspace: Workspace, only: Sequence[str], overwrite: bool) -> None:
+    """Install the pages with these titles, or all pages if no title is given."""
+    game, client = workspace.game, workspace.source.connection()
+    pages = InstalledPages(game, chosen_systems(game), client.site.version >= _FIRST_WITH_CHOICES).all()
+    dashboard = game.titles.normal(game.settings.dashboard)
+    known = [*pages, dashboard]
+    wanted = [game.titles.normal(title) for title in only] or known
+    if unknown := [title for title in wanted if title not in known]:
+        raise WikibotError(
+            f"init does not install {unknown[0]}. The nearest is {nearest(unknown[0], known)}."
+        )
+    if not client.site.has_parser_functions:
+        workspace.notices.append(
+            "This wiki lacks ParserFunctions, so the templates will show raw code. It comes with MediaWiki:"
+            " add wfLoadExtension( 'ParserFunctions' ); to LocalSettings.php."
+        )
+    workspace.carry_out(
+        [
+            InstallEdit(title, client, sealed(text), overwrite)
+            for title, text in pages.items()
+            if title in wanted
+        ]
+    )
+    if dashboard in wanted:
+        workspace.carry_out([FirstDashboardEdit(dashboard, status_text(workspace.source, game))])

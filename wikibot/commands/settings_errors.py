@@ -1,0 +1,50 @@
+"""Finds out whether the wiki's settings page is why a run cannot start, so that the dashboard can say so."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from wikibot.auditing.context import AuditContext
+from wikibot.config.options import Options
+from wikibot.config.settings import SETTINGS_PAGE
+from wikibot.edits.status import SettingsErrorEdit
+from wikibot.edits.workspace import Workspace
+from wikibot.errors import WikibotError
+from wikibot.mediawiki.client import LoginFailed, ReadRefused
+from wikibot.mediawiki.gate import Gate
+from wikibot.mediawiki.retry import Unreachable
+from wikibot.mediawiki.revisions import newest_revisions
+from wikibot.sources.base import Selection, Source
+
+_CONNECTION_ERRORS = (Unreachable, LoginFailed, ReadRefused)
+_MOST_REVISIONS = 20
+
+
+def show_settings_error(source: Source, options: Options, error: WikibotError) -> bool:
+    """Put the error on the dashboard if the page caused it. Returns False if it is worth trying again.
+
+    The page caused it if an earlier version of the page gives no error. That version also says where the
+    dashboard is and who is staff. It is used for nothing else. The caller must hold the wiki's lock.
+    """
+    if isinstance(error, _CONNECTION_ERRORS):
+        return False
+    for text in _earlier_settings(source):
+        try:
+            game = AuditContext.with_settings_page(source, options, text)
+        except _CONNECTION_ERRORS:
+            return False
+        except WikibotError:
+            continue
+        gate = Gate(source.connection(), game.staff, game.settings.throttle, game.settings.max_edits)
+        workspace = Workspace(source, game, Selection(), gate)
+        workspace.carry_out([SettingsErrorEdit(game.titles.normal(game.settings.dashboard), str(error))])
+        return all(outcome.status != "failed" for outcome in workspace.outcomes)
+    return True
+
+
+def _earlier_settings(source: Source) -> Iterator[str | None]:
+    """The page's earlier texts, newest first, and then None for the time before it existed."""
+    ids = [r.id for r in islice(newest_revisions(source.connection(), SETTINGS_PAGE), _MOST_REVISIONS)]
+    if ids:
+        texts = source.revision_texts(ids[1:])
+        yield from (texts[id] for id in ids if id in texts)
+        yield None
