@@ -41,12 +41,21 @@ _Title = Annotated[str, AfterValidator(_page_title)]
 
 
 class StaffAccount(Ruleset):
-    """An account that is staff by name, on the days from `since` to `until`."""
+    """An account that is staff or a narrator by name, on the days from `since` to `until`."""
 
     name: str
     id: PositiveInt | None = None
     since: _Day | None = None
     until: _Day | None = None
+
+
+class NarratorSettings(Ruleset):
+    """Who may record plots without being staff, and the most that such a plot may pay each character."""
+
+    groups: list[str] = Field(default=[])
+    accounts: list[Annotated[StaffAccount, _NAME_ALONE]] = Field(default=[])
+    max_bp: NonNegativeInt = 0
+    """A game's usual award for a plot is always allowed."""
 
 
 class StaffSettings(Ruleset):
@@ -55,6 +64,22 @@ class StaffSettings(Ruleset):
     groups: list[str] = Field(default=["sysop"])
     except_groups: list[str] = Field(default=["bot"])
     accounts: list[Annotated[StaffAccount, _NAME_ALONE]] = Field(default=[])
+    narrators: NarratorSettings = Field(default_factory=NarratorSettings)
+
+    @property
+    def all_groups(self) -> list[str]:
+        return [*self.groups, *self.except_groups, *self.narrators.groups]
+
+    @property
+    def all_accounts(self) -> list[StaffAccount]:
+        return [*self.accounts, *self.narrators.accounts]
+
+
+class PlayerLimits(Ruleset):
+    """What is allowed to one player who owns several characters."""
+
+    max_active: PositiveInt | None = None
+    one_per_plot: bool = False
 
 
 class TemplateMap(Ruleset):
@@ -91,6 +116,7 @@ class SharedSettings(Ruleset):
     """What may be set on the wiki as well as in the local file."""
 
     staff: StaffSettings = Field(default_factory=StaffSettings)
+    players: PlayerLimits = Field(default_factory=PlayerLimits)
     bot_accounts: list[str] = Field(default=[])
     namespaces: list[int | str] = Field(default=[0, 2], min_length=1)
     date_order: DateOrder | None = None

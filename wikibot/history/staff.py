@@ -1,8 +1,8 @@
-"""Who counted as staff, and when."""
+"""Who counted as staff or as a narrator, and when."""
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, time
 from typing import NamedTuple
@@ -26,13 +26,24 @@ class Staff:
     by_name: Mapping[str, list[Period]] = field(default_factory=dict)
     by_group: Mapping[str, list[Period]] = field(default_factory=dict)
     excepted: Mapping[str, list[Period]] = field(default_factory=dict)
+    narrators: "Staff | None" = None
+    """The same for narrators, who may record plots and nothing else. None if the settings name none."""
 
     @classmethod
     def of(cls, settings: StaffSettings, more_names: tuple[str, ...], groups: Groups) -> "Staff":
-        by_name = defaultdict(list)
-        for account in (*settings.accounts, *(StaffAccount(name=name) for name in more_names)):
-            by_name[groups.name_of(Account(account.name, account.id))].append(_named_period(account))
-        return cls(dict(by_name), _periods(groups, settings.groups), _periods(groups, settings.except_groups))
+        accounts = (*settings.accounts, *(StaffAccount(name=name) for name in more_names))
+        excepted, named = _periods(groups, settings.except_groups), settings.narrators
+        narrators = cls(_by_name(groups, named.accounts), _periods(groups, named.groups), excepted)
+        return cls(
+            _by_name(groups, accounts),
+            _periods(groups, settings.groups),
+            excepted,
+            None if narrators.is_empty else narrators,
+        )
+
+    def is_narrator(self, user: str | None, when: float) -> bool:
+        """Whether an account was a narrator, and not staff, at a time in seconds since the epoch."""
+        return bool(self.narrators and self.narrators.includes(user, when)) and not self.includes(user, when)
 
     def saved(self, revision: Revision) -> bool:
         return self.includes(revision.user, revision.time)
@@ -49,6 +60,13 @@ class Staff:
     @property
     def is_empty(self) -> bool:
         return not self.by_name and not self.by_group
+
+
+def _by_name(groups: Groups, accounts: Iterable[StaffAccount]) -> dict[str, list[Period]]:
+    periods = defaultdict(list)
+    for account in accounts:
+        periods[groups.name_of(Account(account.name, account.id))].append(_named_period(account))
+    return dict(periods)
 
 
 def _named_period(account: StaffAccount) -> Period:
