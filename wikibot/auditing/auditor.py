@@ -3,6 +3,7 @@
 from wikibot.auditing.assessment import Assessment, AwardsAt
 from wikibot.auditing.character import CharacterPage
 from wikibot.auditing.counts import compare_counts
+from wikibot.auditing.entry_states import entry_states
 from wikibot.auditing.statement import Statement
 from wikibot.auditing.waivers import with_waivers
 from wikibot.history.replay import is_complete
@@ -20,7 +21,7 @@ def statement_of(character: CharacterPage, awards_at: AwardsAt) -> Statement:
     findings.sort(
         key=lambda finding: (SEVERITIES.index(finding.severity), finding.line is None, finding.line)
     )
-    last = character.last_sheet
+    last, last_edit = character.last_sheet, character.last_edit
     return Statement(
         title=page.display_title,
         name=(last and last.text("name")) or page.display_title,
@@ -37,11 +38,13 @@ def statement_of(character: CharacterPage, awards_at: AwardsAt) -> Statement:
         purchases=tuple(now.purchases()),
         advice=tuple(system.advise(build, now.funds)) if system and build is not None else (),
         counts=counts,
+        player_saved=None if character.game.staff.saved(last_edit) else last_edit.time,
+        entries=tuple(entry_states(character)),
         page_id=page.id,
         revision=page.latest.id if page.has_history else None,
         has_full_history=page.has_history and is_complete(page),
         declines_messages=page.content(page.latest).declines_messages,
-        last_edit=character.last_edit.id if page.has_history else None,
+        last_edit=last_edit.id if page.has_history else None,
         has_totals=system is None or system.earning is not None,
         system_title=system.title if system else "",
         currency=now.currency,

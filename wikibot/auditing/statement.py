@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from datetime import date
+from typing import Literal
 
 from wikibot.ledger import LedgerLine, Status
 from wikibot.model.findings import Finding, Verdict, verdict_of
@@ -36,6 +37,23 @@ class Counts:
     payment: Payment | None = None
 
 
+@dataclass(frozen=True, slots=True)
+class EntryState:
+    """Whether one entry that the page shows counts, and who vouched for it."""
+
+    written: tuple[tuple[str, str], ...]
+    """The name and wikitext of each of its fields."""
+    kind: Literal["vouched", "reworded", "claim", "altered", "unreadable"]
+    """A reworded entry counts, but its note or confirmation is no longer the one that was vouched for."""
+    day: date
+    vouched_by: str | None = None
+    revision: int | None = None
+
+    @property
+    def is_vouched(self) -> bool:
+        return self.kind in ("vouched", "reworded")
+
+
 @dataclass(frozen=True)
 class Statement:
     """Everything that an audit found out about one character."""
@@ -67,6 +85,9 @@ class Statement:
     """False in a game in which nothing is earned. In any other, a total that is None is unknown."""
     system_title: str = ""
     currency: Currency = field(default_factory=Currency)
+    entries: tuple[EntryState, ...] = ()
+    player_saved: int | None = None
+    """The time of the last edit by a person, unless that was a member of staff."""
 
     @property
     def fortune(self) -> int | None:

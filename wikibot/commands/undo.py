@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
+from wikibot.edits.statements import UndoStatement
 from wikibot.edits.workspace import Workspace
 from wikibot.errors import WikibotError
 from wikibot.mediawiki.edits import CannotSave, Change, Edit
@@ -62,6 +63,7 @@ def undo(workspace: Workspace, run: str) -> None:
     for edit in recent:
         if edit.summary.startswith(f"Undo run {run} "):
             edits.pop(edit.page_id, None)
+    statements = {id: edits.pop(id)[0] for id in list(edits) if job_of(edits[id][0].summary) == Job.STATEMENT}
     ids = [id for saved in edits.values() for edit in saved for id in (edit.parent, edit.revision) if id]
     texts = {0: "", **dict(client.revision_texts(ids))}
     workspace.carry_out(
@@ -69,6 +71,9 @@ def undo(workspace: Workspace, run: str) -> None:
             UndoEdit(saved[0].title, run, id, [(texts.get(e.parent), texts.get(e.revision)) for e in saved])
             for id, saved in edits.items()
         ]
+    )
+    workspace.carry_out(
+        [UndoStatement(e.title, workspace.game, run, e.revision) for e in statements.values()]
     )
 
 

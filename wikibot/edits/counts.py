@@ -2,19 +2,25 @@
 
 from collections import Counter
 from dataclasses import dataclass, replace
+from datetime import datetime
 from itertools import chain
 
 from wikibot.auditing.context import AuditContext
 from wikibot.auditing.statement import Report, Statement
 from wikibot.edits.base import SheetEdit
+from wikibot.edits.count_layout import make_room
 from wikibot.mediawiki.edits import CannotSave, Change, Edit, Skip, Stale
 from wikibot.model.content import ENTRY, PLOT, TemplateCall
 from wikibot.model.page import Text
 from wikibot.model.summaries import Job
+from wikibot.parsing.layout import COUNT_FIELDS, EARNED
 from wikibot.parsing.sheet import SheetField
 from wikibot.wikitext.editing import FIGURE, set_fields
 from wikibot.wikitext.scanner import PastLimit
 from wikibot.words import signed
+
+_SECONDS_AT_WORK = 1800
+"""For how long after a save a player is taken to be still editing."""
 
 
 @dataclass(frozen=True)
@@ -23,6 +29,8 @@ class CountsEdit(SheetEdit):
 
     job = Job.COUNTS
     allow_decrease: bool
+    now: datetime | None = None
+    """The time, if sheets show their totals from statement pages. Only then may the fields move or wait."""
 
     def revised(self, statement: Statement, was_saved: bool) -> "CountsEdit":
         # If staff took BP away and the wiki merged that in, the figure that is too high is this edit's own.
@@ -41,32 +49,57 @@ class CountsEdit(SheetEdit):
                 f" to {statement.earned} with no staff entry behind it; --allow-decrease lets it through"
             )
         try:
-            text = with_counts(page.text, counts.due, self.game)
+            text = with_counts(self._set_apart(page.text), counts.due, self.game)
         except PastLimit as limit:
             raise CannotSave(f"with its counts, the page would be past a limit: {limit}") from None
         fields = _fields(page.text, self.game)[1]
         figures = [FIGURE.findall(fields[name].raw) for name in counts.due if name in fields]
         return Change(text, _summary(statement), removes=" ".join(chain(*figures)))
 
+    def _set_apart(self, text: str) -> str:
+        """The page with room for its counts, so that writing them causes no edit conflict for its player."""
+        if not self.now:
+            return text
+        counts, (call, fields) = self.statement.counts, _fields(text, self.game)
+        names = {name: _written_name(name, call, fields, self.game) for name in COUNT_FIELDS}
+        room = make_room(
+            text,
+            call.start,
+            names.values(),
+            {names[n] for n in counts.due},
+            self.game.vocabulary.dialect.tags,
+        )
+        is_at_work = self.now.timestamp() - (self.statement.player_saved or 0) < _SECONDS_AT_WORK
+        shows_bots = EARNED in fields and fields[EARNED].raw.strip() == str(counts.written_earned)
+        if (
+            room.may_conflict
+            and is_at_work
+            and shows_bots
+            and call.template not in self.game.vocabulary.own_templates
+        ):
+            raise Skip("its player may still be editing the next line, so the fields wait for a later run")
+        return room.text
 
-def count_edits(game: AuditContext, report: Report, allow_decrease: bool) -> list[Edit]:
-    return [CountsEdit(s.title, game, s, allow_decrease) for s in report.sheets if s.counts.due]
+
+def count_edits(
+    game: AuditContext, report: Report, allow_decrease: bool, now: datetime | None = None
+) -> list[Edit]:
+    return [CountsEdit(s.title, game, s, allow_decrease, now) for s in report.sheets if s.counts.due]
 
 
 def with_counts(text: str, due: dict[str, str], game: AuditContext) -> str:
     """The page with these values in the count fields of its sheet."""
     use, values = _fields(text, game)
-    written = {
-        values[name].written
-        if name in values
-        else game.vocabulary.theirs(use.role, name, use.template): value
-        for name, value in due.items()
-    }
+    written = {_written_name(name, use, values, game): value for name, value in due.items()}
     result = set_fields(text, use.start, written, game.vocabulary.dialect.tags)
     # An entry that came to light in the bot's edit would pass for the work of the bot's account.
     if _records(result, game) != _records(text, game):
         raise CannotSave("moving the text out of a count field would change the page's entries or plots")
     return result
+
+
+def _written_name(name: str, call: TemplateCall, fields: dict[str, SheetField], game: AuditContext) -> str:
+    return fields[name].written if name in fields else game.vocabulary.theirs(call.role, name, call.template)
 
 
 def _fields(text: str, game: AuditContext) -> tuple[TemplateCall, dict[str, SheetField]]:

@@ -166,14 +166,14 @@ class Client:
         renamed: dict[str, str] = {}
         found: dict[str, Text] = {}
         for batch in self.batches(wanted):
-            for part in self.query(titles=batch, prop="revisions", rvprop="ids|content", rvslots="main"):
+            for part in self.query(titles=batch, prop="revisions", rvprop="ids|user|content", rvslots="main"):
                 renamed |= {pair["from"]: pair["to"] for pair in part.get("normalized", ())}
                 for page in part.get("pages", ()):
                     title, page_id = page.get("title"), page.get("pageid")
                     for revision in page.get("revisions", ()):
                         text = _text_of(revision)
                         kind = _UnavailableText if text is None else Text
-                        found[title] = kind(title, text, page_id, revision["revid"])
+                        found[title] = kind(title, text, page_id, revision["revid"], revision.get("user", ""))
                     if page_id:
                         # The revision may yet come in a later part of the answer.
                         found.setdefault(title, _UnavailableText(title, None, page_id))

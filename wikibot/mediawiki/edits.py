@@ -51,6 +51,11 @@ class Edit(ABC):
         """The revisions, by title, from which the edit was planned. It is stale once one is superseded."""
         return {}
 
+    @property
+    def shown_on(self) -> int | None:
+        """The id of a page that shows part of this one, and that is to be refreshed after the edit."""
+        return None
+
     @abstractmethod
     def change(self, page: Text) -> Change | None:
         """None when the page is already right. May raise Skip, CannotSave or Stale."""

@@ -61,6 +61,8 @@ class Text(NamedTuple):
     """None when there is no such page."""
     page_id: int | None = None
     revision: int | None = None
+    author: str | None = None
+    """Who saved that revision. It is blank if that is hidden, and None if the source does not say."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,6 +11,7 @@ class Job(StrEnum):
     COUNTS = "counts"
     NOTE = "note"
     NOTICE = "notice"
+    STATEMENT = "statement"
     DASHBOARD = "dashboard"
     INDEX = "index"
     INIT = "init"

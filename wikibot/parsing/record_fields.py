@@ -18,7 +18,7 @@ ENTRY_FIELDS = ("type", "date", "bp", "note", "code", "confirmed")
 PLOT_FIELDS = ("name", "date", "characters", "confirmed")
 
 _KNOWN = {ENTRY: ENTRY_FIELDS, PLOT: PLOT_FIELDS}
-_ENTRY_POSITIONS = {"1": "type", "2": "date", "3": "bp", "4": "note"}
+ENTRY_POSITIONS = {"1": "type", "2": "date", "3": "bp", "4": "note"}
 _OTHER_WORDS = {
     **dict.fromkeys(("day", "on", "when", "since", "from"), "date"),
     **dict.fromkeys(("cast", "players", "participants", "pcs", "chars"), "characters"),
@@ -59,7 +59,7 @@ class RecordFields:
         if role == PLOT and name != "characters" and (numbered := _NUMBERED.fullmatch(name[:100])):
             is_cast = self.vocabulary.ours(role, numbered[1]) in ("character", "characters")
             return f"characters {numbered[2]}" if is_cast else name
-        return _ENTRY_POSITIONS.get(name, name) if role == ENTRY else name
+        return ENTRY_POSITIONS.get(name, name) if role == ENTRY else name
 
     def _add(self, name: str, field: Field) -> None:
         field = field if without_comments(field.raw).strip() else field._replace(raw="")

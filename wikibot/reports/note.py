@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from wikibot.auditing.statement import Statement
 from wikibot.config.settings import Settings
+from wikibot.ledger import LedgerLine
 from wikibot.model.findings import SEVERITIES, Finding
 from wikibot.parsing.layout import COUNT_FIELDS
 from wikibot.reports.rendering import render_wikitext
@@ -18,20 +19,27 @@ class _Row(NamedTuple):
     what: str
     detail: str
     points: int
+    line: LedgerLine | None = None
 
 
 def note_body(statement: Statement, settings: Settings) -> str:
+    return render_statement("note.wiki.j2", statement, settings)
+
+
+def render_statement(template: str, statement: Statement, settings: Settings, **values: object) -> str:
+    """Fill a template with a statement's findings and sums, cut to a length that fits on a page."""
     findings = sorted(statement.open_findings, key=lambda finding: SEVERITIES.index(finding.severity))
     return render_wikitext(
-        "note.wiki.j2",
+        template,
         sheet=statement,
         findings=findings[:_MOST_FINDINGS],
         message=lambda finding: _place(finding) + finding.message,
         more=len(findings[_MOST_FINDINGS:]),
-        earned=_fitted([_Row(line.reason, str(line.date), line.points) for line in statement.ledger]),
+        earned=_fitted([_Row(line.reason, str(line.date), line.points, line) for line in statement.ledger]),
         spent=_fitted([_Row(cost.item, cost.detail, cost.points) for cost in statement.costs]),
         wording=settings.wording,
         help_page=settings.help_page,
+        **values,
     )
 
 
@@ -47,7 +55,7 @@ def _place(finding: Finding) -> str:
 def _fitted(rows: list[_Row]) -> list[_Row]:
     """Shorten a table so that the note fits on a page. One last row sums those left out."""
     shown = [
-        _Row(shortened(row.what, _LONGEST_CELL), shortened(row.detail, _LONGEST_CELL), row.points)
+        row._replace(what=shortened(row.what, _LONGEST_CELL), detail=shortened(row.detail, _LONGEST_CELL))
         for row in rows[:_MOST_ROWS]
     ]
     if rest := rows[_MOST_ROWS:]:

@@ -21,6 +21,11 @@ def link(title: str, label: str | None = None) -> Wikitext:
     return Wikitext(f"[[:{target}]]" if text == target else f"[[:{target}|{text}]]")
 
 
+def title_code(title: str) -> Wikitext:
+    """A title or a user's name as an argument of a parser function, where <nowiki> would spoil it."""
+    return Wikitext(escape(title, "<>[]{}|~="))
+
+
 def diff_link(revision: int, label: str, since: int | None = None) -> Wikitext:
     revisions = f"{since}/{revision}" if since and since != revision else revision
     return Wikitext(f"[[Special:Diff/{revisions}|{quote(label)}]]")
@@ -65,5 +70,6 @@ def _environment() -> "Environment":
     environment.context_class = MacrosGiveWikitext
     environment.globals |= {"link": link, "diff_link": diff_link}
     environment.filters |= {"wikitext": Wikitext, "counted": words.counted, "listed": words.listed}
+    environment.filters |= {"shortened": words.shortened, "title_code": title_code}
     environment.filters["signed"] = lambda value: Wikitext(words.signed(value))
     return environment

@@ -1,0 +1,128 @@
+"""Keeps a statement page for each sheet.
+
+The templates believe whatever such a page says once the bot has saved it last. So the bot never saves
+another person's markup there: what people add is kept below the statement, as plain text.
+"""
+
+import re
+from dataclasses import dataclass
+
+from wikibot.auditing.context import AuditContext
+from wikibot.auditing.statement import Report, Statement
+from wikibot.edits.base import SheetEdit
+from wikibot.edits.block import Block
+from wikibot.mediawiki.client import text_if_available
+from wikibot.mediawiki.edits import Change, Edit
+from wikibot.model.page import Text
+from wikibot.model.summaries import Job
+from wikibot.reports.rendering import title_code
+from wikibot.reports.statement_page import (
+    LOOKUP_TEMPLATE,
+    statement_body,
+    statement_folder,
+    statement_title,
+    statement_title_code,
+)
+from wikibot.sources.base import Source
+from wikibot.wikitext.quoting import escape
+from wikibot.wikitext.titles import TEMPLATE
+
+STATEMENT = Block("statement")
+_MARKUP = "<{["
+_NO_STATEMENT = "There is no statement here now. If the sheet still exists, the bot will check it again."
+
+
+@dataclass(frozen=True)
+class StatementEdit(SheetEdit):
+    """Makes a sheet's statement page show its statement."""
+
+    job = Job.STATEMENT
+
+    @property
+    def shown_on(self) -> int:
+        return self.statement.page_id
+
+    def revised(self, statement: Statement, was_saved: bool) -> "StatementEdit":
+        return StatementEdit(self.title, self.game, statement)
+
+    def change(self, page: Text) -> Change | None:
+        body = statement_body(self.statement, self.game)
+        return _put(page, body, f"Statement of {self.statement.title}", self.game)
+
+
+@dataclass(frozen=True)
+class WithdrawStatement(Edit):
+    """Empties the statement page of a sheet that was deleted or closed, or that could not be audited."""
+
+    job = Job.STATEMENT
+    game: AuditContext
+
+    @property
+    def shown_on(self) -> int | None:
+        page_id = self.title.rpartition("/")[2]
+        return int(page_id) if page_id.isdecimal() else None
+
+    def change(self, page: Text) -> Change | None:
+        if STATEMENT.attributes(page.text) is None:
+            return None
+        return _put(page, _NO_STATEMENT, "The sheet is gone, or could not be checked", self.game)
+
+
+@dataclass(frozen=True)
+class UndoStatement(WithdrawStatement):
+    """Empties a statement page that a run saved last. An earlier text may be a vandal's, so none returns."""
+
+    job = Job.UNDO
+    run: str
+    revision: int
+
+    def change(self, page: Text) -> Change | None:
+        return (
+            _put(page, _NO_STATEMENT, f"Undo run {self.run}", self.game)
+            if page.revision == self.revision
+            else None
+        )
+
+
+def lookup_code(source: Source, game: AuditContext) -> str | None:
+    """The text of the template that reads statement pages, if the wiki has it."""
+    title = game.titles.join(TEMPLATE, LOOKUP_TEMPLATE)
+    return text_if_available(source.texts([title])[title]) or None
+
+
+def lookup_warning(code: str, game: AuditContext, account: str | None) -> str | None:
+    """Why the template would not show the statements that this account saves, if it would not."""
+    opening = f"Sheets cannot show their state, because Template:{LOOKUP_TEMPLATE}"
+    if statement_title_code(game) not in code:
+        return f"{opening} does not read the pages under {statement_folder(game)}. Run init --apply."
+    if account and not re.search(rf"\|{re.escape(title_code(account))}[|=]", code):
+        return f"{opening} does not know {account} as the bot. Add it to bot_accounts, and run init --apply."
+    return None
+
+
+def statement_edits(source: Source, game: AuditContext, report: Report, is_complete: bool) -> list[Edit]:
+    """`is_complete` says that the report covers every sheet, so that any other statement is left over."""
+    edits: dict[str, Edit] = {}
+    for sheet in report.sheets:
+        title = statement_title(game, sheet.page_id)
+        edits[title] = StatementEdit(title, game, sheet)
+    for title in source.subpages(statement_folder(game)) if is_complete else ():
+        edits.setdefault(title, WithdrawStatement(title, game))
+    return list(edits.values())
+
+
+def _put(page: Text, body: str, summary: str, game: AuditContext) -> Change:
+    old = STATEMENT.attributes(page.text) or {}
+    # After a rollback or a protection the text is right, but the wiki saves only a text that differs.
+    is_bots = page.author is None or page.author in game.bots
+    replaces = old.get("replaces", "") if is_bots else str(page.revision)
+    attributes = {"replaces": replaces} if replaces.isdecimal() else {}
+    block = STATEMENT.put(None, body, summary, attributes=attributes)
+    if page.text in (None, block.text):
+        return block
+    change = STATEMENT.put(page.text, body, summary, attributes=attributes)
+    closing = block.text.rpartition("\n")[2]
+    theirs = change.text.replace(change.adds, "", 1).replace(closing, "", 1).strip()
+    escaped = "".join(character for character in theirs if character in _MARKUP)
+    text = f"{block.text}\n\n{escape(theirs, _MARKUP)}"
+    return change._replace(text=text, removes=f"{change.removes}\n{escaped}")

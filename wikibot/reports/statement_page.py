@@ -1,0 +1,59 @@
+"""A sheet's statement page. People read it, and the sheet and entry templates look up their state in it."""
+
+from wikibot.auditing.context import AuditContext
+from wikibot.auditing.statement import Statement
+from wikibot.reports.choices import approval, choice_links, new_entries
+from wikibot.reports.entry_labels import entry_labels
+from wikibot.reports.note import render_statement
+from wikibot.reports.rendering import Wikitext, title_code
+
+_MOST_PURCHASES = 100
+LOOKUP_TEMPLATE = "Wikibot statement"
+CHECK_TEMPLATE = "Wikibot check"
+CATEGORIES = {
+    "draft": ("Draft sheets", "Staff have not approved these sheets yet."),
+    "active": ("Approved sheets", "Staff have approved these characters, and they are in play."),
+    "paused": ("Paused sheets", "These characters are on a break, and their clocks stand still."),
+    "retired": ("Retired sheets", "These characters have left the game."),
+    "error": ("Sheets with things to fix", "Each of these sheets links to a note that says what to fix."),
+    "review": ("Sheets waiting for staff", "Something on each of these sheets needs a decision by staff."),
+}
+"""The name and description of the category for each status, and for each severity that calls for action."""
+
+
+def statement_folder(game: AuditContext) -> str:
+    return game.titles.normal(f"{game.settings.dashboard}/Statement")
+
+
+def statement_title(game: AuditContext, page_id: int) -> str:
+    """A page keeps its id when it is moved, and a copy of it gets another."""
+    return f"{statement_folder(game)}/{page_id}"
+
+
+def statement_title_code(game: AuditContext) -> Wikitext:
+    """The code with which a template works out the same title."""
+    return Wikitext(title_code(statement_folder(game)) + "/{{PAGEID}}")
+
+
+def statement_body(statement: Statement, game: AuditContext) -> str:
+    severities = [finding.severity for finding in statement.open_findings if statement.status != "retired"]
+    states = (statement.status, *severities)
+    has_note = not (statement.declines_messages or game.titles.is_talk(statement.title))
+    return render_statement(
+        "statement.wiki.j2",
+        statement,
+        game.settings,
+        title=statement_title(game, statement.page_id),
+        errors=severities.count("error"),
+        reviews=severities.count("review"),
+        categories=[name for state, (name, _) in CATEGORIES.items() if state in states],
+        talk=game.titles.talk(statement.title) if has_note else None,
+        purchases=statement.purchases[-_MOST_PURCHASES:],
+        labels=entry_labels(statement.entries, game.vocabulary),
+        today=game.today,
+        links=lambda choices: choice_links(choices, statement.title),
+        staff_choices=[
+            *([approval(statement)] if statement.status == "draft" else []),
+            *new_entries(statement),
+        ],
+    )
