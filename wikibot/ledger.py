@@ -1,6 +1,6 @@
 """What a character has earned: a pure function of the rules, staff's records and the date."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -12,6 +12,7 @@ from typing import Literal, NamedTuple
 from wikibot.history.entries import CountedEntry
 from wikibot.model.page import Page, Revision
 from wikibot.systems.ruleset import Earning
+from wikibot.words import counted as number_of
 
 Status = Literal["draft", "active", "paused", "retired"]
 LineSource = Literal["creation", "time", "plot", "grant", "opening"]
@@ -32,16 +33,28 @@ class LedgerLine:
 
 
 class Credit(NamedTuple):
-    """A character's part in a plot, which earns the award for one plot."""
+    """A character's part in a plot."""
 
     day: date
     plot: str
     page: str
     voucher: Revision
+    stated: int | None = None
+    """The amount that the plot gives in place of the usual one."""
+    limit: int | None = None
+    """The most that it may give, if a narrator stated the amount. The usual amount is always allowed."""
+
+    def worth(self, usual: int) -> int:
+        if self.stated is None:
+            return usual
+        return self.stated if self.limit is None else min(self.stated, max(self.limit, usual))
 
 
 class Ledger:
-    """A character's points and status on one day. `earning` is None in a game in which nothing is earned."""
+    """A character's points and status on one day. `earning` is None in a game in which nothing is earned.
+
+    `edit_days` are the days on which its owner edited its page. If they are unknown, no award is missed.
+    """
 
     def __init__(
         self,
@@ -51,9 +64,10 @@ class Ledger:
         credits: Sequence[Credit],
         day: date,
         currency: str = "points",
+        edit_days: Sequence[date] | None = None,
     ) -> None:
         self.page, self.earning, self.day, self._currency = page, earning, day, currency
-        self._all_entries, self._all_credits = entries, credits
+        self._all_entries, self._all_credits, self._edit_days = entries, credits, edit_days
         self._entries = [counted for counted in entries if counted.day <= day]
         self.approval = next((counted for counted in self._entries if counted.entry.type == "approved"), None)
         self._approver = self.approval.voucher if self.approval else None
@@ -66,7 +80,8 @@ class Ledger:
     def earned_on(self, day: date) -> int:
         """Return what the same entries and plots add up to on another day."""
         if not self.earning or day > self.day or (self.approval and day < self.approval.day):
-            return Ledger(self.page, self.earning, self._all_entries, self._all_credits, day).earned
+            entries, credits = self._all_entries, self._all_credits
+            return Ledger(self.page, self.earning, entries, credits, day, edit_days=self._edit_days).earned
         if opened := bisect_right(self._openings, day, key=_date_of):
             opening = self._openings[opened - 1]
             return opening.points + self._awarded_by(day) - self._awarded_by(opening.date)
@@ -92,6 +107,29 @@ class Ledger:
     def upcoming(self, most: int) -> list[date]:
         return list(islice(self._schedule(len(self._time[0]) + 1), most)) if self.next_award else []
 
+    def last_active(self, before: date) -> date | None:
+        """Return the last earlier day on which the character was in a plot, or its owner edited its page."""
+        count = bisect_left(self._active_days, before)
+        return self._active_days[count - 1] if count else None
+
+    def is_idle(self, day: date, within_days: int | None) -> bool:
+        """Whether there was no activity in so many days before this one. None is asked on the first day."""
+        if not within_days or self._edit_days is None or day == self._start:
+            return False
+        last = self.last_active(day)
+        return last is None or (day - last).days > within_days
+
+    @cached_property
+    def _active_days(self) -> list[date]:
+        return sorted({*(self._edit_days or ()), *(credit.day for credit in self._all_credits)})
+
+    def _time_line(self, number: int, due: date, earning: Earning) -> LedgerLine:
+        points, reason = earning.per_award, f"Time award {number}"
+        if (days := earning.active_within_days) and self.is_idle(due, days):
+            points = 0
+            reason += f", missed: no plot and no edit by its owner in the {number_of(days, 'day')} before"
+        return _line(due, "time", points, reason, self._approver)
+
     @cached_property
     def _openings(self) -> list[LedgerLine]:
         return list(self._of_type("opening", "Opening balance"))
@@ -100,13 +138,8 @@ class Ledger:
     def _awards(self) -> list[LedgerLine]:
         if not self.earning:
             return []
-        lines = [
-            _line(due, "time", self.earning.per_award, f"Time award {number}", self._approver)
-            for number, due in enumerate(self._time[0], 1)
-        ]
-        for day, plot, page, voucher in self._all_credits:
-            if day <= self.day:
-                lines.append(_line(day, "plot", self.earning.per_plot, f"Plot: {plot}", voucher, page))
+        lines = [self._time_line(number, due, self.earning) for number, due in enumerate(self._time[0], 1)]
+        lines += (_plot_line(credit, self.earning) for credit in self._all_credits if credit.day <= self.day)
         return sorted([*lines, *self._of_type("grant", "Grant")], key=_date_of)
 
     @cached_property
@@ -173,6 +206,13 @@ def _line(
     day: date, source: LineSource, points: int, reason: str, by: Revision | None, page: str | None = None
 ) -> LedgerLine:
     return LedgerLine(day, source, points, reason, by and by.user, page, (by and by.id) or None)
+
+
+def _plot_line(credit: Credit, earning: Earning) -> LedgerLine:
+    points, reason = credit.worth(earning.per_plot), f"Plot: {credit.plot}"
+    if credit.stated not in (None, points):
+        reason += f" (it states {credit.stated}, and a narrator may give {points})"
+    return _line(credit.day, "plot", points, reason, credit.voucher, credit.page)
 
 
 def _date_of(line: LedgerLine) -> date:

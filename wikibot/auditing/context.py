@@ -54,8 +54,8 @@ class AuditContext:
         settings, systems = options.resolve(text)
         settings.wording.require_known_codes()
         bots = [Account(name) for name in settings.bot_accounts]
-        staff = [*(Account(a.name, a.id) for a in settings.staff.accounts), *map(Account, options.staff)]
-        groups = source.groups([*settings.staff.groups, *settings.staff.except_groups], [*staff, *bots])
+        staff = [*(Account(a.name, a.id) for a in settings.staff.all_accounts), *map(Account, options.staff)]
+        groups = source.groups(settings.staff.all_groups, [*staff, *bots])
         plain = cls(
             settings,
             systems,

@@ -30,6 +30,7 @@ class Earning(Ruleset):
     gap_days: int | None = Field(default=None, ge=1, le=3650)
     per_award: NonNegativeInt
     per_plot: NonNegativeInt
+    active_within_days: int | None = Field(default=None, ge=1, le=3650)
 
     def award_date(self, start: date, number: int) -> date:
         """When time award `number` (from 1) is due. Each is counted from the start, so that none drifts."""

@@ -188,6 +188,8 @@ class GameEarning(Earning):
     """What each time award pays."""
     per_plot: Count = 0
     """What each plot pays."""
+    active_within_days: Annotated[int, Field(ge=1, le=3650)] | None = None
+    """If given, a time award needs a plot, or an edit by the owner, in this many days before it."""
     overdraft: Count = 0
     """How much more than it has earned a character may spend."""
 
