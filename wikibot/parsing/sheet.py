@@ -7,17 +7,7 @@ from wikibot import limits
 from wikibot.model.content import Field, TemplateCall
 from wikibot.model.findings import Finding, Spot
 from wikibot.parsing import checks
-from wikibot.parsing.layout import (
-    ABOUT_FIELDS,
-    COUNT_FIELDS,
-    EARNED,
-    FORTUNE,
-    NEXT_AWARD,
-    SPENT,
-    FieldNames,
-    Layout,
-    StandardName,
-)
+from wikibot.parsing.layout import EARNED, FORTUNE, SPENT, FieldNames, Layout, StandardName
 from wikibot.parsing.missing_delimiters import check_swallowed_fields, check_unnamed_argument
 from wikibot.parsing.misspelled_fields import MisspelledFields
 from wikibot.parsing.vocabulary import Vocabulary
@@ -25,7 +15,7 @@ from wikibot.wikitext.calls import without_comments
 from wikibot.wikitext.markup import display_text
 from wikibot.words import fold, quoted
 
-__all__ = ["ABOUT_FIELDS", "COUNT_FIELDS", "EARNED", "FORTUNE", "NEXT_AWARD", "SPENT", "Layout"]
+__all__ = ["EARNED", "FORTUNE", "SPENT"]
 
 _NUMBERS_SHOWN = {"", *map(str, range(1, limits.NUMBERED_FIELDS_SHOWN + 1))}
 

@@ -214,4 +214,4 @@ def _template(raw: str, call: Call) -> Template:
     return Template(call.name, arguments, tuple(name for name in uses if uses[name] > 1))
 
 
-whole, plain, shown, items = parse_value, strict_text, display_text, parse_list
+plain = strict_text

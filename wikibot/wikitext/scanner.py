@@ -10,18 +10,7 @@ from dataclasses import dataclass, field
 from functools import cache
 
 from wikibot import limits
-from wikibot.wikitext.calls import (
-    COMMENT,
-    Argument,
-    Call,
-    Span,
-    arguments_of,
-    named_arguments,
-    value_span,
-    without_comments,
-)
-
-__all__ = ["Argument", "Call", "Span", "arguments_of", "named_arguments", "value_span", "without_comments"]
+from wikibot.wikitext.calls import COMMENT, Call, Span, without_comments
 
 LITERAL_TAGS = frozenset({"nowiki", "pre", "syntaxhighlight", "source", "math", "templatedata"})
 """Extension tags whose content the wiki never reads as wikitext."""
