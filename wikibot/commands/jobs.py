@@ -12,6 +12,7 @@ from wikibot.edits.dashboard import dashboard_edits
 from wikibot.edits.index import IndexEdit
 from wikibot.edits.notes import note_edits
 from wikibot.edits.notices import notice_edits
+from wikibot.edits.statements import lookup_code, lookup_warning, statement_edits
 from wikibot.edits.status import status_text
 from wikibot.edits.workspace import Workspace, not_saved
 from wikibot.install.edits import help_edits
@@ -28,20 +29,26 @@ def carry_out(workspace: Workspace, batches: Batches) -> None:
 
 
 def award(workspace: Workspace, allow_decrease: bool) -> Batches:
-    report = yield from _counts(workspace, allow_decrease, audit_again=workspace.game.settings.notify)
+    has_statements = _has_statements(workspace)
+    audit_again = has_statements or workspace.game.settings.notify
+    report = yield from _counts(workspace, allow_decrease, has_statements, audit_again=audit_again)
+    yield _statements(workspace, report) if has_statements else []
     yield notice_edits(workspace.source, workspace.game, report)
 
 
 def comment(workspace: Workspace) -> Batches:
     report = workspace.audit()
     yield note_edits(workspace.game, report)
+    yield _statements(workspace, report) if _has_statements(workspace) else []
     yield notice_edits(workspace.source, workspace.game, report)
 
 
 def run(workspace: Workspace, allow_decrease: bool) -> Batches:
+    has_statements = _has_statements(workspace)
     # Saving counts shifts line numbers and releases held counts, so the rest comes from a second audit.
-    report = yield from _counts(workspace, allow_decrease, audit_again=True)
+    report = yield from _counts(workspace, allow_decrease, has_statements, audit_again=True)
     yield note_edits(workspace.game, report)
+    yield _statements(workspace, report) if has_statements else []
     yield notice_edits(workspace.source, workspace.game, report)
     if not workspace.selection:
         try:
@@ -55,12 +62,27 @@ def run(workspace: Workspace, allow_decrease: bool) -> Batches:
             workspace.record(not_saved(workspace.game.settings.dashboard, Job.DASHBOARD, error))
 
 
+def _has_statements(workspace: Workspace) -> bool:
+    """Whether `init` has installed the template that reads statement pages. Until then, none are written."""
+    code = lookup_code(workspace.source, workspace.game)
+    warning = code and lookup_warning(code, workspace.game, workspace.source.account)
+    if warning and warning not in workspace.notices:
+        workspace.notices.append(warning)
+    return bool(code)
+
+
+def _statements(workspace: Workspace, report: Report) -> list[Edit]:
+    return statement_edits(workspace.source, workspace.game, report, is_complete=not workspace.selection)
+
+
 def _counts(
-    workspace: Workspace, allow_decrease: bool, *, audit_again: bool
+    workspace: Workspace, allow_decrease: bool, has_statements: bool, *, audit_again: bool
 ) -> Generator[Sequence[Edit], None, Report]:
     """Yields the counts and the index. Returns the report from which to plan the rest."""
     report, earlier = workspace.audit(), len(workspace.outcomes)
-    yield count_edits(workspace.game, report, allow_decrease)
+    yield count_edits(
+        workspace.game, report, allow_decrease, workspace.source.now() if has_statements else None
+    )
     has_saved = any(outcome.status == "saved" for outcome in workspace.outcomes[earlier:])
     if workspace.source.is_writable and not workspace.selection.pages:
         yield [IndexEdit(workspace.game.index_title, workspace.game, report.known_pages)]

@@ -20,10 +20,12 @@ from wikibot.install.fields import Parameters, TemplateField, blank, template_da
 from wikibot.limits import NUMBERED_FIELDS_SHOWN
 from wikibot.model.content import ENTRY, PLOT, POWER
 from wikibot.parsing.vocabulary import STANDARD_TEMPLATES
+from wikibot.reports.entry_labels import key_code
 from wikibot.reports.rendering import render_wikitext
+from wikibot.reports.statement_page import CATEGORIES, CHECK_TEMPLATE, LOOKUP_TEMPLATE, statement_title_code
 from wikibot.systems.base import System
 from wikibot.systems.builtin import BUILT_IN
-from wikibot.wikitext.titles import TEMPLATE, USER
+from wikibot.wikitext.titles import CATEGORY, TEMPLATE, USER
 from wikibot.words import fold, listed
 
 _LIST = "Wikibot list"
@@ -47,12 +49,23 @@ class InstalledPages:
             raise WikibotError(
                 f"The setting help_page names {help_page}, which is one of the bot's templates."
             )
-        return templates | guides
+        return templates | guides | self.categories()
+
+    def categories(self) -> dict[str, str]:
+        """The pages of the categories that sheets are in by their state."""
+        return {
+            self.game.titles.join(CATEGORY, name): self._render("category", about=about)
+            for name, about in CATEGORIES.values()
+        }
 
     def templates(self) -> dict[str, str]:
         """The templates, and the blank text with which each form starts."""
         plot = STANDARD_TEMPLATES[PLOT]
-        texts = {_LIST: self._render("list", _LIST)}
+        texts = {
+            _LIST: self._render("list", _LIST),
+            LOOKUP_TEMPLATE: self._render("lookup", accounts=sorted(self.game.bots)),
+            CHECK_TEMPLATE: self._render("check"),
+        }
         for role, source in _RECORDS.items():
             texts[STANDARD_TEMPLATES[role]] = self._render(source, STANDARD_TEMPLATES[role], role)
         texts[f"{plot}/preload"] = self._render("plot_preload", plot)
@@ -90,6 +103,11 @@ class InstalledPages:
             systems=self.systems,
             template=template,
             list_template=_LIST,
+            lookup_template=LOOKUP_TEMPLATE,
+            check_template=CHECK_TEMPLATE,
+            statement=statement_title_code(game),
+            entry_key=key_code(game.vocabulary),
+            namespaces=sorted(game.namespaces),
             plot_template=STANDARD_TEMPLATES[PLOT],
             help_page=game.settings.help_page,
             staff_help_page=game.staff_help_title,

@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from http import HTTPStatus
 
@@ -82,6 +83,8 @@ class Gate:
             while saving.tries < _TRIES:
                 saving.tries += 1
                 if self._try(edit, saving):
+                    if saving.was_saved and edit.shown_on:
+                        self._refresh(edit.shown_on)
                     return True
         except Stale:
             return False
@@ -162,6 +165,11 @@ class Gate:
         if result.get("result") != "Success":
             raise ApiError(", ".join(sorted(result.keys() - {"result"})), "The wiki refused the edit.")
         return result
+
+    def _refresh(self, page_id: int) -> None:
+        """Purge a page and update its categories. If this fails, the job queue does it later."""
+        with suppress(ApiError, TransientError):
+            self._client.send_once("purge", pageids=page_id, forcelinkupdate=True)
 
     def _record_saved(self, edit: Edit, saving: Saving, page: Text, change: Change) -> None:
         self._edits += 1

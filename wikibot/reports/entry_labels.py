@@ -16,13 +16,13 @@ from wikibot.parsing.record_fields import ENTRY_FIELDS, ENTRY_POSITIONS
 from wikibot.parsing.vocabulary import Vocabulary
 from wikibot.reports.rendering import Wikitext
 from wikibot.wikitext.calls import without_comments
-from wikibot.wikitext.quoting import escape, printable
+from wikibot.wikitext.quoting import MARKUP_CHARACTERS, escape, printable
 from wikibot.words import fold
 
 _MOST_ENTRIES = 300
 _LONGEST_KEY = 1000
 _PARAMETER_NAME = re.compile(r"[^|={}\[\]<>~\x00-\x1f]+")
-_MAY_EXPAND = re.compile(r"[{<&]")
+_MAY_EXPAND = re.compile(r"\{\{|<|&[#\w]")
 
 
 class EntryLabel(NamedTuple):
@@ -47,20 +47,23 @@ def entry_labels(entries: Sequence[EntryState], vocabulary: Vocabulary) -> list[
     """The labels in the order in which the wiki is to try them: first those that vouch for nothing."""
     names = _parameter_names(vocabulary)
     by_key: dict[str, list[EntryState]] = defaultdict(list)
+    doubtful, openings = set(), set()
     for entry in entries:
-        by_key[_key(entry, names)].append(entry)
-    doubtful = {key for key, same in by_key.items() if not all(entry.is_vouched for entry in same)}
-    # A template or a tag in a claim may expand to anything, so only what stands before it is known.
-    openings = tuple(key[: markup.start()] for key in doubtful if (markup := _MAY_EXPAND.search(key)))
-
-    def has_lookalike(key: str) -> bool:
-        shown = html.unescape(key)
-        return key in doubtful or shown in doubtful or shown.startswith(openings)
-
+        written = _key(entry, names)
+        # #switch decodes entities before it compares.
+        by_key[key := html.unescape(written)].append(entry)
+        if not entry.is_vouched:
+            doubtful.add(key)
+            # Markup in a claim may expand to anything, so only what stands before it is known.
+            if markup := _MAY_EXPAND.search(written):
+                openings.add(written[: markup.start()])
     keys = [key for key in by_key if len(key) <= _LONGEST_KEY][-_MOST_ENTRIES:]
     return [
-        # #switch decodes entities on both sides before it compares, so an ampersand stays as it is.
-        EntryLabel(Wikitext(escape(printable(key), "<>[]{}|~=\n\r")), by_key[key], has_lookalike(key))
+        EntryLabel(
+            Wikitext(escape(printable(key), MARKUP_CHARACTERS + "\n")),
+            by_key[key],
+            has_lookalike=key in doubtful or key.startswith(tuple(openings)),
+        )
         for key in sorted(keys, key=lambda key: key not in doubtful)
     ]
 
@@ -78,5 +81,5 @@ def _parameter_names(vocabulary: Vocabulary) -> list[list[str]]:
 def _key(entry: EntryState, parameter_names: list[list[str]]) -> str:
     values = {name: without_comments(raw).strip(" \t\r\n") for name, raw in entry.written}
     if any(map(_MAY_EXPAND.search, values)):
-        return "{"
+        return "{{"
     return "".join("".join(values.get(name, "") for name in names) + "/" for names in parameter_names)
