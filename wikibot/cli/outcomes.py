@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from fractions import Fraction
 
-from wikibot.dice.base import Comparison, Odds, Resolution, any_success, is_success
+from wikibot.dice.base import ChallengeResult, Comparison, Odds, any_success, is_success
 from wikibot.reports.data import SCHEMA
 from wikibot.terminal import add_row, say, show, table
 from wikibot.words import number
@@ -22,7 +22,7 @@ def odds_data(odds: Odds, notes: list[str]) -> dict[str, object]:
     }
 
 
-def resolution_data(resolution: Resolution, notes: list[str], reveal: bool) -> dict[str, object]:
+def resolution_data(resolution: ChallengeResult, notes: list[str], reveal: bool) -> dict[str, object]:
     checks = [
         {"kind": result.kind or None, "outcome": result.outcome, "kept": result.kept}
         | ({**result.secrets, "working": list(result.working)} if reveal else {})
@@ -32,7 +32,7 @@ def resolution_data(resolution: Resolution, notes: list[str], reveal: bool) -> d
         "schema": SCHEMA,
         "outcome": resolution.results[-1].outcome,
         "checks": checks,
-        "fatigue": [toll._asdict() for toll in resolution.tolls],
+        "fatigue": [side._asdict() for side in resolution.losses],
         "notes": [*resolution.notes, *notes],
     }
 
@@ -49,7 +49,7 @@ def show_odds(odds: Odds, notes: list[str]) -> None:
     _show_notes([*odds.notes, *notes])
 
 
-def show_resolution(resolution: Resolution, notes: list[str], reveal: bool) -> None:
+def show_resolution(resolution: ChallengeResult, notes: list[str], reveal: bool) -> None:
     for result in resolution.results:
         outcome = (
             result.outcome if result.kind else result.outcome.capitalize(),
@@ -58,11 +58,11 @@ def show_resolution(resolution: Resolution, notes: list[str], reveal: bool) -> N
         say(f"{result.kind}: " if result.kind else "", outcome, " (the earlier result stands)" * result.kept)
         for line in result.working if reveal and not result.kept else ():
             say(f"  {line}")
-    if resolution.tolls:
+    if resolution.losses:
         say(("Fatigue", "bold"))
-    for toll in resolution.tolls:
-        lost = ", ".join(f"{name} {number(-points)}" for name, points in toll.lost.items())
-        say(f"  {toll.name}: {lost}", ("; now helpless" * toll.helpless, "bold red"))
+    for side in resolution.losses:
+        lost = ", ".join(f"{name} {number(-points)}" for name, points in side.lost.items())
+        say(f"  {side.name}: {lost}", ("; now helpless" * side.helpless, "bold red"))
     _show_notes([*resolution.notes, *notes])
 
 

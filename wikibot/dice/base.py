@@ -1,4 +1,4 @@
-"""How a system answers `odds` and `challenge`: its options as data, and plain results."""
+"""The interface of a referee. It declares its options as data, and returns plain results."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
@@ -16,6 +16,8 @@ from wikibot.words import fold, listed, nearest, number, quoted
 
 
 class Option(NamedTuple):
+    """One command-line option of a referee."""
+
     name: str
     """As it is typed, without the two dashes."""
     metavar: str
@@ -24,7 +26,7 @@ class Option(NamedTuple):
 
 
 class Usage(NamedTuple):
-    """One command of one system."""
+    """The help, the options and the examples of `odds` or `challenge` for one game."""
 
     help: str
     options: tuple[Option, ...]
@@ -33,7 +35,7 @@ class Usage(NamedTuple):
 
 
 class Contestant(NamedTuple):
-    """A sheet on which every value was read."""
+    """A character who takes part, from a sheet on which every value could be read."""
 
     name: str
     build: Build
@@ -42,6 +44,8 @@ class Contestant(NamedTuple):
 
 @dataclass(frozen=True)
 class Request:
+    """What the person who runs the scene asked: the options, and the sheets of the two sides."""
+
     given: Mapping[str, Any]
     """The options that were typed, by name: text, True for a flag, or a tuple for a repeated one."""
     actor: Contestant | None = None
@@ -69,7 +73,7 @@ class Request:
 
 
 class Comparison(NamedTuple):
-    """Chances of success: a row for each action, a column for each circumstance."""
+    """A table of chances of success, with a row for each action and a column for each circumstance."""
 
     key: str
     """Its name in JSON."""
@@ -79,6 +83,8 @@ class Comparison(NamedTuple):
 
 @dataclass(frozen=True)
 class Odds:
+    """The answer to `odds`. `working` is its arithmetic in sentences."""
+
     working: Sequence[str] = ()
     outcomes: Mapping[str, Fraction] | None = None
     """Best first. None when no one check was asked about."""
@@ -91,8 +97,8 @@ class Odds:
 
 
 @dataclass(frozen=True)
-class Result:
-    """One check. Only its kind and outcome are for players."""
+class CheckResult:
+    """One roll and its outcome. Players see only the kind and the outcome; the rest needs --reveal."""
 
     outcome: str
     secrets: Mapping[str, int | list[int] | None]
@@ -103,8 +109,8 @@ class Result:
     """Whether this is an earlier check's result, with no new roll."""
 
 
-class Toll(NamedTuple):
-    """What a challenge took from one side."""
+class Losses(NamedTuple):
+    """The points that a challenge took from one side, and whether that left it helpless."""
 
     name: str
     lost: Mapping[str, int]
@@ -112,15 +118,17 @@ class Toll(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Resolution:
-    results: Sequence[Result]
-    """The last one settles it."""
-    tolls: Sequence[Toll] = ()
+class ChallengeResult:
+    """The answer to `challenge`."""
+
+    results: Sequence[CheckResult]
+    """The checks in order. The last one settles the challenge."""
+    losses: Sequence[Losses] = ()
     notes: Sequence[str] = ()
 
 
 class Referee(ABC, Generic[RulesT]):
-    """Raises WikibotError for a request that makes no sense."""
+    """Answers `odds` and `challenge` for one game. It raises WikibotError for a senseless request."""
 
     odds_usage: ClassVar[Usage]
     challenge_usage: ClassVar[Usage]
@@ -133,11 +141,11 @@ class Referee(ABC, Generic[RulesT]):
     def odds(self, request: Request) -> Odds: ...
 
     @abstractmethod
-    def challenge(self, request: Request, dice: Random) -> Resolution: ...
+    def challenge(self, request: Request, dice: Random) -> ChallengeResult: ...
 
 
 def is_success(outcome: str) -> bool:
-    """The name of an outcome that succeeds ends in "success"."""
+    """Whether an outcome succeeds, which its name shows by ending in "success"."""
     return outcome.endswith("success")
 
 
@@ -162,7 +170,7 @@ def named(text: str, choices: Iterable[str], what: str) -> str:
 
 
 def arithmetic(parts: Sequence[tuple[int, str]]) -> str:
-    """Like "10 + 2 (Prowess) − 1 (Combat)"."""
+    """Write a sum like "10 + 2 (Prowess) − 1 (Combat)"."""
     (first, name), *rest = parts
     terms = [number(first) + (f" ({name})" if name else "")]
     return " ".join(terms + [f"{'−' if n < 0 else '+'} {abs(n)} ({label})" for n, label in rest])

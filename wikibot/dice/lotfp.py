@@ -4,27 +4,27 @@ from fractions import Fraction
 from random import Random
 
 from wikibot.dice.base import (
+    ChallengeResult,
+    CheckResult,
     Comparison,
     Odds,
     Option,
     Referee,
     Request,
-    Resolution,
-    Result,
     Usage,
     as_number,
     named,
 )
 from wikibot.errors import WikibotError
 from wikibot.systems.lotfp import LotFP
-from wikibot.systems.lotfp.rules import Rules
+from wikibot.systems.lotfp.rules import LotFPRules
 from wikibot.systems.model import Build, level_of
 from wikibot.words import fold, number, quoted
 
 _SKILL = Option("skill", "N|NAME", "The skill's value; or, with a sheet, its name.")
 
 
-class LotFPReferee(Referee[Rules]):
+class LotFPReferee(Referee[LotFPRules]):
     """Rolls one die at or under a skill. At the highest value, only two top rolls in a row fail."""
 
     odds_usage = Usage(
@@ -42,14 +42,16 @@ class LotFPReferee(Referee[Rules]):
         chance = self._chance(value)
         return Odds([self._working(name, value)], {"success": chance, "failure": 1 - chance}, tables)
 
-    def challenge(self, request: Request, dice: Random) -> Resolution:
+    def challenge(self, request: Request, dice: Random) -> ChallengeResult:
         name, value = self._skill(request)
         sides = self.rules.challenges.sides
         roll = dice.randint(1, sides)
         extra = dice.randint(1, sides) if roll == sides <= value else None
         outcome = "success" if roll <= value and extra != sides else "failure"
         working = [self._working(name, value), f"Rolled {roll}" + (f", then {extra}." if extra else ".")]
-        return Resolution([Result(outcome, {"value": value, "roll": roll, "extra_roll": extra}, working)])
+        return ChallengeResult(
+            [CheckResult(outcome, {"value": value, "roll": roll, "extra_roll": extra}, working)]
+        )
 
     def _chance(self, value: int) -> Fraction:
         sides = self.rules.challenges.sides

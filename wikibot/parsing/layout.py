@@ -30,6 +30,10 @@ class Layout:
     """Words in values that a wiki may map its own to."""
     examples: Mapping[str, str] = field(default_factory=dict)
     """A well-written value for each text and list field, which advice shows when a value cannot be read."""
+    synonyms: tuple[str, ...] = ()
+    """Names that are no fields, but that a player may take for one. Their contents get a warning."""
+    power_list: str | None = None
+    """The list in which the template for a power belongs, in a game that uses that template."""
     count_names: Mapping[str, str] = field(default_factory=dict)
     """The game's own names for the fields that the bot keeps, such as `xp earned` for `bp earned`."""
 

@@ -27,12 +27,6 @@ _OTHER_GAMES_RANKS = {
     *("stamina", "willpower", "wisdom", "wits", "stealth", "occult", "melee", "brawl", "dodge"),
     *("medicine", "persuasion", "intimidation", "investigation", "archery", "might", "intuition"),
 }
-_OTHER_WORDS_FOR = {
-    "powers": ("spells", "gifts", "enchantments", "endowments"),
-    "sorcery": ("magic", "paths"),
-    "race type": ("bloodline",),
-    "level": ("lvl", "lv"),
-}
 _RANKED_NAME = re.compile(rf"(?:^|[,;\n*]) *+([^\W\d][\w ]{{1,30}}?) ?[: ] ?{NUMBER} *+(?=[,;\n(]|$)")
 _HIGHEST_LIKELY_RANK = 10
 
@@ -99,13 +93,13 @@ class MisspelledFields:
             return True
         if not all(map(self._names.is_ranked, ours)) and {*words} <= {*ours, *_QUALIFIERS}:
             return True
-        return any(name in synonyms for ours, synonyms in _OTHER_WORDS_FOR.items() if self._names.find(ours))
+        return name in self._layout.synonyms
 
     def _holds_purchase(self, raw: str) -> bool:
         if any(self._names.is_ranked(name) for name in _RANKED_NAME.findall(raw[:2_000])):
             return True
         try:
-            calls = scan(raw).calls if "{{" in raw and self._names.find("powers") else []
+            calls = scan(raw).calls if "{{" in raw and self._layout.power_list else []
         except PastLimit:
             return False
         return any(self._names.vocabulary.role_of(name[:300]) == POWER for name in {c.name for c in calls})

@@ -21,6 +21,8 @@ from wikibot.words import nearest, quoted
 
 @dataclass(frozen=True)
 class Sheet:
+    """One revision's sheet: its fields, its build, and what is wrong with its writing."""
+
     system: System[Any]
     use: TemplateCall
     values: dict[str, SheetField]
@@ -30,6 +32,7 @@ class Sheet:
 
     @property
     def is_whole(self) -> bool:
+        """Whether every value could be read."""
         return all_read(self.findings)
 
     def text(self, field: str) -> str:
@@ -44,6 +47,8 @@ class Sheet:
 
 
 class Assembler:
+    """Makes a `Sheet` from a call of one game's template. A field that recurs is read only once."""
+
     def __init__(self, system: System[Any], vocabulary: Vocabulary) -> None:
         self.system, self.vocabulary = system, vocabulary
         self.layout = system.layout
@@ -67,8 +72,9 @@ class Assembler:
                 if earlier := build.get(trait.key):
                     findings += _repeated(earlier, trait)
                 build[trait.key] = trait
-        if use.loose_powers and "powers" in purchases:
-            message, fix = "A power stands outside the sheet, so it is not counted.", "Move it into “powers”."
+        if use.loose_powers and self.layout.power_list:
+            message = "A power stands outside the sheet, so it is not counted."
+            fix = f"Move it into {quoted(self.layout.power_list)}."
             findings.append(checks.NOT_COUNTED(message, fix, Spot(None, use.loose_powers[0]), subject=POWER))
         return Sheet(self.system, use, values, self.system.complete(build), tuple(findings))
 
@@ -115,6 +121,7 @@ class Assembler:
         return checks.unreadable(text, reason, at, value.raw, example)
 
     def _in_our_words(self, template: Template) -> Template:
+        """Give a power's template and its fields their standard names."""
         if self.vocabulary.role_of(template.name) != POWER:
             return template
         given = [(self.vocabulary.ours(POWER, name), raw) for name, raw in template.arguments.items() if raw]
@@ -124,6 +131,7 @@ class Assembler:
 
 
 def _repeated(earlier: Trait, later: Trait) -> Iterator[Finding]:
+    """Report a trait that the sheet gives twice: an error if the two differ, and otherwise a warning."""
     subject = later.subject
     differ = replace(earlier, name=later.name) != later
     if differ and (earlier.field != later.field or not later.ranked):

@@ -10,7 +10,10 @@ WAIT_FOR_STAFF = "Nothing to do: staff will look at it and approve the sheet aga
 
 
 def needs_more(trait: Trait) -> str:
-    """The subject of a finding that a trait lacks another, which is withheld while any value is unread."""
+    """The subject of a finding that a trait lacks another.
+
+    It differs from the trait's own subject, so the finding is withheld while any value is unreadable.
+    """
     return f"what {trait.subject} needs"
 
 
@@ -31,7 +34,7 @@ def spend_less(excess: int, funds: Funds, currency: Currency) -> str:
 
 
 def unlisted(check: Check, held: Iterable[Trait], names: Sequence[str]) -> Iterator[Finding]:
-    """An empty list accepts any name."""
+    """Report each trait whose name is not among `names`. An empty list accepts any name."""
     known = set(map(fold, names))
     for trait in held if names else ():
         if fold(trait.name) not in known:

@@ -20,6 +20,7 @@ ENDS_IN_RANK = re.compile(rf"(?:[ :(][+x×−-]?\d+|[{FULL_DOTS}○◦])\)?$|^[+
 
 
 def short(text: str) -> str:
+    """Return the text, or raise Unreadable if it is too long for one item."""
     if len(text) > limits.ITEM_CHARACTERS:
         raise Unreadable(f"is past the limit of {limits.ITEM_CHARACTERS:,} characters in one item")
     return text
@@ -34,12 +35,13 @@ def name_and_details(text: str) -> tuple[str, list[str] | None]:
 
 
 def counted_as_one(trait: Trait, several: str) -> Finding:
+    """The warning for an item that may be several. `several` says how to write them if so."""
     message = f"{quoted(trait.label)} is counted as one {trait.kind}."
     return checks.COMMA_IN_ITEM(message, f"{several} If it is one, all is well.", subject=trait.subject)
 
 
 def with_descriptions_joined(found: Sequence[Item]) -> list[Item]:
-    """In "Fire: flame, smoke" the comma is part of the description."""
+    """Rejoin items that a comma in a description split, as in "Fire: flame, smoke"."""
     joined: list[Item] = []
     for item in found:
         runs_on = item.joint == "," or (item.joint and item.text[:1].islower())

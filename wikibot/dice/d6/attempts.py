@@ -5,13 +5,15 @@ from dataclasses import dataclass, replace
 from wikibot.dice.base import Contestant, as_number, named
 from wikibot.errors import WikibotError
 from wikibot.systems.d6 import traits
-from wikibot.systems.d6.rules import Challenges
+from wikibot.systems.d6.rules import D6Challenges
 from wikibot.systems.model import each
 from wikibot.words import fold, nearest, quoted
 
 
 @dataclass(frozen=True)
 class Attempt:
+    """An ability's score, with what the character knows of the skill that the test needs."""
+
     score: int
     ability: str = "ability"
     skill: str = ""
@@ -19,7 +21,7 @@ class Attempt:
     mastered: bool = False
     vocation: bool = False
 
-    def parts(self, rules: Challenges) -> list[tuple[int, str]]:
+    def parts(self, rules: D6Challenges) -> list[tuple[int, str]]:
         parts = [(self.score, self.ability)]
         if self.unskilled:
             parts.append((rules.unskilled, f"lacking {self.skill or 'the skill'}"))
@@ -27,12 +29,12 @@ class Attempt:
             parts.append((rules.mastered, "mastered"))
         return parts
 
-    def total(self, rules: Challenges) -> int:
+    def total(self, rules: D6Challenges) -> int:
         return sum(points for points, _ in self.parts(rules))
 
 
 def attempt_of(character: Contestant | None, ability: str, skill: str = "") -> Attempt:
-    """A known skill or spell brings its own ability, unless another is named."""
+    """Find the score and the modifiers. A known skill or spell uses its own ability, unless one is named."""
     if character is None:
         if (score := as_number(ability)) is None or skill:
             raise WikibotError(f"{quoted(skill or ability)} is not a whole number. A name needs a sheet.")
@@ -57,7 +59,7 @@ def attempt_of(character: Contestant | None, ability: str, skill: str = "") -> A
         skill=known.name if known else skill,
         unskilled=bool(skill) and not known,
         mastered=bool(known) and traits.has(build, traits.Mastery, skill),
-        vocation=traits.is_vocations(build, skill),
+        vocation=traits.is_of_vocation(build, skill),
     )
 
 
@@ -66,7 +68,9 @@ def opposition(character: Contestant | None, text: str) -> Attempt:
     skill, bracket, ability = (part.strip() for part in text.removesuffix(")").partition("("))
     if bracket:
         return attempt_of(character, ability, skill)
-    is_skill = character and any(traits.has(character.build, k, text) for k in (traits.Skill, traits.Spell))
+    is_skill = character and any(
+        traits.has(character.build, k, text) for k in (traits.KnownSkill, traits.Spell)
+    )
     return attempt_of(character, "", text) if is_skill else attempt_of(character, text)
 
 

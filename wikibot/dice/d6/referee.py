@@ -6,14 +6,14 @@ from random import Random
 from typing import NamedTuple
 
 from wikibot.dice.base import (
+    ChallengeResult,
+    CheckResult,
     Comparison,
     Contestant,
     Odds,
     Option,
     Referee,
     Request,
-    Resolution,
-    Result,
     Usage,
     any_success,
     arithmetic,
@@ -21,7 +21,7 @@ from wikibot.dice.base import (
 from wikibot.dice.d6 import rolls as d6
 from wikibot.dice.d6.attempts import Attempt, attempt_of, every_attempt, opposition
 from wikibot.errors import WikibotError
-from wikibot.systems.d6.rules import Rules
+from wikibot.systems.d6.rules import D6Rules
 from wikibot.words import listed, number, signed
 
 _OPTIONS = (
@@ -43,7 +43,9 @@ class _Test(NamedTuple):
     working: list[str]
 
 
-class D6Referee(Referee[Rules]):
+class D6Referee(Referee[D6Rules]):
+    """Settles D6's tests, in which a die is rolled at or under an ability."""
+
     has_opponents = True
     odds_usage = Usage(
         "The chance of each outcome. With a sheet: also each ability and skill at each difficulty.",
@@ -72,25 +74,25 @@ class D6Referee(Referee[Rules]):
         test = self._test(own, request.number("difficulty") or 0, other)
         return Odds(test.working, d6.chances(rules, test.ability, test.difficulty), tables, notes)
 
-    def challenge(self, request: Request, dice: Random) -> Resolution:
+    def challenge(self, request: Request, dice: Random) -> ChallengeResult:
         own, other = self._sides(request)
         if other and self.rules.challenges.opposed == "both-roll":
             result = self._both_roll(own, other, dice)
         else:
             result = self._roll_under(self._test(own, request.number("difficulty") or 0, other), dice)
-        return Resolution([result], notes=list(self._notes(request, own, other)))
+        return ChallengeResult([result], notes=list(self._notes(request, own, other)))
 
-    def _roll_under(self, test: _Test, dice: Random) -> Result:
+    def _roll_under(self, test: _Test, dice: Random) -> CheckResult:
         throw = d6.throw(self.rules.challenges, test.ability, test.difficulty, dice)
         kept = f", and kept {throw.kept}" if len(throw.dice) > 1 else ""
         extra = f"; then {throw.extra}" if throw.extra else ""
         rolled = [f"Rolled {listed(map(str, throw.dice))}{kept}{extra}."] if throw.dice else []
         secrets = {"value": test.ability, "difficulty": test.difficulty, "roll": throw.kept}
-        return Result(
+        return CheckResult(
             throw.outcome, {**secrets, "dice": throw.dice, "extra_roll": throw.extra}, test.working + rolled
         )
 
-    def _both_roll(self, own: Attempt, other: Attempt, dice: Random) -> Result:
+    def _both_roll(self, own: Attempt, other: Attempt, dice: Random) -> CheckResult:
         rules = self.rules.challenges
         value, their_value = own.total(rules), other.total(rules)
         roll, their_roll = dice.randint(1, rules.sides), dice.randint(1, rules.sides)
@@ -99,7 +101,7 @@ class D6Referee(Referee[Rules]):
             f"Opponent {self._sum(other)}; rolled {their_roll}, for {number(their_value + their_roll)}.",
         ]
         secrets = {"value": value, "roll": roll, "opponent_value": their_value, "opponent_roll": their_roll}
-        return Result(d6.opposed_outcome(value + roll, their_value + their_roll), secrets, working)
+        return CheckResult(d6.opposed_outcome(value + roll, their_value + their_roll), secrets, working)
 
     def _sides(self, request: Request) -> tuple[Attempt, Attempt | None]:
         request.refuse_together("unskilled", "mastered")

@@ -6,25 +6,27 @@ from itertools import product
 from random import Random
 from typing import NamedTuple
 
-from wikibot.systems.d6.rules import Challenges
+from wikibot.systems.d6.rules import D6Challenges
 
 OUTCOMES = ("critical success", "success", "failure", "critical failure")
 OPPOSED_OUTCOMES = ("success", "draw", "failure")
 
 
 class Throw(NamedTuple):
+    """The dice of one test: those rolled, the one kept, and the extra one that may make it critical."""
+
     outcome: str
     dice: list[int]
     kept: int | None = None
     extra: int | None = None
 
 
-def cut_off(rules: Challenges, difficulty: int) -> str | None:
-    """The outcome of a test that is impossible or automatic."""
+def cut_off(rules: D6Challenges, difficulty: int) -> str | None:
+    """The outcome of a test that is impossible or automatic. None for one that is rolled."""
     return "failure" if difficulty < rules.hardest else "success" if difficulty > rules.easiest else None
 
 
-def _outcome(rules: Challenges, ability: int, kept: int, extra: int | None) -> str:
+def _outcome(rules: D6Challenges, ability: int, kept: int, extra: int | None) -> str:
     if kept == extra == 1:
         return "critical success"
     if kept == extra == rules.sides:
@@ -32,7 +34,7 @@ def _outcome(rules: Challenges, ability: int, kept: int, extra: int | None) -> s
     return "success" if kept <= ability else "failure"
 
 
-def chances(rules: Challenges, ability: int, difficulty: int) -> dict[str, Fraction]:
+def chances(rules: D6Challenges, ability: int, difficulty: int) -> dict[str, Fraction]:
     result = dict.fromkeys(OUTCOMES, Fraction(0))
     if certain := cut_off(rules, difficulty):
         return result | {certain: Fraction(1)}
@@ -45,7 +47,7 @@ def chances(rules: Challenges, ability: int, difficulty: int) -> dict[str, Fract
     return result
 
 
-def throw(rules: Challenges, ability: int, difficulty: int, dice: Random) -> Throw:
+def throw(rules: D6Challenges, ability: int, difficulty: int, dice: Random) -> Throw:
     if certain := cut_off(rules, difficulty):
         return Throw(certain, [])
     rolled = [dice.randint(1, rules.sides) for _ in range(1 + abs(difficulty))]
@@ -58,7 +60,7 @@ def opposed_outcome(total: int, other: int) -> str:
     return "success" if total > other else "draw" if total == other else "failure"
 
 
-def opposed_chances(rules: Challenges, ability: int, other: int) -> dict[str, Fraction]:
+def opposed_chances(rules: D6Challenges, ability: int, other: int) -> dict[str, Fraction]:
     throws = product(range(1, rules.sides + 1), repeat=2)
     ways = Counter(opposed_outcome(ability + own, other + theirs) for own, theirs in throws)
     return {outcome: Fraction(ways[outcome], rules.sides**2) for outcome in OPPOSED_OUTCOMES}

@@ -11,7 +11,7 @@ from wikibot.dice.ffad.notation import Difficulty
 from wikibot.dice.ffad.sides import FORTUNE, Action, Side
 from wikibot.systems.ffad import costs, traits
 from wikibot.systems.ffad.checks import BUILD_CHECKS
-from wikibot.systems.ffad.rules import Rules
+from wikibot.systems.ffad.rules import FFaDRules
 from wikibot.systems.model import Build, Trait, each
 from wikibot.words import signed
 
@@ -19,13 +19,13 @@ Target = Difficulty | int
 """A difficulty, or an opponent's value."""
 
 
-def outcomes(rules: Rules, value: int, target: Target) -> dict[str, Fraction]:
+def outcomes(rules: FFaDRules, value: int, target: Target) -> dict[str, Fraction]:
     if isinstance(target, Difficulty):
         return against_difficulty(rules.challenges, value, target.number)
     return against_opponent(rules.challenges, value, target)
 
 
-def _row(rules: Rules, value: int, asked: Target | None) -> dict[str, Fraction]:
+def _row(rules: FFaDRules, value: int, asked: Target | None) -> dict[str, Fraction]:
     levels = rules.challenges.difficulties
     targets: dict[str, Target] = {name: Difficulty(number, name) for name, number in levels.items()}
     if isinstance(asked, int):
@@ -41,7 +41,7 @@ def chances(side: Side, actions: list[Action], asked: Target | None) -> Comparis
 
 
 def likely_actions(side: Side, partial: Action) -> list[Action]:
-    """Each attribute with what was named; if that is no skill, also the best one with each skill held."""
+    """The action with each attribute. If it names no skill, also the best of those with each skill held."""
     actions = [replace(partial, attribute=name) for name in side.rules.attributes.names]
     if not partial.skill:
         best = max(actions, key=side.value)
@@ -56,6 +56,7 @@ def likely_actions(side: Side, partial: Action) -> list[Action]:
 
 
 def one_more_bp(side: Side, action: Action, asked: Target | None) -> Comparison:
+    """Compare the lawful ways to use one more BP on this action."""
     rules = side.rules
     spent, errors = costs.spent(rules, side.build), _errors(rules, side.build)
     values = {"Now": side.value(action), "Kept as Fortune": _value_after(side, action, {FORTUNE: 1})}
@@ -98,12 +99,13 @@ def _value_after(side: Side, action: Action, gains: Mapping[str, int]) -> int:
     return changed.value(action)
 
 
-def _errors(rules: Rules, build: Build) -> set[tuple[str, str, int]]:
+def _errors(rules: FFaDRules, build: Build) -> set[tuple[str, str, int]]:
     findings = (finding for check in BUILD_CHECKS for finding in check(rules, build))
     return {(*finding.identity, finding.extent) for finding in findings if finding.severity == "error"}
 
 
 def spending_early(side: Side) -> Iterator[str]:
+    """Warn if spending one BP now would lower the Fortune modifier."""
     fortune = side.rank(FORTUNE)
     now, after = (side.rules.fortune.modifier(points) for points in (fortune, fortune - 1))
     if now != after and fortune > side.rules.fortune.minimum:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from random import Random
 
-from wikibot.dice.base import Resolution, Result, Toll, is_success
+from wikibot.dice.base import ChallengeResult, CheckResult, Losses, is_success
 from wikibot.dice.ffad.degrees import DRAW, degree
 from wikibot.dice.ffad.notation import Contest, Difficulty
 from wikibot.dice.ffad.sides import FORTUNE, Action, Side
@@ -14,17 +14,19 @@ from wikibot.words import fold, listed, number, quoted
 
 
 class Conflict:
+    """A series of checks between two sides, and the fatigue that they leave."""
+
     def __init__(self, actor: Side, opponent: Side, tenacity: Mapping[Side, Sequence[str]]) -> None:
-        """`tenacity` is what each side chooses to lose, roll by roll; its last choice stands for the rest."""
+        """`tenacity` names the attribute that a side gives up for each lost roll. The last one repeats."""
         self._rules, self._actor, self._opponent, self._tenacity = actor.rules, actor, opponent, tenacity
         self._sides = (actor, opponent)
         self._before = {side: Counter(side.lost) for side in self._sides}
         self._used: dict[Side, list[str]] = {side: [] for side in self._sides}
-        self._results: dict[str, Result] = {}
+        self._results: dict[str, CheckResult] = {}
         self._losers: dict[str, Side] = {}
         self._notes: list[str] = []
 
-    def play(self, contests: Sequence[Contest], dice: Random) -> Resolution:
+    def play(self, contests: Sequence[Contest], dice: Random) -> ChallengeResult:
         _refuse_unknown_kinds(contests)
         for side in self._sides:
             if side.is_helpless:
@@ -32,7 +34,7 @@ class Conflict:
                 raise WikibotError(
                     f"{side.name} is helpless, with Fortune below {limit}. There is nothing to roll."
                 )
-        results: list[Result] = []
+        results: list[CheckResult] = []
         for contest in contests:
             if helpless := [side.name for side in self._sides if side.is_helpless]:
                 self._notes.append(
@@ -41,14 +43,14 @@ class Conflict:
                 break
             results.append(self._check(contest, dice))
         self._tire(self._losers.get(fold(results[-1].kind)))
-        tolls = [
-            Toll(side.name, dict(lost), side.is_helpless)
+        losses = [
+            Losses(side.name, dict(lost), side.is_helpless)
             for side in self._sides
             if (lost := side.lost - self._before[side])
         ]
-        return Resolution(results, tolls, [*self._notes, *self._docks(tolls)])
+        return ChallengeResult(results, losses, [*self._notes, *self._docks(losses)])
 
-    def _check(self, contest: Contest, dice: Random) -> Result:
+    def _check(self, contest: Contest, dice: Random) -> CheckResult:
         kind, action, against = fold(contest.kind), contest.action, contest.against
         if kind in self._results or not action or not against:
             result = replace(self._results[kind], kept=True)
@@ -64,7 +66,7 @@ class Conflict:
                     self._used[side].append(done.attribute)
         return result
 
-    def _roll(self, action: Action, against: Action | Difficulty, dice: Random) -> Result:
+    def _roll(self, action: Action, against: Action | Difficulty, dice: Random) -> CheckResult:
         value = self._actor.value(action)
         roll = dice.randint(1, value)
         secrets, working = {"value": value, "roll": roll}, [f"{self._actor.working(action)}; rolled {roll}."]
@@ -82,9 +84,10 @@ class Conflict:
                 f"Margin {number(margin)}.",
             ]
         outcome = degree(self._rules.challenges, margin, opposed=isinstance(against, Action))
-        return Result(outcome, {**secrets, "margin": margin}, working)
+        return CheckResult(outcome, {**secrets, "margin": margin}, working)
 
     def _tire(self, final_loser: Side | None) -> None:
+        """Charge each side for the attributes that it used, and for the rolls that it lost."""
         fatigue = self._rules.fatigue
         for side in self._sides:
             for attribute in dict.fromkeys(self._used[side]):
@@ -99,13 +102,14 @@ class Conflict:
             if lost and not chosen:
                 self._notes.append(f"{side.name} named no {fatigue.group} attribute, so the higher is taken.")
 
-    def _docks(self, tolls: Sequence[Toll]) -> Iterator[str]:
-        for toll in () if self._rules.fatigue.temporary else tolls:
-            entry = f"{{{{BP entry|type=grant|bp=-{toll.lost.get(FORTUNE)}|note=Fatigue}}}}"
-            steps = [f"add {entry}"] if FORTUNE in toll.lost else []
-            if toll.lost.keys() - {FORTUNE}:
+    def _docks(self, losses: Sequence[Losses]) -> Iterator[str]:
+        """Where fatigue lasts, say what staff must record."""
+        for side in () if self._rules.fatigue.temporary else losses:
+            entry = f"{{{{BP entry|type=grant|bp=-{side.lost.get(FORTUNE)}|note=Fatigue}}}}"
+            steps = [f"add {entry}"] if FORTUNE in side.lost else []
+            if side.lost.keys() - {FORTUNE}:
                 steps.append("lower the attributes and approve again")
-            yield f"Fatigue lasts on this wiki. For {toll.name}, staff {listed(steps)}."
+            yield f"Fatigue lasts on this wiki. For {side.name}, staff {listed(steps)}."
 
 
 def _refuse_unknown_kinds(contests: Sequence[Contest]) -> None:

@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from fractions import Fraction
 
-from wikibot.systems.ffad.rules import Challenges
+from wikibot.systems.ffad.rules import FFaDChallenges
 
 DRAW = "draw"
 _WORST = "spectacular failure"
 
 
-def _least_margins(rules: Challenges, opposed: bool) -> dict[str, int]:
+def _least_margins(rules: FFaDChallenges, opposed: bool) -> dict[str, int]:
     """The least margin for each degree but the worst, best first."""
     tie = rules.tie if opposed else "actor"
     return {
@@ -22,18 +22,18 @@ def _least_margins(rules: Challenges, opposed: bool) -> dict[str, int]:
     }
 
 
-def degree(rules: Challenges, margin: int, *, opposed: bool) -> str:
+def degree(rules: FFaDChallenges, margin: int, *, opposed: bool) -> str:
     return next((name for name, least in _least_margins(rules, opposed).items() if margin >= least), _WORST)
 
 
-def against_difficulty(rules: Challenges, value: int, difficulty: int) -> dict[str, Fraction]:
+def against_difficulty(rules: FFaDChallenges, value: int, difficulty: int) -> dict[str, Fraction]:
     def reaching(margin: int) -> Fraction:
         return Fraction(min(max(value - difficulty - margin + 1, 0), value), value)
 
     return _chances(_least_margins(rules, opposed=False), reaching)
 
 
-def against_opponent(rules: Challenges, value: int, other: int) -> dict[str, Fraction]:
+def against_opponent(rules: FFaDChallenges, value: int, other: int) -> dict[str, Fraction]:
     def beaten(margin: int) -> int:
         """Pairs of rolls with at least this margin, were there no top to the opponent's roll."""
         return _triangle(value - margin) - _triangle(-margin)

@@ -8,7 +8,7 @@ from wikibot.dice.base import as_number, named
 from wikibot.dice.ffad.sides import FORTUNE, SOME_ATTRIBUTE, SOME_SKILL, Action, Side
 from wikibot.errors import WikibotError
 from wikibot.systems.ffad import traits
-from wikibot.systems.ffad.rules import Rules
+from wikibot.systems.ffad.rules import FFaDRules
 from wikibot.systems.model import each
 from wikibot.wikitext.numbers import NUMBER
 from wikibot.words import fold, listed, quoted
@@ -19,11 +19,15 @@ _EXAMPLE = "“swords: Prowess + Combat vs Strength + Combat”"
 
 
 class Difficulty(NamedTuple):
+    """A number to reach, with its name."""
+
     number: int
     label: str
 
 
 class Contest(NamedTuple):
+    """One check of a conflict. `kind` is the name that the person gave it, such as "swords"."""
+
     kind: str
     action: Action | None
     """None for a kind that is only named, because the conflict goes back to it."""
@@ -48,7 +52,7 @@ def read_contest(text: str, actor: Side, opponent: Side) -> Contest:
     return Contest(kind, action, read_action(against, opponent))
 
 
-def read_difficulty(text: str, rules: Rules) -> Difficulty:
+def read_difficulty(text: str, rules: FFaDRules) -> Difficulty:
     if (number := as_number(text)) is not None:
         return Difficulty(number, f"difficulty {text.strip()}")
     levels = rules.challenges.difficulties
@@ -57,7 +61,7 @@ def read_difficulty(text: str, rules: Rules) -> Difficulty:
 
 
 def read_action(text: str, side: Side) -> Action:
-    """Terms joined by plus signs, and then perhaps ", cost 2 Resolve"."""
+    """Read terms joined by plus signs, and then perhaps ", cost 2 Resolve"."""
     terms, *costs = re.split(r"(?i),\s*cost(?:s|ing)?\s", " ".join(text.split()))
     action = Action(cost=read_points(", ".join(costs), side.rules) if costs else Counter())
     name, rank = _name_and_rank(terms)
@@ -121,7 +125,7 @@ def add_skill(action: Action, text: str, side: Side) -> None:
 
 
 def add_specialty(action: Action, name: str, side: Side) -> None:
-    """With no name: the skill's only specialty."""
+    """Add the named specialty to the action; or, with no name, the skill's only one."""
     _only_one("specialty", action.specialty, name)
     if not side.character:
         action.specialty = name or "specialty"
@@ -145,7 +149,7 @@ def add_power(action: Action, name: str, side: Side) -> None:
     action.power = power
 
 
-def read_points(text: str, rules: Rules) -> Counter[str]:
+def read_points(text: str, rules: FFaDRules) -> Counter[str]:
     """Points lost, as in "2 Resolve, 1 Fortune", or "Prowess −1" as fatigue is printed."""
     points: Counter[str] = Counter()
     for item in re.split(r",|\band\b", text):

@@ -2,19 +2,21 @@
 
 from random import Random
 
-from wikibot.dice.base import Odds, Referee, Request, Resolution
+from wikibot.dice.base import ChallengeResult, Odds, Referee, Request
 from wikibot.dice.ffad import comparisons, notation, usage
 from wikibot.dice.ffad.conflict import Conflict
 from wikibot.dice.ffad.notation import Contest, Difficulty
 from wikibot.dice.ffad.sides import Action, Side
 from wikibot.errors import WikibotError
-from wikibot.systems.ffad.rules import Rules
+from wikibot.systems.ffad.rules import FFaDRules
 from wikibot.words import number
 
 _OPPONENT = "against-"
 
 
-class FFaDReferee(Referee[Rules]):
+class FFaDReferee(Referee[FFaDRules]):
+    """Settles FFaD's challenges, in which each side rolls from 1 up to its value."""
+
     has_opponents = True
     odds_usage, challenge_usage = usage.ODDS, usage.CHALLENGE
 
@@ -41,7 +43,7 @@ class FFaDReferee(Referee[Rules]):
         working.append(f"Against {target.label if isinstance(target, Difficulty) else whom}.")
         return Odds(working, comparisons.outcomes(self.rules, actor.value(action), target), tables, notes)
 
-    def challenge(self, request: Request, dice: Random) -> Resolution:
+    def challenge(self, request: Request, dice: Random) -> ChallengeResult:
         actor, opponent = self._sides(request)
         request.refuse_together("check", "cost", *(option.name for option in usage.ONE_CHECK))
         contests = [notation.read_contest(text, actor, opponent) for text in request.texts("check")]

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from wikibot.dice.base import Contestant, arithmetic
 from wikibot.errors import WikibotError
 from wikibot.systems.ffad import traits
-from wikibot.systems.ffad.rules import Rules
+from wikibot.systems.ffad.rules import FFaDRules
 from wikibot.words import number, signed
 
 FORTUNE = "Fortune"
@@ -16,6 +16,8 @@ SOME_ATTRIBUTE, SOME_SKILL = "Attribute", "Skill"
 
 @dataclass
 class Action:
+    """What one side uses in a check, and the points that it pays for doing so."""
+
     attribute: str = ""
     skill: str = ""
     specialty: str = ""
@@ -32,7 +34,11 @@ class Action:
 
 
 class Side:
-    def __init__(self, rules: Rules, character: Contestant | None, name: str, fortune: int | None) -> None:
+    """One party to a challenge. Its ranks come from a sheet or the options, less what it has lost."""
+
+    def __init__(
+        self, rules: FFaDRules, character: Contestant | None, name: str, fortune: int | None
+    ) -> None:
         self.rules, self.character = rules, character
         self.name = character.name if character else name
         self.build = character.build if character else {}

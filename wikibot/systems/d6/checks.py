@@ -6,7 +6,7 @@ from functools import cache, partial
 from wikibot.model.findings import Finding, define
 from wikibot.systems.checks import needs_more, unlisted
 from wikibot.systems.d6 import traits
-from wikibot.systems.d6.rules import Rules
+from wikibot.systems.d6.rules import D6Rules
 from wikibot.systems.model import Build, each
 from wikibot.words import fold, listed, nearest, number, quoted
 
@@ -43,7 +43,7 @@ STORED_SPELLS_NEED_SORCERER = define(
 )
 
 
-def ability_range(rules: Rules, build: Build) -> Iterator[Finding]:
+def ability_range(rules: D6Rules, build: Build) -> Iterator[Finding]:
     low, high = number(rules.abilities.minimum), number(rules.abilities.maximum)
     for ability in each(build, traits.Ability):
         if (limit := rules.abilities.within_range(ability.level)) != ability.level:
@@ -53,13 +53,13 @@ def ability_range(rules: Rules, build: Build) -> Iterator[Finding]:
             yield ABILITY_OUT_OF_RANGE(message, fix, ability, subject=ability.subject, extent=extent)
 
 
-def listed_names(rules: Rules, build: Build) -> Iterator[Finding]:
+def listed_names(rules: D6Rules, build: Build) -> Iterator[Finding]:
     yield from unlisted(UNLISTED_ABILITY, each(build, traits.Ability), rules.abilities.names)
-    skills = (*each(build, traits.Skill), *each(build, traits.VocationSkill))
+    skills = (*each(build, traits.KnownSkill), *each(build, traits.VocationSkill))
     yield from unlisted(UNLISTED_SKILL, skills, rules.skills.names)
 
 
-def governing_abilities(rules: Rules, build: Build) -> Iterator[Finding]:
+def governing_abilities(rules: D6Rules, build: Build) -> Iterator[Finding]:
     abilities = [ability.name for ability in each(build, traits.Ability)]
     meant_by = cache(partial(nearest, choices=abilities))
     for held in each(build, traits.Governed):
@@ -76,7 +76,7 @@ def governing_abilities(rules: Rules, build: Build) -> Iterator[Finding]:
         yield NO_GOVERNING_ABILITY(message, fix, held, subject=needs_more(held))
 
 
-def vocation_and_mastery(rules: Rules, build: Build) -> Iterator[Finding]:
+def vocation_and_mastery(rules: D6Rules, build: Build) -> Iterator[Finding]:
     for check, kind, allowed in (
         (TOO_MANY_VOCATIONS, traits.Vocation, rules.skills.vocations),
         (TOO_MANY_MASTERIES, traits.Mastery, rules.skills.masteries),
@@ -87,7 +87,7 @@ def vocation_and_mastery(rules: Rules, build: Build) -> Iterator[Finding]:
             message = f"The sheet has {names} as its {kind.kind}, but a character may have {allowed}."
             yield check(message, f"Remove {extra}.", held[-1], extent=extra)
     for mastery in each(build, traits.Mastery):
-        if not traits.has(build, traits.Skill, mastery.name):
+        if not traits.has(build, traits.KnownSkill, mastery.name):
             message = f"{mastery.name} is mastered, but it is not among your skills."
             fix = "Master a skill that you know, or leave “mastery” blank."
             yield MASTERY_NOT_KNOWN(message, fix, mastery, subject=needs_more(mastery))
@@ -97,7 +97,7 @@ def vocation_and_mastery(rules: Rules, build: Build) -> Iterator[Finding]:
         yield VOCATION_MISSING("The sheet has vocation skills, but no vocation.", fix, first)
 
 
-def magic(rules: Rules, build: Build) -> Iterator[Finding]:
+def magic(rules: D6Rules, build: Build) -> Iterator[Finding]:
     for spell in each(build, traits.Spell):
         if spell.states_level:
             message = f"{spell.name} has a level, but spells have none."

@@ -8,7 +8,7 @@ from wikibot.parsing.checks import COMMA_IN_ITEM
 from wikibot.parsing.layout import Layout
 from wikibot.systems.base import Translate
 from wikibot.systems.d6 import traits
-from wikibot.systems.d6.rules import Rules
+from wikibot.systems.d6.rules import D6Rules
 from wikibot.systems.model import Trait
 from wikibot.wikitext.markup import Item, Unreadable, is_nothing, refuse_templates
 from wikibot.wikitext.numbers import name_and_rank, with_dots
@@ -38,7 +38,7 @@ _LIMITED = ("skills", "vocation", "mastery")
 _JOINED = re.compile(r"(?i) and |[&/]")
 
 
-def layout(rules: Rules) -> Layout:
+def layout(rules: D6Rules) -> Layout:
     ability, skill = (*rules.abilities.names, "Agility")[0], (*rules.skills.names, "Climbing")[0]
     examples = {
         "abilities": f"{ability} {rules.abilities.maximum}",
@@ -80,7 +80,7 @@ def read(field: str, item: Item, translate: Translate) -> Iterator[Trait | Findi
         name, ability = _name_and_ability(text, "Climbing (Agility)")
         if re.search(r"(?:^|[ +-])\d+$", name) or re.search(r"\d", ability):
             raise Unreadable("has a rank, but a skill is either known or not")
-        yield traits.Skill(name, ability) if field == "skills" else _SKILL_NAMES[field](name)
+        yield traits.KnownSkill(name, ability) if field == "skills" else _SKILL_NAMES[field](name)
 
 
 def _spell(text: str) -> Trait:

@@ -9,6 +9,8 @@ from wikibot.words import fold
 
 
 class Abilities(Ruleset):
+    """The abilities and their range. An empty list of names accepts any."""
+
     names: list[str]
     minimum: int
     maximum: int
@@ -23,7 +25,9 @@ class Abilities(Ruleset):
         return min(max(score, self.minimum), self.maximum)
 
 
-class Skills(Ruleset):
+class D6Skills(Ruleset):
+    """The skills, how long they take to learn, and the limits on vocations and masteries."""
+
     names: list[str]
     learning_days: int = Field(ge=0, le=3650)
     vocation_learning_days: int = Field(ge=0, le=3650)
@@ -32,6 +36,8 @@ class Skills(Ruleset):
 
 
 class Magic(Ruleset):
+    """The kinds of caster, and what each may have."""
+
     casters: list[str] = Field(min_length=1)
     have_marks: list[str] = Field(min_length=1)
     store_spells: list[str] = Field(min_length=1)
@@ -44,7 +50,9 @@ class Magic(Ruleset):
         return self
 
 
-class Challenges(Ruleset):
+class D6Challenges(Ruleset):
+    """The die, the modifiers, and how an opposed test is settled."""
+
     sides: int = Field(ge=2, le=100)
     unskilled: int
     mastered: int
@@ -56,9 +64,11 @@ class Challenges(Ruleset):
     even_opposition: int
 
 
-class Rules(Ruleset):
+class D6Rules(Ruleset):
+    """All of D6's rules. rules/d6.toml explains each key."""
+
     progression: Progression
     abilities: Abilities
-    skills: Skills
+    skills: D6Skills
     magic: Magic
-    challenges: Challenges
+    challenges: D6Challenges

@@ -9,7 +9,7 @@ from wikibot.systems.base import System, Translate
 from wikibot.systems.d6 import parsing, traits
 from wikibot.systems.d6.checks import BUILD_CHECKS
 from wikibot.systems.d6.progression import CAREER_CHECKS
-from wikibot.systems.d6.rules import Rules
+from wikibot.systems.d6.rules import D6Rules
 from wikibot.systems.model import Build, Career, Funds, Trait, each, level_of
 from wikibot.systems.ruleset import Progression
 from wikibot.wikitext.markup import Item
@@ -18,11 +18,13 @@ from wikibot.wikitext.markup import Item
 _MAY_GO = (traits.StoredSpell, traits.Vocation, traits.VocationSkill, traits.Mastery)
 
 
-class D6(System[Rules]):
+class D6(System[D6Rules]):
+    """A roll-under game with no points. Abilities are fixed at approval, and skills take time to learn."""
+
     id = "d6"
     title = "D6"
     template = "D6 sheet"
-    rules_model = Rules
+    rules_model = D6Rules
     wiki_templates = "d6"
 
     @cached_property

@@ -8,6 +8,8 @@ from wikibot.words import fold, number
 
 @dataclass(frozen=True)
 class Ability(Trait):
+    """An ability with its score."""
+
     kind = "ability"
     ranked = True
 
@@ -17,24 +19,30 @@ class Ability(Trait):
 
 @dataclass(frozen=True)
 class Governed(Trait):
-    """What skills and spells have in common: each belongs to an ability."""
+    """A skill or a spell, which belongs to one of the character's abilities."""
 
     ability: str = ""
 
 
 @dataclass(frozen=True)
-class Skill(Governed):
+class KnownSkill(Governed):
+    """A skill that the character knows. It has no rank."""
+
     kind = "skill"
 
 
 @dataclass(frozen=True)
 class Spell(Governed):
+    """A spell. `states_level` says that the sheet gives it a level, which spells do not have."""
+
     kind = "spell"
     states_level: bool = False
 
 
 @dataclass(frozen=True)
 class Vocation(Trait):
+    """A calling, whose skills are easier and faster to learn."""
+
     kind = "vocation"
 
 
@@ -47,21 +55,29 @@ class VocationSkill(Trait):
 
 @dataclass(frozen=True)
 class Mastery(Trait):
+    """The one skill that the character has mastered."""
+
     kind = "mastered skill"
 
 
 @dataclass(frozen=True)
 class Caster(Trait):
+    """The kind of caster that the character is."""
+
     kind = "kind of caster"
 
 
 @dataclass(frozen=True)
 class Mark(Trait):
+    """A visible mark of a mystic's magic."""
+
     kind = "mark"
 
 
 @dataclass(frozen=True)
 class StoredSpell(Trait):
+    """A spell that a sorcerer keeps in a staff or an amulet until it is used."""
+
     kind = "stored spell"
 
 
@@ -69,5 +85,6 @@ def has(build: Build, kind: type[Trait], name: str) -> bool:
     return (kind.kind, fold(name)) in build
 
 
-def is_vocations(build: Build, skill: str) -> bool:
+def is_of_vocation(build: Build, skill: str) -> bool:
+    """Whether a skill belongs to the character's vocation."""
     return has(build, VocationSkill, skill) and any(each(build, Vocation))

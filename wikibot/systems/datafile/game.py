@@ -51,6 +51,7 @@ class DefinedSystem(System[RulesT]):
             words=tuple(fold(name) for kind in kinds for name in kind.names if fold(name) not in kind.fields),
             examples={kind.field: kind.example for kind in kinds}
             | {field: kind.written(kind.table.start or 1) for kind in kinds for field in kind.fields},
+            synonyms=("lvl", "lv") if "level" in self.book.by_key else (),
             count_names=counts if self.earning else {},
         )
 

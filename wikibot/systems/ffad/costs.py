@@ -1,17 +1,15 @@
 """What an FFaD build costs."""
 
 import re
-from collections import deque
 
 from wikibot.systems.ffad import traits
-from wikibot.systems.ffad.rules import Attributes, Rules
-from wikibot.systems.model import Build, Cost, Trait, each
+from wikibot.systems.ffad.rules import Attributes, FFaDRules
+from wikibot.systems.model import Build, Cost, Key, Trait, each
 from wikibot.words import fold, signed
-
-_recent: deque[tuple[Rules, tuple[Trait, ...], list[Cost]]] = deque(maxlen=4)
 
 
 def group_cost(rules: Attributes, first: int, second: int) -> int:
+    """The price of a pair of attributes. A penalty in one offsets the other, and may give BP back."""
     if rules.refund == "per-two-points":
         refund = max(0, -(first + second)) // 2
     elif first <= 0 and second <= 0:
@@ -21,13 +19,13 @@ def group_cost(rules: Attributes, first: int, second: int) -> int:
     return (max(0, first + second) - refund) * rules.cost
 
 
-def race_type(rules: Rules, race: traits.Race) -> str | None:
-    """None for a race that is neither listed nor given a type."""
+def race_type(rules: FFaDRules, race: traits.Race) -> str | None:
+    """A race's type: mundane, bloodline or true race. None if it is not listed and the sheet gives none."""
     listed = rules.races.kinds.get(fold(race.name)) or _type_of_variety(rules, fold(race.name))
     return listed or race.stated_type or (None if race.name else "mundane")
 
 
-def _type_of_variety(rules: Rules, name: str) -> str | None:
+def _type_of_variety(rules: FFaDRules, name: str) -> str | None:
     """A variety such as "animus (fox)" has its race's type, unless the brackets hint at another."""
     head, _, variety = name.partition("(")
     hints = "|".join(map(re.escape, (*rules.races.kinds, *rules.races.prices, "true", "half")))
@@ -35,7 +33,7 @@ def _type_of_variety(rules: Rules, name: str) -> str | None:
     return rules.races.kinds.get(head.strip()) if is_plain else None
 
 
-def price(rules: Rules, trait: Trait) -> int:
+def price(rules: FFaDRules, trait: Trait) -> int:
     """The price of something that is held or not. Ranks are priced by their groups."""
     match trait:
         case traits.Specialty():
@@ -60,51 +58,47 @@ def price(rules: Rules, trait: Trait) -> int:
 
 
 def spare_penalties(build: Build) -> int:
-    """Skill penalty points that no skill rank uses."""
+    """The points of skill penalty that are left once they have paid for other skills' ranks."""
     return max(0, -sum(skill.level for skill in each(build, traits.Skill)))
 
 
-def specialties_paid_by_penalties(rules: Rules, build: Build) -> int:
+def specialties_paid_by_penalties(rules: FFaDRules, build: Build) -> int:
     if not rules.skills.penalties_pay_for_specialties:
         return 0
     return min(spare_penalties(build), len(list(each(build, traits.Specialty))) * rules.specialties.cost)
 
 
-def itemise(rules: Rules, build: Build) -> list[Cost]:
-    # One audit asks about the same few builds many times. Traits are compared, so none is hashed.
-    held = tuple(build.values())
-    for known_rules, known, costs in tuple(_recent):
-        if known_rules is rules and known == held:
-            return list(costs)
-    costs = _itemise(rules, build)
-    _recent.appendleft((rules, held, costs))
-    return list(costs)
-
-
-def _itemise(rules: Rules, build: Build) -> list[Cost]:
+def itemise(rules: FFaDRules, build: Build) -> list[Cost]:
+    """The lines of a build's cost: one for each group of attributes, one for skills, and one per item."""
     costs = []
     for group, names in rules.attributes.groups.items():
         ranks = {name: traits.attribute_rank(build, name) for name in names}
         if any(ranks.values()):
-            costs.append(Cost(group, group_cost(rules.attributes, *ranks.values()), _ranks(ranks)))
+            points = group_cost(rules.attributes, *ranks.values())
+            costs.append(Cost(group, points, _ranks(ranks), _keys(traits.Attribute, ranks)))
     if skills := {skill.name: skill.level for skill in each(build, traits.Skill) if skill.level}:
-        costs.append(Cost("Skills", max(0, sum(skills.values())) * rules.skills.cost, _ranks(skills)))
+        points = max(0, sum(skills.values())) * rules.skills.cost
+        costs.append(Cost("Skills", points, _ranks(skills), _keys(traits.Skill, skills)))
     for trait in build.values():
         if isinstance(trait, traits.Race):
             if trait.name or price(rules, trait):
                 kind = race_type(rules, trait) or "mundane"
-                costs.append(Cost(trait.name or "Race", price(rules, trait), kind))
+                costs.append(Cost(trait.name or "Race", price(rules, trait), kind, (trait.key,)))
         elif not trait.ranked and not isinstance(trait, traits.Language):
             bonus = trait.bonus if isinstance(trait, traits.Effect) else None
             detail = f"{trait.kind}, {signed(bonus)}" if bonus else trait.kind
-            costs.append(Cost(trait.label, price(rules, trait), detail))
+            costs.append(Cost(trait.label, price(rules, trait), detail, (trait.key,)))
     if paid := specialties_paid_by_penalties(rules, build):
-        costs.append(Cost("Skill penalties", -paid, "paying for specialties"))
+        costs.append(Cost("Skill penalties", -paid, "paying for specialties", _keys(traits.Skill, skills)))
     return costs
 
 
-def spent(rules: Rules, build: Build) -> int:
+def spent(rules: FFaDRules, build: Build) -> int:
     return sum(cost.points for cost in itemise(rules, build))
+
+
+def _keys(kind: type[Trait], ranks: dict[str, int]) -> tuple[Key, ...]:
+    return tuple((kind.kind, fold(name)) for name, rank in ranks.items() if rank)
 
 
 def _ranks(ranks: dict[str, int]) -> str:

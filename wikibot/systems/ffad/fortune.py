@@ -6,7 +6,7 @@ from wikibot.model.findings import Finding, Spot, define
 from wikibot.parsing.layout import FORTUNE
 from wikibot.systems.checks import spend_less
 from wikibot.systems.ffad import costs, traits
-from wikibot.systems.ffad.rules import Rules
+from wikibot.systems.ffad.rules import FFaDRules
 from wikibot.systems.model import Build, Currency, Funds, each
 from wikibot.words import listed, number, signed
 
@@ -19,7 +19,7 @@ FORTUNE_BELOW_MINIMUM = define(
 )
 
 
-def overspending(rules: Rules, build: Build, funds: Funds) -> Iterator[Finding]:
+def overspending(rules: FFaDRules, build: Build, funds: Funds) -> Iterator[Finding]:
     spent, limit = costs.spent(rules, build), rules.fortune.minimum
     fortune = funds.earned - spent
     if (excess := limit - fortune) <= 0:
@@ -31,7 +31,7 @@ def overspending(rules: Rules, build: Build, funds: Funds) -> Iterator[Finding]:
     yield FORTUNE_BELOW_MINIMUM(message, spend_less(excess, funds, BP), Spot(FORTUNE), extent=spent)
 
 
-def advice(rules: Rules, build: Build, funds: Funds) -> Iterator[str]:
+def advice(rules: FFaDRules, build: Build, funds: Funds) -> Iterator[str]:
     fortune = funds.earned - costs.spent(rules, build)
     room = fortune - rules.fortune.minimum
     if room < 0:
@@ -49,7 +49,7 @@ def advice(rules: Rules, build: Build, funds: Funds) -> Iterator[str]:
     yield sentence
 
 
-def _on_offer(rules: Rules, build: Build) -> Iterator[tuple[str, int]]:
+def _on_offer(rules: FFaDRules, build: Build) -> Iterator[tuple[str, int]]:
     yield "an attribute point", rules.attributes.cost
     if any(traits.skill_rank(build, name) < rules.skills.maximum for name in rules.skills.names):
         yield "a skill rank", rules.skills.cost

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from wikibot.model.findings import Finding, define
 from wikibot.systems.checks import WAIT_FOR_STAFF
 from wikibot.systems.ffad import costs, traits
-from wikibot.systems.ffad.rules import Rules
+from wikibot.systems.ffad.rules import FFaDRules
 from wikibot.systems.model import Career, each
 from wikibot.words import fold
 
@@ -18,7 +18,7 @@ POWER_NEEDS_REVIEW = define(
 RACE_CHANGED = define("race-changed", "review", "The race differs from the one that staff last approved.")
 
 
-def changes_for_review(rules: Rules, career: Career) -> Iterator[Finding]:
+def changes_for_review(rules: FFaDRules, career: Career) -> Iterator[Finding]:
     approved = career.approved.build
     for effect in each(career.current, traits.Effect):
         before = approved.get(effect.key)
@@ -39,5 +39,5 @@ def changes_for_review(rules: Rules, career: Career) -> Iterator[Finding]:
             yield RACE_CHANGED(message, WAIT_FOR_STAFF, new, subject=f"{fold(new.name)} {kind}")
 
 
-def _terms(rules: Rules, effect: traits.Effect) -> tuple[object, ...]:
+def _terms(rules: FFaDRules, effect: traits.Effect) -> tuple[object, ...]:
     return effect.bonus, fold(effect.scope), costs.price(rules, effect), effect.nature

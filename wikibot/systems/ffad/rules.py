@@ -11,6 +11,8 @@ from wikibot.words import fold
 
 
 class Attributes(Ruleset):
+    """The attributes, their pairs and their price."""
+
     minimum: int = Field(le=0)
     cost: NonNegativeInt
     refund: Literal["per-attribute", "per-two-points"]
@@ -22,7 +24,9 @@ class Attributes(Ruleset):
         return [name for group in self.groups.values() for name in group]
 
 
-class Skills(Ruleset):
+class FFaDSkills(Ruleset):
+    """The skills, their range and their price."""
+
     names: list[str]
     minimum: int = Field(le=0)
     maximum: NonNegativeInt
@@ -32,6 +36,8 @@ class Skills(Ruleset):
 
 
 class Specialties(Ruleset):
+    """What a specialty costs, gives and needs."""
+
     cost: NonNegativeInt
     bonus: NonNegativeInt
     per_skill: NonNegativeInt
@@ -39,6 +45,8 @@ class Specialties(Ruleset):
 
 
 class Languages(Ruleset):
+    """How many languages a character has room for."""
+
     skill: str
     native_slots: NonNegativeInt
     slots_per_rank: NonNegativeInt
@@ -46,6 +54,8 @@ class Languages(Ruleset):
 
 
 class Races(Ruleset):
+    """The listed races, by type, and each type's price."""
+
     mundane: list[str]
     bloodline: list[str]
     true_race: list[str]
@@ -75,15 +85,21 @@ class Races(Ruleset):
 
 
 class Catalogue(Ruleset):
+    """Things that are held by name at one price. An empty list of names accepts any."""
+
     names: list[str]
     cost: NonNegativeInt
 
 
 class Orders(Catalogue):
+    """The orders, and the usual price of their abilities."""
+
     ability_cost: NonNegativeInt
 
 
 class Powers(Ruleset):
+    """The price and the limits of a power."""
+
     cost_per_bonus: NonNegativeInt
     cost_without_bonus: NonNegativeInt
     minimum_bonus: int
@@ -94,16 +110,20 @@ class Powers(Ruleset):
 
 
 class Fortune(Ruleset):
+    """How low Fortune may go, and what it adds to a challenge."""
+
     minimum: int
     step: PositiveInt
     modifier_per_step: NonNegativeInt
 
     def modifier(self, fortune: int) -> int:
-        """Counts full steps, towards zero."""
+        """The Fortune modifier. Only full steps count, so it rounds towards zero."""
         return abs(fortune) // self.step * self.modifier_per_step * (1 if fortune > 0 else -1)
 
 
-class Challenges(Ruleset):
+class FFaDChallenges(Ruleset):
+    """The numbers of a challenge and of its degrees of success."""
+
     base: int
     minimum_value: PositiveInt
     significant_margin: PositiveInt
@@ -119,6 +139,8 @@ class Challenges(Ruleset):
 
 
 class Fatigue(Ruleset):
+    """What a conflict costs those who are in it."""
+
     per_attribute_used: NonNegativeInt
     per_roll_lost: NonNegativeInt
     group: str
@@ -126,11 +148,13 @@ class Fatigue(Ruleset):
     temporary: bool
 
 
-class Rules(Ruleset):
+class FFaDRules(Ruleset):
+    """All of FFaD's rules. rules/ffad.toml explains each key."""
+
     earning: Earning
     progression: Progression
     attributes: Attributes
-    skills: Skills
+    skills: FFaDSkills
     specialties: Specialties
     languages: Languages
     races: Races
@@ -139,7 +163,7 @@ class Rules(Ruleset):
     orders: Orders
     powers: Powers
     fortune: Fortune
-    challenges: Challenges
+    challenges: FFaDChallenges
     fatigue: Fatigue
 
     @cached_property

@@ -11,7 +11,7 @@ from wikibot.systems.ffad import costs, fortune, progression, traits
 from wikibot.systems.ffad.checks import BUILD_CHECKS
 from wikibot.systems.ffad.checks.ranks import specialty_languages
 from wikibot.systems.ffad.parsing import Parser
-from wikibot.systems.ffad.rules import Rules
+from wikibot.systems.ffad.rules import FFaDRules
 from wikibot.systems.model import Build, Career, Cost, Funds, Trait, each
 from wikibot.systems.ruleset import Earning, Progression
 from wikibot.wikitext.markup import Item, parse_list
@@ -22,11 +22,13 @@ _BLOODLINE = traits.Bloodline("").key
 _NO_RACE = traits.Race("", field="race")
 
 
-class FFaD(System[Rules]):
+class FFaD(System[FFaDRules]):
+    """FurryFaire Diceless: attributes, skills and powers, bought with Build Points."""
+
     id = "ffad"
     title = "FFaD"
     template = "FFaD sheet"
-    rules_model = Rules
+    rules_model = FFaDRules
     wiki_templates = "ffad"
     currency = fortune.BP
 

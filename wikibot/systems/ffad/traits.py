@@ -8,18 +8,24 @@ from wikibot.words import fold
 
 @dataclass(frozen=True)
 class Attribute(Trait):
+    """One of the attributes, which are priced in pairs."""
+
     kind = "attribute"
     ranked = True
 
 
 @dataclass(frozen=True)
 class Skill(Trait):
+    """A skill with its rank, which may be negative."""
+
     kind = "skill"
     ranked = True
 
 
 @dataclass(frozen=True)
 class Specialty(Trait):
+    """A narrow field of one skill."""
+
     kind = "specialty"
     skill: str
 
@@ -34,6 +40,8 @@ class Specialty(Trait):
 
 @dataclass(frozen=True)
 class Language(Trait):
+    """A language in one form, spoken or written. Each form takes a slot."""
+
     kind = "language"
     form: str
 
@@ -48,6 +56,8 @@ class Language(Trait):
 
 @dataclass(frozen=True)
 class Race(Trait):
+    """The character's race. `stated_type` is the type that the sheet gives it, if any."""
+
     kind = "race"
     stated_type: str = ""
 
@@ -80,22 +90,28 @@ class Bloodline(Trait):
 
 @dataclass(frozen=True)
 class PsionicField(Trait):
+    """A field of psionics, which gifts and endowments need."""
+
     kind = "psionic field"
 
 
 @dataclass(frozen=True)
 class SorceryPath(Trait):
+    """A path of sorcery, which spells and enchantments need."""
+
     kind = "sorcery path"
 
 
 @dataclass(frozen=True)
 class Order(Trait):
+    """Membership of an order, which its abilities need."""
+
     kind = "order"
 
 
 @dataclass(frozen=True)
 class Effect(Trait):
-    """What powers and order abilities have in common."""
+    """A power or an order's ability, with the bonus, the scope and the price that the sheet states."""
 
     bonus: int | None = None
     scope: str = ""
@@ -106,11 +122,15 @@ class Effect(Trait):
 
 @dataclass(frozen=True)
 class Power(Effect):
+    """A power that a player writes freely."""
+
     kind = "power"
 
 
 @dataclass(frozen=True)
 class OrderAbility(Effect):
+    """An ability that is learned from an order."""
+
     kind = "order ability"
 
 

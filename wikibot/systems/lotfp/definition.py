@@ -5,13 +5,13 @@ rules/lotfp.toml. They are already validated, so the tables are constructed with
 """
 
 from wikibot.systems.datafile.definition import GameDefinition, OwnCheck, Pool, TraitTable
-from wikibot.systems.lotfp.rules import Rules
+from wikibot.systems.lotfp.rules import LotFPRules
 from wikibot.words import listed
 
 POINTS = "skill points"
 
 
-def definition_of(rules: Rules) -> GameDefinition:
+def definition_of(rules: LotFPRules) -> GameDefinition:
     classes, points = rules.points.classes, rules.points
     has_points = f"has({', '.join(repr(f'class: {name}') for name in classes)})"
     who = listed(classes, "or a").replace("{", "").replace("}", "")

@@ -8,28 +8,36 @@ from wikibot.systems.ruleset import Progression, Ruleset
 from wikibot.words import fold
 
 
-class Skills(Ruleset):
+class LotFPSkills(Ruleset):
+    """The skills and their range."""
+
     names: list[str] = Field(min_length=1)
     start: NonNegativeInt
     maximum: PositiveInt
 
 
 class Points(Ruleset):
+    """Which classes raise skills, and how many points their levels give."""
+
     classes: list[str] = Field(min_length=1)
     first_level: NonNegativeInt
     per_level: NonNegativeInt
 
 
-class Challenges(Ruleset):
+class LotFPChallenges(Ruleset):
+    """The die that a skill is rolled on."""
+
     sides: int = Field(ge=2, le=100)
 
 
-class Rules(Ruleset):
+class LotFPRules(Ruleset):
+    """LotFP's rules as house rules name them. rules/lotfp.toml explains each key."""
+
     progression: Progression
-    skills: Skills
+    skills: LotFPSkills
     points: Points
     starting_values: dict[str, dict[str, NonNegativeInt]]
-    challenges: Challenges
+    challenges: LotFPChallenges
 
     def start(self, character_class: str, skill: str) -> int:
         """A skill's starting value, for a class as `starting_values` spells it."""

@@ -8,23 +8,23 @@ from wikibot.model.findings import Finding
 from wikibot.systems.base import Translate
 from wikibot.systems.datafile.game import DefinedSystem
 from wikibot.systems.lotfp.definition import definition_of
-from wikibot.systems.lotfp.rules import Rules
+from wikibot.systems.lotfp.rules import LotFPRules
 from wikibot.systems.model import Build, Funds, Trait
 from wikibot.wikitext.markup import Item, Unreadable, is_nothing, refuse_templates
 
 _ORDINAL = re.compile(r"(?i)(?<=\d)(?:st|nd|rd|th)(?: level)?$")
 
 
-class LotFP(DefinedSystem[Rules]):
+class LotFP(DefinedSystem[LotFPRules]):
     """The class, level and skills of Lamentations of the Flame Princess."""
 
     id = "lotfp"
     title = "LotFP"
     template = "LotFP sheet"
-    rules_model = Rules
+    rules_model = LotFPRules
     wiki_templates = "lotfp"
 
-    def __init__(self, rules: Rules) -> None:
+    def __init__(self, rules: LotFPRules) -> None:
         super().__init__(rules, definition_of(rules))
 
     def read(self, field: str, item: Item, translate: Translate) -> Iterator[Trait | Finding]:

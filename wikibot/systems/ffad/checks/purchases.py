@@ -7,7 +7,7 @@ from functools import lru_cache
 from wikibot.model.findings import Finding, define
 from wikibot.systems.checks import needs_more, unlisted
 from wikibot.systems.ffad import costs, traits
-from wikibot.systems.ffad.rules import Rules
+from wikibot.systems.ffad.rules import FFaDRules
 from wikibot.systems.model import Build, each
 from wikibot.words import fold, listed, number, quoted, signed
 
@@ -68,7 +68,7 @@ _NEXT_ITEM = re.compile(
 )
 
 
-def race(rules: Rules, build: Build) -> Iterator[Finding]:
+def race(rules: FFaDRules, build: Build) -> Iterator[Finding]:
     for held in each(build, traits.Race):
         kind, subject = costs.race_type(rules, held), fold(held.name)
         if kind is None and rules.races.kinds:
@@ -80,7 +80,7 @@ def race(rules: Rules, build: Build) -> Iterator[Finding]:
             yield RACE_TYPE_IGNORED(message, "Leave “race type” blank.", held, subject=subject)
 
 
-def listed_names(rules: Rules, build: Build) -> Iterator[Finding]:
+def listed_names(rules: FFaDRules, build: Build) -> Iterator[Finding]:
     catalogues = {
         traits.PsionicField: rules.psionics,
         traits.SorceryPath: rules.sorcery,
@@ -90,7 +90,7 @@ def listed_names(rules: Rules, build: Build) -> Iterator[Finding]:
         yield from unlisted(UNLISTED_NAME, each(build, kind), catalogue.names)
 
 
-def order_abilities(rules: Rules, build: Build) -> Iterator[Finding]:
+def order_abilities(rules: FFaDRules, build: Build) -> Iterator[Finding]:
     for ability in each(build, traits.OrderAbility):
         if not any(each(build, traits.Order)):
             message = f"{ability.name} is an order's ability, but the sheet names no order."
@@ -101,7 +101,7 @@ def order_abilities(rules: Rules, build: Build) -> Iterator[Finding]:
             yield ABILITY_WITH_BONUS(message, "Check the bonus with staff.", ability, subject=ability.subject)
 
 
-def bonuses_and_prices(rules: Rules, build: Build) -> Iterator[Finding]:
+def bonuses_and_prices(rules: FFaDRules, build: Build) -> Iterator[Finding]:
     low, high = rules.powers.minimum_bonus, rules.powers.maximum_bonus
     for effect in each(build, traits.Effect):
         name, subject = effect.name, effect.subject
@@ -126,7 +126,7 @@ def bonuses_and_prices(rules: Rules, build: Build) -> Iterator[Finding]:
             yield SCOPE_MISSING(message, "Give it a scope, such as “holding on”.", effect, subject=subject)
 
 
-def narrow_specialties(rules: Rules, build: Build) -> Iterator[Finding]:
+def narrow_specialties(rules: FFaDRules, build: Build) -> Iterator[Finding]:
     for specialty in each(build, traits.Specialty):
         words = set(re.findall(r"\w+", fold(specialty.name))) - set(fold(specialty.skill).split())
         if words.issubset(map(fold, rules.powers.filler_words)):
@@ -142,7 +142,7 @@ def _is_broad(broad_words: re.Pattern[str], scope: str) -> bool:
     return any(not _LETTER.search(broad_words.sub("", item)) for item in items)
 
 
-def prerequisites(rules: Rules, build: Build) -> Iterator[Finding]:
+def prerequisites(rules: FFaDRules, build: Build) -> Iterator[Finding]:
     needs = (
         (POWER_NEEDS_SORCERY, rules.powers.need_sorcery, traits.SorceryPath, "sorcery"),
         (POWER_NEEDS_PSIONICS, rules.powers.need_psionics, traits.PsionicField, "psionics"),

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from wikibot.model.findings import Check, Finding, define
 from wikibot.systems.checks import needs_more
 from wikibot.systems.ffad import costs, traits
-from wikibot.systems.ffad.rules import Rules
+from wikibot.systems.ffad.rules import FFaDRules
 from wikibot.systems.model import Build, Trait, each
 from wikibot.words import counted, fold, listed, signed
 
@@ -44,7 +44,7 @@ TOO_MANY_LANGUAGES = define(
 )
 
 
-def out_of_range(rules: Rules, build: Build) -> Iterator[Finding]:
+def out_of_range(rules: FFaDRules, build: Build) -> Iterator[Finding]:
     def beyond(check: Check, trait: Trait, limit: int, more: str = "") -> Finding:
         article = "an" if trait.kind == "attribute" else "a"
         message = (
@@ -65,7 +65,7 @@ def out_of_range(rules: Rules, build: Build) -> Iterator[Finding]:
             )
 
 
-def _offer_specialty(rules: Rules, build: Build, skill: Trait) -> str:
+def _offer_specialty(rules: FFaDRules, build: Build, skill: Trait) -> str:
     """Return a sentence that suggests a specialty, or nothing if the skill has no room for one."""
     held = sum(specialty.skill == skill.name for specialty in each(build, traits.Specialty))
     if held >= rules.specialties.per_skill and skill.name != rules.languages.skill:
@@ -77,7 +77,7 @@ def _offer_specialty(rules: Rules, build: Build, skill: Trait) -> str:
     )
 
 
-def unused_penalties(rules: Rules, build: Build) -> Iterator[Finding]:
+def unused_penalties(rules: FFaDRules, build: Build) -> Iterator[Finding]:
     unused = costs.spare_penalties(build) - costs.specialties_paid_by_penalties(rules, build)
     if unused:
         penalty = next(skill for skill in each(build, traits.Skill) if skill.level < 0)
@@ -85,7 +85,7 @@ def unused_penalties(rules: Rules, build: Build) -> Iterator[Finding]:
         yield UNUSED_PENALTIES(message, f"You can add {counted(unused, 'skill rank')} for free.", penalty)
 
 
-def specialties(rules: Rules, build: Build) -> Iterator[Finding]:
+def specialties(rules: FFaDRules, build: Build) -> Iterator[Finding]:
     by_skill = defaultdict(list)
     needed, allowed = rules.specialties.minimum_rank, rules.specialties.per_skill
     for specialty in each(build, traits.Specialty):
@@ -102,11 +102,11 @@ def specialties(rules: Rules, build: Build) -> Iterator[Finding]:
             yield TOO_MANY_SPECIALTIES(message, f"Remove {extra}.", held[-1], subject=skill, extent=extra)
 
 
-def specialty_languages(rules: Rules, build: Build) -> set[str]:
+def specialty_languages(rules: FFaDRules, build: Build) -> set[str]:
     return {fold(held.name) for held in each(build, traits.Specialty) if held.skill == rules.languages.skill}
 
 
-def language_slots(rules: Rules, build: Build) -> Iterator[Finding]:
+def language_slots(rules: FFaDRules, build: Build) -> Iterator[Finding]:
     skill, per_rank = rules.languages.skill, rules.languages.slots_per_rank
     by_specialty = specialty_languages(rules, build)
     using: list[Trait] = list(each(build, traits.Language))

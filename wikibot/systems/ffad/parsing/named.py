@@ -35,7 +35,7 @@ _MARKS = {word for word, forms in _FORMS.items() if forms}
 
 
 def without_price(text: str) -> str:
-    """The rules set these prices, so one that a player notes down is no part of the name."""
+    """Remove a price that the player noted beside a name, since the rules set it."""
     return _PRICE.sub("", text)
 
 
@@ -48,7 +48,7 @@ def noted_price(text: str, trait: Trait, price: int) -> Iterator[Finding]:
 
 
 def catalogued(kind: type[Trait], text: str, names: list[str], price: int) -> Iterator[Trait | Finding]:
-    """`names` are those that the wiki lists, if it lists any."""
+    """Read a field, a path or an order. `names` are those that the wiki lists, and `price` is for one."""
     found = list(_by_name(kind, text, names, is_free=not price))
     held = [trait for trait in found if isinstance(trait, Trait)]
     differences = list(noted_price(text, held[0], price * len(held)))
@@ -86,7 +86,7 @@ def _by_name(kind: type[Trait], text: str, names: list[str], *, is_free: bool) -
 
 
 def with_marks_joined(found: Sequence[Item]) -> list[Item]:
-    """In "Trade: spoken, written" the second mark is no language."""
+    """Rejoin a language with the forms that a comma split off, as in "Trade: spoken, written"."""
     joined: list[Item] = []
     for item in found:
         words = re.findall(r"\w+", fold(item.text))

@@ -11,7 +11,7 @@ from wikibot.systems.base import Translate, UnknownName
 from wikibot.systems.ffad import traits
 from wikibot.systems.ffad.parsing import named, races
 from wikibot.systems.ffad.parsing.powers import EffectParser, with_scopes_joined
-from wikibot.systems.ffad.rules import Rules
+from wikibot.systems.ffad.rules import FFaDRules
 from wikibot.systems.model import Trait
 from wikibot.systems.names import LABEL_END, counted_as_one, name_and_details, short, with_descriptions_joined
 from wikibot.wikitext.markup import Item, Unreadable, is_nothing, refuse_templates
@@ -29,6 +29,7 @@ _LISTS = {
     "abilities": "ability",
     "powers": "power",
 }
+_SYNONYMS = ("spells", "gifts", "enchantments", "endowments", "magic", "paths")
 _EFFECTS = {"powers": traits.Power, "abilities": traits.OrderAbility}
 _SPECIALTY_LABEL = re.compile(r"(?i)^spec(?:\.|iali?ty|iali[sz](?:ed|es|ation))?(?: ?: ?| in | )")
 _REMARK = re.compile(
@@ -38,7 +39,7 @@ _REMARK = re.compile(
 )
 
 
-def _examples(rules: Rules) -> dict[str, str]:
+def _examples(rules: FFaDRules) -> dict[str, str]:
     """Where house rules list the names that may be used, the example is the first of them."""
     names = {
         "race": (*rules.races.mundane, "Human"),
@@ -59,7 +60,9 @@ def _examples(rules: Rules) -> dict[str, str]:
 
 
 class Parser:
-    def __init__(self, rules: Rules) -> None:
+    """Reads the fields of an FFaD sheet under one set of rules."""
+
+    def __init__(self, rules: FFaDRules) -> None:
         self.rules = rules
         self.attributes = {fold(name): name for name in rules.attributes.names}
         self.skills = {fold(name): name for name in rules.skills.names}
@@ -68,9 +71,8 @@ class Parser:
         words, ranks = self.attribute_words | self.skill_words, (*self.attributes, *self.skills)
         natures = [fold(kind) for kind in (*rules.powers.need_sorcery, *rules.powers.need_psionics)]
         values = ("spoken", "written", "and", *rules.races.prices, *natures)
-        self.layout = Layout(
-            ranks, ("race", "race type", "bloodline"), _LISTS, words, values, _examples(rules)
-        )
+        texts, examples = ("race", "race type", "bloodline"), _examples(rules)
+        self.layout = Layout(ranks, texts, _LISTS, words, values, examples, _SYNONYMS, power_list="powers")
         self._effects = EffectParser(natures, ranks)
         self._catalogues = {
             "psionics": (traits.PsionicField, rules.psionics),
@@ -79,7 +81,7 @@ class Parser:
         }
 
     def regroup(self, field: str, found: Sequence[Item]) -> Sequence[Item]:
-        """Put together again what belongs to one purchase."""
+        """Rejoin the items of a list that belong to one purchase, such as a power and its scope."""
         if field in _EFFECTS:
             return with_scopes_joined(found)
         if field == "languages":

@@ -38,9 +38,9 @@ _OTHER_WORDS = {
 
 
 def with_scopes_joined(found: Sequence[Item]) -> list[Item]:
-    """Join the pieces of a scope that commas or line ends split: "Grip (+2): holding on, climbing".
+    """Rejoin a scope that commas or line ends split, as in "Grip (+2): holding on, climbing".
 
-    Afterwards a joint marks the items whose reading is in doubt.
+    In the result, only an item that may still be part of the scope before it has a `joint`.
     """
     joined: list[Item] = []
     for item in found:
@@ -63,6 +63,8 @@ def _has_scope(item: Item) -> bool:
 
 
 class EffectParser:
+    """Reads one power or ability, from its template or from text such as "Grip (+2, 2 BP): holding on"."""
+
     def __init__(self, natures: Collection[str], ranks: Collection[str]) -> None:
         self._natures, self._ranks = natures, ranks
 
@@ -168,7 +170,7 @@ def _may_be_two(effect: Effect) -> bool:
 
 
 def _has_rank_for_bonus(effect: Effect) -> bool:
-    """The 2 of "Iron Grip 2" may be a bonus, a price, or neither."""
+    """Whether it has a bare number, like the 2 of "Iron Grip 2", which may be a bonus or a price."""
     in_name = _RANKED_NAME.search(effect.name) and effect.bonus is None
     in_scope = re.search(rf"^{NUMBER}$|\({NUMBER}\)$|, free$", effect.scope)
     return bool(in_name or in_scope) and effect.price is None

@@ -7,7 +7,7 @@ from wikibot.model.findings import Finding
 from wikibot.parsing import checks
 from wikibot.systems.ffad import costs, traits
 from wikibot.systems.ffad.parsing.named import noted_price, without_price
-from wikibot.systems.ffad.rules import Rules
+from wikibot.systems.ffad.rules import FFaDRules
 from wikibot.systems.model import Trait
 from wikibot.systems.names import name_and_details
 from wikibot.words import fold, quoted
@@ -16,7 +16,7 @@ _TYPE = r"(mundane|bloodline|true[ -]race)"
 _NAME_AND_TYPE = re.compile(rf"(?i)(.+?)(?: ?[,:(–—-] ?| )(?:supernatural )?{_TYPE}\)?")
 
 
-def race(rules: Rules, text: str) -> Iterator[Trait | Finding]:
+def race(rules: FFaDRules, text: str) -> Iterator[Trait | Finding]:
     """Read "Fae", "Fae bloodline", "Dragon (true race)" or "Animus (Fae bloodline)"."""
     name = without_price(text) or text
     held = traits.Race(name)
@@ -29,7 +29,7 @@ def race(rules: Rules, text: str) -> Iterator[Trait | Finding]:
         yield from noted_price(text, held, costs.price(rules, held))
 
 
-def bloodline(rules: Rules, text: str) -> Iterator[Trait | Finding]:
+def bloodline(rules: FFaDRules, text: str) -> Iterator[Trait | Finding]:
     """Only a listed bloodline is a purchase, since the field may also name a character's family."""
     name = re.sub(r"(?i) bloodline$", "", name_and_details(without_price(text))[0])
     if rules.races.kinds.get(fold(name)) == "bloodline":
