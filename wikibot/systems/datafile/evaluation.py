@@ -7,7 +7,7 @@ from functools import cached_property
 from wikibot.systems.datafile.definition import Amount, Requirement
 from wikibot.systems.datafile.formulas import PLACEHOLDER, Calculator
 from wikibot.systems.datafile.rulebook import GameTrait, Kind, Reference, Rulebook
-from wikibot.systems.model import Build, each
+from wikibot.systems.model import Build, each, level_of
 from wikibot.words import fold, number, squashed
 
 
@@ -40,9 +40,9 @@ class Evaluation:
         return next((trait.name for trait in self.traits(kind)), "")
 
     def start(self, kind: Kind, name: str) -> int:
-        if not kind.ranked:
-            return 0
-        return self._starts.get(fold(name), kind.table.start)
+        if kind.ranked and self._starts:
+            return self._starts.get(fold(name), kind.table.start)
+        return kind.table.start
 
     @cached_property
     def _starts(self) -> dict[str, int]:
@@ -66,6 +66,10 @@ class Evaluation:
         }
 
     def level(self, reference: Reference) -> int:
+        if reference.kind.shape == "choice":
+            return int(squashed(reference.name) == squashed(self.chosen(reference.kind)))
+        if fold(reference.name) in reference.kind.fields:
+            return level_of(self.build, reference.kind.key_of(reference.name))
         return self._levels.get((reference.kind.singular, squashed(reference.name)), 0)
 
     @cached_property

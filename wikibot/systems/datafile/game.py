@@ -95,6 +95,8 @@ class DefinedSystem(System[RulesT]):
         return {t.key: replace(t, created=level_of(creation, t.key)) for t in each(build, GameTrait)}
 
     def costs(self, build: Build) -> list[Cost]:
+        if not self.earning:
+            return []
         return [
             Cost(charge.trait.label, charge.points, charge.working, (charge.trait.key,))
             for charge in Pricing(self.book, build).paid_from(None)

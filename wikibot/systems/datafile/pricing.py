@@ -54,7 +54,7 @@ class Pricing:
 
     @cached_property
     def charges(self) -> list[Charge]:
-        return [charge for kind in self.book.kinds for charge in self._charges(kind)]
+        return [charge for kind in self.book.kinds if kind.has_prices for charge in self._charges(kind)]
 
     @cached_property
     def at_creation(self) -> "Pricing":
@@ -117,8 +117,10 @@ class Pricing:
         return sum(c.points for c in charges if not group or kind.group_of.get(c.trait.name) == group)
 
     def _charges(self, kind: Kind) -> Iterator[Charge]:
-        traits, creation = [trait for trait in self.numbers.traits(kind) if trait.name], kind.table.creation
-        lowest = {trait.key: self.numbers.start(kind, trait.name) for trait in traits}
+        creation, named = kind.table.creation, [trait for trait in self.numbers.traits(kind) if trait.name]
+        lowest = {trait.key: self.numbers.start(kind, trait.name) for trait in named}
+        if not (traits := [t for t in named if not t.level == t.level_at_creation == lowest[t.key]]):
+            return
         if creation and (creation.cost is not None or creation.free is not None or creation.spread):
             created = [replace(trait, level=trait.level_at_creation) for trait in traits]
             if creation.cost is not None:
@@ -138,8 +140,8 @@ class Pricing:
             yield from _totalled(_with_free(steps, free), pool, starts, " at creation")
 
     def _price(self, kind: Kind, trait: GameTrait) -> Price:
-        names = {squashed(trait.name), squashed(kind.group_of.get(trait.name, ""))}
-        if kind.table.favoured_cost is not None and names & self.numbers.favoured:
+        names = map(squashed, (trait.name, kind.group_of.get(trait.name, "")))
+        if kind.table.favoured_cost is not None and not self.numbers.favoured.isdisjoint(names):
             return kind.table.favoured_cost
         own = kind.own_price(trait.name)
         return kind.table.cost if own is None else own

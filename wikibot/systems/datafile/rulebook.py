@@ -75,6 +75,7 @@ class Kind:
         """The listed names that are fields of the sheet."""
         priced = (name for name in table.costs if name not in table.groups)
         self.names = list(dict.fromkeys((*own, *priced)))
+        self.has_prices = bool(table.cost or table.costs or table.favoured_cost or table.creation)
         self.is_open = table.any_name or not self.names
         self.narrows: Kind | None = None
         """For specialties, the kind that they are of."""

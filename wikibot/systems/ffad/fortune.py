@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from wikibot.model.findings import Finding, Spot, define
 from wikibot.parsing.layout import FORTUNE
 from wikibot.systems.checks import spend_less
-from wikibot.systems.ffad import costs, traits
+from wikibot.systems.ffad import traits
 from wikibot.systems.ffad.rules import FFaDRules
 from wikibot.systems.model import Build, Currency, Funds, each
 from wikibot.words import listed, number, signed
@@ -19,8 +19,8 @@ FORTUNE_BELOW_MINIMUM = define(
 )
 
 
-def overspending(rules: FFaDRules, build: Build, funds: Funds) -> Iterator[Finding]:
-    spent, limit = costs.spent(rules, build), rules.fortune.minimum
+def overspending(rules: FFaDRules, spent: int, funds: Funds) -> Iterator[Finding]:
+    limit = rules.fortune.minimum
     fortune = funds.earned - spent
     if (excess := limit - fortune) <= 0:
         return
@@ -31,8 +31,7 @@ def overspending(rules: FFaDRules, build: Build, funds: Funds) -> Iterator[Findi
     yield FORTUNE_BELOW_MINIMUM(message, spend_less(excess, funds, BP), Spot(FORTUNE), extent=spent)
 
 
-def advice(rules: FFaDRules, build: Build, funds: Funds) -> Iterator[str]:
-    fortune = funds.earned - costs.spent(rules, build)
+def advice(rules: FFaDRules, build: Build, fortune: int) -> Iterator[str]:
     room = fortune - rules.fortune.minimum
     if room < 0:
         return

@@ -77,7 +77,7 @@ class FFaD(System[FFaDRules]):
         for check in BUILD_CHECKS:
             yield from check(self.rules, build)
         if funds:
-            yield from fortune.overspending(self.rules, build, funds)
+            yield from fortune.overspending(self.rules, self.spent(build), funds)
 
     def check_career(self, career: Career) -> Iterable[Finding]:
         return progression.changes_for_review(self.rules, career)
@@ -99,4 +99,4 @@ class FFaD(System[FFaDRules]):
         return ", ".join(trait.name for trait in held if trait.name)
 
     def advise(self, build: Build, funds: Funds | None) -> list[str]:
-        return list(fortune.advice(self.rules, build, funds)) if funds else []
+        return list(fortune.advice(self.rules, build, funds.earned - self.spent(build))) if funds else []
