@@ -20,7 +20,7 @@ from wikibot.sources.aliases import find_aliases
 from wikibot.sources.base import Scope, Source
 from wikibot.sources.index import Index
 from wikibot.systems.assembly import Assembler
-from wikibot.systems.base import System
+from wikibot.systems.base import System, known_codes
 from wikibot.wikitext.titles import TEMPLATE, Titles
 
 
@@ -52,7 +52,7 @@ class AuditContext:
     def with_settings_page(cls, source: Source, options: Options, text: str | None) -> "AuditContext":
         """The context that holds if the wiki's settings page has this text."""
         settings, systems = options.resolve(text)
-        settings.wording.require_known_codes()
+        settings.wording.require_known_codes(known_codes(systems.values()))
         bots = [Account(name) for name in settings.bot_accounts]
         staff = [*(Account(a.name, a.id) for a in settings.staff.all_accounts), *map(Account, options.staff)]
         groups = source.groups(settings.staff.all_groups, [*staff, *bots])

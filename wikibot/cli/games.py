@@ -6,8 +6,8 @@ import click
 
 from wikibot.commands.game_examples import ExampleResult, check_examples
 from wikibot.config.games import game_file, systems_from
-from wikibot.systems.datafile.definition import GameDefinition
 from wikibot.systems.datafile.game import DataGame
+from wikibot.systems.datafile.schema import game_schema
 from wikibot.systems.model import Currency
 from wikibot.terminal import STYLES, emit_json, paragraph, say
 from wikibot.words import counted, number
@@ -82,10 +82,7 @@ def schema() -> None:
     Examples:
       wikibot game schema > game.schema.json
     """
-    described = GameDefinition.model_json_schema()
-    # A file takes its id from its name.
-    described["required"].remove("id")
-    emit_json({"$schema": "https://json-schema.org/draft/2020-12/schema", **described})
+    emit_json(game_schema())
 
 
 def _load(name: str) -> tuple[DataGame, Path]:

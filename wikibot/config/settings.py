@@ -1,13 +1,13 @@
 """The keys of wikibot.toml and MediaWiki:Wikibot.json."""
 
 import re
+from collections.abc import Collection
 from datetime import date
 from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator, Field, NonNegativeFloat, NonNegativeInt, PositiveInt
 
 from wikibot.errors import WikibotError
-from wikibot.model.findings import CHECKS
 from wikibot.systems.ruleset import Ruleset
 from wikibot.wikitext.dates import DateOrder
 from wikibot.wikitext.quoting import one_line
@@ -102,13 +102,13 @@ class Wording(Ruleset):
     closing: _Sentence = "This note updates itself. If it looks wrong, reply below it."
     fixes: dict[str, _Sentence] = Field(default={})
 
-    def require_known_codes(self) -> None:
+    def require_known_codes(self, codes: Collection[str]) -> None:
         """Refuse a fix for a check that does not exist. Call this once every check has been imported."""
         for code in self.fixes:
-            if code not in CHECKS:
+            if code not in codes:
                 raise WikibotError(
                     f"The setting wording.fixes names {code}, and no check is called that."
-                    f" The nearest is {nearest(code, CHECKS)}."
+                    f" The nearest is {nearest(code, codes)}."
                 )
 
 

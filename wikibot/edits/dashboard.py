@@ -16,6 +16,7 @@ from wikibot.reports.dashboard.pages import main_page, spare_page, subpage, subp
 from wikibot.reports.dashboard.parts import Part, size, split
 from wikibot.reports.dashboard.sections import SECTIONS, Section, rows_of
 from wikibot.sources.base import Source
+from wikibot.systems.model import Currency
 from wikibot.words import counted
 
 DASHBOARD = Block("dashboard")
@@ -67,7 +68,7 @@ def dashboard_edits(source: Source, game: AuditContext, report: Report, status: 
     edits = [
         edit
         for section in SECTIONS
-        for edit in _subpage_edits(title, section, parts.get(section, []), saved[section])
+        for edit in _subpage_edits(title, section, parts.get(section, []), saved[section], report.currency)
     ]
     highest = max((part.number for found in parts.values() for part in found), default=0)
     waiting = sum(len(found) for section, found in rows.items() if section.for_staff)
@@ -81,11 +82,13 @@ Markers = dict[int, dict[str, str]]
 """What the marker of each of a section's subpages holds, by the subpage's number."""
 
 
-def _subpage_edits(title: str, section: Section, parts: list[Part], saved: Markers) -> list[DashboardEdit]:
+def _subpage_edits(
+    title: str, section: Section, parts: list[Part], saved: Markers, currency: Currency
+) -> list[DashboardEdit]:
     edits = [
         DashboardEdit(
             subpage_title(title, section, part.number),
-            subpage(title, section, part),
+            subpage(title, section, part, currency),
             f"{section.heading}: {len(part.rows):,} on this page",
             {"start": quote(part.start, safe="")},
         )

@@ -13,7 +13,6 @@ from wikibot.systems.model import Currency
 
 _TEMPLATE = "dashboard.wiki.j2"
 _FIRST_ROWS = 10
-_BP = Currency("BP", "Fortune")
 _LABEL_CHARACTERS = 20
 
 
@@ -49,7 +48,7 @@ def main_page(
     )
 
 
-def subpage(dashboard: str, section: Section, part: Part, currency: Currency = _BP) -> str:
+def subpage(dashboard: str, section: Section, part: Part, currency: Currency) -> str:
     listing = Listing(section, len(part.rows), _joined(part.rows))
     return render_wikitext(_TEMPLATE, page="part", dashboard=dashboard, listing=listing, currency=currency)
 

@@ -4,7 +4,7 @@ import re
 from datetime import date
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field
+from pydantic import AfterValidator, BeforeValidator, Field
 
 from wikibot.model.findings import Severity
 from wikibot.systems.ruleset import Earning, Progression, Ruleset
@@ -36,11 +36,7 @@ Day = Annotated[date, BeforeValidator(lambda day: date.fromisoformat(day) if isi
 Shape = Literal["ranks", "number", "list", "choice", "specialties"]
 
 
-class _Table(Ruleset):
-    model_config = ConfigDict(use_attribute_docstrings=True)
-
-
-class RankPrice(_Table):
+class RankPrice(Ruleset):
     """A price that depends on the rank. Give one of per_new_rank, per_old_rank and table."""
 
     per_new_rank: Integer | None = None
@@ -56,7 +52,7 @@ class RankPrice(_Table):
 Price = Integer | Formula | RankPrice
 
 
-class Creation(_Table):
+class Creation(Ruleset):
     """What differs for a draft, and for the build at the first approval."""
 
     free: Count | Annotated[list[Count], Field(min_length=1)] | None = None
@@ -71,7 +67,7 @@ class Creation(_Table):
     """The pool that pays that price."""
 
 
-class TraitTable(_Table):
+class TraitTable(Ruleset):
     """One kind of trait, such as skills. Its key is the name of its field on the sheet."""
 
     shape: Shape
@@ -133,7 +129,7 @@ class TraitTable(_Table):
     """add: only additions. review: staff see each addition. fixed: no change. any: every change."""
 
 
-class Pool(_Table):
+class Pool(Ruleset):
     """A budget apart from the game's currency. Its key is what its points are called."""
 
     size: Amount
@@ -146,7 +142,7 @@ class Pool(_Table):
     """What a character needs in order to have the pool at all."""
 
 
-class OwnCheck(_Table):
+class OwnCheck(Ruleset):
     """A check of the game's own. Its key is its code. Give either rule or replaces."""
 
     rule: Formula | None = None
@@ -170,8 +166,6 @@ class OwnCheck(_Table):
 class GameEarning(Earning):
     """What a character starts with, and earns later."""
 
-    model_config = ConfigDict(use_attribute_docstrings=True)
-
     starting: Count = 0
     """What every character starts with."""
     start: Literal["first-approval", "page-creation"] = "first-approval"
@@ -194,7 +188,7 @@ class GameEarning(Earning):
     """How much more than it has earned a character may spend."""
 
 
-class Example(_Table):
+class Example(Ruleset):
     """A sheet with the results that it should have. `wikibot game check` compares them."""
 
     name: Text
@@ -218,7 +212,7 @@ class Example(_Table):
     """The code of every finding."""
 
 
-class GameDefinition(_Table):
+class GameDefinition(Ruleset):
     """A point-buy game for wikibot."""
 
     id: Code
