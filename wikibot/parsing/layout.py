@@ -34,6 +34,10 @@ class Layout:
     """Names that are no fields, but that a player may take for one. Their contents get a warning."""
     power_list: str | None = None
     """The list in which the template for a power belongs, in a game that uses that template."""
+    highest_rank: int = 10
+    """A number above this, in a field that the game lacks, is taken for an age or a sum and not a rank."""
+    has_open_ranks: bool = False
+    """Whether a list takes any name with a rank, so that any field with a rank may be a misplaced item."""
     count_names: Mapping[str, str] = field(default_factory=dict)
     """The game's own names for the fields that the bot keeps, such as `xp earned` for `bp earned`."""
 

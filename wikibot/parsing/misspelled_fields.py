@@ -28,7 +28,6 @@ _OTHER_GAMES_RANKS = {
     *("medicine", "persuasion", "intimidation", "investigation", "archery", "might", "intuition"),
 }
 _RANKED_NAME = re.compile(rf"(?:^|[,;\n*]) *+([^\W\d][\w ]{{1,30}}?) ?[: ] ?{NUMBER} *+(?=[,;\n(]|$)")
-_HIGHEST_LIKELY_RANK = 10
 
 
 class MisspelledFields:
@@ -47,7 +46,7 @@ class MisspelledFields:
         if not field.raw or self._names.is_ignored(field.written):
             return
         value = self._rank_in(field.raw)
-        has_rank = value is not None and abs(value) <= _HIGHEST_LIKELY_RANK
+        has_rank = value is not None and abs(value) <= self._layout.highest_rank
         if (meant := self._misspelt(name, has_rank)) and _has_content(field.raw):
             message = f"The game has no {quoted(field.written)}. Did you mean {quoted(meant)}?"
             fix = "Correct the name. If it is something else, ask an admin to add it to ignore_fields."
@@ -87,7 +86,7 @@ class MisspelledFields:
             f" {trait} " in f" {' '.join(words)} " or (len(name) >= 3 and trait.startswith(name))
             for trait in self._layout.ranks
         )
-        if has_rank and is_rank_like:
+        if has_rank and (is_rank_like or (self._layout.has_open_ranks and name != "age")):
             return True
         if re.fullmatch(r"(?:bonus|cost|rank) ?\d+", name):
             return True

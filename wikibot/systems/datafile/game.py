@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 
 from wikibot.model.findings import Check, Finding, Spot
 from wikibot.parsing.layout import EARNED, FORTUNE, SPENT, Layout
-from wikibot.systems import names
 from wikibot.systems.base import RulesT, System, Translate
 from wikibot.systems.checks import spend_less
 from wikibot.systems.datafile import checks
@@ -20,7 +19,7 @@ from wikibot.systems.datafile.reading import FieldReader
 from wikibot.systems.datafile.rulebook import GameTrait, Rulebook
 from wikibot.systems.model import Build, Career, Cost, Currency, Funds, Trait, each, level_of
 from wikibot.systems.ruleset import Progression
-from wikibot.wikitext.markup import Item, parse_list
+from wikibot.wikitext.markup import Item
 from wikibot.words import fold, listed, number
 
 if TYPE_CHECKING:
@@ -43,15 +42,20 @@ class DefinedSystem(System[RulesT]):
     def layout(self) -> Layout:
         kinds, currency = self.book.kinds, fold(self.currency.name)
         counts = {f"{currency} earned": EARNED, f"{currency} spent": SPENT, f"{currency} left": FORTUNE}
+        unfielded = tuple(fold(name) for k in kinds for name in k.names if fold(name) not in k.fields)
+        tops = (kind.bounds(name)[1] for kind in kinds for name in kind.fields.values())
+        starts = (2 * kind.table.start for kind in kinds)
         return Layout(
             ranks=tuple(field for kind in kinds for field in kind.fields),
             texts=tuple(kind.field for kind in kinds if kind.shape == "choice"),
             lists={kind.field: kind.singular for kind in kinds if kind.is_list},
             rank_words={fold(word): value for kind in kinds for word, value in kind.words},
-            words=tuple(fold(name) for kind in kinds for name in kind.names if fold(name) not in kind.fields),
+            words=unfielded,
             examples={kind.field: kind.example for kind in kinds}
             | {field: kind.written(kind.table.start or 1) for kind in kinds for field in kind.fields},
-            synonyms=("lvl", "lv") if "level" in self.book.by_key else (),
+            synonyms=(*unfielded, *(("lvl", "lv") if "level" in self.book.by_key else ())),
+            highest_rank=max(10, *starts, *(top for top in tops if isinstance(top, int))),
+            has_open_ranks=any(kind.ranked and kind.is_open for kind in kinds),
             count_names=counts if self.earning else {},
         )
 
@@ -68,8 +72,7 @@ class DefinedSystem(System[RulesT]):
         return list(self._own_checks.values())
 
     def split(self, field: str, raw: str) -> Sequence[Item]:
-        found = parse_list(raw)
-        return names.with_descriptions_joined(found) if self.book.kind(field).shape == "list" else found
+        return self._reader.split(field, raw)
 
     def read(self, field: str, item: Item, translate: Translate) -> Iterator[Trait | Finding]:
         return self._reader.read(field, item, translate)

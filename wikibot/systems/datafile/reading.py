@@ -1,7 +1,8 @@
 """Turns the fields of a sheet into the traits of a game from a file."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from wikibot.model.findings import Finding
 from wikibot.parsing.item_validation import refuse_placeholder
@@ -9,11 +10,12 @@ from wikibot.systems import names
 from wikibot.systems.base import Translate, UnknownName
 from wikibot.systems.datafile.rulebook import Kind, Rulebook
 from wikibot.systems.model import Trait
-from wikibot.wikitext.markup import Item, Unreadable, is_nothing, refuse_templates
+from wikibot.wikitext.markup import Item, Unreadable, is_nothing, parse_list, refuse_templates
 from wikibot.wikitext.numbers import Rank, name_and_rank, rank, with_dots
 from wikibot.words import fold, listed, quoted
 
 _DESCRIPTION = re.compile(r" ?: ?| [-–—] ")
+_DESCRIBED = re.compile(r"[^\W\da-z][\w'’-]*(?: [\w'’-]+){0,4}:")
 _BRACKETS = re.compile(r"(.+?) ?\(([^()]*)\)")
 
 
@@ -25,6 +27,27 @@ class FieldReader:
         self._own_fields = {field: kind for kind in book.kinds for field in kind.fields}
         self._specialties = {kind.narrows: kind for kind in reversed(book.kinds)}
 
+    def split(self, field: str, raw: str) -> Sequence[Item]:
+        """Where a list has an item to a line, a description runs to the end of its line, commas and all."""
+        kind, found = self._book.kind(field), parse_list(raw)
+        if kind.shape != "list":
+            return found
+        has_lines = raw.lstrip().startswith(("*", "#")) or sum(not item.joint for item in found) > 1
+        joined: list[Item] = []
+        for item in found:
+            is_purchase = item.templates or kind.listed(item.text) or _DESCRIBED.match(item.text)
+            if (
+                has_lines
+                and joined
+                and item.joint
+                and _DESCRIPTION.search(joined[-1].text)
+                and not is_purchase
+            ):
+                joined[-1] = replace(joined[-1], text=f"{joined[-1].text}, {item.text}")
+            else:
+                joined.append(item)
+        return names.with_descriptions_joined(joined)
+
     def read(self, field: str, item: Item, translate: Translate) -> Iterator[Trait | Finding]:
         kind = self._own_fields.get(field) or self._book.kind(field)
         if kind.ranked:
@@ -33,7 +56,10 @@ class FieldReader:
                 yield from self._ranked(kind, kind.fields[field], rank(text, words), text)
             elif not is_nothing(text):
                 name, ranked = name_and_rank(text, words)
-                yield from self._ranked(kind, _known(kind, name, translate), ranked, text)
+                name = _known(kind, name, translate)
+                yield from self._ranked(kind, name, ranked, text)
+                if not kind.listed(name):
+                    yield from self._doubts(kind.trait(name))
             return
         refuse_templates(item)
         if is_nothing(item.text):
@@ -43,6 +69,13 @@ class FieldReader:
             yield from self._specialty(kind, kind.narrows, text, translate)
         else:
             yield from _held(kind, text, translate)
+
+    def _doubts(self, trait: Trait) -> Iterator[Finding]:
+        """Any words can name a trait of an open list, so they may be two names, or another kind's."""
+        if fold(trait.name) in self._own_fields:
+            raise Unreadable(f"is no {trait.kind}: it has a field of its own")
+        if names.JOINER.search(trait.name):
+            yield names.counted_as_one(trait, "If you mean several, give each its own rank.")
 
     def _ranked(self, kind: Kind, name: str, ranked: Rank, text: str) -> Iterator[Trait]:
         # Where the ranks are d4, d6 and d8, a bare 4 could be the first rank or the fourth.
@@ -99,6 +132,10 @@ def _held(kind: Kind, text: str, translate: Translate) -> Iterator[Trait | Findi
             raise Unreadable(f"has a number, but each {kind.singular} is either held or not")
         if bracketed := _BRACKETS.fullmatch(head):
             head, detail = bracketed.groups()
+            if re.search(r"\d", detail) or kind.listed(detail):
+                raise Unreadable(
+                    f"has {quoted(detail)} in brackets, which may be a price or another purchase"
+                )
         if kind.shape == "choice" and re.search(r"\d", head) and kind.names:
             raise Unreadable(f"has a number, and {quoted(kind.field)} takes only a name")
     trait = kind.trait(_known(kind, head, translate), detail=detail, description="".join(rest))
