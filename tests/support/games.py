@@ -13,7 +13,12 @@ from wikibot.systems.builtin import BUILT_IN
 
 _FOLDER = Path(__file__).parents[2] / "fixtures" / "cases"
 CASES = {name: tomllib.loads((_FOLDER / f"{name}.toml").read_text("utf-8")) for name in BUILT_IN}
-GAMES = ["d20", "ladder", "dots", str(_FOLDER.parent / "games" / "guilds.toml")]
+GAMES = [
+    "d20",
+    "ladder",
+    "dots",
+    *(str(_FOLDER.parent / "games" / f"{name}.toml") for name in ("savage", "guilds")),
+]
 SYSTEMS = systems_from([], [game_file(name, Path()) for name in GAMES])
 
 

@@ -133,6 +133,17 @@ def test_a_reworded_or_renamed_stunt_is_for_review(audit_history):
     assert found == {"Same": [], "Reworded": ["change-needs-review"], "Renamed": ["item-renamed"]}
 
 
+def test_players_read_formulas_as_words():
+    shown = " ".join(" ".join(run(f"game check {name} --show").out for name in GAMES[-2:]).split())
+    for words in (
+        "1 if the rank is at most the trait that its group is named for, and otherwise 2",
+        "Block needs Fighting d8, and that Advances is at least 4.",
+        "Health is Base + Body × 2.",
+        "is not a rank (d4, d6, d8, d10 or d12)",
+    ):
+        assert words in shown
+
+
 def test_a_games_own_check_can_be_explained():
     run("explain art-above-mind").assert_could_not_run("No check is called")
     switch_on_games()

@@ -32,6 +32,8 @@ class Layout:
     """A well-written value for each text and list field, which advice shows when a value cannot be read."""
     synonyms: tuple[str, ...] = ()
     """Names that are no fields, but that a player may take for one. Their contents get a warning."""
+    item_names: frozenset[str] = frozenset()
+    """The listed names that are not fields. One that is a stray field's name or value gets a warning."""
     power_list: str | None = None
     """The list in which the template for a power belongs, in a game that uses that template."""
     highest_rank: int = 10

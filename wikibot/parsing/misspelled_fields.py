@@ -92,9 +92,11 @@ class MisspelledFields:
             return True
         if not all(map(self._names.is_ranked, ours)) and {*words} <= {*ours, *_QUALIFIERS}:
             return True
-        return name in self._layout.synonyms
+        return name in self._layout.synonyms or name in self._layout.item_names
 
     def _holds_purchase(self, raw: str) -> bool:
+        if len(raw) < 100 and fold(raw) in self._layout.item_names:
+            return True
         if any(self._names.is_ranked(name) for name in _RANKED_NAME.findall(raw[:2_000])):
             return True
         try:

@@ -9,12 +9,13 @@ from typing import NamedTuple
 from wikibot.model.findings import Check, Finding, Place, Spot, define
 from wikibot.systems.checks import WAIT_FOR_STAFF, needs_more
 from wikibot.systems.datafile import formulas
-from wikibot.systems.datafile.definition import Creation, GameDefinition, OwnCheck
+from wikibot.systems.datafile.definition import Creation, OwnCheck
 from wikibot.systems.datafile.evaluation import EarningsUnknown, Evaluation
 from wikibot.systems.datafile.pricing import Charge, Pricing, allowances
-from wikibot.systems.datafile.rulebook import GameTrait, Kind, capitalised, rank_text
+from wikibot.systems.datafile.rulebook import GameTrait, Kind, Rulebook, rank_text
+from wikibot.systems.datafile.wording import in_words, requirement_in_words
 from wikibot.systems.model import Career, Currency, each
-from wikibot.words import fold, listed, number, squashed
+from wikibot.words import counted, fold, listed, number, squashed
 
 OVERSPENT = define("overspent", "error", "The sheet spends more than the character has earned.")
 POOL_OVERSPENT = define(
@@ -55,12 +56,14 @@ STANDARD = {
 }
 
 
-def own_checks(definition: GameDefinition) -> dict[str, Check]:
+def own_checks(book: Rulebook) -> dict[str, Check]:
     """The checks that a game declares under `checks`, by code."""
     found = {}
-    for code, own in definition.checks.items():
+    for code, own in book.definition.checks.items():
         standard = STANDARD.get(own.replaces or "")
-        explanation = own.explanation or (standard.explanation if standard else f"The rule is: {own.rule}.")
+        explanation = own.explanation or (
+            standard.explanation if standard else f"The rule is that {in_words(own.rule or 0, book)}."
+        )
         severity = own.severity or (standard.severity if standard else "error")
         found[code] = Check(code, severity, explanation)
     return found
@@ -81,7 +84,7 @@ class PoolBalance(NamedTuple):
 
     @property
     def arithmetic(self) -> str:
-        on = listed(f"{number(c.points)} on {c.trait.label}" for c in self.charges if c.points)
+        on = listed(f"{number(c.points)} on {c.item}" for c in self.charges if c.points)
         spends = f"{number(self.size - self.left)}: {on}" if on else "none"
         keeps = f" At least {number(self.minimum)} must be left." if self.minimum else ""
         gives = f"{self.source} gives {Currency(self.name).amount(self.size)}"
@@ -182,7 +185,8 @@ class Checker:
             part for wanted in (kind.table.needs, *own) for part in self._numbers.unmet(wanted, trait)
         ]:
             fix = f"Set it to {trait.rank_text(start)}" if kind.ranked else "Remove it"
-            message, fix = f"{trait.label} needs {listed(unmet)}.", f"{fix}, or take what it needs."
+            needs = requirement_in_words(unmet, self._book)
+            message, fix = f"{trait.label} needs {needs}.", f"{fix}, or take what it needs."
             finding = self._finding(PREREQUISITE_MISSING, kind.key, message, fix, trait, trait.level - start)
             yield replace(finding, subject=needs_more(trait))
 
@@ -207,7 +211,7 @@ class Checker:
         if table.max_count is None and table.min_count is None and table.max_each is None:
             return
         taken = self._numbers.taken(kind)
-        has = f"The sheet has {_several(len(taken), kind)}"
+        has = f"The sheet has {several(len(taken), kind)}"
         if table.max_count is not None and (extra := len(taken) - (most := value(table.max_count))) > 0:
             at = taken[-1] if taken else Spot(kind.field)
             yield self._finding(
@@ -223,7 +227,7 @@ class Checker:
             by_name[fold(trait.name)].append(trait)
         for name, held in by_name.items():
             if (extra := len(held) - (most := value(table.max_each or 0, held[-1]))) > 0:
-                message = f"{held[-1].name} has {_several(len(held), kind)}, but may have {most}."
+                message = f"{held[-1].name} has {several(len(held), kind)}, but may have {most}."
                 yield self._finding(TOO_MANY, kind.key, message, f"Remove {extra}.", held[-1], extra, name)
 
     def _pyramid(self, kind: Kind) -> Iterator[Finding]:
@@ -233,7 +237,7 @@ class Checker:
             if rank > kind.table.start + 1 and (extra := at_rank[rank] - at_rank[rank - 1]) > 0:
                 upper, lower = trait.rank_text(rank), trait.rank_text(rank - 1)
                 message = (
-                    f"The sheet has {_several(at_rank[rank], kind)} at {upper} and {at_rank[rank - 1]} at"
+                    f"The sheet has {several(at_rank[rank], kind)} at {upper} and {at_rank[rank - 1]} at"
                     f" {lower}, but each rank needs at least as many at the rank below it."
                 )
                 fix = f"Add {extra} at {lower}, or have fewer at {upper}."
@@ -311,7 +315,8 @@ class Checker:
         numbers: Evaluation = self._pricing.at_creation.numbers if own.at_creation else self._numbers
         for trait in numbers.taken(self._book.kind(own.on)) if own.on else [None]:
             if not numbers.value(own.rule, trait):
-                message = numbers.sentence(own.message, trait)
+                breaks = f"{trait.label if trait else 'The sheet'} breaks a rule. {check.explanation}"
+                message = numbers.sentence(own.message, trait) or breaks
                 fix = numbers.sentence(own.fix, trait) or (
                     WAIT_FOR_STAFF
                     if check.severity == "review"
@@ -323,16 +328,14 @@ class Checker:
 
 def creation_arithmetic(kind: Kind, free: int | list[int], used: dict[str | None, int]) -> str:
     if isinstance(free, int):
-        what = (
-            f"{capitalised(kind.field)} get {free} free ranks"
-            if kind.ranked
-            else f"{free} {kind.field} are free"
-        )
+        what = f"{kind.label} get {counted(free, 'free rank')}"
+        if not kind.ranked:
+            what = f"{several(free, kind)} {'is' if free == 1 else 'are'} free"
         return f"{what} at creation, and the sheet takes {used[None]}."
     takes = listed(f"{ranks} for {group}" for group, ranks in used.items())
     given = listed(map(str, free))
     return f"At creation the groups of {kind.field} get {given} ranks, in any order. The sheet takes {takes}."
 
 
-def _several(count: int, kind: Kind) -> str:
+def several(count: int, kind: Kind) -> str:
     return f"{count} {kind.singular if count == 1 else kind.field}"

@@ -63,8 +63,10 @@ class Creation(Ruleset):
     """The highest rank at creation."""
     cost: Price | None = None
     """The price at creation of whatever is not free."""
+    free_points: Count = 0
+    """How much of that price is not charged: a budget for these traits alone."""
     pool: Name | None = None
-    """The pool that pays that price."""
+    """The pool that pays the rest."""
 
 
 class TraitTable(Ruleset):

@@ -3,8 +3,10 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from wikibot.systems.datafile.checks import own_checks, several
 from wikibot.systems.datafile.definition import Amount, Creation, GameEarning, Price, RankPrice, Requirement
-from wikibot.systems.datafile.rulebook import Kind, Rulebook, capitalised, rank_text
+from wikibot.systems.datafile.rulebook import Kind, Rulebook, capitalised, items_of, rank_text
+from wikibot.systems.datafile.wording import in_words, requirement_in_words
 from wikibot.systems.model import Currency
 from wikibot.words import counted, listed, number
 
@@ -90,14 +92,14 @@ class GameDescription:
             yield kind.label, list(filter(None, self._kind(kind)))
         for name, pool in self._game.pools.items():
             sentences = [
-                f"A character has {_figure(pool.size)}.",
-                _needs("It is only for those with", pool.needs, self._book),
+                f"A character has {self._figure(pool.size)}.",
+                self._needs("It needs", pool.needs),
             ]
             sentences.append(f"At least {number(pool.minimum)} must be left." * bool(pool.minimum))
             yield capitalised(name), list(filter(None, sentences))
-        if values := [f"{name} is {_figure(amount)}." for name, amount in self._game.values.items()]:
+        if values := [f"{name} is {self._figure(amount)}." for name, amount in self._game.values.items()]:
             yield "Other values", values
-        if own := [c.explanation or f"The rule is: {c.rule}." for c in self._game.checks.values() if c.rule]:
+        if own := [c.explanation for c in own_checks(self._book).values() if self._game.checks[c.code].rule]:
             yield "Other rules", own
 
     def _earning(self, earning: GameEarning) -> Iterator[str]:
@@ -134,7 +136,7 @@ class GameDescription:
             yield f"Each narrows one of the {table.of}." if table.of else "Any name may be used."
         if kind.ranked:
             blank = f" A blank is {rank_text(table.start, kind.words)}." * bool(kind.names)
-            yield f"A rank is a whole number{self._range(kind, '')}.{blank}"
+            yield f"A rank goes{self._range(kind, '')}.{blank}"
             yield f"The ranks are {listed(f'{word} ({number(n)})' for word, n in kind.words)}." * bool(
                 kind.words
             )
@@ -148,12 +150,12 @@ class GameDescription:
             (table.max_each, f"Each of the {table.of} has at most {{}}."),
             (table.max_refund, "They give back at most {} in all."),
         ):
-            yield "" if limit is None else sentence.format(_figure(limit))
+            yield "" if limit is None else sentence.format(self._figure(limit))
         if table.creation:
             yield from self._creation(kind, table.creation)
         yield from self._prices(kind)
-        yield _needs("Taking any needs", table.needs, self._book)
-        yield from (_needs(f"{name} needs", wanted, self._book) for name, wanted in table.requires.items())
+        yield self._needs("Taking any needs", table.needs)
+        yield from (self._needs(f"{name} needs", wanted) for name, wanted in table.requires.items())
         yield from (f"{name} favours {listed(names)}." for name, names in table.favours.items())
         for name, ranks in table.starts.items():
             yield f"{name} starts with {listed(f'{trait} {number(rank)}' for trait, rank in ranks.items())}."
@@ -162,7 +164,7 @@ class GameDescription:
     def _range(self, kind: Kind, name: str) -> str:
         low, high = kind.bounds(name)
         first, last = (
-            rank_text(bound, kind.words) if isinstance(bound, int) else bound
+            rank_text(bound, kind.words) if isinstance(bound, int) else bound and self._figure(bound)
             for bound in (kind.table.start if low is None else low, high)
         )
         return f" from {first} {'up' if last is None else f'to {last}'}"
@@ -173,14 +175,16 @@ class GameDescription:
             figures = listed(map(str, creation.free))
             yield f"At creation, the groups get {figures} free {what}, in any order."
         elif creation.free is not None:
-            yield f"At creation, {creation.free} {what} are free."
+            free = f"{counted(creation.free, 'rank')}" if kind.ranked else several(creation.free, kind)
+            yield f"At creation, a character gets {free} for free."
         if creation.spread:
             yield f"At creation, give out the ranks {listed(map(kind.written, creation.spread))} for free."
         if creation.maximum is not None:
-            yield f"At creation, none is above {_figure(creation.maximum)}."
+            yield f"At creation, none is above {self._figure(creation.maximum)}."
         if creation.cost is not None:
             price = self._price(kind, creation.cost, creation.pool or kind.table.pool)
             yield f"At creation, the price {'of more ' * (creation.free is not None)}is {price}."
+            yield f"The first {creation.free_points} points of that are free." * bool(creation.free_points)
 
     def _prices(self, kind: Kind) -> Iterator[str]:
         table = kind.table
@@ -198,14 +202,18 @@ class GameDescription:
             )
             yield f"Prices: {'; '.join(prices)}."
         if table.free:
-            yield f"The first {_figure(table.free)} {'ranks ' * kind.ranked}cost nothing."
+            yield f"The first {self._figure(table.free)} {'ranks ' * kind.ranked}cost nothing."
         yield "A rank below the start gives its price back." * table.refund
 
     def _price(self, kind: Kind, price: Price, pool: str | None) -> str:
         currency = Currency(pool) if pool else self._currency
         if not isinstance(price, RankPrice):
-            amount = currency.amount(price) if isinstance(price, int) else f"({price}) {currency.name}"
-            return f"{amount} for each rank" if kind.ranked else amount
+            amount = (
+                currency.amount(price)
+                if isinstance(price, int)
+                else f"{self._figure(price)}, in {currency.name},"
+            )
+            return f"{amount} for each rank" if kind.ranked else amount.rstrip(",")
         if price.table:
             totals = (f"{number(total)} for {kind.written(int(rank))}" for rank, total in price.table.items())
             return f"{listed(totals)} (the total, in {currency.name})"
@@ -214,6 +222,13 @@ class GameDescription:
         )
         first = "" if price.first_rank is None else f", and {number(price.first_rank)} for the first"
         return f"{number(times or 0)} × the {which} rank, in {currency.name}, for each step{first}"
+
+    def _figure(self, amount: Amount) -> str:
+        return in_words(amount, self._book)
+
+    def _needs(self, start: str, requirement: Requirement) -> str:
+        needs = requirement_in_words(items_of(requirement), self._book)
+        return f"{start} {needs}." if needs else ""
 
 
 def split_fields(sheet: str) -> list[str]:
@@ -225,14 +240,3 @@ def split_fields(sheet: str) -> list[str]:
         else:
             fields.append(part)
     return fields
-
-
-def _figure(amount: Amount) -> str:
-    return number(amount) if isinstance(amount, int) else amount.replace("*", "×")
-
-
-def _needs(start: str, requirement: Requirement, book: Rulebook) -> str:
-    if isinstance(requirement, str):
-        return f"{start}: {requirement}."
-    parts = [" or ".join(wanted.text for wanted in book.alternatives(text)) for text in requirement]
-    return f"{start} {listed(parts)}." if parts else ""

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from wikibot.systems.datafile.definition import Amount, Requirement
 from wikibot.systems.datafile.formulas import PLACEHOLDER, Calculator
-from wikibot.systems.datafile.rulebook import GameTrait, Kind, Reference, Rulebook
+from wikibot.systems.datafile.rulebook import GameTrait, Kind, Reference, Rulebook, UnknownReference, items_of
 from wikibot.systems.model import Build, each, level_of
 from wikibot.words import fold, number, squashed
 
@@ -79,15 +79,13 @@ class Evaluation:
         return {(t.kind, squashed(name)): t.level for t in ascending for name in (t.name, t.label)}
 
     def unmet(self, requirement: Requirement, trait: GameTrait | None = None) -> list[str]:
-        """The parts of a requirement that the build lacks, in words."""
-        if isinstance(requirement, str):
-            return [] if self.value(requirement, trait) else [requirement]
-        parts = (list(self.book.alternatives(text)) for text in requirement)
-        return [
-            " or ".join(wanted.text for wanted in choices)
-            for choices in parts
-            if not any(self.level(wanted) >= wanted.level for wanted in choices)
-        ]
+        """The items of a requirement that the build does not meet."""
+        return [item for item in items_of(requirement) if not self._meets(item, trait)]
+
+    def _meets(self, item: str, trait: GameTrait | None) -> bool:
+        if formula := self.book.formula_in(item):
+            return bool(self.value(formula, trait))
+        return any(self.level(wanted) >= wanted.level for wanted in self.book.alternatives(item))
 
     def value(self, amount: Amount, trait: GameTrait | None = None, rank: int | None = None) -> int:
         """Work out a formula. For one about a trait, `rank` is the trait's own unless it is given."""
@@ -126,6 +124,13 @@ class Evaluation:
         def ranks(text: str) -> list[int]:
             return [trait.level for trait in self.traits(*self.book.collection(text)) if trait.name]
 
+        def rank_of(name: str) -> int:
+            # The name may be a trait's `group`, or one that a player made up, and so be no listed trait.
+            try:
+                return self.level(self.book.trait(name))
+            except UnknownReference:
+                return 0
+
         def count(text: str, least: int | None = None) -> int:
             if least is None:
                 return len(self.taken(*self.book.collection(text)))
@@ -137,8 +142,8 @@ class Evaluation:
             return min([*ranks(text), *(self.level(Reference(kind, name)) for name in blank)], default=0)
 
         functions: dict[str, Callable[..., int]] = {
-            "has": lambda *names: any(self.level(self.book.trait(name)) > 0 for name in names),
-            "rank_of": lambda name: self.level(self.book.trait(name)),
+            "has": lambda *names: any(rank_of(name) > 0 for name in names),
+            "rank_of": rank_of,
             "count": count,
             "total": lambda text: sum(ranks(text)),
             "highest": lambda text: max(ranks(text), default=0),

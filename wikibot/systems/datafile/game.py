@@ -36,7 +36,7 @@ class DefinedSystem(System[RulesT]):
         self.has_creation_rules = any(kind.table.creation for kind in self.book.kinds) or any(
             own.at_creation for own in definition.checks.values()
         )
-        self._reader, self._own_checks = FieldReader(self.book), checks.own_checks(definition)
+        self._reader, self._own_checks = FieldReader(self.book), checks.own_checks(self.book)
 
     @cached_property
     def layout(self) -> Layout:
@@ -53,7 +53,8 @@ class DefinedSystem(System[RulesT]):
             words=unfielded,
             examples={kind.field: kind.example for kind in kinds}
             | {field: kind.written(kind.table.start or 1) for kind in kinds for field in kind.fields},
-            synonyms=(*unfielded, *(("lvl", "lv") if "level" in self.book.by_key else ())),
+            synonyms=("lvl", "lv") if "level" in self.book.by_key else (),
+            item_names=frozenset(unfielded),
             highest_rank=max(10, *starts, *(top for top in tops if isinstance(top, int))),
             has_open_ranks=any(kind.ranked and kind.is_open for kind in kinds),
             count_names=counts if self.earning else {},
@@ -101,7 +102,7 @@ class DefinedSystem(System[RulesT]):
         if not self.earning:
             return []
         return [
-            Cost(charge.trait.label, charge.points, charge.working, (charge.trait.key,))
+            Cost(charge.item, charge.points, charge.working, (charge.trait.key,))
             for charge in Pricing(self.book, build).paid_from(None)
             if charge.points
         ]

@@ -28,6 +28,7 @@ class Charge(NamedTuple):
     """What one trait takes from one pool. The pool is None for the game's currency."""
 
     trait: GameTrait
+    item: str
     pool: str | None
     points: int
     working: str
@@ -54,7 +55,9 @@ class Pricing:
 
     @cached_property
     def charges(self) -> list[Charge]:
-        return [charge for kind in self.book.kinds if kind.has_prices for charge in self._charges(kind)]
+        return [
+            charge for kind in self.book.kinds if kind.has_prices for charge in self._capped_charges(kind)
+        ]
 
     @cached_property
     def at_creation(self) -> "Pricing":
@@ -116,6 +119,17 @@ class Pricing:
         charges = self.charges_of(kind)
         return sum(c.points for c in charges if not group or kind.group_of.get(c.trait.name) == group)
 
+    def _capped_charges(self, kind: Kind) -> list[Charge]:
+        """What a kind gives back above its limit is charged again, so that it cannot be spent."""
+        charges = list(self._charges(kind))
+        refunds = [charge for charge in charges if charge.points < 0]
+        if refunds and kind.table.max_refund is not None:
+            excess = -sum(charge.points for charge in refunds) - self.numbers.value(kind.table.max_refund)
+            if excess > 0:
+                item = f"{kind.label} over their limit"
+                charges.append(refunds[-1]._replace(item=item, points=excess, working="not given back"))
+        return charges
+
     def _charges(self, kind: Kind) -> Iterator[Charge]:
         creation, named = kind.table.creation, [trait for trait in self.numbers.traits(kind) if trait.name]
         lowest = {trait.key: self.numbers.start(kind, trait.name) for trait in named}
@@ -124,7 +138,9 @@ class Pricing:
         if creation and (creation.cost is not None or creation.free is not None or creation.spread):
             created = [replace(trait, level=trait.level_at_creation) for trait in traits]
             if creation.cost is not None:
-                yield from self._creation_charges(kind, creation, creation.cost, created, lowest)
+                # Priced by the creation build alone, which what is bought later cannot make cheaper.
+                charges = self.at_creation._creation_charges(kind, creation, creation.cost, created, lowest)
+                yield from _less(list(charges), creation.free_points)
             lowest = {trait.key: trait.level for trait in created}
         steps = [run for t in traits for run in self._steps(kind, self._price(kind, t), t, lowest[t.key])]
         steps = _with_free(steps, self.numbers.value(kind.table.free))
@@ -189,6 +205,15 @@ def _with_free(steps: list[Steps], free: int) -> list[Steps]:
     ]
 
 
+def _less(charges: list[Charge], free: int) -> Iterator[Charge]:
+    """Take free points off the charges, until they are used up."""
+    for charge in charges:
+        waived = max(0, min(free, charge.points))
+        free -= waived
+        working = f"{charge.working}, less {waived} free" if waived else charge.working
+        yield charge._replace(points=charge.points - waived, working=working)
+
+
 def _totalled(steps: list[Steps], pool: str | None, origins: dict[Key, int], when: str) -> Iterator[Charge]:
     by_trait: dict[Key, list[Steps]] = {}
     for run in steps:
@@ -200,4 +225,4 @@ def _totalled(steps: list[Steps], pool: str | None, origins: dict[Key, int], whe
             terms = [f"{run.times} × " * (run.times > 1) + number(run.price) for run in runs]
             if sum(run.times for run in runs) > 1 and len(terms) <= 10 and {run.price for run in runs} != {1}:
                 working += f": {' + '.join(terms)}"
-        yield Charge(trait, pool, sum(run.price * run.times for run in runs), working)
+        yield Charge(trait, trait.label, pool, sum(run.price * run.times for run in runs), working)

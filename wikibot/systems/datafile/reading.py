@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 
 from wikibot.model.findings import Finding
@@ -53,9 +54,12 @@ class FieldReader:
         if kind.ranked:
             text, words = with_dots(item), {fold(word): value for word, value in kind.words}
             if field in kind.fields:
-                yield from self._ranked(kind, kind.fields[field], rank(text, words), text)
+                with _naming_ranks(kind):
+                    ranked = rank(text, words)
+                yield from self._ranked(kind, kind.fields[field], ranked, text)
             elif not is_nothing(text):
-                name, ranked = name_and_rank(text, words)
+                with _naming_ranks(kind):
+                    name, ranked = name_and_rank(text, words)
                 name = _known(kind, name, translate)
                 yield from self._ranked(kind, name, ranked, text)
                 if not kind.listed(name):
@@ -107,6 +111,18 @@ class FieldReader:
             yield from _narrow_fields(kind, _known(of, head, translate), detail)
 
 
+@contextmanager
+def _naming_ranks(kind: Kind) -> Iterator[None]:
+    """If a rank cannot be read, say which words the game has for ranks."""
+    try:
+        yield
+    except Unreadable as reason:
+        words = listed((word for word, _ in kind.words), "or")
+        raise Unreadable(
+            f"{reason} ({words})" if words and str(reason).endswith("a rank") else reason
+        ) from None
+
+
 def _known(kind: Kind, written: str, translate: Translate) -> str:
     """The game's spelling of a name, or the player's if the kind takes any name."""
     if name := kind.listed(translate(written)):
@@ -132,6 +148,10 @@ def _held(kind: Kind, text: str, translate: Translate) -> Iterator[Trait | Findi
             raise Unreadable(f"has a number, but each {kind.singular} is either held or not")
         if bracketed := _BRACKETS.fullmatch(head):
             head, detail = bracketed.groups()
+            # A list may have "Enemy (Minor)", which "Enemy (minor, the Duke)" then names further.
+            grade, _, further = detail.partition(",")
+            if graded := kind.listed(f"{head} ({grade})"):
+                head, detail = graded, further.strip()
             if re.search(r"\d", detail) or kind.listed(detail):
                 raise Unreadable(
                     f"has {quoted(detail)} in brackets, which may be a price or another purchase"

@@ -7,11 +7,19 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-from wikibot.systems.datafile.definition import Amount, GameDefinition, Price, RankPrice, TraitTable
+from wikibot.systems.datafile.definition import (
+    Amount,
+    GameDefinition,
+    Price,
+    RankPrice,
+    Requirement,
+    TraitTable,
+)
 from wikibot.systems.model import Key, Trait
 from wikibot.words import fold, nearest, number, quoted, squashed
 
 _MOST_DOTS = 10
+_FORMULA = r"[<>=≤≥≠]|\w\(['\"]"
 
 
 class UnknownReference(ValueError):
@@ -51,7 +59,13 @@ class GameTrait(Trait):
 
 def rank_text(level: int, words: tuple[tuple[str, int], ...]) -> str:
     word = next((word for word, value in words if value == level), "")
+    if not word and not level and any(re.search(r"\d", word) for word, _ in words):
+        return "none"
     return word if re.search(r"\d", word) else f"{number(level)} ({word})" if word else number(level)
+
+
+def items_of(requirement: Requirement) -> list[str]:
+    return [requirement] if isinstance(requirement, str) else requirement
 
 
 def capitalised(text: str) -> str:
@@ -213,6 +227,16 @@ class Rulebook:
                 f"{quoted(text)} is no key of traits and no group. The nearest is {meant}."
             )
         return found[0]
+
+    def lists(self, name: str) -> bool:
+        return squashed(name) in self._listed
+
+    def formula_in(self, requirement: str) -> str | None:
+        """An item of a list of requirements as a formula, if it is one, or is a value with a number."""
+        name, _, least = requirement.rpartition(" ")
+        if squashed(name) in self.values and re.fullmatch(r"[+-]?[0-9]{1,6}", least):
+            return f"{squashed(name)} >= {least}"
+        return requirement if re.search(_FORMULA, requirement) else None
 
     def alternatives(self, requirement: str) -> Iterator[Reference]:
         """Read one item of a list of requirements, such as "Strength 13" or "Fighter or Paladin"."""

@@ -19,7 +19,7 @@ from wikibot.systems.datafile.definition import (
 )
 from wikibot.systems.datafile.formulas import FormulaError
 from wikibot.systems.datafile.pricing import MOST_STEPS
-from wikibot.systems.datafile.rulebook import Kind, Rulebook, UnknownReference
+from wikibot.systems.datafile.rulebook import Kind, Rulebook, UnknownReference, items_of
 from wikibot.words import listed, nearest, quoted, squashed
 
 _MOST_FIELDS = 300
@@ -146,7 +146,9 @@ class _Validator:
         for key in ("minimum", "maximum", "max_each", "min_count", "max_count", "max_refund", "free"):
             with _at(*path, key):
                 per_trait = key in ("minimum", "maximum", "max_each")
-                self._formula(getattr(table, key), per_trait=per_trait, late=key != "free")
+                self._formula(
+                    getattr(table, key), per_trait=per_trait, late=key not in ("free", "max_refund")
+                )
         with _at(*path):
             if isinstance(table.maximum, int):
                 low = table.minimum if isinstance(table.minimum, int) else table.start
@@ -207,6 +209,8 @@ class _Validator:
             self._formula(creation.maximum, per_trait=True, late=False)
         with _at(*path, "cost"):
             self._price(kind, creation.cost, creation.pool or kind.table.pool)
+        with _at(*path, "free_points"):
+            _require(not creation.free_points or creation.cost is not None, "Give creation.cost as well.")
         with _at(*path, "pool"):
             self._pool(creation.pool)
             _require(not creation.pool or creation.cost is not None, "Give creation.cost as well.")
@@ -233,14 +237,11 @@ class _Validator:
             _require(is_free, f"A blank is {start}, so the table must price {start} at 0. Or change start.")
 
     def _requirement(self, requirement: Requirement, per_trait: bool = True) -> None:
-        if isinstance(requirement, str):
-            try:
-                self._formula(requirement, per_trait=per_trait)
-            except FormulaError as error:
-                raise FormulaError(f'{error} Names go in a list, as in ["Strength 13"].') from None
-        else:
-            for text in requirement:
-                list(self._book.alternatives(text))
+        for item in items_of(requirement):
+            if formula := self._book.formula_in(item):
+                self._formula(formula, per_trait=per_trait)
+            else:
+                list(self._book.alternatives(item))
 
     def _check(self, code: str, own: OwnCheck) -> None:
         with _at("checks", code):
@@ -248,7 +249,6 @@ class _Validator:
                 code not in STANDARD, "That is a standard check's code. Choose another, and use replaces."
             )
             _require((own.rule is None) != (own.replaces is None), "Give either rule or replaces.")
-            _require(own.replaces or own.message, "Give a message that says what is wrong.")
         with _at("checks", code, "replaces"):
             if own.replaces:
                 _one_of(own.replaces, STANDARD.keys() - {OVERSPENT.code}, "a check that can be replaced")
@@ -330,8 +330,10 @@ class _Validator:
                 case ast.Constant(value=str(text)):
                     if function != "named" or not self._is_group(text):
                         self._book.trait(text)
-                case ast.Name(id="name" | "group") if per_trait and function in ("has", "rank_of"):
-                    pass
+                case ast.Name(id="name" | "group" as word) if per_trait and function in ("has", "rank_of"):
+                    groups = (group for kind in self._book.kinds for group in kind.table.groups)
+                    is_usable = word == "name" or any(map(self._book.lists, groups))
+                    _require(is_usable, "No group is named for a trait.")
                 case _:
                     raise _Mistake(f"{function} takes a name in single quotes, not {ast.unparse(argument)}.")
         return function == "spent"
