@@ -43,7 +43,6 @@ class System(ABC, Generic[RulesT]):
 
     def __init__(self, rules: RulesT) -> None:
         self.rules = rules
-        self._last_spent: tuple[Build | None, int] = None, 0
 
     @property
     @abstractmethod
@@ -87,11 +86,7 @@ class System(ABC, Generic[RulesT]):
         return []
 
     def spent(self, build: Build) -> int:
-        # An audit asks about one build several times in a row, and pricing is a tenth of its time.
-        last, spent = self._last_spent
-        if last is not build:
-            self._last_spent = build, (spent := sum(cost.points for cost in self.costs(build)))
-        return spent
+        return sum(cost.points for cost in self.costs(build))
 
     def affords(self, build: Build, funds: Funds) -> bool:
         return self.spent(build) <= funds.earned
