@@ -7,10 +7,11 @@ from functools import cached_property
 
 from wikibot.auditing.character import CharacterPage
 from wikibot.auditing.progression import ProgressionReview
-from wikibot.history.entries import UNREADABLE_ENTRY, CountedEntry, entry_findings, entry_text
+from wikibot.history.entries import CountedEntry, entry_text, revision_seen
+from wikibot.history.entry_findings import UNREADABLE_ENTRY, entry_findings
 from wikibot.history.replay import Moment
 from wikibot.ledger import Ledger
-from wikibot.model.findings import Finding, all_read, define
+from wikibot.model.findings import Choice, Finding, all_read, define
 from wikibot.model.page import Revision
 from wikibot.plots.awards import PlotAwards
 from wikibot.plots.findings import UNREADABLE_PLOT
@@ -54,7 +55,7 @@ class Assessment:
         entries = self.character.history.at(self.revision.moment)
         return [
             *self.character.reading_findings(self.revision),
-            *entry_findings(entries, self.day, self.currency.name),
+            *entry_findings(entries, self.day, self.currency.name, self.character.last_edit.id),
             *self._awards.findings,
             *self._change_of_system(),
         ]
@@ -98,10 +99,10 @@ class Assessment:
             if self.sheet.is_whole or any(finding.subject == t.subject for t in self.sheet.build.values()):
                 yield finding
         if self._progression:
-            yield from map(self._until_approved, self._progression.findings())
+            yield from (replace(f, paste=entry_text("approved")) for f in self._progression.findings())
 
     def purchases(self) -> list[Purchase]:
-        approvals = [counted.voucher for counted in self.entries if counted.entry.type == "approved"]
+        approvals = [revision_seen(self.page, e) for e in self.entries if e.entry.type == "approved"]
         if not approvals or not self.system or not self.page.has_history:
             return []
         steps = self.character.steps(min(approvals, key=lambda revision: revision.moment), self.revision)
@@ -121,13 +122,16 @@ class Assessment:
 
     @cached_property
     def _approval(self) -> CountedEntry | None:
-        """The approval that was saved last, which sets the baseline."""
+        """The approval of the latest revision, which sets the baseline. A repeat of it changes nothing."""
         if not self.ledger.approval or not self.page.has_history:
             return None
         approvals = (
             e for e in self.entries if e.entry.type == "approved" and e.day <= self._latest_ledger.day
         )
-        return max(approvals, key=lambda counted: (counted.voucher.moment, counted.day))
+        return max(
+            approvals,
+            key=lambda counted: (revision_seen(self.page, counted).moment, -counted.voucher.id, counted.day),
+        )
 
     @cached_property
     def _progression(self) -> ProgressionReview | None:
@@ -142,18 +146,20 @@ class Assessment:
         )
 
     def _change_of_system(self) -> Iterator[Finding]:
-        approved = self._approval and self.character.sheet(self._approval.voucher)
-        if approved and self.sheet and approved.system is not self.sheet.system:
+        seen = self._approval and revision_seen(self.page, self._approval)
+        approved = seen and self.character.sheet(seen)
+        if seen and approved and self.sheet and approved.system is not self.sheet.system:
             was, now = approved.system.title, self.sheet.system.title
             fix = "Put it back, or ask staff to approve the change."
-            yield self._until_approved(
-                SYSTEM_CHANGED(f"The sheet was approved for {was}, and is now for {now}.", fix)
+            finding = SYSTEM_CHANGED(f"The sheet was approved for {was}, and is now for {now}.", fix)
+            approval = Choice.of(f"Approve it for {now}", "approved", revision=self.revision.id)
+            yield replace(
+                finding,
+                revision=self.revision.id,
+                since=seen.id,
+                paste=entry_text("approved"),
+                choices=(approval,),
             )
-
-    def _until_approved(self, finding: Finding) -> Finding:
-        """Add the diff since the last approval, and a new approval for staff to paste."""
-        since = self._approval.voucher.id if self._approval else None
-        return replace(finding, revision=self.revision.id, since=since, paste=entry_text("approved"))
 
     def _own_awards(self) -> Iterator[Finding]:
         vouchers = {credit.voucher.id: credit.voucher for credit in self._awards.credits}

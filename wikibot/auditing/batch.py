@@ -10,6 +10,7 @@ from wikibot.auditing.cast_lookup import index_awards
 from wikibot.auditing.character import CharacterPage
 from wikibot.auditing.context import AuditContext
 from wikibot.auditing.failures import PageFailures
+from wikibot.auditing.held_counts import with_releases
 from wikibot.auditing.statement import Report, Statement
 from wikibot.auditing.statement_cache import StatementCache
 from wikibot.config.options import Options
@@ -73,7 +74,7 @@ class _Batch:
                 if self.game.is_character(page):
                     sheets.append(cache.statement(page, partial(self.awards.of, page)))
         cache.save()
-        return tuple(filter(None, sheets))
+        return with_releases(list(filter(None, sheets)), self.store, self.game)
 
     def _draw_up(self, page: Page, awards_at: AwardsAt) -> Statement | None:
         character = CharacterPage(page, self.game)

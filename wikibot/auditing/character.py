@@ -7,12 +7,14 @@ from functools import cached_property
 from typing import Any
 
 from wikibot.auditing.context import AuditContext
+from wikibot.history.decisions import Decisions, standing_decisions
 from wikibot.history.entries import (
     CountedEntry,
     TrackedEntries,
     counted_entries,
     entry_history,
     repeated_fields,
+    revision_seen,
 )
 from wikibot.history.moves import is_unchanged, title_periods
 from wikibot.history.replay import History, Moment
@@ -45,6 +47,9 @@ class CharacterPage:
             self.history.at(revision.moment), None if self.page.has_history else self.game.today
         )
 
+    def decisions(self, revision: Revision) -> Decisions:
+        return standing_decisions(self.history.at(revision.moment))
+
     def sheet(self, revision: Revision) -> Sheet | None:
         """One revision's sheet. Where the game needs it, each trait also has its level at creation."""
         sheet = self._as_written(revision)
@@ -64,13 +69,15 @@ class CharacterPage:
         """
         last = next(filter(None, map(self._as_written, reversed(self.page.revisions))))
         entries = self.entries(self.page.latest)
-        approvals = sorted((e.voucher for e in entries if e.entry.type == "approved"), key=_moment_of)
+        saved = {revision_seen(self.page, e): e.voucher for e in entries if e.entry.type == "approved"}
+        approvals = sorted(saved, key=_moment_of)
         for approval in approvals if self.page.has_history else [self.page.latest] * bool(approvals):
             if (approved := self._as_written(approval)) and approved.system is not last.system:
                 continue
             later = map(self._as_written, (r for r in self.page.revisions if r.moment >= approval.moment))
             build = next((s.build for s in later if s and s.is_whole and s.system is last.system), last.build)
-            is_older = any(e.entry.type == "opening" and e.voucher.moment <= approval.moment for e in entries)
+            approved_at = saved.get(approval, approval).moment
+            is_older = any(e.entry.type == "opening" and e.voucher.moment <= approved_at for e in entries)
             return approval, last.system.likely_creation(
                 build
             ) if is_older or not self.page.has_history else build

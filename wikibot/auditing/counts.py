@@ -8,6 +8,8 @@ from functools import cache
 from wikibot.auditing.assessment import Assessment, AwardsAt
 from wikibot.auditing.character import CharacterPage
 from wikibot.auditing.statement import Counts, Payment
+from wikibot.history.decisions import item_key
+from wikibot.history.replay import is_complete
 from wikibot.ledger import LedgerLine
 from wikibot.model.findings import Finding, define
 from wikibot.model.page import Revision
@@ -30,8 +32,11 @@ COUNTS_HELD = define(
     "review",
     """The total earned is less than the bot last wrote, and no staff entry explains it. The cause may be a
     deleted plot, a hidden revision, a shorter staff list or new house rules. The sheet keeps its old counts
-    until staff restore what was lost, or an admin runs the bot with --allow-decrease.""",
+    until staff restore what was lost, or accept the lower total on the dashboard.""",
 )
+UNEXPLAINED = "no staff entry explains the fall."
+_KEY_DIGITS = 8
+"""The key of a hold is short, so that one link can release hundreds. No player can choose its parts."""
 _MOST_NAMED = 4
 """As many changes as fit in an edit summary."""
 
@@ -53,7 +58,7 @@ def compare_counts(now: Assessment, spent: int | None, awards_at: AwardsAt) -> t
 
     writes = _bot_writes(now.character)
     last, written = next(writes, (None, None))
-    held, changes = False, []
+    held, changes, unexplained = False, [], 0
     if due and earned != written and (EARNED in due or last):
         then = Assessment.when_saved(now.character, last, awards_at).ledger.lines if last else ()
         changes = _difference(then, now.ledger.lines)
@@ -62,16 +67,32 @@ def compare_counts(now: Assessment, spent: int | None, awards_at: AwardsAt) -> t
             if unexplained := sum(line.points for line in then) - written:
                 changes.insert(0, LedgerLine(last.day, "opening", unexplained, "Recount of earlier records"))
             held = earned < written and unexplained < 0
-    if held:
+    if held and last:
         message = (
             f"{now.currency.label} earned now adds up to {earned}, but it was {written},"
-            " and no staff entry explains the fall."
+            f" and {UNEXPLAINED}{_cause_on_page(now, last, -unexplained)}"
         )
         fix = "Nothing to do: the sheet keeps its counts until staff have looked."
-        findings.append(COUNTS_HELD(message, fix, sheet.values.get(EARNED), subject=str(written)))
+        finding = COUNTS_HELD(message, fix, sheet.values.get(EARNED), subject=str(written))
+        item = item_key(now.page.id, last.id, unexplained)[:_KEY_DIGITS]
+        findings.append(replace(finding, item=item, since=last.id))
     payment = _payment(last, written, writes) if last and written is not None else None
     named = tuple(changes[-_MOST_NAMED:])
     return Counts(due, written, named, len(changes) - len(named), held, payment), findings
+
+
+def _cause_on_page(now: Assessment, last: Revision, fall: int) -> str:
+    """Return a sentence on what the page's own history shows of a fall since the bot's write `last`."""
+    if not is_complete(now.page):
+        return " Part of this page's history is hidden or deleted."
+    claims = [t for t in now.character.history.at(last.moment) if t.is_claim and t.shown]
+    for user in dict.fromkeys(claim.last_edit.revision.user for claim in claims):
+        theirs = [claim.shown for claim in claims if claim.shown and claim.last_edit.revision.user == user]
+        if any(entry.type in ("approved", "opening") for entry in theirs) or fall == sum(
+            entry.bp or 0 for entry in theirs
+        ):
+            return f" The entries by {user or 'a hidden author'} do not count as staff's."
+    return ""
 
 
 def _difference(before: Sequence[LedgerLine], after: Sequence[LedgerLine]) -> list[LedgerLine]:

@@ -9,11 +9,13 @@ from sys import maxsize
 from typing import Any
 
 from wikibot.auditing.character import CharacterPage
-from wikibot.history.entries import CountedEntry, TrackedEntries, counted_entries
+from wikibot.history.decisions import asked
+from wikibot.history.entries import CountedEntry, TrackedEntries, counted_entries, revision_seen
 from wikibot.ledger import Credit, Ledger
 from wikibot.model.findings import Finding
 from wikibot.model.page import Revision
-from wikibot.progression.baseline import Baseline, UnknownBuild, has_fallen
+from wikibot.progression.baseline import TRAIT_LOWERED, Baseline, UnknownBuild, has_fallen, with_accepted
+from wikibot.progression.decisions import cause_of, change_question, decided_changes
 from wikibot.systems.base import System
 from wikibot.systems.model import Career, Funds, Key, Step
 
@@ -34,28 +36,38 @@ class ProgressionReview:
         self._character, self._system, self._credits = character, system, sorted(credits, key=_time_saved)
         self._funds, self._today = funds, today
         self._last_ledger: tuple[TrackedEntries, int, Ledger] | None = None
-        steps = character.steps(approval.voucher, revision)
+        seen = revision_seen(character.page, approval)
+        steps = character.steps(seen, revision)
         start, first = next((index, step) for index, step in enumerate(steps) if isinstance(step, Step))
         self._approved = replace(first, day=approval.day)
         self._later: list[Step | UnknownBuild] = steps[start + 1 :]
-        partial = character.sheet(approval.voucher)
+        partial = character.sheet(seen)
         if start and partial and partial.system is system:
             # Staff approved a sheet with an unreadable value: its first readable form fills the blank.
             filled = {**first.build, **partial.build}
-            self._approved = replace(self._approved, time=approval.voucher.time, build=filled)
+            self._approved = replace(self._approved, time=seen.time, build=filled)
             self._later = steps[start:]
+        self._steps = (self._approved, *(step for step in self._later if isinstance(step, Step)))
+        self._decisions = character.decisions(revision)
+        self._decided = list(decided_changes(self._steps, self._decisions))
 
     def findings(self) -> Iterator[Finding]:
-        steps = tuple(step for step in self._later if isinstance(step, Step))
+        """Yield the findings about changes, each with the edit that made it and with staff's choices."""
+        found: list[Finding] = []
         renamed: frozenset[Key] = frozenset()
-        if has_fallen((self._approved, *steps)):
-            renamed = self.baseline.renamed
-            yield from self.baseline.findings()
-        yield from self._system.check_career(Career(self._approved, steps, self._today, renamed))
+        if has_fallen(self._steps):
+            found, renamed = list(self.baseline.findings()), self.baseline.renamed
+        approved = with_accepted(self._approved, self._decided)
+        found += self._system.check_career(Career(approved, self._steps[1:], self._today, renamed))
+        for finding in found:
+            cause = cause_of(finding.traits, self._steps)
+            before = self.baseline.traits if finding.code == TRAIT_LOWERED.code else approved.build
+            question = change_question(finding, cause, before)
+            yield asked(replace(finding, revision=cause.revision), question, self._decisions)
 
     @cached_property
     def baseline(self) -> Baseline:
-        return Baseline(self._system, self._approved, self._later, self._funds_at, self._funds)
+        return Baseline(self._system, self._approved, self._later, self._funds_at, self._funds, self._decided)
 
     def _funds_at(self, time: int) -> Funds | None:
         """Return the funds at a time, going only by the entries and plots that had been saved by then."""

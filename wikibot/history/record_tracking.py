@@ -52,6 +52,15 @@ class AttributedEdit(NamedTuple):
     trace: EditTrace | None = None
 
 
+class Acceptance(NamedTuple):
+    """The decision by which staff accepted a record, with what to go back to if they withdraw it."""
+
+    item: str
+    revision: int | None
+    """The revision of the sheet that staff saw, if the decision names one."""
+    before: "TrackedRecord[Any]"
+
+
 @dataclass(frozen=True)
 class TrackedRecord(Generic[R]):
     """One record at one point in a page's history."""
@@ -65,6 +74,8 @@ class TrackedRecord(Generic[R]):
     vouched: R | None = None
     """The version that counts. `voucher` is the revision in which staff wrote or confirmed it."""
     voucher: Revision | None = None
+    acceptance: Acceptance | None = None
+    """Set if a decision made it count. After an accepted removal, it is neither shown nor vouched."""
 
     @property
     def is_claim(self) -> bool:
@@ -82,7 +93,7 @@ class TrackedRecord(Generic[R]):
         return not self.is_tampered and self.shown.confirmed in ("", self.vouched.confirmed)
 
     def vouch(self, revision: Revision) -> Self:
-        return replace(self, vouched=self.shown, voucher=revision)
+        return replace(self, vouched=self.shown, voucher=revision, acceptance=None)
 
 
 def track(

@@ -10,7 +10,7 @@ from wikibot.history.provenance import Provenance
 from wikibot.history.record_tracking import AttributedEdit, TrackedRecord, can_revert
 from wikibot.history.staff import Staff
 from wikibot.model.content import Content
-from wikibot.model.page import Page
+from wikibot.model.page import Page, Revision
 
 S = TypeVar("S")
 Moment = tuple[int, int]
@@ -44,11 +44,13 @@ def replay(
     start: S,
     step: Callable[[S, Content, AttributedEdit], S],
     records_of: Callable[[S], Collection[TrackedRecord[Any]]] = lambda _: (),
+    finish: Callable[[S, Revision], S] = lambda state, _: state,
 ) -> History[S]:
     """Carry a state through a page's revisions with `step`, passing over those whose text cannot be read.
 
     When staff save an earlier text again, the state returns to what it last was with that text, provided
-    that `can_revert` allows it for the records that `records_of` finds in the two states.
+    that `can_revert` allows it for the records that `records_of` finds in the two states. Either way,
+    `finish` then has the last word on the state after that revision.
     """
     states: list[S] = []
     by_text: dict[str | None, S] = {}
@@ -68,6 +70,7 @@ def replay(
             state = by_text[revision.digest]
         else:
             state = step(state, content, edit)
+        state = finish(state, revision)
         states.append(state)
         by_text[revision.digest], previous = state, content
     return History(page, start, states)

@@ -65,6 +65,10 @@ class Finding:
     since: int | None = None
     """The revision to compare with, when that is not the one before."""
     waived: bool = False
+    traits: tuple[tuple[str, str], ...] = ()
+    """The keys of the traits that it is about."""
+    item: str = ""
+    """The key by which a decision names it."""
     refused: bool = False
     """Whether staff have refused the claim or the change, so that it no longer waits for them."""
     choices: tuple[Choice, ...] = ()
@@ -97,9 +101,9 @@ class Check:
         paste: str | None = None,
     ) -> Finding:
         field, line = (at.field, at.line) if at else (None, None)
-        return Finding(
-            self.code, self.severity, message, fix, field, line, subject, extent, page, revision, paste
-        )
+        where = field, line, subject, extent, page, revision
+        traits = (key,) if isinstance(key := getattr(at, "key", None), tuple) else ()
+        return Finding(self.code, self.severity, message, fix, *where, paste, traits=traits)
 
 
 CHECKS: dict[str, Check] = {}

@@ -15,6 +15,8 @@ from wikibot.wikitext.titles import USER, USER_TALK, Titles
 from wikibot.words import fold, listed, quoted
 
 ENTRY_TYPES = ("approved", "grant", "opening", "paused", "retired", "resumed", "waiver")
+ACCEPTED, REFUSED = "accepted", "refused"
+"""The types of a decision. Links write these, so they are not offered to someone who mistypes a type."""
 POWER_FIELDS = ("name", "bonus", "scope", "cost", "kind")
 _LINK = "[[]]"
 _REMARK = re.compile(r"\([^()]*\)")
@@ -35,11 +37,17 @@ class Entry:
     hidden: bool = False
     """Whether it stands where the wiki may not show it, as in {{#if:}} or after an unclosed comment."""
     fault: Fault | None = None
+    item: str = ""
+    """For a decision, the key of what it accepts or refuses."""
+    revision: int | None = None
+    """For an approval or a decision, the revision of the sheet that staff saw."""
 
     @property
     def key(self) -> tuple[object, ...]:
         """The values that make two entries the same. Layout and note may differ."""
-        return self.type, self.date, self.bp, self.code, self.fault and self.fault.message
+        key = self.type, self.date, self.bp, self.code, self.fault and self.fault.message
+        # Notes store a hash of the key, so that of an entry without these two fields must stay as it is.
+        return (*key, self.item, self.revision) if self.item or self.revision else key
 
     def likeness(self, other: "Entry") -> int:
         """Score how alike two entries are. Above 0, one may be an edited form of the other."""
@@ -99,7 +107,8 @@ class Plot:
 def read_entry(use: TemplateCall, vocabulary: Vocabulary) -> Entry:
     fields = RecordFields(use, vocabulary)
     kind = vocabulary.ours(use.role, display_text(fields.raw("type")))
-    if kind not in ENTRY_TYPES:
+    item = fold(display_text(fields.raw("item"))) if kind in (ACCEPTED, REFUSED) else ""
+    if kind not in ENTRY_TYPES and not item:
         fields.unreadable("type", f"is not {listed(ENTRY_TYPES, 'or')}")
     day, bp = fields.date(), None
     if kind in ("grant", "opening"):
@@ -109,11 +118,15 @@ def read_entry(use: TemplateCall, vocabulary: Vocabulary) -> Entry:
             fields.unreadable("bp", reason if fields.raw("bp") else "is missing")
     elif re.fullmatch(rf"(?i)(?=.*[1-9]){NUMBER}(?: ?bp)?", display_text(fields.raw("bp"))):
         fields.unreadable("bp", "would not count, because only a grant or an opening has one")
-    code = fold(display_text(fields.raw("code"))).replace(" ", "-") if kind == "waiver" else ""
+    code = fold(display_text(fields.raw("code"))).replace(" ", "-") if kind == "waiver" or item else ""
     if kind == "waiver" and not code:
         fields.fail("code", "it does not name the code of a finding")
-    note = display_text(fields.raw("note"))
-    return Entry(kind, day, bp, code, note, fields.confirmed, use.line, use.hidden, fields.fault)
+    seen = display_text(fields.raw("revision")) if kind == "approved" or item else ""
+    revision = int(seen) if re.fullmatch("[1-9][0-9]{0,11}", seen) else None
+    if seen and not revision:
+        fields.unreadable("revision", "is not the number of a revision")
+    note, confirmed = display_text(fields.raw("note")), fields.confirmed
+    return Entry(kind, day, bp, code, note, confirmed, use.line, use.hidden, fields.fault, item, revision)
 
 
 def read_plot(use: TemplateCall, vocabulary: Vocabulary) -> Plot:

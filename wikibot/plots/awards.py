@@ -13,6 +13,7 @@ from wikibot.model.findings import Finding
 from wikibot.model.page import Page
 from wikibot.parsing.vocabulary import Vocabulary
 from wikibot.plots.casts import Cast, Casts
+from wikibot.plots.decisions import accepted_meaning
 from wikibot.plots.findings import name_findings, page_findings, repeated_plot
 from wikibot.plots.names import NameResolver, Resolution
 from wikibot.plots.participation import Participation, participations
@@ -41,7 +42,11 @@ class AwardIndex:
         self._index: dict[Page | None, dict[Page, dict[Cast, list[_Resolved]]]] = defaultdict(dict)
         """By character (None for nobody), then by the plot's page, then by the version of the plot."""
         for part in (part for history in histories for part in participations(history)):
-            resolution = character, diversion = names.resolve(part.listed.title, part.moments)
+            if (meant := accepted_meaning(part.cast, part.name)) is not None:
+                resolution = Resolution(names.character(meant))
+            else:
+                resolution = names.resolve(part.listed.title, part.moments)
+            character, diversion = resolution
             claimant = diversion.character if diversion else None
             concerned = {character or claimant} if part.name.is_claim else {character, claimant}
             for page in concerned - {None} or {None}:

@@ -7,17 +7,20 @@ plot makes one claim, and the rest of the cast is still paid.
 import logging
 from collections import Counter
 from collections.abc import Hashable, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cache
 
+from wikibot.history.decisions import Decisions, standing_decisions
+from wikibot.history.entries import entry_history
 from wikibot.history.record_tracking import AttributedEdit, TrackedRecord, is_confirmation, track
 from wikibot.history.replay import History, replay
 from wikibot.history.staff import Staff
-from wikibot.model.content import PLOT, Content, TemplateCall
+from wikibot.model.content import ENTRY, PLOT, Content, TemplateCall
 from wikibot.model.page import Page, Revision
 from wikibot.parsing.record_fields import Fault
 from wikibot.parsing.records import CastName, Plot, read_plot
 from wikibot.parsing.vocabulary import Vocabulary
+from wikibot.plots.decisions import with_decisions
 
 log = logging.getLogger(__name__)
 _FROM_MENDING = "but in an edit that mended a cast which someone else had left unreadable"
@@ -35,6 +38,8 @@ class Cast:
     confirmations: tuple[Revision, ...] = ()
     may_hide_names: bool = False
     """Whether someone who is not staff has edited it while its cast could not be read."""
+    decisions: Decisions = field(default_factory=dict)
+    """The decisions that stand on it and on its names."""
 
 
 Casts = tuple[Cast, ...]
@@ -63,12 +68,21 @@ def cast_history(page: Page, staff: Staff, vocabulary: Vocabulary) -> History[Ca
         slots = track([cast.plot for cast in casts], plots, edit, _detail)
         return tuple(_advance(before.get(plot.id), plot, edit, moved, respelt, is_broken) for plot in slots)
 
-    return replay(page, staff, (), step, _records_in)
+    if ENTRY not in page.roles:
+        return replay(page, staff, (), step, _records_in)
+    entries = entry_history(page, staff, vocabulary)
+
+    def decide(casts: Casts, revision: Revision) -> Casts:
+        if page.has_history and not staff.saved(revision):
+            return casts
+        return with_decisions(casts, standing_decisions(entries.at(revision.moment)))
+
+    return replay(page, staff, (), step, _records_in, decide)
 
 
 def _is_long(content: Content) -> bool:
-    fields = (field for use in content.uses if use.role == PLOT for field in use.fields)
-    return sum(len(field.raw) for field in fields) > _JUNK_CHARACTERS
+    values = (each.raw for use in content.uses if use.role == PLOT for each in use.fields)
+    return sum(map(len, values)) > _JUNK_CHARACTERS
 
 
 def _was_rolled_back(page: Page, revision: Revision, staff: Staff) -> bool:
@@ -132,10 +146,10 @@ def _advance(
             elif origin:
                 name = name.vouch(edit.revision)
             names.append(name)
-    if plot.is_claim and any(name.vouched for name in names):
+    if plot.is_claim and shown and any(name.vouched for name in names):
         plot = plot.vouch(edit.revision)
     confirmations = (*old.confirmations, edit.revision) if is_confirmed else old.confirmations
-    return Cast(plot, tuple(names), confirmations, may_hide_names)
+    return Cast(plot, tuple(names), confirmations, may_hide_names, old.decisions)
 
 
 def _respelt(casts: Casts, plots: list[Plot], edit: AttributedEdit) -> dict[_Mention, AttributedEdit]:

@@ -4,44 +4,48 @@ from collections.abc import Iterator
 from dataclasses import replace
 from datetime import date, timedelta
 
-from wikibot.history.entries import CONFIRMATION, repeated_fields
+from wikibot.history.decisions import Question, asked, is_accepted
+from wikibot.history.entries import repeated_fields
+from wikibot.history.entry_findings import CONFIRMATION
 from wikibot.history.record_tracking import AttributedEdit
 from wikibot.history.replay import by_whom
 from wikibot.ledger import Credit
 from wikibot.model.content import PLOT
 from wikibot.model.findings import Check, Finding, Spot, define
 from wikibot.model.page import Page
+from wikibot.parsing.records import Plot
 from wikibot.parsing.vocabulary import Vocabulary
 from wikibot.plots.casts import Cast, Casts
+from wikibot.plots.decisions import claims_in, claims_item, date_item, meaning_item, name_item, plot_item
 from wikibot.plots.names import CLOSE, NameResolver, Resolution
-from wikibot.plots.participation import MOST_CLAIMS, Participation, claims_in
+from wikibot.plots.participation import MOST_CLAIMS, Participation, waiting_claims
 from wikibot.wikitext.quoting import escape
-from wikibot.words import counted, nearest, quoted
+from wikibot.words import counted, listed, nearest, quoted
 
 PLOT_CLAIM = define(
     "plot-claim",
     "review",
     """A name in a plot pays when a staff account saves it. This one was saved by someone else, so it pays
-    nothing yet. Staff accept the plot as it stands by setting its confirmed field, or remove the name.""",
+    nothing yet. Staff accept or refuse it on the dashboard. Setting the plot's confirmed field accepts
+    its whole cast.""",
 )
 PLOT_ALTERED = define(
     "plot-altered",
     "review",
     """Someone other than staff changed or removed a plot, or took a name out of it. Staff's version still
-    pays. Put it back; or staff accept the plot as it stands by setting its confirmed field.""",
+    pays. Put it back, or staff accept or refuse the change on the dashboard.""",
 )
 REDIRECT_CLAIM = define(
     "redirect-claim",
     "review",
-    """A name in a plot follows a redirect only if a page move left it or staff saved it. Staff settle this
-    by writing the character's own title in place of the name, or by restoring the redirect.""",
+    """A name in a plot follows a redirect only if a page move left it or staff saved it. Staff accept or
+    refuse anyone else's redirect on the dashboard.""",
 )
 MOVE_CLAIM = define(
     "move-claim",
     "review",
     """A name in a plot matched nobody, and then someone other than staff moved a character's page to that
-    title. It pays nothing yet. Staff accept it by setting the plot's confirmed field, or correct the
-    name.""",
+    title. It pays nothing yet. Staff accept or refuse it on the dashboard.""",
 )
 UNKNOWN_CHARACTER = define(
     "unknown-character",
@@ -72,9 +76,10 @@ FUTURE_PLOT = define(
     "future-plot",
     "review",
     """A plot is dated more than a year after it was saved, which is usually a slip in the year. It pays
-    nothing until that day. Staff correct the date, or set the plot's confirmed field if it is right.""",
+    nothing until that day. Staff correct the date, or accept it on the dashboard.""",
 )
 _FAR_AHEAD = timedelta(days=366)
+_LONGEST_LISTING = 300
 _WAIT = "Nothing to do: staff will look at it."
 _PAYS_LATER = "It pays once staff confirm it."
 
@@ -88,7 +93,10 @@ def name_findings(
     confirmation = _confirmation(part.cast)
     if part.name.is_claim:
         message = f"{the_name} waits for staff. It was saved {by_whom(part.name.last_edit)}."
-        yield _about(part, PLOT_CLAIM, message, _PAYS_LATER, part.name.last_edit, confirmation)
+        finding = _about(part, PLOT_CLAIM, message, _PAYS_LATER, part.name.last_edit, confirmation)
+        accept = None if part.plot.fault else f"Accept, pay {part.listed.title}"
+        item, fix = name_item(part.cast, part.name), "Take the name out of the plot."
+        yield _asked(part, finding, Question(item, accept, "Refuse, pay nothing", fix))
         return
     if sheet is character and (part.cast.plot.is_tampered or part.name.is_tampered):
         yield _altered(part)
@@ -97,13 +105,14 @@ def name_findings(
         yield from _postdated(part, today)
     if diversion and diversion.is_move:
         message = f"{the_name} waits for staff. A page was moved to it {by_whom(diversion.edit)}."
-        yield _about(part, MOVE_CLAIM, message, _PAYS_LATER, diversion.edit, confirmation)
+        finding = _about(part, MOVE_CLAIM, message, _PAYS_LATER, diversion.edit, confirmation)
+        yield _who_is_meant(part, finding, diversion.character, character)
     elif diversion:
         message = f"{the_name} is a redirect that waits for staff. It was saved {by_whom(diversion.edit)}."
         meant = character or diversion.character
-        yield _about(
-            part, REDIRECT_CLAIM, message, _WAIT, diversion.edit, f"[[{meant.title}]]" if meant else None
-        )
+        paste = f"[[{meant.title}]]" if meant else None
+        finding = _about(part, REDIRECT_CLAIM, message, _WAIT, diversion.edit, paste)
+        yield _who_is_meant(part, finding, diversion.character, character)
     elif not character:
         near = names.nearest(part.listed.title)
         message = f"{the_name} matches no character." + (f" The nearest is {quoted(near)}." if near else "")
@@ -111,7 +120,21 @@ def name_findings(
         paste = f"[[{near}]]" if near and nearest(part.listed.title, [near], cutoff=CLOSE) else None
         fix, edit = "Correct the name in the plot.", AttributedEdit(part.name.added, None)
         finding = _about(part, UNKNOWN_CHARACTER, message, fix, edit, paste)
-        yield replace(finding, line=(part.name.shown or part.listed).line)
+        finding = replace(finding, line=(part.name.shown or part.listed).line)
+        yield _who_is_meant(part, finding, names.character_titled(near) if near and paste else None, None)
+
+
+def _who_is_meant(part: Participation, finding: Finding, claimant: Page | None, paid: Page | None) -> Finding:
+    """Ask whether a name means `claimant`. Until staff accept that, it pays the character `paid`."""
+    item = meaning_item(part.cast, part.name, finding.revision or 0, claimant.id if claimant else 0)
+    accept = f"Accept, pay {claimant.title}" if claimant else None
+    refuse = f"Refuse, keep paying {paid.title}" if paid else "Refuse, pay nobody"
+    fix = f"Nothing to do: the name pays {paid.title if paid else 'nobody'}."
+    return _asked(part, finding, Question(item, accept, refuse, fix))
+
+
+def _asked(part: Participation, finding: Finding, question: Question) -> Finding:
+    return asked(finding, question._replace(page=part.page.title), part.cast.decisions)
 
 
 def repeated_plot(part: Participation, day: date, paid: Credit) -> Finding:
@@ -123,19 +146,8 @@ def repeated_plot(part: Participation, day: date, paid: Credit) -> Finding:
 
 def page_findings(page: Page, casts: Casts, vocabulary: Vocabulary) -> Iterator[Finding]:
     """Yield the findings about a page's plots that do not depend on whom their names stand for."""
-    if len(claims := claims_in(casts)) > MOST_CLAIMS:
-        cast, name = claims[0]
-        plot = cast.plot.shown
-        yield PLOT_CLAIM(
-            f"{counted(len(claims), 'name')} in the plots on this page wait for staff. The first, in the plot"
-            f" {quoted((plot and plot.name) or page.title)}, was saved {by_whom(name.last_edit)}.",
-            "Confirm each plot that should pay its whole cast, or remove the names.",
-            Spot(None, plot.line if plot else None),
-            subject=str(page.id),
-            page=page.title,
-            revision=name.last_edit.revision.id or None,
-            paste=_confirmation(cast),
-        )
+    if len(waiting_claims(casts)) > MOST_CLAIMS:
+        yield _many_claims(page, casts)
     for cast in casts:
         yield from _unreadable(page, cast)
         if (plot := cast.plot.shown) and not plot.fault and not cast.names:
@@ -151,6 +163,31 @@ def page_findings(page: Page, casts: Casts, vocabulary: Vocabulary) -> Iterator[
             yield UNREADABLE_PLOT(message, fix, damage, page=page.title, revision=page.latest.id or None)
 
 
+def _many_claims(page: Page, casts: Casts) -> Finding:
+    """Report all of a page's claims as one. Staff can accept them together only if it can list them all."""
+    claims = claims_in(casts)
+    cast, name = claims[0]
+    plot = cast.plot.shown
+    message = (
+        f"{counted(len(claims), 'name')} in the plots on this page wait for staff. The first, in the plot"
+        f" {quoted((plot and plot.name) or page.title)}, was saved {by_whom(name.last_edit)}."
+    )
+    names = listed(claim.shown.title for _, claim in claims if claim.shown)
+    can_accept = len(names) <= _LONGEST_LISTING and all(_confirmation(each) for each, _ in claims)
+    finding = PLOT_CLAIM(
+        f"{message} They are {names}." if can_accept else message,
+        "Confirm each plot that should pay its whole cast, or remove the names.",
+        Spot(None, plot.line if plot else None),
+        subject=str(page.id),
+        page=page.title,
+        revision=name.last_edit.revision.id or None,
+        paste=_confirmation(cast),
+    )
+    accept = f"Accept, pay all {len(claims)}" if can_accept else None
+    question = Question(claims_item(casts), accept, "Refuse, pay none", "Remove the names.", page=page.title)
+    return asked(finding, question, cast.decisions)
+
+
 def _altered(part: Participation) -> Finding:
     tracked, the_plot, paste = part.cast.plot, f"plot {quoted(part.title)}", _confirmation(part.cast)
     if not tracked.shown:
@@ -163,17 +200,38 @@ def _altered(part: Participation) -> Finding:
             part.name.last_edit,
         )
     fix = f"Staff's version still pays. {_WAIT}"
-    return _about(part, PLOT_ALTERED, f"{what} {by_whom(edit)}.", fix, edit, paste)
+    finding = _about(part, PLOT_ALTERED, f"{what} {by_whom(edit)}.", fix, edit, paste)
+    return _asked(part, finding, _question_on_change(part))
+
+
+def _question_on_change(part: Participation) -> Question:
+    shown, fix = part.cast.plot.shown, "Nothing to do: staff's version still pays."
+    if shown and not part.cast.plot.is_tampered:
+        accept, refuse = f"Accept, stop paying {part.listed.title}", "Refuse, keep paying"
+        return Question(name_item(part.cast, part.name), accept, refuse, fix)
+    question = Question(plot_item(part.cast), None, "Refuse, keep staff's plot", fix)
+    if shown and shown.fault:
+        return question
+    return question._replace(accept=_accepting(shown) if shown else "Accept, stop paying the whole cast")
+
+
+def _accepting(plot: Plot) -> str:
+    """Return the label of the link that accepts a plot's new name or date."""
+    name = quoted(plot.name) if plot.name else "the plot with no name"
+    return f"Accept {name}, {f'dated {plot.date}' if plot.date else 'undated'}"
 
 
 def _postdated(part: Participation, today: date) -> Iterator[Finding]:
     day, voucher = part.plot.date, part.cast.plot.voucher
     if not day or not voucher or day <= today or voucher in part.cast.confirmations:
         return
-    if day - (voucher.day if part.page.has_history else today) > _FAR_AHEAD:
+    is_far_ahead = day - (voucher.day if part.page.has_history else today) > _FAR_AHEAD
+    if is_far_ahead and not is_accepted(date_item(part.cast), part.cast.decisions):
         message = f"The plot {quoted(part.title)} is dated {day}, so it pays nothing until then."
         fix = "Ask staff to correct the date, or to confirm the plot if the date is right."
-        yield _about(part, FUTURE_PLOT, message, fix, AttributedEdit(voucher, None), _confirmation(part.cast))
+        edit = AttributedEdit(voucher, None)
+        finding = _about(part, FUTURE_PLOT, message, fix, edit, _confirmation(part.cast))
+        yield _asked(part, finding, Question(date_item(part.cast), "Accept the date"))
 
 
 def _unreadable(page: Page, cast: Cast) -> Iterator[Finding]:
@@ -182,7 +240,10 @@ def _unreadable(page: Page, cast: Cast) -> Iterator[Finding]:
         title = plot.name or page.title
         message = f"The plot {quoted(title)} cannot be read: {plot.fault.message}."
         fix = "It has been corrected, which staff confirm." if paste else "Ask staff to correct the plot."
-        yield UNREADABLE_PLOT(message, fix, plot.fault, subject=title, page=page.title, paste=paste)
+        finding = UNREADABLE_PLOT(message, fix, plot.fault, subject=title, page=page.title, paste=paste)
+        accept = _accepting(cast.plot.shown) if paste and cast.plot.shown else None
+        finding = replace(finding, revision=cast.plot.last_edit.revision.id or None)
+        yield asked(finding, Question(plot_item(cast), accept, page=page.title), cast.decisions)
 
 
 def _about(

@@ -54,6 +54,7 @@ class NameResolver:
 
     def __init__(self, owners: TitleOwners) -> None:
         self._owners = owners
+        self._by_id = {page.id: page for page in owners.characters.values()}
         # Each call compares the name with every title, and one slip may be in many plots.
         self.nearest = cache(self._nearest)
 
@@ -64,6 +65,12 @@ class NameResolver:
         return Resolution(
             character, diversion or (None if character else self._players_move(title, moments[0]))
         )
+
+    def character(self, page_id: int) -> Page | None:
+        return self._by_id.get(page_id)
+
+    def character_titled(self, title: str) -> Page:
+        return self._owners.characters[title]
 
     def _nearest(self, title: str) -> str | None:
         """Return the character's title that is most like a name which matches nobody."""

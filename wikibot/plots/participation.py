@@ -8,6 +8,7 @@ from wikibot.history.replay import History, Moment
 from wikibot.model.page import Page
 from wikibot.parsing.records import CastName, Plot
 from wikibot.plots.casts import Cast, Casts
+from wikibot.plots.decisions import claims_in, name_item
 
 MOST_CLAIMS = 5
 """When more names than this wait for staff on one page, staff are told once and the characters are not."""
@@ -34,8 +35,13 @@ class Participation(NamedTuple):
         return [first, *(revision.moment for revision in self.cast.confirmations if revision.moment > first)]
 
 
-def claims_in(casts: Casts) -> list[tuple[Cast, TrackedRecord[CastName]]]:
-    return [(cast, name) for cast in casts for name in cast.names if name.is_claim]
+def waiting_claims(casts: Casts) -> list[tuple[Cast, TrackedRecord[CastName]]]:
+    """Return the claims that staff have not refused one by one."""
+    return [
+        (cast, name)
+        for cast, name in claims_in(casts)
+        if not (cast.decisions and name_item(cast, name) in cast.decisions)
+    ]
 
 
 def participations(history: History[Casts]) -> Iterator[Participation]:
@@ -44,7 +50,9 @@ def participations(history: History[Casts]) -> Iterator[Participation]:
     Claims that are gone, or too many, are left out, so that junk costs no requests to the wiki.
     """
     claims = claims_in(history.at(None))
-    reported = {name.shown.title for _, name in claims if name.shown} if len(claims) <= MOST_CLAIMS else set()
+    if len(waiting_claims(history.at(None))) > MOST_CLAIMS:
+        claims = []
+    reported = {name.shown.title for _, name in claims if name.shown}
     for cast in dict.fromkeys(cast for casts in history.states for cast in casts):
         plot = cast.plot.vouched or cast.plot.shown
         for name in cast.names:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import cache, cached_property
 from typing import NamedTuple
 
-from wikibot.history.entries import counted_entries, entry_history
+from wikibot.history.entries import counted_entries, entry_history, revision_seen
 from wikibot.history.moves import period_at, title_periods
 from wikibot.history.record_tracking import AttributedEdit
 from wikibot.history.redirects import Redirect, redirect_of
@@ -69,8 +69,8 @@ class TitleOwners:
     def approved_names(self, page: Page) -> Iterator[tuple[str, Ownership]]:
         """Yield the case-folded name that a character's sheet had at each approval."""
         with self._guard(page):
-            for number, revision in enumerate(self._approvals(page)):
-                for use in page.content(revision).sheets[:1]:
+            for number, (revision, seen) in enumerate(self._approvals(page)):
+                for use in page.content(seen).sheets[:1]:
                     name = self._assemblers[use.role].assemble(use).text("name")
                     yield fold(name), Ownership(revision, page, is_retroactive=number == 0)
 
@@ -82,12 +82,13 @@ class TitleOwners:
                 owners[name].append(owner)
         return owners
 
-    def _approvals(self, page: Page) -> list[Revision]:
-        """Return the revisions in which staff approved a character, oldest first. A plain file needs none."""
+    def _approvals(self, page: Page) -> list[tuple[Revision, Revision]]:
+        """Return the revision that saved each approval and the one it covers. A plain file needs none."""
         if not page.has_history:
-            return [page.latest]
+            return [(page.latest, page.latest)]
         entries = counted_entries(entry_history(page, self._staff, self._vocabulary).at(None))
-        return sorted({e.voucher for e in entries if e.entry.type == "approved"}, key=lambda r: r.moment)
+        seen = {e.voucher: revision_seen(page, e) for e in entries if e.entry.type == "approved"}
+        return sorted(seen.items(), key=lambda approval: approval[0].moment)
 
     def _pages_once_at(self, title: str) -> list[Page]:
         return self._pages_by_title.get(fold(title), {}).get(title, [])
@@ -125,8 +126,8 @@ class TitleOwners:
                 yield period.title, Ownership(period.arrival, page, None, by_staff, displaces or by_staff)
         # Each approval gives the character the title that it then has. Only the first also accepts a
         # player's move to that title, since staff approve later builds without looking at the title.
-        for number, revision in enumerate(approvals):
-            yield period_at(periods, revision.moment).title, Ownership(revision, page, None, number == 0)
+        for number, (revision, seen) in enumerate(approvals):
+            yield period_at(periods, seen.moment).title, Ownership(revision, page, None, number == 0)
 
     def _titles_of_redirect(self, page: Page) -> Iterator[tuple[str, Ownership]]:
         """A redirect owns the title under which staff saved it, and each to which staff then moved it."""

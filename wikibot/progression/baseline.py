@@ -4,7 +4,8 @@ It starts as the build that staff last approved, and is carried through each lat
 joins it once it has broken no rule for the settling time (48 hours unless house rules say otherwise), and
 can be taken back until then. The baseline falls only as far as an error in it requires, such as overspending
 after a dock. Each revision is judged by the funds known at its time, so that a late or backdated award
-cannot turn what a note once asked for into an error.
+cannot turn what a note once asked for into an error. A change that staff accept joins the baseline at once,
+and a purchase that they refuse never does, so that it can be taken back at any time.
 
     Day   Edit                      Baseline   Result
     1     Staff approve Combat +1   +1
@@ -22,6 +23,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from wikibot.model.findings import Finding, define
+from wikibot.progression.decisions import DecidedChange
 from wikibot.progression.required_reductions import (
     MOST_CHANGES,
     Errors,
@@ -39,13 +41,14 @@ TRAIT_LOWERED = define(
     "error",
     """After approval, nothing is lowered or dropped and no new penalty is taken, even when the total stays
     the same. A later purchase can be taken back until it has stood for the settling time. Lowering only as
-    far as another error requires is always allowed. Staff accept anything else by approving again.""",
+    far as another error requires is always allowed. Staff accept or refuse anything else on the
+    dashboard.""",
 )
 ITEM_RENAMED = define(
     "item-renamed",
     "review",
     """An item was replaced by another of the same kind and price. Staff decide whether it is a new name or a
-    new purchase, and approve the sheet again.""",
+    new purchase, and accept or refuse it on the dashboard.""",
 )
 
 
@@ -70,8 +73,10 @@ class Baseline:
         later: Sequence[Step | UnknownBuild],
         funds_at: Callable[[int], Funds | None],
         funds_now: Funds | None,
+        decided: Sequence[DecidedChange] = (),
     ) -> None:
-        self._system, self._approved, self._funds_at = system, approved, funds_at
+        self._system, self._funds_at, self._decided = system, funds_at, decided
+        self._approved = with_accepted(approved, decided)
         self._settle_seconds = system.progression.settle_hours * 3600
         self._build, self._traits = approved.build, dict(approved.build)
         self._settling: dict[Key, list[_SettlingPurchase]] = {}
@@ -86,6 +91,10 @@ class Baseline:
             if current:
                 self._take(current)
         self._allow_required(funds_now)
+
+    @property
+    def traits(self) -> Build:
+        return self._traits
 
     @property
     def renamed(self) -> frozenset[Key]:
@@ -104,7 +113,7 @@ class Baseline:
         for key, old in self._renamed_from.items():
             if new := self._build.get(key):
                 message = f"The {old.kind} {quoted(old.label)} has become {quoted(new.label)}."
-                fix = "Nothing to do: staff will look at it and approve the sheet again."
+                fix = "Nothing to do: staff will look at it."
                 yield ITEM_RENAMED(message, fix, new, subject=new.subject)
 
     def _take(self, step: Step) -> None:
@@ -117,6 +126,9 @@ class Baseline:
             if not purchases:
                 del self._settling[key]
         self._follow_renames()
+        for change in self._decided:
+            if change.accepts and change.step.revision == step.revision:
+                self._accept(change)
         if self._lowered():
             self._allow_required(self._funds_at(step.time))
         # What was raised in the same edit as a forbidden lowering never settles, so that both can be undone.
@@ -126,6 +138,26 @@ class Baseline:
         elif any(level_of(step.build, trait.key) < level_of(before, trait.key) for trait in lowered):
             self._traded |= {t.key for t in self._raised() if t.level > level_of(before, t.key)}
         self._start_settling(step, step.time)
+
+    def _accept(self, change: DecidedChange) -> None:
+        """Take one trait into the baseline. Only a decision on a lowering can lower it."""
+        key = change.key
+        if change.code == TRAIT_LOWERED.code or level_of(self._build, key) >= level_of(self._traits, key):
+            self._traits.pop(key, None)
+            self._settling.pop(key, None)
+            if key in self._build:
+                self._traits[key] = self._build[key]
+        if change.code == ITEM_RENAMED.code:
+            self._renamed_from.pop(key, None)
+
+    def _is_refused(self, trait: Trait, step: Step) -> bool:
+        """Whether staff refused this purchase, in this form or in a later one."""
+        return any(
+            trait == refused or (trait.level >= refused.level and step.time <= change.step.time)
+            for change in self._decided
+            if change.key == trait.key and not change.accepts and change.code != TRAIT_LOWERED.code
+            if (refused := change.step.build.get(change.key))
+        )
 
     def _stand_until(self, step: Step, end: int) -> None:
         """Add to the baseline each purchase that has settled by the time `end`."""
@@ -144,7 +176,8 @@ class Baseline:
         waiting = [
             (trait, lawful)
             for trait in self._raised()
-            if trait.key not in self._traded and trait.level > (lawful := self._lawful_level(trait.key))
+            if trait.key not in self._traded and not self._is_refused(trait, step)
+            if trait.level > (lawful := self._lawful_level(trait.key))
         ]
         if not waiting:
             return
@@ -218,6 +251,22 @@ class Baseline:
         day = datetime.fromtimestamp(time, UTC).date()
         career = Career(self._approved, (*earlier, replace(step, build=build)), day, self.renamed)
         return self._errors(build, self._funds_at(time)) | errors_among(self._system.check_career(career))
+
+
+def with_accepted(approved: Step, decided: Sequence[DecidedChange]) -> Step:
+    """Return the approved build with each change that staff have accepted since."""
+    build = dict(approved.build)
+    for accepts, code, step, key in decided:
+        if not accepts:
+            continue
+        if key not in step.build:
+            build.pop(key, None)
+        elif code != TRAIT_LOWERED.code:
+            build[key] = step.build[key]
+        elif key in build:
+            # Whatever else has changed about a lowered trait needs a decision of its own.
+            build[key] = replace(build[key], level=min(build[key].level, step.build[key].level))
+    return replace(approved, build=build)
 
 
 def has_fallen(steps: Sequence[Step]) -> bool:

@@ -8,12 +8,16 @@ from collections.abc import Iterable
 from urllib.parse import urlencode
 
 from wikibot.auditing.statement import Statement
+from wikibot.history.entry_findings import CONFIRMATION
 from wikibot.model.findings import Choice
+from wikibot.parsing.records import ACCEPTED, REFUSED
 from wikibot.reports.rendering import Wikitext
 from wikibot.wikitext.quoting import escape, quote
 
 PRELOAD = "Template:BP entry/preload"
 """The page that puts a link's fields into an entry. `init` installs it."""
+_SIGNED = ("approved", ACCEPTED, REFUSED)
+"""A signature tells staff's entry from a player's earlier one, which an undo might have put back."""
 
 
 def choice_links(choices: Iterable[Choice], sheet: str) -> Wikitext:
@@ -43,8 +47,10 @@ def new_entries(sheet: Statement) -> list[Choice]:
 
 def _link(choice: Choice, title: str) -> str:
     fields = "|".join(f"{name}={quote(value)}" for name, value in choice.fields)
+    if choice.fields[0][1] in _SIGNED:
+        fields += CONFIRMATION
     form = {"action": "edit", "section": "new", "nosummary": 1, "preload": PRELOAD, "preloadparams[]": fields}
-    # The wiki would take a word between double underscores for a switch, even inside an address.
-    query = urlencode(form, safe=":/").replace("_", "%5F")
+    # Even inside an address, the wiki would take tildes for a signature and underscores for a switch.
+    query = urlencode(form, safe=":/").replace("_", "%5F").replace("~", "%7E")
     target = escape(title, "<>[]{}|~'")
     return f"[{{{{fullurl:{target}|{query}}}}} {quote(choice.label)}]"

@@ -2,6 +2,7 @@
 
 from collections import defaultdict, deque
 from collections.abc import Iterator
+from dataclasses import replace
 from datetime import date, timedelta
 from typing import NamedTuple
 
@@ -114,7 +115,10 @@ def changes_for_review(rules: Rules, career: Career) -> Iterator[Finding]:
             was, now = (listed(trait.name for trait in held) or "none" for held in (old, new))
             subject = f"{field}: {', '.join(sorted(fold(trait.name) for trait in new))}"
             at = new[0] if new else Spot(field)
-            yield check(f"{what} {was}, and the sheet now has {now}.", WAIT_FOR_STAFF, at, subject=subject)
+            finding = check(
+                f"{what} {was}, and the sheet now has {now}.", WAIT_FOR_STAFF, at, subject=subject
+            )
+            yield replace(finding, traits=tuple(sorted({t.key for t in old} ^ {t.key for t in new})))
     for held in each(career.current, traits.Governed):
         before = career.approved.build.get(held.key)
         # When its ability is gone or was never there, the skill had to move.
