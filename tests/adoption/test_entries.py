@@ -6,6 +6,8 @@ import pytest
 
 from tests.support.adoption import proposal_for, proposals
 from tests.support.export import export_xml
+from wikibot.adoption import planner
+from wikibot.adoption.survey import survey
 from wikibot.errors import WikibotError
 
 DAY = date(2024, 8, 1)
@@ -35,18 +37,17 @@ def plan(tmp_path):
     [
         ("|bp earned=17", "", 17, ""),
         ("|bp earned=<s>16</s> '''17''' BP", "", 17, ""),
-        ("|bp earned=0", "", 0, ""),
-        ("|bp earned=17|bp spent=5", "", 17, "says 5 BP spent, and the build costs 2"),
-        ("|bp earned=17|bp spent=2|fortune=1", "", 17, "is not its Fortune of 1"),
+        ("|bp earned=17|bp spent=2|fortune=15", "", 17, ""),
         ("|bp earned=17|fortune=a farm", "", 17, ""),
-        ("|bp spent=2|fortune=–1", "", 1, "2 BP spent plus its Fortune of −1"),
+        ("|bp spent=2|fortune=–1", "", 1, "the build's 2 BP plus its Fortune of −1"),
         ("|fortune=9", "", 11, "the build's 2 BP plus"),
-        ("|bp=17", "", 17, "is taken as BP earned in all"),
-        ("|bp=17 (15 unspent)", "", 17, "is taken as BP earned in all"),
-        ("|total_bp=17", "", 17, ""),
+        ("|bp=17 (15 unspent)", "", 17, ""),
+        ("|total_bp=17|bp spent=2", "", 17, "which is not its BP spent"),
+        ("", "\n== BP log ==\n* Start: 10\n* The Fair, +1\n* Staff grant, +2", 13, "10 + 1 + 2 = 13"),
+        ("", "\n== Plots ==\n* The Fair\n* The Flood", 16, "the derived 14, plus 2 plots"),
         ("", "\n'''Build Points (earned):''' 17", 17, ""),
         ("", "\nBP: earned 17 / spent 2", 17, ""),
-        ("|bp earned=n/a", "\n* Iron Grip (+2, 2 BP)", None, "starts with the derived 14 BP"),
+        ("|bp earned=n/a", "", None, "starts with the derived 14 BP"),
     ],
 )
 def test_a_kept_total(plan, fields, around, kept, remark):
@@ -60,17 +61,24 @@ def test_a_kept_total(plan, fields, around, kept, remark):
 @pytest.mark.parametrize(
     ("fields", "around", "reason"),
     [
-        ("|bp earned=lots", "", "“lots”, is not a whole number"),
-        ("|bp earned=12/14", "", "“12/14”, is not a whole number"),
+        ("|bp earned=lots", "", "is not a whole number"),
+        ("|bp earned=12/14", "", "may be BP earned, spent or left"),
         ("|bp earned={{#expr:10+4}}", "", "is not a whole number"),
-        ("|bp earned=17", "\nBP earned: 18", "as “17” on line 1, and as “18” on line 2"),
-        ("|bp=3", "", "less than the starting 10 BP"),
-        ("|bp=14|fortune=3", "", "may be BP spent"),
-        ("|fortune=3|craft=?", "", "only Fortune"),
+        ("|bp earned=17", "\nBP earned: 18", "gives 18 BP earned, not 17"),
+        ("|bp earned=0", "", "may leave out the starting 10 BP"),
+        ("|bp earned=17|bp spent=5", "", "says 5 BP spent, but what was read costs 2"),
+        ("|bp earned=17|bp spent=2|fortune=1", "", "Fortune of 1, not 17"),
+        ("|bp=17", "", "may be BP earned, spent or left"),
+        ("", "\n* Iron Grip (+2, 2 BP)", "may give a price"),
+        ("", "\nCombat: 1", "differs from what the page gives elsewhere"),
+        ("", "\n{{/Stats}}", "Wren/Stats does not exist"),
+        ("|bp=3", "", "may be BP earned, spent or left"),
+        ("|bp=14|fortune=3", "", "may be BP earned, spent or left"),
+        ("|fortune=3|craft=?", "", "“?” is not a rank"),
         ("|xp=17", "", "may be a total"),
-        ("", "\nShe has 17 BP by now.", "may be a total"),
+        ("", "\nShe has 17 BP by now.", "or a total"),
         ("|approved=03/04/2024", "", "is ambiguous"),
-        ("|approved=4 March", "", "no four-digit year"),
+        ("|approved=4 March", "", "four-digit year"),
         ("|approved=pending", "", "is not a date"),
         ("|approved=2025-01-01", "", "in the future"),
         ("|craft=[[1", "", "is broken"),
@@ -88,7 +96,9 @@ def test_the_approval_date_is_the_mapped_field(plan, tmp_path, written):
     (tmp_path / "wikibot.toml").write_text(
         '[templates.ffad]\nnames = ["Held"]\nfields = { Seit = "approved", Punkte = "bp earned" }'
     )
-    proposal = plan({"Wren": [("2024-01-24", "Alice", f"{{{{Held|Seit={written}|Punkte=20}}}}")]})["Wren"]
+    proposal = plan({"Wren": [("2024-01-24", "Alice", f"{{{{Held|combat=1|Seit={written}|Punkte=20}}}}")]})[
+        "Wren"
+    ]
     assert proposal.entries == ["{{BP entry|type=approved|date=2023-03-04}}", opening(20)]
 
 
@@ -148,20 +158,77 @@ def test_a_page_that_is_new_among_old_ones_is_a_newcomers(plan):
 
 @pytest.mark.parametrize("left_open", ["<!-- to do", "<nowiki>", "<includeonly>", "{{Quote|"])
 def test_entries_are_not_put_inside_what_a_player_left_open(tmp_path, left_open):
-    proposal = proposal_for(tmp_path, f"Combat: 2\nBP: 17\n{left_open}")
+    proposal = proposal_for(tmp_path, f"Combat: 2\nBP earned: 17\n{left_open}")
     assert (proposal.result, proposal.after.earned) == ("adopt", 17)
     assert proposal.text(proposal.entries).endswith(left_open)
 
 
 def test_an_export_previews_pages_with_no_template(plan):
     history = {
-        "Wren": [("2024-01-24", "Alice", "Combat: 2\nBP: 17\n[[Category:Heroes]]")],
+        "Wren": [("2024-01-24", "Alice", "Combat: 2\nBP earned: 17\n[[Category:Heroes]]")],
         "Osk": [("2024-01-24", "Bob", "Combat: 1")],
         "Fair": [("2024-05-12", "Staffer", "{{TP|date=2024-05-12|characters=[[Wren]]}}")],
     }
     assert plan(history) == {}
-    assert plan(history, pages=("Osk",))["Osk"].template == "{{FFaD sheet\n| combat = 1\n}}"
+    assert plan(history, pages=("Osk",))["Osk"].template == "{{FFaD sheet\n| combat = 1\n| player = Bob\n}}"
     (wren,) = plan(history, categories=("Heroes",)).values()
     assert (wren.entries, wren.derived) == ([APPROVED, opening(17)], 15)
     with pytest.raises(WikibotError, match="no page Nobody"):
         plan(history, pages=("Nobody",))
+
+
+def test_a_mapped_infobox_is_filled_in_from_its_subpage_and_its_other_fields(plan, tmp_path):
+    (tmp_path / "wikibot.toml").write_text('[templates.ffad]\nnames = ["Infobox"]')
+    infobox = "{{Infobox\n| player = Bob\n| might = Prowess 1, Strength 1\n}}\n"
+    found = plan(
+        {
+            "Wren": [("2024-01-24", "Alice", infobox + "{{/Stats}}")],
+            "Wren/Stats": [("2024-01-24", "Alice", "PRE 1 / RES 0")],
+            "Osk": [("2024-01-24", "Alice", infobox + "[[Osk/Sheet|Sheet]], [[/Old stats]], [[/Gallery]]")],
+            "Osk/Sheet": [("2024-01-24", "Alice", "* Combat 2")],
+            "Osk/Old stats": [("2024-01-24", "Alice", "* Craft 2")],
+            "Tam": [("2024-01-24", "Alice", "{{Infobox|age=60}}")],
+        },
+        pages=("Wren", "Wren/Stats", "Osk", "Tam"),
+    )
+    assert {title: (p.result, p.after and p.after.spent) for title, p in found.items()} == {
+        "Osk": ("adopt", 4),
+        "Tam": ("held", 0),
+        "Wren": ("adopt", 3),
+        "Wren/Stats": ("no-sheet", None),
+    }
+    assert found["Wren"].after.player == "Bob"
+
+
+def test_a_retired_character_earns_nothing_after_its_last_edit(plan):
+    history = [("2024-01-24", "Alice", sheet()), ("2024-03-05", "Alice", "{{Retired}}" + sheet())]
+    proposal = plan({"Wren": history})["Wren"]
+    assert proposal.entries == [APPROVED, "{{BP entry|type=retired|date=2024-03-05}}"]
+    assert (proposal.after.status, proposal.after.earned, proposal.after.next_award) == ("retired", 12, None)
+
+
+def test_a_listed_plot_that_the_wiki_already_pays_is_not_paid_again(plan):
+    proposal = plan(
+        {
+            "Wren": [("2024-01-24", "Alice", sheet() + "\n== TPs ==\n* [[Fair|That fair]]\n* The Flood")],
+            "Fair": [("2024-05-12", "Staffer", "{{TP|date=2024-05-12|characters=[[Wren]]}}")],
+        }
+    )["Wren"]
+    assert (proposal.derived, proposal.after.earned) == (15, 16)
+
+
+def test_a_total_on_a_subpage_that_a_player_has_just_edited_is_held(plan):
+    now = f"{datetime.now(UTC) - timedelta(hours=1):%Y-%m-%dT%H:%M:%SZ}"
+    stats = [("2024-01-24", "Alice", "Combat: 2"), (now, "Alice", "Combat: 2\nBP earned: 99")]
+    history = {"Wren": [("2024-01-24", "Alice", "{{/Stats}}")], "Wren/Stats": stats}
+    assert "Alice edited Wren/Stats" in plan(history, as_of=None, pages=("Wren",))["Wren"].reason
+
+
+def test_a_page_that_the_reader_fails_on_does_not_stop_the_others(plan, monkeypatch):
+    def failing(title, *arguments):
+        return survey(title, *arguments) if title == "Wren" else 1 / 0
+
+    monkeypatch.setattr(planner, "survey", failing)
+    found = plan({title: [("2024-01-24", "Alice", sheet())] for title in ("Osk", "Wren")})
+    assert (found["Wren"].result, found["Osk"].result) == ("adopt", "held")
+    assert "a bug in the bot" in found["Osk"].reason

@@ -7,6 +7,7 @@ import pytest
 
 from tests.support.bot import Bot, codes
 from wikibot.adoption.planner import Planner
+from wikibot.adoption.proposal import OLD_TEXT_NOTICE
 from wikibot.adoption.saving import save_proposals
 from wikibot.cli.session import opened
 from wikibot.config.options import Options
@@ -44,8 +45,12 @@ def test_nobody_gains_or_loses_and_the_schedule_goes_on(wiki, bot, staffer):
 
     edits = staffer.apply("adopt", "--category", "Heroes")
     assert [(edit["title"], edit["status"]) for edit in edits] == [("Osk", "saved"), ("Wren", "saved")]
-    assert wiki.text("Osk").startswith(MAPPED + "\n{{BP entry|type=approved|date=2023-12-31}}\n")
-    assert f"}}}}\n{PROSE}\n{{{{BP entry|type=approved|date=2024-01-24}}}}\n" in wiki.text("Wren")
+    with_player = MAPPED.replace("Hero\n", "Hero\n| player = Bob\n")
+    assert wiki.text("Osk").startswith(with_player + "\n{{BP entry|type=approved|date=2023-12-31}}\n")
+    assert (
+        f"}}}}\n{OLD_TEXT_NOTICE}\n\n{PROSE}\n{{{{BP entry|type=approved|date=2024-01-24}}}}\n"
+        in wiki.text("Wren")
+    )
     assert wiki.text("Tam") == biography
     assert staffer.apply("adopt", "--category", "Heroes") == []
 
@@ -107,7 +112,7 @@ def test_what_players_typed_is_not_vouched_for(wiki, bot, staffer):
     sheets = bot.sheets()
     assert [sheets[title]["status"] for title in ("Raised", "Later")] == ["draft", "draft"]
     assert (sheets["Claims"]["earned"], codes(sheets["Claims"])) == (31, ["pending-claim", "pending-claim"])
-    assert {line["source"] for line in sheets["Markup"]["ledger"]} == {"creation", "time"}
+    assert {line["source"] for line in sheets["Markup"]["ledger"]} == {"creation"}
     assert sheets["Markup"]["name"] == "Wren }} {{BP entry|grant|2024-01-01|99}}"
     shown = wiki["Admin"].call("parse", page="Markup", prop="categories")["parse"]["categories"]
     assert [category["category"] for category in shown] == ["Heroes"]
@@ -156,3 +161,53 @@ def test_an_edit_that_the_wiki_merges_with_the_adoption(wiki, bot, staffer, monk
     assert "earned: 99" in wiki.text("Wren")
     wren = bot.sheets()["Wren"]
     assert (wren["earned"], codes(wren)) == (31, ["pending-claim"])
+
+
+def test_a_held_page_is_a_draft_that_its_player_corrects_and_staff_approve(wiki, bot, staffer):
+    unclear = PROSE.replace("* BP", "* Craft - 1\n* BP")
+    wiki.load({"Wren": old(unclear), "Osk": old("Race: Kitsune\nCombat: 1" + CATEGORY, "Bob")})
+    predicted = pages(bot, "--category", "Heroes")["Wren"]["findings"]
+    # A draft needs no entries, so the ordinary account can save it.
+    assert len(bot.apply("adopt", "--category", "Heroes")) == 2
+    assert bot.apply("adopt", "--category", "Heroes") == []
+    drafted = wiki.text("Wren")
+    bot.apply("run")
+    wren = bot.sheets()["Wren"]
+    assert [finding["message"] for finding in wren["findings"]] == [
+        finding["message"] for finding in predicted
+    ]
+    assert (wren["status"], codes(wren)) == ("draft", ["adoption-doubt", "adoption-held"])
+    assert wiki.text("Wren") == drafted
+    assert "Please check the sheet" in wiki.text("Talk:Wren")
+    assert "“Craft - 1”: has a dash that may be a minus sign" in wiki.text("Talk:Wren")
+
+    # The player lowers a rank, which is free, and raises the total in the record, which does nothing.
+    wiki["Alice"].replace("Wren", "craft = 1", "craft = -1")
+    wiki["Alice"].replace("Wren", " 31;", " 99;")
+    assert "corrected by hand" in pages(staffer, "--page", "Wren")["Wren"]["reason"]
+    wiki["Staffer"].append("Wren", bot.sheets()["Wren"]["findings"][0]["paste"])
+    bot.apply("run")
+    wren = bot.sheets()["Wren"]
+    assert (wren["status"], wren["earned"], wren["spent"], codes(wren)) == ("active", 31, 1, [])
+    assert "bp earned = 31" in wiki.text("Wren")
+
+    # Once the rules list its race, a draft that nobody has touched is read again.
+    staffer.configure('[rules.ffad.races]\nbloodline = ["Kitsune"]')
+    staffer.apply("adopt", "--category", "Heroes")
+    osk = staffer.sheets()["Osk"]
+    assert (osk["status"], osk["spent"], codes(osk)) == ("active", 2, [])
+    assert (wiki.text("Osk").count("{{FFaD sheet"), wiki.text("Osk").count(OLD_TEXT_NOTICE)) == (1, 1)
+    assert "not among" not in wiki.text("Osk")
+
+
+def test_an_edit_to_the_old_stats_gets_a_tip_until_the_sheet_changes(wiki, bot, staffer):
+    wiki.load({"Wren": old(f"She keeps the ferry.\n\n== Stats ==\n{PROSE}")})
+    staffer.apply("adopt", "--page", "Wren")
+    bot.apply("run")
+    wiki["Alice"].replace("Wren", "the ferry", "bees")
+    assert codes(bot.sheets()["Wren"]) == []
+    wiki["Alice"].replace("Wren", "* Combat: 2", "* Combat: 2\n* Craft: 1")
+    bot.apply("run")
+    assert "they no longer count" in wiki.text("Talk:Wren")
+    wiki["Alice"].replace("Wren", "| combat = 2", "| combat = 2\n| craft = 1")
+    assert codes(bot.sheets()["Wren"]) == []

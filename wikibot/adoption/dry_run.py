@@ -1,9 +1,9 @@
 """Audits pages as they would be after an edit by staff, so that what is shown is what the audit will say."""
 
 import math
-import time
 from collections.abc import Collection, Mapping
 from dataclasses import replace
+from datetime import datetime
 
 from wikibot.auditing.batch import audit_pages
 from wikibot.auditing.context import AuditContext
@@ -17,22 +17,26 @@ _STAND_IN = "#staff"
 """No account can have this name."""
 
 
-def rehearse(store: PageStore, game: AuditContext, texts: Mapping[Page, str]) -> dict[int, Statement]:
-    """Each page's statement if staff saved this text now, by page id."""
+def audit_as_edited(
+    store: PageStore, game: AuditContext, texts: Mapping[Page, str], now: datetime
+) -> dict[int, Statement]:
+    """Return each page's statement if staff saved this text now, by page id."""
     if not texts:
         return {}
     staff = replace(game.staff, by_name={**game.staff.by_name, _STAND_IN: [Period(-math.inf, math.inf)]})
-    edited = _Edited(store, [_with_revision(page, text, game) for page, text in texts.items()])
+    edited = _Edited(store, [_with_revision(page, text, game, now) for page, text in texts.items()])
     report = audit_pages(edited, replace(game, staff=staff), Selection(tuple(page.title for page in texts)))
     return {statement.page_id: statement for statement in report.sheets}
 
 
-def _with_revision(page: Page, text: str, game: AuditContext) -> Page:
+def _with_revision(page: Page, text: str, game: AuditContext, now: datetime) -> Page:
     last, digest, content = page.latest, digest_of(text), game.reader.read(text)
-    saved = Revision(last.id + 1, last.id, max(int(time.time()), last.time), _STAND_IN, digest, Job.ADOPT)
+    saved = Revision(last.id + 1, last.id, max(int(now.timestamp()), last.time), _STAND_IN, digest, Job.ADOPT)
     return replace(
         page,
-        revisions=(last._replace(digest=digest),) if not page.has_history else (*page.revisions, saved),
+        revisions=(*page.revisions, saved)
+        if page.has_history
+        else (last._replace(digest=digest, user=_STAND_IN, job=Job.ADOPT),),
         roles=page.roles | content.roles,
         contents=lambda wanted: content if wanted == digest else page.contents(wanted),
     )

@@ -1,96 +1,135 @@
-"""What a label on a page stands for in one game system, and whether that system can read a value."""
+"""What the labels and headings on a page stand for in one game system."""
 
 import re
 from collections.abc import Iterable
+from difflib import SequenceMatcher
+from enum import StrEnum
 from functools import lru_cache
 
-from wikibot.model.content import POWER, Field, TemplateCall
-from wikibot.parsing import checks
-from wikibot.parsing.sheet import EARNED, FORTUNE, SPENT
-from wikibot.parsing.vocabulary import STANDARD_TEMPLATES
+from wikibot.adoption import phrases
+from wikibot.model.content import Field, TemplateCall
 from wikibot.systems.assembly import Assembler, Sheet
-from wikibot.wikitext.markup import Item, Template, Unreadable, plain
-from wikibot.wikitext.numbers import with_dots
 from wikibot.wikitext.quoting import one_line, quote
-from wikibot.words import fold
+from wikibot.words import fold, squashed
 
-BARE_BP, APPROVED = "bp", "approved"
-"""A bare "BP" does not say which total it is."""
-TOTALS = (EARNED, SPENT, FORTUNE, BARE_BP)
-
-_SYNONYMS = {
-    BARE_BP: ("bp", "bps", "build points"),
-    EARNED: ("earned bp", "total bp", "bp total", "total bp earned", "lifetime bp"),
-    SPENT: ("spent bp", "bp used", "used bp", "total bp spent"),
-    FORTUNE: ("unspent bp", "bp unspent", "bp left", "bp remaining", "remaining bp", "bp available"),
-    APPROVED: ("approved on", "date approved", "approval date"),
-    "name": ("character name",),
-    "player": ("played by",),
-    "race": ("species",),
-    "specialties": ("speciality", "specialities"),
-}
-_MEANING = {label: name for name, labels in _SYNONYMS.items() for label in labels}
-_LABEL = re.compile(r"[^\W\d][\w ]{0,40}")
 _PLAIN = re.compile(r"(?![*#:;])(?:(?!''|__|://)[^&<>\[\]{}|~=])*")
 
 
+class Topic(StrEnum):
+    """What a label announces when it is not the name of one field."""
+
+    RANKS = "#ranks"
+    SHEET = "#sheet"
+    POWERS = "#purchases of an unclear kind"
+    MENTION = "#a list's name among other words"
+    LOG = "#log of awards"
+    PLOTS = "#plots"
+    BIOGRAPHY = "#biography"
+
+
 class Labels:
+    """Translates a page's labels into one system's fields, and asks that system what it can read."""
+
     def __init__(self, assembler: Assembler) -> None:
         self._assembler = assembler
         self.system, self.vocabulary = assembler.system, assembler.vocabulary
-        self.layout = self.system.layout
-        self.name = lru_cache(maxsize=5_000)(self._name)
+        self.layout = layout = self.system.layout
+        # The costs of a single rank name its group, such as Might for Prowess.
+        groups = {
+            cost.item for rank in layout.ranks for cost in self.system.costs(self.read((rank, "1")).build)
+        }
+        words = {
+            Topic.BIOGRAPHY: phrases.BIOGRAPHY_WORDS,
+            Topic.SHEET: phrases.SHEET_WORDS,
+            Topic.POWERS: phrases.POWER_WORDS,
+            **(
+                {Topic.LOG: phrases.LOG_WORDS, Topic.PLOTS: phrases.PLOT_WORDS} if self.system.earning else {}
+            ),
+            **{name: labels for name, labels in phrases.SYNONYMS.items() if self.field(name)},
+            **({Topic.RANKS: ", ".join([phrases.RANK_LISTS, *groups])} if layout.ranks else {}),
+        }
+        self._meanings = {fold(label): name for name, labels in words.items() for label in labels.split(", ")}
+        self._filler = phrases.FILLER_WORDS.split(", ")
+        # Each line asks about several labels, and most of them recur on every page.
+        self.meaning = lru_cache(maxsize=5_000)(self._meaning)
+        self.rank = lru_cache(maxsize=5_000)(self._rank)
 
-    def read(self, fields: Iterable[tuple[str, str]]) -> Sheet:
-        """What the audit would make of a sheet with these fields."""
+    def read(self, *fields: tuple[str, str]) -> Sheet:
+        """Return what the audit would make of a sheet with these fields."""
         written = tuple(Field(name, raw, 1) for name, raw in fields)
         return self._assembler.assemble(
             TemplateCall(self.system.id, self.system.template, 0, 1, written, False)
         )
 
     def can_read(self, name: str, raw: str) -> bool:
-        return self.read([(name, raw)]).is_whole
+        sheet = self.read((name, raw))
+        return name in sheet.values and sheet.is_whole
 
-    def is_rank(self, name: str, raw: str) -> bool:
-        """Whether the field holds ranks, and this is one."""
-        sheet = self.read([(name, raw)])
-        has_rank = name in self.layout.ranks or any(t.ranked and t.line for t in sheet.build.values())
-        return bool(raw) and has_rank and sheet.is_whole
+    def cost(self, *fields: tuple[str, str]) -> int:
+        return self.system.spent(self.read(*fields).build)
 
-    def is_misspelt(self, label: str, text: str) -> bool:
-        findings = self.read([(label, as_value(text))]).findings if _LABEL.fullmatch(label) else ()
-        return any(finding.code == checks.UNKNOWN_TRAIT.code for finding in findings)
+    def is_ignored(self, label: str) -> bool:
+        return fold(label) in self.vocabulary.ignored
 
-    def carried(self, item: Item, text: str) -> str | None:
-        """`text`, the value within `item`, as a field's wikitext. None if it needs an unknown template."""
-        try:
-            if item.templates and all(self.vocabulary.role_of(t.name) == POWER for t in item.templates):
-                return " ".join([as_value(text), *map(_power, item.templates)]).strip()
-            return as_value(with_dots(Item(text, 0, templates=item.templates)))
-        except Unreadable:
+    def exact(self, label: str) -> str | None:
+        """Return the field or topic that a label names, with no other word beside it."""
+        if self.is_ignored(label) or re.search(r"[:\d]", label):
             return None
+        field, meaning = self.field(label), self._meanings.get(fold(label))
+        return Topic.RANKS if self._meanings.get(field or "") == Topic.RANKS else field or meaning
 
-    def _name(self, label: str) -> str | None:
-        """Our name for the field that a label stands for."""
-        label = label.replace("(", " ").replace(")", " ").strip()
-        if not _LABEL.fullmatch(label) or fold(label) in self.vocabulary.ignored:
+    def field(self, label: str) -> str | None:
+        """Return the field that the audit would take a label for."""
+        named = self._assembler.sorter.names.find(label)
+        return named.name if named else None
+
+    def _meaning(self, label: str) -> str | None:
+        """Return the field or topic of a label that may have several words, such as "Her sorcery paths"."""
+        words = re.findall(r"[^\W\d_]+", fold(label))
+        if len(words) > 6 or self.is_ignored(label):
             return None
-        short = fold(label).replace("build points", "bp")
-        for written in (label, _MEANING.get(short, short)):
-            if values := self.read([(written, "")]).values:
-                name = next(iter(values.values())).name
-                return name if name not in TOTALS or self.system.earning else None
-        return BARE_BP if _MEANING.get(short) == BARE_BP and self.system.earning else None
+        if found := self.exact(label) or self.exact(" ".join(words)):
+            return found
+        if " ".join(words[:2]) == "build points":
+            words[:2] = ["bp"]
+        found_each = {self.exact(word) for word in words if word not in self._filler}
+        if lists := found_each & {*self.layout.lists, Topic.POWERS}:
+            if Topic.RANKS in found_each and lists <= {"specialties", "languages"}:
+                return Topic.RANKS
+            if lists == {"specialties"} and len(found_each) == 2 and found_each & {*self.layout.ranks}:
+                return "specialties"
+            found_each -= {Topic.SHEET, "abilities"} if "powers" in lists else {Topic.SHEET}
+            if None in found_each:
+                return Topic.MENTION
+            return found_each.pop() if len(found_each) == 1 else Topic.POWERS
+        if found_each in ({Topic.PLOTS}, {Topic.LOG}, {Topic.RANKS}, {Topic.BIOGRAPHY}):
+            return found_each.pop()
+        if Topic.LOG in found_each and (None not in found_each or "bp" in words):
+            return Topic.LOG
+        return Topic.SHEET if found_each & {Topic.SHEET, Topic.RANKS} else None
+
+    def _rank(self, label: str) -> str | None:
+        """Return the ranked field that a label names: in full, shortened (Str, Hlth), or with one slip."""
+        if (found := self.exact(label)) or self.is_ignored(label) or len(short := squashed(label)) < 3:
+            return found if found in self.layout.ranks else None
+        ranks = {squashed(rank): rank for rank in self.layout.ranks if rank[0] == short[0]}
+        attempts: Iterable[list[str]] = (
+            [name for name in ranks if name.startswith(short)],
+            [
+                name
+                for name in ranks
+                if re.match(".*".join(short), name) and not re.search("[aeiou]", short[1:])
+            ],
+            [name for name in ranks if abs(len(name) - len(short)) < 2 and _likeness(name, short) >= 0.8],
+        )
+        return next((ranks[names[0]] for names in attempts if len(names) == 1), None)
+
+
+def _likeness(one: str, other: str) -> float:
+    return SequenceMatcher(None, one, other).ratio()
 
 
 def as_value(text: str) -> str:
-    """A player's words as a field's value, in which they can be nothing but words."""
+    """Return a player's words as the value of a field, in which they can be nothing but words."""
     text = one_line(text)
     return text if _PLAIN.fullmatch(text) else quote(text)
-
-
-def _power(template: Template) -> str:
-    if not all(_LABEL.fullmatch(name) or name.isdigit() for name in template.arguments):
-        raise Unreadable("has a field with no plain name")
-    fields = "".join(f"|{name}={as_value(plain(raw))}" for name, raw in template.arguments.items())
-    return "{{" + STANDARD_TEMPLATES[POWER] + fields + "}}"

@@ -1,83 +1,159 @@
-"""Works out the proposal for each chosen page."""
+"""Works out the proposal for each chosen page. Planning saves nothing, and needs no login."""
 
-from functools import cached_property
+import logging
+from dataclasses import replace
+from itertools import pairwise
 
-from wikibot.adoption.candidate import Candidate
-from wikibot.adoption.choosing import Choice, choose
-from wikibot.adoption.dry_run import rehearse
-from wikibot.adoption.labels import Labels
-from wikibot.adoption.legacy_totals import Unclear
-from wikibot.adoption.proposal import Proposal
-from wikibot.adoption.survey import NoSheet, Survey
-from wikibot.adoption.trust_checks import Caution
+from wikibot.adoption.dry_run import audit_as_edited
+from wikibot.adoption.labels import Labels, as_value
+from wikibot.adoption.proposal import Proposal, Unread
+from wikibot.adoption.survey import Survey, linked_subpages, survey
+from wikibot.adoption.trust_checks import TrustChecks
+from wikibot.auditing.adoption import adoption_of
+from wikibot.auditing.character import CharacterPage
 from wikibot.auditing.context import AuditContext
 from wikibot.errors import WikibotError
-from wikibot.model.page import Page, Text
+from wikibot.model.page import Page, Revision, Text
 from wikibot.model.summaries import Job
+from wikibot.parsing.layout import COUNT_FIELDS
+from wikibot.parsing.sheet import ADOPTION_RECORD
 from wikibot.progress import track
 from wikibot.sources.base import PageStore, Selection, Source
 from wikibot.wikitext.scanner import PastLimit
-from wikibot.words import counted, listed
+from wikibot.words import listed
+
+log = logging.getLogger(__name__)
 
 
 class Planner:
+    """Plans the adoption of a source's pages. `system` is the game of those that have no template."""
+
     def __init__(self, source: Source, game: AuditContext, system: str | None) -> None:
         if system and system not in game.systems:
             raise WikibotError(f"There is no system {system}. Choose {listed(game.systems, 'or')}.")
         self.source, self.game = source, game
-        self.systems = [system] if system else list(game.systems)
         self.labels = {name: Labels(assembler) for name, assembler in game.assemblers.items()}
+        self.systems = [self.labels[system]] if system else list(self.labels.values())
 
     def plan(self, selection: Selection) -> list[Proposal]:
         store = self.source.pages(self.game.scope)
-        return _Round(self, store, choose(self.source, store, self.game, selection)).proposals()
+        pages, named = self._chosen(store, selection)
+        texts = self.source.texts(page.title for page in pages)
+        linked = {p: linked_subpages(p.title, texts[p.title].text or "", self.systems[0]) for p in pages}
+        texts |= self.source.texts(title for titles in linked.values() for title in titles)
+        parents = {title: page.title for page, titles in linked.items() for title in titles}
+        trust, proposals = TrustChecks(self.source, self.game, store, pages), {}
+        for page in track(pages, "Reading sheets"):
+            proposal = proposals[page] = Proposal(texts[page.title], self.game.reader)
+            subpages = {title: texts[title].text for title in linked[page]}
+            try:
+                if page.title in parents and not page.had_sheet:
+                    proposal.result, proposal.reason = (
+                        "no-sheet",
+                        f"It is read as part of {parents[page.title]}.",
+                    )
+                else:
+                    _PagePlanner(self, page, subpages, trust, is_named=page in named).fill(proposal)
+            except Exception as error:
+                # One page that the bot cannot cope with must not stop the others.
+                log.info("%s could not be read.", page.title, exc_info=True)
+                cause = (
+                    error
+                    if isinstance(error, PastLimit)
+                    else f"a bug in the bot stopped it ({type(error).__name__})"
+                )
+                if isinstance(error, WikibotError):
+                    raise
+                proposals[page] = Proposal(
+                    proposal.page, proposal.reader, "held", f"The page was not read: {cause}."
+                )
 
-
-class _Round:
-    def __init__(self, planner: Planner, store: PageStore, choice: Choice) -> None:
-        self._planner, self._store, self._choice = planner, store, choice
-        self._source, self._game = planner.source, planner.game
-
-    def proposals(self) -> list[Proposal]:
-        pages = self._choice.pages
-        texts = self._source.texts(page.title for page in pages)
-        proposals = {page: self._draft(page, texts[page.title]) for page in track(pages, "Reading sheets")}
+        # The first audit gives what each page would earn with its approval, and the second checks the result.
         drafts = {page: proposal for page, proposal in proposals.items() if proposal.survey}
-        derived = rehearse(
-            self._store, self._game, {g: p.text(p.entries_if_sound) for g, p in drafts.items()}
-        )
-        for page, proposal in drafts.items():
-            proposal.balance(derived[page.id], self._game.today)
-        final = rehearse(self._store, self._game, {g: p.text(p.entries) for g, p in drafts.items()})
-        for page, proposal in drafts.items():
-            proposal.confirm(final[page.id])
+        for is_final in (False, True):
+            edited = {page: p.text(p.entries if is_final else p.all_entries) for page, p in drafts.items()}
+            statements = audit_as_edited(store, self.game, edited, self.source.now())
+            for page, proposal in drafts.items():
+                if page.id not in statements:
+                    proposal.hold("The page could not be audited with its sheet.")
+                elif is_final:
+                    proposal.confirm(statements[page.id])
+                else:
+                    proposal.balance(statements[page.id], self.game.today)
         return list(proposals.values())
 
-    def _draft(self, page: Page, text: Text) -> Proposal:
-        proposal = Proposal(text)
-        candidate = Candidate(page, self._game, self._planner.labels, self._planner.systems)
-        if reason := self._obstacle(candidate, text):
-            proposal.hold(reason)
-        elif page.namespace not in self._game.namespaces:
-            proposal.result, proposal.reason = "no-sheet", "Sheets are not read from its namespace."
-        elif candidate.character.sheet(page.latest) and not self._needs_entries(candidate):
-            proposal.result, proposal.reason = "done", "It is approved already."
+    def _chosen(self, store: PageStore, selection: Selection) -> tuple[list[Page], list[Page]]:
+        """Return all chosen pages, with or without a template, and those that were named by title."""
+        named = []
+        for title in selection.pages:
+            if not (found := store.sheets(Selection((title,)))):
+                raise WikibotError(f"There is no page {title}.")
+            named += found
+        if selection:
+            titles = tuple(
+                title for category in selection.categories for title in self.source.members(category)
+            )
+            others = store.sheets(Selection(titles)) if titles else []
         else:
-            try:
-                proposal.survey = survey = candidate.survey(page.latest, text.text or "")
-            except PastLimit as limit:
-                proposal.hold(f"The page was not read: {limit}.")
-            except NoSheet as none:
-                proposal.result, proposal.reason = "no-sheet" if none.is_settled else "held", str(none)
-                proposal.unread = list(none.unread)
-            else:
-                proposal.unread = list(survey.unread)
-                if self._needs_entries(candidate):
-                    self._propose_entries(proposal, candidate, survey)
-        return proposal
+            others = [p for p in store.sheets(selection) if not p.has_history or self.game.is_character(p)]
+        pages = {page.id: page for page in (*others, *named)}
+        return sorted(pages.values(), key=lambda page: page.title), named
 
-    def _obstacle(self, candidate: Candidate, text: Text) -> str | None:
-        page = candidate.page
+
+class _PagePlanner:
+    """Decides what becomes of one page."""
+
+    def __init__(
+        self,
+        planner: Planner,
+        page: Page,
+        subpages: dict[str, str | None],
+        trust: TrustChecks,
+        *,
+        is_named: bool,
+    ) -> None:
+        self._planner, self._game, self._page, self._subpages = planner, planner.game, page, subpages
+        self._trust, self._is_named, self._character = trust, is_named, CharacterPage(page, planner.game)
+        self._entry_types = {counted.entry.type for counted in self._character.entries(page.latest)}
+        self._bots_values = set()
+        for before, after in pairwise(page.revisions):
+            if any(self._game.is_bots(after, job) for job in (Job.COUNTS, Job.ADOPT)):
+                self._bots_values |= self._values(after) - self._values(before)
+
+    def _values(self, revision: Revision) -> set[tuple[str, str]]:
+        sheet = self._character.sheet(revision)
+        return {(value.key, value.raw) for value in sheet.values.values()} if sheet else set()
+
+    def fill(self, proposal: Proposal) -> None:
+        proposal.sheet = self._character.sheet(self._page.latest)
+        if reason := self._obstacle(proposal.page):
+            proposal.hold(reason)
+        elif self._page.namespace not in self._game.namespaces:
+            proposal.result, proposal.reason = "no-sheet", "Sheets are not read from its namespace."
+        elif proposal.sheet and not self._needs_entries:
+            proposal.result, proposal.reason = "done", "It is approved already."
+        elif self._is_corrected_draft:
+            proposal.hold(
+                "Its draft has been corrected by hand, so it waits for staff to check and approve it."
+            )
+        else:
+            best, *others = self._surveys(self._page.latest, proposal.page.text or "")
+            missing = [title for title, text in self._subpages.items() if text is None]
+            if not best.has_sheet:
+                proposal.result, proposal.reason = "no-sheet", "No ranks were found on the page."
+                proposal.unread = _unread(best)
+            elif tied := [other for other in others if other.evidence == best.evidence]:
+                titles = listed((found.labels.system.title for found in (best, *tied)), "or")
+                proposal.hold(f"The sheet could be for {titles}. Say which with --system.")
+            else:
+                self._propose_sheet(proposal, best)
+                for unread in (*_unread(best), *(Unread(0, f"The page {t} does not exist") for t in missing)):
+                    proposal.doubt(unread)
+                if self._needs_entries:
+                    self._propose_entries(proposal, best)
+
+    def _obstacle(self, text: Text) -> str | None:
+        page = self._page
         content = page.content(page.latest)
         if content.refusal:
             return f"The page was not read: {content.refusal}."
@@ -88,81 +164,124 @@ class _Round:
         if content.damage:
             return f"A template on line {content.damage[0].line} is broken: {content.damage[0].reason}."
         if len(content.sheets) > 1:
-            return f"The page has a second sheet, on line {content.sheets[1].line}."
-        if not content.sheets and not candidate.character.was_withdrawn:
+            return (
+                f"The page has a second sheet, on line {content.sheets[1].line}. A page holds one character."
+            )
+        if not content.sheets and not self._character.was_withdrawn:
             return "The page had a sheet, and a player removed it. Restore it from the page's history."
         return None
 
-    def _needs_entries(self, candidate: Candidate) -> bool:
+    @property
+    def _needs_entries(self) -> bool:
         """After an approval by hand, a kept total can still be entered, until the bot has taken over."""
-        has_taken_over = candidate.has("opening") or any(
-            map(candidate.was_edited_for, (Job.COUNTS, Job.ADOPT))
+        has_taken_over = "opening" in self._entry_types or any(
+            r.job in (Job.COUNTS, Job.ADOPT) and self._game.is_bots(r, Job(r.job))
+            for r in self._page.revisions
         )
-        return not candidate.has("approved") or (
-            candidate.page.id in self._choice.named and not has_taken_over
-        )
+        return "approved" not in self._entry_types or (self._is_named and not has_taken_over)
 
-    def _propose_entries(self, proposal: Proposal, candidate: Candidate, survey: Survey) -> None:
+    @property
+    def _is_corrected_draft(self) -> bool:
+        """Whether someone has changed a sheet that the bot made. Reading the page again would undo that."""
+        adoption, now = adoption_of(self._character), self._character.sheet(self._page.latest)
+        then = adoption and self._character.sheet(adoption[0])
+        is_transcribed = {name for name, _ in self._bots_values} - {*COUNT_FIELDS, "player"}
+        return bool(is_transcribed and now and then and (now.build != then.build or not now.is_whole))
+
+    def _surveys(self, revision: Revision, text: str) -> list[Survey]:
+        """Read a revision as each system that it may be for, and put the best reading first."""
+        sheet = self._character.sheet(revision)
+        values = list(sheet.values.values()) if sheet else []
+        bots = [v for v in values if (v.key, v.raw) in self._bots_values]
+        own = [value for value in values if value not in bots] if sheet else None
+        subpages = {title: subpage for title, subpage in self._subpages.items() if subpage}
+        systems = [self._planner.labels[sheet.system.id]] if sheet else self._planner.systems
+        skipped = [ADOPTION_RECORD, *(value.written for value in bots)]
+        surveys = [survey(self._page.title, text, subpages, labels, own, skipped) for labels in systems]
+        return sorted(surveys, key=lambda found: found.evidence, reverse=True)
+
+    def _propose_sheet(self, proposal: Proposal, found: Survey) -> None:
+        # What an earlier adoption wrote is blanked, unless it has been read again.
+        earlier = self._bots_values & self._values(self._page.latest)
+        stale = {name: "" for name, _ in earlier if name not in (*COUNT_FIELDS, "player")}
+        proposal.survey, proposal.fields = found, {**stale, **found.fields}
+        if adoption := adoption_of(self._character):
+            proposal.replaces = adoption[1].wikitext()
+        proposal.replaces += "".join(f" {raw}" for _, raw in earlier)
+        proposal.remarks += found.remarks
+        creator = None if self._page.follows_gap(0) else self._page.revisions[0].user
+        has_player = "player" in found.fields or self._character.player(self._page.latest)
+        if (
+            creator
+            and creator not in self._game.bots
+            and not has_player
+            and "approved" not in self._entry_types
+        ):
+            proposal.fields["player"] = as_value(creator)
+            proposal.remarks.append(f"The page names no player, so its creator, {creator}, is entered.")
+
+    def _propose_entries(self, proposal: Proposal, found: Survey) -> None:
+        page, today = self._page, self._game.today
+        if "approved" not in self._entry_types:
+            proposal.approves = True
+            if found.approved and found.approved > today:
+                proposal.doubt(Unread(0, f"The approval date, {found.approved}, is in the future"))
+            elif found.approved:
+                proposal.approved, proposal.approved_from = found.approved, "field"
+            elif page.has_history and (page.follows_gap(0) or page.revisions[0].day > today):
+                cause = (
+                    "its first revision is missing" if page.follows_gap(0) else f"did not exist on {today}"
+                )
+                proposal.doubt(Unread(0, f"The page gives no approval date, and {cause}"))
+            elif page.has_history:
+                proposal.approved, proposal.approved_from = page.revisions[0].day, "first-revision"
+            if found.is_retired and proposal.approved:
+                edited = max(r.day for r in page.revisions if not r.job or r is page.revisions[0])
+                proposal.retired = max(proposal.approved, min(edited, today))
+                proposal.remarks.append(
+                    f"It is marked as retired, which counts from its last edit, on {edited}."
+                )
+        if "opening" in self._entry_types:
+            proposal.remarks.append("Staff have entered an opening balance already, and it stands.")
+        elif found.totals.needs_cost and proposal.unread:
+            proposal.doubt(
+                Unread(0, "The page gives only Fortune, so BP earned is unknown until the build is certain")
+            )
+        else:
+            proposal.kept = found.totals.earned
+
+        hours = found.labels.system.progression.settle_hours
+        has_records = found.totals.earned is not None or proposal.approved_from == "field"
+        if not self._is_named and (reason := self._trust.newcomer(page, hours, has_records=has_records)):
+            reason += " Approve a newcomer as usual; if it is a veteran, name it with --page."
+            proposal.is_newcomer = True
+            if proposal.sheet:
+                proposal.survey, proposal.fields = replace(found, fields={}), {}
+        else:
+            subpages = list(self._subpages) if proposal.kept is not None else []
+            reason = self._trust.recent_change(page, subpages, hours, self._figures)
+        if reason:
+            proposal.is_untrusted = not proposal.unread
+            if proposal.unread and not proposal.is_newcomer:
+                proposal.unread.append(Unread(0, reason.rstrip(".")))
+            proposal.hold(reason)
+
+    def _figures(self, revision: Revision, text: str) -> dict[str, object]:
+        """Return what a revision says that would give the character BP."""
         try:
-            if not candidate.has("approved"):
-                self._propose_approval(proposal, candidate, survey)
-            if candidate.has("opening"):
-                proposal.remarks.append("Staff have entered an opening balance already, and it stands.")
-            else:
-                proposal.kept, proposal.kept_spent, remark = candidate.total(survey)
-                proposal.remarks += filter(None, [remark])
-        except Unclear as reason:
-            proposal.hold(f"{reason} Correct the page, and run adopt again.")
-        else:
-            if doubt := self._doubt(proposal, candidate, survey):
-                proposal.hold(doubt)
-                proposal.is_doubted = True
-
-    def _propose_approval(self, proposal: Proposal, candidate: Candidate, survey: Survey) -> None:
-        page = candidate.page
-        if day := candidate.approval(survey):
-            if day > self._game.today:
-                raise Unclear(f"The approval date, {day}, is in the future.")
-            proposal.approved, proposal.approved_from = day, "field"
-        elif not page.has_history:
-            # It has no first revision, so the entry goes without a date.
-            proposal.approved = None
-        elif page.follows_gap(0):
-            raise Unclear("The page gives no approval date, and its first revision is missing.")
-        elif page.revisions[0].day > self._game.today:
-            raise Unclear(f"The page gives no approval date, and did not exist on {self._game.today}.")
-        else:
-            proposal.approved, proposal.approved_from = page.revisions[0].day, "first-revision"
-        proposal.approves = True
-
-    def _doubt(self, proposal: Proposal, candidate: Candidate, survey: Survey) -> str | None:
-        page, hours = candidate.page, survey.labels.system.progression.settle_hours
-        has_records = proposal.kept is not None or proposal.approved_from == "field"
-        reason = self._caution.newcomer(page, hours, has_records=has_records)
-        if reason and page.id not in self._choice.named:
-            return f"{reason} Approve a newcomer as usual; if it is a veteran, name it with --page."
-        settled = self._caution.settled(page, hours)
-        edits = self._caution.players_edits(page, settled)
-        if not edits:
-            return None
-        revisions = {settled, page.latest, *(revision for edit in edits for revision in edit)}
-        if not (texts := self._source.revision_texts([revision.id for revision in revisions])):
-            return None
-        figures = {
-            revision: candidate.figures(revision, texts.get(revision.id, "")) for revision in revisions
+            found = self._surveys(revision, text)[0]
+        except PastLimit:
+            return {}
+        plots = found.plots if found.totals.earned is None else None
+        return {
+            "total": found.totals.earned,
+            "approval date": found.approved,
+            "number of plots": plots or None,
         }
-        changes = [after for before, after in edits if figures[before] != figures[after]]
-        if not changes or figures[settled] == figures[page.latest]:
-            return None
-        index = 0 if figures[settled][0] != figures[page.latest][0] else 1
-        was, now = (
-            "none" if figures[r][index] is None else figures[r][index] for r in (settled, page.latest)
-        )
-        return (
-            f"{changes[-1].user or 'Someone'} changed the {('total', 'approval date')[index]} from {was} to"
-            f" {now} less than {counted(hours, 'hour')} ago. Check it, or wait until it has stood that long."
-        )
 
-    @cached_property
-    def _caution(self) -> Caution:
-        return Caution(self._game, self._store.sheets(Selection()), self._choice.pages)
+
+def _unread(found: Survey) -> list[Unread]:
+    return [
+        Unread(line.number, f"{reason} (on {line.page})" if line.page else reason, line.text)
+        for line, reason, _ in found.doubts
+    ]

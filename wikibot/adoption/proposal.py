@@ -1,34 +1,64 @@
 """What adoption would do to one page, and why."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date, timedelta
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from wikibot.adoption.survey import Survey
-from wikibot.adoption.transcript import Unread
+from wikibot.auditing.adoption import AdoptionRecord
 from wikibot.auditing.statement import Statement
 from wikibot.history.entries import PENDING_CLAIM, entry_text
 from wikibot.model.findings import all_read
 from wikibot.model.page import Text
 from wikibot.parsing.layout import EARNED
+from wikibot.parsing.reader import Reader
+from wikibot.parsing.remnants import line_checksums
+from wikibot.parsing.sheet import ADOPTION_RECORD
+from wikibot.systems.assembly import Sheet
+from wikibot.wikitext.calls import COMMENT, named_arguments, value_span
 from wikibot.wikitext.scanner import scan
-from wikibot.words import counted
+from wikibot.words import counted, quoted
 
 Result = Literal["adopt", "held", "no-sheet", "done"]
-DateSource = Literal["field", "first-revision"]
+OLD_TEXT_NOTICE = (
+    "''Only the character sheet on this page counts. The older stats are kept as a record, and changing them"
+    " has no effect.''"
+)
+_MOST_DOUBTS = 20
+
+
+class Unread(NamedTuple):
+    """A reason not to approve a page. Its line is 0 and its text blank if it is about the page as a whole."""
+
+    line: int
+    reason: str
+    text: str = ""
+
+    @property
+    def sentence(self) -> str:
+        return f"{quoted(self.text, 150)}: {self.reason}." if self.text else f"{self.reason}."
 
 
 @dataclass
 class Proposal:
+    """The plan for one page. The planner fills it in, and `text` gives the page as it would be saved."""
+
     page: Text
+    reader: Reader
     result: Result = "adopt"
     reason: str | None = None
     survey: Survey | None = None
+    sheet: Sheet | None = None
+    """The sheet template that the page has now."""
+    fields: dict[str, str] = field(default_factory=dict)
+    """What to set in that template, or in a new one."""
+    replaces: str = ""
+    """What an earlier adoption wrote in the template. Nothing else may go from the page."""
     approves: bool = False
     approved: date | None = None
-    approved_from: DateSource | None = None
+    approved_from: Literal["field", "first-revision"] | None = None
+    retired: date | None = None
     kept: int | None = None
-    kept_spent: int | None = None
     derived: int | None = None
     """What the records on the wiki add up to, with the approval and without an opening balance."""
     opening: tuple[date, int] | None = None
@@ -36,20 +66,37 @@ class Proposal:
     """The audit of the page with all of this on it."""
     remarks: list[str] = field(default_factory=list)
     unread: list[Unread] = field(default_factory=list)
-    is_doubted: bool = False
-    """Held although its figures are clear, so staff who have checked them can paste the entries."""
+    is_untrusted: bool = False
+    """Held although its figures are clear, because a player may have typed them just now."""
+    is_newcomer: bool = False
 
     def hold(self, reason: str) -> None:
         self.result, self.reason = "held", reason
 
+    def doubt(self, unread: Unread) -> None:
+        if unread not in self.unread:
+            self.unread.append(unread)
+        more = f" There {'is' if len(self.unread) == 2 else 'are'} {len(self.unread) - 1} more."
+        self.hold(self.unread[0].sentence + more * (len(self.unread) > 1))
+
     def balance(self, derived: Statement, today: date) -> None:
         """Add the opening entry, given the audit of the page without one."""
-        self.derived = derived.earned if derived.status != "draft" else None
-        if derived.earned is None and self.survey and self.survey.labels.system.earning:
-            faults = [finding for finding in derived.findings if not all_read([finding])]
-            self.hold(f"What it has earned is unknown. {faults[0].message}")
-            self.is_doubted = False
-        elif self.kept is not None and (self.approves or self.kept != self.derived):
+        assert self.survey
+        self.derived, earning = (
+            derived.earned if derived.status != "draft" else None,
+            self.survey.labels.system.earning,
+        )
+        for finding in derived.findings:
+            if not all_read([finding]):
+                self.doubt(Unread(0, finding.message.rstrip(".")))
+        unpaid = self.survey.plots - sum(line.source == "plot" for line in derived.ledger)
+        has_opening = any(line.source == "opening" for line in derived.ledger)
+        if earning and self.kept is None and self.derived is not None and unpaid > 0 and not has_opening:
+            self.kept = self.derived + unpaid * earning.per_plot
+            self.remarks.append(
+                f"BP earned is the derived {self.derived}, plus {counted(unpaid, 'plot')} listed here."
+            )
+        if self.kept is not None and (self.approves or self.kept != self.derived):
             # An opening replaces all that is dated up to it: dated today, it would swallow what staff
             # grant later in the day. So it is yesterday's, less what today has brought already.
             todays = [line for line in derived.ledger if line.date == today and line.source != "creation"]
@@ -66,45 +113,105 @@ class Proposal:
             return
         if (self.opening and after.earned != self.kept) or (self.approves and after.status == "draft"):
             self.hold("The entries would not count on this page. Its audit may show why.")
-        elif not self.entries and not self.template:
+        elif not self.changes_page:
             self.result, self.reason = "done", "It is approved already."
         elif self.approves and self.kept is None and self.derived is not None:
             self.remarks.append(f"No kept total was found, so it starts with the derived {self.derived} BP.")
-        if self.kept_spent is not None and after.spent not in (None, self.kept_spent):
-            self.remarks.append(
-                f"The page says {self.kept_spent} BP spent, and the build costs {after.spent}."
-            )
 
     @property
-    def paste(self) -> list[str]:
-        return self.entries_if_sound if self.is_doubted else []
+    def all_entries(self) -> list[str]:
+        """The entries that the page gets, or would get if it were not held."""
+        retires = self.approves and self.survey and self.survey.is_retired
+        return [
+            *([entry_text("approved", self.approved)] if self.approves else []),
+            *([entry_text("opening", *self.opening)] if self.opening else []),
+            *([entry_text("retired", self.retired)] if retires else []),
+        ]
 
     @property
     def entries(self) -> list[str]:
-        return self.entries_if_sound if self.result == "adopt" else []
+        return self.all_entries if self.result == "adopt" else []
 
     @property
-    def entries_if_sound(self) -> list[str]:
-        approval = [entry_text("approved", self.approved)] if self.approves else []
-        return [*approval, *([entry_text("opening", *self.opening)] if self.opening else [])]
+    def paste(self) -> list[str]:
+        return self.all_entries if self.is_untrusted else []
+
+    @property
+    def changes_page(self) -> bool:
+        return bool(self.survey) and self.text(self.entries) != self.page.text
 
     @property
     def template(self) -> str | None:
-        if not self.survey or self.survey.fields is None:
-            return None
-        total = {EARNED: str(self.kept)} if self.opening and self.result == "adopt" else {}
-        fields = {**self.survey.fields, **total}
-        lines = [f"| {name} = {raw}".replace(" \n", "\n") for name, raw in fields.items()]
-        return "\n".join(["{{" + self.survey.labels.system.template, *lines, "}}"])
+        """The template to add, without the bot's record. It is None for a page that has one."""
+        return None if self.sheet or not self.survey else self._template({})
 
     def text(self, entries: list[str]) -> str:
-        """The page's own text, whole, with the template before it and the entries after it."""
-        text, top = self.page.text or "", list(filter(None, [self.template]))
-        if not entries or not self.survey:
-            return "\n".join([*top, text])
-        found = scan(text, self.survey.labels.vocabulary.dialect.tags)
+        """Return the page with the sheet, the notice and these entries. The player's text stays whole."""
+        assert self.survey
+        is_held = self.result == "held" and self.approves and not self.is_newcomer
+        has_record = self.sheet and any(field.written == ADOPTION_RECORD for field in self.sheet.use.fields)
+        if not (is_held or has_record or self.survey.fields):
+            return self._text({}, entries)
+        record = AdoptionRecord()
+        if is_held:
+            doubts = [unread.sentence for unread in self.unread] or [self.reason or ""]
+            more = [f"There are {len(doubts) - _MOST_DOUBTS} more."] * (len(doubts) > _MOST_DOUBTS)
+            record = AdoptionRecord(
+                True, self.approved, self.opening, self.retired, (), (*doubts[:_MOST_DOUBTS], *more)
+            )
+        # The record says where the old stats stand in the new text, so that is laid out once without them.
+        written = (self.page.text or "").split("\n")
+        old = {
+            checksum for number in self.survey.lines for checksum in line_checksums(written[number - 1], [])
+        }
+        lines = self.reader.read(self._text({ADOPTION_RECORD: record.wikitext()}, entries)).lines
+        record = replace(record, old_lines=tuple(index for index, line in enumerate(lines) if line in old))
+        return self._text({ADOPTION_RECORD: record.wikitext()}, entries)
+
+    def _template(self, record: dict[str, str]) -> str:
+        assert self.survey
+        total = {EARNED: str(self.kept)} if self.opening and self.result == "adopt" else {}
+        lines = [
+            f"| {name} = {raw}".replace(" \n", "\n")
+            for name, raw in {**self.fields, **total, **record}.items()
+        ]
+        return "\n".join(["{{" + self.survey.labels.system.template, *lines, "}}"])
+
+    def _text(self, record: dict[str, str], entries: list[str]) -> str:
+        assert self.survey
+        text, vocabulary = self.page.text or "", self.reader.vocabulary
+        top = [OLD_TEXT_NOTICE] if self.survey.fields and OLD_TEXT_NOTICE not in text else []
+        if sheet := self.sheet:
+            use, values = sheet.use, sheet.values
+            changed = {
+                values[name].written
+                if name in values
+                else vocabulary.theirs(use.role, name, use.template): raw
+                for name, raw in {**self.fields, **record}.items()
+            }
+            text = _with_fields(text, use.start, changed, vocabulary.dialect.tags)
+        else:
+            top.insert(0, self._template(record))
+        # A blank line keeps the notice out of the player's first paragraph.
+        top += [""] * (OLD_TEXT_NOTICE in top)
+        found = scan(text, vocabulary.dialect.tags)
         if found.open_comment is not None or found.open_tags or found.unclosed:
-            # At the end of the page, they would be inside whatever the player left open.
+            # At the end of the page, the entries would be inside whatever the player left open.
             return "\n".join([*top, *entries, text])
-        ending = "\n" * text.endswith("\n")
-        return "\n".join([*top, text.removesuffix("\n"), *entries]) + ending
+        return "\n".join([*top, text.removesuffix("\n"), *entries]) + "\n" * text.endswith("\n")
+
+
+def _with_fields(text: str, start: int, values: dict[str, str], tags: frozenset[str]) -> str:
+    """Set fields of the call at `start`. Any that exists is blank or the bot's, so only comments stay."""
+    call = next(call for call in scan(text, tags).calls if call.start == start)
+    spans = {name: value_span(argument) for name, argument in named_arguments(text, call)}
+    for name in sorted(values.keys() & spans, key=spans.__getitem__, reverse=True):
+        begin, end = spans[name]
+        if (old := text[begin:end]).strip() != values[name].strip():
+            value = f" {values[name]}".replace(" \n", "\n") + "".join(COMMENT.findall(old))
+            text = text[:begin] + value + old[len(old.rstrip()) :] + text[end:]
+    # New fields go first. After a field such as "bp", they would look like the mending of a player's entry.
+    first = call.arguments[0].start - 1 if call.arguments else call.end - 2
+    form = "| {} = {}\n" if text[first - 1] == "\n" else "|{}={}"
+    added = "".join(form.format(name, raw) for name, raw in values.items() if name not in spans)
+    return text[:first] + added.replace(" \n", "\n") + text[first:]

@@ -25,7 +25,7 @@ class AdoptEdit(Edit):
 
     def change(self, page: Text) -> Change | None:
         planned, current = self.planned, self.current
-        if current.result == "done" or not (planned.entries or current.template):
+        if current.result == "done" or not (planned.entries or current.changes_page):
             return None
         if page.revision != current.page.revision:
             raise Stale
@@ -33,7 +33,13 @@ class AdoptEdit(Edit):
         is_alike = current.entries == planned.entries or not planned.entries
         if not is_alike or not current.survey or _build(current) != _build(planned):
             raise CannotSave("its sheet, total or date changed after the plan was made; preview it again")
-        return Change(replace(planned, page=current.page).text(planned.entries), _summary(planned))
+        return Change(
+            replace(planned, page=current.page, sheet=current.sheet, survey=current.survey).text(
+                planned.entries
+            ),
+            _summary(planned),
+            removes=current.replaces,
+        )
 
 
 def save_proposals(workspace: Workspace, planner: Planner, proposals: list[Proposal]) -> None:
@@ -47,17 +53,19 @@ def save_proposals(workspace: Workspace, planner: Planner, proposals: list[Propo
         current = planner.plan(Selection((title,)))[0]
         return AdoptEdit(current.page.title, edit.planned, current)
 
-    workspace.carry_out(
-        [AdoptEdit(p.page.title, p, p) for p in proposals if p.entries or p.template], plan_again
-    )
+    workspace.carry_out([AdoptEdit(p.page.title, p, p) for p in proposals if p.changes_page], plan_again)
 
 
 def _build(proposal: Proposal) -> object:
-    return proposal.survey and (proposal.survey.fields, proposal.survey.sheet.build)
+    return proposal.survey and (proposal.survey.sheet.build, proposal.fields.keys())
 
 
 def _summary(proposal: Proposal) -> str:
     parts = ["added the sheet template"] if proposal.template else []
+    if proposal.sheet and proposal.survey and proposal.survey.fields:
+        parts.append("filled in the sheet from the page's text")
+    if proposal.result == "held":
+        parts.append("left as a draft to be checked")
     if proposal.entries and proposal.approves:
         parts.append(f"approved as of {proposal.approved or 'today'}")
     if proposal.entries and proposal.opening:

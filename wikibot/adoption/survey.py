@@ -1,95 +1,178 @@
-"""Reads one page for adoption: its sheet, in a template or not, and the records that people kept on it."""
+"""Reads one page for adoption, and decides what about it is in doubt."""
 
-from collections import Counter
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from itertools import chain
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from datetime import date
 
-from wikibot.adoption.fragments import Fragment, visible_lines
-from wikibot.adoption.labels import APPROVED, TOTALS, Labels
-from wikibot.adoption.prose import transcribe
-from wikibot.adoption.tables import fragments_of
-from wikibot.adoption.transcript import NOT_UNDERSTOOD, Note, Transcript, Unread, Value
+from wikibot.adoption import cross_checks, races
+from wikibot.adoption.labels import Labels, Topic
+from wikibot.adoption.outline import Line, outline
+from wikibot.adoption.reader import PageReader
+from wikibot.adoption.totals import DATE, Totals, reconcile
+from wikibot.adoption.transcript import Doubt, Transcript
+from wikibot.parsing.sheet import SheetField
 from wikibot.systems.assembly import Sheet
 from wikibot.wikitext.calls import without_comments
-from wikibot.wikitext.markup import is_nothing
-from wikibot.words import listed, quoted
-
-
-class NoSheet(Exception):
-    """The page has no sheet that can be adopted. The message says why."""
-
-    def __init__(self, reason: str, unread: Iterable[Unread] = (), *, is_settled: bool = False) -> None:
-        super().__init__(reason)
-        self.unread, self.is_settled = tuple(unread), is_settled
+from wikibot.wikitext.dates import read_date
+from wikibot.wikitext.markup import Unreadable
+from wikibot.words import quoted
 
 
 @dataclass(frozen=True)
 class Survey:
+    """All that one page says about its character."""
+
     labels: Labels
+    root: Line
     sheet: Sheet
-    fields: dict[str, str] | None
-    """The template to add. None when the page has one."""
-    notes: tuple[Note, ...]
-    unread: tuple[Unread, ...]
+    fields: dict[str, str]
+    """The fields that were read from outside the page's sheet template, if it has one."""
+    lines: frozenset[int]
+    """The numbers of the lines from which those were read."""
+    totals: Totals
+    plots: int
+    """How many plots the page lists."""
+    approved: date | None
+    is_retired: bool
+    doubts: tuple[Doubt, ...]
+    remarks: tuple[str, ...]
+    has_sheet: bool
+    evidence: tuple[bool, int, int]
+    """Compares readings by different systems: the one that finds the most is the page's."""
 
 
-def survey_template(text: str, sheet: Sheet, labels: Labels) -> Survey:
-    """A total may also stand in a field that is not mapped, or in the text around the template."""
-    lines, boxes = visible_lines(text, labels.vocabulary)
-    known = {value.written for value in sheet.values.values()}
-    others = [
-        Fragment(field.line, f"{field.written}: {field.raw}", "field")
-        for field in sheet.use.fields
-        if field.written not in known and without_comments(field.raw).strip()
+def survey(
+    title: str,
+    text: str,
+    subpages: Mapping[str, str],
+    labels: Labels,
+    own: Sequence[SheetField] | None,
+    skipped: Sequence[str],
+) -> Survey:
+    """Read a page and its subpages as one system would.
+
+    `own` holds what people wrote in the page's sheet template, if it has one. `skipped` names the fields of
+    that template which are not their records, because the bot wrote them.
+    """
+    reader, layout = PageReader(labels), labels.layout
+    filled = [
+        v
+        for v in own or ()
+        if v.raw and v.name in (*layout.ranks, *layout.texts, *layout.lists, "name", "player")
     ]
-    around = transcribe(chain(others, boxes, fragments_of(lines, labels)), labels, only_notes=True)
-    notes = [
-        Note(name, value.written, sheet.text(name) if "{{" not in value.raw else value.raw, value.line)
-        for name, value in sheet.values.items()
-        if name in (*TOTALS, APPROVED) and ("{{" in value.raw or not is_nothing(sheet.text(name)))
-    ]
-    return Survey(labels, sheet, None, (*notes, *around.notes), tuple(around.unread))
+    root = outline(text, labels, {*skipped, *(value.written for value in filled)})
+    for name, subpage in subpages.items():
+        root.children.append(replace(outline(subpage, labels, page=name), text=name.rpartition("/")[2]))
+    reader.read(root)
 
-
-def survey_prose(text: str, systems: Sequence[Labels]) -> Survey:
-    """Read the page as each system would, and take the one that finds the most."""
-    lines, boxes = visible_lines(text, systems[0].vocabulary)
-    transcripts = [transcribe(chain(boxes, fragments_of(lines, labels)), labels) for labels in systems]
-    transcripts.sort(key=_evidence, reverse=True)
-    best, evidence = transcripts[0], _evidence(transcripts[0])
-    fields, unread = best.fields()
-    if not _is_sheet(best):
-        fragments = [*boxes, *fragments_of(lines, best.labels)]
-        numbered = [Unread(f.line, NOT_UNDERSTOOD, f.text) for f in fragments if f.has_number]
-        raise NoSheet("No ranks were found on the page.", numbered, is_settled=True)
-    if tied := [other for other in transcripts[1:] if _evidence(other) == evidence]:
-        titles = listed((transcript.labels.system.title for transcript in (best, *tied)), "or")
-        raise NoSheet(f"The sheet could be for {titles}. Say which with --system.", unread)
-    boxed = Counter(value.fragment.template for value in _ranks(best) if value.fragment.template)
-    if unmapped := [name for name, count in boxed.items() if count > 1]:
-        raise NoSheet(
-            f"The ranks are in the template {quoted(unmapped[0])}. Name it under"
-            f" [templates.{best.labels.system.id}] in the config, and the page needs no second one."
+    transcript, template = reader.transcript, labels.read(*((value.key, value.raw) for value in filled))
+    cross_checks.check_layout(transcript, title, template)
+    _drop_repeats(transcript, template)
+    races.choose_race(transcript, template)
+    fields = transcript.fields()
+    sheet = labels.read(*((value.key, value.raw) for value in filled), *fields.items())
+    in_prose = cross_checks.check_prose(reader, sheet)
+    cross_checks.check_build(transcript, sheet)
+    cross_checks.check_transclusions(root, transcript, title)
+    is_retired, approved, totals = (
+        cross_checks.is_retired(root, transcript),
+        _approval_date(transcript),
+        Totals(),
+    )
+    if earning := labels.system.earning:
+        totals = reconcile(
+            transcript, labels.system.spent(sheet.build) if sheet.is_whole else None, earning.starting
         )
-    return Survey(best.labels, best.labels.read(fields.items()), fields, tuple(best.notes), tuple(unread))
+
+    # One reason for each line is enough.
+    doubts: dict[tuple[str, int, str], Doubt] = {}
+    for doubt in transcript.doubts:
+        if not (doubt.is_minor and totals.confirms_build):
+            doubts.setdefault(
+                (doubt.line.page or "", doubt.line.number, doubt.line.text or doubt.reason), doubt
+            )
+    ranks = [trait for trait in sheet.build.values() if trait.ranked and trait.line]
+    unread_ranks = sum(
+        bool(re.search(r"\d", d.line.text) and labels.rank(d.line.text.partition(":")[0]))
+        for d in doubts.values()
+    )
+    # One rank word makes no sheet, since a biography may well say "Health: Average".
+    has_sheet = len(ranks) > 1 or any(re.search(r"\d", fields.get(trait.field or "", "")) for trait in ranks)
+    has_sheet = (
+        has_sheet
+        or own is not None
+        or len(in_prose) + unread_ranks > 1
+        or bool(transcript.figures and fields.keys() & layout.lists)
+    )
+    return Survey(
+        labels=labels,
+        root=root,
+        sheet=sheet,
+        fields=fields,
+        lines=frozenset(
+            v.line.number for v in transcript.values if not v.line.page and v.name not in ("name", "player")
+        ),
+        totals=totals,
+        plots=len(transcript.plots),
+        approved=approved,
+        is_retired=is_retired,
+        doubts=tuple(doubts[key] for key in sorted(doubts, key=lambda key: key[:2])),
+        remarks=tuple(dict.fromkeys([*transcript.remarks, *filter(None, [totals.remark])])),
+        has_sheet=has_sheet,
+        evidence=(
+            has_sheet,
+            len(ranks) + len(in_prose) + unread_ranks,
+            len(transcript.values) + len(transcript.figures),
+        ),
+    )
 
 
-def _ranks(transcript: Transcript) -> list[Value]:
-    return [value for value in transcript.values if transcript.labels.is_rank(value.name, value.raw)]
+def linked_subpages(title: str, text: str, labels: Labels) -> list[str]:
+    """Return the subpages that a page transcludes, and those it links to whose names suggest a sheet."""
+    found = []
+    for opener, written in re.findall(
+        r"(\{\{|\[\[) *([^\[\]{}|#\n]+)", without_comments(text).replace("{{PAGENAME}}", title)
+    ):
+        target = labels.vocabulary.dialect.titles.normal(
+            title + written.rstrip("/ ") if written[0] == "/" else written
+        )
+        if target.startswith(f"{title}/") and (
+            opener == "{{" or labels.meaning(target.rpartition("/")[2]) not in (None, Topic.BIOGRAPHY)
+        ):
+            found.append(target)
+    return list(dict.fromkeys(found))[:10]
 
 
-def _evidence(transcript: Transcript) -> tuple[bool, int, int]:
-    others = sum(value.is_read for value in transcript.values) + len(transcript.notes)
-    return _is_sheet(transcript), len(_ranks(transcript)), others
+def _drop_repeats(transcript: Transcript, template: Sheet) -> None:
+    """Keep each trait once, and doubt a value that contradicts the template or an earlier line."""
+    known, kept = {key: trait for key, trait in template.build.items() if trait.line}, []
+    for value in transcript.values:
+        build = transcript.labels.read((value.name, value.raw)).build
+        traits = {key: trait for key, trait in build.items() if trait.line}
+        if traits and all(known.get(key) == trait for key, trait in traits.items()):
+            continue
+        if value.name not in template.values and not known.keys() & traits.keys():
+            kept.append(value)
+            known |= traits
+        elif traits:
+            transcript.doubt(
+                value.line, f"differs from what the page gives elsewhere for {quoted(value.name)}"
+            )
+    transcript.values = kept
 
 
-def _is_sheet(transcript: Transcript) -> bool:
-    """One rank word is not enough: a biography may well say "Health: Average"."""
-    ranks, layout = _ranks(transcript), transcript.labels.layout
-    if len(ranks) > 1 or any(value.fragment.has_number for value in ranks):
-        return True
-    if sum(value.name in layout.ranks and value.fragment.has_number for value in transcript.values) > 1:
-        return True
-    has_trait = any(value.name in (*layout.ranks, *layout.lists) for value in transcript.values)
-    return has_trait and any(note.name in TOTALS for note in transcript.notes)
+def _approval_date(transcript: Transcript) -> date | None:
+    days: dict[date, Line] = {}
+    for text, line in transcript.approvals:
+        if written := DATE.search(text):
+            try:
+                days.setdefault(read_date(written[0], transcript.labels.vocabulary.date_order), line)
+            except Unreadable as reason:
+                if ":" in text or not re.fullmatch(r"\D+\d{4}", written[0]):
+                    transcript.doubt(line, f"has a date that {reason}")
+        elif re.search(r"(?i)\d|\b(?:no|not|pending|awaiting)\b", text) and ":" in text:
+            transcript.doubt(line, "is not a date with a four-digit year")
+    for line in list(days.values())[1:]:
+        transcript.doubt(line, "is a second approval date")
+    return next(iter(days), None)

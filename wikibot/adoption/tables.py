@@ -1,157 +1,182 @@
-"""Turns tables into "label: value" fragments, whether the labels run down the side or along the top."""
+"""Rewrites tables as "label: value" lines, whether their labels run down the side or along the top."""
 
 import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from wikibot.adoption.fragments import Fragment, line_fragments
-from wikibot.adoption.labels import Labels, as_value
+from wikibot.adoption.labels import Labels, Topic
+from wikibot.adoption.phrases import SIGNED, any_of
 from wikibot.wikitext.markup import display_text, is_nothing
-from wikibot.words import fold
+from wikibot.wikitext.scanner import PastLimit
 
-_OPENING = re.compile(r"[\s:]*\{\|")
+NESTED = 20
+"""What is added to the offset of the lines inside a table, a row or a field."""
+
+_DEEPEST_TABLE = 10
+_HTML_TAG = re.compile(
+    r"(?i)<(table|/table|tr|td|th|caption)\b[^<>]*>|</(?:tr|td|th|caption)>|</?t(?:head|body)>"
+)
+_WIKI_MARKUP = {"table": "{|", "/table": "|}", "tr": "|-", "td": "| ", "th": "! ", "caption": "|+"}
 _ATTRIBUTES = re.compile(r"[^|\[{]*\|(?!\|)")
-_RANK_COLUMNS = ("rank", "rating", "level", "score", "value", "dots")
+_AMOUNT = any_of("bps?|points|pts|earned|awarded")
+_COLUMNS = (
+    (any_of("running|balance|cumulative"), ""),
+    (any_of("earned|gained|awarded|award|awards|change|amount"), "({} BP)"),
+    (any_of("cost|price|spent|paid"), "(cost {} BP)"),
+    (any_of("bps?|points|pts"), "({} BP)"),
+    (any_of("bonus"), "(+{})"),
+    (any_of("rank|rating|level|score|value|dots"), "{}"),
+)
+"""How to write a number in each kind of column. A running total is left out."""
+
+
+class Row(NamedTuple):
+    """One line of wikitext. A greater offset puts it inside the row before it."""
+
+    number: int
+    offset: int
+    raw: str
+    kind: str = ""
+    """It is "box", "row" or "field" when the line stands for part of a table or a template."""
 
 
 class _Cell(NamedTuple):
-    line: int
+    number: int
     raw: str
     is_header: bool
-    more: list[tuple[int, str]]
-    """The lines that follow within the cell."""
-
-    @property
-    def label(self) -> str:
-        return display_text(self.raw).rstrip(": ")
-
-    @property
-    def has_number(self) -> bool:
-        return Fragment(self.line, self.raw).has_number
+    below: list[Row]
+    """The further lines within the cell."""
 
 
-_Row = list[_Cell]
+def without_tables(lines: Iterable[Row], labels: Labels) -> Iterator[Row]:
+    """Pass lines on, with each table rewritten. A table inside a cell is rewritten with that cell."""
+    cells: list[list[_Cell]] = []
+    depth, opening = 0, Row(0, 0, "")
+    for line in (part for whole in lines for part in _as_wiki_table(whole)):
+        start = "" if line.kind else line.raw.lstrip(": \t")
+        depth += start.startswith("{|")
+        if depth > _DEEPEST_TABLE:
+            raise PastLimit(f"its tables are nested, or left unclosed, more than {_DEEPEST_TABLE} deep")
+        if not depth:
+            yield line
+        elif depth == 1 and start.startswith("{|"):
+            cells, opening = [[]], line
+        elif depth == 1 and start.startswith("|}"):
+            yield from _table(opening, cells, labels)
+            yield line._replace(raw=start[2:])
+        elif depth == 1 and start.startswith("|-"):
+            cells.append([])
+        elif depth == 1 and start.startswith("|+"):
+            cells += [[_cell(line.number, start[2:], True)], []]
+        elif depth == 1 and start.startswith(("|", "!")):
+            parts = re.split(r"!!|\|\|" if start[0] == "!" else r"\|\|", start[1:])
+            cells[-1] += [_cell(line.number, part, start[0] == "!") for part in parts]
+        elif cells[-1]:
+            cells[-1][-1].below.append(line)
+        elif line.raw.strip():
+            cells[-1].append(_Cell(line.number, "", False, [line]))
+        depth -= bool(depth) and start.startswith("|}")
+    if depth:
+        yield from _table(opening, cells, labels)
 
 
-def fragments_of(lines: Iterable[tuple[int, str]], labels: Labels) -> Iterator[Fragment]:
-    rows: list[_Row] = []
-    depth = 0
-    for line, raw in lines:
-        start = raw.lstrip()
-        if (opens := bool(_OPENING.match(raw))) or (depth and start.startswith("|}")):
-            yield from _table(list(filter(None, rows)), labels)
-            rows, depth = [[]], depth + (1 if opens else -1)
-            if not opens:
-                yield Fragment(line, "", "table end")
-                yield from line_fragments(line, start[2:])
-        elif depth and start.startswith("|-"):
-            rows.append([])
-        elif depth and start.startswith("|+"):
-            rows += [[_cell(line, start[2:], True)], []]
-        elif depth and start.startswith(("|", "!")):
-            is_header = start[0] == "!"
-            cells = re.split(r"!!|\|\|" if is_header else r"\|\|", start[1:])
-            rows[-1] += [_cell(line, cell, is_header) for cell in cells]
-        elif depth and rows[-1]:
-            rows[-1][-1].more.append((line, raw))
-        else:
-            yield from line_fragments(line, raw)
-    yield from _table(list(filter(None, rows)), labels)
+def _as_wiki_table(line: Row) -> Iterator[Row]:
+    raw = _HTML_TAG.sub(lambda tag: f"\n{_WIKI_MARKUP[tag[1].lower()]}" if tag[1] else "", line.raw)
+    return (line._replace(raw=part) for part in raw.split("\n") if part.strip() or raw == line.raw)
 
 
-def _cell(line: int, raw: str, is_header: bool) -> _Cell:
+def _cell(number: int, raw: str, is_header: bool) -> _Cell:
     attributes = _ATTRIBUTES.match(raw)
-    return _Cell(line, raw[attributes.end() if attributes else 0 :].strip(), is_header, [])
+    first, *others = re.split(r"(?i)<br\s*/?>", raw[attributes.end() if attributes else 0 :])
+    return _Cell(number, first.strip(), is_header, [Row(number, 0, other) for other in others])
 
 
-def _table(rows: list[_Row], labels: Labels) -> Iterator[Fragment]:
-    header: _Row = []
-    for row, below in zip(rows, [*rows[1:], []], strict=False):
-        names = [labels.name(cell.label) for cell in row]
-        if len(row) == 1 and row[0].is_header and names[0] not in labels.layout.ranks:
-            header = []
-            yield Fragment(row[0].line, row[0].raw, "caption")
-            yield from _more(row[0])
-        elif not all(cell.is_header for cell in below) and _is_header(row, names, labels):
-            header = row
-            if names[0] in labels.layout.lists and not _names_columns(row, labels):
-                yield Fragment(row[0].line, row[0].raw, "caption")
-        elif len(row) == len(header) and not any(names) and _names_columns(header, labels):
-            for top, cell in zip(header, row, strict=True):
-                yield from _pair(top, cell)
+def _table(opening: Row, cells: list[list[_Cell]], labels: Labels) -> Iterator[Row]:
+    """A caption stands over the header rows, and a header row over the rows that follow it."""
+    caption, heading, body = (opening.offset + NESTED * depth for depth in (1, 2, 3))
+    yield opening._replace(raw="", kind="box")
+    header: list[str] = []
+    rows = list(filter(None, cells))
+    for row, following in zip(rows, [*rows[1:], []], strict=False):
+        number, texts = row[0].number, [display_text(cell.raw).rstrip(": ") for cell in row]
+        names = [labels.rank(text) or labels.exact(text) for text in texts]
+        is_words = not re.search(r"\d", "".join(texts)) and not any(cell.below for cell in row)
+        is_top = all(cell.is_header for cell in row) and not all(cell.is_header for cell in following)
+        if len(row) == 1 and not row[0].below and (row[0].is_header or (is_words and names[0])):
+            yield Row(number, caption, row[0].raw, "row")
+        elif is_words and len(row) > 1 and (is_top or all(names) or _names_roles(texts, labels)):
+            header = texts
+            is_list = names[0] in (*labels.layout.lists, Topic.RANKS, Topic.PLOTS)
+            is_log = any(map(any_of("date|reason|source|when|running").search, texts))
+            topic = "BP log" if is_log and any(map(_AMOUNT.search, texts)) else texts[0] * is_list
+            yield Row(number, heading, "" if _names_fields(header, labels) else topic, "box")
+        elif len(row) == len(header) and _names_fields(header, labels):
+            for label, cell in zip(header, row, strict=True):
+                yield Row(cell.number, body, f"{label}: {cell.raw}", "row")
+                yield from _below(cell, body, labels)
         else:
-            yield from _along(row, names, header if len(header) == len(row) else [], labels)
+            columns = ([""] * len(row) + header)[-len(row) :] if len(row) <= len(header) else [""] * len(row)
+            text = row_text(columns, [cell.raw for cell in row], labels)
+            yield Row(number, body, text, "row" if text else "box")
+            for cell in row:
+                yield from _below(cell, body, labels)
 
 
-def _is_header(row: _Row, names: list[str | None], labels: Labels) -> bool:
-    if any(cell.has_number or cell.more for cell in row):
-        return False
-    if len(row) == 1:
-        return names[0] in labels.layout.ranks
-    if any(
-        name and labels.is_rank(name, as_value(cell.label))
-        for name, cell in zip(names, row[1:], strict=False)
-    ):
-        return False
-    if len(row) == 2 and names[0] in labels.layout.texts and not names[1]:
-        return False
-    is_all_labels = all(name or not cell.raw for name, cell in zip(names, row, strict=True))
-    return all(cell.is_header for cell in row) or (is_all_labels and all(names[1:]))
+def _below(cell: _Cell, offset: int, labels: Labels) -> Iterator[Row]:
+    if cell.below:
+        yield Row(cell.number, offset + NESTED, "", "box")
+        lines = (line._replace(offset=line.offset + offset + 2 * NESTED) for line in cell.below)
+        yield from without_tables(lines, labels)
 
 
-def _names_columns(header: _Row, labels: Labels) -> bool:
-    """Whether each column is a trait of its own, as opposed to "Skill, Rank" or "Name, Bonus, Cost"."""
-    names = [labels.name(cell.label) for cell in header]
-    if names[0] in labels.layout.lists and any(fold(cell.label) in _RANK_COLUMNS for cell in header):
-        return False
-    return any(name in (*labels.layout.ranks, *labels.layout.texts) for name in names) or all(names)
+def _names_roles(texts: list[str], labels: Labels) -> bool:
+    """Whether these cells are a header such as "Skill, Rank", though not marked as one."""
+    return not labels.rank(texts[0]) and any(pattern.fullmatch(texts[1]) for pattern, _ in _COLUMNS)
 
 
-def _along(row: _Row, names: list[str | None], header: _Row, labels: Labels) -> Iterator[Fragment]:
-    """A row of labels, each followed by its value."""
-    starts = [index for index, name in enumerate(names) if name or not index or _is_label(row, index, header)]
-    for start, end in zip(starts, [*starts[1:], len(row)], strict=True):
-        label, values = row[start], range(start + 1, end)
-        if not values or label.more:
-            yield from line_fragments(label.line, f"*{label.raw}" if len(row) == 1 else label.raw)
-            yield from _more(label)
-            rest = list(values)
+def _names_fields(header: list[str], labels: Labels) -> bool:
+    """Whether each column is a field of its own, as in "Prowess, Strength", unlike "Skill, Rank"."""
+    if any(labels.rank(text) or labels.exact(text) in labels.layout.texts for text in header):
+        return True
+    is_totals = all(
+        any_of("earned|spent|unspent|fortune|total|left|remaining").search(text) for text in header
+    )
+    has_roles = any(pattern.search(text) for pattern, _ in _COLUMNS for text in header)
+    return is_totals or (all(map(labels.exact, header)) and not has_roles)
+
+
+def row_text(columns: list[str], cells: list[str], labels: Labels) -> str:
+    """Join the cells of a row: "Combat", "2" and "3" under Skill, Rank and Cost give "Combat: 2 (3 BP)"."""
+    text, expects_value = "", False
+    has_amounts, has_rank = (any(map(pattern.search, columns)) for pattern in (_AMOUNT, _COLUMNS[-1][0]))
+    prices = ""
+    for column, raw in zip(columns, cells, strict=True):
+        shown = display_text(raw)
+        if (
+            is_nothing(shown)
+            and "{{" not in raw
+            and "[[" not in raw
+            and not (expects_value and shown.isalpha())
+        ):
+            expects_value = expects_value and bool(column)
+            continue
+        form = next((form for pattern, form in _COLUMNS if pattern.search(column)), None)
+        form = "" if has_amounts and column.lower() == "total" else form
+        is_figure = re.fullmatch(SIGNED, shown)
+        if (
+            is_figure
+            and form not in (None, "{}")
+            and not (expects_value and not has_rank and labels.rank(text.split("; ")[-1]))
+        ):
+            prices += " " + (form or "").format(shown.removeprefix("+"))
+        elif labels.meaning(column) == "specialties" and text:
+            text += f" (specialty: {raw})"
+        elif text and not is_figure and any_of("notes?|comments?|description|effect|scope").search(column):
+            text += f" - {raw}"
         else:
-            ranks = [index for index in values if header and fold(header[index].label) in _RANK_COLUMNS]
-            numbers = [index for index in values if row[index].has_number]
-            # With several numbers and no column that says which is the rank, none is picked.
-            is_unclear = len(numbers) > 1 and names[start] in labels.layout.ranks
-            chosen = ranks[:1] or (numbers if is_unclear else [values[0]])
-            raw = " / ".join(row[index].raw for index in chosen)
-            rest = [index for index in values if index not in chosen]
-            if row[chosen[0]].raw and names[start] in labels.layout.ranks and header:
-                for index in [i for i in rest if labels.name(header[i].label) in labels.layout.lists]:
-                    raw += "" if is_nothing(row[index].label) else f" ({row[index].raw})"
-                    rest.remove(index)
-            yield from _pair(label, row[chosen[0]]._replace(raw=raw))
-        for index in rest:
-            column = f"{header[index].label}: " if header and not is_nothing(row[index].raw) else ""
-            yield Fragment(row[index].line, column + row[index].raw, "extra")
-            yield from _more(row[index])
-
-
-def _is_label(row: _Row, index: int, header: _Row) -> bool:
-    """The third cell of "Combat, 2, Luck, 3", though the game does not know it."""
-    cell, *after = row[index : index + 2]
-    is_word = cell.label[:1].isalpha() and not cell.has_number
-    return not header and index % 2 == 0 and is_word and any(value.has_number for value in after)
-
-
-def _pair(label: _Cell, value: _Cell) -> Iterator[Fragment]:
-    first, *others = re.split(r"(?i)<br\s*/?>", value.raw)
-    more = [(line, raw) for line, raw in value.more if raw.strip()]
-    if not first and len(more) == 1 and not more[0][1].startswith(("*", "#", "-")):
-        first, more = more[0][1], []
-    yield Fragment(value.line, f"{label.label}: {first}", "cell", 1)
-    for line, raw in [*((value.line, other) for other in others), *more]:
-        yield from line_fragments(line, f"**{raw.lstrip('*#:')}")
-
-
-def _more(cell: _Cell) -> Iterator[Fragment]:
-    for line, raw in cell.more:
-        yield from line_fragments(line, raw)
+            text += f"{': ' if expects_value else '; ' if text else ''}{raw}"
+            is_name = not re.search(r"\d|:.", shown) and bool(labels.rank(shown) or not expects_value)
+            text, expects_value = re.sub(r":('*): ", r":\1 ", text), is_name
+            continue
+        expects_value = expects_value and form != "{}"
+    return text + prices.rstrip()

@@ -1,77 +1,94 @@
-"""What was read from a page that has no template, and what was not."""
+"""What has been read from a page so far, and what has not."""
 
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from wikibot.adoption.fragments import Fragment
 from wikibot.adoption.labels import Labels
-from wikibot.words import quoted
+from wikibot.adoption.outline import Line
+from wikibot.wikitext.scanner import PastLimit
 
-ABOUT = ("name", "player")
 NOT_UNDERSTOOD = "not understood"
-_CARRIED = "copied as it is, for the audit to report"
+_MOST_VALUES = 500
 
 
-class Unread(NamedTuple):
-    line: int
-    reason: str
-    text: str
-    is_purchase: bool = False
-    """Whether it stands where a purchase would, so that the build may cost more than it seems to."""
+class Doubt(NamedTuple):
+    """A line that keeps a page from being approved, and the reason, which follows the line in a message."""
+
+    line: Line
+    reason: str = NOT_UNDERSTOOD
+    is_minor: bool = False
+    """The reader made a likely choice. It stands if the page states a BP spent that agrees with it."""
 
 
-class Note(NamedTuple):
-    """A total or an approval date, as a person wrote it."""
+class Value(NamedTuple):
+    """The wikitext for a field of the sheet, or for one item of a list."""
 
-    name: str
-    label: str
-    text: str
-    line: int
-
-
-@dataclass
-class Value:
     name: str
     raw: str
-    fragment: Fragment
-    is_read: bool = True
+    line: Line
+    owner: tuple[str, ...] = ()
+    """The unfamiliar headings and labels above it. They may name another character, or another version."""
+
+
+class Figure(NamedTuple):
+    """A number of BP that a person wrote down. `name` says what it counts."""
+
+    name: str
+    points: int
+    line: Line
 
 
 @dataclass
 class Transcript:
+    """Collects the values, figures and doubts of one page."""
+
     labels: Labels
     values: list[Value] = field(default_factory=list)
-    notes: list[Note] = field(default_factory=list)
-    unread: list[Unread] = field(default_factory=list)
+    figures: list[Figure] = field(default_factory=list)
+    doubts: list[Doubt] = field(default_factory=list)
+    prose: list[tuple[str, Line]] = field(default_factory=list)
+    """Text that gave nothing. It is searched for traits once the build is known."""
+    spending: list[Line] = field(default_factory=list)
+    """The lines of a log that record a purchase."""
+    plots: list[Line] = field(default_factory=list)
+    approvals: list[tuple[str, Line]] = field(default_factory=list)
+    dashed: list[Line] = field(default_factory=list)
+    """A line for each rank that follows a dash, as in "Craft - 1"."""
+    races: list[tuple[dict[str, str], Line]] = field(default_factory=list)
+    """The fields that each line about the race would give."""
+    unpriced_races: list[Line] = field(default_factory=list)
+    outdated: list[Value] = field(default_factory=list)
+    """The values that were set aside as part of an older version."""
+    remarks: list[str] = field(default_factory=list)
 
-    def fields(self) -> tuple[dict[str, str], list[Unread]]:
-        """The template's fields in the page's order, and the lines that they do not account for."""
-        by_name: dict[str, list[Value]] = {}
-        for value in self.values:
-            by_name.setdefault(value.name, []).append(value)
-        fields, unread = {}, list(self.unread)
-        for name, values in by_name.items():
-            if name in self.labels.layout.ranks and any(value.is_read for value in values):
-                # Beside the rank, "Education: self-taught" is a line of the biography.
-                words = [value for value in values if not value.is_read and not value.fragment.has_number]
-                unread += [
-                    Unread(value.fragment.line, NOT_UNDERSTOOD, value.fragment.text) for value in words
-                ]
-                values = [value for value in values if value.is_read or value.fragment.has_number]
-            first, *others = distinct = list(dict.fromkeys(value.raw for value in values))
-            faulty = [(value, _CARRIED) for value in values if not value.is_read]
-            if name in self.labels.layout.lists:
-                is_short = not others or not any(mark in raw for raw in distinct for mark in ",:{")
-                fields[name] = ", ".join(distinct) if is_short else "".join(f"\n* {raw}" for raw in distinct)
-            elif all(self._agree(name, first, raw) for raw in others):
+    def doubt(self, line: Line, reason: str = NOT_UNDERSTOOD, *, is_minor: bool = False) -> None:
+        self.doubts.append(Doubt(line, reason, is_minor))
+
+    def add(self, name: str, raw: str, line: Line, owner: tuple[str, ...]) -> bool:
+        """Add a value if the system can read it, and a doubt if not."""
+        if len(self.values) + len(self.doubts) > _MOST_VALUES:
+            raise PastLimit(f"it has more than {_MOST_VALUES} ranks and purchases")
+        if is_read := self.labels.can_read(name, raw):
+            self.values.append(Value(name, raw, line, owner))
+        else:
+            self.doubt(line)
+        return is_read
+
+    def fields(self, start: int = 0) -> dict[str, str]:
+        """Return the values from this index on as fields. Of two for one field, the first counts."""
+        grouped: dict[str, dict[str, None]] = {}
+        for value in self.values[start:]:
+            grouped.setdefault(value.name, {})[value.raw] = None
+        fields = {}
+        for name, (first, *others) in grouped.items():
+            if not others or name not in self.labels.layout.lists:
                 fields[name] = first
+            elif any(mark in raw for raw in (first, *others) for mark in ",:{"):
+                fields[name] = "".join(f"\n* {raw}" for raw in (first, *others))
             else:
-                # Joined, two ranks are one that the audit refuses.
-                fields[name] = first if name in ABOUT else " / ".join(distinct)
-                faulty = [(value, f"one of several values for {quoted(name)}") for value in values]
-            unread += [Unread(value.fragment.line, reason, value.fragment.text) for value, reason in faulty]
-        return fields, unread
+                fields[name] = ", ".join((first, *others))
+        return fields
 
-    def _agree(self, name: str, one: str, other: str) -> bool:
-        sheets = [self.labels.read([(name, raw)]) for raw in (one, other)]
-        return name not in ABOUT and all(s.is_whole for s in sheets) and sheets[0].build == sheets[1].build
+    def cost(self, start: int) -> int:
+        """Return what the values from this index on cost by themselves."""
+        return self.labels.cost(*self.fields(start).items())

@@ -1,34 +1,38 @@
-"""Which figures staff should not vouch for in bulk. Whoever can edit a page can type a total on it."""
+"""Finds the figures that staff should not vouch for in bulk, since any editor of a page can type a total."""
 
 import math
-import time
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from datetime import UTC, datetime
 from functools import cached_property
+from itertools import pairwise
 
 from wikibot.auditing.character import CharacterPage
 from wikibot.auditing.context import AuditContext
 from wikibot.model.page import Page, Revision
 from wikibot.model.summaries import Job
+from wikibot.sources.base import PageStore, Selection, Source
+from wikibot.words import counted
+
+FiguresOf = Callable[[Revision, str], Mapping[str, object]]
+"""Reads the total and the dates from a revision's text, each under the words for it."""
 
 
-class Caution:
-    def __init__(self, game: AuditContext, sheets: Sequence[Page], chosen: Sequence[Page]) -> None:
-        self._game, self._now, self._sheets = game, time.time(), sheets
-        revisions = (revision for page in (*sheets, *chosen) for revision in page.revisions)
-        self._arrival = min(
-            (revision.time for revision in revisions if self._is_bots(revision)), default=None
-        )
+class TrustChecks:
+    """Tells a veteran's settled records from a newcomer's sheet, and from a figure typed just now."""
+
+    def __init__(self, source: Source, game: AuditContext, store: PageStore, chosen: Sequence[Page]) -> None:
+        self._source, self._game, self._store, self._chosen = source, game, store, chosen
+        self._now = source.now().timestamp()
         self._oldest = min((page.revisions[0].time for page in chosen), default=self._now)
 
     def newcomer(self, page: Page, settle_hours: int, *, has_records: bool) -> str | None:
-        """Why the sheet is not a veteran's. Its records are a kept total or an approval date."""
+        """Say why the sheet is a newcomer's, if it is. Records are a kept total or an approval date."""
         first = next((r for r in page.revisions if page.content(r).sheets), page.revisions[0])
         first = page.revisions[0] if self._is_bots(first) else first
-        if not page.has_history or self._is_staffs(first):
+        if not page.has_history or self._game.staff.includes(first.user, first.time):
             return None
-        if self._arrival is not None and first.time > self._arrival:
-            arrived = datetime.fromtimestamp(self._arrival, UTC).date()
+        if first.time > self._first_bot_edit:
+            arrived = datetime.fromtimestamp(self._first_bot_edit, UTC).date()
             return f"The sheet is newer than the bot's first edit, on {arrived}."
         if not has_records and first.time > self._first_approval:
             return (
@@ -39,28 +43,47 @@ class Caution:
             return f"The page is less than {settle_hours} hours old."
         return None
 
-    def settled(self, page: Page, settle_hours: int) -> Revision:
-        """The latest revision that people have had time to object to, or else the first."""
-        stood = [revision for revision in page.revisions if revision.time <= self._now - settle_hours * 3600]
-        return (stood or page.revisions[:1])[-1]
+    def recent_change(
+        self, page: Page, subpages: Sequence[str], settle_hours: int, figures_of: FiguresOf
+    ) -> str | None:
+        """Say which figure a player has changed too lately for anyone to have objected, if any."""
+        cutoff = self._now - settle_hours * 3600
+        advice = (
+            f"less than {counted(settle_hours, 'hour')} ago. Check it, or wait until it has stood that long."
+        )
+        for subpage in (
+            self._store.sheets(Selection(tuple(subpages))) if subpages and self._oldest < cutoff else ()
+        ):
+            if recent := [r for r in subpage.revisions if r.time > cutoff and self._is_players(r)]:
+                return f"{recent[-1].user or 'Someone'} edited {subpage.title} {advice}"
+        settled = ([r for r in page.revisions if r.time <= cutoff] or page.revisions[:1])[-1]
+        edits = [pair for pair in pairwise(page.revisions) if pair[1].moment > settled.moment]
+        if not (edits := [(before, after) for before, after in edits if self._is_players(after)]):
+            return None
+        revisions = {settled, page.latest, *(revision for edit in edits for revision in edit)}
+        if not (texts := self._source.revision_texts([revision.id for revision in revisions])):
+            return None
+        figures = {revision: figures_of(revision, texts.get(revision.id, "")) for revision in revisions}
+        editors = [after.user or "Someone" for before, after in edits if figures[before] != figures[after]]
+        for name, now in figures[page.latest].items():
+            if editors and (was := figures[settled].get(name)) != now:
+                was, now = ("none" if figure is None else figure for figure in (was, now))
+                return f"{editors[-1]} changed the {name} from {was} to {now} {advice}"
+        return None
 
-    def players_edits(self, page: Page, since: Revision) -> list[tuple[Revision, Revision]]:
-        """Each later edit that is neither staff's nor the bot's, with the revision before it."""
-        return [
-            (before, after)
-            for before, after in zip(page.revisions, page.revisions[1:], strict=False)
-            if after.moment > since.moment and not self._is_staffs(after) and not self._is_bots(after)
-        ]
+    @cached_property
+    def _first_bot_edit(self) -> float:
+        pages = (*self._store.sheets(Selection()), *self._chosen)
+        return min((r.time for page in pages for r in page.revisions if self._is_bots(r)), default=math.inf)
 
     @cached_property
     def _first_approval(self) -> float:
-        entries = (
-            entry for page in self._sheets for entry in CharacterPage(page, self._game).entries(page.latest)
-        )
+        pages = self._store.sheets(Selection())
+        entries = (entry for page in pages for entry in CharacterPage(page, self._game).entries(page.latest))
         return min((e.voucher.time for e in entries if e.entry.type == "approved"), default=math.inf)
 
-    def _is_staffs(self, revision: Revision) -> bool:
-        return self._game.staff.includes(revision.user, revision.time)
+    def _is_players(self, revision: Revision) -> bool:
+        return not self._game.staff.includes(revision.user, revision.time) and not self._is_bots(revision)
 
     def _is_bots(self, revision: Revision) -> bool:
         return revision.job in (Job.COUNTS, Job.ADOPT) and self._game.is_bots(revision, Job(revision.job))

@@ -1,5 +1,6 @@
 """Draws up one character's statement."""
 
+from wikibot.auditing.adoption import ADOPTION_HELD, adoption_findings
 from wikibot.auditing.assessment import Assessment, AwardsAt
 from wikibot.auditing.character import CharacterPage
 from wikibot.auditing.counts import compare_counts
@@ -16,8 +17,11 @@ def statement_of(character: CharacterPage, awards_at: AwardsAt) -> Statement:
     build = now.sheet.build if now.sheet and now.is_whole else None
     costs = system.costs(build) if system and build is not None else []
     spent = sum(cost.points for cost in costs) if build is not None and now.ledger.earning else None
-    counts, count_findings = compare_counts(now, spent, awards_at)
-    findings = with_waivers([*now.findings(), *count_findings], now, awards_at)
+    adoption = list(adoption_findings(character, is_approved=now.ledger.approval is not None))
+    # The page's own totals stand until staff have approved a held adoption.
+    is_held = any(finding.code == ADOPTION_HELD.code for finding in adoption)
+    counts, count_findings = compare_counts(now, None if is_held else spent, awards_at)
+    findings = with_waivers([*now.findings(), *count_findings, *adoption], now, awards_at)
     findings.sort(
         key=lambda finding: (SEVERITIES.index(finding.severity), finding.line is None, finding.line)
     )

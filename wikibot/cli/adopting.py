@@ -8,15 +8,18 @@ from wikibot.adoption.planner import Planner
 from wikibot.adoption.preflight import notices, require_staff
 from wikibot.adoption.proposal import Proposal
 from wikibot.adoption.saving import save_proposals
+from wikibot.adoption.suggestions import Suggestion, config_text, suggestions
+from wikibot.auditing.adoption import ADOPTION_DOUBT
 from wikibot.cli.options import apply_option, format_option, shared_options
 from wikibot.cli.session import session
 from wikibot.config.options import Options
+from wikibot.model.findings import Finding
 from wikibot.terminal import STYLES, add_row, say, show, table
-from wikibot.words import counted, shortened, signed
+from wikibot.wikitext.quoting import printable
+from wikibot.words import counted, signed
 
 _RESULTS = {"adopt": "ready", "held": "held for staff", "no-sheet": "with no sheet", "done": "done before"}
 _STYLES = {"adopt": "green", "held": "yellow", "no-sheet": "dim", "done": "dim"}
-_LONGEST_TEXT = 200
 
 
 @click.command()
@@ -28,8 +31,9 @@ def adopt(options: Options, output: str, system: str | None, apply: bool) -> Non
     """Bring in sheets that are older than the bot.
 
     A page with no template gets one above the player's text. A sheet that was never approved gets an
-    approval, and an opening balance that matches the total kept by hand. Without --page or --category, it
-    takes the never-approved sheets that already use a template.
+    approval, and an opening balance that matches the total kept by hand. A page that is not
+    wholly understood is held as a draft. Without --page or --category, it takes the never-approved
+    sheets that already use a template.
 
     Entries count only when staff save them, so --apply needs a staff login.
 
@@ -47,9 +51,25 @@ def adopt(options: Options, output: str, system: str | None, apply: bool) -> Non
             require_staff(workspace)
         workspace.notices += notices(workspace, proposals)
         workspace.details["pages"] = list(map(_data, proposals))
+        found = suggestions(proposals)
+        workspace.details["suggestions"] = [
+            {"message": one.message, "setting": config_text([one]), "pages": one.pages} for one in found
+        ]
+        if output == "text" and found and not apply:
+            _show_suggestions(found)
         save_proposals(workspace, planner, proposals)
         if output == "text" and proposals:
             _show(proposals)
+
+
+def _show_suggestions(found: list[Suggestion]) -> None:
+    say(("What would help most", "bold"))
+    for suggestion in found:
+        say(f"  {suggestion.message}")
+    say("Merge what applies into your config, and preview again:")
+    say()
+    click.echo(printable(config_text(found)))
+    say()
 
 
 def _show(proposals: list[Proposal]) -> None:
@@ -82,21 +102,27 @@ def _show(proposals: list[Proposal]) -> None:
 
 
 def _show_details(proposal: Proposal) -> None:
-    errors = [f for f in proposal.after.open_findings if f.severity == "error"] if proposal.after else []
-    if not (proposal.reason or proposal.remarks or proposal.unread or errors):
+    findings = [f for f in _findings(proposal) if f.code != ADOPTION_DOUBT.code]
+    if not (proposal.reason or proposal.remarks or proposal.unread or findings):
         return
     say((proposal.page.title, "bold"))
     if proposal.reason:
-        say(("  Held: " if proposal.result == "held" else "  ", "yellow"), proposal.reason)
+        is_listed_below = proposal.unread and proposal.reason.startswith(proposal.unread[0].sentence)
+        reason = f"{counted(len(proposal.unread), 'thing')} to check." if is_listed_below else proposal.reason
+        say(("  Held: " if proposal.result == "held" else "  ", "yellow"), reason)
     if proposal.paste:
         say(f"  Staff who have checked it can add: {' '.join(proposal.paste)}")
     for remark in proposal.remarks:
         say(f"  {remark}")
-    for line, reason, text, _ in sorted(proposal.unread, key=lambda unread: unread.line):
-        say((f"  Line {line}, {reason}: ", "cyan"), shortened(text, _LONGEST_TEXT))
-    for finding in errors:
-        say(("  The audit will say: ", STYLES["error"]), finding.message)
+    for unread in proposal.unread:
+        say((f"  Line {unread.line}: " if unread.line else "  ", "cyan"), unread.sentence)
+    for finding in findings:
+        say((f"  The audit will say ({finding.severity}): ", STYLES[finding.severity]), finding.message)
     say()
+
+
+def _findings(proposal: Proposal) -> list[Finding]:
+    return proposal.after.open_findings if proposal.after else []
 
 
 def _data(proposal: Proposal) -> dict[str, object]:
@@ -117,8 +143,8 @@ def _data(proposal: Proposal) -> dict[str, object]:
         "next_award": after and after.next_award and str(after.next_award),
         "verdict": after and after.verdict,
         "remarks": proposal.remarks,
-        "unread": [
-            {"line": line, "reason": reason, "text": text}
-            for line, reason, text, _ in sorted(proposal.unread, key=lambda unread: unread.line)
+        "unread": [unread._asdict() for unread in proposal.unread],
+        "findings": [
+            {"code": f.code, "severity": f.severity, "message": f.message} for f in _findings(proposal)
         ],
     }

@@ -7,7 +7,7 @@ from wikibot import limits
 from wikibot.model.content import Field, TemplateCall
 from wikibot.model.findings import Finding, Spot
 from wikibot.parsing import checks
-from wikibot.parsing.layout import EARNED, FORTUNE, SPENT, FieldNames, Layout, StandardName
+from wikibot.parsing.layout import FieldNames, Layout, StandardName
 from wikibot.parsing.missing_delimiters import check_swallowed_fields, check_unnamed_argument
 from wikibot.parsing.misspelled_fields import MisspelledFields
 from wikibot.parsing.vocabulary import Vocabulary
@@ -15,7 +15,8 @@ from wikibot.wikitext.calls import without_comments
 from wikibot.wikitext.markup import display_text
 from wikibot.words import fold, quoted
 
-__all__ = ["EARNED", "FORTUNE", "SPENT"]
+ADOPTION_RECORD = "adoption record"
+"""The field in which `adopt` notes what it found. It quotes the page, and is no part of the build."""
 
 _NUMBERS_SHOWN = {"", *map(str, range(1, limits.NUMBERED_FIELDS_SHOWN + 1))}
 
@@ -51,6 +52,8 @@ class FieldSorter:
         is_installed = use.template not in self.vocabulary.own_templates
         previous: SheetField | None = None
         for field in use.fields:
+            if field.written == ADOPTION_RECORD:
+                continue
             if field.written.isdigit() and not self.names.find(field.written):
                 findings += check_unnamed_argument(
                     field, previous.name if previous else None, is_installed, self.names

@@ -212,6 +212,3 @@ def _template(raw: str, call: Call) -> Template:
         return Template(call.name, arguments)
     uses = Counter(name for name, _ in named_arguments(raw, call))
     return Template(call.name, arguments, tuple(name for name in uses if uses[name] > 1))
-
-
-plain = strict_text

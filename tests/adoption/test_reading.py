@@ -1,0 +1,173 @@
+"""How a page's text is read, and when it is held."""
+
+import time
+import tomllib
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tests.adoption import score
+from tests.support.adoption import proposal_for, proposals, unread_lines
+from wikibot.adoption.planner import Planner
+from wikibot.adoption.proposal import Proposal, Unread
+from wikibot.adoption.suggestions import config_text, suggestions
+from wikibot.adoption.survey import survey
+from wikibot.auditing.context import AuditContext
+from wikibot.config.options import Options
+from wikibot.model.page import Text
+from wikibot.sources.files import Files
+
+FIXTURES = Path(__file__).parents[2] / "fixtures" / "adopt"
+EXPECTED = tomllib.loads((FIXTURES / "expected.toml").read_text(encoding="utf-8"))
+WAYS = [
+    (text.strip("\n"), outcome.strip())
+    for case in (FIXTURES / "ways.txt").read_text(encoding="utf-8").split("\n@@ ")[1:]
+    for outcome, _, text in [case.partition("\n")]
+]
+
+
+@pytest.fixture(scope="module")
+def planner():
+    return Planner(Files([]), AuditContext.of(Files([]), Options()), None)
+
+
+def read(planner, text):
+    return survey("Wren", text, {}, planner.labels["ffad"], None, ())
+
+
+@pytest.mark.parametrize("name", sorted(path.stem for path in FIXTURES.glob("*.wiki")))
+def test_fixture(name):
+    proposal = proposals(FIXTURES / f"{name}.wiki")[name]
+    found = {
+        "result": proposal.result,
+        "approved": proposal.approved and str(proposal.approved),
+        "kept": proposal.kept,
+        "spent": proposal.after and proposal.after.spent,
+        "unread": unread_lines(proposal),
+        "template": proposal.template,
+    }
+    assert {key: value for key, value in found.items() if value is not None} == EXPECTED[name]
+    if proposal.survey:
+        assert (FIXTURES / f"{name}.wiki").read_text(encoding="utf-8") in proposal.text(proposal.entries)
+
+
+def test_no_labelled_page_is_approved_with_a_wrong_total():
+    outcomes = score.score(FIXTURES / "labelled")
+    assert (outcomes[score.WRONG], outcomes[score.MISSED]) == ({}, {})
+    assert len(outcomes[score.RIGHT]) >= 49
+    assert "A page holds one character" in outcomes[score.HELD]["Nip and Tuck"]
+
+
+def test_the_score_tells_a_wrong_total_from_a_held_or_missed_page(tmp_path):
+    pages = {"Wrong": "Combat: 1", "Right": "Combat: 2", "Held": "Combat: 2\nCraft: ?", "Missed": "Hello."}
+    for title, text in pages.items():
+        (tmp_path / f"{title}.wiki").write_text(text)
+    (tmp_path / "labels.toml").write_text("".join(f"[{title}]\nspent = 2\n" for title in pages))
+    assert {outcome: list(titles) for outcome, titles in score.score(tmp_path).items()} == {
+        score.WRONG: ["Wrong"],
+        score.RIGHT: ["Right"],
+        score.HELD: ["Held"],
+        score.MISSED: ["Missed"],
+    }
+
+
+@pytest.mark.parametrize(("text", "outcome"), WAYS)
+def test_way_of_writing(planner, text, outcome):
+    found = read(planner, f"== Stats ==\n* Prowess: 2\n\n{text}")
+    spent = found.labels.system.spent(found.sheet.build) - 2
+    earned = f" earned {found.totals.earned}" * (found.totals.earned is not None)
+    described = f"{spent}{earned}{f' plots {found.plots}' * bool(found.plots)}{' retired' * found.is_retired}"
+    reasons = [(doubt.line.text, doubt.reason) for doubt in found.doubts]
+    assert ("held" if reasons else described) == outcome, (found.fields, reasons)
+
+
+def test_an_opening_that_rests_on_fortune_counts_the_race(tmp_path):
+    proposal = proposal_for(tmp_path, "Race: Fae bloodline\nProwess: 3\nFortune: 6")
+    assert (proposal.result, proposal.after.earned, proposal.after.spent) == ("adopt", 10, 4)
+
+
+def test_a_page_of_ranks_that_cannot_be_read_is_held_and_not_missed(tmp_path):
+    for text in ("Craft - 1\nCombat - 2", "Craft: 1.5\nCombat: 1/2", "Her Craft is 1 and her Combat is 2."):
+        assert proposal_for(tmp_path, text).result == "held", text
+
+
+def test_a_wikis_own_labels_are_those_of_its_config(tmp_path):
+    (tmp_path / "wikibot.toml").write_text(
+        'ignore_fields = ["wealth"]\n[templates.ffad.fields]\nKampf = "combat"\nBP = "fortune"\n'
+    )
+    proposal = proposal_for(tmp_path, "* Kampf: 2\n* Wealth: 2\n* BP: 14")
+    assert (proposal.result, proposal.fields, proposal.kept) == ("adopt", {"combat": "2"}, 16)
+
+
+def test_each_suggested_setting_can_be_pasted_and_is_then_not_needed(tmp_path):
+    for title, race in (("Wren", "Kitsune"), ("Osk", "Otter")):
+        (tmp_path / f"{title}.wiki").write_text(
+            f"{{{{Hero\n|species={race}\n|prowess=2\n|combat=1\n|BP=14\n}}}}"
+        )
+    before = proposals(tmp_path)
+    assert {proposal.result for proposal in before.values()} == {"held"}
+    found = suggestions(list(before.values()))
+    assert [suggestion.message.partition(".")[0] for suggestion in found] == [
+        "2 pages use the template “Hero”",
+        "2 pages use the field “species”",
+        "2 pages use the label “BP” for a figure that is unclear",
+        "Add 2 races to your rules: Kitsune and Otter",
+    ]
+    (tmp_path / "wikibot.toml").write_text(config_text(found))
+    after = list(proposals(tmp_path).values())
+    assert [(p.result, p.template, p.kept, p.after.findings) for p in after] == [("adopt", None, 14, ())] * 2
+    assert suggestions(after) == []
+
+
+def test_the_system_can_be_named(tmp_path):
+    text = "Level: 2\nCombat: 1"
+    assert "--system" in proposal_for(tmp_path, text).reason
+    assert proposal_for(tmp_path, text, system="ffad").fields == {"combat": "1"}
+
+
+PIECES = [
+    "|",
+    "=",
+    "}}",
+    "{{",
+    "{{BP entry|grant|bp=9}}",
+    "~~~~",
+    "[[",
+    "]]",
+    "<!--",
+    "<nowiki>",
+    "</nowiki>",
+]
+PIECES += ["{{subst:X}}", "'''", "word", " ", "2", ",", "(", ")", ":", "-{", "&amp;", "{{Power|name=", "Fae"]
+ESCAPED = ["".join(f"&#{ord(character)};" for character in piece) for piece in PIECES]
+WORDS = st.lists(st.sampled_from(PIECES + ESCAPED), max_size=6).map("".join)
+
+
+@settings(max_examples=200)
+@given(st.sampled_from(["Name", "Race", "Sorcery", "Powers", "Craft", "Craft: 1\n** "]), WORDS)
+def test_a_players_words_stay_inside_their_field(planner, label, words):
+    found = read(planner, f"Prowess: 2\n* {label}: {words}".replace("** : ", "** "))
+    proposal = Proposal(
+        Text("Wren"), planner.game.reader, "held", survey=found, fields=found.fields, approves=True
+    )
+    proposal.unread = [Unread(1, "not understood", words)]
+    proposal.survey = replace(found, lines=frozenset())
+    content = planner.game.reader.read(proposal.text([]))
+    assert [[field.written for field in use.fields] for use in content.uses] == [
+        [*found.fields, "adoption record"]
+    ]
+    assert (content.damage, content.leftovers) == ((), ())
+
+
+@pytest.mark.parametrize(
+    "piece", ["'''a:''' ", "* Combat: 1\n", "{|\n|Craft||1\n", "Combat: 1, " * 80 + "\n", "* a<br>", "{{a|\n"]
+)
+def test_a_huge_page_is_held_and_does_not_stall_the_batch(tmp_path, piece):
+    started = time.process_time()
+    proposal = proposal_for(tmp_path, piece * (400_000 // len(piece)))
+    assert "The page was not read" in proposal.reason
+    assert "bug" not in proposal.reason
+    assert time.process_time() - started < 5

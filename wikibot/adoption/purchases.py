@@ -1,0 +1,132 @@
+"""Reads what is bought by name: the items of lists such as sorcery, orders and powers."""
+
+import re
+
+from wikibot.adoption.labels import Labels, Topic, as_value
+from wikibot.adoption.outline import Line
+from wikibot.adoption.phrases import BONUS, DASH, HEDGE, PRICE, is_name
+from wikibot.adoption.transcript import Transcript
+from wikibot.model.content import POWER
+from wikibot.parsing.vocabulary import STANDARD_TEMPLATES
+from wikibot.wikitext.markup import Template, display_text
+from wikibot.words import quoted
+
+ORDERS, ABILITIES, POWERS = "orders", "abilities", "powers"
+_NAME_END = re.compile(rf"[:(\[]| {DASH}+ |—|,? \+\d|,? \d+ ?(?:bp|pt|point)|\. |, ", re.IGNORECASE)
+_LOOSE_NUMBER = re.compile(
+    r"(?i)(?<![\w.,])(?:\d|(?:plus|bonus of|costs?) (?:one|two|three))\b(?! (?!bonus|point|bp)[a-z]|[.,]\d)"
+)
+_DESCRIPTION = re.compile(rf":| {DASH}+ |—|\. ")
+
+
+def price_in(text: str) -> int | None:
+    match = PRICE.search(text)
+    return int(re.sub(DASH, "-", next(filter(None, match.groups())))) if match else None
+
+
+def name_of(text: str) -> str:
+    """Return the name with which an item begins, without its bonus, price or description."""
+    return _NAME_END.split(text)[0].strip(' ."“”)')
+
+
+def split_items(text: str, *, is_described: bool = True) -> list[str]:
+    """Split a list at its commas. Within brackets or a description, a comma starts no item."""
+    masked = re.sub(r"\([^()]*\)|\[[^\[\]]*\]", lambda bracket: "_" * len(bracket[0]), text)
+    items, start = [], 0
+    for comma in re.finditer(r"[,;•·|] ?(?:and )?|(?<=_) (?:and|&|/) ", masked):
+        before, after = masked[start : comma.start()], masked[comma.end() :]
+        in_description = is_described and (_DESCRIPTION.search(before) or BONUS.search(before))
+        starts_another = re.match(rf"[A-Z][^,;]{{0,40}}(?::| {DASH} |_| \+\d)", after)
+        if not re.match(r"[+\d]|costs?\b", after) and (starts_another or not in_description):
+            items.append(text[start : comma.start()])
+            start = comma.end()
+    return [item.strip(" .") for item in (*items, text[start:]) if item.strip(" .")]
+
+
+def list_named_in(text: str, labels: Labels) -> tuple[str | None, str]:
+    """Find the list that an item names, and take the word out: "Path of Fire" is the sorcery "Fire"."""
+    name = name_of(text)
+    words = name.split()
+    if not is_name(name) or len(words) < 2:
+        return None, text
+    if labels.exact(words[0]) == ORDERS:
+        return ORDERS, text
+    for index in (0, -1):
+        if (found := labels.exact(words[index])) in labels.layout.lists:
+            kept = [word for word in words if labels.exact(word) != found]
+            return found, " ".join(kept).removeprefix("of ") + text.partition(name)[2]
+    return None, text
+
+
+def read_item(transcript: Transcript, field: str, text: str, line: Line, owner: tuple[str, ...]) -> str:
+    """Add one item of a list, and return the list that it turned out to belong to."""
+    labels, name, price, bonuses = transcript.labels, name_of(text), price_in(text), BONUS.findall(text)
+    rest = text.partition(name)[2] if name else text
+    if not labels.system.earning or field == "languages":
+        transcript.add(field, as_value(text), line, owner)
+        return field
+    # A long description may use any word, but a hedge in brackets or in a short remark is about the purchase.
+    notes = " ".join(
+        [*re.findall(r"[(\[][^()\[\]]*", rest), *(s for s in re.split(r"[.;,]", rest) if len(s.split()) < 6)]
+    )
+    if (
+        not is_name(name)
+        or HEDGE.search(notes)
+        or HEDGE.fullmatch(name)
+        or len({*bonuses}) > 1
+        or len(PRICE.findall(text)) > 1
+    ):
+        transcript.doubt(line)
+        return field
+    if field == Topic.POWERS and not bonuses:
+        transcript.doubt(line, "does not say what kind of purchase it is", is_minor=price_in(text) is None)
+    if field == ORDERS and (price or bonuses):
+        field = ABILITIES
+    elif field == Topic.POWERS:
+        field = POWERS
+    elif bonuses and field not in (POWERS, ABILITIES):
+        transcript.doubt(line, "has a bonus, so it is taken as a power", is_minor=True)
+        field = POWERS
+    description = " ".join(re.sub(r"[()\[\]]", " ", BONUS.sub("", PRICE.sub("", rest))).split()).strip(
+        ' ,;:.-–—"”'
+    )
+    raw = name
+    if field in (POWERS, ABILITIES):
+        if price is None and _LOOSE_NUMBER.search(description):
+            transcript.doubt(line, "has a number that may be a bonus or a price")
+        terms = ", ".join(
+            [*(f"+{bonus}" for bonus in bonuses[:1]), *([] if price is None else [f"{price} BP"])]
+        )
+        raw = f"{name} ({terms})" if terms else name
+        # The description becomes the power's scope, unless the audit would stumble over it.
+        scope = re.sub(r"^(?:bonus )?(?:to|on|for) ", "", description).replace(";", ",")
+        described = labels.read((field, as_value(f"{raw}: {scope}")))
+        if (
+            scope
+            and not described.findings
+            and labels.system.spent(described.build) == labels.cost((field, as_value(raw)))
+        ):
+            raw = f"{raw}: {scope}"
+    elif price not in (None, labels.cost((field, as_value(raw)))):
+        transcript.doubt(line, "has a price that differs from the rules'")
+    elif _LOOSE_NUMBER.search(description) or _may_name_more(description, field, labels):
+        transcript.doubt(line, f"{quoted(description)} may name more purchases", is_minor=True)
+    if field == ORDERS and any(value.name == ORDERS and value.raw != raw for value in transcript.values):
+        transcript.doubt(line, "is a second order, or else an ability of the first", is_minor=True)
+    transcript.add(field, as_value(raw), line, owner)
+    return field
+
+
+def _may_name_more(description: str, field: str, labels: Labels) -> bool:
+    """Tell "Fire (Spark, Flame)" and "Fire: knows one spell" from "Fire: flame and smoke"."""
+    words = re.findall(r"\w+", description)
+    is_names = description[:1].isupper() and all(map(is_name, description.split(",")))
+    return is_names or any(labels.exact(word) in labels.layout.lists.keys() - {field} for word in words)
+
+
+def power_call(template: Template) -> str:
+    """Write a {{Power}} again, with its arguments as plain text."""
+    arguments = (
+        f"|{as_value(name)}={as_value(display_text(raw))}" for name, raw in template.arguments.items()
+    )
+    return "{{" + STANDARD_TEMPLATES[POWER] + "".join(arguments) + "}}"

@@ -1,0 +1,437 @@
+"""Walks the tree of a page's lines, and hands each line to the reader for its kind.
+
+Every line ends in one of four ways. It is read; it is doubted; it is set aside under a heading such as
+"Wish list"; or it is kept as prose, which `cross_checks` later searches for anything that was missed.
+"""
+
+import re
+from dataclasses import replace
+from typing import NamedTuple
+
+from wikibot.adoption import phrases, purchases, races
+from wikibot.adoption.labels import Labels, Topic, as_value
+from wikibot.adoption.outline import Line
+from wikibot.adoption.phrases import BONUS, DASH, PRICE, is_name
+from wikibot.adoption.purchases import ABILITIES, ORDERS, POWERS, price_in, split_items
+from wikibot.adoption.ranks import SPECIALTIES, RankReader
+from wikibot.adoption.totals import BARE, figures_in, read_log_line
+from wikibot.adoption.transcript import Transcript
+from wikibot.model.content import POWER
+from wikibot.parsing.layout import COUNT_FIELDS, EARNED, FORTUNE, SPENT
+from wikibot.wikitext.markup import is_nothing
+from wikibot.wikitext.titles import USER
+from wikibot.words import fold, quoted
+
+_LONGEST_LINE = 1_000
+_LABEL = re.compile(
+    rf"([^:=(\[]{{1,60}}?) ?(?:[(\[]([^()\[\]]*)[)\]])?(?: ?(?:[:=]|\.{{2,}}|—)| {DASH}+ |$) ?(.*)"
+)
+_NEXT_LABEL = re.compile(r"(?:[,;|/•·.] ?|(?<=[\d)]) )(?=([^\W\d][\w ]{1,25}):)")
+
+
+class _Context(NamedTuple):
+    """What the lines above a line say about it."""
+
+    topic: str | None = None
+    """The list or topic that it stands under."""
+    owner: tuple[str, ...] = ()
+    parent: str | None = None
+    """The field of the rank or item that it stands under."""
+    in_sheet: bool = False
+    start: int = 0
+    """How many values had been read when its section began."""
+    is_spending: bool = False
+    """Whether it is in the part of a log that lists purchases."""
+
+
+class PageReader:
+    """Fills a transcript from the tree of one page."""
+
+    def __init__(self, labels: Labels) -> None:
+        self.transcript, self._labels, self._lists = Transcript(labels), labels, labels.layout.lists
+        self.ranks = RankReader(self.transcript)
+
+    def read(self, parent: Line, context: _Context = _Context()) -> None:  # noqa: B008
+        """Read the lines under `parent`."""
+        if any(line.kind == "item" and self.ranks.match(line.text) for line in parent.children):
+            context = context._replace(topic=context.topic or Topic.SHEET)
+        for line in parent.children:
+            if len(line.text) > _LONGEST_LINE:
+                self.transcript.prose.append((line.text, line))
+            elif self._set_aside(line):
+                pass
+            elif line.kind == "box":
+                topic = self._labels.meaning(line.text) if ":" not in line.text else None
+                self.read(line, context._replace(topic=topic or context.topic))
+            else:
+                *others, last = [line.text] if context.topic == Topic.LOG else self._statements(line.text)
+                for text in others:
+                    self._statement(text, replace(line, children=[], templates=()), context)
+                self._statement(last, line, context)
+
+    def _statements(self, text: str) -> list[str]:
+        """Cut "Race: Fae, Age: 24" where another label starts."""
+        labels, starts = self._labels, [0]
+        for gap in _NEXT_LABEL.finditer(text) if not figures_in(text, Line(0, "")) else ():
+            before = text[starts[-1] : gap.start()]
+            is_single = labels.exact(before.partition(":")[0]) in (
+                *labels.layout.texts,
+                Topic.BIOGRAPHY,
+                "name",
+            )
+            is_label = is_single or labels.meaning(gap[1]) not in (None, SPECIALTIES, *labels.layout.ranks)
+            if is_label and before.count("(") == before.count(")") and not labels.exact(before.strip(": ")):
+                starts.append(gap.end())
+        ends = [*starts[1:], None]
+        return [text[start:end].strip(" ,;|/•·") for start, end in zip(starts, ends, strict=True)]
+
+    def _set_aside(self, line: Line) -> bool:
+        """Leave out a wish list, an old version of the sheet, or worked examples, if this line heads one."""
+        label, colon, value = (line.text, "", "") if line.kind == "box" else line.text.partition(":")
+        is_title = line.kind in ("heading", "title", "box") or bool(line.children and not value)
+        is_outdated = phrases.OUTDATED.search(label)
+        if not (is_outdated or phrases.PLANNED.search(label) or phrases.EXAMPLES.search(label)):
+            return False
+        if not (is_title or (colon and len(label.split()) < 5)) or self.ranks.match(line.text):
+            return False
+        inner = PageReader(self._labels)
+        inner.read(replace(line, children=[Line(line.number, value.strip()), *line.children]))
+        values, transcript = inner.transcript.values, self.transcript
+        is_mixed = re.search(r"(?i)\b(?:current|and|now)\b|[&/]", label)
+        has_no_end = line.kind == "title" and {child.kind for child in line.children} != {"item"}
+        has_purchases = values or self._labels.meaning(label) not in (None, Topic.BIOGRAPHY)
+        if (has_purchases and (is_mixed or has_no_end)) or (has_no_end and not line.children):
+            transcript.doubt(line, "does not make clear which purchases count", is_minor=True)
+        if (
+            line.kind == "item"
+            and not line.children
+            and (PRICE.search(value) or BONUS.search(value))
+            and not values
+        ):
+            return False
+        for figure in inner.transcript.figures if not is_outdated else ():
+            if figure.name != BARE:
+                transcript.doubt(figure.line, f"is a total that stands under {quoted(label)}")
+        if values:
+            transcript.remarks.append(f"What stands under {quoted(label)} is not counted.")
+        transcript.outdated += values if is_outdated else []
+        return True
+
+    def _statement(self, text: str, line: Line, context: _Context) -> None:
+        """Read one statement, and then the lines under it."""
+        transcript, labels = self.transcript, self._labels
+        label, aside, value = match.groups("") if (match := _LABEL.fullmatch(text)) else ("", "", text)
+        is_title = not value and (line.kind in ("heading", "title", "field") or text.endswith(":"))
+        meaning = labels.exact(label) or (
+            labels.meaning(label) if value or is_title or line.children else None
+        )
+        if meaning == Topic.MENTION:
+            # "Rise to Power" heads a chapter, and "Path of Fire: flames" is an item.
+            is_item = not is_title or not line.children or context.topic in (*self._lists, Topic.POWERS)
+            meaning = None if is_item else Topic.POWERS
+            transcript.prose += [] if is_item else [(label, line)]
+        terms = [child for child in line.children if BONUS.search(child.text) or PRICE.search(child.text)]
+        if (
+            terms
+            and context.topic in (POWERS, ABILITIES)
+            and not meaning
+            and is_name(purchases.name_of(text))
+        ):
+            # A power's bonus and price may stand on the lines under its name.
+            text = " - ".join([text.rstrip(":"), *(child.text for child in terms)])
+            line = replace(
+                line, kind="item", children=[child for child in line.children if child not in terms]
+            )
+            context = self._unlabelled(text, line, context)
+        elif labels.is_ignored(label) or phrases.DERIVED.fullmatch(text):
+            pass
+        elif self._totals(text, label, value, line, context):
+            context = context._replace(topic=Topic.LOG if meaning == Topic.LOG else context.topic)
+        elif self.ranks.match(text) and not (
+            context.topic == SPECIALTIES and not self.ranks.is_rank_only(text)
+        ):
+            context = context._replace(parent=self.ranks.read(text, line, context.owner))
+        elif re.match(r"(?i)approved\b", text) or meaning == "approved":
+            transcript.approvals.append((text, line))
+        elif meaning in (*self._lists, *Topic):
+            self._section(meaning or "", label, aside, value, line, context)
+            return
+        elif meaning and not (meaning in labels.layout.ranks and context.topic == SPECIALTIES):
+            self._single(
+                meaning, label, f"{value} ({aside})" if value and aside else value or aside, line, context
+            )
+            return
+        elif races.is_race_type(label, labels) and value:
+            races.read_race(transcript, value, line, label)
+        elif re.fullmatch(rf"(?i){self.ranks.rank}", label) and (value or line.children):
+            # "Mastered: Combat, Craft" gives one rank to several skills.
+            self._rank_for_each(label, [value, *(child.text for child in line.children)], line, context)
+            return
+        elif label and self.ranks.match(value) and context.topic not in self._lists:
+            self.ranks.read(value, line, (*context.owner, label))
+        elif (
+            is_title
+            and line.children
+            and (line.kind == "heading" or context.topic not in (*self._lists, Topic.POWERS))
+        ):
+            context = self._unfamiliar_title(text, line, context)
+        else:
+            context = self._unlabelled(text, line, context)
+        self.read(line, context)
+
+    def _totals(self, text: str, label: str, value: str, line: Line, context: _Context) -> bool:
+        """Read a line of totals, or of a BP log. Return False if it is neither."""
+        transcript, field = self.transcript, self._labels.exact(label)
+        if not (earning := self._labels.system.earning):
+            return False
+        is_logged = (
+            context.topic == Topic.LOG
+            and line.kind not in ("heading", "title")
+            and not self.ranks.match(text)
+        )
+        figures = figures_in(
+            f"{field}: {value}" if field in COUNT_FIELDS and value else text, line, in_log=is_logged
+        )
+        is_bare = [figure.name for figure in figures] == [BARE]
+        if (
+            is_bare
+            and is_logged
+            and not re.search(r"(?i)total|=", text)
+            and re.search(rf"[+(]|{DASH}\d|\d{{4}}", text)
+        ):
+            figures = []
+        elif is_bare and context.topic in (*self._lists, Topic.RANKS):
+            # "Total: 7" at the foot of a list may be the cost of that list alone.
+            is_whole_page = not context.start and figures[0].points >= earning.starting
+            if figures[0].points == transcript.cost(context.start) and not is_whole_page:
+                return True
+        transcript.figures += figures
+        if not figures and field in (EARNED, SPENT, FORTUNE) and (not is_nothing(value) or line.templates):
+            if field != FORTUNE or re.search(r"\d", value):
+                transcript.doubt(line, "is not a whole number of BP")
+            return True
+        is_award = (
+            context.in_sheet and phrases.AWARD_LABEL.fullmatch(label) and price_in(f"{value} BP") is not None
+        )
+        return bool(
+            figures
+            or (
+                (is_logged or is_award)
+                and read_log_line(transcript, text, line, is_spending=context.is_spending)
+            )
+        )
+
+    def _section(self, topic: str, label: str, aside: str, value: str, line: Line, context: _Context) -> None:
+        """Read the label of a list or a topic, what follows it on its line, and the lines under it."""
+        transcript, start = self.transcript, len(self.transcript.values)
+        if topic == Topic.BIOGRAPHY:
+            transcript.prose.append((line.text, line))
+            self.read(
+                line, _Context(topic, (*context.owner, label) if line.kind == "heading" else context.owner)
+            )
+            return
+        if topic == Topic.LOG and value.isdigit():
+            transcript.doubt(line, "may be a total of BP")
+            return
+        price = price_in(f"{aside} BP" if aside.isdigit() else aside)
+        if PRICE.fullmatch(value) or (value.isdigit() and topic != Topic.PLOTS):
+            price, value = price_in(f"{value} BP" if value.isdigit() else value), ""
+        elif (
+            aside and price is None and (self.ranks.match(aside) or (topic in self._lists and is_name(aside)))
+        ):
+            # "Sorcery (Fire)" and "Specialty (Combat): Spears" have a value in their brackets.
+            if not (value or line.children) or self._labels.rank(aside) or self.ranks.match(aside):
+                value = f"{aside}: {value}".strip(": ")
+            elif topic != "languages":
+                transcript.doubt(line, f"{quoted(aside)} may name a purchase", is_minor=True)
+        has_order = "order" in fold(label) or any(found.name == ORDERS for found in transcript.values)
+        topic = POWERS if topic == ABILITIES and POWERS in self._lists and not has_order else topic
+        skill = self._labels.rank(phrases.SPECIALTY.sub("", label).strip()) or context.parent
+        inner = _Context(topic, context.owner, skill if topic == SPECIALTIES else None, True, start)
+        if topic == Topic.POWERS and purchases.list_named_in(label, self._labels)[0] == ORDERS:
+            if context.in_sheet:
+                inner = self._unlabelled(label, line, inner._replace(topic=ORDERS), is_inline=True)
+        elif value or line.templates:
+            after = self._unlabelled(value, line, inner, is_inline=True)
+            # What follows on the same line, after a <br>, continues the list.
+            inner = inner if line.children and line.children[0].number == line.number else after
+        self.read(line, inner)
+
+        added = transcript.values[start:]
+        ranks = [(found.name, found.raw) for found in added if found.name in self._labels.layout.ranks]
+        if price not in (None, cost := transcript.cost(start), self._labels.cost(*ranks) if ranks else cost):
+            transcript.doubt(
+                line, f"says {price} BP, but what was read under it costs {cost}", is_minor=not added
+            )
+        texts = [child.text for child in line.children if not is_nothing(child.text) and not child.links]
+        if topic in self._lists and not added and not all(map(phrases.NEGATION.search, texts)):
+            transcript.doubt(line, "has text under it, in which no purchase was found", is_minor=True)
+
+    def _single(self, name: str, label: str, value: str, line: Line, context: _Context) -> None:
+        """Read a field that has one value, which may stand on the line below its label."""
+        transcript, labels, (first, *others) = self.transcript, self._labels, line.children or [line]
+        if (
+            not value
+            and first is not line
+            and not re.match(r"[^:(]{1,30}:", first.text)
+            and not self.ranks.match(first.text)
+        ):
+            joined = replace(first, text=f"{label}: {first.text}", kind="text")
+            self.read(replace(line, children=[joined, *others]), context)
+            return
+        users = [
+            user for space, user in map(labels.vocabulary.dialect.titles.split, line.links) if space == USER
+        ]
+        if name in COUNT_FIELDS or (is_nothing(value) and not line.templates):
+            transcript.prose.append((line.text, line))
+        elif name in labels.layout.ranks:
+            # "Health: a cough that never leaves her" is biography, but "Health: lots" stands for a rank.
+            if (
+                re.search(r"\d", value)
+                or len(value.split()) < 3
+                or context.topic in (Topic.RANKS, Topic.SHEET)
+            ):
+                transcript.doubt(line, "is not a rank")
+        elif name in labels.layout.texts and races.RACE in labels.layout.texts:
+            races.read_race(transcript, value, line, label)
+            context = context._replace(topic=Topic.POWERS) if line.kind == "item" else context
+        else:
+            transcript.add(name, as_value(users[0] if name == "player" and users else value), line, ())
+        self.read(line, context)
+
+    def _rank_for_each(self, rank: str, texts: list[str], line: Line, context: _Context) -> None:
+        for item in (item for text in texts for item in split_items(text.replace(" and ", ", "))):
+            name, bracket, rest = item.partition("(")
+            if not is_nothing(item) and not self.ranks.read(
+                f"{name.strip()}: {rank} {bracket}{rest}", line, context.owner
+            ):
+                self.transcript.doubt(line)
+
+    def _unfamiliar_title(self, text: str, line: Line, context: _Context) -> _Context:
+        self.transcript.prose.append((text, line))
+        has_items = any(
+            child.kind in ("item", "box") and not self.ranks.match(child.text) for child in line.children
+        )
+        topic = context.topic if context.topic in (Topic.LOG, Topic.PLOTS, Topic.RANKS) else None
+        if context.topic in self._lists or (context.topic == Topic.POWERS and context.in_sheet):
+            self.transcript.doubt(
+                line, "may be the name of a purchase", is_minor=context.topic == Topic.POWERS
+            )
+        elif context.in_sheet and has_items and not topic:
+            self.transcript.doubt(line, "may be a list of purchases", is_minor=True)
+        if topic == Topic.LOG:
+            return context._replace(is_spending=bool(re.search("(?i)spen[dt]|purchase", text)))
+        return _Context(topic, (*context.owner, text.rstrip(":")))
+
+    def _unlabelled(self, text: str, line: Line, context: _Context, *, is_inline: bool = False) -> _Context:
+        """Read text with no label of its own by what it stands under. Return the context for its children."""
+        transcript, labels, (topic, owner, parent, *_) = self.transcript, self._labels, context
+        is_listed = is_inline or line.kind == "item"
+        powers = [call for call in line.templates if labels.vocabulary.role_of(call.name) == POWER]
+        for call in powers:
+            field = ABILITIES if topic in (ORDERS, ABILITIES) or parent == ORDERS else POWERS
+            transcript.add(field, purchases.power_call(call), line, owner)
+        others = [
+            call.name
+            for call in line.templates
+            if call not in powers and not call.name.startswith("Category:")
+        ]
+        if others and is_listed and topic in (*self._lists, Topic.RANKS):
+            transcript.doubt(line, "has a template that the bot cannot expand")
+        first, _, rest = text.partition(" ")
+        text = rest if labels.exact(first) == Topic.RANKS and self.ranks.match(rest) else text
+        is_specialty = (
+            phrases.SPECIALTY.search(text) and len(text.split()) < 8 and not phrases.NEGATION.match(text)
+        )
+        if is_nothing(text) or powers:
+            transcript.prose.append((text, line))
+        elif topic != SPECIALTIES and self.ranks.match(text):
+            return context._replace(parent=self.ranks.read(text, line, owner))
+        elif parent in labels.layout.ranks and topic != SPECIALTIES and line.kind == "item":
+            self.ranks.remark(parent or "", text, line, owner)
+        elif SPECIALTIES in self._lists and (
+            topic == SPECIALTIES or (is_specialty and topic != Topic.BIOGRAPHY)
+        ):
+            for item in split_items(text, is_described=False):
+                parent = self.ranks.specialty(
+                    item, parent if parent in labels.layout.ranks else None, line, owner
+                )
+        elif topic == Topic.PLOTS and is_listed:
+            transcript.plots += [
+                replace(line, text=item) for item in (split_items(text) if is_inline else [text])
+            ]
+        elif topic == Topic.LOG and is_inline:
+            if not all(read_log_line(transcript, item, line) for item in re.split(r"[,;] | \+ ", text)):
+                transcript.doubt(line, "may be a total of BP")
+        elif field := self._items(text, line, context, is_inline=is_inline) or "":
+            return context._replace(parent=field)
+        else:
+            self._leftover(text, line, context, is_listed=is_listed)
+            return context._replace(topic=Topic.POWERS) if topic == ORDERS else context
+        return context
+
+    def _items(self, text: str, line: Line, context: _Context, *, is_inline: bool) -> str | None:
+        """Read the purchases that a text lists, and return the list of the last. Return None for prose."""
+        transcript, labels, topic = self.transcript, self._labels, context.topic
+        has_terms, head = BONUS.search(text) or PRICE.search(text), purchases.name_of(text)
+        if not is_name(head) or topic in (None, Topic.BIOGRAPHY, Topic.LOG, Topic.PLOTS):
+            return None
+        default = topic if topic in (*self._lists, Topic.POWERS) else None
+        if context.parent in self._lists and not is_inline:
+            # Under an order stands an ability, under a path a spell, and under a power its description.
+            if context.parent in (POWERS, ABILITIES) or not (has_terms or context.parent == ORDERS):
+                return None
+            default = ABILITIES if context.parent == ORDERS else POWERS
+            if not has_terms:
+                transcript.doubt(line, "is taken as an ability of the order", is_minor=True)
+        elif default and not (is_inline or has_terms or line.kind == "item") and labels.system.earning:
+            if default == Topic.POWERS and not purchases.list_named_in(text, labels)[0]:
+                return None
+            if ":" in text or text.endswith((".", "!")):
+                transcript.doubt(line, "is taken as a purchase", is_minor=True)
+        last = None
+        for item in split_items(text):
+            named, shorter = purchases.list_named_in(item, labels)
+            if default in (POWERS, ABILITIES, "languages") or not named:
+                named, shorter = default, item
+            if named:
+                last = purchases.read_item(transcript, named, shorter, line, context.owner)
+            elif last:
+                transcript.doubt(line)
+            elif ":" not in text and races.races_in(head, labels):
+                races.read_race(transcript, text, line, races.RACE)
+                return races.RACE
+        return last
+
+    def _leftover(self, text: str, line: Line, context: _Context, *, is_listed: bool) -> None:
+        """Keep text that gave nothing as prose. Doubt it if it stands where a purchase would."""
+        transcript, topic = self.transcript, context.topic
+        transcript.prose.append((text, line))
+        if topic == Topic.BIOGRAPHY or (phrases.NEGATION.match(text) and not re.search(r"\d", text)):
+            return
+        has_rank = re.search(r"(?<![\w.,'’#])[0-5](?![\w%'’\"]|[.,:]\d)|●", text)
+        ends_in_rank = re.fullmatch(
+            rf"(?i)\D{{1,30}}?[ :(.](?!\d\d){self.ranks.rank}\)?(?: ?[(,;/].*)?", text
+        )
+        if (
+            ends_in_rank
+            and (has_rank or not re.search(r"\d", text))
+            and (topic or line.kind in ("text", "field"))
+        ):
+            if self._labels.system.earning or topic:
+                transcript.doubt(
+                    line, "looks like a rank, but the game has no such trait", is_minor=not topic
+                )
+        elif context.parent in self._lists:
+            if is_name(text) or has_rank:
+                transcript.doubt(line, is_minor=True)
+        elif topic in (*self._lists, Topic.RANKS, Topic.POWERS) and (
+            is_listed or is_name(purchases.name_of(text))
+        ):
+            transcript.doubt(line, is_minor=topic == Topic.POWERS)
+        elif topic == Topic.LOG and line.kind == "item":
+            transcript.doubt(line, "may be an award, but has no amount")
+        elif topic not in (None, Topic.PLOTS) and self._labels.system.earning:
+            is_short = is_name(purchases.name_of(text)) and (context.in_sheet or ":" not in text)
+            if has_rank or (is_short and line.kind != "field" and not text.endswith((".", "!"))):
+                transcript.doubt(line, "may be a purchase", is_minor=True)

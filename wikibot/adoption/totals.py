@@ -1,0 +1,178 @@
+"""Reads the totals and awards that people kept by hand, and checks them against the build."""
+
+import re
+from typing import NamedTuple
+
+from wikibot.adoption.labels import Topic
+from wikibot.adoption.outline import Line
+from wikibot.adoption.phrases import DASH, HEDGE, SIGNED, UNIT, any_of
+from wikibot.adoption.transcript import Figure, Transcript
+from wikibot.parsing.layout import EARNED, FORTUNE, SPENT
+from wikibot.wikitext.numbers import integer
+from wikibot.words import number
+
+BARE, START, AWARD = "bare", "start", "award"
+"""A bare figure, such as "BP: 14", does not say what it counts. The other two are lines of a log."""
+UNCLEAR_FIGURE = "may be BP earned, spent or left"
+
+_KEYS = {
+    EARNED: "earned|lifetime|awarded|gained|accumulated|received",
+    SPENT: "spent|used|cost|costs|allocated",
+    FORTUNE: "fortune|unspent|unused|left|leftover|remaining|available|banked|saved|spare|free",
+    START: "start|starting|started|creation|chargen|initial|base",
+}
+_KEY = rf"\b(?:{'|'.join(_KEYS.values())})\b"
+_FIGURE = re.compile(rf"({_KEY})[ :=.(]*(?:{DASH} )?({SIGNED})|({SIGNED}) ?\(?({_KEY})|({SIGNED})")
+_FILLER = any_of(
+    rf"{UNIT}|totals?|grand|final|current(?:ly)?|so far|to date|in|all|overall|i|i've|s?he|have|has|is"
+    r"|are|and|of|out|with|at|on|now|that'?s|they're|think|my|his|her|a|the|for|which|makes|leaves|leaving|build|over"
+)
+DATE = re.compile(
+    r"(?i)\d{4}-\d\d(?:-\d\d)?|\d\d?[/.]\d\d?[/.]\d{2,4}"
+    r"|(?:\b\d\d?(?:st|nd|rd|th)? )?\b(?:jan|feb|mar|apr|may|jun"
+    r"|jul|aug|sep|oct|nov|dec)[a-z]*\.?(?: \d\d?(?:st|nd|rd|th)?)?,? (?:\d{4}|'\d\d)"
+)
+_SPENDING = any_of(r"raised?|bought|buy|spent|purchased?|learn(?:ed|t)|took|added|increased|cost")
+_UNCLEAR_PLOT = re.compile(r"(?i)\b(?:ongoing|ran|no bp|[02-9] ?bp)\b|\+[2-9]|^\d+$")
+_DOCK = any_of(r"dock(?:ed)?|penalty|fined?|deducted")
+
+
+class Totals(NamedTuple):
+    """What a page's own records come to."""
+
+    earned: int | None = None
+    confirms_build: bool = False
+    """Whether they state a BP spent that equals the cost of the build."""
+    remark: str | None = None
+    """How BP earned was worked out, when the page does not simply state it."""
+    needs_cost: bool = False
+    """Whether BP earned rests on the cost of the build, because the page gives only Fortune."""
+
+
+def figures_in(text: str, line: Line, *, in_log: bool = False) -> list[Figure]:
+    """Return the figures of a text that consists of totals, such as "BP: 11 earned, 10 spent", or none."""
+    text = re.sub(r"\bas of\b|\bupdated\b|\bmod(?:ifier)?\W+\d+", "", DATE.sub("", text.lower()))
+    if not re.search(rf"{UNIT}|{_KEY}|\btotal", text) and not in_log:
+        return []
+    if "+" in text and (equation := re.fullmatch(r"([^=]*\d[^=]*\+[^=]*)= ?(\d+)(\D*)", text)):
+        is_earned = re.search(rf"{_KEYS[EARNED]}|{_KEYS[START]}|time|\btps?\b", text)
+        text = f"{'spent' if re.search(_KEYS[SPENT], text) else 'earned' if is_earned else ''} {equation[2]}"
+    # Brackets hold either more totals, or an explanation that adds nothing to the figure before them.
+    text = re.sub(r"(?<=\d)([^\d(]*)\(([^()]*)\)", lambda m: m[0] if _are_totals(m[2]) else m[1], text)
+    text = re.sub(
+        r"\ball (?:of it |of them )?spent\b|\b(?:none|nothing) (?:left|unspent)", ", fortune 0", text
+    )
+    text = re.sub(
+        r"(\d+)(?: bp| points)?(?: spent| used)? (?:out )?of (\d+)(?: earned)?", r"\1/\2 spent", text
+    )
+    text = " ".join(_FILLER.sub(" ", text).split())
+    text = re.sub(rf"({_KEY}) ?/ ?({_KEY})\W*?(\d+) ?/ ?({SIGNED})", r"\1 \3, \2 \4", text)
+    text = re.sub(r"(?:(?:spent|used):? (\d+) ?/ ?(\d+)|(\d+) ?/ ?(\d+) (?:spent|used))(?: spent)?(?! ?\w)",
+                  lambda m: f"spent {m[1] or m[3]}, earned {m[2] or m[4]}", text)  # fmt: skip
+    text = re.sub(rf"\(({_KEY})\)|(?:unspent|left) ?[/(] ?(?=fortune)|(?<=fortune)\)", r"\1", text)
+    if re.search(r"\w", _FIGURE.sub("", text)):
+        return []
+    keyed = [(m[1] or m[4] or "", integer(m[2] or m[3] or m[5])) for m in _FIGURE.finditer(text)]
+    names = {word: name for name, words in _KEYS.items() for word in words.split("|")}
+    return [Figure(names.get(key, BARE), points, line) for key, points in keyed]
+
+
+def _are_totals(text: str) -> bool:
+    words = " ".join(_FILLER.sub(" ", text).split())
+    is_only_figures = not re.search(r"\w", re.sub(_KEY, "", _FIGURE.sub("", words)))
+    return is_only_figures and not re.search(rf"\+|{_KEYS[START]}", words) and bool(re.search(_KEY, words))
+
+
+def read_log_line(transcript: Transcript, text: str, line: Line, *, is_spending: bool = False) -> bool:
+    """Read a line of a BP log as one award or purchase. Return False if it has no amount."""
+    text = re.sub(
+        r"(?i)\b(?:19|20)\d\d\b|\b(?:month|week|year|part|award|no\.) #?\d+|#\d+", "", DATE.sub("", text)
+    )
+    marked = re.findall(rf"(?i)(?<![\w+])((?:\+|{DASH})\d+|\d+(?= ?{UNIT}))", text)
+    amounts = marked or re.findall(r"(?<![\w/])\d+(?![\w/])", text)
+    names_trait = _names_trait(transcript, text)
+    if not amounts and not _SPENDING.search(text):
+        return False
+    if (
+        is_spending
+        or _SPENDING.search(text)
+        or names_trait
+        or (integer(amounts[0]) < 0 and not _DOCK.search(text))
+    ):
+        transcript.spending.append(line)
+        if any(amount[0] == "+" for amount in marked) and not names_trait:
+            transcript.doubt(line, "may be an award or a purchase")
+    elif (
+        len(amounts) > 1 or HEDGE.search(text) or re.search(r"(?i)\b(?:each|per|every|x ?\d|\d ?x)\b|×", text)
+    ):
+        transcript.doubt(line, "is not one award of BP")
+    else:
+        points = -abs(integer(amounts[0])) if _DOCK.search(text) else integer(amounts[0])
+        earning = transcript.labels.system.earning
+        is_start = earning and (
+            points == earning.starting or (any_of(_KEYS[START]).search(text) and points > 5)
+        )
+        transcript.figures.append(Figure(START if is_start else AWARD, points, line))
+    return True
+
+
+def _names_trait(transcript: Transcript, text: str) -> bool:
+    labels = transcript.labels
+    traits = (*labels.layout.ranks, *labels.layout.texts, *labels.layout.lists, Topic.RANKS)
+    return any(labels.exact(word) in traits for word in re.findall(r"\w+", text))
+
+
+def reconcile(transcript: Transcript, cost: int | None, starting: int) -> Totals:
+    """Work out BP earned, and add a doubt for each figure that disagrees with the others or with `cost`."""
+    by_name = {name: [f for f in transcript.figures if f.name == name] for name in (*_KEYS, BARE, AWARD)}
+    fortune = by_name[FORTUNE][0].points if by_name[FORTUNE] else None
+    if cost is None:
+        return Totals(next((figure.points for figure in by_name[EARNED]), None))
+    # Each source of BP earned, best first, with the words for how it gives that.
+    sources = [(figure, "") for figure in by_name[EARNED]]
+    if awards := by_name[AWARD]:
+        start = sum(figure.points for figure in by_name[START][:1]) or starting
+        for award in awards if not by_name[EARNED] else ():
+            if award.points > 2 * starting or not (by_name[START] or "+" in award.line.text):
+                transcript.doubt(award.line, "may or may not be an award")
+        total = start + sum(award.points for award in awards)
+        terms = " + ".join(number(points) for points in (start, *(award.points for award in awards)))
+        sources.append((awards[0]._replace(points=total), f"the sum of the page's log: {terms} = {total}"))
+    sources += [
+        (
+            figure._replace(points=cost + figure.points),
+            f"the build's {cost} BP plus its Fortune of {number(figure.points)}",
+        )
+        for figure in by_name[FORTUNE]
+    ]
+    bare = [figure for figure in by_name[BARE] if figure.points != cost]
+    is_spent_stated = bool(by_name[SPENT]) or len(bare) < len(by_name[BARE])
+    if not sources and bare and is_spent_stated and bare[0].points >= starting:
+        sources.append((bare[0], f"the page's figure of {bare[0].points}, which is not its BP spent"))
+    earned, how = (sources[0][0].points, sources[0][1]) if sources else (None, "")
+
+    for figure in by_name[SPENT]:
+        if figure.points != cost:
+            transcript.doubt(figure.line, f"says {figure.points} BP spent, but what was read costs {cost}")
+    for figure, words in sources[1:]:
+        if figure.points != earned:
+            transcript.doubt(
+                figure.line, f"gives {figure.points} BP earned{f' as {words}' * bool(words)}, not {earned}"
+            )
+    for figure in bare:
+        if figure.points not in (earned, fortune):
+            transcript.doubt(figure.line, f"{UNCLEAR_FIGURE}; what was read costs {cost}")
+    if len(sources) == 1 and earned is not None and by_name[EARNED] and (earned < starting or by_name[START]):
+        transcript.doubt(by_name[EARNED][0].line, f"may leave out the starting {starting} BP")
+    is_implied = fortune is not None and (
+        len(sources) > len(by_name[FORTUNE]) or any(f.points == earned for f in bare)
+    )
+    awarded = " ".join(award.line.text for award in awards)
+    for line in transcript.plots:
+        # A list of plots matters only when the page has no total that includes them.
+        is_unclear = HEDGE.search(line.text) or _UNCLEAR_PLOT.search(line.text)
+        is_beside_log = awards and len(sources) == 1 and not re.search(r"(?i)\btp|plot", awarded)
+        if (earned is None and is_unclear) or is_beside_log:
+            transcript.doubt(line, "is a plot that may or may not have been paid")
+    needs_cost = fortune is not None and not is_implied and not is_spent_stated
+    return Totals(earned, is_spent_stated or is_implied, f"BP earned is {how}." if how else None, needs_cost)
