@@ -12,6 +12,7 @@ import pytest
 
 from tests.support import ROOT
 from tests.support.bot import codes
+from tests.support.export import export_xml
 from tests.support.games import GAMES, SYSTEMS, run, sheet_text, switch_on_games
 from wikibot.config.games import EXAMPLES
 from wikibot.errors import WikibotError
@@ -142,6 +143,35 @@ def test_players_read_formulas_as_words():
         "is not a rank (d4, d6, d8, d10 or d12)",
     ):
         assert words in shown
+
+
+def test_people_read_the_games_own_words():
+    switch_on_games()
+    text = sheet_text("dots", "wits=2") + APPROVAL + "{{BP entry|type=grant|xp=3 XP}}"
+    claim = "{{BP entry|type=grant|bp=9}}"
+    pages = {
+        "Wren": [
+            ("2024-01-01", "Staffer", text),
+            ("2024-01-02", "Alice", text.replace("wits=2", "wits=3") + claim),
+        ]
+    }
+    Path("wiki.xml").write_text(export_xml(pages), "utf-8")
+    shown = run("audit wiki.xml --staff Staffer --as-of 2024-02-01").out
+    for words in (
+        "Starting XP",
+        "5 earned − 8 spent = −3 XP left.",
+        "a grant of +9 XP",
+        "The next XP arrives",
+    ):
+        assert words in " ".join(shown.split())
+    assert not re.search(r"BP(?! entry)|Fortune", shown)
+
+
+def test_staff_can_waive_and_reword_a_games_own_check(audit_history):
+    Path("wikibot.toml").write_text(f'games = {GAMES}\nwording.fixes.no-folk = "Ask us."', "utf-8")
+    text = sheet_text("guilds", "") + "{{BP entry|type=waiver|code=no-folk}}"
+    (finding,) = audit_history({"Wren": [("2024-01-01", "Staffer", text)]})["Wren"]["findings"]
+    assert (finding["code"], finding["waived"]) == ("no-folk", True)
 
 
 def test_a_games_own_check_can_be_explained():

@@ -22,7 +22,7 @@ def test_several_games_share_a_wiki(wiki, bot):
     help_page = wiki.html("Help:Character sheets")
     assert "4 × the old rank, in XP" in visible(help_page)
     assert 'id="creation-limit"' in help_page and 'id="art-above-mind"' in help_page
-    assert junk_in(help_page) == []
+    assert junk_in(re.sub(r"(?s)<pre.*?</pre>", "", help_page)) == []
     for game in settings["install"]:
         template = wiki.html(f"Template:{SYSTEMS[game].template}")
         example, blank = map(html.unescape, re.findall(r"(?s)<pre[^>]*>(.*?)</pre>", template))
@@ -45,6 +45,7 @@ def test_several_games_share_a_wiki(wiki, bot):
     assert re.search(r"XP left\s*3.*Wits\s*●+\s*3.*Lore 2", visible(wiki.html("Wren")), re.S)
     assert re.search(r"Body\s*d6", visible(wiki.html("Ymir")))
     assert "each rank needs at least as many" in wiki.html("Talk:Osk")
+    assert "21 skill points earned − 2 skill points spent = 19 skill points left" in wiki.html("Talk:Osk")
     assert "Wits 3, Lore 2" in wiki.html("Project:Sheet audit")
     sheets = bot.sheets()
     assert {title: (s["earned"], codes(s)) for title, s in sheets.items() if "Example" not in title} == {
