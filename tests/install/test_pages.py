@@ -11,7 +11,7 @@ import requests
 
 import wikibot
 from tests.support.bot import Bot
-from tests.support.browser import PHONE, chromium, scrolls_sideways
+from tests.support.browser import NARROW, chromium, scrolls_sideways, spoilt_words
 from tests.support.people import Wiki
 from tests.support.rendered import junk_in, parsed, replace_extension, visible
 from wikibot.auditing.catalogue import GAME_FILES, checks_by_topic
@@ -145,19 +145,22 @@ def test_buttons_blanks_and_examples_give_clean_characters_and_reruns_save_nothi
     assert bot.apply("init") == []
 
 
-def test_nothing_scrolls_sideways_on_a_phone(furnished):
+def test_nothing_is_cut_off_on_a_phone(furnished):
     long_word = "Wren" * 30
+    examples = [blocks_to_copy(furnished.html(f"Template:{s.template}"))[0] for s in SYSTEMS]
     sheets = "\n".join(f"{{{{{s.template}|name={long_word}|skills={long_word}}}}}" for s in SYSTEMS)
     records = f"{{{{BP entry|grant|note={long_word}}}}}\n{{{{TP|name={long_word}}}}}"
-    furnished["Alice"].save("Template:Sandbox", f"{sheets}\n{records}")
+    furnished["Alice"].save("Template:Sandbox", "\n".join([*examples, sheets, records]))
     with chromium() as browser:
-        page = browser.new_page(viewport=PHONE, java_script_enabled=False)
-        for title in ("Template:Sandbox", HELP):
+        page = browser.new_page(viewport=NARROW, java_script_enabled=False)
+        for title in (HELP, "Template:Sandbox"):
             page.goto(f"{furnished.url}/index.php?title={title}&useskin=minerva", timeout=120_000)
             assert not scrolls_sideways(page), title
-        page.goto(f"{furnished.url}/index.php?title=Template:Sandbox&useskin=minerva", timeout=120_000)
-        cut_off = "cards => cards.map(card => card.scrollWidth > card.clientWidth)"
-        assert page.eval_on_selector_all(".wikibot-sheet", cut_off) == [False] * len(SYSTEMS)
+        page.goto(f"{furnished.url}/index.php?title=Template:Sandbox&useskin=vector", timeout=120_000)
+        assert page.locator(".wikibot-sheet").count() == 2 * len(SYSTEMS)
+        assert set(spoilt_words(page, ".wikibot-sheet, .wikibot-entry, .wikibot-plot")) == {
+            f"broken: {long_word}"
+        }
 
 
 def test_house_rules_and_own_names_on_a_wiki_without_template_data(wiki, bot):

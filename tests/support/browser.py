@@ -8,6 +8,7 @@ import pytest
 HOW_TO_INSTALL = "needs Chromium: apt-get install --no-install-recommends chromium fonts-dejavu-core"
 DESKTOP = {"width": 1200, "height": 800}
 PHONE = {"width": 375, "height": 740}
+NARROW = {"width": 360, "height": 740}
 _QUIET = [
     "--disable-gpu",
     "--disable-quic",
@@ -35,3 +36,27 @@ def chromium():
 
 def scrolls_sideways(page):
     return page.evaluate("document.documentElement.scrollWidth > document.documentElement.clientWidth")
+
+
+_SPOILT_WORDS = """boxes => boxes.flatMap(box => {
+    const edges = box.getBoundingClientRect(), found = [];
+    const texts = document.createTreeWalker(box, NodeFilter.SHOW_TEXT), range = document.createRange();
+    while (texts.nextNode()) {
+        for (const word of texts.currentNode.data.matchAll(/[\\p{L}\\d]+/gu)) {
+            range.setStart(texts.currentNode, word.index);
+            range.setEnd(texts.currentNode, word.index + word[0].length);
+            const pieces = [...range.getClientRects()];
+            if (pieces.some(piece => piece.left < edges.left || piece.right > edges.right)) {
+                found.push("cut off: " + word[0]);
+            } else if (pieces.length > 1) {
+                found.push("broken: " + word[0]);
+            }
+        }
+    }
+    return found;
+})"""
+
+
+def spoilt_words(page, selector):
+    """The words and numbers in these boxes that stick out of them, or are broken across lines."""
+    return page.eval_on_selector_all(selector, _SPOILT_WORDS)

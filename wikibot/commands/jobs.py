@@ -17,6 +17,8 @@ from wikibot.edits.status import status_text
 from wikibot.edits.workspace import Workspace, not_saved
 from wikibot.install.edits import help_edits
 from wikibot.mediawiki.edits import Edit
+from wikibot.mediawiki.pages import purge
+from wikibot.mediawiki.stop_page import Stopped
 from wikibot.model.summaries import Job
 from wikibot.sources.base import NoSuchSheet
 
@@ -60,6 +62,9 @@ def run(workspace: Workspace, allow_decrease: bool) -> Batches:
             yield dashboard_edits(workspace.source, workspace.game, report, status)
         except Exception as error:
             workspace.record(not_saved(workspace.game.settings.dashboard, Job.DASHBOARD, error))
+        if workspace.gate and isinstance(workspace.gate.halted, Stopped):
+            # The dashboard shows the stop by itself, but a busy wiki may be slow to drop its cached copy.
+            purge(workspace.source.connection(), workspace.game.settings.dashboard)
 
 
 def _has_statements(workspace: Workspace) -> bool:

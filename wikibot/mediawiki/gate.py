@@ -61,7 +61,7 @@ class Gate:
     def begin_run(self, staff: Staff) -> None:
         self._stop_page = StopPage(self._client, self._account, staff)
         self.run = f"{self._client.now():%Y%m%d-%H%M%S}-{secrets.token_hex(2)}"
-        self.halted: str | None = None
+        self.halted: Halt | None = None
 
     @property
     def has_reached_max_edits(self) -> bool:
@@ -79,7 +79,7 @@ class Gate:
         """
         try:
             if self.halted:
-                raise Halt(self.halted)
+                raise self.halted.with_traceback(None)
             while saving.tries < _TRIES:
                 saving.tries += 1
                 if self._try(edit, saving):
@@ -89,7 +89,7 @@ class Gate:
         except Stale:
             return False
         except Halt as reason:
-            self.halted = str(reason)
+            self.halted = reason
             raise
         raise CannotSave("the page kept changing, or the wiki kept dropping the login")
 

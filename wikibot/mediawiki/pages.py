@@ -1,10 +1,12 @@
 """Queries that find pages: by title or id, by the templates they use, and by category."""
 
 from collections.abc import Collection, Iterable
+from contextlib import suppress
 from typing import NamedTuple
 
 from wikibot.mediawiki.client import Client
-from wikibot.mediawiki.transport import Json
+from wikibot.mediawiki.retry import TransientError
+from wikibot.mediawiki.transport import ApiError, Json
 from wikibot.model.page import seconds
 from wikibot.wikitext.titles import TEMPLATE, is_legal
 
@@ -88,6 +90,12 @@ def template_links(client: Client, templates: list[str]) -> tuple[list[TitlePair
             redirects += [(r["title"], page["title"]) for page in pages for r in page.get("redirects", ())]
             moves += [(e["title"], e["params"].get("target_title", "")) for e in events if e.get("params")]
     return redirects, moves
+
+
+def purge(client: Client, title: str) -> None:
+    """Ask the wiki to render a page afresh. That changes no text, and a refusal does no harm."""
+    with suppress(ApiError, TransientError):
+        client.send_once("purge", titles=title)
 
 
 def _titles_of(templates: list[str]) -> list[str]:

@@ -15,6 +15,10 @@ def stop_title(account: str) -> str:
     return f"User:{account}/Stop"
 
 
+class Stopped(Halt):
+    """The stop page forbids the edit."""
+
+
 class StopPage:
     """Any text on this page stops the bot. Emptying it lifts the stop, but only staff can lift staff's."""
 
@@ -25,9 +29,9 @@ class StopPage:
         """A revision at which the history was read and held no stop."""
 
     def require_lifted(self, page: Text) -> None:
-        """Raise Halt if the page, as it was just read, stops the bot."""
+        """Raise Stopped if the page, as it was just read, stops the bot."""
         if page.text:
-            raise Halt(f"{self.title} is not empty")
+            raise Stopped(f"{self.title} is not empty")
         if page.text is None or page.revision == self._lifted_at:
             return
         # A player who moves the page away takes its history along.
@@ -35,7 +39,7 @@ class StopPage:
         by_staff = filter(None, (next(self._staff_edits(page), None) for page in pages))
         last = max(by_staff, key=lambda revision: revision.moment, default=None)
         if last and last.digest != digest_of(""):
-            raise Halt(
+            raise Stopped(
                 f"{last.user} stopped the bot on {self.title}, and only staff can lift that:"
                 " save any text there as staff, then empty it"
             )

@@ -1,0 +1,175 @@
+"""Starting characters and plots from the help pages, and the examples that those pages give."""
+
+import html
+import json
+import re
+from datetime import date
+
+import pytest
+
+from tests.support import ROOT
+from tests.support.bot import codes
+from tests.support.browser import NARROW, chromium, spoilt_words
+from tests.support.export import export_xml
+from tests.support.hurried import InProcess
+from tests.support.mediawiki import PASSWORD
+from tests.support.rendered import visible
+from wikibot.auditing.context import AuditContext
+from wikibot.config.options import Options
+from wikibot.install.pages import InstalledPages, intro_title
+from wikibot.sources.opening import open_source
+
+HELP = "Help:Character sheets"
+GAME_FILES = sorted(path.stem for path in (ROOT / "rules" / "games").glob("*.toml"))
+HOUSE_RULES = """
+[rules.ffad]
+powers = { minimum_bonus = 2, cost_per_bonus = 2 }
+orders = { names = ["Wardens"] }
+languages = { skill = "Tongues" }
+skills = { names = ["Sailing", "Tongues"], maximum = 1, words = { Mastered = 1 } }
+"""
+
+
+def examples_in(text):
+    """The wikitext that a page offers for copying: each box, and each field in running text."""
+    found = re.findall(r"(?s)<pre[^>]*>\n(.*?)\n</pre>|<code>(\| .*?)</code>", text)
+    return [html.unescape(re.sub("</?nowiki>", "", box or field)) for box, field in found]
+
+
+@pytest.mark.parametrize("config", [f"games = {json.dumps(GAME_FILES)}", HOUSE_RULES], ids=["all", "house"])
+def test_every_example_in_the_help_and_the_forms_is_lawful(config, tmp_path, audit_history):
+    (tmp_path / "wikibot.toml").write_text(config)
+    (tmp_path / "empty.xml").write_text(export_xml({"Main Page": [("2024-01-01", "Staffer", "Hello.")]}))
+    options = Options((tmp_path / "empty.xml",))
+    game = AuditContext.of(open_source(options), options)
+    sheets = set()
+    for system in game.systems.values():
+        pages = InstalledPages(game, [system]).all()
+        opening = "{{" + system.template
+        for title in (HELP, intro_title(game, system), f"Template:{system.template}"):
+            examples = examples_in(pages[title])
+            assert any(example.startswith(opening) for example in examples), title
+            sheets |= {example for example in examples if example.startswith(opening)}
+            fields = [example for example in examples if example.startswith("| ")]
+            # A field goes with the first example of each other field, since a mastery needs its skill.
+            firsts = {field.partition(" =")[0]: field for field in reversed(fields)}
+            for field in fields:
+                together = {**firsts, field.partition(" =")[0]: field}
+                sheets.add("\n".join([opening, *together.values(), "}}"]))
+
+    found = audit_history(
+        {f"Sheet {n}": [("2024-01-01", "Alice", s)] for n, s in enumerate(sheets)}, config=config
+    )
+    findings = {text: codes(found[f"Sheet {n}"]) for n, text in enumerate(sheets)}
+    assert {text: found for text, found in findings.items() if found} == {}
+
+
+def test_the_examples_for_staff_work(tmp_path, audit_history):
+    (tmp_path / "empty.xml").write_text(export_xml({"Main Page": [("2024-01-01", "Staffer", "Hello.")]}))
+    options = Options((tmp_path / "empty.xml",))
+    game = AuditContext.of(open_source(options), options)
+    pages = InstalledPages(game, list(game.systems.values())).all()
+    (settings,) = examples_in(pages[game.staff_help_title])
+    (plot_fields,) = examples_in(pages["Template:TP/intro"])
+    plot, entries, power = (examples_in(pages[f"Template:{name}"])[0] for name in ("TP", "BP entry", "Power"))
+    texts = {
+        "MediaWiki:Wikibot.json": settings,
+        "Maren Thistledown": f"{{{{FFaD sheet|powers={power}}}}}\n{entries}",
+        "Osk": "{{FFaD sheet}}{{BP entry|approved}}",
+        "Told": plot,
+        "Told again": f"{{{{TP\n{plot_fields}\n}}}}",
+    }
+    sheets = audit_history(
+        {title: [("2024-06-01", "Staffer", text)] for title, text in texts.items()}, as_of=date(2024, 6, 1)
+    )
+    assert {title: (sheet["earned"], codes(sheet)) for title, sheet in sheets.items()} == {
+        "Maren Thistledown": (10 + 3 + 2 + 1, []),
+        "Osk": (10 + 1, []),
+    }
+
+
+@pytest.mark.every_version
+def test_characters_and_a_plot_start_from_the_help_by_clicking(wiki, tmp_path):
+    bot = InProcess(tmp_path, wiki.api)
+    bot.configure('install = ["ffad"]')
+    bot.apply("init")
+
+    def visit(title):
+        page.goto(f"{wiki.url}/index.php?title={title}")
+
+    def fill_in(fields):
+        text = page.input_value("#wpTextbox1")
+        for name, value in fields.items():
+            text = text.replace(f"| {name} = \n", f"| {name} = {value}\n")
+        page.fill("#wpTextbox1", text)
+
+    def rename():
+        page.click("text=Give it its own name")
+        page.click("button[name=wpMove]")
+
+    with chromium() as browser:
+        page = browser.new_page(java_script_enabled=False)
+        page.set_default_timeout(120_000)
+        visit("Special:UserLogin")
+        page.fill("#wpName1", "Staffer")
+        page.fill("#wpPassword1", PASSWORD)
+        page.click("#wpLoginAttempt")
+
+        visit(HELP)
+        page.click("text=New FFaD character")
+        first_form = page.url
+        above = page.inner_text(".mw-editintro")
+        assert all(
+            words in above for words in ("from −2 to +2, at 1 BP", "| race = Animus", "who approve it")
+        )
+        fill_in({"name": "Wren O'Hara", "subterfuge": 3})
+        page.click("#wpSave")
+        rename()
+        page.goto(first_form)
+        assert not page.locator("#wpTextbox1").count(), "the old title is a redirect, which is not edited"
+
+        # The bot writes its counts while the last field is being filled in.
+        visit("Wren O'Hara&action=edit")
+        fill_in({"powers": "Iron Grip (+1): holding on"})
+        bot.apply("run")
+        page.click("#wpSave")
+        assert re.search(r"(?s)holding on\n\n<!-- The bot fills.*bp earned = 10", wiki.text("Wren O'Hara"))
+
+        visit(HELP)
+        page.click("text=New FFaD character")
+        assert "| name = \n" in page.input_value("#wpTextbox1")
+
+        visit(HELP)
+        page.click("text=Help for staff")
+        page.click("a:has-text('New plot')")
+        fill_in({"name": "The Bell", "characters": "[[Wren O'Hara]]"})
+        page.click("#wpSave")
+        rename()
+        assert "Wren" in wiki.text("The Bell")
+        assert bot.sheets()["Wren O'Hara"]["earned"] == 11
+
+        page.set_viewport_size(NARROW)
+        visit("Talk:Wren O'Hara&useskin=vector")
+        assert "Subterfuge +3" in page.inner_text(".mw-collapsible")
+        assert spoilt_words(page, ".mw-collapsible") == []
+
+
+def test_the_help_follows_the_rules_unless_a_person_changed_it(wiki, tmp_path):
+    def followed(starting):
+        rules = {"install": ["ffad", "d6"], "rules": {"ffad": {"earning": {"starting": starting}}}}
+        wiki["Admin"].save("MediaWiki:Wikibot.json", json.dumps(rules))
+        return {edit["title"]: edit["status"] for edit in bot.apply("run") if edit["job"] == "init"}
+
+    bot, intro = InProcess(tmp_path, wiki.api), "Template:FFaD sheet/intro"
+    wiki["Admin"].save("MediaWiki:Wikibot.json", '{"install": ["ffad"]}')
+    bot.apply("init", "--page", HELP, "--page", intro)
+
+    assert followed(12) == {HELP: "saved", intro: "saved"}
+    shown = visible(wiki.html(HELP))
+    assert "start with 12 Build Points" in shown
+    assert "D6" not in shown, "its form is not installed"
+    assert followed(12) == {}
+
+    wiki["Alice"].replace(HELP, "Your character is", "Your hero is")
+    assert followed(14) == {intro: "saved"}
+    assert "start with 14 BP" in visible(wiki.html(intro))
