@@ -54,6 +54,24 @@ def test_a_save_gets_a_note_within_ten_seconds_and_a_plot_pays_its_cast(wiki, pr
     assert len({edit["comment"][-21:] for edit in wiki.edits_by()}) == result.out.count("\nRun ") == 3
 
 
+def test_it_keeps_statements_and_ignores_its_own_edits_to_them(wiki, proxy, hurried, watch):
+    hurried.apply("init", "--page", "Template:Wikibot statement")
+    add_sheets(wiki, "Maren")
+
+    def story():
+        (title,) = saved_by_bot(wiki, "statement")
+        proxy.seen.clear()
+        yield
+        assert len(proxy.seen) == 1
+
+        wiki["Bob"].save(title, "Gone!")
+        yield
+        assert f"|bp earned={EARNED}" in wiki.text(title)
+
+    assert watch(story(), "--apply").status == 0
+    assert len(saved_by_bot(wiki, "statement")) == 2
+
+
 def test_a_wrecked_note_is_one_failure_and_watching_goes_on(wiki, hurried, watch):
     add_sheets(wiki, "Osk", "Wren", combat=3)
     wiki["Bob"].save("Talk:Osk", f"<!-- wikibot note format={'9' * 4_400} -->")

@@ -11,7 +11,6 @@ from tests.support.rendered import junk_in, visible
 SHEET = "{{FFaD sheet\n| name = Maren\n| player = Alice\n| combat = 2\n| powers = \n}}"
 APPROVAL = "{{BP entry|type=approved|date=2024-01-24}}\n{{BP entry|paused|2024-08-01}}"
 GRANT = "{{BP entry|type=grant|date=2024-03-01|bp=2|note=Ran [[the fair]] & won}}"
-RELEASED = SHEET.removesuffix("}}") + "| bp earned = {}\n| bp spent = {}\n| fortune = {}\n| next award = \n}}"
 POWER = "powers = {{Power|name=Iron Grip|bonus=2|scope=holding on}}"
 NEEDED = ("Wikibot statement", "Wikibot check", "Wikibot list", "BP entry", "FFaD sheet")
 
@@ -91,21 +90,25 @@ def test_copies_and_forgeries_never_look_vouched(wiki, bot):
     assert "vouched" not in seen(wiki, "Copy")
     assert seen(wiki, "Copy").count("Does not count") == 3
     assert "BP earned 10 BP spent 2 Fortune 8" in seen(wiki, "Copy")
-    for copy in (
-        GRANT,
-        GRANT.replace("Ran", "{{#if:1|Ran}}"),
-        GRANT.replace("Ran", "&#82;an"),
-        GRANT.replace("type=grant", " grant <!-- mine -->"),
-        GRANT.replace("}}", "|daTe=2024-03-02}}"),
-    ):
-        wiki["Alice"].save("Maren", f"{genuine}\n{copy}")
-        bot.apply("award", "--page", "Maren")
-        page = seen(wiki, "Maren")
-        assert (page.count("Has a lookalike"), page.count("vouched by")) == (2, 2), copy
 
-    wiki["Alice"].save("Maren", genuine.replace("bp=2", "bp=20"))
+    disguises = [
+        ("", ""),
+        ("Ran", "{{#if:1|Ran}}"),
+        ("Ran", "&#82;an"),
+        ("type=grant", " grant <!-- mine -->"),
+        ("}}", "|daTe=2024-03-02}}"),
+    ]
+    grants = [GRANT.replace("bp=2", f"bp={3 + number}") for number in range(len(disguises))]
+    copies = [grant.replace(*disguise) for grant, disguise in zip(grants, disguises, strict=True)]
+    wiki["Alice"].save("Maren", genuine)
+    wiki["Staffer"].append("Maren", "\n".join(grants))
+    wiki["Alice"].append("Maren", "\n".join(copies))
+    wiki["Alice"].replace("Maren", "bp=2", "bp=20")
     bot.apply("award", "--page", "Maren")
-    assert "20 BP Ran the fair & won Changed This is not what staff wrote" in seen(wiki, "Maren")
+    page = seen(wiki, "Maren")
+    assert page.count("Has a lookalike") == 2 * len(disguises)
+    assert page.count("vouched by") == 2, "the approval and the pause"
+    assert "20 BP Ran the fair & won Changed This is not what staff wrote" in page
 
 
 def test_only_the_bots_own_statement_is_believed(wiki, bot):
@@ -172,8 +175,10 @@ def test_a_wiki_in_miser_mode_and_another_time_zone_tells_an_edited_sheet(wiki, 
     assert "The bot will check this sheet shortly" in seen(wiki, "Maren")
 
 
-def released(*counts):
-    return re.sub(r"\{\}", lambda _, left=list(counts): str(left.pop(0)), RELEASED)
+def released(earned="", spent="", fortune=""):
+    """A sheet from the form of format 1, where the counts come directly after the powers."""
+    counts = f"| bp earned = {earned}\n| bp spent = {spent}\n| fortune = {fortune}\n| next award = \n"
+    return SHEET.replace("}}", counts + "}}")
 
 
 def fill_in_powers_across_a_run(wiki, bot, title):
@@ -185,9 +190,8 @@ def fill_in_powers_across_a_run(wiki, bot, title):
     return edits
 
 
-@pytest.mark.every_version
 def test_the_bots_write_causes_no_conflict_with_the_last_field(wiki, bot, monkeypatch):
-    for title, text in {"No counts": SHEET, "Blank counts": released("", "", "")}.items():
+    for title, text in {"No counts": SHEET, "Blank counts": released()}.items():
         wiki["Alice"].save(title, text)
         assert fill_in_powers_across_a_run(wiki, bot, title) == ["saved"]
         wiki["Staffer"].append(title, APPROVAL)
@@ -195,7 +199,7 @@ def test_the_bots_write_causes_no_conflict_with_the_last_field(wiki, bot, monkey
         assert re.search(r"bp earned =\s*14\n", wiki.text(title))
         assert bot.sheets("--page", title)[title]["findings"] == []
 
-    wiki["Alice"].save("Maren", released("", "", ""))
+    wiki["Alice"].save("Maren", released())
     wiki["Staffer"].append("Maren", APPROVAL)
     wiki["SheetBot"].save("Maren", f"{released(14, 2, 12)}\n{APPROVAL}")
     wiki["Staffer"].append("Maren", GRANT)

@@ -34,15 +34,15 @@ def award(workspace: Workspace, allow_decrease: bool) -> Batches:
     has_statements = _has_statements(workspace)
     audit_again = has_statements or workspace.game.settings.notify
     report = yield from _counts(workspace, allow_decrease, has_statements, audit_again=audit_again)
-    yield _statements(workspace, report) if has_statements else []
     yield notice_edits(workspace.source, workspace.game, report)
+    yield _statements(workspace, report) if has_statements else []
 
 
 def comment(workspace: Workspace) -> Batches:
     report = workspace.audit()
     yield note_edits(workspace.game, report)
-    yield _statements(workspace, report) if _has_statements(workspace) else []
     yield notice_edits(workspace.source, workspace.game, report)
+    yield _statements(workspace, report) if _has_statements(workspace) else []
 
 
 def run(workspace: Workspace, allow_decrease: bool) -> Batches:
@@ -50,8 +50,8 @@ def run(workspace: Workspace, allow_decrease: bool) -> Batches:
     # Saving counts shifts line numbers and releases held counts, so the rest comes from a second audit.
     report = yield from _counts(workspace, allow_decrease, has_statements, audit_again=True)
     yield note_edits(workspace.game, report)
-    yield _statements(workspace, report) if has_statements else []
     yield notice_edits(workspace.source, workspace.game, report)
+    yield _statements(workspace, report) if has_statements else []
     if not workspace.selection:
         try:
             yield help_edits(workspace.source, workspace.game)

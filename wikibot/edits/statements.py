@@ -11,9 +11,10 @@ from wikibot.auditing.context import AuditContext
 from wikibot.auditing.statement import Report, Statement
 from wikibot.edits.base import SheetEdit
 from wikibot.edits.block import Block
-from wikibot.mediawiki.client import text_if_available
-from wikibot.mediawiki.edits import Change, Edit
-from wikibot.model.page import Text
+from wikibot.mediawiki.client import Client, text_if_available
+from wikibot.mediawiki.edits import Change, Edit, is_done
+from wikibot.mediawiki.revisions import latest_versions
+from wikibot.model.page import Text, digest_of
 from wikibot.model.summaries import Job
 from wikibot.reports.rendering import title_code
 from wikibot.reports.statement_page import (
@@ -24,12 +25,17 @@ from wikibot.reports.statement_page import (
     statement_title_code,
 )
 from wikibot.sources.base import Source
+from wikibot.sources.cache import CacheTable
 from wikibot.wikitext.quoting import escape
 from wikibot.wikitext.titles import TEMPLATE
 
 STATEMENT = Block("statement")
 _MARKUP = "<{["
-_NO_STATEMENT = "There is no statement here now. If the sheet still exists, the bot will check it again."
+# Without the empty <onlyinclude>, a template would get the whole page for each value.
+_NO_STATEMENT = (
+    "<onlyinclude></onlyinclude>There is no statement here now."
+    " If the sheet still exists, the bot will check it again."
+)
 
 
 @dataclass(frozen=True)
@@ -108,7 +114,31 @@ def statement_edits(source: Source, game: AuditContext, report: Report, is_compl
         edits[title] = StatementEdit(title, game, sheet)
     for title in source.subpages(statement_folder(game)) if is_complete else ():
         edits.setdefault(title, WithdrawStatement(title, game))
-    return list(edits.values())
+    if not source.client or not source.cache:
+        return list(edits.values())
+    return _not_yet_done(
+        edits, source.client, source.cache.table("statement pages", game.settings, sorted(game.bots)), game
+    )
+
+
+def _not_yet_done(edits: dict[str, Edit], client: Client, done: CacheTable, game: AuditContext) -> list[Edit]:
+    """Leave out the edits that would change nothing. The cache spares reading and making each page again."""
+    versions, cached = latest_versions(client, list(edits)), done.everything()
+    marks = {
+        title: f"{version} {_digest(edits[title], game)}".encode() for title, version in versions.items()
+    }
+    unchanged = {title for title, mark in marks.items() if cached.get(title) == mark}
+    pages = client.texts(marks.keys() - unchanged)
+    right = {title: marks[title] for title, page in pages.items() if is_done(edits[title], page)}
+    done.put(right)
+    return [edit for title, edit in edits.items() if title not in unchanged and title not in right]
+
+
+def _digest(edit: Edit, game: AuditContext) -> str:
+    """A digest of what a page's text is made from, apart from the settings."""
+    if not isinstance(edit, StatementEdit):
+        return ""
+    return digest_of(repr((edit.statement, [entry.day <= game.today for entry in edit.statement.entries])))
 
 
 def _put(page: Text, body: str, summary: str, game: AuditContext) -> Change:

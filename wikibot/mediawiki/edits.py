@@ -2,6 +2,7 @@
 
 import unicodedata
 from abc import ABC, abstractmethod
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import ClassVar, Literal, NamedTuple
 
@@ -82,3 +83,10 @@ def needed_change(edit: Edit, page: Text) -> Change | None:
     """The edit's change to this page, or None if saving it would make no difference."""
     change = edit.change(page)
     return change if change and as_saved(change.text) != as_saved(page.text or "") else None
+
+
+def is_done(edit: Edit, page: Text) -> bool:
+    """Whether the page is already right. An edit that fails is not done: carrying it out reports why."""
+    with suppress(Exception):
+        return needed_change(edit, page) is None
+    return False

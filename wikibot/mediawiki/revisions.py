@@ -24,6 +24,16 @@ def newest_revisions(client: Client, page: str | int) -> Iterator[Revision]:
     return _history(client, page, 20)
 
 
+def latest_versions(client: Client, titles: list[str]) -> dict[str, str]:
+    """The id and author of each existing page's latest revision, by title."""
+    return {
+        page["title"]: f"{revision['revid']} {revision.get('user', '')}"
+        for batch in client.batches(titles)
+        for page in client.listing("pages", titles=batch, prop="revisions", rvprop="ids|user")
+        for revision in page.get("revisions", ())
+    }
+
+
 def absent_users(client: Client, names: Collection[str]) -> set[str]:
     """Those of these names that have no account, or whose account is hidden. An IP address is neither."""
     return {

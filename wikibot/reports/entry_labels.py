@@ -73,7 +73,7 @@ def _parameter_names(vocabulary: Vocabulary) -> list[list[str]]:
     others = {**vocabulary.fields.get(ENTRY, {}), **ENTRY_POSITIONS}
     spellings = (
         [field, field.capitalize(), field.upper(), *(name for name in others if fold(others[name]) == field)]
-        for field in ENTRY_FIELDS
+        for field in (*ENTRY_FIELDS, "item", "revision")
     )
     return [list(filter(_PARAMETER_NAME.fullmatch, dict.fromkeys(names))) for names in spellings]
 
