@@ -1,7 +1,9 @@
 """Fetches the plots, and the pages that it takes to tell which of their names are the chosen characters'."""
 
 from collections.abc import Iterable
+from functools import cache
 
+from wikibot.auditing.character import CharacterPage
 from wikibot.auditing.context import AuditContext
 from wikibot.auditing.failures import PageFailures
 from wikibot.history.moves import title_periods
@@ -35,7 +37,15 @@ def index_awards(
     characters = filter(game.is_character, chosen)
     if selection and titles and any(_may_be_contested(c, owners, titles, first_written) for c in characters):
         owners, _ = _read_owners(store, game, [*store.sheets(Selection()), *chosen], titles, failures)
-    return AwardIndex(histories, NameResolver(owners), game.staff, game.today)
+    character = cache(lambda page: CharacterPage(page, game))
+    return AwardIndex(
+        histories,
+        NameResolver(owners),
+        game.staff,
+        game.today,
+        game.settings.staff.narrators.max_bp,
+        lambda page, user, moment: character(page).owners.plays(user, moment),
+    )
 
 
 def _read_owners(

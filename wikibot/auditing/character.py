@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from wikibot.auditing.context import AuditContext
+from wikibot.auditing.ownership import Owners
 from wikibot.history.decisions import Decisions, standing_decisions
 from wikibot.history.entries import (
     CountedEntry,
@@ -41,6 +42,10 @@ class CharacterPage:
     @cached_property
     def history(self) -> History[TrackedEntries]:
         return entry_history(self.page, self.game.staff, self.game.vocabulary)
+
+    @cached_property
+    def owners(self) -> Owners:
+        return Owners(self)
 
     def entries(self, revision: Revision) -> list[CountedEntry]:
         return counted_entries(
@@ -116,11 +121,12 @@ class CharacterPage:
 
     def _clears_own_trial(self, revision: Revision) -> bool:
         """People try sheets out in their own user space. One with no staff entry is theirs to clear."""
-        is_owner = revision.user == self._owner and len(title_periods(self.page)) == 1
+        is_owner = revision.user == self._user_space and len(title_periods(self.page)) == 1
         return is_owner and not self.entries(revision)
 
     @property
-    def _owner(self) -> str:
+    def _user_space(self) -> str:
+        """The user in whose space the page is, or a blank."""
         is_personal = self.page.namespace == USER
         return self.game.titles.split(self.page.title)[1].partition("/")[0] if is_personal else ""
 
@@ -140,7 +146,7 @@ class CharacterPage:
         if sheet and (named := sheet.link("player") or sheet.text("player")):
             namespace, name = self.game.titles.split(named)
             return user_name(name if namespace else named)
-        return self._owner
+        return self._user_space
 
     def steps(self, first: Revision, last: Revision) -> list[Step | UnknownBuild]:
         """Return the build in each revision from `first` to `last`, leaving out repeats."""

@@ -2,60 +2,109 @@
 
 The owner is the account in the sheet's `player` field at its latest approval. If no approval has named an
 account, it is whoever created the page. Only an approval changes the owner, so no edit or move by a player
-can take a character over, or push one onto somebody else.
+can take a character over, or push one onto somebody else. Nor can registering the name that a sheet gives.
 """
 
 from bisect import bisect_right
 from collections.abc import Iterator
+from datetime import date
 from functools import cached_property
+from typing import TYPE_CHECKING
 
-from wikibot.auditing.character import CharacterPage
+from wikibot.history.entries import revision_seen
 from wikibot.history.moves import title_periods
 from wikibot.history.replay import Moment
 from wikibot.model.page import Revision
 from wikibot.wikitext.titles import USER, user_name
 
+if TYPE_CHECKING:
+    from wikibot.auditing.character import CharacterPage
 
-def owner_of(character: CharacterPage) -> str:
+
+def owner_of(character: "CharacterPage") -> str:
     """Return the name of the account that owns a character, or a blank if that is unknown."""
-    return Owners(character).at(None)
+    return character.owners.at(None)
 
 
 class Owners:
     """The accounts that have owned one character."""
 
-    def __init__(self, character: CharacterPage) -> None:
-        self._character, self._page = character, character.page
+    def __init__(self, character: "CharacterPage") -> None:
+        self._character, self._page, self._game = character, character.page, character.game
 
     def at(self, moment: Moment | None) -> str:
         """Return the owner at a moment; or, given None, today's."""
         if not self._page.has_history:
             return self._character.player(self._page.latest)
-        count = len(self._handovers)
+        count = len(self._approved)
         if moment is not None:
-            count = bisect_right(self._handovers, moment, key=lambda handover: handover[0])
-        return self._handovers[count - 1][1] if count else self._creator
+            count = bisect_right(self._approved, moment, key=lambda approved: approved[0])
+        return self._approved[count - 1][1] if count else self._creator
+
+    def lasting_owner(self, moment: Moment) -> str:
+        """Like `at`, except that a draft is taken to belong to whoever its first approval gave it to."""
+        return self.at(max(moment, self._approved[0][0]) if self._approved else moment)
+
+    def plays(self, user: str, moment: Moment) -> bool:
+        """Whether an account owned the character at a moment, or the sheet named it as the player."""
+        named = self._character.player(self._character.revision_at(moment))
+        return user in (named, self.at(moment), self.lasting_owner(moment))
 
     def named_in(self, revision: Revision) -> str:
-        """Return the account in a revision's `player` field, or a blank."""
+        """Return the name in a revision's `player` field, or a blank."""
         sheet = self._character.sheet(revision)
         return self._character.player(revision) if sheet and sheet.text("player") else ""
 
     @cached_property
+    def edit_days(self) -> list[date] | None:
+        """The days on which the owner of the time edited the page. None for a plain file."""
+        if not self._page.has_history:
+            return None
+        # The bot may run under the owner's login, but then its summary names a job.
+        return [
+            revision.day
+            for revision in self._page.revisions
+            if not revision.job
+            and revision.user in (self.at(revision.moment), self.lasting_owner(revision.moment))
+        ]
+
+    @cached_property
     def _creator(self) -> str:
         """The first author. A page that was created in someone's user space was made for that person."""
-        namespace, name = self._character.game.titles.split(title_periods(self._page)[0].title)
+        namespace, name = self._game.titles.split(title_periods(self._page)[0].title)
         if namespace == USER:
             return user_name(name.partition("/")[0])
         return "" if self._page.follows_gap(0) else self._page.revisions[0].user or ""
 
     @cached_property
-    def _handovers(self) -> list[tuple[Moment, str]]:
-        return list(self._named_at_approvals())
+    def _approved(self) -> list[tuple[Moment, str]]:
+        """When each approval was saved, and the owner from then on."""
+        owners, owner, name = [], self._creator, ""
+        for saved, seen in self._approvals() if self._page.has_history else ():
+            # A name is looked up once, or whoever registered it would gain from the next routine approval.
+            if (named := self.named_in(seen)) and (named != name or self._staff_wrote_player(seen)):
+                name, owner = named, self._account(named, saved) or owner
+            owners.append((saved.moment, owner))
+        return owners
 
-    def _named_at_approvals(self) -> Iterator[tuple[Moment, str]]:
+    def _approvals(self) -> Iterator[tuple[Revision, Revision]]:
+        """Yield the revision that saved each approval and the one that it covers, unless that is outdated."""
+        today, latest = max(self._game.today, self._page.latest.day), (0, 0)
         entries = self._character.entries(self._page.latest)
-        approvals = {counted.voucher for counted in entries if counted.entry.type == "approved"}
-        for approved in sorted(approvals, key=lambda revision: revision.moment):
-            if named := self.named_in(approved):
-                yield approved.moment, named
+        for counted in sorted(entries, key=lambda counted: counted.voucher.moment):
+            if counted.entry.type == "approved" and counted.day <= today:
+                seen = revision_seen(self._page, counted)
+                if seen.moment > latest:
+                    latest = seen.moment
+                    yield counted.voucher, seen
+
+    def _account(self, name: str, approval: Revision) -> str | None:
+        if any(r.user == name and r.moment <= approval.moment for r in self._page.revisions):
+            return name
+        return name
+
+    def _staff_wrote_player(self, revision: Revision) -> bool:
+        index = self._page.revisions.index(revision)
+        sheets = map(self._character.sheet, self._page.revisions[max(0, index - 1) : index + 1])
+        texts = {sheet.values["player"].raw for sheet in sheets if sheet and "player" in sheet.values}
+        return len(texts) > 1 and self._game.staff.saved(revision)

@@ -15,7 +15,7 @@ changes the second. `provenance` decides whether it is.
 """
 
 import re
-from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Generic, NamedTuple, Protocol, Self, TypeVar
 
@@ -102,13 +102,15 @@ def track(
     edit: AttributedEdit,
     detail: Callable[[R], Hashable] = lambda record: record.confirmed,
     scope: Hashable = None,
+    closed: Mapping[tuple[int, int], AttributedEdit] | None = None,
 ) -> tuple[TrackedRecord[R], ...]:
     """Bring the `known` records up to date with an edit that left `records` on the page.
 
     `detail` gives a record's free text, which tells two with the same key apart. `scope` names the list,
-    where a page has several of one kind.
+    where a page has several of one kind. `closed` gives, by id, the records over which this editor has no
+    say, each with the edit as it counts for that record.
     """
-    trace = edit.trace or EditTrace(edit.revision)
+    trace, closed = edit.trace or EditTrace(edit.revision), closed or {}
     # Of two alike, staff's is matched first: a copy can never stand in for it, or outlive it.
     old = dict(sorted(enumerate(known), key=lambda pair: pair[1].is_claim))
     new = dict(enumerate(records))
@@ -122,7 +124,8 @@ def track(
         return edit._replace(untrusted_reason=origins[position].reason) if position in origins else edit
 
     def pair(index: int, position: int) -> None:
-        result[index] = _changed(old.pop(index), new.pop(position), edit_for(position))
+        tracked = old.pop(index)
+        result[index] = _changed(tracked, new.pop(position), closed.get(tracked.id) or edit_for(position))
 
     def match(by: Callable[[R], Hashable], with_vouched: bool = False) -> None:
         waiting: dict[Hashable, list[int]] = {}
@@ -155,7 +158,7 @@ def track(
     for index, tracked in old.items():
         if tracked.vouched and (same := copies.get(tracked.vouched.key)):
             result[index] = replace(tracked, shown=result.pop(same.pop()).shown)
-        elif left := _removed(tracked, edit, trace):
+        elif left := _removed(tracked, closed.get(tracked.id, edit), trace):
             result[index] = left
 
     added = (TrackedRecord((edit.revision.id, n), edit.revision, edit_for(n), new[n]) for n in new)

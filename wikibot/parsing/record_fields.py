@@ -15,7 +15,7 @@ from wikibot.wikitext.markup import Unreadable, display_text, is_nothing, strict
 from wikibot.words import LETTER, fold, nearest, quoted
 
 ENTRY_FIELDS = ("type", "date", "bp", "note", "code", "confirmed")
-PLOT_FIELDS = ("name", "date", "characters", "confirmed")
+PLOT_FIELDS = ("name", "date", "characters", "bp", "confirmed")
 
 _KNOWN = {ENTRY: ENTRY_FIELDS, PLOT: PLOT_FIELDS}
 ENTRY_POSITIONS = {"1": "type", "2": "date", "3": "bp", "4": "note"}

@@ -93,10 +93,12 @@ class Plot:
     """Its offset in the page's text."""
     mentions: tuple[str, ...] = ()
     """The cast's titles in the order written, including those that are listed twice."""
+    bp: int | None = None
+    """What it pays each character, if not the game's usual award."""
 
     @property
     def key(self) -> tuple[object, ...]:
-        """The values that make two plots the same. The names in the cast are tracked one by one."""
+        """The values that make two plots the same. Its amount and each name are tracked apart."""
         return fold(self.name), self.date, self.fault and self.fault.message
 
     def likeness(self, other: "Plot") -> int:
@@ -145,9 +147,21 @@ def read_plot(use: TemplateCall, vocabulary: Vocabulary) -> Plot:
                     cast.setdefault(title, CastName(title, confirmed, line, use.hidden))
         except Unreadable as reason:
             fields.unreadable(field, reason)
-    name = _plot_name(fields.raw("name"))
-    names = tuple(cast.values())
-    return Plot(name, day, names, confirmed, use.line, use.hidden, fields.fault, use.start, tuple(mentions))
+    name, names, bp = _plot_name(fields.raw("name")), tuple(cast.values()), _plot_amount(fields)
+    return Plot(
+        name, day, names, confirmed, use.line, use.hidden, fields.fault, use.start, tuple(mentions), bp
+    )
+
+
+def _plot_amount(fields: RecordFields) -> int | None:
+    try:
+        amount = points(text) if (text := strict_text(fields.raw("bp"))) else None
+        if amount and amount < 0:
+            raise Unreadable("is negative, and only a grant can take points away")
+    except Unreadable as reason:
+        fields.unreadable("bp", reason)
+        return None
+    return amount
 
 
 def _plot_name(raw: str) -> str:

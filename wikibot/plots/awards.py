@@ -1,7 +1,7 @@
 """Works out what the plots on a wiki pay each character, at any moment of the wiki's history."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from datetime import date
 from typing import NamedTuple
 
@@ -10,13 +10,20 @@ from wikibot.history.replay import History, Moment
 from wikibot.history.staff import Staff
 from wikibot.ledger import Credit
 from wikibot.model.findings import Finding
-from wikibot.model.page import Page
+from wikibot.model.page import Page, Revision
 from wikibot.parsing.vocabulary import Vocabulary
 from wikibot.plots.casts import Cast, Casts
 from wikibot.plots.decisions import accepted_meaning
 from wikibot.plots.findings import name_findings, page_findings, repeated_plot
 from wikibot.plots.names import NameResolver, Resolution
 from wikibot.plots.participation import Participation, participations
+from wikibot.plots.terms import (
+    above_limit,
+    altered_amount,
+    counted_amount,
+    own_character_claim,
+    own_character_voucher,
+)
 from wikibot.words import fold
 
 _Resolved = tuple[Participation, Resolution]
@@ -29,16 +36,29 @@ class PlotAwards(NamedTuple):
 
     credits: tuple[Credit, ...] = ()
     findings: tuple[Finding, ...] = ()
+    if_capped: tuple[tuple[Credit, Finding], ...] = ()
+    """A finding for each credit above the narrators' limit. It applies unless the usual award is as much."""
 
 
 class AwardIndex:
-    """Indexes plots by character, so that a lookup reads only the pages that name that character."""
+    """Indexes plots by character, so that a lookup reads only the pages that name that character.
+
+    `narrator_limit` is the most that a narrator's plot pays. `plays` tells whether an account played a
+    character at a moment.
+    """
 
     def __init__(
-        self, histories: list[History[Casts]], names: NameResolver, staff: Staff, today: date
+        self,
+        histories: list[History[Casts]],
+        names: NameResolver,
+        staff: Staff,
+        today: date,
+        narrator_limit: int,
+        plays: Callable[[Page, str, Moment], bool],
     ) -> None:
         self.histories = {history.page: history for history in histories}
         self._names, self._staff, self._today = names, staff, today
+        self._narrator_limit, self._plays = narrator_limit, plays
         self._index: dict[Page | None, dict[Page, dict[Cast, list[_Resolved]]]] = defaultdict(dict)
         """By character (None for nobody), then by the plot's page, then by the version of the plot."""
         for part in (part for history in histories for part in participations(history)):
@@ -57,19 +77,32 @@ class AwardIndex:
     def of(self, character: Page, moment: Moment | None) -> PlotAwards:
         """Return a character's awards as the plots stood at a moment, or now."""
         resolved = [r for page in self._index[character] for r in self._on_page(page, character, moment)]
-        findings = [
-            finding for r in resolved for finding in name_findings(*r, character, self._names, self._today)
-        ]
-        credits = []
-        for tellings in self._by_plot(part for part, to in resolved if to.character is character):
+        findings: list[Finding] = []
+        paying = []
+        for part, to in resolved:
+            voucher = part.name.voucher if to.character is character else None
+            is_own = voucher and self._is_narrators_own(part, character, voucher)
+            if is_own and not (voucher := own_character_voucher(part)):
+                findings += [own_character_claim(part)] if part.name.shown else []
+                continue
+            findings += name_findings(part, to, character, self._names, self._today)
+            if voucher and not part.plot.fault:
+                paying.append((self._credit(part, voucher), part))
+                findings += altered_amount(part)
+        credits, if_capped = [], []
+        for tellings in self._by_plot(paying):
             first, paid = _earliest(tellings)
             credits.append(first)
+            written = paid.cast.amount.voucher
+            if written and first.limit is not None and (first.stated or 0) > first.limit:
+                if_capped.append((first, above_limit(paid, first.stated or 0, written)))
             for credit, part in tellings:
                 # A retelling on another page is naturally saved later, so only written dates count there.
                 are_comparable = part.page is paid.page or (part.plot.date and paid.plot.date)
-                if are_comparable and credit.day != first.day:
-                    findings.append(repeated_plot(part, credit.day, first))
-        return PlotAwards(tuple(credits), tuple(findings))
+                has_other_date = bool(are_comparable) and credit.day != first.day
+                if has_other_date or credit.stated not in (None, first.stated):
+                    findings.append(repeated_plot(part, credit, first, has_other_date))
+        return PlotAwards(tuple(credits), tuple(findings), tuple(if_capped))
 
     def unassigned(self, vocabulary: Vocabulary) -> Iterator[Finding]:
         """Yield the findings that belong to no character."""
@@ -82,15 +115,23 @@ class AwardIndex:
         by_cast = self._index[character].get(page, {})
         return [resolved for cast in self.histories[page].at(moment) for resolved in by_cast.get(cast, ())]
 
-    def _by_plot(self, parts: Iterable[Participation]) -> list[list[_Telling]]:
+    def _is_narrators_own(self, part: Participation, character: Page, voucher: Revision) -> bool:
+        narrator = None if part.name.acceptance else part.cast.narrator
+        return narrator is not None and self._plays(character, narrator, voucher.moment)
+
+    def _credit(self, part: Participation, voucher: Revision) -> Credit:
+        day = part.plot.date or (part.cast.plot.added.day if part.page.has_history else self._today)
+        stated, by = counted_amount(part.cast)
+        limit = self._narrator_limit if by and self._staff.is_narrator(by.user, by.time) else None
+        return Credit(day, part.title, part.page.title, voucher, stated, limit)
+
+    def _by_plot(self, paying: Iterable[_Telling]) -> list[list[_Telling]]:
         """Group the names that pay by plot. A plot is known by its name, or else by its page."""
         named: dict[str, list[_Telling]] = defaultdict(list)
         nameless: dict[Page, list[_Telling]] = defaultdict(list)
-        for part in parts:
-            if part.name.voucher and not part.plot.fault:
-                day = part.plot.date or (part.cast.plot.added.day if part.page.has_history else self._today)
-                tellings = named[fold(part.plot.name)] if fold(part.plot.name) else nameless[part.page]
-                tellings.append((Credit(day, part.title, part.page.title, part.name.voucher), part))
+        for credit, part in paying:
+            tellings = named[fold(part.plot.name)] if fold(part.plot.name) else nameless[part.page]
+            tellings.append((credit, part))
         for page, tellings in list(nameless.items()):
             # A nameless plot is the same as one that is named for its page. A player who moves the page
             # after both were written neither joins nor parts them.
@@ -104,4 +145,7 @@ class AwardIndex:
 
 
 def _earliest(tellings: list[_Telling]) -> _Telling:
-    return min(tellings, key=lambda telling: telling[0].day)
+    """Return staff's earliest telling, or else the first that a narrator saved, which none can displace."""
+    if staffs := [telling for telling in tellings if not telling[1].cast.narrator]:
+        return min(staffs, key=lambda telling: (telling[0].day, telling[0].stated is None))
+    return min(tellings, key=lambda telling: telling[0].voucher.moment)

@@ -20,7 +20,9 @@ from wikibot.model.page import Page, Revision
 from wikibot.parsing.record_fields import Fault
 from wikibot.parsing.records import CastName, Plot, read_plot
 from wikibot.parsing.vocabulary import Vocabulary
+from wikibot.plots.amounts import Amount, Amounts, with_only_staffs_changes
 from wikibot.plots.decisions import with_decisions
+from wikibot.plots.narrators import Narrators, is_open_to
 
 log = logging.getLogger(__name__)
 _FROM_MENDING = "but in an edit that mended a cast which someone else had left unreadable"
@@ -40,6 +42,9 @@ class Cast:
     """Whether someone who is not staff has edited it while its cast could not be read."""
     decisions: Decisions = field(default_factory=dict)
     """The decisions that stand on it and on its names."""
+    amount: Amount = field(default_factory=Amount)
+    narrator: str | None = None
+    """The narrator who recorded it, until staff confirm it."""
 
 
 Casts = tuple[Cast, ...]
@@ -48,6 +53,8 @@ _Mention = tuple[int, str]
 
 
 def cast_history(page: Page, staff: Staff, vocabulary: Vocabulary) -> History[Casts]:
+    narrators, amounts = Narrators(staff), Amounts(staff)
+
     @cache  # Most plots on a page are the same from one revision to the next.
     def read(use: TemplateCall) -> Plot:
         try:
@@ -63,10 +70,48 @@ def cast_history(page: Page, staff: Staff, vocabulary: Vocabulary) -> History[Ca
         plots = [read(use) for use in content.uses if use.role == PLOT]
         is_broken = any(damage.role == PLOT for damage in content.damage)
         before = {cast.plot.id: cast for cast in casts}
+        closed = {}
+        if narrated := narrators.own_edit(edit):
+            closed = {cast.plot.id: edit for cast in casts if not is_open_to(cast, edit.revision.user)}
+            edit = narrated
         moved = {} if edit.untrusted_reason else _moved_claims(casts, plots)
         respelt = {} if edit.untrusted_reason else _respelt(casts, plots, edit)
-        slots = track([cast.plot for cast in casts], plots, edit, _detail)
-        return tuple(_advance(before.get(plot.id), plot, edit, moved, respelt, is_broken) for plot in slots)
+        return tuple(
+            advance(before[plot.id], plot, closed[plot.id], {}, {}, is_broken)
+            if plot.id in closed
+            else advance(before.get(plot.id), plot, edit, moved, respelt, is_broken)
+            for plot in track([cast.plot for cast in casts], plots, edit, _detail, closed=closed)
+        )
+
+    def advance(
+        old: Cast | None,
+        plot: TrackedRecord[Plot],
+        edit: AttributedEdit,
+        moved: dict[str, AttributedEdit],
+        respelt: dict[_Mention, AttributedEdit],
+        is_broken: bool,
+    ) -> Cast:
+        """Bring one plot up to date after an edit. `is_broken` says that some plot's markup is."""
+        shown, revision = plot.shown, edit.revision
+        is_unread = bool(shown.fault and shown.fault.field != "date") if shown else is_broken
+        if old and old.plot is plot and not (is_unread or old.may_hide_names or (shown and shown.fault)):
+            return old
+        if plot.last_edit.revision == revision:
+            # If the edit only put back or mended someone else's plot, that goes for its names too.
+            edit = plot.last_edit
+        is_confirmed = bool(
+            old and shown and not edit.untrusted_reason and is_confirmation(old.plot.shown, shown)
+        )
+        if old and not is_confirmed:
+            plot = with_only_staffs_changes(old.plot, plot)
+        cast = _with_names(old or Cast(plot), plot, edit, moved, respelt, is_unread, is_confirmed)
+        by_staff = is_confirmed and not staff.is_narrator(revision.user, revision.time)
+        return replace(
+            cast,
+            confirmations=(*cast.confirmations, revision) if by_staff else cast.confirmations,
+            amount=amounts.follow(old.amount if old else None, shown, edit, is_confirmed),
+            narrator=narrators.narrator_of(cast.plot, old, by_staff),
+        )
 
     if ENTRY not in page.roles:
         return replay(page, staff, (), step, _records_in)
@@ -101,26 +146,17 @@ def _detail(plot: Plot) -> Hashable:
     return plot.confirmed, tuple(name.key for name in plot.cast)
 
 
-def _advance(
-    old: Cast | None,
+def _with_names(
+    old: Cast,
     plot: TrackedRecord[Plot],
     edit: AttributedEdit,
     moved: dict[str, AttributedEdit],
     respelt: dict[_Mention, AttributedEdit],
-    is_broken: bool,
+    is_unread: bool,
+    is_confirmed: bool,
 ) -> Cast:
-    """Bring one plot's names up to date after an edit. `is_broken` says that some plot's markup is."""
+    """Bring one plot's names up to date after an edit. `is_unread` says that its cast cannot be read."""
     shown = plot.shown
-    is_unread = bool(shown.fault and shown.fault.field != "date") if shown else is_broken
-    if old and old.plot is plot and not is_unread and not old.may_hide_names:
-        return old
-    if plot.last_edit.revision == edit.revision:
-        # If the edit only put back or mended someone else's plot, that goes for its names too.
-        edit = plot.last_edit
-    is_confirmed = bool(
-        old and shown and not edit.untrusted_reason and is_confirmation(old.plot.shown, shown)
-    )
-    old = old or Cast(plot)
     may_hide_names = is_unread and (old.may_hide_names or bool(edit.untrusted_reason))
     if shown and shown.fault and not shown.cast:
         # An unreadable cast says nothing about who is in it.
@@ -148,8 +184,7 @@ def _advance(
             names.append(name)
     if plot.is_claim and shown and any(name.vouched for name in names):
         plot = plot.vouch(edit.revision)
-    confirmations = (*old.confirmations, edit.revision) if is_confirmed else old.confirmations
-    return Cast(plot, tuple(names), confirmations, may_hide_names, old.decisions)
+    return replace(old, plot=plot, names=tuple(names), may_hide_names=may_hide_names)
 
 
 def _respelt(casts: Casts, plots: list[Plot], edit: AttributedEdit) -> dict[_Mention, AttributedEdit]:

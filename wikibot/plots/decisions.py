@@ -19,17 +19,17 @@ _ALL = "all-"
 
 def plot_item(cast: "Cast") -> str:
     """Return the key of someone's change to a plot, or of its removal."""
-    return _prefix(cast) + record_key(cast.plot)
+    return item_prefix(cast) + record_key(cast.plot)
 
 
 def date_item(cast: "Cast") -> str:
     """Return the key of a date that staff gave a plot, and that looks mistyped."""
-    return _prefix(cast) + item_key("date", cast.plot.voucher.id if cast.plot.voucher else 0)
+    return item_prefix(cast) + item_key("date", cast.plot.voucher.id if cast.plot.voucher else 0)
 
 
 def name_item(cast: "Cast", name: TrackedRecord[CastName]) -> str:
     """Return the key of a name that someone added or took out. It changes when the plot does."""
-    return _prefix(cast) + record_key(name, cast.plot.last_edit.revision.id)
+    return item_prefix(cast) + record_key(name, cast.plot.last_edit.revision.id)
 
 
 def claims_item(casts: "Casts") -> str:
@@ -65,7 +65,7 @@ def with_decisions(casts: "Casts", decisions: Decisions) -> "Casts":
 
 
 def _decided(cast: "Cast", decisions: Decisions, together: str) -> "Cast":
-    prefixes = _prefix(cast), _ALL
+    prefixes = item_prefix(cast), _ALL
     own = {item: decision for item, decision in decisions.items() if item.startswith(prefixes)}
     if not own and not cast.decisions:
         return cast
@@ -83,9 +83,10 @@ def _decided(cast: "Cast", decisions: Decisions, together: str) -> "Cast":
     return cast if is_same else replace(cast, plot=plot, names=names, decisions=own)
 
 
-def _prefix(cast: "Cast") -> str:
+def item_prefix(cast: "Cast") -> str:
+    """Return the start of the key of each item that concerns this plot."""
     return "{}-{}-".format(*cast.plot.id)
 
 
 def _meaning_prefix(cast: "Cast", name: TrackedRecord[CastName]) -> str:
-    return f"{_prefix(cast)}{item_key('meaning', *name.id)}-"
+    return f"{item_prefix(cast)}{item_key('meaning', *name.id)}-"

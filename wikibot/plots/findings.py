@@ -25,8 +25,9 @@ from wikibot.words import counted, listed, nearest, quoted
 PLOT_CLAIM = define(
     "plot-claim",
     "review",
-    """A name in a plot pays when a staff account saves it. This one was saved by someone else, so it pays
-    nothing yet. Staff accept or refuse it on the dashboard. Setting the plot's confirmed field accepts
+    """A name in a plot pays when staff or a narrator save it. This one was saved by someone else, or is the
+    narrator's own character, so it pays nothing yet.
+    Staff accept or refuse it on the dashboard. Setting the plot's confirmed field accepts
     its whole cast.""",
 )
 PLOT_ALTERED = define(
@@ -56,8 +57,8 @@ UNKNOWN_CHARACTER = define(
 UNREADABLE_PLOT = define(
     "unreadable-plot",
     "review",
-    """A plot's date or cast cannot be read, or its markup is broken. Where staff's own version cannot be
-    read, the counts of its cast wait until staff correct it.""",
+    """A plot's date, amount or cast cannot be read, or its markup is broken. Where staff's own version
+    cannot be read, the counts of its cast wait until staff correct it.""",
     hides_totals=True,
 )
 EMPTY_CAST = define(
@@ -68,9 +69,9 @@ EMPTY_CAST = define(
 REPEATED_PLOT = define(
     "repeated-plot",
     "review",
-    """A character is in two plots that have different dates but the same name, or no name and the same page.
-    They count as one plot, which pays once. Staff give each its own name if they are two, or the same date
-    if they are one.""",
+    """A character is in two plots that have different dates or amounts but the same name, or no name and the
+    same page. They count as one plot, which pays once. Staff give each its own name if they are two, or make
+    them agree if they are one.""",
 )
 FUTURE_PLOT = define(
     "future-plot",
@@ -93,6 +94,7 @@ def name_findings(
     confirmation = _confirmation(part.cast)
     if part.name.is_claim:
         message = f"{the_name} waits for staff. It was saved {by_whom(part.name.last_edit)}."
+        message += "" if part.cast.amount.shown is None else f" The plot states {part.cast.amount.shown}."
         finding = _about(part, PLOT_CLAIM, message, _PAYS_LATER, part.name.last_edit, confirmation)
         accept = None if part.plot.fault else f"Accept, pay {part.listed.title}"
         item, fix = name_item(part.cast, part.name), "Take the name out of the plot."
@@ -137,10 +139,15 @@ def _asked(part: Participation, finding: Finding, question: Question) -> Finding
     return asked(finding, question._replace(page=part.page.title), part.cast.decisions)
 
 
-def repeated_plot(part: Participation, day: date, paid: Credit) -> Finding:
-    """Report a plot of this day that pays nothing, because it is taken for one that has paid."""
-    message = f"The plot {quoted(part.title)} is dated both {paid.day} (on {quoted(paid.page)}) and {day}."
-    fix = "Ask staff to give each its own name if they are two plots, or the same date if they are one."
+def repeated_plot(part: Participation, unpaid: Credit, paid: Credit, has_other_date: bool) -> Finding:
+    """Report a plot that pays nothing, because it is taken for one that has paid."""
+    if has_other_date:
+        what, both = "date", f"is dated both {paid.day} (on {quoted(paid.page)}) and {unpaid.day}"
+    else:
+        amount = "the usual award" if paid.stated is None else paid.stated
+        what, both = "amount", f"states both {amount} (on {quoted(paid.page)}) and {unpaid.stated}"
+    message = f"The plot {quoted(part.title)} {both}."
+    fix = f"Ask staff to give each its own name if they are two plots, or the same {what} if they are one."
     return _about(part, REPEATED_PLOT, f"{message} It pays once.", fix, part.cast.plot.last_edit, None)
 
 
@@ -263,4 +270,5 @@ def _staffs_text(part: Participation) -> str | None:
     cast = ", ".join(f"[[{name.vouched.title}]]" for name in part.cast.names if name.vouched)
     fields = {"name": escape(part.plot.name, "<>[]{}|~'=&"), "date": part.plot.date, "characters": cast}
     text = "".join(f"|{field}={value}" for field, value in fields.items() if value)
+    text += "" if part.cast.amount.vouched is None else f"|bp={part.cast.amount.vouched}"
     return None if part.plot.fault else f"{{{{TP{text}}}}}"
