@@ -51,6 +51,7 @@ function statement(sheet, close) {
     sheet.system,
     sheet.description,
     sheet.player && `played by ${sheet.player}`,
+    sheet.owner !== sheet.player && sheet.owner && `owned by ${sheet.owner}`,
     sheet.status,
   );
   const advice = [sheet.next_award && `The next ${sheet.currency.unit} arrives on ${sheet.next_award}.`, ...sheet.advice].filter(Boolean);

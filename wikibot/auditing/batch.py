@@ -78,7 +78,9 @@ class _Batch:
 
     def _draw_up(self, page: Page, awards_at: AwardsAt) -> Statement | None:
         character = CharacterPage(page, self.game)
-        return None if character.was_withdrawn else statement_of(character, awards_at)
+        if character.was_withdrawn:
+            return None
+        return replace(statement_of(character, awards_at), owner=character.owners.at(None))
 
     def _ids_of(self, title: str) -> list[int]:
         return [page.id for page in self.store.sheets(Selection((title,)))]

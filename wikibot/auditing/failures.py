@@ -4,6 +4,7 @@ import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from wikibot.errors import WikibotError
 from wikibot.model.findings import Finding, define
 from wikibot.model.page import Page
 
@@ -26,6 +27,9 @@ class PageFailures:
     def guard(self, page: Page) -> Iterator[None]:
         try:
             yield
+        except WikibotError:
+            # The wiki could not be asked about an account, which is no fault of this page.
+            raise
         except Exception as error:
             log.info("The audit of %s failed:", page.title, exc_info=True)
             self.by_page_id[page.id] = AUDIT_FAILED(

@@ -54,6 +54,26 @@ class EntryState:
         return self.kind in ("vouched", "reworded")
 
 
+@dataclass(frozen=True, slots=True)
+class PlotPart:
+    """A character's part in a plot, with the revision that made it count and the owner at that time."""
+
+    plot: str
+    page: str
+    revision: int
+    owner: str
+
+
+@dataclass(frozen=True, slots=True)
+class LimitFacts:
+    """What it takes to compare a character with its owner's others."""
+
+    active_since: date | None
+    plots: tuple[PlotPart, ...]
+    waivers: dict[str, int]
+    """The revision that saved the latest waiver of each code."""
+
+
 @dataclass(frozen=True)
 class Statement:
     """Everything that an audit found out about one character."""
@@ -88,6 +108,17 @@ class Statement:
     entries: tuple[EntryState, ...] = ()
     player_saved: int | None = None
     """The time of the last edit by a person, unless that was a member of staff."""
+    owner: str = ""
+    """The account that the character belongs to, or a blank if that is unknown."""
+    idle_since: date | None = None
+    """The last day of activity, if the game asks for activity and that day is too long ago."""
+    limit_facts: LimitFacts | None = None
+
+    @property
+    def whose(self) -> str:
+        """For example "played by Alice". It also names the owner, if the sheet does not."""
+        owned = "" if self.owner in ("", self.player) else f"owned by {self.owner}"
+        return ", ".join(filter(None, (self.player and f"played by {self.player}", owned)))
 
     @property
     def fortune(self) -> int | None:

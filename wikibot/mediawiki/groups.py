@@ -2,12 +2,14 @@
 
 import math
 from collections.abc import Collection, Iterable, Iterator
+from functools import cache, cached_property
 
 from wikibot.errors import WikibotError
 from wikibot.mediawiki.client import Client, ReadRefused
 from wikibot.mediawiki.transport import Json
 from wikibot.model.groups import BOT_GROUP, Account, Groups, RightsChange
 from wikibot.model.page import seconds
+from wikibot.wikitext.titles import is_legal
 from wikibot.words import listed, quoted
 
 _AUTOMATIC_GROUPS = {"*", "user", "autoconfirmed", "temp"}
@@ -106,7 +108,42 @@ def _former_holders(name: str, renames: Renames) -> Iterator[str]:
             yield current
 
 
+class AccountNames:
+    """Finds the account that had a name at a time. The wiki is asked only once about each name."""
+
+    def __init__(self, client: Client) -> None:
+        self._client = client
+        self._registered = cache(self._read_registration)
+
+    def holder(self, name: str, when: int) -> str | None:
+        """Return what that account is called today. If the name was free then, its last holder is meant."""
+        times = [time for time, (old, _) in self._renames if old == name]
+        former = list(zip(times, _former_holders(name, [names for _, names in self._renames]), strict=True))
+        if later := [account for time, account in former if time > when]:
+            return later[0]
+        if self._registered(name) <= when:
+            return name
+        return former[-1][1] if former else None
+
+    @cached_property
+    def _renames(self) -> list[tuple[int, tuple[str, str]]]:
+        return _timed_renames(self._client)
+
+    def _read_registration(self, name: str) -> float:
+        if not is_legal(name):
+            return math.inf
+        for user in self._client.listing("users", list="users", ususers=[name], usprop="registration"):
+            if "userid" in user:
+                # The oldest accounts have no date.
+                return seconds(user["registration"]) if user.get("registration") else -math.inf
+        return math.inf
+
+
 def _renames(client: Client) -> Renames:
+    return [names for _, names in _timed_renames(client)]
+
+
+def _timed_renames(client: Client) -> list[tuple[int, tuple[str, str]]]:
     try:
         events = list(client.listing("logevents", list="logevents", letype="renameuser", **_WHOLE_LOG))
     except ReadRefused as refusal:
@@ -115,5 +152,8 @@ def _renames(client: Client) -> Renames:
             raise
         return []
     spelt = client.site.dialect.titles.user_name
-    details = (event.get("params") or {} for event in events)
-    return [(spelt(rename["olduser"]), spelt(rename["newuser"])) for rename in details if "newuser" in rename]
+    return [
+        (seconds(event["timestamp"]), (spelt(rename["olduser"]), spelt(rename["newuser"])))
+        for event in events
+        if "newuser" in (rename := event.get("params") or {})
+    ]

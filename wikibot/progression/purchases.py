@@ -40,7 +40,7 @@ def purchases(
 
 def _one_by_one(build: Build, after: Build) -> Iterator[tuple[str, Build]]:
     """Split an edit into single changes, and yield each with the build after it."""
-    changes = list(_changes(build, after))
+    changes = list(changes_between(build, after))
     if len(changes) > MOST_CHANGES:
         yield f"{len(changes)} changes", after
         return
@@ -49,7 +49,8 @@ def _one_by_one(build: Build, after: Build) -> Iterator[tuple[str, Build]]:
         yield item, build
 
 
-def _changes(before: Build, after: Build) -> Iterator[tuple[str, Trait, int]]:
+def changes_between(before: Build, after: Build) -> Iterator[tuple[str, Trait, int]]:
+    """Yield each change in words, with its trait and the new level."""
     for key, trait in {**before, **after}.items():
         old, new = level_of(before, key), level_of(after, key)
         if trait.ranked and old != new:

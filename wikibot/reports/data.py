@@ -38,6 +38,7 @@ def _sheet(sheet: Statement, links: Links) -> dict[str, Any]:
         "title": sheet.title,
         "name": sheet.name,
         "player": sheet.player or None,
+        "owner": sheet.owner or None,
         "system": sheet.system,
         "description": sheet.description,
         "status": sheet.status,

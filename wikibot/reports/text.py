@@ -48,7 +48,7 @@ def _change(old: object, new: object) -> Part:
 
 def _statement(sheet: Statement, links: Links) -> None:
     name, currency = sheet.name if sheet.name != sheet.title else None, sheet.currency
-    facts = name, sheet.description, sheet.player and f"played by {sheet.player}", sheet.status
+    facts = name, sheet.description, sheet.whose, sheet.status
     about = ", ".join(filter(None, facts))
     paragraph((sheet.title, "bold underline"), f" ({about}): ", (sheet.verdict, STYLES[sheet.verdict]))
     say()

@@ -117,6 +117,10 @@ class Source(ABC):
         """The members of these groups over time, and what these accounts are called today."""
         return Groups()
 
+    def account_finder(self) -> Callable[[str, int], str | None]:
+        """A function that gives today's name of the account that had a name at a time, if there was one."""
+        return lambda name, when: name
+
     def settings_page(self) -> str | None:
         return self.texts([SETTINGS_PAGE])[SETTINGS_PAGE].text
 

@@ -7,7 +7,7 @@ from wikibot.config.settings import SETTINGS_PAGE
 from wikibot.errors import WikibotError
 from wikibot.mediawiki import logs, pages
 from wikibot.mediawiki.client import Client
-from wikibot.mediawiki.groups import read_groups
+from wikibot.mediawiki.groups import AccountNames, read_groups
 from wikibot.mediawiki.pages import PageInfo, TitlePair
 from wikibot.mediawiki.revisions import newest_revisions
 from wikibot.mediawiki.storage import local_file
@@ -59,6 +59,9 @@ class LiveWiki(Source):
 
     def groups(self, names: list[str], accounts: list[Account]) -> Groups:
         return read_groups(self.client, names, accounts)
+
+    def account_finder(self) -> Callable[[str, int], str | None]:
+        return AccountNames(self.client).holder
 
     def settings_page(self) -> str | None:
         if not (latest := next(newest_revisions(self.client, SETTINGS_PAGE), None)):

@@ -12,6 +12,7 @@ from wikibot.auditing.statement import Report, Statement
 from wikibot.auditing.waivers import UNKNOWN_WAIVER
 from wikibot.history.entries import entry_text
 from wikibot.model.findings import Finding, all_read
+from wikibot.reports.dashboard.players import idle_text, player_lines
 from wikibot.reports.rendering import diff_link, link
 from wikibot.systems.base import System
 from wikibot.wikitext.quoting import quote
@@ -55,10 +56,12 @@ REVIEWS = Section("Reviews", "Reviews", 0.06)
 HELD = Section("Held", "Held counts", 0.05)
 PLOTS = Section("Plots", "Plots", 0.05)
 ERRORS = Section("Errors", "Errors", 0.08)
+IDLE = Section("Idle", "Idle characters", 0.03)
 OWN_AWARDS = Section("Own awards", "Awards to staff's own characters", 0.04)
 CHARACTERS = Section("Characters", "Characters", 0.4, for_staff=False)
 AWARDS = Section("Awards", "Awards due in the next month", 0.1, for_staff=False)
-SECTIONS = (DRAFTS, CLAIMS, REVIEWS, HELD, PLOTS, ERRORS, OWN_AWARDS, CHARACTERS, AWARDS)
+PLAYERS = Section("Players", "Players", 0.07, for_staff=False)
+SECTIONS = (DRAFTS, CLAIMS, REVIEWS, HELD, PLOTS, ERRORS, IDLE, OWN_AWARDS, CHARACTERS, PLAYERS, AWARDS)
 SECTION_OF_CODE = {
     **dict.fromkeys(("pending-claim", "plot-claim", "redirect-claim", "move-claim"), CLAIMS),
     **dict.fromkeys(("entry-altered", "plot-altered"), CLAIMS),
@@ -76,11 +79,15 @@ def rows_of(report: Report, systems: Mapping[str, System[Any]]) -> dict[Section,
         rows[CHARACTERS].append(_character(sheet, system.title if system else ""))
         if sheet.status == "draft" and sheet.verdict == "ok":
             rows[DRAFTS].append(_draft(sheet))
+        if sheet.idle_since:
+            rows[IDLE].append(_item(sheet.title, idle_text(sheet)))
         if system and system.earning and sheet.next_award and sheet.next_award <= horizon:
             rows[AWARDS].append(_award(sheet, system.earning.per_award))
         for section in filter(None, set(map(_section_of, sheet.open_findings))):
             findings = [finding for finding in sheet.open_findings if _section_of(finding) == section]
             rows[section] += _findings(sheet.title, findings, sheet)
+    for owner, index, text in player_lines(report.sheets):
+        rows[PLAYERS].append(Row(f"{_key(owner)}\t{index:06}", owner, f"* <b>{quote(owner)}</b>{text}"))
     by_page = defaultdict(list)
     for finding in report.findings:
         by_page[finding.page or ""].append(finding)
@@ -126,7 +133,7 @@ def _waiver(finding: Finding) -> str | None:
 def _draft(sheet: Statement) -> Row:
     facts = [
         sheet.description,
-        sheet.player and f"played by {sheet.player}",
+        sheet.whose,
         "" if sheet.fortune is None else f"{sheet.currency.amount(sheet.spent or 0)} spent",
     ]
     about = _text(", ".join(filter(None, facts)), 200)
