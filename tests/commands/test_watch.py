@@ -83,6 +83,23 @@ def test_a_wrecked_note_is_one_failure_and_watching_goes_on(wiki, hurried, watch
     assert saved_by_bot(wiki, "note") == ["Talk:Wren"]
 
 
+def test_a_mistake_in_the_settings_is_on_the_dashboard_until_it_is_mended(wiki, proxy, watch):
+    add_sheets(wiki, "Maren")
+
+    def story():
+        wiki["Admin"].save("MediaWiki:Wikibot.json", '{"notfy": true}')
+        yield
+        assert "Did you mean notify?" in wiki.text("Project:Sheet audit")
+        proxy.seen.clear()
+        yield from range(2)
+        assert len(proxy.seen) <= 3, "it only looks whether the page has changed"
+        wiki["Admin"].save("MediaWiki:Wikibot.json", "{}")
+        yield from range(2)
+
+    assert watch(story(), "--apply").status == 0
+    assert "Did you mean" not in wiki.text("Project:Sheet audit")
+
+
 def test_a_player_does_not_wait_behind_a_backlog(wiki, proxy, hurried, watch):
     add_sheets(wiki, *"ABCDEF")
     proxy.before("counts", lambda: wiki["Alice"].save("Osk", sheet(combat=3)))

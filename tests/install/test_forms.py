@@ -16,6 +16,7 @@ from tests.support.mediawiki import PASSWORD
 from tests.support.rendered import visible
 from wikibot.auditing.context import AuditContext
 from wikibot.config.options import Options
+from wikibot.install.edits import FORMAT, sealed
 from wikibot.install.pages import InstalledPages, intro_title
 from wikibot.sources.opening import open_source
 
@@ -173,3 +174,8 @@ def test_the_help_follows_the_rules_unless_a_person_changed_it(wiki, tmp_path):
     wiki["Alice"].replace(HELP, "Your character is", "Your hero is")
     assert followed(14) == {intro: "saved"}
     assert "start with 14 BP" in visible(wiki.html(intro))
+
+    # Today's help would link to pages that an earlier init did not install.
+    wiki["Admin"].do("delete", title=HELP)
+    wiki["Admin"].save(HELP, sealed("The help of an earlier release").replace(f"format={FORMAT}", "format=1"))
+    assert followed(14) == {}
