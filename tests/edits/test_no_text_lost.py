@@ -2,6 +2,7 @@
 
 import difflib
 from dataclasses import replace
+from datetime import UTC, datetime
 from functools import cache
 
 import pytest
@@ -93,8 +94,12 @@ def game():
 
 
 @settings(max_examples=150)
-@given(st.lists(st.lists(st.sampled_from(TYPED), max_size=4), min_size=4, max_size=4), st.booleans())
-def test_counts_and_their_undo_pass_the_gate_and_keep_what_was_typed(typed, has_next_award):
+@given(
+    st.lists(st.lists(st.sampled_from(TYPED), max_size=4), min_size=4, max_size=4),
+    st.booleans(),
+    st.sampled_from([None, datetime(2099, 1, 1, tzinfo=UTC)]),
+)
+def test_counts_and_their_undo_pass_the_gate_and_keep_what_was_typed(typed, has_next_award, now):
     due = dict(zip(COUNT_FIELDS, ["14", "4", "10", "2025-01-31" * has_next_award], strict=True))
     before = sheet()
     for name, pieces in zip(due, typed, strict=True):
@@ -102,7 +107,7 @@ def test_counts_and_their_undo_pass_the_gate_and_keep_what_was_typed(typed, has_
     statement = replace(demo_report().sheets[0], revision=1, counts=Counts(due))
     page = Text("Wren", before, 1, 1)
 
-    change = CountsEdit("Wren", game(), statement, False).change(page)
+    change = CountsEdit("Wren", game(), statement, False, now).change(page)
 
     require_nothing_lost(page, change)
     for piece in set(TYPED[TYPED.index("?") :]):

@@ -145,7 +145,7 @@ def test_only_the_bots_own_statement_is_believed(wiki, bot):
     assert statements(bot.apply("award")) == [(title, "skipped")]
 
 
-def test_statements_follow_the_selection_the_limit_deletion_and_the_opt_out(wiki, bot):
+def test_statements_follow_the_selection_the_limit_deletion_and_the_opt_out(wiki, bot, proxy):
     wiki["Alice"].save("Maren", SHEET)
     wiki["Bob"].save("Osk", "{{nobots}}{{FFaD sheet|combat=1|bp earned=99}}")
     maren, osk = statement(wiki, "Maren"), statement(wiki, "Osk")
@@ -159,6 +159,12 @@ def test_statements_follow_the_selection_the_limit_deletion_and_the_opt_out(wiki
     assert statements(bot.apply("award")) == [(maren, "saved")]
     assert "Maren" not in wiki.text(maren)
     assert statements(bot.apply("award")) == []
+    proxy.seen.clear()
+    bot.apply("award")
+    asked = [exchange.form for exchange in proxy.seen if "/Statement/" in exchange.form.get("titles", "")]
+    assert [form["rvprop"] for form in asked] == ["ids|user"], "no text is read again"
+    wiki["Staffer"].append("Osk", "{{BP entry|retired}}")
+    assert statements(bot.apply("award")) == [(osk, "saved")]
 
     bot.configure('dashboard = "Project:Elsewhere"')
     (notice,) = bot("award", "--format", "json").data["notices"]

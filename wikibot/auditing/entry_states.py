@@ -2,33 +2,57 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
+from datetime import date
 
 from wikibot.auditing.character import CharacterPage
-from wikibot.auditing.statement import EntryState
+from wikibot.auditing.statement import EntryKind, EntryState
+from wikibot.history.decisions import Decisions, record_key
 from wikibot.history.record_tracking import TrackedRecord
-from wikibot.model.content import ENTRY, Field
-from wikibot.parsing.records import Entry, read_entry
+from wikibot.model.content import ENTRY
+from wikibot.parsing.records import ACCEPTED, Entry, read_entry
 
 
 def entry_states(character: CharacterPage) -> Iterator[EntryState]:
     """Yield the state of each entry in the latest revision, in the page's order."""
-    page, game = character.page, character.game
-    records: dict[Entry | None, list[TrackedRecord[Entry]]] = defaultdict(list)
-    for tracked in character.history.at(page.latest.moment):
-        records[tracked.shown].append(tracked)
-    for call in page.content(page.latest).uses:
-        if call.role == ENTRY and (same := records[entry := read_entry(call, game.vocabulary)]):
-            yield _state(same.pop(0), entry, call.fields)
+    latest, today = character.page.latest, character.game.today
+    decisions = character.decisions(latest)
+    openings = (counted.day for counted in character.entries(latest) if counted.entry.type == "opening")
+    opened = max((day for day in openings if day <= today), default=date.min)
+    # The history may find a fault in an entry that reads well by itself.
+    records: dict[Entry, list[TrackedRecord[Entry]]] = defaultdict(list)
+    for tracked in character.history.at(latest.moment):
+        if tracked.shown:
+            records[replace(tracked.shown, fault=None)].append(tracked)
+    for call in character.page.content(latest).uses:
+        if call.role != ENTRY:
+            continue
+        entry = read_entry(call, character.game.vocabulary)
+        written = tuple((field.written, field.raw) for field in call.fields)
+        if not (same := records[replace(entry, fault=None)]):
+            yield EntryState(written, "claim", entry.date or latest.day)
+            continue
+        tracked = same.pop(0)
+        day, voucher = entry.date or tracked.added.day, tracked.voucher
+        kind = _kind(tracked, decisions, day, opened)
+        yield EntryState(written, kind, day, voucher and voucher.user, voucher and voucher.id)
 
 
-def _state(tracked: TrackedRecord[Entry], entry: Entry, fields: tuple[Field, ...]) -> EntryState:
-    written = tuple((field.written, field.raw) for field in fields)
-    day, staffs, voucher = entry.date or tracked.added.day, tracked.vouched, tracked.voucher
-    if not staffs or not voucher:
-        return EntryState(written, "claim", day)
+def _kind(tracked: TrackedRecord[Entry], decisions: Decisions, day: date, opened: date) -> EntryKind:
+    """`day` is the entry's own, and `opened` is that of the opening balance in force."""
+    shown, staffs = tracked.shown, tracked.vouched
+    if not shown or not staffs:
+        decision = decisions.get(record_key(tracked))
+        return "refused" if decision and not decision.accepts else "claim"
     if tracked.is_tampered:
-        return EntryState(written, "altered", day)
-    if entry.fault:
-        return EntryState(written, "unreadable", day)
-    is_reworded = entry.note != staffs.note or not tracked.is_intact
-    return EntryState(written, "reworded" if is_reworded else "vouched", day, voucher.user, voucher.id)
+        return "altered"
+    if staffs.fault:
+        return "unreadable"
+    is_reversed = staffs.item and decisions[staffs.item].accepts != (staffs.type == ACCEPTED)
+    if (
+        is_reversed
+        or (staffs.type == "grant" and day <= opened)
+        or (staffs.type == "opening" and day < opened)
+    ):
+        return "superseded"
+    return "vouched" if tracked.is_intact and shown.note == staffs.note else "reworded"

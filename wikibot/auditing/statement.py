@@ -10,6 +10,10 @@ from wikibot.progression.purchases import Purchase
 from wikibot.sources.links import Links
 from wikibot.systems.model import Cost, Currency, shared_currency
 
+EntryKind = Literal["vouched", "reworded", "superseded", "claim", "refused", "altered", "unreadable"]
+"""A reworded entry counts, but its note or confirmation was edited. A superseded one is a decision that staff
+reversed, or an amount that a later opening balance includes."""
+
 
 @dataclass(frozen=True)
 class Payment:
@@ -43,15 +47,14 @@ class EntryState:
 
     written: tuple[tuple[str, str], ...]
     """The name and wikitext of each of its fields."""
-    kind: Literal["vouched", "reworded", "claim", "altered", "unreadable"]
-    """A reworded entry counts, but its note or confirmation is no longer the one that was vouched for."""
+    kind: EntryKind
     day: date
     vouched_by: str | None = None
     revision: int | None = None
 
     @property
     def is_vouched(self) -> bool:
-        return self.kind in ("vouched", "reworded")
+        return self.kind in ("vouched", "reworded", "superseded")
 
 
 @dataclass(frozen=True, slots=True)
