@@ -309,3 +309,18 @@ def test_a_bug_in_reading_one_plot_is_reported_and_costs_nobody_a_point(tmp_path
         f"The plot “{page}” cannot be read: a bug in the bot stopped it (ZeroDivisionError)."
         for page in ("Bell", "Fair")
     ]
+
+
+def test_staff_are_told_once_that_a_large_plot_was_removed(tmp_path):
+    wiki, cast = PaperWiki(), [f"Hero {number}" for number in range(6)]
+    for title in cast:
+        wiki["Alice"].save(title, sheet())
+    wiki["Staffer"].save("Bell", plot(", ".join(cast), "name=Bell|bp=2"))
+    wiki["Bob"].save("Bell", "")
+    report = wiki.audit(tmp_path)
+    assert [(found["earned"], codes(found)) for found in report["sheets"]] == [(12, [])] * 6
+    [finding] = report["findings"]
+    assert [finding["code"]] == ALTERED
+    wiki["Staffer"].save("Bell", f"{finding['paste']} Restored")
+    report = wiki.audit(tmp_path)
+    assert (report["findings"], report["sheets"][0]["earned"], codes(report["sheets"][0])) == ([], 12, [])

@@ -100,7 +100,8 @@ def name_findings(
         item, fix = name_item(part.cast, part.name), "Take the name out of the plot."
         yield _asked(part, finding, Question(item, accept, "Refuse, pay nothing", fix))
         return
-    if sheet is character and (part.cast.plot.is_tampered or part.name.is_tampered):
+    is_altered = part.cast.plot.is_tampered or part.name.is_tampered
+    if sheet is character and is_altered and not _is_large_and_removed(part.cast):
         yield _altered(part)
     if sheet and sheet is character:
         yield from _unreadable(part.page, part.cast)
@@ -157,6 +158,8 @@ def page_findings(page: Page, casts: Casts, vocabulary: Vocabulary) -> Iterator[
         yield _many_claims(page, casts)
     for cast in casts:
         yield from _unreadable(page, cast)
+        if _is_large_and_removed(cast) and cast.plot.vouched and (first := cast.names[0]).vouched:
+            yield _altered(Participation(page, cast, first, cast.plot.vouched, first.vouched))
         if (plot := cast.plot.shown) and not plot.fault and not cast.names:
             title, fix = plot.name or page.title, "List those who took part in its characters field."
             message = f"The plot {quoted(title)} names no character, so it pays nobody."
@@ -168,6 +171,12 @@ def page_findings(page: Page, casts: Casts, vocabulary: Vocabulary) -> Iterator[
         if damage.role == PLOT:
             message, fix = f"A plot on this page cannot be read: {damage.reason}.", damage.fix
             yield UNREADABLE_PLOT(message, fix, damage, page=page.title, revision=page.latest.id or None)
+
+
+def _is_large_and_removed(cast: Cast) -> bool:
+    """Whether someone removed a plot with so many names that staff are told once, and its cast is not."""
+    is_removed = cast.plot.is_tampered and not cast.plot.shown
+    return is_removed and len(cast.names) > MOST_CLAIMS and bool(cast.names[0].vouched)
 
 
 def _many_claims(page: Page, casts: Casts) -> Finding:
