@@ -2,16 +2,16 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
-from datetime import date, timedelta
+from datetime import date
 from functools import cached_property
-from itertools import accumulate, count, islice
+from itertools import accumulate, islice
 from typing import Literal, NamedTuple
 
 from wikibot.history.entries import CountedEntry
 from wikibot.model.page import Page, Revision
-from wikibot.systems.ruleset import Earning
+from wikibot.schedule import Stop, award_days
+from wikibot.systems.ruleset import Dated, Earning
 from wikibot.words import counted as number_of
 
 Status = Literal["draft", "active", "paused", "retired"]
@@ -51,22 +51,24 @@ class Credit(NamedTuple):
 
 
 class Ledger:
-    """A character's points and status on one day. `earning` is None in a game in which nothing is earned.
+    """A character's points and status on one day. `earnings` is None in a game in which nothing is earned.
 
+    Each award is paid by the rules of its own day, and the starting points by those of the first approval.
     `edit_days` are the days on which its owner edited its page. If they are unknown, no award is missed.
     """
 
     def __init__(
         self,
         page: Page,
-        earning: Earning | None,
+        earnings: Dated[Earning] | None,
         entries: Sequence[CountedEntry],
         credits: Sequence[Credit],
         day: date,
         currency: str = "points",
         edit_days: Sequence[date] | None = None,
     ) -> None:
-        self.page, self.earning, self.day, self._currency = page, earning, day, currency
+        self.page, self.earnings, self.day, self._currency = page, earnings, day, currency
+        self.earning = earnings.on(day) if earnings else None
         self._all_entries, self._all_credits, self._edit_days = entries, credits, edit_days
         self._entries = [counted for counted in entries if counted.day <= day]
         self.approval = next((counted for counted in self._entries if counted.entry.type == "approved"), None)
@@ -79,25 +81,30 @@ class Ledger:
 
     def earned_on(self, day: date) -> int:
         """Return what the same entries and plots add up to on another day."""
-        if not self.earning or day > self.day or (self.approval and day < self.approval.day):
+        if not self.earnings or day > self.day or (self.approval and day < self.approval.day):
             entries, credits = self._all_entries, self._all_credits
-            return Ledger(self.page, self.earning, entries, credits, day, edit_days=self._edit_days).earned
+            return Ledger(self.page, self.earnings, entries, credits, day, edit_days=self._edit_days).earned
         if opened := bisect_right(self._openings, day, key=_date_of):
             opening = self._openings[opened - 1]
             return opening.points + self._awarded_by(day) - self._awarded_by(opening.date)
-        return self.earning.starting + self._awarded_by(day)
+        return self.earnings.on(self.approval.day if self.approval else day).starting + self._awarded_by(day)
 
     @cached_property
     def lines(self) -> tuple[LedgerLine, ...]:
-        if not self.earning:
+        if not self.earnings:
             return ()
         if self._openings:
             opening = self._openings[-1]
             return opening, *(line for line in self._awards if line.date > opening.date)
         created = self._start or (self.page.revisions[0].day if self.page.has_history else self.day)
         first = min(created, self.day, *(line.date for line in self._awards[:1]))
-        reason = f"Starting {self._currency}"
-        return _line(first, "creation", self.earning.starting, reason, self._approver), *self._awards
+        reason, starting = f"Starting {self._currency}", self.earnings.on(first).starting
+        lines = [_line(first, "creation", starting, reason, self._approver)]
+        for day, _, earning in self.earnings.periods():
+            if first < day <= (self.approval or self).day and (more := earning.starting - starting):
+                starting = earning.starting
+                lines.append(_line(day, "creation", more, f"{reason}, changed to {starting}", self._approver))
+        return tuple(sorted([*lines, *self._awards], key=_date_of)) if lines[1:] else (*lines, *self._awards)
 
     @property
     def next_award(self) -> date | None:
@@ -105,7 +112,9 @@ class Ledger:
         return self._time[1] if self.status == "active" else None
 
     def upcoming(self, most: int) -> list[date]:
-        return list(islice(self._schedule(len(self._time[0]) + 1), most)) if self.next_award else []
+        """Return the days of the next time awards."""
+        paid = len(self._time[0])
+        return list(islice(self._schedule(), paid, paid + most)) if self.next_award else []
 
     def last_active(self, before: date) -> date | None:
         """Return the last earlier day on which the character was in a plot, or its owner edited its page."""
@@ -136,10 +145,13 @@ class Ledger:
 
     @cached_property
     def _awards(self) -> list[LedgerLine]:
-        if not self.earning:
+        if not self.earnings:
             return []
-        lines = [self._time_line(number, due, self.earning) for number, due in enumerate(self._time[0], 1)]
-        lines += (_plot_line(credit, self.earning) for credit in self._all_credits if credit.day <= self.day)
+        on = self.earnings.on
+        lines = [self._time_line(number, due, on(due)) for number, due in enumerate(self._time[0], 1)]
+        lines += (
+            _plot_line(credit, on(credit.day)) for credit in self._all_credits if credit.day <= self.day
+        )
         return sorted([*lines, *self._of_type("grant", "Grant")], key=_date_of)
 
     @cached_property
@@ -151,15 +163,15 @@ class Ledger:
 
     @property
     def _start(self) -> date | None:
-        if not self.approval:
+        if not self.approval or not self.earnings:
             return None
-        if self.earning and self.earning.start == "page-creation" and self.page.has_history:
+        if self.earnings.on(self.approval.day).start == "page-creation" and self.page.has_history:
             return min(self.page.revisions[0].day, self.approval.day)
         return self.approval.day
 
-    def _clock(self) -> tuple[list[tuple[date, date | None]], Status]:
+    def _clock(self) -> tuple[list[Stop], Status]:
         """Return the first and last day of each pause or retirement, and the status after them all."""
-        stops: list[tuple[date, date | None]] = []
+        stops: list[Stop] = []
         status: Status = "active"
         for day, entry, _ in self._entries:
             if entry.type in ("paused", "retired"):
@@ -170,20 +182,9 @@ class Ledger:
                 stops[-1], status = (stops[-1][0], day), "active"
         return stops, status if self.approval or status == "retired" else "draft"
 
-    def _schedule(self, first: int = 1) -> Iterator[date]:
+    def _schedule(self) -> Iterator[date]:
         start = self._start
-        if not start or not self.earning or not self.earning.per_award:
-            return
-        # The schedule ends when its dates pass the year 9999.
-        with suppress(OverflowError, ValueError):
-            for number in count(first):
-                due = self.earning.award_date(start, number)
-                for stopped, resumed in self._stops:
-                    if due > stopped:
-                        if resumed is None:
-                            return
-                        due += max(timedelta(), resumed - max(stopped, start))
-                yield due
+        return award_days(self.earnings, start, self._stops) if start and self.earnings else iter(())
 
     @cached_property
     def _time(self) -> tuple[list[date], date | None]:

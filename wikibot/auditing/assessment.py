@@ -1,12 +1,13 @@
 """Applies the ledger, the game's rules and the progression rules to one revision of a character."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from datetime import date
 from functools import cached_property
 
 from wikibot.auditing.character import CharacterPage
 from wikibot.auditing.progression import ProgressionReview
+from wikibot.auditing.terms import terms_history
 from wikibot.history.entries import CountedEntry, entry_text, revision_seen
 from wikibot.history.entry_findings import UNREADABLE_ENTRY, entry_findings
 from wikibot.history.replay import Moment
@@ -16,6 +17,7 @@ from wikibot.model.page import Revision
 from wikibot.plots.awards import PlotAwards
 from wikibot.plots.findings import UNREADABLE_PLOT
 from wikibot.progression.purchases import Purchase, purchases
+from wikibot.progression.terms_history import TermsHistory
 from wikibot.systems.model import Currency, Funds, Step
 
 OWN_AWARD = define(
@@ -40,11 +42,11 @@ class Assessment:
     def __init__(self, character: CharacterPage, revision: Revision, awards: PlotAwards, day: date) -> None:
         self.character, self.revision, self.day = character, revision, day
         self.page, self.system, self.sheet = character.page, character.system, character.sheet(revision)
-        earning = self.system.earning if self.system else None
-        self._awards = awards if earning else PlotAwards()
+        earnings = self.system.earnings if self.system else None
+        self._awards = awards if earnings else PlotAwards()
         self.entries = character.entries(revision)
         self.currency = self.system.currency if self.system else Currency()
-        self.ledger = Ledger(self.page, earning, self.entries, self._awards.credits, day, self.currency.name)
+        self.ledger = Ledger(self.page, earnings, self.entries, self._awards.credits, day, self.currency.name)
 
     @classmethod
     def when_saved(cls, character: CharacterPage, revision: Revision, awards_at: AwardsAt) -> "Assessment":
@@ -75,16 +77,26 @@ class Assessment:
         return all_read(self._record_findings)
 
     @cached_property
-    def funds(self) -> Funds | None:
-        earning = self.ledger.earning
-        if self.earned is None or not earning or not self.system or not self.sheet or not self.is_whole:
+    def terms(self) -> TermsHistory | None:
+        """The prices and limits that the character meets. None if its game is unknown."""
+        if not self.system:
             return None
-        each = min(earning.per_award, 100)
-        funds = Funds(self.earned, (self.ledger.next_award,) * each if self.ledger.next_award else ())
-        if self.system.affords(self.sheet.build, funds):
+        return terms_history(self.character, self.system, self.revision, self.day, self._funds_on)
+
+    @cached_property
+    def funds(self) -> Funds | None:
+        earnings = self.ledger.earnings
+        if self.earned is None or not earnings or not self.terms or not self.sheet or not self.is_whole:
+            return None
+
+        def points_due(days: Iterable[date | None]) -> tuple[date, ...]:
+            return tuple(due for due in days if due for _ in range(min(earnings.on(due).per_award, 100)))
+
+        funds = Funds(self.earned, points_due([self.ledger.next_award]))
+        if self.terms.now.affords(self.sheet.build, funds):
             return funds
         # Only the advice on overspending needs the rest, which takes longer to work out.
-        upcoming = tuple(due for due in self.ledger.upcoming(_AWARDS_AHEAD) for _ in range(each))
+        upcoming = points_due(self.ledger.upcoming(_AWARDS_AHEAD))
         return Funds(
             self.earned, upcoming, self._progression.baseline.returnable if self._progression else None
         )
@@ -92,9 +104,9 @@ class Assessment:
     def findings(self) -> Iterator[Finding]:
         yield from self._record_findings
         yield from self._own_awards()
-        if not self.sheet or not self.system:
+        if not self.sheet or not self.terms:
             return
-        for finding in self.system.check(self.sheet.build, self.funds):
+        for finding in self.terms.now.check(self.sheet.build, self.funds):
             # With part of the build unread, only a finding about one trait can be trusted.
             if self.sheet.is_whole or any(finding.subject == t.subject for t in self.sheet.build.values()):
                 yield finding
@@ -103,19 +115,17 @@ class Assessment:
 
     def purchases(self) -> list[Purchase]:
         approvals = [revision_seen(self.page, e) for e in self.entries if e.entry.type == "approved"]
-        if not approvals or not self.system or not self.page.has_history:
+        if not approvals or not self.terms or not self.page.has_history:
             return []
         steps = self.character.steps(min(approvals, key=lambda revision: revision.moment), self.revision)
-        return list(
-            purchases(self.system, [step for step in steps if isinstance(step, Step)], self._funds_on)
-        )
+        return list(purchases(self.terms, [step for step in steps if isinstance(step, Step)], self._funds_on))
 
     @cached_property
     def _latest_ledger(self) -> Ledger:
         """The ledger on a day no earlier than the revision, since a build is not judged by older funds."""
         if self.day >= self.revision.day:
             return self.ledger
-        return Ledger(self.page, self.ledger.earning, self.entries, self._awards.credits, self.revision.day)
+        return Ledger(self.page, self.ledger.earnings, self.entries, self._awards.credits, self.revision.day)
 
     def _funds_on(self, day: date) -> Funds | None:
         return None if self.earned is None else Funds(self._latest_ledger.earned_on(day))
@@ -135,14 +145,20 @@ class Assessment:
 
     @cached_property
     def _progression(self) -> ProgressionReview | None:
-        if not self._approval or not self.system or not self.sheet or not self.sheet.is_whole:
+        if (
+            not self._approval
+            or not self.system
+            or not self.terms
+            or not self.sheet
+            or not self.sheet.is_whole
+        ):
             return None
         if any(self._change_of_system()):
             return None
         day, credits = self._latest_ledger.day, self._awards.credits
         funds = self._funds_on(day)
         return ProgressionReview(
-            self.character, self.system, self._approval, self.revision, credits, funds, day
+            self.character, self.system, self._approval, self.revision, credits, funds, day, self.terms
         )
 
     def _change_of_system(self) -> Iterator[Finding]:

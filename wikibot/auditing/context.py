@@ -30,6 +30,7 @@ class AuditContext:
 
     settings: Settings
     systems: dict[str, System[Any]]
+    """Each game under the rules that are in force today."""
     vocabulary: Vocabulary
     namespaces: frozenset[int]
     """The namespaces in which a page with a sheet is a character."""
@@ -52,6 +53,8 @@ class AuditContext:
     def with_settings_page(cls, source: Source, options: Options, text: str | None) -> "AuditContext":
         """The context that holds if the wiki's settings page has this text."""
         settings, systems = options.resolve(text)
+        today = options.as_of or source.now().date()
+        systems = {name: system.on(today) for name, system in systems.items()}
         settings.wording.require_known_codes(known_codes(systems.values()))
         bots = [Account(name) for name in settings.bot_accounts]
         staff = [*(Account(a.name, a.id) for a in settings.staff.all_accounts), *map(Account, options.staff)]
@@ -63,7 +66,7 @@ class AuditContext:
             sheet_namespaces(settings, source.dialect.titles),
             Staff.of(settings.staff, options.staff, groups),
             frozenset({*groups.bots, *map(groups.name_of, bots), *filter(None, [source.account])}),
-            options.as_of or source.now().date(),
+            today,
         )
         index = source.index(plain.index_title, partial(plain.is_bots, job=Job.INDEX))
         aliases, ignored = find_aliases(source, plain.reader, plain.staff, index)

@@ -16,6 +16,7 @@ from wikibot.model.findings import Finding
 from wikibot.model.page import Revision
 from wikibot.progression.baseline import TRAIT_LOWERED, Baseline, UnknownBuild, has_fallen, with_accepted
 from wikibot.progression.decisions import cause_of, change_question, decided_changes
+from wikibot.progression.terms_history import TermsHistory
 from wikibot.systems.base import System
 from wikibot.systems.model import Career, Funds, Key, Step
 
@@ -32,9 +33,10 @@ class ProgressionReview:
         credits: Sequence[Credit],
         funds: Funds | None,
         today: date,
+        terms: TermsHistory,
     ) -> None:
         self._character, self._system, self._credits = character, system, sorted(credits, key=_time_saved)
-        self._funds, self._today = funds, today
+        self._funds, self._today, self._terms = funds, today, terms
         self._last_ledger: tuple[TrackedEntries, int, Ledger] | None = None
         seen = revision_seen(character.page, approval)
         steps = character.steps(seen, revision)
@@ -58,7 +60,7 @@ class ProgressionReview:
         if has_fallen(self._steps):
             found, renamed = list(self.baseline.findings()), self.baseline.renamed
         approved = with_accepted(self._approved, self._decided)
-        found += self._system.check_career(Career(approved, self._steps[1:], self._today, renamed))
+        found += self._terms.now.check_career(Career(approved, self._steps[1:], self._today, renamed))
         for finding in found:
             cause = cause_of(finding.traits, self._steps)
             before = self.baseline.traits if finding.code == TRAIT_LOWERED.code else approved.build
@@ -67,7 +69,7 @@ class ProgressionReview:
 
     @cached_property
     def baseline(self) -> Baseline:
-        return Baseline(self._system, self._approved, self._later, self._funds_at, self._funds, self._decided)
+        return Baseline(self._terms, self._approved, self._later, self._funds_at, self._funds, self._decided)
 
     def _funds_at(self, time: int) -> Funds | None:
         """Return the funds at a time, going only by the entries and plots that had been saved by then."""
@@ -77,8 +79,8 @@ class ProgressionReview:
         plots = bisect_right(self._credits, time, key=_time_saved)
         # Most revisions change neither, and a new ledger for each would take quadratic time.
         if not self._last_ledger or self._last_ledger[:2] != (entries, plots):
-            page, earning = self._character.page, self._system.earning
-            ledger = Ledger(page, earning, counted_entries(entries), self._credits[:plots], self._today)
+            page, earnings = self._character.page, self._system.earnings
+            ledger = Ledger(page, earnings, counted_entries(entries), self._credits[:plots], self._today)
             self._last_ledger = entries, plots, ledger
         return Funds(self._last_ledger[2].earned_on(datetime.fromtimestamp(time, UTC).date()))
 

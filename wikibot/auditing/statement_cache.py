@@ -80,7 +80,7 @@ def _digest(value: object) -> str:
 def _plain(value: object) -> object:
     """Any part of the context as JSON that is the same in every process, whatever fields it gains."""
     if isinstance(value, System):
-        return value.rules
+        return value.rules, [(c.day, c.before.rules, c.system.rules, c.reprice) for c in value.changes]
     if isinstance(value, BaseModel):
         # Iterating over the model itself would also give the values of its cached properties.
         return {n: getattr(value, n) for n in type(value).model_fields if n not in _IRRELEVANT_SETTINGS}

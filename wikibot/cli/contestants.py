@@ -1,6 +1,7 @@
 """Finds the rules and the sheets for `odds` and `challenge`."""
 
 from dataclasses import replace
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
 
@@ -29,7 +30,8 @@ def seat(options: Options, system: str, actor: str | None, opponent: str | None)
     wanted = [name for name in (actor, opponent) if name is not None]
     files = {name: open_source(replace(options, paths=(Path(name),))) for name in wanted if _is_file(name)}
     if not wanted and not options.paths and not options.local.wiki:
-        return Scene(options.resolve(None)[1][system].rules, None, None, [])
+        today = options.as_of or datetime.now(UTC).date()
+        return Scene(options.resolve(None)[1][system].on(today).rules, None, None, [])
     is_local = files and not options.paths and files.keys() == set(wanted)
     main = files[wanted[0]] if is_local else open_source(options)
     finder = _Finder(AuditContext.of(main, options), system)

@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Collection, Iterable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from wikibot import resources
+from wikibot.config.changes import add_changes, without_changes
 from wikibot.config.layers import Layer, merged, toml_layer, validated
 from wikibot.config.settings import SETTINGS_PAGE
 from wikibot.errors import WikibotError
@@ -20,7 +22,10 @@ EXAMPLES = resources.RULES / "games"
 
 
 def systems_from(house_rules: list[Layer], games: Iterable[Layer] = ()) -> dict[str, System[Any]]:
-    """Each system by its id. Of two games with one id, the later counts."""
+    """Each system by its id. Of two games with one id, the later counts.
+
+    Each is under its rules with no date. `System.on` gives it under those of a day.
+    """
     files = {_definition(game).id: game for game in games}
     for layer in house_rules:
         for key, table in layer.data.items():
@@ -29,11 +34,19 @@ def systems_from(house_rules: list[Layer], games: Iterable[Layer] = ()) -> dict[
                     f"{layer.origin}: unknown key {key}. House rules go in tables named for their system"
                     f" ({listed((*BUILT_IN, *files), 'or')}), such as [{next(iter(BUILT_IN))}.progression]."
                 )
-    systems = {name: _built_in(name, house_rules) for name in BUILT_IN}
+    undated = list(map(without_changes, house_rules))
+
+    def under(name: str, changes: Iterable[Layer] = ()) -> System[Any]:
+        layers = [layer for layer in (*undated, *changes) if name in layer.data]
+        return DataGame(_definition(files[name], layers)) if name in files else _built_in(name, layers)
+
+    systems = {name: _built_in(name, undated) for name in BUILT_IN}
     for name, game in files.items():
-        system = DataGame(_definition(game, [layer for layer in house_rules if name in layer.data]))
+        system = under(name)
         _refuse_clashes(system, systems.values(), game.origin)
         systems[name] = system
+    for name, system in systems.items():
+        add_changes(system, house_rules, partial(under, name))
     return systems
 
 
@@ -98,7 +111,7 @@ def _checked(data: dict[str, Any], origin: str, *table: str) -> GameDefinition:
     return definition
 
 
-def _refuse_clashes(game: DataGame, others: Collection[System[Any]], origin: str) -> None:
+def _refuse_clashes(game: System[Any], others: Collection[System[Any]], origin: str) -> None:
     if codes := sorted(known_codes(others) & game.rules.checks.keys()):
         raise WikibotError(f"{origin}: checks.{codes[0]}: Another check has that code. Choose another.")
     taken = [(role, "", template) for role, template in STANDARD_TEMPLATES.items()]

@@ -17,7 +17,7 @@ from wikibot.words import nearest
 SETTINGS_PAGE = "MediaWiki:Wikibot.json"
 
 # JSON has no dates, so the wiki's page gives them as text.
-_Day = Annotated[date, BeforeValidator(lambda day: date.fromisoformat(day) if isinstance(day, str) else day)]
+Day = Annotated[date, BeforeValidator(lambda day: date.fromisoformat(day) if isinstance(day, str) else day)]
 
 
 def _stable_line(wikitext: str) -> str:
@@ -45,8 +45,8 @@ class StaffAccount(Ruleset):
 
     name: str
     id: PositiveInt | None = None
-    since: _Day | None = None
-    until: _Day | None = None
+    since: Day | None = None
+    until: Day | None = None
 
 
 class NarratorSettings(Ruleset):

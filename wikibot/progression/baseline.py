@@ -20,7 +20,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
 from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from wikibot.model.findings import Finding, define
 from wikibot.progression.decisions import DecidedChange
@@ -32,7 +32,8 @@ from wikibot.progression.required_reductions import (
     errors_among,
     reduced,
 )
-from wikibot.systems.base import System
+from wikibot.progression.terms import Terms
+from wikibot.progression.terms_history import TermsHistory
 from wikibot.systems.model import Build, Career, Funds, Key, Step, Trait, level_of
 from wikibot.words import quoted
 
@@ -68,16 +69,16 @@ class Baseline:
 
     def __init__(
         self,
-        system: System[Any],
+        terms: TermsHistory,
         approved: Step,
         later: Sequence[Step | UnknownBuild],
         funds_at: Callable[[int], Funds | None],
         funds_now: Funds | None,
         decided: Sequence[DecidedChange] = (),
     ) -> None:
-        self._system, self._funds_at, self._decided = system, funds_at, decided
+        self._system, self._funds_at, self._decided = terms.now.system, funds_at, decided
+        self._terms = terms
         self._approved = with_accepted(approved, decided)
-        self._settle_seconds = system.progression.settle_hours * 3600
         self._build, self._traits = approved.build, dict(approved.build)
         self._settling: dict[Key, list[_SettlingPurchase]] = {}
         self._traded: set[Key] = set()
@@ -90,7 +91,7 @@ class Baseline:
             current = step if isinstance(step, Step) else None
             if current:
                 self._take(current)
-        self._allow_required(funds_now)
+        self._allow_required(terms.now, funds_now)
 
     @property
     def traits(self) -> Build:
@@ -130,7 +131,7 @@ class Baseline:
             if change.accepts and change.step.revision == step.revision:
                 self._accept(change)
         if self._lowered():
-            self._allow_required(self._funds_at(step.time))
+            self._allow_required(self._terms.at(step.time), self._funds_at(step.time))
         # What was raised in the same edit as a forbidden lowering never settles, so that both can be undone.
         lowered = self._lowered()
         if not lowered:
@@ -161,7 +162,7 @@ class Baseline:
 
     def _stand_until(self, step: Step, end: int) -> None:
         """Add to the baseline each purchase that has settled by the time `end`."""
-        latest_start = end - self._settle_seconds
+        latest_start = end - self._terms.at(step.time).system.progression.settle_hours * 3600
         if latest_start > step.time:
             # A purchase that was too dear, or too soon, may have become lawful while it stood.
             self._start_settling(step, latest_start)
@@ -213,12 +214,12 @@ class Baseline:
                 if first.key != new.key:
                     self._renamed_from[new.key] = first
 
-    def _allow_required(self, funds: Funds | None) -> None:
+    def _allow_required(self, terms: Terms, funds: Funds | None) -> None:
         """Lower the baseline towards the build, as far as that lessens the baseline's own errors.
 
         Later purchases are left out, or a player could overspend on purpose in order to drop something old.
         """
-        errors_of = partial(self._errors, funds=funds)
+        errors_of = partial(self._errors, terms, funds=funds)
         while lowered := self._lowered():
             if (traits := reduced(self._traits, lowered, self._build, errors_of)) is None:
                 return
@@ -239,8 +240,8 @@ class Baseline:
             if level_of(self._build, key) > level_of(self._traits, key)
         ]
 
-    def _errors(self, build: Build, funds: Funds | None) -> Errors:
-        return errors_among(self._system.check(build, funds))
+    def _errors(self, terms: Terms, build: Build, funds: Funds | None) -> Errors:
+        return errors_among(terms.check(build, funds))
 
     def _errors_in(self, step: Step, build: Build, time: int) -> Errors:
         # To keep the walk linear, the career has only the steps that first listed one of these traits.
@@ -250,7 +251,8 @@ class Baseline:
         earlier = (firsts[moment] for moment in sorted(firsts) if firsts[moment] is not step)
         day = datetime.fromtimestamp(time, UTC).date()
         career = Career(self._approved, (*earlier, replace(step, build=build)), day, self.renamed)
-        return self._errors(build, self._funds_at(time)) | errors_among(self._system.check_career(career))
+        terms = self._terms.at(time)
+        return self._errors(terms, build, self._funds_at(time)) | errors_among(terms.check_career(career))
 
 
 def with_accepted(approved: Step, decided: Sequence[DecidedChange]) -> Step:

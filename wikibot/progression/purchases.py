@@ -4,10 +4,9 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
 from itertools import pairwise
-from typing import Any
 
 from wikibot.progression.required_reductions import MOST_CHANGES, at_level
-from wikibot.systems.base import System
+from wikibot.progression.terms_history import TermsHistory
 from wikibot.systems.model import Build, Funds, Step, Trait, level_of
 
 
@@ -25,14 +24,17 @@ class Purchase:
 
 
 def purchases(
-    system: System[Any], steps: Sequence[Step], funds_on: Callable[[date], Funds | None]
+    history: TermsHistory, steps: Sequence[Step], funds_on: Callable[[date], Funds | None]
 ) -> Iterator[Purchase]:
-    total = system.spent(steps[0].build) if len(steps) > 1 else 0
+    """Yield each change between these builds, at the price that it had then."""
+    total, last_terms = 0, None
     for before, step in pairwise(steps):
-        funds, spent = funds_on(step.day), system.spent(step.build)
-        is_within_means = funds and system.affords(step.build, funds)
+        if (terms := history.at(step.time, step.revision)) is not last_terms:
+            total, last_terms = terms.spent(before.build), terms
+        funds, spent = funds_on(step.day), terms.spent(step.build)
+        is_within_means = funds and terms.affords(step.build, funds)
         for item, build in _one_by_one(before.build, step.build):
-            points = (spent if build is step.build else system.spent(build)) - total
+            points = (spent if build is step.build else terms.spent(build)) - total
             total += points
             affordable = bool(is_within_means or points <= 0) if funds else None
             yield Purchase(step.day, item, points if funds else None, step.user, affordable, step.revision)

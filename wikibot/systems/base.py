@@ -2,12 +2,14 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from typing import Any, ClassVar, Generic, TypeVar
+from datetime import date
+from functools import cached_property
+from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
 from wikibot.model.findings import CHECKS, Check, Finding
 from wikibot.parsing.layout import Layout
 from wikibot.systems.model import Build, Career, Cost, Currency, Funds, Trait
-from wikibot.systems.ruleset import Earning, Progression, Ruleset
+from wikibot.systems.ruleset import Dated, Earning, Progression, Ruleset
 from wikibot.wikitext.markup import Item, Unreadable, parse_list
 
 RulesT = TypeVar("RulesT", bound=Ruleset)
@@ -21,6 +23,16 @@ class UnknownName(Unreadable):
     def __init__(self, name: str, choices: Iterable[str]) -> None:
         super().__init__(name)
         self.name, self.choices = name, tuple(choices)
+
+
+class RuleChange(NamedTuple):
+    """House rules that apply from a day on, with the game as it was before and as it is from then."""
+
+    day: date
+    before: "System[Any]"
+    system: "System[Any]"
+    reprice: bool
+    """Whether characters pay the new prices for what they already have."""
 
 
 class System(ABC, Generic[RulesT]):
@@ -40,6 +52,10 @@ class System(ABC, Generic[RulesT]):
     currency = Currency()
     has_creation_rules = False
     """Whether prices or checks depend on the creation build, which `with_creation` then has to supply."""
+    price_codes: frozenset[str] = frozenset()
+    """The checks that a dearer price can make a build fail."""
+    changes: tuple[RuleChange, ...] = ()
+    """All of the game's changes with a date, oldest first, whether or not `rules` include them."""
 
     def __init__(self, rules: RulesT) -> None:
         self.rules = rules
@@ -56,6 +72,21 @@ class System(ABC, Generic[RulesT]):
     def earning(self) -> Earning | None:
         """What characters earn. A game in which they earn nothing has None, and no ledger or counts."""
         return None
+
+    def on(self, day: date) -> "System[Any]":
+        """The same game under the rules in force on a day."""
+        return self._versions.on(day) if self.changes else self
+
+    @cached_property
+    def earnings(self) -> Dated[Earning] | None:
+        """What characters earn, on each day."""
+        earnings = tuple(system.earning for system in self._versions.values if system.earning)
+        return Dated(self._versions.days, earnings) if earnings else None
+
+    @cached_property
+    def _versions(self) -> Dated["System[Any]"]:
+        first = self.changes[0].before if self.changes else self
+        return Dated(tuple(c.day for c in self.changes), (first, *(c.system for c in self.changes)))
 
     @property
     def checks(self) -> Sequence[Check]:
@@ -89,7 +120,7 @@ class System(ABC, Generic[RulesT]):
         return sum(cost.points for cost in self.costs(build))
 
     def affords(self, build: Build, funds: Funds) -> bool:
-        return self.spent(build) <= funds.earned
+        return self.spent(build) - funds.saved <= funds.earned
 
     @abstractmethod
     def check(self, build: Build, funds: Funds | None) -> Iterable[Finding]:

@@ -125,6 +125,8 @@ class Funds:
     """The day on which each further point arrives by time, as far ahead as advice needs."""
     returnable: tuple[str, ...] | None = None
     """The purchases that can still be taken back. It is None before approval, when all of them can."""
+    saved: int = 0
+    """How much less than today's prices the character paid for the build, because it bought some earlier."""
 
 
 @dataclass(frozen=True)

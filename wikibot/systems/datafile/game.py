@@ -37,6 +37,10 @@ class DefinedSystem(System[RulesT]):
             own.at_creation for own in definition.checks.values()
         )
         self._reader, self._own_checks = FieldReader(self.book), checks.own_checks(self.book)
+        priced = {checks.OVERSPENT.code, checks.POOL_OVERSPENT.code, checks.REFUND_TOO_LARGE.code}
+        self.price_codes = frozenset(
+            priced | {c for c, own in definition.checks.items() if own.replaces in priced}
+        )
 
     @cached_property
     def layout(self) -> Layout:
@@ -108,7 +112,9 @@ class DefinedSystem(System[RulesT]):
         ]
 
     def affords(self, build: Build, funds: Funds) -> bool:
-        return self.spent(build) <= funds.earned + (self.earning.overdraft if self.earning else 0)
+        return self.spent(build) - funds.saved <= funds.earned + (
+            self.earning.overdraft if self.earning else 0
+        )
 
     def pools(self, build: Build, earned: int | None) -> list[PoolBalance]:
         return list(checks.pool_balances(Pricing(self.book, build, earned)))
@@ -118,7 +124,8 @@ class DefinedSystem(System[RulesT]):
         yield from checks.Checker(pricing, self._own_checks).findings()
         if not funds or not self.earning:
             return
-        spent, overdraft = sum(charge.points for charge in pricing.paid_from(None)), self.earning.overdraft
+        spent = sum(charge.points for charge in pricing.paid_from(None)) - funds.saved
+        overdraft = self.earning.overdraft
         if (excess := spent - funds.earned - overdraft) > 0:
             message = f"The sheet spends {self.currency.amount(spent)}, and has {number(funds.earned)}."
             message += f" It may go {overdraft} over." if overdraft else ""
@@ -165,8 +172,9 @@ class DefinedSystem(System[RulesT]):
         for pool in checks.pool_balances(pricing):
             if (room := pool.left - pool.minimum) >= 0 and (is_draft or pool.name in later):
                 advice += [pool.arithmetic, *[f"{pool.amount(room)} can be spent now."] * bool(room)]
-        if funds and self.earning and (room := funds.earned + self.earning.overdraft - self.spent(build)) > 0:
-            advice.append(f"{self.currency.amount(room)} can be spent now.")
+        if funds and self.earning:
+            room = funds.earned + funds.saved + self.earning.overdraft - self.spent(build)
+            advice += [f"{self.currency.amount(room)} can be spent now."] if room > 0 else []
         with suppress(EarningsUnknown):
             derived = [
                 f"{name} is {number(pricing.numbers.value(amount))}"

@@ -31,6 +31,7 @@ class FFaD(System[FFaDRules]):
     rules_model = FFaDRules
     wiki_templates = "ffad"
     currency = fortune.BP
+    price_codes = frozenset({fortune.FORTUNE_BELOW_MINIMUM.code})
 
     @cached_property
     def _parser(self) -> Parser:
@@ -71,13 +72,13 @@ class FFaD(System[FFaDRules]):
         return costs.itemise(self.rules, build)
 
     def affords(self, build: Build, funds: Funds) -> bool:
-        return funds.earned - self.spent(build) >= self.rules.fortune.minimum
+        return funds.earned + funds.saved - self.spent(build) >= self.rules.fortune.minimum
 
     def check(self, build: Build, funds: Funds | None) -> Iterator[Finding]:
         for check in BUILD_CHECKS:
             yield from check(self.rules, build)
         if funds:
-            yield from fortune.overspending(self.rules, self.spent(build), funds)
+            yield from fortune.overspending(self.rules, self.spent(build) - funds.saved, funds)
 
     def check_career(self, career: Career) -> Iterable[Finding]:
         return progression.changes_for_review(self.rules, career)
@@ -99,4 +100,6 @@ class FFaD(System[FFaDRules]):
         return ", ".join(trait.name for trait in held if trait.name)
 
     def advise(self, build: Build, funds: Funds | None) -> list[str]:
-        return list(fortune.advice(self.rules, build, funds.earned - self.spent(build))) if funds else []
+        if not funds:
+            return []
+        return list(fortune.advice(self.rules, build, funds.earned + funds.saved - self.spent(build)))
