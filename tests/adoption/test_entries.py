@@ -200,6 +200,15 @@ def test_a_mapped_infobox_is_filled_in_from_its_subpage_and_its_other_fields(pla
     assert found["Wren"].after.player == "Bob"
 
 
+def test_a_subpage_with_ranks_is_read_whatever_leads_to_it(plan):
+    stats = [("2024-01-24", "Alice", "Prowess 1, Health 1, Craft 1")]
+    history = {"Wren/Stats": stats, "Osk/Details": stats, "Osk/Diary": [("2024-01-24", "Bob", "Got 3 BP!")]}
+    history["Wren"] = [("2024-01-24", "Alice", "{{Tabs}}")]
+    history["Osk"] = [("2024-01-24", "Bob", "[[/Details]], [[/Diary]]")]
+    found = plan(history, pages=("Wren", "Osk"))
+    assert [(proposal.result, proposal.after.spent) for proposal in found.values()] == [("adopt", 3)] * 2
+
+
 def test_a_retired_character_earns_nothing_after_its_last_edit(plan):
     history = [("2024-01-24", "Alice", sheet()), ("2024-03-05", "Alice", "{{Retired}}" + sheet())]
     proposal = plan({"Wren": history})["Wren"]

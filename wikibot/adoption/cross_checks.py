@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from wikibot.adoption import phrases, races
+from wikibot.adoption import phrases
 from wikibot.adoption.labels import Labels, Topic
 from wikibot.adoption.outline import Line
 from wikibot.adoption.reader import PageReader
@@ -24,7 +24,16 @@ _CHANGE = phrases.any_of(r"raised?|bought|purchased?|increased|lowered|bumped|pi
 _UPDATE = re.compile(
     r"(?i:^(?:update|edit)s?\b.*\b(?:bought|took|learn|added|now))|(?i:bought|purchased|picked up) [A-Z]"
 )
-_KIND = re.compile(r"(?i)\b(?:sorcer|psion|special(?:i?t|i[sz]))\w+|\btrue race\b|\bbloodline\b|\bfae\b")
+_KINDS = {
+    "sorcery": re.compile(r"(?i:\bsorcer(?:y|er|ess|ous)\b)|\b[Pp]ath of [A-Z]\w+"),
+    "psionics": re.compile(r"(?i)\b(?:psion|telepath|telekine|clairvoy|precog)\w*"),
+    "specialties": re.compile(r"(?i)\bspecial(?:i?t|i[sz])\w+"),
+    "powers": re.compile(
+        r"(?i:\((?:power|spell|gift|endowment|enchant\w+)\b)|\bthe (?:spell|power) [A-Z]\w+"
+    ),
+    "race": re.compile(r"(?i:\btrue race\b|\bbloodline\b|\bfae\b)|\bTrue [A-Z]\w+"),
+}
+"""Words by which prose may tell of a purchase. They matter when the sheet has none of that kind."""
 _MISREAD = (
     "ability-without-order",
     "too-many-specialties",
@@ -86,7 +95,9 @@ def check_prose(reader: PageReader, sheet: Sheet) -> set[str]:
         line = replace(whole, text=text)
         for match in ranked.finditer(text):
             name = fold(match[1] or match[4])
-            if _ranks(labels.read((name, match[2] or match[3]))) != [levels.get(name, 0)]:
+            # "Her health is poor" is plain English, unlike "Her Health is Weak".
+            is_plain = match[0].islower() and not re.search(r"\d", match[0])
+            if not is_plain and _ranks(labels.read((name, match[2] or match[3]))) != [levels.get(name, 0)]:
                 named.add(name)
                 transcript.doubt(line, f"may give a rank in {name.title()}")
         if (words := re.findall(rf"(?i)\b(?:{names})\b", text)) and _CHANGE.search(text):
@@ -99,11 +110,11 @@ def check_prose(reader: PageReader, sheet: Sheet) -> set[str]:
         if _UPDATE.search(text) and not _is_on_sheet(text, levels):
             transcript.doubt(line, "may be a purchase that the sheet lacks", is_minor=True)
         for clause in re.split(r"[.;,]| but ", text):
-            for word in _KIND.findall(clause) if not phrases.NEGATION.search(clause) else ():
-                if _lacks(sheet, word, labels) or (words and phrases.SPECIALTY.match(word)):
-                    transcript.doubt(
-                        line, f"mentions {quoted(word)}, which was not read as a purchase", is_minor=True
-                    )
+            for name, pattern in _KINDS.items() if not phrases.NEGATION.search(clause) else ():
+                is_another = name == "powers" or (name == "specialties" and words)
+                if (word := pattern.search(clause)) and (is_another or _lacks(sheet, name, labels)):
+                    reason = f"mentions {quoted(word[0].strip('('))}, which was not read as a purchase"
+                    transcript.doubt(line, reason, is_minor=True)
     for line in transcript.spending:
         # "Raised Combat to 2" must not go beyond the sheet, and "Bought Telepathy" must be on it.
         beyond = [
@@ -125,20 +136,15 @@ def _is_on_sheet(text: str, levels: dict[str, int]) -> bool:
     )
 
 
-def _lacks(sheet: Sheet, word: str, labels: Labels) -> bool:
-    """Whether a word names a kind of purchase, such as sorcery, of which the sheet has none."""
-    name = (
-        "specialties"
-        if phrases.SPECIALTY.match(word)
-        else labels.exact(word) or labels.exact(word[:-1]) or ""
-    )
-    if name in labels.layout.lists:
-        example = labels.read((name, "Combat (Knots)" if name == "specialties" else "Knots"))
-        return {t.kind for t in example.build.values() if t.line}.isdisjoint(
-            t.kind for t in sheet.build.values()
+def _lacks(sheet: Sheet, name: str, labels: Labels) -> bool:
+    """Whether the game has this list or field, and the sheet has paid for nothing in it."""
+    if name in labels.layout.texts:
+        return not labels.cost(
+            *((v.name, v.raw) for v in sheet.values.values() if v.name in labels.layout.texts)
         )
-    race = [(value.name, value.raw) for value in sheet.values.values() if value.name in labels.layout.texts]
-    return any(map(labels.cost, races.races_in(word, labels))) and not labels.cost(*race)
+    example = labels.read((name, "Combat (Knots)" if name == "specialties" else "Knots")).build.values()
+    kinds = {trait.kind for trait in example if trait.line}
+    return bool(kinds) and kinds.isdisjoint(trait.kind for trait in sheet.build.values())
 
 
 def check_build(transcript: Transcript, sheet: Sheet) -> None:

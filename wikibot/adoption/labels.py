@@ -68,6 +68,12 @@ class Labels:
     def cost(self, *fields: tuple[str, str]) -> int:
         return self.system.spent(self.read(*fields).build)
 
+    def in_game_words(self, sentence: str) -> str:
+        """Put the game's own words for BP and Fortune into one of the bot's sentences."""
+        currency = self.system.currency
+        words = {"BP": currency.name, "Fortune": currency.left}
+        return re.sub(r"“[^”]*”|\bBP\b|\bFortune\b", lambda match: words.get(match[0], match[0]), sentence)
+
     def is_ignored(self, label: str) -> bool:
         return fold(label) in self.vocabulary.ignored
 
@@ -93,6 +99,7 @@ class Labels:
         if " ".join(words[:2]) == "build points":
             words[:2] = ["bp"]
         found_each = {self.exact(word) for word in words if word not in self._filler}
+        found_each -= {Topic.POWERS} if "bloodline" in found_each else set()
         if lists := found_each & {*self.layout.lists, Topic.POWERS}:
             if Topic.RANKS in found_each and lists <= {"specialties", "languages"}:
                 return Topic.RANKS
@@ -102,11 +109,20 @@ class Labels:
             if None in found_each:
                 return Topic.MENTION
             return found_each.pop() if len(found_each) == 1 else Topic.POWERS
-        if found_each in ({Topic.PLOTS}, {Topic.LOG}, {Topic.RANKS}, {Topic.BIOGRAPHY}):
+        if found_each in (
+            {"race"},
+            {"bloodline"},
+            {Topic.PLOTS},
+            {Topic.LOG},
+            {Topic.RANKS},
+            {Topic.BIOGRAPHY},
+        ):
             return found_each.pop()
         if Topic.LOG in found_each and (None not in found_each or "bp" in words):
             return Topic.LOG
-        return Topic.SHEET if found_each & {Topic.SHEET, Topic.RANKS} else None
+        # "Physical description" and "Current plots" are not parts of a sheet.
+        is_sheet = Topic.SHEET in found_each and not found_each & {Topic.BIOGRAPHY, Topic.PLOTS}
+        return Topic.SHEET if is_sheet or Topic.RANKS in found_each else None
 
     def _rank(self, label: str) -> str | None:
         """Return the ranked field that a label names: in full, shortened (Str, Hlth), or with one slip."""

@@ -111,7 +111,8 @@ def _line(number: int, raw: str, forced: str, labels: Labels) -> tuple[int, Line
         line = Line(number, item.text, "text", item.links, item.templates)
     except Unreadable:
         line = Line(number, " ".join(raw.split()))
-    line.text = re.sub(r"^[-=~_*]{2,}|(?<![-=~_*])[-=~_*]{2,}$", "", line.text).strip(" ,|/•·")
+    line.text = re.sub(r"^[-=~_*]{2,}|(?<![-=~_*])[-=~_*]{2,}$", "", line.text).strip(" ,|/·")
+    line.text = re.sub(r"^• | •$", "", line.text)
     depth = min(len(re.sub(r"[\s;\d]", "", marker)), 10)
     is_label = labels.exact(line.text) or (
         line.text.isupper() and labels.meaning(line.text) not in (None, Topic.MENTION)

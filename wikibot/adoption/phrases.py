@@ -39,6 +39,11 @@ HEDGE = any_of(
 )
 """Beside a purchase, these words put in doubt whether the character has it, or paid for it."""
 NEGATION = any_of(r"no|not|none|never|without|nor|neither|\w+n['’]t|non")
+DENIAL = re.compile(
+    rf"(?i)\W*(?:\w+ ){{0,3}}{NEGATION.pattern.removeprefix('(?i)')}(?!.*\b(?:but|except|only)\b)"
+)
+"""Matches a sentence such as "She has no magic"."""
+ADDITION = any_of(r"also|too|as well|recently|picked up|added")
 PRONOUN = any_of(r"s?he|they|i|it|his|her|hers|him|their|my|me|we|you|is|are|was|has|have|can|from|see")
 DERIVED = re.compile(
     r"(?i)\(?(?:(?:all|every\w*|any\w*|the|other\w*|else|rest|remaining|unlisted|not listed|skills?"
@@ -62,13 +67,17 @@ ANIMALS = any_of(
 )
 
 RETIRED = re.compile(
-    r"(?i)^\W*(?:status\W+|characters?\W+)?(?:retired|deceased|dead)(?: characters?| pcs?)?"
-    r"(?:$| ?[^\w\s]| as of| in \d| since| on \d| \d)|\bno longer (?:in play|(?:being )?played)"
+    r"(?i)^\W*(?:status\W+|characters?\W+)?(?:retired|deceased|dead)(?: ?characters?| ?pcs?)?"
+    r"(?!\W+(?:no|false|n/a|0)\b)"
+    r"(?:\W*$| ?[:(.!–—-]| as of| in \d| since| on \d| \d)|\bno longer (?:in play|(?:being )?played)"
+    r"|\bout of play\b|\bhas been retired\b"
     r"|\bcharacter (?:is|has been|was) (?:now )?(?:retired|dead|deceased)|\bretired from play|\(retired\)"
 )
 OUT_OF_PLAY = re.compile(
     r"(?i)\b(?:shelved|on hiatus|(?:i|i've|i have|now|been) retired|retiring (?:him|her|them|this))\b"
-    r"|^\W*(?:status\W+)?(?:inactive|hiatus|frozen|unapproved|pending approval|former characters)\b"
+    r"|\bis retired(?:$|[.,;!]| and| as of| now| since)"
+    r"|^\W*(?:status\W+)?(?:inactive|hiatus|frozen|archived|npc'?d"
+    r"|unapproved|pending approval|former characters)\b"
     r"|^status\W.{0,40}\b(?:retired|dead|deceased|pending|draft|awaiting)\b"
 )
 """These words leave it unclear whether the character is in play."""
@@ -93,29 +102,34 @@ SYNONYMS = {
 RANK_LISTS = "attribute, attributes, attribs, attrs, attr, atts, skill, skills, skillz"
 SHEET_WORDS = (
     "stats, stat, statistics, sheet, charsheet, traits, trait, mechanics, crunch, numbers, build, game, ooc,"
-    " system, ffad, purchases, purchase, physical, mental, social, current, ranks, scores, statblock"
+    " system, ffad, purchases, purchase, physical, mental, social, current, ranks, scores, statblock, other"
 )
 LOG_WORDS = (
     "bp, bps, xp, build points, points, advancement, advancements, experience, awards, earnings, totals,"
     " accounting, bookkeeping"
 )
-PLOT_WORDS = "tp, tps, tinyplots, tiny plots, plots"
+PLOT_WORDS = "tp, tps, tinyplots, tiny plots, plots, plot history, plot log"
 POWER_WORDS = (
     "magic, magick, magics, talents, talent, feats, techniques, tricks, perks, edges, advantages, knacks,"
-    " knack, extras, supernatural, merits, boons, charms, rituals, disciplines, cantrips, specials"
+    " knack, extras, supernatural, merits, boons, charms, rituals, disciplines, cantrips, special, specials"
 )
 """Labels of purchases whose kind, and so whose price, is not clear."""
 FILLER_WORDS = (
     "and, of, the, his, her, their, my, known, special, other, list, bought, purchased, final, character,"
     " log, history, ledger, record, tracker, tracking, breakdown, summary, played, attended, completed,"
-    " participation, participated, in, earned, spent, spoken, notable, trained, core, base, basic"
+    " participation, participated, in, earned, spent, spoken, notable, trained, core, base, basic,"
+    " native, racial, innate, natural, main, primary, secondary, additional"
 )
 BIOGRAPHY_WORDS = (
     "age, sex, gender, pronouns, height, weight, eyes, hair, fur, born, birthday, birthplace, home, job,"
     " occupation, profession, concept, title, alias, aliases, nickname, likes, dislikes, status, image,"
     " residence, family, faction, affiliation, alignment, religion, equipment, gear, inventory, possessions,"
     " weapon, weapons, armor, armour, notes, note, appearance, description, desc, personality, background,"
-    " biography, story, relationships, contacts, hooks, logs, trivia, quotes, quote, gallery, theme, timezone"
+    " biography, story, relationships, contacts, hooks, logs, trivia, quotes, quote, gallery, theme,"
+    " timezone,"
+    " created, updated, contact, available, availability, location, hometown, origin,"
+    " nationality, size, voice, quirks, flaws, fears, motivation, role, class,"
+    " wealth, money, colors, colours, markings, art, artist"
 )
 
 

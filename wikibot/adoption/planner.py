@@ -7,7 +7,7 @@ from itertools import pairwise
 from wikibot.adoption.dry_run import audit_as_edited
 from wikibot.adoption.labels import Labels, as_value
 from wikibot.adoption.proposal import Proposal, Unread
-from wikibot.adoption.survey import Survey, linked_subpages, survey
+from wikibot.adoption.survey import Survey, has_ranks, linked_subpages, survey
 from wikibot.adoption.trust_checks import TrustChecks
 from wikibot.auditing.adoption import adoption_of
 from wikibot.auditing.character import CharacterPage
@@ -41,6 +41,10 @@ class Planner:
         texts = self.source.texts(page.title for page in pages)
         linked = {p: linked_subpages(p.title, texts[p.title].text or "", self.systems[0]) for p in pages}
         texts |= self.source.texts(title for titles in linked.values() for title in titles)
+        for candidates in linked.values():
+            for title in [title for title, is_clear in candidates.items() if not is_clear]:
+                if not has_ranks(texts[title].text or "", self.systems[0]):
+                    del candidates[title]
         parents = {title: page.title for page, titles in linked.items() for title in titles}
         trust, proposals = TrustChecks(self.source, self.game, store, pages), {}
         for page in track(pages, "Reading sheets"):
@@ -78,6 +82,8 @@ class Planner:
                     proposal.hold("The page could not be audited with its sheet.")
                 elif is_final:
                     proposal.confirm(statements[page.id])
+                    assert proposal.survey
+                    proposal.remarks = list(map(proposal.survey.labels.in_game_words, proposal.remarks))
                 else:
                     proposal.balance(statements[page.id], self.game.today)
         return list(proposals.values())

@@ -74,6 +74,8 @@ class Proposal:
         self.result, self.reason = "held", reason
 
     def doubt(self, unread: Unread) -> None:
+        assert self.survey
+        unread = unread._replace(reason=self.survey.labels.in_game_words(unread.reason))
         if unread not in self.unread:
             self.unread.append(unread)
         more = f" There {'is' if len(self.unread) == 2 else 'are'} {len(self.unread) - 1} more."

@@ -4,7 +4,7 @@ import re
 
 from wikibot.adoption.labels import Labels, Topic, as_value
 from wikibot.adoption.outline import Line
-from wikibot.adoption.phrases import BONUS, DASH, HEDGE, PRICE, is_name
+from wikibot.adoption.phrases import BONUS, DASH, DENIAL, HEDGE, PRICE, is_name
 from wikibot.adoption.transcript import Transcript
 from wikibot.model.content import POWER
 from wikibot.parsing.vocabulary import STANDARD_TEMPLATES
@@ -33,7 +33,7 @@ def split_items(text: str, *, is_described: bool = True) -> list[str]:
     """Split a list at its commas. Within brackets or a description, a comma starts no item."""
     masked = re.sub(r"\([^()]*\)|\[[^\[\]]*\]", lambda bracket: "_" * len(bracket[0]), text)
     items, start = [], 0
-    for comma in re.finditer(r"[,;•·|] ?(?:and )?|(?<=_) (?:and|&|/) ", masked):
+    for comma in re.finditer(r"[,;•·|] ?(?:and )?|(?<=_) (?:and|&) | [/+] (?=[A-Z])", masked):
         before, after = masked[start : comma.start()], masked[comma.end() :]
         in_description = is_described and (_DESCRIPTION.search(before) or BONUS.search(before))
         starts_another = re.match(rf"[A-Z][^,;]{{0,40}}(?::| {DASH} |_| \+\d)", after)
@@ -63,8 +63,18 @@ def read_item(transcript: Transcript, field: str, text: str, line: Line, owner: 
     labels, name, price, bonuses = transcript.labels, name_of(text), price_in(text), BONUS.findall(text)
     rest = text.partition(name)[2] if name else text
     if not labels.system.earning or field == "languages":
-        transcript.add(field, as_value(text), line, owner)
+        if field == "languages" and not labels.can_read(field, as_value(text)):
+            # A language costs nothing, so its name is enough where its marks cannot be read.
+            marks = " (spoken, written)" if re.search(r"(?i)read|writ|literate|\br/w", text) else ""
+            text = " ".join(word for word in name.split() if word[0].isupper()) + marks
+            transcript.remarks.append(f"On line {line.number}, a language is read as {quoted(text)}.")
+        transcript.add(field, as_value(text or "?"), line, owner)
         return field
+    if price is None and (number := re.fullmatch(r" ?\((\d)\)(\D*)", rest)):
+        # In "Flight (2)" it does not matter whether the 2 is a price or a bonus, if both come to the same.
+        as_bonus = f"{name} (+{number[1]})" if field == POWERS else name
+        if labels.cost((field, as_value(as_bonus))) == int(number[1]):
+            price, rest = int(number[1]), number[2]
     # A long description may use any word, but a hedge in brackets or in a short remark is about the purchase.
     notes = " ".join(
         [*re.findall(r"[(\[][^()\[\]]*", rest), *(s for s in re.split(r"[.;,]", rest) if len(s.split()) < 6)]
@@ -73,6 +83,9 @@ def read_item(transcript: Transcript, field: str, text: str, line: Line, owner: 
         not is_name(name)
         or HEDGE.search(notes)
         or HEDGE.fullmatch(name)
+        or re.match(
+            r"(?:with|also|plus|but|only|wants?|plans?|hop\w+|maybe|soon|later|next|learning)\b", name
+        )
         or len({*bonuses}) > 1
         or len(PRICE.findall(text)) > 1
     ):
@@ -94,6 +107,8 @@ def read_item(transcript: Transcript, field: str, text: str, line: Line, owner: 
     if field in (POWERS, ABILITIES):
         if price is None and _LOOSE_NUMBER.search(description):
             transcript.doubt(line, "has a number that may be a bonus or a price")
+        if "(x" in rest or (line.kind != "item" and re.search(r"[,;] [A-Z][\w ]{0,25}$", description)):
+            transcript.doubt(line, "may be more than one purchase", is_minor=True)
         terms = ", ".join(
             [*(f"+{bonus}" for bonus in bonuses[:1]), *([] if price is None else [f"{price} BP"])]
         )
@@ -120,7 +135,12 @@ def read_item(transcript: Transcript, field: str, text: str, line: Line, owner: 
 def _may_name_more(description: str, field: str, labels: Labels) -> bool:
     """Tell "Fire (Spark, Flame)" and "Fire: knows one spell" from "Fire: flame and smoke"."""
     words = re.findall(r"\w+", description)
+    if DENIAL.match(description):
+        return False
     is_names = description[:1].isupper() and all(map(is_name, description.split(",")))
+    is_names = is_names or (
+        field == ORDERS and bool(re.search(r"\b(?:grant|give|allow|let|taught|can\b)", description))
+    )
     return is_names or any(labels.exact(word) in labels.layout.lists.keys() - {field} for word in words)
 
 

@@ -46,13 +46,18 @@ def races_in(text: str, labels: Labels) -> list[tuple[str, str]]:
 def read_race(transcript: Transcript, text: str, line: Line, label: str) -> None:
     """Note one line's account of the race. `label` may be the race's type, as in "Bloodline: Selkie"."""
     labels = transcript.labels
-    current = re.split(r"(?i)[;,(] ?(?:was|formerly|originally|previously)\b", phrases.PRICE.sub("", text))[0]
+    current = re.split(
+        r"(?i)[;,(] ?(?:was|formerly|originally|previously|attained|replac\w+|hop\w+|wants?|plans?)\b",
+        phrases.PRICE.sub("", text),
+    )[0]
     current = re.sub(r"(?i)[,;(]? ?\b(?:no|not a|without) (?:\w+ )?(?:bloodline|true race)\)?", "", current)
     name, named = name_of(current), races_in(current, labels)
     if is_nothing(current.strip()):
         return
-    if not named and is_race_type(label, labels):
-        named = [(RACE_TYPE, fold(label))]
+    if not named:
+        # The type may stand in the label, or in a name such as "True Dragon".
+        named = races_in(f"{label} {re.sub(r'(?i)^true [a-z]+', 'true race', name)}", labels)[:1]
+        named = [field for field in named if field[0] == RACE_TYPE]
     cost, prices = labels.cost(*named[:1]), {labels.cost(field) for field in named} - {0}
     whole = as_value(re.sub(r"[,;] ?\)", ")", current).replace("()", "").strip())
     if is_race_type(whole, labels):

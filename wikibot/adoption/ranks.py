@@ -26,7 +26,8 @@ class RankReader:
         self._transcript, self._labels = transcript, transcript.labels
         words = "".join(rf"|{re.escape(word)}\b" for word in self._labels.layout.rank_words)
         self.rank = (
-            rf"(?:(?:\+|{DASH})?\d\d?(?!\d|[.,]\d)(?: in \d|/\d\b(?! ?[a-z]))?|[{FULL_DOTS}○]{{2,}}|●{words})"
+            rf"(?:(?:\+|{DASH})?\d\d?(?!\d|[.,]\d)(?: in \d|/\d\b(?! ?[a-z]))?"
+            rf"|[{FULL_DOTS}○☆]{{2,}}|[●★]{words})"
         )
         self._name_first = re.compile(
             rf"(?i){_NAME}\.?(?P<before> ?\([^()\d]*\))?"
@@ -105,7 +106,11 @@ class RankReader:
             if not self._labels.can_read(name, f"{rank} ({restated[1]})"):
                 self._transcript.doubt(line, "gives two ranks")
             text = text[restated.end() :]
-        if is_nothing(text) or (_HISTORY.match(text) and not SPECIALTY.search(text)):
+        if (
+            is_nothing(text)
+            or phrases.DERIVED.fullmatch(text)
+            or (_HISTORY.match(text) and not SPECIALTY.search(text))
+        ):
             return
         if SPECIALTY.search(text):
             self.specialty(text, name, line, owner)
@@ -113,7 +118,7 @@ class RankReader:
             r"\d", text := re.sub(r"[ :(]+\+?[34]\)?$|(?<=\w) \(\+2\)$", "", text)
         ):
             self._transcript.doubt(line, f"{quoted(text)} was not understood")
-        elif not is_name(text):
+        elif not is_name(text) or (not is_likely and len(text.split()) > 2 and not text.istitle()):
             self._transcript.prose.append((text, line))
             if is_likely and len(text.split()) < 7 and self._takes_specialty(name):
                 self._transcript.doubt(line, f"{quoted(text)} may be a specialty", is_minor=True)
@@ -121,7 +126,7 @@ class RankReader:
             self.specialty(text, name, line, owner)
             if not is_likely or "," in text:
                 self._transcript.doubt(line, f"{quoted(text)} is taken as a specialty", is_minor=True)
-        elif text[0].isupper():
+        elif text.istitle():
             self._transcript.doubt(line, f"{quoted(text)} was not understood", is_minor=True)
 
     def specialty(self, text: str, skill: str | None, line: Line, owner: tuple[str, ...]) -> str | None:

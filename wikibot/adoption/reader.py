@@ -14,7 +14,7 @@ from wikibot.adoption.outline import Line
 from wikibot.adoption.phrases import BONUS, DASH, PRICE, is_name
 from wikibot.adoption.purchases import ABILITIES, ORDERS, POWERS, price_in, split_items
 from wikibot.adoption.ranks import SPECIALTIES, RankReader
-from wikibot.adoption.totals import BARE, figures_in, read_log_line
+from wikibot.adoption.totals import BARE, DATE, figures_in, read_log_line
 from wikibot.adoption.transcript import Transcript
 from wikibot.model.content import POWER
 from wikibot.parsing.layout import COUNT_FIELDS, EARNED, FORTUNE, SPENT
@@ -53,12 +53,16 @@ class PageReader:
 
     def read(self, parent: Line, context: _Context = _Context()) -> None:  # noqa: B008
         """Read the lines under `parent`."""
+        has_ranks = False
         if any(line.kind == "item" and self.ranks.match(line.text) for line in parent.children):
             context = context._replace(topic=context.topic or Topic.SHEET)
         for line in parent.children:
+            # Even with no heading, the lines that follow a line of ranks may be more of the sheet.
+            context = context._replace(topic=context.topic or Topic.SHEET) if has_ranks else context
+            has_ranks = line.kind == "text" and bool(self.ranks.match(line.text))
             if len(line.text) > _LONGEST_LINE:
                 self.transcript.prose.append((line.text, line))
-            elif self._set_aside(line):
+            elif self._set_aside(line, context):
                 pass
             elif line.kind == "box":
                 topic = self._labels.meaning(line.text) if ":" not in line.text else None
@@ -83,9 +87,9 @@ class PageReader:
             if is_label and before.count("(") == before.count(")") and not labels.exact(before.strip(": ")):
                 starts.append(gap.end())
         ends = [*starts[1:], None]
-        return [text[start:end].strip(" ,;|/•·") for start, end in zip(starts, ends, strict=True)]
+        return [text[start:end].rstrip(" ,;|/") for start, end in zip(starts, ends, strict=True)]
 
-    def _set_aside(self, line: Line) -> bool:
+    def _set_aside(self, line: Line, context: _Context) -> bool:
         """Leave out a wish list, an old version of the sheet, or worked examples, if this line heads one."""
         label, colon, value = (line.text, "", "") if line.kind == "box" else line.text.partition(":")
         is_title = line.kind in ("heading", "title", "box") or bool(line.children and not value)
@@ -94,21 +98,23 @@ class PageReader:
             return False
         if not (is_title or (colon and len(label.split()) < 5)) or self.ranks.match(line.text):
             return False
+        rest = phrases.PLANNED.sub("", label).strip()
+        if (
+            context.topic in (*self._lists, Topic.POWERS)
+            and rest.istitle()
+            and rest != label
+            and not self._labels.meaning(rest)
+        ):
+            # "Future Sight" is the name of a power.
+            return False
         inner = PageReader(self._labels)
         inner.read(replace(line, children=[Line(line.number, value.strip()), *line.children]))
         values, transcript = inner.transcript.values, self.transcript
-        is_mixed = re.search(r"(?i)\b(?:current|and|now)\b|[&/]", label)
+        is_mixed = re.search(r"(?i)\b(?:current|and|now)\b|[&/]|^later \w", label)
         has_no_end = line.kind == "title" and {child.kind for child in line.children} != {"item"}
         has_purchases = values or self._labels.meaning(label) not in (None, Topic.BIOGRAPHY)
         if (has_purchases and (is_mixed or has_no_end)) or (has_no_end and not line.children):
             transcript.doubt(line, "does not make clear which purchases count", is_minor=True)
-        if (
-            line.kind == "item"
-            and not line.children
-            and (PRICE.search(value) or BONUS.search(value))
-            and not values
-        ):
-            return False
         for figure in inner.transcript.figures if not is_outdated else ():
             if figure.name != BARE:
                 transcript.doubt(figure.line, f"is a total that stands under {quoted(label)}")
@@ -156,13 +162,10 @@ class PageReader:
         elif meaning in (*self._lists, *Topic):
             self._section(meaning or "", label, aside, value, line, context)
             return
-        elif meaning and not (meaning in labels.layout.ranks and context.topic == SPECIALTIES):
-            self._single(
-                meaning, label, f"{value} ({aside})" if value and aside else value or aside, line, context
-            )
+        elif meaning and not (meaning in labels.layout.ranks and context.topic in self._lists):
+            value = f"{value} ({aside})" if value and aside else value or aside
+            self._single(meaning, label, value, line, context)
             return
-        elif races.is_race_type(label, labels) and value:
-            races.read_race(transcript, value, line, label)
         elif re.fullmatch(rf"(?i){self.ranks.rank}", label) and (value or line.children):
             # "Mastered: Combat, Craft" gives one rank to several skills.
             self._rank_for_each(label, [value, *(child.text for child in line.children)], line, context)
@@ -263,8 +266,8 @@ class PageReader:
             transcript.doubt(
                 line, f"says {price} BP, but what was read under it costs {cost}", is_minor=not added
             )
-        texts = [child.text for child in line.children if not is_nothing(child.text) and not child.links]
-        if topic in self._lists and not added and not all(map(phrases.NEGATION.search, texts)):
+        texts = [c.text for c in line.children if not is_nothing(c.text) and "/" not in "".join(c.links)]
+        if topic in self._lists and not added and not all(map(phrases.DENIAL.match, texts)):
             transcript.doubt(line, "has text under it, in which no purchase was found", is_minor=True)
 
     def _single(self, name: str, label: str, value: str, line: Line, context: _Context) -> None:
@@ -387,7 +390,7 @@ class PageReader:
         elif default and not (is_inline or has_terms or line.kind == "item") and labels.system.earning:
             if default == Topic.POWERS and not purchases.list_named_in(text, labels)[0]:
                 return None
-            if ":" in text or text.endswith((".", "!")):
+            if ":" in text or (text.endswith((".", "!")) and len(head.split()) > 1):
                 transcript.doubt(line, "is taken as a purchase", is_minor=True)
         last = None
         for item in split_items(text):
@@ -407,7 +410,9 @@ class PageReader:
         """Keep text that gave nothing as prose. Doubt it if it stands where a purchase would."""
         transcript, topic = self.transcript, context.topic
         transcript.prose.append((text, line))
-        if topic == Topic.BIOGRAPHY or (phrases.NEGATION.match(text) and not re.search(r"\d", text)):
+        if topic == Topic.BIOGRAPHY or (phrases.DENIAL.match(text) and not re.search(r"\d", text)):
+            return
+        if phrases.RETIRED.search(text) or DATE.search(text):
             return
         has_rank = re.search(r"(?<![\w.,'’#])[0-5](?![\w%'’\"]|[.,:]\d)|●", text)
         ends_in_rank = re.fullmatch(
@@ -423,15 +428,24 @@ class PageReader:
                     line, "looks like a rank, but the game has no such trait", is_minor=not topic
                 )
         elif context.parent in self._lists:
-            if is_name(text) or has_rank:
+            if (is_name(text) and text[0].isupper()) or has_rank:
                 transcript.doubt(line, is_minor=True)
         elif topic in (*self._lists, Topic.RANKS, Topic.POWERS) and (
             is_listed or is_name(purchases.name_of(text))
         ):
             transcript.doubt(line, is_minor=topic == Topic.POWERS)
+        elif (topic in self._lists and phrases.ADDITION.search(text)) or (
+            ":" in text and self._labels.meaning(text.partition(":")[0]) == Topic.MENTION
+        ):
+            transcript.doubt(line, "may be a purchase", is_minor=True)
         elif topic == Topic.LOG and line.kind == "item":
             transcript.doubt(line, "may be an award, but has no amount")
         elif topic not in (None, Topic.PLOTS) and self._labels.system.earning:
-            is_short = is_name(purchases.name_of(text)) and (context.in_sheet or ":" not in text)
+            head = (
+                purchases.name_of(text)
+                if context.in_sheet or line.kind == "item"
+                else re.sub(r"\(.*|,.*", "", text)
+            )
+            is_short = is_name(head) and head[0].isalpha() and (context.in_sheet or ":" not in text)
             if has_rank or (is_short and line.kind != "field" and not text.endswith((".", "!"))):
                 transcript.doubt(line, "may be a purchase", is_minor=True)

@@ -70,4 +70,5 @@ def _summary(proposal: Proposal) -> str:
         parts.append(f"approved as of {proposal.approved or 'today'}")
     if proposal.entries and proposal.opening:
         parts.append(f"{proposal.kept} BP earned as kept by hand ({proposal.derived} derived)")
-    return f"Adopted: {'; '.join(parts)}"
+    assert proposal.survey
+    return proposal.survey.labels.in_game_words(f"Adopted: {'; '.join(parts)}")

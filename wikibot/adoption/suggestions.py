@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from wikibot.adoption import races
+from wikibot.adoption.labels import Topic
 from wikibot.adoption.proposal import Proposal
 from wikibot.adoption.purchases import name_of
 from wikibot.adoption.survey import Survey
@@ -92,6 +93,11 @@ def _mappings(survey: Survey) -> Iterator[tuple[str, Setting]]:
         meanings = {label: labels.rank(label) or labels.exact(label) for label in written}
         own = {labels.field(label) for label in written}
         is_own_sheet = sum(name in labels.layout.ranks for name in meanings.values()) > 1
+        # The audit cannot read a list whose names and ranks stand in separate fields, as skill1 and rank1.
+        is_split = any(
+            meanings[label] == Topic.RANKS for label in written if label in labels.layout.lists.values()
+        )
+        is_own_sheet = is_own_sheet and not is_split
         if box.text and is_own_sheet:
             template = box.text.rpartition(":")[0]
             advice = (

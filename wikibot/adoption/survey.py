@@ -18,6 +18,8 @@ from wikibot.wikitext.dates import read_date
 from wikibot.wikitext.markup import Unreadable
 from wikibot.words import quoted
 
+_MOST_SUBPAGES = 12
+
 
 @dataclass(frozen=True)
 class Survey:
@@ -75,11 +77,8 @@ def survey(
     in_prose = cross_checks.check_prose(reader, sheet)
     cross_checks.check_build(transcript, sheet)
     cross_checks.check_transclusions(root, transcript, title)
-    is_retired, approved, totals = (
-        cross_checks.is_retired(root, transcript),
-        _approval_date(transcript),
-        Totals(),
-    )
+    is_retired, approved = cross_checks.is_retired(root, transcript), _approval_date(transcript)
+    totals = Totals()
     if earning := labels.system.earning:
         totals = reconcile(
             transcript, labels.system.spent(sheet.build) if sheet.is_whole else None, earning.starting
@@ -89,9 +88,8 @@ def survey(
     doubts: dict[tuple[str, int, str], Doubt] = {}
     for doubt in transcript.doubts:
         if not (doubt.is_minor and totals.confirms_build):
-            doubts.setdefault(
-                (doubt.line.page or "", doubt.line.number, doubt.line.text or doubt.reason), doubt
-            )
+            key = doubt.line.page or "", doubt.line.number, doubt.line.text or doubt.reason
+            doubts.setdefault(key, doubt)
     ranks = [trait for trait in sheet.build.values() if trait.ranked and trait.line]
     unread_ranks = sum(
         bool(re.search(r"\d", d.line.text) and labels.rank(d.line.text.partition(":")[0]))
@@ -128,20 +126,24 @@ def survey(
     )
 
 
-def linked_subpages(title: str, text: str, labels: Labels) -> list[str]:
-    """Return the subpages that a page transcludes, and those it links to whose names suggest a sheet."""
-    found = []
-    for opener, written in re.findall(
-        r"(\{\{|\[\[) *([^\[\]{}|#\n]+)", without_comments(text).replace("{{PAGENAME}}", title)
-    ):
-        target = labels.vocabulary.dialect.titles.normal(
-            title + written.rstrip("/ ") if written[0] == "/" else written
-        )
-        if target.startswith(f"{title}/") and (
-            opener == "{{" or labels.meaning(target.rpartition("/")[2]) not in (None, Topic.BIOGRAPHY)
-        ):
-            found.append(target)
-    return list(dict.fromkeys(found))[:10]
+def linked_subpages(title: str, text: str, labels: Labels) -> dict[str, bool]:
+    """Return the subpages that may hold a page's sheet, each with whether it clearly does.
+
+    It does if the page transcludes it, or links to it by a name such as "Stats". Tabs often hide such links.
+    """
+    found = dict.fromkeys((f"{title}/Stats", f"{title}/Sheet"), False)
+    text = without_comments(text).replace("{{PAGENAME}}", title).replace("{{FULLPAGENAME}}", title)
+    for opener, written in re.findall(r"(\{\{|\[\[) *([^\[\]{}|#\n]+)", text):
+        target = labels.vocabulary.dialect.titles.normal(title * (written[0] == "/") + written.rstrip("/ "))
+        if target.startswith(f"{title}/") and len(found) < _MOST_SUBPAGES:
+            is_named = labels.meaning(target.rpartition("/")[2]) not in (None, Topic.BIOGRAPHY, Topic.MENTION)
+            found[target] = found.get(target) or is_named or opener == "{{"
+    return found
+
+
+def has_ranks(text: str, labels: Labels) -> bool:
+    """Whether a text names several of the game's ranks with a number."""
+    return sum(bool(labels.rank(word)) for word in set(re.findall(r"\b([^\W\d]+)\W{1,12}\d\b", text))) > 2
 
 
 def _drop_repeats(transcript: Transcript, template: Sheet) -> None:

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from wikibot.adoption.labels import Topic
 from wikibot.adoption.outline import Line
-from wikibot.adoption.phrases import DASH, HEDGE, SIGNED, UNIT, any_of
+from wikibot.adoption.phrases import DASH, HEDGE, SIGNED, UNIT, any_of, is_name
+from wikibot.adoption.purchases import name_of
 from wikibot.adoption.transcript import Figure, Transcript
 from wikibot.parsing.layout import EARNED, FORTUNE, SPENT
 from wikibot.wikitext.numbers import integer
@@ -54,6 +55,8 @@ def figures_in(text: str, line: Line, *, in_log: bool = False) -> list[Figure]:
     text = re.sub(r"\bas of\b|\bupdated\b|\bmod(?:ifier)?\W+\d+", "", DATE.sub("", text.lower()))
     if not re.search(rf"{UNIT}|{_KEY}|\btotal", text) and not in_log:
         return []
+    text = re.sub(rf"^\w+ (?=has )|(?<=^fortune: )\d+\D+\d+\D*= ?(?={SIGNED})", "", text)
+    text = re.sub(r"spent ?/ ?total", "spent/earned", re.sub(r"total ?/ ?spent", "earned/spent", text))
     if "+" in text and (equation := re.fullmatch(r"([^=]*\d[^=]*\+[^=]*)= ?(\d+)(\D*)", text)):
         is_earned = re.search(rf"{_KEYS[EARNED]}|{_KEYS[START]}|time|\btps?\b", text)
         text = f"{'spent' if re.search(_KEYS[SPENT], text) else 'earned' if is_earned else ''} {equation[2]}"
@@ -86,7 +89,9 @@ def _are_totals(text: str) -> bool:
 def read_log_line(transcript: Transcript, text: str, line: Line, *, is_spending: bool = False) -> bool:
     """Read a line of a BP log as one award or purchase. Return False if it has no amount."""
     text = re.sub(
-        r"(?i)\b(?:19|20)\d\d\b|\b(?:month|week|year|part|award|no\.) #?\d+|#\d+", "", DATE.sub("", text)
+        r"(?i)\b(?:19|20)\d\d\b|\b(?:month|week|year|part|award|no\.) #?\d+|#\d+|^[a-z]{3}[a-z.]* \d\d?(?=:)",
+        "",
+        DATE.sub("", text),
     )
     marked = re.findall(rf"(?i)(?<![\w+])((?:\+|{DASH})\d+|\d+(?= ?{UNIT}))", text)
     amounts = marked or re.findall(r"(?<![\w/])\d+(?![\w/])", text)
@@ -130,6 +135,10 @@ def reconcile(transcript: Transcript, cost: int | None, starting: int) -> Totals
         return Totals(next((figure.points for figure in by_name[EARNED]), None))
     # Each source of BP earned, best first, with the words for how it gives that.
     sources = [(figure, "") for figure in by_name[EARNED]]
+    if sources and by_name[START] and starting + sources[0][0].points in (f.points for f in by_name[BARE]):
+        # "10 starting, 4 earned, 14 total" counts only the later awards as earned.
+        sources[0] = sources[0][0]._replace(points=starting + sources[0][0].points), "the page's total"
+        by_name[EARNED] = []
     if awards := by_name[AWARD]:
         start = sum(figure.points for figure in by_name[START][:1]) or starting
         for award in awards if not by_name[EARNED] else ():
@@ -149,6 +158,9 @@ def reconcile(transcript: Transcript, cost: int | None, starting: int) -> Totals
     is_spent_stated = bool(by_name[SPENT]) or len(bare) < len(by_name[BARE])
     if not sources and bare and is_spent_stated and bare[0].points >= starting:
         sources.append((bare[0], f"the page's figure of {bare[0].points}, which is not its BP spent"))
+    for figure in by_name[BARE] if cost >= starting else ():
+        if not sources and re.match(r"(?i)total bp|bp total", figure.line.text) and figure.points == cost:
+            sources.append((figure, f"the page's total of {cost} BP"))
     earned, how = (sources[0][0].points, sources[0][1]) if sources else (None, "")
 
     for figure in by_name[SPENT]:
@@ -170,7 +182,8 @@ def reconcile(transcript: Transcript, cost: int | None, starting: int) -> Totals
     awarded = " ".join(award.line.text for award in awards)
     for line in transcript.plots:
         # A list of plots matters only when the page has no total that includes them.
-        is_unclear = HEDGE.search(line.text) or _UNCLEAR_PLOT.search(line.text)
+        is_title = line.links or is_name(name_of(DATE.sub("", line.text).lstrip(": -")))
+        is_unclear = not is_title or HEDGE.search(line.text) or _UNCLEAR_PLOT.search(line.text)
         is_beside_log = awards and len(sources) == 1 and not re.search(r"(?i)\btp|plot", awarded)
         if (earned is None and is_unclear) or is_beside_log:
             transcript.doubt(line, "is a plot that may or may not have been paid")

@@ -121,9 +121,7 @@ def adoption_findings(character: CharacterPage, *, is_approved: bool) -> Iterato
         return
     revision, record = adoption
     if record.is_held and not is_approved:
-        kept = (
-            f"keeps its total of {record.opening[1]} BP" if record.opening else "enters no total kept by hand"
-        )
+        kept = f"keeps its total of {record.opening[1]}" if record.opening else "enters no total kept by hand"
         yield ADOPTION_HELD(
             f"This page is older than the bot, which could not be sure of all of it. Approval {kept}.",
             "Please check the sheet against the page's older text, and correct it."
