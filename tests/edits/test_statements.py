@@ -101,13 +101,16 @@ def test_copies_and_forgeries_never_look_vouched(wiki, bot):
     grants = [GRANT.replace("bp=2", f"bp={3 + number}") for number in range(len(disguises))]
     copies = [grant.replace(*disguise) for grant, disguise in zip(grants, disguises, strict=True)]
     wiki["Alice"].save("Maren", genuine)
-    wiki["Staffer"].append("Maren", "\n".join(grants))
+    wiki["Staffer"].append(
+        "Maren", "\n".join([*grants, "{{BP entry|grant|2024-04-01|1|<nowiki>[x]</nowiki>}}"])
+    )
     wiki["Alice"].append("Maren", "\n".join(copies))
     wiki["Alice"].replace("Maren", "bp=2", "bp=20")
     bot.apply("award", "--page", "Maren")
     page = seen(wiki, "Maren")
     assert page.count("Has a lookalike") == 2 * len(disguises)
-    assert page.count("vouched by") == 2, "the approval and the pause"
+    assert page.count("vouched by") == 3
+    assert "[x] Counts from 2024-04-01, vouched by Staffer" in page
     assert "20 BP Ran the fair & won Changed This is not what staff wrote" in page
 
 

@@ -52,7 +52,7 @@ def test_each_entry_says_whether_it_counts(paper, planned):
     assert value(text, "grant/2099").startswith("Will count from 2099-01-01")
     assert value(text, "grant/2024-05-01") == "Does not count A claim for 2024-05-01 that staff refused"
     assert value(text, "grant/2024-06-01") == "Counts from 2024-06-01, vouched by Staffer"
-    assert value(text, "refused///No").startswith("Superseded")
+    assert value(text, f"refused////{accepted}").startswith("Superseded")
 
 
 def test_an_unreadable_entry_makes_the_totals_unknown_and_a_retired_sheet_asks_nothing(paper, planned):

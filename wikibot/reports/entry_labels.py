@@ -2,6 +2,9 @@
 
 A template cannot tell where on the page it stands, so it finds its label by a key made of its own fields.
 Entries with the same key get the same label. If one of them is not staff's, none is shown as vouched.
+
+The key has two parts: the entry's values, and its words. The bot cannot know what a template or a tag among
+the words expands to, so such an entry is found by its values alone.
 """
 
 import html
@@ -19,6 +22,8 @@ from wikibot.wikitext.calls import without_comments
 from wikibot.wikitext.quoting import MARKUP_CHARACTERS, escape, printable
 from wikibot.words import fold
 
+_WORDS = ("note", "confirmed")
+_VALUES = (*(field for field in ENTRY_FIELDS if field not in _WORDS), "item", "revision")
 _MOST_ENTRIES = 300
 _LONGEST_KEY = 1000
 _PARAMETER_NAME = re.compile(r"[^|={}\[\]<>~\x00-\x1f]+")
@@ -34,18 +39,34 @@ class EntryLabel(NamedTuple):
 
 
 def key_code(vocabulary: Vocabulary) -> Wikitext:
-    """The code with which the entry template works out its key. #if trims a field that has no name."""
+    """The code with which the entry template passes on its key. #if trims a field that has no name."""
 
     def value(name: str) -> str:
         code = "{{{" + name + "|}}}"
         return "{{#if:1|" + code + "}}" if name in ENTRY_POSITIONS else code
 
-    return Wikitext("".join("".join(map(value, names)) + "/" for names in _parameter_names(vocabulary)))
+    def part(fields: Sequence[str]) -> str:
+        return "".join("".join(map(value, names)) + "/" for names in _parameter_names(fields, vocabulary))
+
+    return Wikitext(f"{part(_VALUES)}|words={part(_WORDS)}")
 
 
-def entry_labels(entries: Sequence[EntryState], vocabulary: Vocabulary) -> list[EntryLabel]:
+def labels_by_key(entries: Sequence[EntryState], vocabulary: Vocabulary) -> list[EntryLabel]:
+    return _labels(entries, _parameter_names((*_VALUES, *_WORDS), vocabulary))
+
+
+def labels_by_values(entries: Sequence[EntryState], vocabulary: Vocabulary) -> list[EntryLabel]:
+    """The labels for the entries that their whole key may not find."""
+    names = _parameter_names((*_VALUES, *_WORDS), vocabulary)
+    keys = {entry: _key(entry, names) for entry in entries}
+    unsure = {entry for entry, key in keys.items() if len(key) > _LONGEST_KEY or _MAY_EXPAND.search(key)}
+    return [
+        label for label in _labels(entries, names[: len(_VALUES)]) if not unsure.isdisjoint(label.entries)
+    ]
+
+
+def _labels(entries: Sequence[EntryState], names: list[list[str]]) -> list[EntryLabel]:
     """The labels in the order in which the wiki is to try them: first those that vouch for nothing."""
-    names = _parameter_names(vocabulary)
     by_key: dict[str, list[EntryState]] = defaultdict(list)
     doubtful, openings = set(), set()
     for entry in entries:
@@ -68,12 +89,12 @@ def entry_labels(entries: Sequence[EntryState], vocabulary: Vocabulary) -> list[
     ]
 
 
-def _parameter_names(vocabulary: Vocabulary) -> list[list[str]]:
-    """For each of an entry's fields, the names under which the template reads it."""
+def _parameter_names(fields: Sequence[str], vocabulary: Vocabulary) -> list[list[str]]:
+    """For each of these fields, the names under which the template reads it."""
     others = {**vocabulary.fields.get(ENTRY, {}), **ENTRY_POSITIONS}
     spellings = (
         [field, field.capitalize(), field.upper(), *(name for name in others if fold(others[name]) == field)]
-        for field in (*ENTRY_FIELDS, "item", "revision")
+        for field in fields
     )
     return [list(filter(_PARAMETER_NAME.fullmatch, dict.fromkeys(names))) for names in spellings]
 

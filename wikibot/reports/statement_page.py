@@ -3,7 +3,7 @@
 from wikibot.auditing.context import AuditContext
 from wikibot.auditing.statement import Statement
 from wikibot.reports.choices import approval, choice_links, new_entries
-from wikibot.reports.entry_labels import entry_labels
+from wikibot.reports.entry_labels import labels_by_key, labels_by_values
 from wikibot.reports.note import render_statement
 from wikibot.reports.rendering import Wikitext, title_code
 
@@ -16,7 +16,7 @@ CATEGORIES = {
     "paused": ("Paused sheets", "These characters are on a break, and their clocks stand still."),
     "retired": ("Retired sheets", "These characters have left the game."),
     "error": ("Sheets with things to fix", "Each of these sheets links to a note that says what to fix."),
-    "review": ("Sheets waiting for staff", "Something on each of these sheets needs a decision by staff."),
+    "review": ("Sheets waiting for staff", "Each of these sheets needs an approval or a decision by staff."),
 }
 """The name and description of the category for each status, and for each severity that calls for action."""
 
@@ -37,7 +37,8 @@ def statement_title_code(game: AuditContext) -> Wikitext:
 
 def statement_body(statement: Statement, game: AuditContext) -> str:
     severities = [finding.severity for finding in statement.open_findings if statement.status != "retired"]
-    states = (statement.status, *severities)
+    is_ready = statement.status == "draft" and "error" not in severities
+    states = (statement.status, *severities, *(["review"] if is_ready else []))
     has_note = not (statement.declines_messages or game.titles.is_talk(statement.title))
     return render_statement(
         "statement.wiki.j2",
@@ -49,7 +50,8 @@ def statement_body(statement: Statement, game: AuditContext) -> str:
         categories=[name for state, (name, _) in CATEGORIES.items() if state in states],
         talk=game.titles.talk(statement.title) if has_note else None,
         purchases=statement.purchases[-_MOST_PURCHASES:],
-        labels=entry_labels(statement.entries, game.vocabulary),
+        labels_by_key=labels_by_key(statement.entries, game.vocabulary),
+        labels_by_values=labels_by_values(statement.entries, game.vocabulary),
         today=game.today,
         links=lambda choices: choice_links(choices, statement.title),
         staff_choices=[
