@@ -20,6 +20,7 @@ from wikibot.install.fields import Parameters, TemplateField, blank, template_da
 from wikibot.limits import NUMBERED_FIELDS_SHOWN
 from wikibot.model.content import ENTRY, PLOT, POWER
 from wikibot.parsing.vocabulary import STANDARD_TEMPLATES
+from wikibot.reports.choices import PRELOAD
 from wikibot.reports.entry_labels import key_code
 from wikibot.reports.rendering import render_wikitext
 from wikibot.reports.statement_page import CATEGORIES, CHECK_TEMPLATE, LOOKUP_TEMPLATE, statement_title_code
@@ -68,6 +69,7 @@ class InstalledPages:
         }
         for role, source in _RECORDS.items():
             texts[STANDARD_TEMPLATES[role]] = self._render(source, STANDARD_TEMPLATES[role], role)
+        texts[PRELOAD.removeprefix("Template:")] = self._render("entry_preload")
         texts[f"{plot}/preload"] = self._render("plot_preload", plot)
         texts[f"{plot}/intro"] = self._render("plot_intro", plot)
         for system in self.systems:
