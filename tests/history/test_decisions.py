@@ -76,19 +76,19 @@ def test_a_claim_is_accepted_alone_and_once_and_can_be_withdrawn(game):
     assert (accept.label, refuse.label) == ("Accept +9", "Refuse, pay nothing")
 
     on_paper(game.alice, accept, "Maren")
-    assert game["Maren"].earned == 12
+    assert game["Maren"].earned == 10
     assert list(game.choices("Maren")) == ["Accept +9", "Refuse, pay nothing", "Refuse the entry"]
     game.alice.replace("Maren", game.last_line("Maren"), "")
     for _ in range(2):
         on_paper(game.staff, accept, "Maren")
-        assert (game["Maren"].earned, game.states("Maren")) == (21, [("pending-claim", "review")])
+        assert (game["Maren"].earned, game.states("Maren")) == (19, [("pending-claim", "review")])
     assert game["Maren"].ledger[-1].vouched_by == "Staffer"
 
     on_paper(game.staff, refuse, "Maren")
-    assert game["Maren"].earned == 12
+    assert game["Maren"].earned == 10
     game.wait()
     game.staff.replace("Maren", game.last_line("Maren"), "Thought again.")
-    assert game["Maren"].earned == 21
+    assert game["Maren"].earned == 19
 
 
 def test_a_decision_on_a_claim_that_has_since_changed_pays_nothing(game):
@@ -96,9 +96,9 @@ def test_a_decision_on_a_claim_that_has_since_changed_pays_nothing(game):
     accept = game.choices("Maren")["Accept +2"]
     game.alice.replace("Maren", "||2", "||20")
     on_paper(game.staff, accept, "Maren")
-    assert (game["Maren"].earned, "Accept +20" in game.choices("Maren")) == (12, True)
+    assert (game["Maren"].earned, "Accept +20" in game.choices("Maren")) == (10, True)
     game.alice.replace("Maren", "||20", "||2")
-    assert game["Maren"].earned == 12
+    assert game["Maren"].earned == 10
 
 
 def test_a_refused_claim_stops_waiting_and_the_player_may_clear_it_away(game):
@@ -109,27 +109,27 @@ def test_a_refused_claim_stops_waiting_and_the_player_may_clear_it_away(game):
     assert (game["Maren"].verdict, finding.fix) == ("ok", "Remove the entry.")
     assert finding.message.endswith("Staffer refused this on 2024-06-01.") and "waits" not in finding.message
     game.alice.replace("Maren", "type=refused", "type=accepted")
-    assert game["Maren"].earned == 12
+    assert game["Maren"].earned == 10
     assert not [
         label for label in game.choices("Maren") if label not in ("Accept +9", "Refuse, keep staff's entry")
     ]
     game.alice.save("Maren", before)
-    assert (game["Maren"].earned, game.states("Maren")) == (12, [])
+    assert (game["Maren"].earned, game.states("Maren")) == (10, [])
 
 
 @pytest.mark.parametrize(
-    ("changed", "accept", "earned"), [(entry("grant||9"), "Accept +9", 21), ("", "Accept, withdraw +1", 12)]
+    ("changed", "accept", "earned"), [(entry("grant||9"), "Accept +9", 19), ("", "Accept, withdraw +1", 10)]
 )
 def test_tampering_is_decided_with_both_figures_in_view(game, changed, accept, earned):
     game.staff.append("Maren", entry("grant||1"))
     game.alice.replace("Maren", entry("grant||1"), changed)
     assert list(game.choices("Maren")) == [accept, "Refuse, keep +1"]
     game.choose("Refuse, keep +1", "Maren")
-    assert (game["Maren"].earned, game["Maren"].verdict) == (13, "ok")
+    assert (game["Maren"].earned, game["Maren"].verdict) == (11, "ok")
     game.choose(accept, "Maren")
     assert (game["Maren"].earned, game.states("Maren")) == (earned, [])
     game.staff.replace("Maren", game.last_line("Maren"), "Withdrawn.")
-    assert game["Maren"].earned == 13
+    assert game["Maren"].earned == 11
 
 
 @pytest.mark.parametrize("asks", [False, True])
@@ -172,7 +172,7 @@ def test_accepting_a_power_does_not_accept_a_lowered_rank(game):
     [
         ("FFaD", "combat=2", f"combat=2|{GRIP}", "Accept Grip", "Refuse Grip"),
         ("FFaD", "sorcery=Fire", "sorcery=Ice", "Accept Ice", "Refuse Ice"),
-        ("FFaD", "race=Human", "race=Dwarf", "Accept the change", "Refuse the change"),
+        ("FFaD", "race=Human", "race=Dwarf|race type=mundane", "Accept the change", "Refuse the change"),
         ("LotFP", "class=Fighter|level=1", "class=Fighter|level=2", "Accept 2", "Refuse, keep 1"),
     ],
 )
@@ -206,7 +206,7 @@ def test_an_exception_covers_one_error_and_no_worse_and_links_to_its_cause(game)
 
 
 def earned(game):
-    return tuple(found.earned - 12 for found in game.report().sheets)
+    return tuple(found.earned - 10 for found in game.report().sheets)
 
 
 def test_names_in_a_claimed_plot_are_decided_one_by_one(game):
@@ -269,7 +269,7 @@ def test_an_accepted_name_keeps_meaning_that_character(game, how):
     game.bob.save("Marn", "#REDIRECT [[Osk]]")
     assert earned(game) == (1, 0)
     alone = statements(game.wiki, game.folder, game.wiki.now.date(), ("Osk",))[1]
-    assert [found.earned for found in alone.values()] == [12]
+    assert [found.earned for found in alone.values()] == [10]
 
 
 def test_dates_far_ahead_are_accepted(game):

@@ -7,6 +7,7 @@ from random import Random
 import pytest
 
 from tests.support.chance import CHARACTERS, PLAYERS, Editor
+from tests.support.choices import on_paper
 from tests.support.story import APPROVED
 from wikibot.auditing.batch import audit
 from wikibot.auditing.context import AuditContext
@@ -76,6 +77,49 @@ def test_nor_does_staffs_housekeeping_after_them(seed, tmp_path):
         if not any("#REDIRECT" in r.text or not r.text for r in editor.wiki.pages[title]):
             editor.rename(title)
     assert_same_earnings(before, editor.wiki, tmp_path)
+
+
+def offered(wiki, folder):
+    """Every choice that staff have now, with the sheet that it is about."""
+    sheets = statements(wiki, folder)[1].values()
+    return [(choice, found.title) for found in sheets for f in found.open_findings for choice in f.choices]
+
+
+def earnings(wiki, folder):
+    return {page_id: found.earned for page_id, found in statements(wiki, folder)[1].items()}
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_only_staffs_first_acceptance_changes_what_is_earned(seed, tmp_path):
+    editor = played(seed)
+    wiki, seen = editor.wiki, []
+    for _ in range(5):
+        for _ in range(4):
+            editor.edit(editor.pick(PLAYERS))
+        if not (choices := offered(wiki, tmp_path)):
+            continue
+        seen.append(chosen := editor.pick(choices))
+        before = earnings(wiki, tmp_path)
+        on_paper(wiki["Alice"], *chosen)
+        assert earnings(wiki, tmp_path) == before
+        on_paper(wiki["Staffer"], *chosen)
+        after = earnings(wiki, tmp_path)
+        assert after == before or not chosen[0].label.startswith("Refuse")
+        on_paper(wiki["Staffer"], *chosen)
+        assert earnings(wiki, tmp_path) == after
+
+    _, before = statements(wiki, tmp_path)
+    for choice, title in seen:
+        page = choice.page or title
+        if text := wiki.text(page):
+            wiki["Bob"].save(
+                page,
+                editor.pick((text.replace("=refused", "=accepted"), text.replace("=accepted", "=refused"))),
+            )
+        on_paper(wiki["Bob"], choice, title)
+        for _ in range(3):
+            editor.edit(editor.pick(PLAYERS))
+    assert_same_earnings(before, wiki, tmp_path)
 
 
 @pytest.mark.parametrize("seed", range(40, 60))

@@ -2,6 +2,7 @@
 
 from wikibot.auditing.adoption import ADOPTION_HELD, adoption_findings
 from wikibot.auditing.assessment import Assessment, AwardsAt
+from wikibot.auditing.causes import with_causes
 from wikibot.auditing.character import CharacterPage
 from wikibot.auditing.counts import compare_counts
 from wikibot.auditing.entry_states import entry_states
@@ -21,7 +22,8 @@ def statement_of(character: CharacterPage, awards_at: AwardsAt) -> Statement:
     # The page's own totals stand until staff have approved a held adoption.
     is_held = any(finding.code == ADOPTION_HELD.code for finding in adoption)
     counts, count_findings = compare_counts(now, None if is_held else spent, awards_at)
-    findings = with_waivers([*now.findings(), *count_findings, *adoption], now, awards_at)
+    findings = with_causes([*now.findings(), *count_findings, *adoption], now)
+    findings = with_waivers(findings, now, awards_at)
     findings.sort(
         key=lambda finding: (SEVERITIES.index(finding.severity), finding.line is None, finding.line)
     )
