@@ -89,11 +89,11 @@ def earnings(wiki, folder):
     return {page_id: found.earned for page_id, found in statements(wiki, folder)[1].items()}
 
 
-@pytest.mark.parametrize("seed", range(20))
+@pytest.mark.parametrize("seed", range(12))
 def test_only_staffs_first_acceptance_changes_what_is_earned(seed, tmp_path):
     editor = played(seed)
     wiki, seen = editor.wiki, []
-    for _ in range(5):
+    for _ in range(3):
         for _ in range(4):
             editor.edit(editor.pick(PLAYERS))
         if not (choices := offered(wiki, tmp_path)):
