@@ -172,7 +172,13 @@ def test_accepting_a_power_does_not_accept_a_lowered_rank(game):
     [
         ("FFaD", "combat=2", f"combat=2|{GRIP}", "Accept Grip", "Refuse Grip"),
         ("FFaD", "sorcery=Fire", "sorcery=Ice", "Accept Ice", "Refuse Ice"),
-        ("FFaD", "race=Human|race type=mundane", "race=Dwarf|race type=mundane", "Accept the change", "Refuse the change"),
+        (
+            "FFaD",
+            "race=Human|race type=mundane",
+            "race=Dwarf|race type=mundane",
+            "Accept the change",
+            "Refuse the change",
+        ),
         ("LotFP", "class=Fighter|level=1", "class=Fighter|level=2", "Accept 2", "Refuse, keep 1"),
     ],
 )

@@ -1,15 +1,19 @@
 """Staff run the game by following links and pressing Save, on a real wiki."""
 
+import json
+import re
+
 import pytest
 
 from tests.support.bot import codes
 from tests.support.choices import follow, links_on
 from tests.support.rendered import parsed, visible
 from tests.support.story import APPROVED, entry, plot, sheet
+from wikibot.wikitext.quoting import escape
 
 DASHBOARD, SETTINGS = "Project:Sheet audit", "MediaWiki:Wikibot.json"
 ODD = "O'Malley & ''Sons'' = 100+"
-REASON = "&#125;&#125;&#123;&#123;BP entry&#124;grant&#124;&#124;99 $1 __NOTOC__ &#126;&#126;&#126;&#126; &#60;/includeonly> bp&#61;7"
+REASON = escape("}}{{BP entry|grant||99 $1 __NOTOC__ ~~~~ </includeonly> bp=7")
 
 
 @pytest.mark.every_version
@@ -49,7 +53,9 @@ def test_staff_decide_with_a_link_and_save(wiki, bot):
     assert "“}}{{BP entry|grant||99 $1" in visible(shown["text"])
     assert shown["text"].count("wikibot-entry") == 1
 
-    statement = next(e["title"] for e in wiki.edits_by() if "/Statement/" in e["title"] and "Osk" in wiki.text(e["title"]))
+    statement = next(
+        e["title"] for e in wiki.edits_by() if "/Statement/" in e["title"] and "Osk" in wiki.text(e["title"])
+    )
     links = links_on(wiki, statement)
     follow(staff, links["Osk", "Grant"], lambda text: text.replace("bp=1|note=", "bp=3|note=Ran the fair"))
     follow(staff, links["Osk", "Dock"])
@@ -66,13 +72,15 @@ def test_held_counts_name_their_cause_and_are_released_one_or_all(wiki, bot):
         staff.save(title, sheet() + APPROVED)
 
     def run_with(starting):
-        wiki["Admin"].save(SETTINGS, '{"rules": {"ffad": {"earning": {"starting": %d}}}}' % starting)
+        wiki["Admin"].save(SETTINGS, json.dumps({"rules": {"ffad": {"earning": {"starting": starting}}}}))
         bot.apply("run")
-        return [sheet_text.split("bp earned")[1].strip("= ")[:3].strip("|\n ") for sheet_text in map(wiki.text, titles)]
+        return [re.search(r"bp earned *= *(\d+)", wiki.text(title))[1] for title in titles]
 
     assert run_with(120) == run_with(12) == ["120"] * 3
     assert "Admin has changed the settings" in visible(wiki.html(DASHBOARD))
-    [(page, everything)] = [(p, link) for (p, label), link in links_on(wiki, DASHBOARD).items() if "all 3" in label]
+    [(page, everything)] = [
+        (p, link) for (p, label), link in links_on(wiki, DASHBOARD).items() if "all 3" in label
+    ]
     follow(wiki["Alice"], everything)
     follow(staff, links_on(wiki, DASHBOARD)[page, "Accept 12"])
     assert run_with(12) == ["120", "120", "12"]

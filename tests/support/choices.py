@@ -4,6 +4,7 @@ import html
 import re
 from urllib.parse import parse_qs, urljoin, urlsplit
 
+from tests.support.story import entry
 from wikibot.reports.choices import choice_links
 
 _LINK = re.compile(r'<a [^>]*href="([^"]*preloadparams[^"]*)"[^>]*>(.*?)</a>')
@@ -12,7 +13,7 @@ _LINK = re.compile(r'<a [^>]*href="([^"]*preloadparams[^"]*)"[^>]*>(.*?)</a>')
 def on_paper(person, choice, title):
     """Save the entry that a choice's link would put in the edit box."""
     query = re.search(r"\|(action=\S*)\}\}", choice_links([choice], title))[1]
-    return person.append(choice.page or title, "{{BP entry|%s}}" % parse_qs(query)["preloadparams[]"][0])
+    return person.append(choice.page or title, entry(parse_qs(query)["preloadparams[]"][0]))
 
 
 def links_on(wiki, title):

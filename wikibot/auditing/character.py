@@ -115,6 +115,10 @@ class CharacterPage:
             if content.refusal or any(map(is_sheet, content.roles)):
                 return False
             is_closed = self.game.staff.saved(revision) and not is_unchanged(self.page, index)
+            # Staff who refuse what a player did to the page do not agree that its sheet is gone.
+            is_closed = is_closed and not any(
+                counted.entry.item and counted.voucher == revision for counted in self.entries(revision)
+            )
             if not self.page.has_history or is_closed or self._clears_own_trial(revision):
                 return True
         return True

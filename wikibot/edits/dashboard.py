@@ -12,6 +12,7 @@ from wikibot.mediawiki.client import text_if_available
 from wikibot.mediawiki.edits import Change, Edit
 from wikibot.model.page import Text
 from wikibot.model.summaries import Job
+from wikibot.reports.choices import PRELOAD
 from wikibot.reports.dashboard.pages import main_page, spare_page, subpage, subpage_title
 from wikibot.reports.dashboard.parts import Part, size, split
 from wikibot.reports.dashboard.sections import SECTIONS, Section, rows_of
@@ -59,7 +60,8 @@ def dashboard_edits(source: Source, game: AuditContext, report: Report, status: 
         and not DASHBOARD.attributes(text_if_available(pages[title]))
     ):
         return []
-    rows = rows_of(report, game.systems)
+    has_links = pages[PRELOAD].page_id is not None
+    rows = rows_of(report, game, has_links)
     parts = {
         section: split(found, _starts(saved[section]), room)
         for section, found in rows.items()
@@ -73,7 +75,7 @@ def dashboard_edits(source: Source, game: AuditContext, report: Report, status: 
     highest = max((part.number for found in parts.values() for part in found), default=0)
     waiting = sum(len(found) for section, found in rows.items() if section.for_staff)
     summary = f"{counted(len(report.sheets), 'character')}, {counted(waiting, 'item')} for staff"
-    body = f"{status}\n{main_page(report, title, rows, parts, room)}".lstrip()
+    body = f"{status}\n{main_page(report, title, rows, parts, room, has_links)}".lstrip()
     edits.append(DashboardEdit(title, body, summary, {"subpages": str(highest)}))
     return [edit for edit in edits if not edit.is_done(pages.get(edit.title))]
 
@@ -105,14 +107,14 @@ def _starts(saved: Markers) -> dict[int, str]:
 
 
 def _read(source: Source, title: str) -> tuple[dict[str, Text], dict[Section, Markers]]:
-    """The main page and every subpage that exists, with what each subpage's marker holds."""
+    """The main page, the links' preload page and every subpage, with what each subpage's marker holds."""
     sections = {section.id: section for section in SECTIONS}
     places = {
         subpage_title(title, sections[name[1]], int(name[2])): (sections[name[1]], int(name[2]))
         for name in map(_SUBPAGE_NAME.search, source.subpages(title))
         if name and name[1] in sections
     }
-    pages = source.texts([title, *places])
+    pages = source.texts([title, PRELOAD, *places])
     saved: dict[Section, Markers] = {section: {} for section in SECTIONS}
     for name, (section, number) in places.items():
         if marker := DASHBOARD.attributes(text_if_available(pages[name])):

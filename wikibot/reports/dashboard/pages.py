@@ -5,7 +5,9 @@ from collections.abc import Mapping, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
+from wikibot.auditing.held_counts import release_all
 from wikibot.auditing.statement import Report
+from wikibot.reports.choices import choice_links
 from wikibot.reports.dashboard.parts import Part, size
 from wikibot.reports.dashboard.sections import Row, Section
 from wikibot.reports.rendering import Wikitext, link, render_wikitext
@@ -35,6 +37,7 @@ def main_page(
     rows: Mapping[Section, Sequence[Row]],
     parts: Mapping[Section, Sequence[Part]],
     room: int,
+    has_links: bool,
 ) -> str:
     listings = [
         _abridged(dashboard, section, found, parts[section], room * section.share / 2)
@@ -42,15 +45,24 @@ def main_page(
         else Listing(section, len(found), _joined(found))
         for section, found in rows.items()
     ]
+    release = choice_links(release_all(report.sheets), dashboard) if has_links else None
     verdicts = Counter(sheet.verdict for sheet in report.sheets)
     return render_wikitext(
-        _TEMPLATE, page="main", listings=listings, verdicts=verdicts, currency=report.currency
+        _TEMPLATE,
+        page="main",
+        listings=listings,
+        verdicts=verdicts,
+        has_links=has_links,
+        release=release,
+        currency=report.currency,
     )
 
 
 def subpage(dashboard: str, section: Section, part: Part, currency: Currency) -> str:
     listing = Listing(section, len(part.rows), _joined(part.rows))
-    return render_wikitext(_TEMPLATE, page="part", dashboard=dashboard, listing=listing, currency=currency)
+    return render_wikitext(
+        _TEMPLATE, page="part", dashboard=dashboard, listing=listing, release=None, currency=currency
+    )
 
 
 def spare_page(dashboard: str) -> str:

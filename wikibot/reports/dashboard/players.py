@@ -4,8 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from wikibot.auditing.statement import Statement
-from wikibot.model.findings import Choice
-from wikibot.reports.choices import choice_links
 from wikibot.reports.rendering import link
 from wikibot.wikitext.quoting import quote
 from wikibot.words import fold, shortened
@@ -32,9 +30,8 @@ def player_lines(sheets: Iterable[Statement]) -> Iterator[tuple[str, int, str]]:
 def idle_text(sheet: Statement) -> str:
     """Return the wikitext that follows an idle character's title."""
     owner = f" ({quote(shortened(sheet.owner, 60))})" if sheet.owner else ""
-    pause = Choice.of("Pause", "paused", note=f"Idle since {sheet.idle_since}")
     award = f" Its next award is due on {sheet.next_award}." if sheet.next_award else ""
-    return f"{owner} has been idle since {sheet.idle_since}.{award} {choice_links([pause], sheet.title)}"
+    return f"{owner} has been idle since {sheet.idle_since}.{award}"
 
 
 def _character(sheet: Statement) -> str:

@@ -1,33 +1,28 @@
 """What the dashboard lists, as rows of wikitext."""
 
-import shlex
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
-from typing import Any, NamedTuple
+from collections.abc import Iterator
+from typing import NamedTuple
 
 from dateutil.relativedelta import relativedelta
 
-from wikibot.auditing.counts import COUNTS_HELD
+from wikibot.auditing.context import AuditContext
 from wikibot.auditing.statement import Report, Statement
-from wikibot.auditing.waivers import UNKNOWN_WAIVER
-from wikibot.history.entries import entry_text
-from wikibot.model.findings import Finding, all_read
+from wikibot.model.findings import Finding
+from wikibot.reports.dashboard.actions import CLAIM_CODES, draft_action, finding_action, pause_action
 from wikibot.reports.dashboard.players import idle_text, player_lines
 from wikibot.reports.rendering import diff_link, link
-from wikibot.systems.base import System
+from wikibot.reports.statement_page import statement_title
 from wikibot.wikitext.quoting import quote
 from wikibot.words import fold, number, shortened
 
 _MOST_PER_PAGE = 20
 """The most findings of one page that a section lists, so that one wrecked sheet cannot bury the others."""
-_LONGEST_PASTE = 5_000
-"""Text for staff to paste is shown whole or not at all. They can find a longer one in the diff."""
 _VERDICTS = {
     "ok": "ok",
     "review": 'style="background:#fef0c7;color:#202122" | review',
     "error": 'style="background:#fddcd9;color:#202122" | error',
 }
-_WHERE_TO_PASTE = {"|": "inside its braces", "[": "over the name"}
 
 
 class Row(NamedTuple):
@@ -63,74 +58,59 @@ AWARDS = Section("Awards", "Awards due in the next month", 0.1, for_staff=False)
 PLAYERS = Section("Players", "Players", 0.07, for_staff=False)
 SECTIONS = (DRAFTS, CLAIMS, REVIEWS, HELD, PLOTS, ERRORS, IDLE, OWN_AWARDS, CHARACTERS, PLAYERS, AWARDS)
 SECTION_OF_CODE = {
-    **dict.fromkeys(("pending-claim", "plot-claim", "redirect-claim", "move-claim"), CLAIMS),
-    **dict.fromkeys(("entry-altered", "plot-altered"), CLAIMS),
+    **dict.fromkeys(CLAIM_CODES, CLAIMS),
     "counts-held": HELD,
     "own-award": OWN_AWARDS,
 }
-"""Any other finding on a sheet is listed by its severity. Warnings are not listed."""
+"""Any other finding on a sheet, and any that staff refused, goes by severity. Warnings are not listed."""
 
 
-def rows_of(report: Report, systems: Mapping[str, System[Any]]) -> dict[Section, list[Row]]:
+def rows_of(report: Report, game: AuditContext, has_links: bool) -> dict[Section, list[Row]]:
+    """`has_links` says that `init` has installed what staff's links and the statement pages need."""
     rows: dict[Section, list[Row]] = {section: [] for section in SECTIONS}
     horizon = report.as_of + relativedelta(months=1)
     for sheet in report.sheets:
-        system = systems.get(sheet.system or "")
-        rows[CHARACTERS].append(_character(sheet, system.title if system else ""))
+        system = game.systems.get(sheet.system or "")
+        status = link(statement_title(game, sheet.page_id), sheet.status) if has_links else sheet.status
+        rows[CHARACTERS].append(_character(sheet, status, system.title if system else ""))
         if sheet.status == "draft" and sheet.verdict == "ok":
-            rows[DRAFTS].append(_draft(sheet))
+            rows[DRAFTS].append(_draft(sheet, has_links))
         if sheet.idle_since:
-            rows[IDLE].append(_item(sheet.title, idle_text(sheet)))
+            rows[IDLE].append(_item(sheet.title, idle_text(sheet) + pause_action(sheet, has_links)))
         if system and system.earning and sheet.next_award and sheet.next_award <= horizon:
             rows[AWARDS].append(_award(sheet, system.earning.per_award))
         for section in filter(None, set(map(_section_of, sheet.open_findings))):
             findings = [finding for finding in sheet.open_findings if _section_of(finding) == section]
-            rows[section] += _findings(sheet.title, findings, sheet)
+            rows[section] += _findings(sheet.title, findings, sheet, has_links)
     for owner, index, text in player_lines(report.sheets):
         rows[PLAYERS].append(Row(f"{_key(owner)}\t{index:06}", owner, f"* <b>{quote(owner)}</b>{text}"))
     by_page = defaultdict(list)
     for finding in report.findings:
-        by_page[finding.page or ""].append(finding)
+        if not finding.refused:
+            by_page[finding.page or ""].append(finding)
     for title, findings in by_page.items():
-        rows[PLOTS] += _findings(title, findings, None)
+        rows[PLOTS] += _findings(title, findings, None, has_links)
     return {section: sorted(found) for section, found in rows.items()}
 
 
 def _section_of(finding: Finding) -> Section | None:
-    return SECTION_OF_CODE.get(finding.code) or {"error": ERRORS, "review": REVIEWS}.get(finding.severity)
+    by_code = None if finding.refused else SECTION_OF_CODE.get(finding.code)
+    return by_code or {"error": ERRORS, "review": REVIEWS}.get(finding.severity)
 
 
-def _findings(title: str, findings: list[Finding], sheet: Statement | None) -> Iterator[Row]:
+def _findings(title: str, findings: list[Finding], sheet: Statement | None, has_links: bool) -> Iterator[Row]:
     for index, finding in enumerate(findings[:_MOST_PER_PAGE]):
         elsewhere = finding.page if finding.page != title else None
         place = f", on {link(elsewhere)}" if elsewhere else ""
         place += f", line {finding.line}" if finding.line else ""
-        revision = finding.revision or (sheet.last_edit if sheet and not elsewhere else None)
         said = finding.message if sheet else f"{finding.message} {finding.fix}"
-        text = f"{place}: {_text(said, 600)}{_diff(revision, finding.since)}{_action(finding, sheet)}"
-        yield _item(title, text, index)
+        text = f"{place}: {_text(said, 600)}{_diff(finding.revision, finding.since)}"
+        yield _item(title, text + finding_action(finding, title, has_links), index)
     if more := len(findings[_MOST_PER_PAGE:]):
         yield _item(title, f": and {more:,} more, which appear as these are settled.", _MOST_PER_PAGE)
 
 
-def _action(finding: Finding, sheet: Statement | None) -> str:
-    if sheet and finding.code == COUNTS_HELD.code:
-        return _to_copy("Run", f"wikibot award --page {shlex.quote(sheet.title)} --allow-decrease --apply")
-    paste = finding.paste or (sheet and _waiver(finding))
-    if not paste or len(paste) > _LONGEST_PASTE:
-        return ""
-    page = "on that page" if finding.page else "on the sheet's page"
-    verb = "To allow it, paste" if finding.severity == "error" else "Paste"
-    return _to_copy(f"{verb} {_WHERE_TO_PASTE.get(paste[0], page)}", paste)
-
-
-def _waiver(finding: Finding) -> str | None:
-    """The entry that would waive a finding. Only a broken rule can be waived, not a claim or a misread."""
-    is_about_build = _section_of(finding) in (ERRORS, REVIEWS) and finding.code != UNKNOWN_WAIVER.code
-    return entry_text("waiver", code=finding.code) if is_about_build and all_read([finding]) else None
-
-
-def _draft(sheet: Statement) -> Row:
+def _draft(sheet: Statement, has_links: bool) -> Row:
     facts = [
         sheet.description,
         sheet.whose,
@@ -141,15 +121,15 @@ def _draft(sheet: Statement) -> Row:
     return _item(
         sheet.title,
         f"{about and f' ({about})'} breaks no rule.{warnings}{_diff(sheet.last_edit)}"
-        + _to_copy("Paste on the sheet's page", entry_text("approved")),
+        + draft_action(sheet, has_links),
     )
 
 
-def _character(sheet: Statement, system: str) -> Row:
+def _character(sheet: Statement, status: str, system: str) -> Row:
     cells = (
         link(sheet.title),
         _VERDICTS[sheet.verdict],
-        sheet.status,
+        status,
         *("" if points is None else number(points) for points in (sheet.earned, sheet.spent, sheet.fortune)),
         sheet.next_award or "",
         _text(sheet.player, 60),
@@ -178,10 +158,6 @@ def _key(title: str) -> str:
 
 def _diff(revision: int | None, since: int | None = None) -> str:
     return f" ({diff_link(revision, 'diff', since)})" if revision else ""
-
-
-def _to_copy(label: str, text: str) -> str:
-    return f'<br>{label}: <code style="user-select:all">{quote(text)}</code>'
 
 
 def _text(text: str, most: int) -> str:
