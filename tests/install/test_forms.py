@@ -71,13 +71,14 @@ def test_the_examples_for_staff_work(tmp_path, audit_history):
     game = AuditContext.of(open_source(options), options)
     pages = InstalledPages(game, list(game.systems.values())).all()
     (settings,) = examples_in(pages[game.staff_help_title])
-    (plot_fields,) = examples_in(pages["Template:TP/intro"])
+    amount, plot_fields = examples_in(pages["Template:TP/intro"])
     plot, entries, power = (examples_in(pages[f"Template:{name}"])[0] for name in ("TP", "BP entry", "Power"))
     texts = {
         "MediaWiki:Wikibot.json": settings,
         "Maren Thistledown": f"{{{{FFaD sheet|powers={power}}}}}\n{entries}",
         "Osk": "{{FFaD sheet}}{{BP entry|approved}}",
         "Told": plot,
+        "Larger": f"{{{{TP|characters=[[Osk]]{amount}}}}}",
         "Told again": f"{{{{TP\n{plot_fields}\n}}}}",
     }
     sheets = audit_history(
@@ -85,7 +86,7 @@ def test_the_examples_for_staff_work(tmp_path, audit_history):
     )
     assert {title: (sheet["earned"], codes(sheet)) for title, sheet in sheets.items()} == {
         "Maren Thistledown": (10 + 3 + 2 + 1, []),
-        "Osk": (10 + 1, []),
+        "Osk": (10 + 1 + 3, []),
     }
 
 
