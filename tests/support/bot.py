@@ -6,6 +6,7 @@ import subprocess
 import sys
 from dataclasses import dataclass
 
+from tests.support import forked
 from tests.support.mediawiki import BOT_PASSWORD
 
 
@@ -43,12 +44,7 @@ class Bot:
         return subprocess.Popen(command, cwd=self.folder, env=self.env, **pipes)
 
     def __call__(self, *arguments, timeout=150):
-        with self.start(*arguments) as process:
-            try:
-                out, err = process.communicate(timeout=timeout)
-            finally:
-                process.kill()
-        return Result(process.returncode, out, err)
+        return Result(*forked.run(list(map(str, arguments)), self.folder, self.env, timeout))
 
     def apply(self, command, *arguments, status=0):
         """Run a writing command for real, and return its edits."""

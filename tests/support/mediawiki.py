@@ -58,7 +58,8 @@ def free_port():
 
 def install(folder, version=DEFAULT_VERSION):
     """Make a wiki's files. Admin and Staffer are sysops, SheetBot is a bot, Alice and Bob are players."""
-    (folder / "l10n").mkdir(parents=True)
+    (folder / "l10n" / "opcache").mkdir(parents=True)
+    (folder / "opcache").write_text(str(folder / "l10n" / "opcache"))
     (folder / "version").write_text(version)
     _maintain(
         folder,
@@ -82,10 +83,23 @@ def _home(folder):
     return home_of((folder / "version").read_text())
 
 
+def _php(folder):
+    """Every copy of an installation shares MediaWiki's compiled code, but not its own settings."""
+    (folder / "uncached").write_text(f"{folder}/\n")
+    return [
+        "php",
+        "-dopcache.enable_cli=1",
+        f"-dopcache.file_cache={(folder / 'opcache').read_text()}",
+        "-dopcache.file_cache_consistency_checks=0",
+        "-dopcache.validate_timestamps=0",
+        f"-dopcache.blacklist_filename={folder}/uncached",
+    ]
+
+
 def _maintain(folder, script, *arguments):
     scripts = _home(folder) / "maintenance"
     runner = [scripts / "run.php"] if (scripts / "run.php").exists() else []
-    command = ["php", *runner, scripts / f"{script}.php", *arguments]
+    command = [*_php(folder), "-dopcache.file_cache_only=1", *runner, scripts / f"{script}.php", *arguments]
     done = subprocess.run(command, env=_environment(folder), capture_output=True, text=True, check=False)
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout
@@ -114,14 +128,7 @@ class Server:
         return _maintain(self.folder, script, *arguments)
 
     def start(self):
-        (self.folder / "uncached").write_text(f"{self.folder}/\n")
-        options = [
-            "opcache.enable_cli=1",
-            f"opcache.blacklist_filename={self.folder}/uncached",
-            "apc.enable_cli=1",
-        ]
-        command = ["php", *(f"-d{option}" for option in options)]
-        command += ["-S", f"127.0.0.1:{self.port}", "-t", self.home]
+        command = [*_php(self.folder), "-dapc.enable_cli=1", "-S", f"127.0.0.1:{self.port}", "-t", self.home]
         with (self.folder / "server.log").open("a") as log:
             self._process = subprocess.Popen(command, env=_environment(self.folder), stdout=log, stderr=log)
         deadline = time.monotonic() + 30

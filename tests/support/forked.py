@@ -1,0 +1,39 @@
+"""Runs the `wikibot` command in a forked process that has its modules loaded already.
+
+Importing them is half of what a short command costs. The tests of the manual, of the terminal and of
+signals start the command afresh.
+"""
+
+import multiprocessing
+import os
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+_FORKS = multiprocessing.get_context("forkserver")
+_FORKS.set_forkserver_preload(["wikibot.cli.writing", "wikibot.sources.live", "rich.console", "rich.table"])
+
+
+def run(arguments, folder, env, timeout):
+    """Return the command's exit status, its output and its error output."""
+    with TemporaryDirectory() as scratch:
+        streams = [Path(scratch, name) for name in ("out", "err")]
+        process = _FORKS.Process(target=_command, args=(arguments, folder, env, streams))
+        process.start()
+        process.join(timeout)
+        if process.is_alive():
+            process.kill()
+            raise TimeoutError(arguments)
+        return process.exitcode, *(stream.read_text("utf-8") for stream in streams)
+
+
+def _command(arguments, folder, env, streams):
+    from wikibot.cli import main
+
+    os.chdir(folder)
+    os.environ.clear()
+    os.environ.update(env)
+    for stream, path in zip((sys.stdout, sys.stderr), streams, strict=True):
+        os.dup2(os.open(path, os.O_WRONLY | os.O_CREAT), stream.fileno())
+        stream.reconfigure(encoding=env.get("PYTHONIOENCODING", "utf-8"), errors=stream.errors)
+    main(arguments, prog_name="wikibot")
