@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.support.statements import demo_report, multiplied, sheet_of
-from wikibot.auditing.catalogue import check_named
+from wikibot.auditing.catalogue import checks_by_topic
 from wikibot.auditing.context import AuditContext
 from wikibot.config.options import Options
 from wikibot.edits.dashboard import dashboard_edits
@@ -29,7 +29,7 @@ class Pages(OfflineSource):
         raise NotImplementedError
 
     def save(self, report, most=None):
-        edits = dashboard_edits(self, AuditContext.of(self, Options()), report)[:most]
+        edits = dashboard_edits(self, AuditContext.of(self, Options()), report, "")[:most]
         for edit in edits:
             page = self.texts([edit.title])[edit.title]
             self.current[edit.title] = Text(edit.title, edit.change(page).text)
@@ -103,7 +103,8 @@ def test_a_wiki_with_no_sheets_gets_no_dashboard_but_an_old_one_is_cleared(pages
 
 
 def test_every_code_that_has_a_section_of_its_own_is_a_check():
-    assert [check_named(code).code for code in SECTION_OF_CODE] == list(SECTION_OF_CODE)
+    codes = {check.code for checks in checks_by_topic(()).values() for check in checks}
+    assert set(SECTION_OF_CODE) <= codes
 
 
 KEYS = st.text("abc", max_size=4)

@@ -26,6 +26,9 @@ def test_histories_are_batched_and_continued_and_equal_the_exports(wiki, tmp_pat
     """A visitor gets 50 at a time, and this wiki also cuts its replies short."""
     wiki.load({f"Hero {n}": history(f"Hero {n}", edits=12 if n == 7 else n % 2) for n in range(55)})
     wiki.configure("$wgAPIMaxResultSize = 4000;")
+    with pytest.raises(wikibot.WikibotError, match="wgAPIMaxResultSize"):
+        wikibot.audit(wiki=wiki.api)
+    wiki.configure("if (!isset($_REQUEST['siprop'])) $wgAPIMaxResultSize = 4000;")
     if way == "revids":
         monkeypatch.setattr(revisions, "_DENSE", 0)
     with recorded(wiki) as traffic:

@@ -69,7 +69,10 @@ class Client:
         self._clock_reading = datetime.now(UTC), time.monotonic()
         if credentials.username:
             self.log_in()
-        self.site = Site.of(self.read("query", **SITE_QUERY).get("query", {}), self.url)
+        reply = self.read("query", **SITE_QUERY)
+        if "continue" in reply:
+            raise WikibotError("The wiki cut its description of itself short. Raise its $wgAPIMaxResultSize.")
+        self.site = Site.of(reply.get("query", {}), self.url)
         if credentials and not self.site.account:
             raise LoginFailed(_NOT_ACCEPTED)
         self.account = self.site.account
