@@ -122,6 +122,24 @@ def test_an_award_that_falls_on_the_day_is_not_added_to_the_kept_total(plan):
     assert (proposal.entries[1], proposal.after.earned) == (opening(19, "2024-07-30"), 20)
 
 
+def test_a_game_from_a_file_is_adopted_in_its_own_terms(plan, tmp_path):
+    (tmp_path / "wikibot.toml").write_text('games = ["dots"]', "utf-8")
+    ranks = "== Attributes ==\n* Strength 3\n* Wits ●●\n* Stamina 2\n== Skills ==\n* Lore 4\n* Will: 1\n"
+    totals = {"Stated": "XP earned: 12\nXP spent: 8", "Left": "XP left: 4", "None": ""}
+    found = plan(
+        {title: [("2024-01-01", "Alice", ranks + text)] for title, text in totals.items()},
+        pages=tuple(totals),
+    )
+    assert {title: p.result for title, p in found.items()} == {
+        "Stated": "adopt",
+        "Left": "held",
+        "None": "held",
+    }
+    after = found["Stated"].after
+    assert (after.system, after.earned, after.spent, after.findings) == ("dots", 12, 8, ())
+    assert "| skills =\n* Lore 4\n* Will: 1\n| xp earned = 12" in found["Stated"].template
+
+
 def test_staffs_own_opening_stands(plan):
     proposal = plan({"Wren": [("2024-01-24", "Staffer", sheet("|bp earned=20") + opening(12))]})["Wren"]
     assert (proposal.entries, proposal.after.earned) == ([APPROVED], 12)

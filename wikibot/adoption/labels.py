@@ -9,6 +9,7 @@ from functools import lru_cache
 from wikibot.adoption import phrases
 from wikibot.model.content import Field, TemplateCall
 from wikibot.systems.assembly import Assembler, Sheet
+from wikibot.systems.datafile.game import DataGame
 from wikibot.wikitext.quoting import one_line, quote
 from wikibot.words import fold, squashed
 
@@ -34,6 +35,11 @@ class Labels:
         self._assembler = assembler
         self.system, self.vocabulary = assembler.system, assembler.vocabulary
         self.layout = layout = self.system.layout
+        kinds = self.system.book.kinds if isinstance(self.system, DataGame) else []
+        self.plain_lists = {
+            kind.field for kind in kinds if kind.shape in ("ranks", "list") and not kind.fields
+        }
+        """A game file's lists whose items have no fields. The game itself reads what stands under these."""
         # The costs of a single rank name its group, such as Might for Prowess.
         groups = {
             cost.item for rank in layout.ranks for cost in self.system.costs(self.read((rank, "1")).build)
@@ -82,7 +88,8 @@ class Labels:
         if self.is_ignored(label) or re.search(r"[:\d]", label):
             return None
         field, meaning = self.field(label), self._meanings.get(fold(label))
-        return Topic.RANKS if self._meanings.get(field or "") == Topic.RANKS else field or meaning
+        is_ranks = self._meanings.get(field or "") == Topic.RANKS and field not in self.plain_lists
+        return Topic.RANKS if is_ranks else field or meaning
 
     def field(self, label: str) -> str | None:
         """Return the field that the audit would take a label for."""

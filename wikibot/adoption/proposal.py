@@ -172,7 +172,10 @@ class Proposal:
 
     def _template(self, record: dict[str, str]) -> str:
         assert self.survey
-        total = {EARNED: str(self.kept)} if self.opening and self.result == "adopt" else {}
+        own_names = {ours: own for own, ours in self.survey.labels.layout.count_names.items()}
+        total = (
+            {own_names.get(EARNED, EARNED): str(self.kept)} if self.opening and self.result == "adopt" else {}
+        )
         lines = [
             f"| {name} = {raw}".replace(" \n", "\n")
             for name, raw in {**self.fields, **total, **record}.items()

@@ -350,6 +350,13 @@ class PageReader:
             transcript.prose.append((text, line))
         elif topic != SPECIALTIES and self.ranks.match(text):
             return context._replace(parent=self.ranks.read(text, line, owner))
+        elif topic in labels.plain_lists and (is_listed or not phrases.PRONOUN.search(text)):
+            # With a capital, a word such as "Will" is a name.
+            if any(not word.istitle() for word in phrases.HEDGE.findall(text.partition(":")[0])):
+                transcript.doubt(line, "may not have been bought")
+            else:
+                transcript.add(topic, as_value(text), line, owner)
+            return context._replace(topic=Topic.POWERS)
         elif parent in labels.layout.ranks and topic != SPECIALTIES and line.kind == "item":
             self.ranks.remark(parent or "", text, line, owner)
         elif SPECIALTIES in self._lists and (

@@ -11,6 +11,7 @@ from wikibot.adoption.outline import Line, outline
 from wikibot.adoption.reader import PageReader
 from wikibot.adoption.totals import DATE, Totals, reconcile
 from wikibot.adoption.transcript import Doubt, Transcript
+from wikibot.parsing.layout import FORTUNE
 from wikibot.parsing.sheet import SheetField
 from wikibot.systems.assembly import Sheet
 from wikibot.wikitext.calls import without_comments
@@ -80,9 +81,19 @@ def survey(
     is_retired, approved = cross_checks.is_retired(root, transcript), _approval_date(transcript)
     totals = Totals()
     if earning := labels.system.earning:
-        totals = reconcile(
-            transcript, labels.system.spent(sheet.build) if sheet.is_whole else None, earning.starting
-        )
+        # The audit will price an adopted character in the same way, having no record of its creation.
+        played = labels.system.with_creation(sheet.build, labels.system.likely_creation(sheet.build))
+        cost = labels.system.spent(played) if sheet.is_whole else None
+        totals = reconcile(transcript, cost, earning.starting)
+        if labels.system.has_creation_rules and totals.needs_cost:
+            line = next(figure.line for figure in transcript.figures if figure.name == FORTUNE)
+            transcript.doubt(line, "does not give the total, since what was free at creation is not known")
+        elif (
+            labels.system.has_creation_rules
+            and totals.earned is None
+            and cost != labels.system.spent(sheet.build)
+        ):
+            transcript.doubt(root, "The build is more than a new character has, and no total earned is given")
 
     # One reason for each line is enough.
     doubts: dict[tuple[str, int, str], Doubt] = {}

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from wikibot.model.findings import Finding, Spot, define
 from wikibot.systems.checks import WAIT_FOR_STAFF
 from wikibot.systems.d6 import traits
-from wikibot.systems.d6.rules import Rules
+from wikibot.systems.d6.rules import D6Rules
 from wikibot.systems.model import Career, Key, each
 from wikibot.words import counted, fold, listed, number
 
@@ -38,7 +38,9 @@ GOVERNING_ABILITY_CHANGED = define(
 
 
 class Lesson(NamedTuple):
-    skill: traits.Skill
+    """The learning of one skill: it takes `days` from `start`, and counts from the day `learned`."""
+
+    skill: traits.KnownSkill
     days: int
     after: str
     """What the days are counted from."""
@@ -46,7 +48,7 @@ class Lesson(NamedTuple):
     learned: date
 
 
-def raised_abilities(rules: Rules, career: Career) -> Iterator[Finding]:
+def raised_abilities(rules: D6Rules, career: Career) -> Iterator[Finding]:
     for ability in each(career.current, traits.Ability):
         before = career.approved.build.get(ability.key)
         if before and (rise := ability.level - max(before.level, rules.abilities.minimum)) > 0:
@@ -60,17 +62,20 @@ def raised_abilities(rules: Rules, career: Career) -> Iterator[Finding]:
             yield ABILITY_RAISED(message, fix, ability, subject=ability.subject, extent=ability.level)
 
 
-def lessons(rules: Rules, career: Career) -> Iterator[Lesson]:
+def lessons(rules: D6Rules, career: Career) -> Iterator[Lesson]:
     """Each skill added since approval, in the order of learning: one at a time, the soonest first."""
     first_listed: dict[Key, date] = {}
     for step in career.later:
-        for skill in each(step.build, traits.Skill):
+        for skill in each(step.build, traits.KnownSkill):
             first_listed.setdefault(skill.key, step.day)
-    queues: dict[int, deque[traits.Skill]] = defaultdict(deque)
-    new = (skill for skill in each(career.current, traits.Skill) if skill.key not in career.approved.build)
+    queues: dict[int, deque[traits.KnownSkill]] = defaultdict(deque)
+    new = (
+        skill for skill in each(career.current, traits.KnownSkill) if skill.key not in career.approved.build
+    )
     for skill in sorted(new, key=lambda skill: first_listed[skill.key]):
         if skill.key not in career.renamed:
-            queues[learning_days(rules, traits.is_vocations(career.current, skill.name))].append(skill)
+            days = learning_days(rules, traits.is_of_vocation(career.current, skill.name))
+            queues[days].append(skill)
     after, start = "the approval", career.approved.day
     while any(queues.values()):
         choices = (
@@ -85,7 +90,7 @@ def lessons(rules: Rules, career: Career) -> Iterator[Lesson]:
         after, start = f"learning {lesson.skill.name}", lesson.learned
 
 
-def learning_days(rules: Rules, of_vocation: bool) -> int:
+def learning_days(rules: D6Rules, of_vocation: bool) -> int:
     return rules.skills.vocation_learning_days if of_vocation else rules.skills.learning_days
 
 
@@ -93,7 +98,7 @@ def _later(day: date, days: int) -> date:
     return day + min(timedelta(days), date.max - day)
 
 
-def early_skills(rules: Rules, career: Career) -> Iterator[Finding]:
+def early_skills(rules: D6Rules, career: Career) -> Iterator[Finding]:
     for skill, days, after, start, learned in lessons(rules, career):
         if learned > career.today:
             message = (
@@ -104,7 +109,7 @@ def early_skills(rules: Rules, career: Career) -> Iterator[Finding]:
             yield SKILL_TOO_SOON(message, fix, skill, subject=skill.subject)
 
 
-def changes_for_review(rules: Rules, career: Career) -> Iterator[Finding]:
+def changes_for_review(rules: D6Rules, career: Career) -> Iterator[Finding]:
     for check, kind, field, what in (
         (VOCATION_CHANGED, traits.Vocation, "vocation", "The vocation was"),
         (VOCATION_CHANGED, traits.VocationSkill, "vocation skills", "The vocation's skills were"),

@@ -72,6 +72,3 @@ class D6Rules(Ruleset):
     skills: D6Skills
     magic: Magic
     challenges: D6Challenges
-
-
-Rules = D6Rules

@@ -88,7 +88,3 @@ def has(build: Build, kind: type[Trait], name: str) -> bool:
 def is_of_vocation(build: Build, skill: str) -> bool:
     """Whether a skill belongs to the character's vocation."""
     return has(build, VocationSkill, skill) and any(each(build, Vocation))
-
-
-Skill = KnownSkill
-is_vocations = is_of_vocation
