@@ -48,7 +48,7 @@ def with_waivers(findings: list[Finding], now: Assessment, awards_at: AwardsAt) 
 
 def _decided(finding: Finding, page_id: int, decisions: Decisions) -> Finding:
     """Apply or offer a decision on a broken rule. Its key ends with the extent, up to which it is allowed."""
-    if finding.item or finding.severity == "warning" or not all_read([finding]):
+    if finding.item or finding.choices or finding.severity == "warning" or not all_read([finding]):
         return finding
     prefix = f"{item_key(page_id, *finding.identity)}-"
     extents = (

@@ -36,6 +36,8 @@ class Choice:
     """The entry's fields, as plain text."""
     page: str | None = None
     """The page to add it to, when that is not the sheet."""
+    followed_by: tuple[tuple[tuple[str, str], ...], ...] = ()
+    """The fields of any further entries that the same link adds."""
 
     @classmethod
     def of(cls, label: str, kind: str, *, page: str | None = None, **fields: object) -> "Choice":

@@ -31,6 +31,12 @@ def approval(sheet: Statement) -> Choice:
     return Choice.of("Approve this version", "approved", revision=sheet.last_edit)
 
 
+def needs_plain_approval(sheet: Statement) -> bool:
+    """Whether a sheet is a draft, and no finding offers an approval of its own, as a held adoption does."""
+    offered = (dict(choice.fields)["type"] for finding in sheet.findings for choice in finding.choices)
+    return sheet.status == "draft" and "approved" not in offered
+
+
 def new_entries(sheet: Statement) -> list[Choice]:
     """Return the entries that staff may want to start for a character. They fill in the amount and note."""
     choices = []
@@ -45,10 +51,14 @@ def new_entries(sheet: Statement) -> list[Choice]:
     return choices
 
 
+def _written(fields: tuple[tuple[str, str], ...]) -> str:
+    signature = CONFIRMATION if dict(fields)["type"] in _SIGNED else ""
+    return "|".join(f"{name}={quote(value)}" for name, value in fields) + signature
+
+
 def _link(choice: Choice, title: str) -> str:
-    fields = "|".join(f"{name}={quote(value)}" for name, value in choice.fields)
-    if choice.fields[0][1] in _SIGNED:
-        fields += CONFIRMATION
+    # The preload page supplies the first entry's opening and the last one's end.
+    fields = "}}\n{{BP entry|".join(map(_written, (choice.fields, *choice.followed_by)))
     form = {"action": "edit", "section": "new", "nosummary": 1, "preload": PRELOAD, "preloadparams[]": fields}
     # Even inside an address, the wiki would take tildes for a signature and underscores for a switch.
     query = urlencode(form, safe=":/").replace("_", "%5F").replace("~", "%7E")

@@ -2,7 +2,7 @@
 
 from wikibot.auditing.context import AuditContext
 from wikibot.auditing.statement import Statement
-from wikibot.reports.choices import approval, choice_links, new_entries
+from wikibot.reports.choices import approval, choice_links, needs_plain_approval, new_entries
 from wikibot.reports.entry_labels import labels_by_key, labels_by_values
 from wikibot.reports.note import render_statement
 from wikibot.reports.rendering import Wikitext, title_code
@@ -55,7 +55,7 @@ def statement_body(statement: Statement, game: AuditContext) -> str:
         today=game.today,
         links=lambda choices: choice_links(choices, statement.title),
         staff_choices=[
-            *([approval(statement)] if statement.status == "draft" else []),
+            *([approval(statement)] if needs_plain_approval(statement) else []),
             *new_entries(statement),
         ],
     )

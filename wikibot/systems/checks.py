@@ -6,7 +6,7 @@ from wikibot.model.findings import Check, Finding
 from wikibot.systems.model import Currency, Funds, Trait
 from wikibot.words import fold, listed, nearest, quoted
 
-WAIT_FOR_STAFF = "Nothing to do: staff will look at it and approve the sheet again."
+WAIT_FOR_STAFF = "Nothing to do: staff will look at it."
 
 
 def needs_more(trait: Trait) -> str:
