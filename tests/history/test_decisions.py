@@ -284,3 +284,12 @@ def test_dates_far_ahead_are_accepted(game):
     game.choose("Accept the date", "Osk")
     game.choose("Accept the date", "Maren")
     assert game.states("Maren") == []
+
+
+def test_a_change_to_a_set_of_traits_is_accepted_whole(game):
+    game.start("Wren", "abilities=Might 2|skills=Climb, Swim|vocation=Scout|vocation skills=Climb", "D6")
+    before = game.states("Wren")
+    game.alice.replace("Wren", "vocation skills=Climb", "vocation skills=Swim")
+    [finding] = [f for f in game.findings("Wren") if f.code == "vocation-changed"]
+    on_paper(game.staff, finding.choices[0], "Wren")
+    assert game.states("Wren") == before

@@ -55,7 +55,8 @@ def dashboard(folder, page):
     wiki.start()
     try:
         wiki.load_file(DEMO)
-        Bot(folder, wiki.api).apply("run")
+        for command in ("init", "run"):
+            Bot(folder, wiki.api).apply(command)
         page.goto(f"{wiki.url}/index.php?title=Project:Sheet_audit", wait_until="networkidle")
         box = page.locator("#content").bounding_box()
         area = {"x": box["x"] + 2, "y": box["y"] + 2, "width": box["width"] - 2, "height": 740}

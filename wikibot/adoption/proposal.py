@@ -7,7 +7,8 @@ from typing import Literal, NamedTuple
 from wikibot.adoption.survey import Survey
 from wikibot.auditing.adoption import AdoptionRecord
 from wikibot.auditing.statement import Statement
-from wikibot.history.entries import PENDING_CLAIM, entry_text
+from wikibot.history.entries import entry_text
+from wikibot.history.entry_findings import PENDING_CLAIM
 from wikibot.model.findings import all_read
 from wikibot.model.page import Text
 from wikibot.parsing.layout import EARNED

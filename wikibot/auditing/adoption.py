@@ -7,13 +7,13 @@ who edits or copies the field changes nothing.
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from difflib import SequenceMatcher
 
 from wikibot.auditing.character import CharacterPage
 from wikibot.history.entries import entry_text
-from wikibot.model.findings import Finding, define
+from wikibot.model.findings import Choice, Finding, define
 from wikibot.model.page import Revision
 from wikibot.model.summaries import Job
 from wikibot.parsing.sheet import ADOPTION_RECORD
@@ -60,6 +60,14 @@ class AdoptionRecord:
         opening = [entry_text("opening", *self.opening)] if self.opening else []
         retired = [entry_text("retired", self.retired)] if self.retired else []
         return [entry_text("approved", self.approved), *opening, *retired]
+
+    def approval(self, revision: int) -> Choice:
+        """Return the same entries as one link, which approves the sheet as it is in this revision."""
+        label = f"Approve, keep a total of {self.opening[1]}" if self.opening else "Approve this version"
+        more = [Choice.of("", "opening", date=self.opening[0], bp=self.opening[1])] if self.opening else []
+        more += [Choice.of("", "retired", date=self.retired)] if self.retired else []
+        first = Choice.of(label, "approved", date=self.approved, revision=revision)
+        return replace(first, followed_by=tuple(choice.fields for choice in more))
 
     def wikitext(self) -> str:
         """Write it like "held; approved 2024-01-24; opening 2024-07-31 14; lines 12-15", then the doubts."""
@@ -122,13 +130,14 @@ def adoption_findings(character: CharacterPage, *, is_approved: bool) -> Iterato
     revision, record = adoption
     if record.is_held and not is_approved:
         kept = f"keeps its total of {record.opening[1]}" if record.opening else "enters no total kept by hand"
-        yield ADOPTION_HELD(
+        finding = ADOPTION_HELD(
             f"This page is older than the bot, which could not be sure of all of it. Approval {kept}.",
             "Please check the sheet against the page's older text, and correct it."
             " That is free until staff approve it.",
             revision=revision.id or None,
             paste=" ".join(record.entries),
         )
+        yield replace(finding, choices=(record.approval(character.last_edit.id),))
         for doubt in record.doubts:
             yield ADOPTION_DOUBT(
                 doubt, "Correct the sheet if it needs it, or tell staff what you meant.", subject=doubt

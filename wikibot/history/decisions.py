@@ -100,7 +100,7 @@ def asked(finding: Finding, question: Question, decisions: Decisions) -> Finding
     """Add staff's choices to a finding. If they have refused its item, tell the player so."""
 
     def choice(label: str, kind: str, revision: int | None = None) -> Choice:
-        note = f"{label}. {shortened(finding.message, _NOTE_CHARACTERS)}"
+        note = f"{label}. {shortened(finding.message.replace(' waits for', ' waited for'), _NOTE_CHARACTERS)}"
         fields = {"note": note, "code": question.code, "revision": revision, "item": question.item}
         return Choice.of(label, kind, page=question.page, **fields)
 

@@ -15,19 +15,11 @@ from wikibot.history.record_tracking import AttributedEdit, TrackedRecord, track
 from wikibot.history.replay import History, replay
 from wikibot.history.staff import Staff
 from wikibot.model.content import ENTRY, Content, TemplateCall
-from wikibot.model.findings import Finding, define
+from wikibot.model.findings import Finding
 from wikibot.model.page import Page, Revision
 from wikibot.parsing.record_fields import Fault, given_twice
 from wikibot.parsing.records import Entry, read_entry
 from wikibot.parsing.vocabulary import Vocabulary
-
-PENDING_CLAIM = define(
-    "pending-claim",
-    "review",
-    """An entry counts when a staff account saves it. This one was saved by someone else, or its author
-    cannot be established, so it does nothing yet. Staff accept or refuse it on the
-    dashboard. Setting its confirmed field also accepts it.""",
-)
 
 TrackedEntries = tuple[TrackedRecord[Entry], ...]
 _read_entry = lru_cache(maxsize=20_000)(read_entry)

@@ -12,7 +12,7 @@ from wikibot.history.decisions import (
     record_key,
     standing_decisions,
 )
-from wikibot.history.entries import PENDING_CLAIM, TrackedEntries, as_accepted, counted_entries, entry_text
+from wikibot.history.entries import TrackedEntries, as_accepted, counted_entries, entry_text
 from wikibot.history.record_tracking import AttributedEdit, TrackedRecord
 from wikibot.history.replay import by_whom
 from wikibot.model.findings import Finding, Spot, define
@@ -26,6 +26,13 @@ UNREADABLE_ENTRY = define(
     """A staff entry has a type, date or amount that cannot be read, so what the character earned is unknown.
     Dates need a four-digit year; 2024-03-04 is always safe.""",
     hides_totals=True,
+)
+PENDING_CLAIM = define(
+    "pending-claim",
+    "review",
+    """An entry counts when a staff account saves it. This one was saved by someone else, or its author
+    cannot be established, so it does nothing yet. Staff accept or refuse it on the
+    dashboard. Setting its confirmed field also accepts it.""",
 )
 ENTRY_ALTERED = define(
     "entry-altered",

@@ -50,7 +50,8 @@ def altered_amount(part: Participation) -> Iterator[Finding]:
         paste=CONFIRMATION,
     )
     item = _amount_item(part.cast, edit.revision, amount.shown)
-    question = Question(item, f"Accept {shown}", "Refuse", "Put the amount back.", page=part.page.title)
+    refuse = f"Refuse, keep {_in_words(counted)}"
+    question = Question(item, f"Accept {shown}", refuse, "Put the amount back.", page=part.page.title)
     yield asked(finding, question, part.cast.decisions)
 
 
@@ -65,7 +66,9 @@ def above_limit(part: Participation, stated: int, written: Revision) -> Finding:
         paste=CONFIRMATION,
     )
     item = _amount_item(part.cast, written, stated)
-    question = Question(item, f"Accept {stated}", "Refuse", "Nothing to do.", page=part.page.title)
+    question = Question(
+        item, f"Accept {stated}", "Refuse, keep the limit", "Nothing to do.", page=part.page.title
+    )
     return asked(finding, question, part.cast.decisions)
 
 
@@ -85,7 +88,8 @@ def own_character_claim(part: Participation) -> Finding:
         revision=part.name.added.id,
         paste=CONFIRMATION,
     )
-    question = Question(_own_item(part), "Accept", "Refuse", "Take it out of the plot.", page=part.page.title)
+    accept, fix = f"Accept, pay {part.listed.title}", "Take it out of the plot."
+    question = Question(_own_item(part), accept, "Refuse, pay nothing", fix, page=part.page.title)
     return asked(finding, question, part.cast.decisions)
 
 

@@ -16,7 +16,7 @@ from wikibot.words import counted, fold, listed, number
 ABILITY_RAISED = define(
     "ability-raised",
     "error",
-    "After approval, no ability rises and none is added, unless staff approve again.",
+    "After approval, no ability rises and none is added, unless staff accept it.",
 )
 SKILL_TOO_SOON = define(
     "skill-too-soon",
