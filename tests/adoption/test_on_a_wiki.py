@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from tests.support.bot import Bot, codes
+from tests.support.choices import follow, links_on
 from wikibot.adoption.planner import Planner
 from wikibot.adoption.proposal import OLD_TEXT_NOTICE
 from wikibot.adoption.saving import save_proposals
@@ -190,6 +191,20 @@ def test_a_held_page_is_a_draft_that_its_player_corrects_and_staff_approve(wiki,
     wren = bot.sheets()["Wren"]
     assert (wren["status"], wren["earned"], wren["spent"], codes(wren)) == ("active", 31, 1, [])
     assert "bp earned = 31" in wiki.text("Wren")
+
+
+def test_one_link_approves_a_held_page_with_its_date_and_total(wiki, bot):
+    wiki.load({"Wren": old(PROSE.replace("* BP", "* Craft - 1\n* BP"))})
+    bot.configure('install = ["ffad"]')
+    bot.apply("adopt", "--category", "Heroes")
+    bot.apply("init")
+    bot.apply("run")
+    [((_, label), address)] = links_on(wiki, "Project:Sheet audit").items()
+    assert label == "Approve, keep a total of 31"
+    for _ in range(2):
+        follow(wiki["Staffer"], address)
+    wren = bot.sheets()["Wren"]
+    assert (wren["status"], wren["earned"], codes(wren)) == ("active", 31, [])
 
     # Once the rules list its race, a draft that nobody has touched is read again.
     staffer.configure('[rules.ffad.races]\nbloodline = ["Kitsune"]')
