@@ -1,5 +1,6 @@
 """Everything that stays fixed while one wiki's sheets are audited."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import cached_property, partial
@@ -44,6 +45,8 @@ class AuditContext:
     """The template that each alias stands for."""
     ignored_aliases: list[str] = field(default_factory=list, compare=False)
     """The names that are not aliases, because only a player's redirect leads from them to a template."""
+    account_named: Callable[[str, int], str | None] = field(default=lambda name, when: name, compare=False)
+    """Gives today's name of the account that had a name at a time, if there was one. It may ask the wiki."""
 
     @classmethod
     def of(cls, source: Source, options: Options) -> "AuditContext":
@@ -67,6 +70,7 @@ class AuditContext:
             Staff.of(settings.staff, options.staff, groups),
             frozenset({*groups.bots, *map(groups.name_of, bots), *filter(None, [source.account])}),
             today,
+            account_named=source.account_finder(),
         )
         index = source.index(plain.index_title, partial(plain.is_bots, job=Job.INDEX))
         aliases, ignored = find_aliases(source, plain.reader, plain.staff, index)
@@ -100,17 +104,24 @@ class AuditContext:
     def is_character(self, page: Page) -> bool:
         """Whether a page is audited. Once staff have edited it, a player's move does not take it out."""
         return page.had_sheet and (
-            page.namespace in self.namespaces or not self.namespaces.isdisjoint(self._staff_namespaces(page))
+            page.namespace in self.namespaces
+            or not self.namespaces.isdisjoint(self._namespaces(page, self.staff))
         )
 
     def is_plot(self, page: Page) -> bool:
         """Whether a page's plots count. A template's are examples, unless a player moved it there."""
-        return PLOT in page.roles and (self._staff_namespaces(page) or {page.namespace}) != {TEMPLATE}
+        if PLOT not in page.roles:
+            return False
+        namespaces = self._namespaces(page, self.staff) or self._namespaces(
+            page, self.staff.narrators or Staff()
+        )
+        return (namespaces or {page.namespace}) != {TEMPLATE}
 
-    def _staff_namespaces(self, page: Page) -> set[int]:
+    def _namespaces(self, page: Page, staff: Staff) -> set[int]:
+        """The namespaces in which these people last put the page, or have edited it since."""
         return {
             page.namespace if title == page.title else self.titles.split(title)[0]
-            for title in staff_titles(page, self.staff)
+            for title in staff_titles(page, staff)
         }
 
     def is_bots(self, revision: Revision, job: Job) -> bool:

@@ -81,6 +81,10 @@ class PlayerLimits(Ruleset):
     max_active: PositiveInt | None = None
     one_per_plot: bool = False
 
+    @property
+    def is_set(self) -> bool:
+        return bool(self.max_active or self.one_per_plot)
+
 
 class TemplateMap(Ruleset):
     """A wiki's own names for one of the bot's templates. `fields` maps its field names to the bot's."""
