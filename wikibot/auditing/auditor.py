@@ -16,7 +16,8 @@ def statement_of(character: CharacterPage, awards_at: AwardsAt) -> Statement:
     page, system = character.page, character.system
     now = Assessment(character, page.latest, awards_at(None), character.game.today)
     build = now.sheet.build if now.sheet and now.is_whole else None
-    costs = system.costs(build) if system and build is not None else []
+    terms = now.terms.now if now.terms else None
+    costs = terms.costs(build) if terms and build is not None else []
     spent = sum(cost.points for cost in costs) if build is not None and now.ledger.earning else None
     adoption = list(adoption_findings(character, is_approved=now.ledger.approval is not None))
     # The page's own totals stand until staff have approved a held adoption.
@@ -42,7 +43,7 @@ def statement_of(character: CharacterPage, awards_at: AwardsAt) -> Statement:
         costs=tuple(costs),
         findings=tuple(dict.fromkeys(findings)),
         purchases=tuple(now.purchases()),
-        advice=tuple(system.advise(build, now.funds)) if system and build is not None else (),
+        advice=tuple(terms.advise(build, now.funds)) if terms and build is not None else (),
         counts=counts,
         player_saved=None if character.game.staff.saved(last_edit) else last_edit.time,
         entries=tuple(entry_states(character)),

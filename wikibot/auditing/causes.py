@@ -20,7 +20,8 @@ def with_causes(findings: list[Finding], now: Assessment) -> list[Finding]:
     def extents(index: int) -> dict[tuple[str, str], int]:
         found = list(character.reading_findings(revisions[index]))
         if sheet := character.sheet(revisions[index]):
-            found += sheet.system.check(sheet.build, now.funds if sheet.is_whole else None)
+            terms = now.terms.now if now.terms and sheet.system is now.system else sheet.system
+            found += terms.check(sheet.build, now.funds if sheet.is_whole else None)
         return {finding.identity: finding.extent for finding in found}
 
     def traced(finding: Finding) -> Finding:

@@ -42,6 +42,8 @@ class Layout:
     """Whether a list takes any name with a rank, so that any field with a rank may be a misplaced item."""
     count_names: Mapping[str, str] = field(default_factory=dict)
     """The game's own names for the fields that the bot keeps, such as `xp earned` for `bp earned`."""
+    aliases: Mapping[str, str] = field(default_factory=dict)
+    """The rank for which each other name stands in a list. An alias is not a field."""
 
 
 class StandardName(NamedTuple):

@@ -60,7 +60,7 @@ class Terms:
             if not (difference := _total(paid[item]) - _total(today[item])):
                 continue
             if lines[item] == today[item] and paid[item]:
-                lines[item] = [_marked(cost, note) for cost in paid[item]]
+                lines[item] = [cost if cost in today[item] else _marked(cost, note) for cost in paid[item]]
             else:
                 detail = f"{number(_total(paid[item]))} in place of {number(_total(today[item]))}: {note}"
                 lines[item].append(replace([*today[item], *paid[item]][0], points=difference, detail=detail))

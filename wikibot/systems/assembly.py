@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import lru_cache, partial
+from functools import lru_cache
 from typing import Any
 
 from wikibot.model.content import POWER, TemplateCall
@@ -53,7 +53,6 @@ class Assembler:
         self.system, self.vocabulary = system, vocabulary
         self.layout = system.layout
         self.sorter = FieldSorter(system.id, self.layout, vocabulary)
-        self._translate = partial(vocabulary.ours, system.id)
         self._read = lru_cache(maxsize=50_000)(self._read_field)
 
     def assemble(self, use: TemplateCall) -> Sheet:
@@ -77,6 +76,10 @@ class Assembler:
             fix = f"Move it into {quoted(self.layout.power_list)}."
             findings.append(checks.NOT_COUNTED(message, fix, Spot(None, use.loose_powers[0]), subject=POWER))
         return Sheet(self.system, use, values, self.system.complete(build), tuple(findings))
+
+    def _translate(self, written: str) -> str:
+        word = self.vocabulary.ours(self.system.id, written)
+        return word if word in self.vocabulary.ignored else self.layout.aliases.get(word, word)
 
     def _read_field(self, value: SheetField) -> tuple[list[Trait], list[Finding]]:
         is_list, raw = value.name in self.layout.lists, self.vocabulary.dialect.with_english_links(value.raw)

@@ -9,6 +9,7 @@ from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 from wikibot.model.findings import CHECKS, Check, Finding
 from wikibot.parsing.layout import Layout
 from wikibot.systems.model import Build, Career, Cost, Currency, Funds, Trait
+from wikibot.systems.rule_differences import differences
 from wikibot.systems.ruleset import Dated, Earning, Progression, Ruleset
 from wikibot.wikitext.markup import Item, Unreadable, parse_list
 
@@ -33,6 +34,12 @@ class RuleChange(NamedTuple):
     system: "System[Any]"
     reprice: bool
     """Whether characters pay the new prices for what they already have."""
+
+    @property
+    def sentences(self) -> list[str]:
+        """What changes, in words."""
+        said = list(differences(self.before.rules, self.system.rules, self.system.currency.name))
+        return [*said, "Everyone pays the prices in force for all that they have."] if self.reprice else said
 
 
 class System(ABC, Generic[RulesT]):

@@ -114,6 +114,8 @@ class Cost:
     points: int
     detail: str = ""
     traits: tuple[Key, ...] = ()
+    remark: str = ""
+    """A sentence about the price that staff should read before they approve it."""
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """What an FFaD build costs."""
 
 import re
+from dataclasses import replace
 
 from wikibot.systems.ffad import traits
 from wikibot.systems.ffad.rules import Attributes, FFaDRules
@@ -39,15 +40,17 @@ def price(rules: FFaDRules, trait: Trait) -> int:
         case traits.Specialty():
             return rules.specialties.cost
         case traits.Race():
-            return rules.races.prices[race_type(rules, trait) or "mundane"]
+            return _race_price(rules, trait)
         case traits.PsionicField():
-            return rules.psionics.cost
+            return rules.psionics.price(trait.name)
         case traits.SorceryPath():
-            return rules.sorcery.cost
+            return rules.sorcery.price(trait.name)
         case traits.Order():
-            return rules.orders.cost
+            return rules.orders.price(trait.name)
         case traits.Effect(price=int(stated)):
             return max(0, stated)
+        case traits.Effect() if rules.powers.costs and fold(trait.name) in rules.powers.own_prices:
+            return rules.powers.own_prices[fold(trait.name)]
         case traits.OrderAbility():
             return rules.orders.ability_cost
         case traits.Power(bonus=int(bonus)) if bonus > 0:
@@ -55,6 +58,33 @@ def price(rules: FFaDRules, trait: Trait) -> int:
         case traits.Power():
             return rules.powers.cost_without_bonus
     return 0
+
+
+def priced_races(rules: FFaDRules, race: traits.Race) -> list[str]:
+    """The folded names with a price of their own in a race's name, as in "Animus (Fae bloodline)"."""
+    if not (own := rules.races.own_prices):
+        return []
+    if (name := fold(race.name)) in own or name in rules.races.kinds:
+        return [name] if name in own else []
+    parts = (part.strip().removesuffix(" bloodline") for part in re.split(r"[()]", name))
+    return [part for part in parts if part in own]
+
+
+def _race_price(rules: FFaDRules, race: traits.Race) -> int:
+    """A race's own price stands in for its type's. A mixture of races costs as much as its dearest part."""
+    kind, named = race_type(rules, race), priced_races(rules, race)
+    prices = [rules.races.own_prices[name] for name in named]
+    if not any(name == fold(race.name) or rules.races.kinds.get(name) == kind for name in named):
+        prices.append(rules.races.prices[kind or "mundane"])
+    return max(prices)
+
+
+def underpricing(rules: FFaDRules, trait: Trait) -> str:
+    """Say so if a power or an ability states a price below the one that it would have otherwise."""
+    if not isinstance(trait, traits.Effect) or trait.price is None:
+        return ""
+    stated, usual = price(rules, trait), price(rules, replace(trait, price=None))
+    return f"{trait.name} states {stated} BP, below the usual {usual}." if stated < usual else ""
 
 
 def spare_penalties(build: Build) -> int:
@@ -82,12 +112,14 @@ def itemise(rules: FFaDRules, build: Build) -> list[Cost]:
     for trait in build.values():
         if isinstance(trait, traits.Race):
             if trait.name or price(rules, trait):
-                kind = race_type(rules, trait) or "mundane"
+                kind = race_type(rules, trait) or ("race" if priced_races(rules, trait) else "mundane")
                 costs.append(Cost(trait.name or "Race", price(rules, trait), kind, (trait.key,)))
         elif not trait.ranked and not isinstance(trait, traits.Language):
             bonus = trait.bonus if isinstance(trait, traits.Effect) else None
             detail = f"{trait.kind}, {signed(bonus)}" if bonus else trait.kind
-            costs.append(Cost(trait.label, price(rules, trait), detail, (trait.key,)))
+            costs.append(
+                Cost(trait.label, price(rules, trait), detail, (trait.key,), underpricing(rules, trait))
+            )
     if paid := specialties_paid_by_penalties(rules, build):
         costs.append(Cost("Skill penalties", -paid, "paying for specialties", _keys(traits.Skill, skills)))
     return costs

@@ -49,7 +49,9 @@ def advice(rules: FFaDRules, build: Build, fortune: int) -> Iterator[str]:
 
 
 def _on_offer(rules: FFaDRules, build: Build) -> Iterator[tuple[str, int]]:
-    yield "an attribute point", rules.attributes.cost
+    most = rules.attributes.maximum
+    if most == "none" or any(traits.attribute_rank(build, name) < most for name in rules.attributes.names):
+        yield "an attribute point", rules.attributes.cost
     if any(traits.skill_rank(build, name) < rules.skills.maximum for name in rules.skills.names):
         yield "a skill rank", rules.skills.cost
     yield "a specialty", rules.specialties.cost

@@ -28,6 +28,7 @@ def changes_for_review(rules: FFaDRules, career: Career) -> Iterator[Finding]:
         ):
             continue
         message = f"The {effect.kind} {effect.name} {'has changed' if before else 'is new'} since approval."
+        message = f"{message} {costs.underpricing(rules, effect)}".rstrip()
         yield POWER_NEEDS_REVIEW(message, WAIT_FOR_STAFF, effect, subject=f"{effect.subject} {terms}")
     for old, new in zip(each(approved, traits.Race), each(career.current, traits.Race), strict=True):
         kind = costs.race_type(rules, new) or "mundane"

@@ -1,19 +1,63 @@
 """The shape of rules/ffad.toml."""
 
 import re
+from collections.abc import Iterable
 from functools import cached_property
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, NonNegativeInt, PositiveInt, model_validator
 
 from wikibot.systems.ruleset import Earning, Progression, Ruleset
-from wikibot.words import fold
+from wikibot.words import fold, nearest
+
+_STANDARD_ALIAS = "Occult", "Mysticism"
+"""This one lapses without complaint under house rules that have other skills."""
 
 
-class Attributes(Ruleset):
+class Named(Ruleset):
+    """A table of things that have names. `aliases` gives the name for which each other name stands."""
+
+    aliases: dict[str, str]
+
+    def proper_name(self, written: str) -> str:
+        return self._proper_names.get(fold(written), written) if self.aliases else written
+
+    @cached_property
+    def _proper_names(self) -> dict[str, str]:
+        return {fold(alias): name for alias, name in self.aliases.items()}
+
+    def check_aliases(self, key: str, names: Iterable[str], *, is_closed: bool) -> None:
+        """`is_closed` says whether `names` are the only names that there are."""
+        known = {fold(name): name for name in names}
+        for alias, name in self.aliases.items():
+            if (alias, name) == _STANDARD_ALIAS:
+                continue
+            if fold(alias) in known:
+                raise ValueError(f"{key}.aliases has {alias}, which is a name in its own right")
+            if not name.strip() or fold(name) in self._proper_names:
+                raise ValueError(f"{key}.aliases.{alias} must stand for a name that is not an alias")
+            if is_closed and fold(name) not in known:
+                meant = nearest(name, known.values())
+                raise ValueError(
+                    f"{key}.aliases.{alias} is {name}, which is not listed. The nearest is {meant}"
+                )
+
+
+class Priced(Named):
+    """A table in which `costs` gives some names a price of their own."""
+
+    costs: dict[str, NonNegativeInt]
+
+    @cached_property
+    def own_prices(self) -> dict[str, int]:
+        return {fold(name): price for name, price in self.costs.items()}
+
+
+class Attributes(Named):
     """The attributes, their pairs and their price."""
 
     minimum: int = Field(le=0)
+    maximum: NonNegativeInt | Literal["none"]
     cost: NonNegativeInt
     refund: Literal["per-attribute", "per-two-points"]
     words: dict[str, int]
@@ -24,7 +68,7 @@ class Attributes(Ruleset):
         return [name for group in self.groups.values() for name in group]
 
 
-class FFaDSkills(Ruleset):
+class FFaDSkills(Named):
     """The skills, their range and their price."""
 
     names: list[str]
@@ -53,7 +97,7 @@ class Languages(Ruleset):
     specialty_needs_slot: bool
 
 
-class Races(Ruleset):
+class Races(Priced):
     """The listed races, by type, and each type's price."""
 
     mundane: list[str]
@@ -74,6 +118,10 @@ class Races(Ruleset):
         return self
 
     @cached_property
+    def names(self) -> list[str]:
+        return _distinct((*self.mundane, *self.bloodline, *self.true_race, *self.costs))
+
+    @cached_property
     def kinds(self) -> dict[str, str]:
         lists = {"mundane": self.mundane, "bloodline": self.bloodline, "true race": self.true_race}
         return {fold(name): kind for kind, names in lists.items() for name in names}
@@ -84,11 +132,19 @@ class Races(Ruleset):
         return {"mundane": self.mundane_cost, "bloodline": self.bloodline_cost, "true race": true_race}
 
 
-class Catalogue(Ruleset):
-    """Things that are held by name at one price. An empty list of names accepts any."""
+class Catalogue(Priced):
+    """Things that are held by name. An empty list of names accepts any."""
 
     names: list[str]
     cost: NonNegativeInt
+
+    @cached_property
+    def listed(self) -> list[str]:
+        """The names, and those that have a price."""
+        return _distinct((*self.names, *self.costs))
+
+    def price(self, name: str) -> int:
+        return self.own_prices.get(fold(name), self.cost) if self.costs else self.cost
 
 
 class Orders(Catalogue):
@@ -97,7 +153,7 @@ class Orders(Catalogue):
     ability_cost: NonNegativeInt
 
 
-class Powers(Ruleset):
+class Powers(Priced):
     """The price and the limits of a power."""
 
     cost_per_bonus: NonNegativeInt
@@ -187,4 +243,31 @@ class FFaDRules(Ruleset):
             raise ValueError(f"languages.skill is {self.languages.skill}, which is not in skills.names")
         if self.fatigue.group not in self.attributes.groups:
             raise ValueError(f"fatigue.group is {self.fatigue.group}, which is not in attributes.groups")
+        self.attributes.check_aliases("attributes", self.attributes.names, is_closed=True)
+        self.skills.check_aliases("skills", self.skills.names, is_closed=True)
+        self.races.check_aliases("races", self.races.names, is_closed=False)
+        self.powers.check_aliases("powers", self.powers.costs, is_closed=False)
+        for key, table in {"psionics": self.psionics, "sorcery": self.sorcery, "orders": self.orders}.items():
+            table.check_aliases(key, table.listed, is_closed=bool(table.names))
         return self
+
+    @cached_property
+    def rank_aliases(self) -> dict[str, str]:
+        """The attribute or skill for which each alias stands, both folded."""
+        names = {fold(name) for name in (*self.attributes.names, *self.skills.names)}
+        pairs = ((fold(a), fold(name)) for a, name in (self.attributes.aliases | self.skills.aliases).items())
+        return {alias: name for alias, name in pairs if name in names and alias not in names}
+
+    @property
+    def all_aliases(self) -> list[tuple[str, str]]:
+        """Each alias that is in force, with its name, as the rules spell them."""
+        ranks = (self.attributes.aliases | self.skills.aliases).items()
+        others = (self.races, self.psionics, self.sorcery, self.orders, self.powers)
+        return [
+            *((alias, name) for alias, name in ranks if fold(alias) in self.rank_aliases),
+            *(pair for table in others for pair in table.aliases.items()),
+        ]
+
+
+def _distinct(names: Iterable[str]) -> list[str]:
+    return list({fold(name): name for name in names}.values())

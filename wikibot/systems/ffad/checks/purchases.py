@@ -71,7 +71,7 @@ _NEXT_ITEM = re.compile(
 def race(rules: FFaDRules, build: Build) -> Iterator[Finding]:
     for held in each(build, traits.Race):
         kind, subject = costs.race_type(rules, held), fold(held.name)
-        if kind is None and rules.races.kinds:
+        if kind is None and rules.races.names and not costs.priced_races(rules, held):
             message = f"The race {quoted(held.name)} is not in this wiki's lists, and is costed as mundane."
             fix = f"Set “race type” to {listed(rules.races.prices, 'or')}, or ask staff to list the race."
             yield UNLISTED_RACE(message, fix, held, subject=subject)
@@ -87,7 +87,7 @@ def listed_names(rules: FFaDRules, build: Build) -> Iterator[Finding]:
         traits.Order: rules.orders,
     }
     for kind, catalogue in catalogues.items():
-        yield from unlisted(UNLISTED_NAME, each(build, kind), catalogue.names)
+        yield from unlisted(UNLISTED_NAME, each(build, kind), catalogue.listed if catalogue.names else ())
 
 
 def order_abilities(rules: FFaDRules, build: Build) -> Iterator[Finding]:

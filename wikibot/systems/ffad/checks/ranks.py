@@ -13,7 +13,12 @@ from wikibot.words import counted, fold, listed, signed
 ATTRIBUTE_BELOW_MINIMUM = define(
     "attribute-below-minimum",
     "error",
-    "An attribute is lower than the rules allow. It is costed as written. Attributes have no ceiling.",
+    "An attribute is lower than the rules allow. It is costed as written.",
+)
+ATTRIBUTE_ABOVE_MAXIMUM = define(
+    "attribute-above-maximum",
+    "error",
+    "This wiki's house rules give attributes a ceiling, and one is higher. It is costed as written.",
 )
 SKILL_BELOW_MINIMUM = define(
     "skill-below-minimum", "error", "A skill is lower than the rules allow. It is costed as written."
@@ -56,6 +61,8 @@ def out_of_range(rules: FFaDRules, build: Build) -> Iterator[Finding]:
     for attribute in each(build, traits.Attribute):
         if attribute.level < rules.attributes.minimum:
             yield beyond(ATTRIBUTE_BELOW_MINIMUM, attribute, rules.attributes.minimum)
+        elif (most := rules.attributes.maximum) != "none" and attribute.level > most:
+            yield beyond(ATTRIBUTE_ABOVE_MAXIMUM, attribute, most)
     for skill in each(build, traits.Skill):
         if skill.level < rules.skills.minimum:
             yield beyond(SKILL_BELOW_MINIMUM, skill, rules.skills.minimum)

@@ -7,6 +7,7 @@ from dataclasses import replace
 from wikibot.model.findings import Finding, define
 from wikibot.systems.base import Translate
 from wikibot.systems.ffad import traits
+from wikibot.systems.ffad.rules import Catalogue
 from wikibot.systems.model import Trait
 from wikibot.systems.names import ENDS_IN_RANK, JOINER, counted_as_one, name_and_details
 from wikibot.wikitext.markup import Item, Unreadable
@@ -47,11 +48,15 @@ def noted_price(text: str, trait: Trait, price: int) -> Iterator[Finding]:
         yield PRICE_DIFFERS(message, fix, subject=trait.subject)
 
 
-def catalogued(kind: type[Trait], text: str, names: list[str], price: int) -> Iterator[Trait | Finding]:
-    """Read a field, a path or an order. `names` are those that the wiki lists, and `price` is for one."""
-    found = list(_by_name(kind, text, names, is_free=not price))
+def catalogued(kind: type[Trait], text: str, catalogue: Catalogue) -> Iterator[Trait | Finding]:
+    """Read a field, a path or an order. One that is written by an alias gets its proper name."""
+    names = [*catalogue.listed, *catalogue.aliases, *catalogue.aliases.values()]
+    found = [
+        kind(catalogue.proper_name(each.name)) if isinstance(each, Trait) else each
+        for each in _by_name(kind, text, names, is_free=not catalogue.cost)
+    ]
     held = [trait for trait in found if isinstance(trait, Trait)]
-    differences = list(noted_price(text, held[0], price * len(held)))
+    differences = list(noted_price(text, held[0], sum(catalogue.price(trait.name) for trait in held)))
     is_listed = fold(held[0].name) in map(fold, names)
     if kind is traits.Order and not is_listed and (differences or _BONUS.search(text)):
         raise Unreadable("has a bonus or a price, so it may be an ability, which goes in “abilities”")

@@ -72,7 +72,17 @@ class Parser:
         natures = [fold(kind) for kind in (*rules.powers.need_sorcery, *rules.powers.need_psionics)]
         values = ("spoken", "written", "and", *rules.races.prices, *natures)
         texts, examples = ("race", "race type", "bloodline"), _examples(rules)
-        self.layout = Layout(ranks, texts, _LISTS, words, values, examples, _SYNONYMS, power_list="powers")
+        self.layout = Layout(
+            ranks,
+            texts,
+            _LISTS,
+            words,
+            values,
+            examples,
+            _SYNONYMS,
+            power_list="powers",
+            aliases=rules.rank_aliases,
+        )
         self._effects = EffectParser(natures, ranks)
         self._catalogues = {
             "psionics": (traits.PsionicField, rules.psionics),
@@ -95,7 +105,11 @@ class Parser:
 
     def read(self, field: str, item: Item, translate: Translate) -> Iterator[Trait | Finding]:
         if field in _EFFECTS:
-            yield from self._effects.read(_EFFECTS[field], item, translate)
+            for found in self._effects.read(_EFFECTS[field], item, translate):
+                if isinstance(found, Trait) and self.rules.powers.aliases:
+                    yield replace(found, name=self.rules.powers.proper_name(found.name))
+                else:
+                    yield found
         elif field in self.attributes:
             yield self._attribute(self.attributes[field], rank(with_dots(item), self.attribute_words))
         elif field in self.skills:
@@ -114,7 +128,7 @@ class Parser:
     def _text(self, field: str, text: str, translate: Translate) -> Iterator[Trait | Finding]:
         if field in self._catalogues:
             kind, catalogue = self._catalogues[field]
-            yield from named.catalogued(kind, text, catalogue.names, catalogue.cost)
+            yield from named.catalogued(kind, text, catalogue)
         elif field == "race":
             yield from races.race(self.rules, text)
         elif field == "bloodline":
