@@ -1,10 +1,18 @@
 """What a statement page tells the templates, planned from an export."""
 
 import re
+from dataclasses import replace
 
 import pytest
 
+from tests.support.statements import demo_report
 from tests.support.story import PaperWiki, entry, sheet
+from wikibot.auditing.adoption import ADOPTION_HELD
+from wikibot.auditing.context import AuditContext
+from wikibot.auditing.statement import Counts
+from wikibot.config.options import Options
+from wikibot.reports.statement_page import statement_body
+from wikibot.sources.files import Files
 
 
 @pytest.fixture
@@ -64,3 +72,11 @@ def test_an_unreadable_entry_makes_the_totals_unknown_and_a_retired_sheet_asks_n
 
     paper["Staffer"].append("Wren", entry("retired"))
     assert value(planned(), "state") == "Retired"
+
+
+def test_held_counts_and_a_held_adoption_give_the_sheet_no_totals():
+    game, sound = AuditContext.of(Files([]), Options()), replace(demo_report().sheets[0], status="draft")
+    held = replace(sound, counts=Counts(held=True))
+    adopted = replace(sound, findings=(ADOPTION_HELD("Held.", "Wait."),))
+    bodies = [statement_body(statement, game) for statement in (sound, held, adopted)]
+    assert ["|bp earned=" in body for body in bodies] == [True, False, False]

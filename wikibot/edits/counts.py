@@ -60,23 +60,16 @@ class CountsEdit(SheetEdit):
         """The page with room for its counts, so that writing them causes no edit conflict for its player."""
         if not self.now:
             return text
-        counts, (call, fields) = self.statement.counts, _fields(text, self.game)
+        counts, vocabulary = self.statement.counts, self.game.vocabulary
+        call, fields = _fields(text, self.game)
         names = {name: _written_name(name, call, fields, self.game) for name in COUNT_FIELDS}
-        room = make_room(
-            text,
-            call.start,
-            names.values(),
-            {names[n] for n in counts.due},
-            self.game.vocabulary.dialect.tags,
-        )
+        due = [names[name] for name in counts.due]
+        room = make_room(text, call.start, names.values(), due, vocabulary.dialect.tags)
         is_at_work = self.now.timestamp() - (self.statement.player_saved or 0) < _SECONDS_AT_WORK
-        shows_bots = EARNED in fields and fields[EARNED].raw.strip() == str(counts.written_earned)
-        if (
-            room.may_conflict
-            and is_at_work
-            and shows_bots
-            and call.template not in self.game.vocabulary.own_templates
-        ):
+        is_bots_figure = EARNED in fields and fields[EARNED].raw.strip() == str(counts.written_earned)
+        # A wiki's own template shows the fields themselves, and a later run may not allow a decrease.
+        can_wait = is_bots_figure and call.template not in vocabulary.own_templates and not counts.held
+        if room.may_conflict and is_at_work and can_wait:
             raise Skip("its player may still be editing the next line, so the fields wait for a later run")
         return room.text
 
