@@ -7,6 +7,7 @@ batches are planned from what the earlier ones saved.
 from collections.abc import Generator, Iterator, Sequence
 
 from wikibot.auditing.statement import Report
+from wikibot.commands.challenges import answer_challenges
 from wikibot.edits.counts import count_edits
 from wikibot.edits.dashboard import dashboard_edits
 from wikibot.edits.index import IndexEdit
@@ -46,6 +47,8 @@ def comment(workspace: Workspace) -> Batches:
 
 
 def run(workspace: Workspace, allow_decrease: bool) -> Batches:
+    # These come first, because players are waiting for them.
+    answer_challenges(workspace)
     has_statements = _has_statements(workspace)
     # Saving counts shifts line numbers and releases held counts, so the rest comes from a second audit.
     report = yield from _counts(workspace, allow_decrease, has_statements, audit_again=True)

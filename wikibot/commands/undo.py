@@ -8,7 +8,7 @@ from datetime import UTC, datetime, timedelta
 from wikibot.edits.statements import UndoStatement
 from wikibot.edits.workspace import Workspace
 from wikibot.errors import WikibotError
-from wikibot.mediawiki.edits import CannotSave, Change, Edit
+from wikibot.mediawiki.edits import CannotSave, Change, Edit, Outcome
 from wikibot.mediawiki.logs import Contribution, contributions
 from wikibot.model.page import Text
 from wikibot.model.summaries import RUN_ID, Job, job_of, run_of
@@ -63,6 +63,12 @@ def undo(workspace: Workspace, run: str) -> None:
     for edit in recent:
         if edit.summary.startswith(f"Undo run {run} "):
             edits.pop(edit.page_id, None)
+    for id, saved in list(edits.items()):
+        if rolls := [edit for edit in saved if job_of(edit.summary) in (Job.CHALLENGE, Job.LOG)]:
+            workspace.record(Outcome(rolls[0].title, Job.UNDO, "skipped", "a roll is never taken back"))
+            edits[id] = [edit for edit in saved if edit not in rolls]
+            if not edits[id]:
+                del edits[id]
     statements = {id: edits.pop(id)[0] for id in list(edits) if job_of(edits[id][0].summary) == Job.STATEMENT}
     ids = [id for saved in edits.values() for edit in saved for id in (edit.parent, edit.revision) if id]
     texts = {0: "", **dict(client.revision_texts(ids))}

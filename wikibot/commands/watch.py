@@ -7,6 +7,7 @@ from dataclasses import replace
 from datetime import date, timedelta
 
 from wikibot.commands import jobs
+from wikibot.commands.challenges import answer_challenges
 from wikibot.edits.workspace import Workspace
 from wikibot.errors import WikibotError
 from wikibot.mediawiki.client import Client, LoginFailed
@@ -117,11 +118,13 @@ class Watch:
         return not (gate and gate.halted and gate.has_reached_max_edits)
 
     def _serve_players_first(self, workspace: Workspace) -> None:
-        """Deal with sheets that were saved a moment ago, so that they do not wait behind a long queue."""
+        """Deal with challenges and sheets that were just saved, so that they wait behind no long queue."""
         if workspace.selection or not workspace.gate or workspace.gate.halted:
             return
         if not self._just_saved and now() >= self._changes.looked + self._poll:
             self._look()
+        if self._just_saved:
+            answer_challenges(workspace)
         game = workspace.game
         titles = [title for title in self._just_saved if game.titles.split(title)[0] in game.namespaces]
         self._just_saved = []

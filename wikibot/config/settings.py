@@ -133,6 +133,7 @@ class SharedSettings(Ruleset):
     install: list[str] = Field(default=[])
     """The systems that `init` installs. Empty means all."""
     notify: bool = False
+    challenges_per_hour: NonNegativeInt = 30
     wording: Wording = Field(default_factory=Wording)
     throttle: NonNegativeFloat = 1.0
     max_edits: NonNegativeInt | None = None

@@ -12,10 +12,12 @@ from hashlib import blake2b
 
 from wikibot.mediawiki.edits import CannotSave, Change, as_saved
 from wikibot.wikitext.diffing import LineMatcher
+from wikibot.wikitext.quoting import escape
 from wikibot.wikitext.scanner import PastLimit, scan
 
 FORMAT = 1
 _HASH_LENGTH = 4
+_MARKUP = "<{[~"
 _END = "<!-- wikibot end: replies and other text go below this line -->"
 _ANY_END = re.compile(r"<!-- wikibot end\b[^<>\n]*-->")
 _ATTRIBUTE = re.compile(r"(?<!\S)(\w++)=(\S*)")
@@ -79,6 +81,19 @@ class Block:
             removes="\n".join([old_marker, *(line for line in present if _hash(line) in known)]),
             adds=f"{marker}\n{body}",
         )
+
+    def put_first(
+        self, text: str | None, body: str, summary: str, attributes: Mapping[str, str] | None = None
+    ) -> Change:
+        """Like `put`, for a page whose markup is trusted. All else goes below the block, as plain text."""
+        block = self.put(None, body, summary, attributes=attributes)
+        if text in (None, block.text):
+            return block
+        change = self.put(text, body, summary, attributes=attributes)
+        theirs = change.text.replace(change.adds, "", 1).replace(_END, "", 1).strip()
+        escaped = "".join(character for character in theirs if character in _MARKUP)
+        new = f"{block.text}\n\n{escape(theirs, _MARKUP)}"
+        return change._replace(text=new, removes=f"{change.removes}\n{escaped}")
 
     def _contents(self, text: str, marker: re.Match[str]) -> tuple[list[str], list[str], str | None, int]:
         """The marker's hashes, the block's lines, its closing marker if any, and where the page goes on."""

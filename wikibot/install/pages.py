@@ -13,7 +13,10 @@ from typing import Any
 from wikibot import resources
 from wikibot.auditing.catalogue import GAME_FILES, checks_by_topic
 from wikibot.auditing.context import AuditContext
+from wikibot.challenges.logs import log_prefix
+from wikibot.challenges.records import TEMPLATE_NAME as CHALLENGE
 from wikibot.config.settings import SETTINGS_PAGE
+from wikibot.dice.moves import SCENE_REFEREES
 from wikibot.errors import WikibotError
 from wikibot.install import markup
 from wikibot.install.fields import Parameters, TemplateField, blank, template_data
@@ -72,6 +75,8 @@ class InstalledPages:
         texts[PRELOAD.removeprefix("Template:")] = self._render("entry_preload")
         texts[f"{plot}/preload"] = self._render("plot_preload", plot)
         texts[f"{plot}/intro"] = self._render("plot_intro", plot)
+        texts[CHALLENGE] = self._render("challenge", CHALLENGE, log_prefix=log_prefix(self.game))
+        texts[f"{CHALLENGE}/preload"] = self._render("challenge_preload")
         for system in self.systems:
             folder = system.wiki_templates
             for part in _names_in(f"{folder}/parts"):
@@ -118,6 +123,9 @@ class InstalledPages:
             # A draft starts in the player's own space if it can, and is later moved to the home namespace.
             draft_prefix="Special:MyPage/" if USER in game.namespaces else game.titles.join(home, ""),
             home_namespace=home,
+            challenge_fields={id: referee.usual_fields for id, referee in SCENE_REFEREES.items()},
+            has_challenges=any(system.id in SCENE_REFEREES for system in self.systems),
+            challenges_per_hour=game.settings.challenges_per_hour,
             numbered=NUMBERED_FIELDS_SHOWN,
             parameters=parameters,
             value=parameters.value,

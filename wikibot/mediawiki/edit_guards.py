@@ -23,7 +23,9 @@ def require_permitted(page: Text, change: Change, job: Job, account: str | None,
     """Make every check that needs no request, so that a preview can make them too."""
     if job in (*_MESSAGES, Job.DASHBOARD) and dialect.redirect_target(page.text or "") is not None:
         raise CannotSave("the page is a redirect, where nobody would see the message")
-    require_consent(page, job, account, dialect)
+    # A log is the bot's own page. If it could opt out, a player could roll with nobody knowing.
+    if job != Job.LOG:
+        require_consent(page, job, account, dialect)
     require_nothing_lost(page, change)
 
 

@@ -61,6 +61,11 @@ def titles_starting(client: Client, namespace: int, prefix: str) -> list[str]:
     return [page["title"] for page in client.listing("allpages", **query)]
 
 
+def pages_starting(client: Client, namespace: int, prefix: str) -> list[PageInfo]:
+    query = {"generator": "allpages", "gapnamespace": namespace, "gapprefix": prefix, "gaplimit": "max"}
+    return _infos(client.listing("pages", prop="info", **query))
+
+
 def pages_reached(client: Client, titles: list[str]) -> dict[str, PageInfo]:
     """The page that each title leads to, through any redirects."""
     reached: dict[str, PageInfo] = {}

@@ -12,6 +12,8 @@ class Job(StrEnum):
     NOTE = "note"
     NOTICE = "notice"
     STATEMENT = "statement"
+    CHALLENGE = "challenge"
+    LOG = "log"
     DASHBOARD = "dashboard"
     INDEX = "index"
     INIT = "init"

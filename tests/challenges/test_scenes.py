@@ -1,0 +1,268 @@
+"""The rules of a scene, played on paper: the bot's own code reads an export, and no wiki is waited for."""
+
+from collections import Counter
+from datetime import timedelta
+from fractions import Fraction
+from random import Random
+
+import icepool
+import pytest
+
+from tests.support.challenges import CLIMB, answers, ask
+from tests.support.story import APPROVED, PaperWiki, sheet
+from wikibot.auditing.context import AuditContext
+from wikibot.challenges.history import ChallengeHistory
+from wikibot.challenges.page import ScenePage, SceneUpdate
+from wikibot.challenges.scene import Adjudicator, fresh_dice
+from wikibot.challenges.sheets import PastSheets
+from wikibot.config.options import Options
+from wikibot.mediawiki.challenges import SummarisedRevision
+from wikibot.model.page import Revision, digest_of
+from wikibot.model.summaries import Job, job_of, mark
+from wikibot.sources.opening import open_source
+
+SHEETS = {
+    "Osk": sheet(
+        "player=Alice|prowess=2|combat=2|health=1|specialties=Combat (Spears)|powers=Grip (+2): holding on"
+    ),
+    "Maren": sheet("player=Bob|strength=1|combat=1|mysticism=1"),
+    "Wren": sheet("player=Alice|abilities=Body 3, Mind 4|skills=Climbing (Body)", "D6"),
+    "Tam": sheet("player=Bob|abilities=Body 2, Mind 3|skills=Sneaking (Body)", "D6"),
+    "Pike": sheet("player=Alice|class=Specialist|level=1|climb=5", "LotFP"),
+    "Smudge": sheet("player=Alice|prowess=lots"),
+}
+SWORDS = ask("Osk", attribute="Prowess", skill="Combat", opponent="[[Maren]]", kind="swords")
+PARRY = ask("Maren", attribute="Strength", skill="Combat", opponent="[[Osk]]")
+
+
+class LoadedDice(Random):
+    """Gives the rolls that it is told to, and notes the highest that each could have been."""
+
+    def __init__(self):
+        super().__init__()
+        self.rolls, self.values = [], []
+
+    def randint(self, least, most):
+        self.values.append(most)
+        return self.rolls.pop(0)
+
+
+class Table:
+    """A game on paper, with the bot's part of a run for one page at a time."""
+
+    def __init__(self, folder, config=""):
+        self.wiki, self.known, self.dice = PaperWiki(), {}, LoadedDice()
+        for title, text in SHEETS.items():
+            self.wiki["Staffer"].save(title, f"{text}\n{APPROVED}")
+        settings = folder / "table.toml"
+        settings.write_text(f'bot_accounts = ["SheetBot"]\nstaff.narrators.accounts = ["Nora"]\n{config}')
+        options = Options(
+            paths=(self.wiki.export(folder / "table.xml"),), config=settings, staff=("Staffer",)
+        )
+        source = open_source(options)
+        self.game = AuditContext.of(source, options)
+        self.sheets = PastSheets(source, self.game)
+
+    def play(self, user, text, *rolls):
+        """Someone adds to the scene, and the bot answers with these rolls. Returns the last answer."""
+        self.wiki[user].append("Scene", text)
+        self.dice.rolls, self.dice.values = list(rolls), []
+        found = self.answer("Scene", lambda id: self.dice)
+        assert not self.dice.rolls
+        return found[-1]
+
+    def answer(self, title, dice):
+        saved, texts, parent = [], {}, 0
+        for r in self.wiki.pages[title]:
+            revision = Revision(
+                r.id, parent, int(r.time.timestamp()), r.user, digest_of(r.text), job_of(r.summary)
+            )
+            saved.append(SummarisedRevision(revision, r.summary))
+            texts[r.id], parent = r.text, r.id
+        history = ChallengeHistory(saved, texts, None, self.game)
+        page_id = saved[0].revision.id
+        own = [record for record in self.known.values() if record.page == page_id]
+        adjudicator = Adjudicator(self.game, self.sheets, dice, self.known, page_id, title, {})
+        page = ScenePage(history.text, self.game.vocabulary.dialect)
+        if change := SceneUpdate(page, history, own, adjudicator).change():
+            summary = f"{change.summary} {mark(Job.CHALLENGE, '20240101-000000-0000')}"
+            self.wiki["SheetBot"].save(title, change.text, summary)
+        return answers(self.wiki.text(title))
+
+    @property
+    def scene(self):
+        return answers(self.wiki.text("Scene"))
+
+
+@pytest.fixture
+def table(tmp_path):
+    return Table(tmp_path)
+
+
+def test_a_fight_keeps_each_kinds_first_result_and_carries_fatigue_until_both_sides_close_it(table):
+    assert table.play("Alice", SWORDS)["result"] == "waiting"
+    assert "already waiting" in table.play("Alice", SWORDS)["refused"]
+    assert table.play("Alice", PARRY)["refused"].startswith("Alice asked for Maren")
+    parry = table.play("Bob", PARRY, 3, 9)
+    osk, maren = table.dice.values
+    assert (table.scene[0]["result"], parry["result"]) == ("significant failure", "significant success")
+    assert parry["fatigue"] == table.scene[0]["fatigue"] == "Osk: Prowess −1, Health −1. Maren: Strength −1."
+
+    spell = ask("Maren", attribute="Resolve", skill="Mysticism", cost="2 Resolve", opponent="[[Osk]]")
+    waiting = table.play("Bob", spell)
+    dodge = table.play("Alice", ask(answers=waiting["id"], attribute="Prowess", skill="Combat"), 1, 4)
+    assert table.dice.values[1] == osk - 1
+    assert (
+        dodge["fatigue"]
+        == "Maren: Strength −1, Resolve −2, Fortune −1, Endurance −1. Osk: Prowess −1, Health −1."
+    )
+
+    again = table.play("Bob", ask("Maren", attribute="Strength", opponent="[[Osk]]", kind="Swords"))
+    assert (again["result"], again["kept"]) == ("significant success", parry["id"])
+
+    assert table.play("Alice", ask("Osk", close="yes"))["remark"].endswith("closed for Maren too.")
+    table.play("Alice", CLIMB, 1)
+    assert table.dice.values == [osk - 1]
+    assert table.play("Bob", ask("Maren", close="yes"))["result"] == "closed"
+    assert "fatigue" not in table.play("Alice", CLIMB, 1) and table.dice.values == [osk]
+    assert table.play("Alice", SWORDS)["result"] == "significant failure", "closing gives no second roll"
+
+    table.play("Alice", f"== The next day ==\n{SWORDS}")
+    assert table.play("Bob", PARRY, 5, 5)["result"] == "draw" and table.dice.values == [osk, maren]
+
+
+def test_renaming_a_heading_or_moving_an_answer_starts_no_new_scene(table):
+    table.play("Alice", f"== Duel ==\n{SWORDS}")
+    table.play("Bob", PARRY, 1, 2)
+    table.wiki["Alice"].replace("Scene", "Duel", "Brawl")
+    assert table.play("Alice", SWORDS)["kept"]
+    table.wiki["Alice"].save("Scene", "== Duel ==")
+    table.play("Alice", "Nothing happened.")
+    assert [answer["result"] for answer in table.scene] == ["failure", "success", "failure"]
+
+
+def test_an_answer_by_link_belongs_to_the_scene_of_its_challenge(table):
+    waiting = table.play("Alice", f"== Duel ==\n{SWORDS}\n== Market ==")
+    assert table.play("Bob", ask(answers=waiting["id"], attribute="Strength"), 1, 2)["section"] == "Duel"
+    assert "fatigue" not in table.play("Bob", ask("Maren", attribute="Presence", difficulty=5), 1)
+
+
+def test_a_helpless_character_rolls_no_more_until_a_narrator_closes_the_conflict(table):
+    spell = table.play("Alice", ask("Osk", attribute="Resolve", cost="30 Fortune", difficulty=5), 5)
+    assert spell["fatigue"] == "Osk: Fortune −30. Osk is helpless."
+    assert table.play("Alice", CLIMB)["refused"].startswith("Osk is helpless")
+    table.play("Bob", PARRY)
+    assert table.play("Nora", ask(close="yes"))["result"] == "closed"
+    assert table.scene[2]["result"] == "lapsed"
+    assert table.play("Alice", CLIMB, 10)["result"] == "success"
+
+
+def test_what_fits_adds_to_the_value_and_asking_again_shows(table):
+    table.play("Alice", CLIMB, 1)
+    [plain] = table.dice.values
+    assert table.play("Alice", CLIMB, 1)["remark"] == "This is try 2 at the same roll in this scene."
+    table.play("Alice", f"{CLIMB[:-2]}|specialty=Spears|power=Grip}}}}", 1)
+    assert table.dice.values == [plain + 4]
+
+
+def test_only_narrators_and_staff_give_a_value_for_an_opponent_with_no_sheet(table):
+    troll = ask("Osk", attribute="Prowess", opponent="the troll", against=12)
+    assert table.play("Alice", troll)["refused"].startswith("Only staff or a narrator")
+    assert table.play("Nora", troll, 9, 2)["result"] == "significant success" and table.dice.values[1] == 12
+
+    waiting = table.play("Alice", ask("Osk", attribute="Prowess", opponent="the ogre"))
+    assert table.play("Bob", ask(answers=waiting["id"], against=1))["refused"].startswith("Only staff")
+    assert (
+        table.play("Staffer", ask(answers=waiting["id"], against=20), 1, 20)["result"]
+        == "spectacular success"
+    )
+    assert table.scene[2]["result"] == "spectacular failure"
+
+
+def test_d6_and_lotfp_roll_on_their_sheets(table):
+    assert table.play("Alice", ask("Wren", skill="Climbing", difficulty=-1), 2, 4)["result"] == "failure"
+    assert table.play("Alice", ask("Wren", ability="Mind"), 4)["result"] == "success"
+    table.play("Bob", ask("Tam", skill="Sneaking", opponent="[[Wren]]"))
+    assert table.play("Alice", ask("Wren", ability="Mind", opponent="[[Tam]]"), 4, 2)["result"] == "draw"
+    assert [table.play("Alice", ask("Pike", skill="Climb"), n)["result"] for n in (5, 6)] == [
+        "success",
+        "failure",
+    ]
+
+
+REFUSALS = {
+    ask(attribute="Prowess", difficulty="Hard"): "Who acts?",
+    ask("Oks", attribute="Prowess", difficulty="Hard"): "“Oks” had no character sheet",
+    ask("Smudge", attribute="Prowess", difficulty="Hard"): "could not be read",
+    ask("Osk", difficulty="Hard"): "Which attribute",
+    ask("Osk", attribute="Prowess"): "Give a difficulty or an opponent.",
+    ask("Osk", attribute="Prowess 9", difficulty="Hard"): "is not an attribute",
+    ask("Osk", attribute="Prowess", skill="Combat 9", difficulty="Hard"): "is not a skill",
+    ask("Osk", attribute="Prowess", bonus=9, difficulty="Hard"): "There is no field “bonus”",
+    ask("Osk", attribute="Prowess", power="Flight", difficulty="Hard"): "is not a power of Osk",
+    ask("Osk", attribute="Prowess", difficulty="Hrad"): "The nearest is Hard.",
+    ask("Osk", attribute="Prowess", difficulty="Hard", opponent="[[Maren]]"): "not both",
+    ask("Osk", attribute="Prowess", opponent="[[Osk]]"): "its own opponent",
+    ask("Osk", attribute="Prowess", opponent="[[Marn]]"): "“Marn” has no character sheet",
+    ask("Osk", attribute="Prowess", opponent="[[Tam]]"): "different games",
+    ask("Osk", attribute="Prowess", difficulty="Hard", kind="{{TP}}x"): "a few plain words",
+    ask("Osk", close="yes"): "no open conflict",
+    ask(answers="1-1"): "no challenge with the id",
+    ask("Wren", ability=6): "Its score comes from the sheet.",
+    ask("Wren", attribute="Body"): "D6 has no “attribute”",
+    ask("Wren", ability="Body", difficulty="Hard"): "A difficulty is a number",
+    ask("Pike", skill=6): "Its score comes from the sheet.",
+    ask("Pike", skill="Climb", opponent="a wall"): "no opposed rolls",
+    "{{Challenge|Osk}}": "needs a field's name",
+}
+
+
+def test_a_request_that_cannot_be_rolled_says_why_and_keeps_its_text(table):
+    for request, reason in REFUSALS.items():
+        table.play("Alice", request)
+        last = table.wiki.text("Scene").rpartition("\n")[2]
+        assert last.startswith(f"{request[:-2]}|refused="), last
+        assert reason in answers("{{Challenge|" + last.removeprefix(request[:-2]))[0]["refused"], last
+    assert not table.known
+
+
+@pytest.mark.parametrize(
+    "hiding", ["<!-- %s -->", "<nowiki>%s</nowiki>", "<!-- %s", "<nowiki>\n== A ==\n%s</nowiki>"]
+)
+def test_an_answer_that_is_hidden_is_put_back_where_it_shows(table, hiding):
+    answer = table.play("Alice", CLIMB, 1)
+    table.wiki["Alice"].save("Scene", hiding % table.wiki.text("Scene"))
+    table.answer("Scene", None)
+    [shown] = ScenePage(table.wiki.text("Scene"), table.game.vocabulary.dialect).calls
+    assert answers(shown.text) == [answer]
+
+
+def test_after_staff_clear_a_scene_only_a_later_request_is_rolled_anew(table):
+    first = table.play("Alice", CLIMB, 1)
+    table.wiki["Staffer"].save("Scene", "Cleared.")
+    assert table.play("Alice", CLIMB) == first
+    table.wiki["Staffer"].save("Scene", "Cleared again.")
+    table.wiki.now += timedelta(days=2)
+    assert table.play("Alice", CLIMB, 10)["result"] == "success"
+
+
+def test_ten_thousand_rolls_follow_the_exact_odds(tmp_path):
+    """With the bot's own dice. Fair ones fail this about once in a million runs."""
+    table, dice, seen = Table(tmp_path, "challenges_per_hour = 100"), fresh_dice(), Counter()
+    table.play("Alice", CLIMB, 1)
+    [value] = table.dice.values
+    for page in range(400):
+        table.known.clear()
+        table.wiki["Alice"].save(f"Scene {page}", CLIMB * 25)
+        seen.update(answer["result"] for answer in table.answer(f"Scene {page}", dice))
+    bands = {
+        -10: "significant failure",
+        -5: "failure",
+        -1: "success",
+        4: "significant success",
+        9: "spectacular success",
+    }
+    degrees = (icepool.d(value) - 10).map(lambda m: next(bands[top] for top in reversed(bands) if m > top))
+    expected = {name: 10_000 * Fraction(n, degrees.denominator()) for name, n in degrees.items()}
+    assert seen.total() == 10_000 and seen.keys() == expected.keys() and len(seen) >= 3
+    assert sum((seen[name] - mean) ** 2 / mean for name, mean in expected.items()) < 31

@@ -1,0 +1,73 @@
+"""Reads characters as they stood when a challenge was asked."""
+
+from dataclasses import replace
+from datetime import UTC, datetime
+from functools import cached_property
+
+from wikibot.auditing.auditor import statement_of
+from wikibot.auditing.cast_lookup import index_awards
+from wikibot.auditing.character import CharacterPage
+from wikibot.auditing.context import AuditContext
+from wikibot.auditing.failures import PageFailures
+from wikibot.auditing.ownership import Owners
+from wikibot.challenges.scene import SheetAsAsked
+from wikibot.dice.base import Contestant
+from wikibot.history.replay import Moment
+from wikibot.model.findings import all_read
+from wikibot.model.page import Page
+from wikibot.plots.awards import AwardIndex
+from wikibot.sources.base import PageStore, Selection, Source
+
+
+class PastSheets:
+    """The SheetLookup of a wiki. It asks the wiki nothing until a character is wanted."""
+
+    def __init__(self, source: Source, game: AuditContext) -> None:
+        self._source, self._game = source, game
+        self._pages: dict[str | int, tuple[Page, AwardIndex] | None] = {}
+        self._sheets: dict[tuple[int, Moment], SheetAsAsked | None] = {}
+
+    def __call__(self, page: str | int, moment: Moment) -> SheetAsAsked | None:
+        if page not in self._pages:
+            self._pages[page] = self._load(page if isinstance(page, str) else self._store.known().get(page))
+        if not (found := self._pages[page]):
+            return None
+        if (key := (found[0].id, moment)) not in self._sheets:
+            self._sheets[key] = self._as_asked(*found, moment)
+        return self._sheets[key]
+
+    @cached_property
+    def _store(self) -> PageStore:
+        return self._source.pages(self._game.scope)
+
+    def _load(self, title: str | None) -> tuple[Page, AwardIndex] | None:
+        selection = Selection((title or "",))
+        if not title or not (pages := list(filter(self._game.is_character, self._store.sheets(selection)))):
+            return None
+        return pages[0], index_awards(self._store, self._game, pages, selection, PageFailures())
+
+    def _as_asked(self, page: Page, awards: AwardIndex, moment: Moment) -> SheetAsAsked | None:
+        """Audits the page as if it had no later revision."""
+        if not (revisions := tuple(revision for revision in page.revisions if revision.moment <= moment)):
+            return None
+        game = replace(self._game, today=datetime.fromtimestamp(moment[0], UTC).date())
+        then = CharacterPage(replace(page, revisions=revisions), game)
+        if then.was_withdrawn or not then.system:
+            return None
+        statement = statement_of(then, lambda at: awards.of(page, at or moment))
+        name, sheet = statement.name, then.sheet(revisions[-1])
+        contestant = Contestant(name, sheet.build, statement.fortune) if sheet else None
+        if (
+            not contestant
+            or not all_read(statement.findings)
+            or (statement.has_totals and contestant.fortune is None)
+        ):
+            contestant, remark = None, f"The sheet of {name} could not be read. Its talk page says why."
+        elif statement.verdict == "error":
+            remark = f"The sheet of {name} broke a rule, and was used as written."
+        elif statement.status == "draft":
+            remark = f"The sheet of {name} was not approved, and was used as written."
+        else:
+            remark = ""
+        owner = Owners(CharacterPage(page, self._game)).at(moment)
+        return SheetAsAsked(page.id, name, then.system.id, owner, contestant, remark)

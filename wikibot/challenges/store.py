@@ -1,0 +1,142 @@
+"""Finds a live wiki's scenes and logs, and gathers the records that the bot saved in them."""
+
+import json
+from collections.abc import Iterable, Iterator
+from dataclasses import astuple
+from typing import NamedTuple
+
+from wikibot.auditing.context import AuditContext
+from wikibot.challenges.history import ChallengeHistory, is_checkpoint
+from wikibot.challenges.logs import is_log, log_prefix
+from wikibot.challenges.page import ScenePage
+from wikibot.challenges.records import TEMPLATE_NAME, ChallengeRecord, learn
+from wikibot.mediawiki import challenges as queries
+from wikibot.mediawiki.client import Client, text_if_available
+from wikibot.mediawiki.edits import CannotSave
+from wikibot.mediawiki.logs import pages_moved_from
+from wikibot.mediawiki.pages import PageInfo, pages_by_id, pages_starting, pages_using
+from wikibot.model.page import digest_of
+from wikibot.sources.cache import Cache
+from wikibot.wikitext.scanner import PastLimit
+from wikibot.wikitext.titles import MEDIAWIKI, TEMPLATE
+
+_OUR_TEMPLATE = "wikibot-challenge"
+
+
+class SavedLog(NamedTuple):
+    """What one page of a log holds."""
+
+    revision: int
+    is_intact: bool
+    """Whether its latest revision is exactly what the bot wrote."""
+    records: list[ChallengeRecord]
+
+
+class ChallengeStore:
+    """What one run knows of a wiki's challenges. The cache only spares it reading unchanged pages again."""
+
+    def __init__(self, client: Client, cache: Cache, game: AuditContext) -> None:
+        self._client, self._game = client, game
+        self._cached_logs = cache.table("challenge logs", sorted(game.bots))
+        self._settled = cache.table("settled scenes", sorted(game.bots))
+        self._namespaces = {n for n in game.titles.namespaces if n >= 0} - {TEMPLATE, MEDIAWIKI}
+        self._scenes: dict[int, PageInfo] = {}
+        self._histories: dict[int, ChallengeHistory] = {}
+        self.known: dict[str, ChallengeRecord] = {}
+        """Every record that has been found, by id."""
+        self.logs: dict[str, SavedLog] = {}
+        """By title."""
+
+    def open(self) -> list[PageInfo]:
+        """Read the logs, and return the pages that may need an edit."""
+        client, game = self._client, self._game
+        template = game.titles.join(TEMPLATE, TEMPLATE_NAME)
+        signs = queries.challenge_signs(client, template, self._namespaces, log_prefix(game), game.bots)
+        if not any(signs):
+            return []
+        if not signs.has_logs and not signs.just_answered:
+            code = text_if_available(client.texts([template])[template])
+            if code is not None and _OUR_TEMPLATE not in code:
+                return []  # The wiki has a template of its own by that name.
+        logs = pages_starting(client, *game.titles.split(log_prefix(game)))
+        self.read_logs(page for page in logs if is_log(page.title, game))
+        found = pages_using(client, [TEMPLATE_NAME], self._namespaces)
+        wiped = {*signs.just_answered, *(r.page for r in self.known.values())} - {page.id for page in found}
+        self._scenes = {p.id: p for p in (*found, *pages_by_id(client, wiped)) if not is_log(p.title, game)}
+        return list(self._unsettled(signs.just_answered))
+
+    def read_logs(self, pages: Iterable[PageInfo]) -> None:
+        stale: dict[int, PageInfo] = {}
+        cached = self._cached_logs.everything()
+        for page in pages:
+            revision, is_intact, rows = json.loads(cached.get(str(page.id), "[0, false, []]"))
+            if revision == page.latest:
+                records = [ChallengeRecord(tuple(map(tuple, request)), *rest) for request, *rest in rows]
+                self._learn_log(page, SavedLog(revision, is_intact, records))
+            else:
+                stale[page.latest] = page
+        latest = queries.latest_revisions(self._client, [page.id for page in stale.values()])
+        intact = {s.revision.id: s for s in latest if s.revision.id in stale and is_checkpoint(s, self._game)}
+        texts = dict(self._client.revision_texts(list(intact)))
+        for revision, page in stale.items():
+            if revision in texts:
+                text = {revision: texts[revision]}
+                records = [
+                    *ChallengeHistory([intact[revision]], text, self._client, self._game).records.values()
+                ]
+            else:
+                moved = pages_by_id(self._client, pages_moved_from(self._client, page.title))
+                records = [r for old in (page, *moved) for r in self.history(old).records.values()]
+            self._learn_log(page, SavedLog(revision, revision in texts, records))
+            row = json.dumps([revision, revision in texts, list(map(astuple, records))])
+            self._cached_logs.put({str(page.id): row.encode()})
+
+    def history(self, page: PageInfo) -> ChallengeHistory:
+        """A page's history up to the revision given. Its records become known."""
+        if page.latest not in self._histories:
+            if not (saved := queries.revisions_until(self._client, page.id, page.latest)):
+                raise CannotSave("the wiki did not list the page's latest revision")
+            self._histories[page.latest] = ChallengeHistory(saved, {}, self._client, self._game)
+            learn(self.known, self._histories[page.latest].records.values())
+        return self._histories[page.latest]
+
+    def records_of(self, page: PageInfo) -> list[ChallengeRecord]:
+        """The records that were answered on a page, or on a deleted one that had its title."""
+        return [
+            record
+            for record in self.known.values()
+            if record.page == page.id or (record.title == page.title and record.page not in self._scenes)
+        ]
+
+    def mark_settled(self, page: PageInfo) -> None:
+        """Remember that a page needs no edit until it or one of its records changes."""
+        self._settled.put({str(page.id): _state(page, (r for r in self.known.values() if r.page == page.id))})
+
+    def _learn_log(self, page: PageInfo, log: SavedLog) -> None:
+        self.logs[self._game.titles.ungendered(page.title)] = log
+        learn(self.known, log.records)
+
+    def _unsettled(self, just_answered: set[int]) -> Iterator[PageInfo]:
+        own: dict[int, list[ChallengeRecord]] = {id: [] for id in self._scenes}
+        for record in self.known.values():
+            own.get(record.page, []).append(record)
+        settled = self._settled.everything()
+        changed = {
+            p.latest: p for id, p in self._scenes.items() if settled.get(str(id)) != _state(p, own[id])
+        }
+        for revision, text in self._client.revision_texts(sorted(changed)):
+            page = changed[revision]
+            try:
+                is_settled = ScenePage(text, self._game.vocabulary.dialect).is_settled(
+                    own[page.id], self.known
+                )
+            except PastLimit:
+                is_settled = False
+            if is_settled and page.id not in just_answered:
+                self._settled.put({str(page.id): _state(page, own[page.id])})
+            else:
+                yield page
+
+
+def _state(page: PageInfo, records: Iterable[ChallengeRecord]) -> bytes:
+    return digest_of(repr((page.latest, sorted((record.id, record.result) for record in records)))).encode()

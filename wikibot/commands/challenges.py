@@ -1,0 +1,111 @@
+"""The part of `run` that answers challenges: one edit for each scene, and then the logs."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from wikibot.challenges.logs import log_pages, log_text
+from wikibot.challenges.page import ScenePage, SceneUpdate
+from wikibot.challenges.scene import NOT_ROLLED, Adjudicator, DiceFor, fresh_dice
+from wikibot.challenges.sheets import PastSheets
+from wikibot.challenges.store import ChallengeStore
+from wikibot.edits.challenges import ChallengeEdit, LogEdit
+from wikibot.edits.workspace import Workspace, not_saved
+from wikibot.limits import PAGE_CHARACTERS
+from wikibot.mediawiki.edits import CannotSave, Change, Edit, Skip
+from wikibot.mediawiki.pages import PageInfo, pages_by_id, pages_by_title
+from wikibot.model.summaries import Job
+from wikibot.wikitext.scanner import PastLimit
+
+_ROOM_FOR_OUTCOME = 1000
+
+
+def answer_challenges(workspace: Workspace) -> None:
+    """Only a run over a whole live wiki does this."""
+    source = workspace.source
+    if source.client and source.cache and not workspace.selection:
+        _Answering(workspace, ChallengeStore(source.client, source.cache, workspace.game)).run()
+
+
+class _Answering:
+    """One round of answers. It believes in a roll only after reading it back from the wiki."""
+
+    def __init__(self, workspace: Workspace, store: ChallengeStore) -> None:
+        self._workspace, self._store = workspace, store
+        self._client, self._game = workspace.source.connection(), workspace.game
+        self._dice = fresh_dice() if workspace.gate else None
+
+    def run(self) -> None:
+        pages: list[PageInfo] = []
+        with self._failing_alone(self._game.settings.dashboard, Job.LOG):
+            pages = self._store.open()
+        readable = []
+        for page in pages:
+            # Every record must be known before any request is judged.
+            with self._failing_alone(page.title, Job.CHALLENGE):
+                self._store.history(page)
+                readable.append(page)
+        for page in sorted(readable, key=lambda page: page.latest):
+            with self._failing_alone(page.title, Job.CHALLENGE):
+                self._answer(page)
+        self._workspace.carry_out(list(self._log_edits().values()), self._log_again)
+
+    def _answer(self, page: PageInfo) -> None:
+        if edit := self._plan(page):
+            self._workspace.carry_out([edit], self._plan_again)
+            for saved in pages_by_id(self._client, [page.id]) if self._workspace.gate else ():
+                self._store.history(saved)
+
+    def _plan(self, page: PageInfo) -> ChallengeEdit | None:
+        store, source = self._store, self._workspace.source
+        history = store.history(page)
+        if history.text is None:
+            raise CannotSave("the wiki could not give the page's text")
+        # The sheets are read after the page, so they cannot be older than any of its requests.
+        sheets = PastSheets(source, self._game)
+
+        def answered(scene: ScenePage, dice: DiceFor | None) -> Change | None:
+            adjudicator = Adjudicator(self._game, sheets, dice, dict(store.known), page.id, page.title, {})
+            return SceneUpdate(scene, history, store.records_of(page), adjudicator).change()
+
+        try:
+            scene = ScenePage(history.text, source.dialect)
+            # If only a short answer fitted on the page, the wiki would refuse some outcomes and keep others.
+            if change := answered(scene, None):
+                size = len(change.text.encode()) + _ROOM_FOR_OUTCOME * change.text.count(NOT_ROLLED)
+                if size > min(PAGE_CHARACTERS, source.page_bytes or PAGE_CHARACTERS):
+                    raise Skip("the page is too long for its challenges to be answered")
+                change = answered(scene, self._dice)
+        except PastLimit as limit:
+            raise Skip(f"its challenges are not read, because {limit}") from None
+        if change is None:
+            store.mark_settled(page)
+            return None
+        return ChallengeEdit(page.title, page.id, page.latest, change)
+
+    def _plan_again(self, edit: Edit, was_saved: bool) -> Edit | None:
+        assert isinstance(edit, ChallengeEdit)
+        if not (pages := pages_by_id(self._client, [edit.page_id])):
+            raise Skip("the page is gone")
+        return self._plan(pages[0])
+
+    def _log_edits(self) -> dict[str, LogEdit]:
+        """A log's later pages come first, so that a record which moves on is never missing from both."""
+        edits = {}
+        for title, records in reversed(log_pages(self._store.known.values(), self._game).items()):
+            saved = self._store.logs.get(title)
+            if not saved or not saved.is_intact or set(saved.records) != set(records):
+                revision = saved.revision if saved else None
+                edits[title] = LogEdit(title, revision, log_text(title, records, self._game))
+        return edits
+
+    def _log_again(self, edit: Edit, was_saved: bool) -> Edit | None:
+        self._store.logs.pop(edit.title, None)
+        self._store.read_logs(pages_by_title(self._client, [edit.title]))
+        return self._log_edits().get(edit.title)
+
+    @contextmanager
+    def _failing_alone(self, title: str, job: Job) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:
+            self._workspace.record(not_saved(title, job, error))
