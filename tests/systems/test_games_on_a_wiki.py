@@ -46,6 +46,8 @@ def test_several_games_share_a_wiki(wiki, bot):
     assert re.search(r"Body\s*d6", visible(wiki.html("Ymir")))
     assert "each rank needs at least as many" in wiki.html("Talk:Osk")
     assert "21 skill points earned − 2 skill points spent = 19 skill points left" in wiki.html("Talk:Osk")
+    for title in ("Wren", "Talk:Osk", "Fair", "Project:Sheet audit"):
+        assert not re.search(r"BP(?! entry)|Fortune", visible(wiki.html(title))), title
     assert "Wits 3, Lore 2" in wiki.html("Project:Sheet audit")
     sheets = bot.sheets()
     assert {title: (s["earned"], codes(s)) for title, s in sheets.items() if "Example" not in title} == {

@@ -4,6 +4,7 @@ from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from wikibot import resources, words
+from wikibot.systems.model import shared_currency
 from wikibot.wikitext.quoting import escape, quote
 
 if TYPE_CHECKING:
@@ -68,7 +69,7 @@ def _environment() -> "Environment":
         comment_end_string="#>",
     )
     environment.context_class = MacrosGiveWikitext
-    environment.globals |= {"link": link, "diff_link": diff_link}
+    environment.globals |= {"link": link, "diff_link": diff_link, "shared_currency": shared_currency}
     environment.filters |= {"wikitext": Wikitext, "counted": words.counted, "listed": words.listed}
     environment.filters |= {"shortened": words.shortened, "title_code": title_code}
     environment.filters["signed"] = lambda value: Wikitext(words.signed(value))

@@ -66,6 +66,7 @@ class System(ABC, Generic[RulesT]):
 
     def __init__(self, rules: RulesT) -> None:
         self.rules = rules
+        self._last_spent: tuple[Build | None, int] = None, 0
 
     @property
     @abstractmethod
@@ -124,7 +125,11 @@ class System(ABC, Generic[RulesT]):
         return []
 
     def spent(self, build: Build) -> int:
-        return sum(cost.points for cost in self.costs(build))
+        # An audit asks about one build several times in a row.
+        last, spent = self._last_spent
+        if last is not build:
+            self._last_spent = build, (spent := sum(cost.points for cost in self.costs(build)))
+        return spent
 
     def affords(self, build: Build, funds: Funds) -> bool:
         return self.spent(build) - funds.saved <= funds.earned
