@@ -66,7 +66,7 @@ def test_it_lists_what_needs_staff_and_its_text_settles_each_item(wiki, bot):
     shown = sections(wiki)
     assert list(shown) == [
         *("Needs staff", "Ready for approval", "Claims and tampering", "Reviews", "Plots", "Errors"),
-        *("Awards to staff's own characters", "Characters", "Awards due in the next month"),
+        *("Awards to staff's own characters", "Characters", "Players", "Awards due in the next month"),
     ]
     assert "Wren" in shown["Ready for approval"]
     assert "Bram" in shown["Claims and tampering"] and "Grist" in shown["Claims and tampering"]
@@ -77,7 +77,7 @@ def test_it_lists_what_needs_staff_and_its_text_settles_each_item(wiki, bot):
     assert "Dee ok active D6 Thief" in shown["Characters"]
     assert "Lot ok active LotFP Level 2 Specialist" in shown["Characters"]
     assert f"{days_ago(-5)} Osk 1 Alice" in shown["Awards due in the next month"]
-    items = re.findall(r"(?m)^\* .*", wiki.text(DASHBOARD))
+    items = re.findall(r"(?m)^\* '''.*", wiki.text(DASHBOARD))
     assert len(items) == 7 and all("[[Special:Diff/" in item for item in items)
     assert f"[[Special:Diff/{claim}|" in next(item for item in items if "Bram" in item)
     assert f"[[Special:Diff/{draft}|" in items[0], "the player's edit, not the bot's counts after it"

@@ -113,7 +113,9 @@ def test_a_wiki_chooses_its_own_wording(wiki, bot):
     bot.apply("comment")
     markup = wiki.html("Talk:Osk")
     assert "<i>Ahem.</i>" in markup
-    assert re.search(r"The Archivist.* \+2\. Two is plenty\. \(edit the sheet, the rule\)", visible(markup))
+    assert re.search(
+        r"The Archivist.* \+2\. Two is plenty\. \(edit the sheet, the edit, the rule\)", visible(markup)
+    )
     assert "updates itself" not in markup
     assert "Project:Rules#skill-above-maximum" in wiki.text("Talk:Osk")
     assert bot.apply("comment") == []
