@@ -1,5 +1,6 @@
 """Adoption on a real wiki."""
 
+import re
 from datetime import datetime
 from pathlib import Path
 
@@ -19,6 +20,7 @@ CONFIG = """
 names = ["Hero"]
 fields = { Fighting = "combat", Points = "bp earned", Since = "approved" }
 """
+STAFF_HELP = "Help:Character sheets/Staff"
 CATEGORY = "\n[[Category:Heroes]]"
 PROSE = "'''Race:''' Animus\n* Combat: 2\n* BP earned: 31" + CATEGORY
 MAPPED = "{{Hero\n| Fighting = 1\n| Points = 12\n| Since = 31 December 2023\n}}" + CATEGORY
@@ -192,20 +194,6 @@ def test_a_held_page_is_a_draft_that_its_player_corrects_and_staff_approve(wiki,
     assert (wren["status"], wren["earned"], wren["spent"], codes(wren)) == ("active", 31, 1, [])
     assert "bp earned = 31" in wiki.text("Wren")
 
-
-def test_one_link_approves_a_held_page_with_its_date_and_total(wiki, bot):
-    wiki.load({"Wren": old(PROSE.replace("* BP", "* Craft - 1\n* BP"))})
-    bot.configure('install = ["ffad"]')
-    bot.apply("adopt", "--category", "Heroes")
-    bot.apply("init")
-    bot.apply("run")
-    [((_, label), address)] = links_on(wiki, "Project:Sheet audit").items()
-    assert label == "Approve, keep a total of 31"
-    for _ in range(2):
-        follow(wiki["Staffer"], address)
-    wren = bot.sheets()["Wren"]
-    assert (wren["status"], wren["earned"], codes(wren)) == ("active", 31, [])
-
     # Once the rules list its race, a draft that nobody has touched is read again.
     staffer.configure('[rules.ffad.races]\nbloodline = ["Kitsune"]')
     staffer.apply("adopt", "--category", "Heroes")
@@ -213,6 +201,54 @@ def test_one_link_approves_a_held_page_with_its_date_and_total(wiki, bot):
     assert (osk["status"], osk["spent"], codes(osk)) == ("active", 2, [])
     assert (wiki.text("Osk").count("{{FFaD sheet"), wiki.text("Osk").count(OLD_TEXT_NOTICE)) == (1, 1)
     assert "not among" not in wiki.text("Osk")
+
+
+def test_staff_adopt_from_the_wiki_with_links_alone(wiki, bot):
+    dashboard, requests = "Project:Sheet audit", "Project:Sheet audit/Adoption"
+    dear = "Race: Animus\nProwess: 3\nStrength: 3\nCombat: 2\nCraft: 2\nSorcery: Fire\nBP earned: 31"
+    unclear = "Combat: 2\nCraft - 1\nFortune: 12\n{{Retired}}"
+    texts = {"Wren": dear + CATEGORY, "Osk": unclear + CATEGORY, "Tam": "Born in 1203." + CATEGORY}
+    wiki.load({title: old(text) for title, text in {**texts, "Pell": PROSE.removesuffix(CATEGORY)}.items()})
+    bot.configure('install = ["ffad"]')
+    bot.apply("init")
+    ask = {label: address for (_, label), address in links_on(wiki, STAFF_HELP).items()}
+
+    def request(person, label, name):
+        follow(wiki[person], ask[label], lambda text: re.sub(r"Name of the \w+", name, text))
+
+    request("Alice", "Adopt a page", "Pell")
+    wiki["Staffer"].replace(requests, "Adopt", "adopt")
+    request("Staffer", "Adopt a category", "Heroes")
+    request("Staffer", "Adopt a page", "Nobody")
+    bot.apply("run")
+    answer = wiki.text(requests)
+    assert "2 pages wait for approval" in answer
+    assert "[[:Tam]]: No ranks were found" in answer
+    assert "There is no page Nobody" in answer
+    assert bot.apply("run") == []
+    assert {title: (s["status"], s["earned"], codes(s)) for title, s in bot.sheets().items()} == {
+        "Wren": ("draft", None, ["adoption-held"]),
+        "Osk": ("draft", None, ["adoption-doubt", "adoption-held"]),
+    }
+    assert "bp earned" not in wiki.text("Wren")
+
+    # The page gave only what was left, so the total follows the correction. A claim offers no way round.
+    wiki["Alice"].replace("Osk", "craft = 1", "craft = 2")
+    wiki["Alice"].append("Wren", "{{BP entry|approved}}")
+    bot.apply("run")
+    links = links_on(wiki, dashboard)
+    approvals = [("Osk", "Approve as of 2024-01-24, keep 16"), ("Wren", "Approve as of 2024-01-24, keep 31")]
+    assert sorted(links) == [*approvals, ("Wren", "Refuse the entry")]
+    statement = f"{dashboard}/Statement/{wiki['Admin'].call('parse', page='Wren')['parse']['pageid']}"
+    assert [link for link in links_on(wiki, statement) if "pprov" in link[1]] == approvals[1:]
+    for link in [*approvals, approvals[1]]:
+        follow(wiki["Staffer"], links[link])
+    bot.apply("run")
+    assert {title: (s["status"], s["earned"], codes(s)) for title, s in bot.sheets().items()} == {
+        "Wren": ("active", 31, ["pending-claim"]),
+        "Osk": ("retired", 16, []),
+    }
+    assert wiki.text(requests) == answer
 
 
 def test_an_edit_to_the_old_stats_gets_a_tip_until_the_sheet_changes(wiki, bot, staffer):

@@ -1,37 +1,42 @@
 """Works out the proposal for each chosen page. Planning saves nothing, and needs no login."""
 
-import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from itertools import pairwise
 
 from wikibot.adoption.dry_run import audit_as_edited
 from wikibot.adoption.labels import Labels, as_value
-from wikibot.adoption.proposal import Proposal, Unread
+from wikibot.adoption.proposal import ALL_READ, Proposal, Unread
 from wikibot.adoption.survey import Survey, has_ranks, linked_subpages, survey
 from wikibot.adoption.trust_checks import TrustChecks
 from wikibot.auditing.adoption import adoption_of
 from wikibot.auditing.character import CharacterPage
 from wikibot.auditing.context import AuditContext
+from wikibot.edits.workspace import not_saved
 from wikibot.errors import WikibotError
 from wikibot.model.page import Page, Revision, Text
 from wikibot.model.summaries import Job
 from wikibot.parsing.layout import COUNT_FIELDS
 from wikibot.parsing.sheet import ADOPTION_RECORD
 from wikibot.progress import track
-from wikibot.sources.base import PageStore, Selection, Source
+from wikibot.sources.base import NoSuchSheet, PageStore, Selection, Source
 from wikibot.wikitext.scanner import PastLimit
 from wikibot.words import listed
 
-log = logging.getLogger(__name__)
-
 
 class Planner:
-    """Plans the adoption of a source's pages. `system` is the game of those that have no template."""
+    """Plans the adoption of a source's pages.
 
-    def __init__(self, source: Source, game: AuditContext, system: str | None) -> None:
+    `system` is the game of those that have no template. With `drafts_only`, no page gets an entry.
+    """
+
+    def __init__(
+        self, source: Source, game: AuditContext, system: str | None, *, drafts_only: bool = False
+    ) -> None:
         if system and system not in game.systems:
             raise WikibotError(f"There is no system {system}. Choose {listed(game.systems, 'or')}.")
-        self.source, self.game = source, game
+        self.source, self.game, self.drafts_only = source, game, drafts_only
         self.labels = {name: Labels(assembler) for name, assembler in game.assemblers.items()}
         self.systems = [self.labels[system]] if system else list(self.labels.values())
 
@@ -41,51 +46,39 @@ class Planner:
         texts = self.source.texts(page.title for page in pages)
         linked = {p: linked_subpages(p.title, texts[p.title].text or "", self.systems[0]) for p in pages}
         texts |= self.source.texts(title for titles in linked.values() for title in titles)
-        for candidates in linked.values():
-            for title in [title for title, is_clear in candidates.items() if not is_clear]:
-                if not has_ranks(texts[title].text or "", self.systems[0]):
-                    del candidates[title]
-        parents = {title: page.title for page, titles in linked.items() for title in titles}
-        trust, proposals = TrustChecks(self.source, self.game, store, pages), {}
+        subpages = {
+            page: {
+                title: texts[title].text
+                for title, is_clear in linked[page].items()
+                if is_clear or has_ranks(texts[title].text or "", self.systems[0])
+            }
+            for page in pages
+        }
+        parents = {title: page.title for page in pages for title in subpages[page]}
+        trust = TrustChecks(self.source, self.game, store, pages)
+        proposals = {page: Proposal(texts[page.title], self.game.reader) for page in pages}
         for page in track(pages, "Reading sheets"):
-            proposal = proposals[page] = Proposal(texts[page.title], self.game.reader)
-            subpages = {title: texts[title].text for title in linked[page]}
-            try:
+            with _guard(proposals, page) as proposal:
                 if page.title in parents and not page.had_sheet:
-                    proposal.result, proposal.reason = (
-                        "no-sheet",
-                        f"It is read as part of {parents[page.title]}.",
-                    )
+                    proposal.leave("no-sheet", f"It is read as part of {parents[page.title]}.")
                 else:
-                    _PagePlanner(self, page, subpages, trust, is_named=page in named).fill(proposal)
-            except Exception as error:
-                # One page that the bot cannot cope with must not stop the others.
-                log.info("%s could not be read.", page.title, exc_info=True)
-                cause = (
-                    error
-                    if isinstance(error, PastLimit)
-                    else f"a bug in the bot stopped it ({type(error).__name__})"
-                )
-                if isinstance(error, WikibotError):
-                    raise
-                proposals[page] = Proposal(
-                    proposal.page, proposal.reader, "held", f"The page was not read: {cause}."
-                )
+                    _PagePlanner(self, page, subpages[page], trust, is_named=page in named).fill(proposal)
 
         # The first audit gives what each page would earn with its approval, and the second checks the result.
-        drafts = {page: proposal for page, proposal in proposals.items() if proposal.survey}
         for is_final in (False, True):
-            edited = {page: p.text(p.entries if is_final else p.all_entries) for page, p in drafts.items()}
+            edited = {}
+            for page in [page for page in pages if proposals[page].survey]:
+                with _guard(proposals, page) as proposal:
+                    edited[page] = proposal.text(proposal.entries if is_final else proposal.all_entries)
             statements = audit_as_edited(store, self.game, edited, self.source.now())
-            for page, proposal in drafts.items():
-                if page.id not in statements:
-                    proposal.hold("The page could not be audited with its sheet.")
-                elif is_final:
-                    proposal.confirm(statements[page.id])
-                    assert proposal.survey
-                    proposal.remarks = list(map(proposal.survey.labels.in_game_words, proposal.remarks))
-                else:
-                    proposal.balance(statements[page.id], self.game.today)
+            for page in edited:
+                with _guard(proposals, page) as proposal:
+                    if page.id not in statements:
+                        proposals[page] = proposal.failed("The page could not be audited with its sheet.")
+                    elif is_final:
+                        proposal.confirm(statements[page.id])
+                    else:
+                        proposal.balance(statements[page.id], self.game.today)
         return list(proposals.values())
 
     def _chosen(self, store: PageStore, selection: Selection) -> tuple[list[Page], list[Page]]:
@@ -93,7 +86,7 @@ class Planner:
         named = []
         for title in selection.pages:
             if not (found := store.sheets(Selection((title,)))):
-                raise WikibotError(f"There is no page {title}.")
+                raise NoSuchSheet(f"There is no page {title}.")
             named += found
         if selection:
             titles = tuple(
@@ -104,6 +97,22 @@ class Planner:
             others = [p for p in store.sheets(selection) if not p.has_history or self.game.is_character(p)]
         pages = {page.id: page for page in (*others, *named)}
         return sorted(pages.values(), key=lambda page: page.title), named
+
+
+@contextmanager
+def _guard(proposals: dict[Page, Proposal], page: Page) -> Iterator[Proposal]:
+    """Give a page's proposal to work on. After an error, the page is left alone and the rest go on."""
+    try:
+        yield proposals[page]
+    except PastLimit as limit:
+        proposals[page] = Proposal(
+            proposals[page].page, proposals[page].reader, "held", f"The page was not read: {limit}."
+        )
+    except Exception as error:
+        reason = not_saved(page.title, Job.ADOPT, error).reason
+        proposals[page] = proposals[page].failed(
+            f"The page was not read: {reason.replace('wikibot', 'the bot', 1)}."
+        )
 
 
 class _PagePlanner:
@@ -135,9 +144,9 @@ class _PagePlanner:
         if reason := self._obstacle(proposal.page):
             proposal.hold(reason)
         elif self._page.namespace not in self._game.namespaces:
-            proposal.result, proposal.reason = "no-sheet", "Sheets are not read from its namespace."
+            proposal.leave("no-sheet", "Sheets are not read from its namespace.")
         elif proposal.sheet and not self._needs_entries:
-            proposal.result, proposal.reason = "done", "It is approved already."
+            proposal.leave("done", "It is approved already.")
         elif self._is_corrected_draft:
             proposal.hold(
                 "Its draft has been corrected by hand, so it waits for staff to check and approve it."
@@ -146,17 +155,19 @@ class _PagePlanner:
             best, *others = self._surveys(self._page.latest, proposal.page.text or "")
             missing = [title for title, text in self._subpages.items() if text is None]
             if not best.has_sheet:
-                proposal.result, proposal.reason = "no-sheet", "No ranks were found on the page."
+                proposal.leave("no-sheet", "No ranks were found on the page.")
                 proposal.unread = _unread(best)
             elif tied := [other for other in others if other.evidence == best.evidence]:
                 titles = listed((found.labels.system.title for found in (best, *tied)), "or")
-                proposal.hold(f"The sheet could be for {titles}. Say which with --system.")
+                proposal.hold(f"The sheet could be for {titles}. Run adopt with --system to say which.")
             else:
                 self._propose_sheet(proposal, best)
                 for unread in (*_unread(best), *(Unread(0, f"The page {t} does not exist") for t in missing)):
                     proposal.doubt(unread)
                 if self._needs_entries:
                     self._propose_entries(proposal, best)
+                if self._planner.drafts_only and proposal.approves and proposal.result == "adopt":
+                    proposal.hold(ALL_READ)
 
     def _obstacle(self, text: Text) -> str | None:
         page = self._page
@@ -184,7 +195,8 @@ class _PagePlanner:
             r.job in (Job.COUNTS, Job.ADOPT) and self._game.is_bots(r, Job(r.job))
             for r in self._page.revisions
         )
-        return "approved" not in self._entry_types or (self._is_named and not has_taken_over)
+        may_reopen = self._is_named and not has_taken_over and not self._planner.drafts_only
+        return "approved" not in self._entry_types or may_reopen
 
     @property
     def _is_corrected_draft(self) -> bool:
@@ -249,17 +261,13 @@ class _PagePlanner:
                 )
         if "opening" in self._entry_types:
             proposal.remarks.append("Staff have entered an opening balance already, and it stands.")
-        elif found.totals.needs_cost and proposal.unread:
-            proposal.doubt(
-                Unread(0, "The page gives only Fortune, so BP earned is unknown until the build is certain")
-            )
-        else:
+        elif not (found.totals.needs_cost and found.labels.system.has_creation_rules):
             proposal.kept = found.totals.earned
 
         hours = found.labels.system.progression.settle_hours
         has_records = found.totals.earned is not None or proposal.approved_from == "field"
         if not self._is_named and (reason := self._trust.newcomer(page, hours, has_records=has_records)):
-            reason += " Approve a newcomer as usual; if it is a veteran, name it with --page."
+            reason += " Approve a newcomer as usual; if it is a veteran, adopt it by name."
             proposal.is_newcomer = True
             if proposal.sheet:
                 proposal.survey, proposal.fields = replace(found, fields={}), {}

@@ -25,6 +25,8 @@ OLD_TEXT_NOTICE = (
     "''Only the character sheet on this page counts. The older stats are kept as a record, and changing them"
     " has no effect.''"
 )
+ALL_READ = "It waits for staff to approve it."
+"""The reason for holding a page about which nothing is in doubt."""
 _MOST_DOUBTS = 20
 
 
@@ -63,6 +65,8 @@ class Proposal:
     derived: int | None = None
     """What the records on the wiki add up to, with the approval and without an opening balance."""
     opening: tuple[date, int] | None = None
+    cost: int | None = None
+    """What the build costs, if the kept total was worked out from that."""
     after: Statement | None = None
     """The audit of the page with all of this on it."""
     remarks: list[str] = field(default_factory=list)
@@ -70,6 +74,14 @@ class Proposal:
     is_untrusted: bool = False
     """Held although its figures are clear, because a player may have typed them just now."""
     is_newcomer: bool = False
+    is_failure: bool = False
+    """Held because of a bug."""
+
+    def leave(self, result: Result, reason: str) -> None:
+        self.result, self.reason = result, reason
+
+    def failed(self, reason: str) -> "Proposal":
+        return Proposal(self.page, self.reader, "held", reason, is_failure=True)
 
     def hold(self, reason: str) -> None:
         self.result, self.reason = "held", reason
@@ -89,6 +101,7 @@ class Proposal:
             derived.earned if derived.status != "draft" else None,
             self.survey.labels.system.earning,
         )
+        self.cost = derived.spent if self.survey.totals.needs_cost and self.kept is not None else None
         for finding in derived.findings:
             if not all_read([finding]):
                 self.doubt(Unread(0, finding.message.rstrip(".")))
@@ -107,7 +120,8 @@ class Proposal:
 
     def confirm(self, after: Statement) -> None:
         """Check the proposal against the audit of the page with all of it."""
-        self.after = after
+        assert self.survey
+        self.after, self.remarks = after, list(map(self.survey.labels.in_game_words, self.remarks))
         if claims := sum(finding.code == PENDING_CLAIM.code for finding in after.findings):
             self.remarks.append(
                 f"Adoption leaves {counted(claims, 'claim')} on the page pending, for staff to review."
@@ -119,7 +133,8 @@ class Proposal:
         elif not self.changes_page:
             self.result, self.reason = "done", "It is approved already."
         elif self.approves and self.kept is None and self.derived is not None:
-            self.remarks.append(f"No kept total was found, so it starts with the derived {self.derived} BP.")
+            derived = after.currency.amount(self.derived)
+            self.remarks.append(f"No kept total was found, so it starts with the derived {derived}.")
 
     @property
     def all_entries(self) -> list[str]:
@@ -140,6 +155,11 @@ class Proposal:
         return self.all_entries if self.is_untrusted else []
 
     @property
+    def is_held_draft(self) -> bool:
+        """Whether the page gets a draft, and a record from which staff can approve it later."""
+        return self.result == "held" and self.approves and not self.is_newcomer
+
+    @property
     def changes_page(self) -> bool:
         return bool(self.survey) and self.text(self.entries) != self.page.text
 
@@ -151,16 +171,23 @@ class Proposal:
     def text(self, entries: list[str]) -> str:
         """Return the page with the sheet, the notice and these entries. The player's text stays whole."""
         assert self.survey
-        is_held = self.result == "held" and self.approves and not self.is_newcomer
+        is_held = self.is_held_draft
         has_record = self.sheet and any(field.written == ADOPTION_RECORD for field in self.sheet.use.fields)
         if not (is_held or has_record or self.survey.fields):
             return self._text({}, entries)
         record = AdoptionRecord()
         if is_held:
             doubts = [unread.sentence for unread in self.unread] or [self.reason or ""]
+            doubts = [doubt for doubt in doubts if doubt != ALL_READ]
             more = [f"There are {len(doubts) - _MOST_DOUBTS} more."] * (len(doubts) > _MOST_DOUBTS)
             record = AdoptionRecord(
-                True, self.approved, self.opening, self.retired, (), (*doubts[:_MOST_DOUBTS], *more)
+                True,
+                self.approved,
+                self.opening,
+                self.cost,
+                self.retired,
+                (),
+                (*doubts[:_MOST_DOUBTS], *more),
             )
         # The record says where the old stats stand in the new text, so that is laid out once without them.
         written = (self.page.text or "").split("\n")

@@ -5,10 +5,13 @@ from dataclasses import dataclass, replace
 from wikibot.adoption.planner import Planner
 from wikibot.adoption.proposal import Proposal
 from wikibot.edits.workspace import Workspace
-from wikibot.mediawiki.edits import CannotSave, Change, Edit, Stale
+from wikibot.mediawiki.edits import CannotSave, Change, Edit, Outcome, Stale
 from wikibot.model.page import Text
 from wikibot.model.summaries import Job
 from wikibot.sources.base import Selection
+
+WITH_ENTRIES = "Adopted"
+"""Starts the summary of an edit that adds entries, which only staff can take back."""
 
 
 @dataclass(frozen=True)
@@ -53,6 +56,9 @@ def save_proposals(workspace: Workspace, planner: Planner, proposals: list[Propo
         current = planner.plan(Selection((title,)))[0]
         return AdoptEdit(current.page.title, edit.planned, current)
 
+    for proposal in proposals:
+        if proposal.is_failure:
+            workspace.record(Outcome(proposal.page.title, Job.ADOPT, "failed", proposal.reason or ""))
     workspace.carry_out([AdoptEdit(p.page.title, p, p) for p in proposals if p.changes_page], plan_again)
 
 
@@ -65,10 +71,11 @@ def _summary(proposal: Proposal) -> str:
     if proposal.sheet and proposal.survey and proposal.survey.fields:
         parts.append("filled in the sheet from the page's text")
     if proposal.result == "held":
-        parts.append("left as a draft to be checked")
+        parts.append("it waits for staff to approve it")
     if proposal.entries and proposal.approves:
         parts.append(f"approved as of {proposal.approved or 'today'}")
     if proposal.entries and proposal.opening:
         parts.append(f"{proposal.kept} BP earned as kept by hand ({proposal.derived} derived)")
     assert proposal.survey
-    return proposal.survey.labels.in_game_words(f"Adopted: {'; '.join(parts)}")
+    start = WITH_ENTRIES if proposal.entries else "Drafted"
+    return proposal.survey.labels.in_game_words(f"{start}: {'; '.join(parts)}")

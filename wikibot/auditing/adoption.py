@@ -49,25 +49,44 @@ class AdoptionRecord:
     """The original date of approval."""
     opening: tuple[date, int] | None = None
     """The date and BP of the opening entry that keeps the page's total."""
+    cost: int | None = None
+    """What the draft cost, if the page gave only what was left. The total then follows any correction."""
     retired: date | None = None
     old_lines: tuple[int, ...] = ()
     """Where the old stats stand among the `Content.lines` of the revision that has this record."""
     doubts: tuple[str, ...] = ()
 
-    @property
-    def entries(self) -> list[str]:
-        """The entries with which staff finish a held adoption."""
-        opening = [entry_text("opening", *self.opening)] if self.opening else []
-        retired = [entry_text("retired", self.retired)] if self.retired else []
-        return [entry_text("approved", self.approved), *opening, *retired]
-
-    def approval(self, revision: int) -> Choice:
-        """Return the same entries as one link, which approves the sheet as it is in this revision."""
-        label = f"Approve, keep a total of {self.opening[1]}" if self.opening else "Approve this version"
-        more = [Choice.of("", "opening", date=self.opening[0], bp=self.opening[1])] if self.opening else []
+    def approval(self, spent: int | None, revision: int) -> Finding:
+        """Ask for the sheet to be checked, and offer staff the entries that approve it in this revision."""
+        day, kept = self.opening or (None, None)
+        total = f"It keeps its total of {kept}." if self.opening else ""
+        if kept is not None and self.cost is not None:
+            cost, left = self.cost if spent is None else spent, kept - self.cost
+            kept = cost + left
+            total = f"It keeps a total of {kept}: the sheet costs {cost}, and the page had {left} left."
+        elif kept is None and spent is not None:
+            total = "No total that was kept by hand was found."
+        more = [Choice.of("", "opening", date=day, bp=kept)] if self.opening else []
         more += [Choice.of("", "retired", date=self.retired)] if self.retired else []
-        first = Choice.of(label, "approved", date=self.approved, revision=revision)
-        return replace(first, followed_by=tuple(choice.fields for choice in more))
+        paste = [entry_text("approved", self.approved)]
+        paste += [entry_text("opening", day, kept)] if self.opening else []
+        paste += [entry_text("retired", self.retired)] if self.retired else []
+        label = f"Approve as of {self.approved or 'today'}" + (f", keep {kept}" if self.opening else "")
+        link = Choice.of(label, "approved", date=self.approved, revision=revision)
+        how = "could not be sure of all of it" if self.doubts else "found nothing in doubt"
+        sentences = [
+            f"This page is older than the bot, which {how}.",
+            f"Its approval will count from {self.approved}." if self.approved else "",
+            total,
+            f"It will be retired from {self.retired}." if self.retired else "",
+        ]
+        finding = ADOPTION_HELD(
+            " ".join(filter(None, sentences)),
+            "Please check the sheet against the page's older text, and correct it."
+            " That is free until staff approve it.",
+            paste=" ".join(paste),
+        )
+        return replace(finding, choices=(replace(link, followed_by=tuple(entry.fields for entry in more)),))
 
     def wikitext(self) -> str:
         """Write it like "held; approved 2024-01-24; opening 2024-07-31 14; lines 12-15", then the doubts."""
@@ -76,6 +95,7 @@ class AdoptionRecord:
         parts = {
             "approved": self.approved,
             "opening": self.opening and "{} {}".format(*self.opening),
+            "cost": None if self.cost is None else str(self.cost),
             "retired": self.retired,
             "lines": " ".join(f"{start}-{end}" for start, end in zip(starts, ends, strict=True)),
         }
@@ -98,6 +118,7 @@ class AdoptionRecord:
             "held" in parts,
             approved,
             (date.fromisoformat(day), int(points)) if day else None,
+            int(parts["cost"]) if "cost" in parts else None,
             retired,
             tuple(line for start, end in ranges for line in range(int(start), int(end) + 1)),
             tuple(map(display_text, doubts)),
@@ -124,20 +145,12 @@ def adoption_of(character: CharacterPage) -> tuple[Revision, AdoptionRecord] | N
     return None
 
 
-def adoption_findings(character: CharacterPage, *, is_approved: bool) -> Iterator[Finding]:
+def adoption_findings(character: CharacterPage, spent: int | None, *, is_approved: bool) -> Iterator[Finding]:
     if not (adoption := adoption_of(character)):
         return
     revision, record = adoption
     if record.is_held and not is_approved:
-        kept = f"keeps its total of {record.opening[1]}" if record.opening else "enters no total kept by hand"
-        finding = ADOPTION_HELD(
-            f"This page is older than the bot, which could not be sure of all of it. Approval {kept}.",
-            "Please check the sheet against the page's older text, and correct it."
-            " That is free until staff approve it.",
-            revision=revision.id or None,
-            paste=" ".join(record.entries),
-        )
-        yield replace(finding, choices=(record.approval(character.last_edit.id),))
+        yield replace(record.approval(spent, character.last_edit.id), revision=revision.id or None)
         for doubt in record.doubts:
             yield ADOPTION_DOUBT(
                 doubt, "Correct the sheet if it needs it, or tell staff what you meant.", subject=doubt
@@ -148,6 +161,11 @@ def adoption_findings(character: CharacterPage, *, is_approved: bool) -> Iterato
             "Make the same change in the sheet's own fields.",
             revision=character.last_edit.id,
         )
+
+
+def without_plain_approval(finding: Finding) -> Finding:
+    """Take away staff's link to accept a player's claim to an approval, which would drop the kept total."""
+    return replace(finding, choices=tuple(c for c in finding.choices if c.label != "Accept the approval"))
 
 
 def _old_text_was_edited(character: CharacterPage, adopted: Revision, record: AdoptionRecord) -> bool:

@@ -1,6 +1,6 @@
 """Draws up one character's statement."""
 
-from wikibot.auditing.adoption import ADOPTION_HELD, adoption_findings
+from wikibot.auditing.adoption import ADOPTION_HELD, adoption_findings, without_plain_approval
 from wikibot.auditing.assessment import Assessment, AwardsAt
 from wikibot.auditing.causes import with_causes
 from wikibot.auditing.character import CharacterPage
@@ -19,12 +19,14 @@ def statement_of(character: CharacterPage, awards_at: AwardsAt) -> Statement:
     terms = now.terms.now if now.terms else None
     costs = terms.costs(build) if terms and build is not None else []
     spent = sum(cost.points for cost in costs) if build is not None and now.ledger.earning else None
-    adoption = list(adoption_findings(character, is_approved=now.ledger.approval is not None))
-    # The page's own totals stand until staff have approved a held adoption.
-    is_held = any(finding.code == ADOPTION_HELD.code for finding in adoption)
-    counts, count_findings = compare_counts(now, None if is_held else spent, awards_at)
+    adoption = list(adoption_findings(character, spent, is_approved=now.ledger.approval is not None))
+    if is_held := any(finding.code == ADOPTION_HELD.code for finding in adoption):
+        # The ledger lacks the kept total until staff approve, so any figure would contradict the page.
+        now.earned = None
+    counts, count_findings = compare_counts(now, spent, awards_at)
     findings = with_causes([*now.findings(), *count_findings, *adoption], now)
     findings = with_waivers(findings, now, awards_at)
+    findings = list(map(without_plain_approval, findings)) if is_held else findings
     findings.sort(
         key=lambda finding: (SEVERITIES.index(finding.severity), finding.line is None, finding.line)
     )

@@ -86,6 +86,11 @@ class AuditContext:
         return self.titles.normal(f"{self.settings.dashboard}/Index")
 
     @property
+    def adoption_title(self) -> str:
+        """The page on which staff ask for adoptions."""
+        return self.titles.normal(f"{self.settings.dashboard}/Adoption")
+
+    @property
     def staff_help_title(self) -> str:
         return self.titles.normal(f"{self.settings.help_page}/Staff")
 

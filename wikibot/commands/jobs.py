@@ -6,6 +6,7 @@ batches are planned from what the earlier ones saved.
 
 from collections.abc import Generator, Iterator, Sequence
 
+from wikibot.adoption.requests import answer_requests
 from wikibot.auditing.statement import Report
 from wikibot.commands.challenges import answer_challenges
 from wikibot.edits.counts import count_edits
@@ -47,6 +48,11 @@ def comment(workspace: Workspace) -> Batches:
 
 
 def run(workspace: Workspace, allow_decrease: bool) -> Batches:
+    if not workspace.selection:
+        try:
+            answer_requests(workspace)
+        except Exception as error:
+            workspace.record(not_saved(workspace.game.adoption_title, Job.ADOPT, error))
     # These come first, because players are waiting for them.
     answer_challenges(workspace)
     has_statements = _has_statements(workspace)

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
+from wikibot.adoption.saving import WITH_ENTRIES
 from wikibot.edits.statements import UndoStatement
 from wikibot.edits.workspace import Workspace
 from wikibot.errors import WikibotError
@@ -84,7 +85,8 @@ def undo(workspace: Workspace, run: str) -> None:
 
 
 def _adopted(edits: dict[int, list[Contribution]]) -> bool:
-    return any(job_of(edit.summary) == Job.ADOPT for saved in edits.values() for edit in saved)
+    summaries = (edit.summary for saved in edits.values() for edit in saved)
+    return any(job_of(summary) == Job.ADOPT and summary.startswith(WITH_ENTRIES) for summary in summaries)
 
 
 def taken_back(text: str, before: str, after: str) -> str:

@@ -73,6 +73,7 @@ class InstalledPages:
         for role, source in _RECORDS.items():
             texts[STANDARD_TEMPLATES[role]] = self._render(source, STANDARD_TEMPLATES[role], role)
         texts[PRELOAD.removeprefix("Template:")] = self._render("entry_preload")
+        texts["Wikibot adoption"] = self._render("adoption_preload")
         texts[f"{plot}/preload"] = self._render("plot_preload", plot)
         texts[f"{plot}/intro"] = self._render("plot_intro", plot)
         texts[CHALLENGE] = self._render("challenge", CHALLENGE, log_prefix=log_prefix(self.game))
@@ -119,6 +120,7 @@ class InstalledPages:
             help_page=game.settings.help_page,
             staff_help_page=game.staff_help_title,
             dashboard=game.settings.dashboard,
+            adoption_page=game.adoption_title,
             settings_page=SETTINGS_PAGE,
             # A draft starts in the player's own space if it can, and is later moved to the home namespace.
             draft_prefix="Special:MyPage/" if USER in game.namespaces else game.titles.join(home, ""),

@@ -15,7 +15,7 @@ from wikibot.model.groups import Account, Groups
 from wikibot.model.page import Page, Revision, Text, digest_of
 from wikibot.model.summaries import Job
 from wikibot.parsing.reader import Reader
-from wikibot.sources.base import PageStore, Scope, Selection, Source
+from wikibot.sources.base import NoSuchSheet, PageStore, Scope, Selection, Source
 from wikibot.sources.cache import Cache
 from wikibot.sources.discovery import Discovery
 from wikibot.sources.histories import HistoryLoader
@@ -156,5 +156,5 @@ class _LivePages:
 def _members(client: Client, category: str) -> list[PageInfo]:
     title = client.site.dialect.titles.normal(category, CATEGORY)
     if not (members := pages.category_members(client, title)):
-        raise WikibotError(f"{title} has no pages.")
+        raise NoSuchSheet(f"{title} has no pages.")
     return members

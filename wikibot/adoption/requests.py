@@ -1,0 +1,104 @@
+"""Adoptions that staff ask for on the wiki.
+
+Staff append a line such as "* Adopt [[:Category:Heroes]]" to a subpage of the dashboard. The bot drafts
+those pages, and appends its answer. That ends with the last revision that it covers, so each request is
+carried out once.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from wikibot.adoption.planner import Planner
+from wikibot.adoption.proposal import Proposal
+from wikibot.adoption.saving import save_proposals
+from wikibot.edits.workspace import Workspace
+from wikibot.mediawiki.edits import Change, Edit, Outcome
+from wikibot.mediawiki.revisions import newest_revisions
+from wikibot.model.page import Revision, Text
+from wikibot.model.summaries import Job
+from wikibot.reports.rendering import link
+from wikibot.sources.base import NoSuchSheet, Selection
+from wikibot.wikitext.quoting import quote
+from wikibot.wikitext.titles import CATEGORY
+from wikibot.words import counted, shortened
+
+_REQUEST = re.compile(r"(?im)^\* *adopt\b(.*)")
+_LINK = re.compile(r"\[\[:?([^\[\]|]*)[^\[\]]*\]\]")
+_ANSWERED = re.compile(r"<!-- answered up to revision (\d+) -->")
+_MOST_LISTED = 200
+
+
+@dataclass(frozen=True)
+class _AnswerEdit(Edit):
+    """Appends the bot's answer to the requests up to a revision."""
+
+    job = Job.ADOPT
+    lines: tuple[str, ...]
+    revision: int
+
+    def change(self, page: Text) -> Change | None:
+        marker = f"<!-- answered up to revision {self.revision} -->"
+        answer = "\n".join(self.lines) + marker
+        if (page.text or "").endswith(answer):
+            return None
+        return Change(f"{page.text or ''}\n{answer}", "Answer staff's request")
+
+
+def answer_requests(workspace: Workspace) -> None:
+    """Draft the pages that staff have asked for since the last answer. Each then waits for approval."""
+    if not workspace.source.client:
+        return
+    title, requests = workspace.game.adoption_title, list(_open_requests(workspace))
+    lines = [line for _, target in requests for line in _carry_out(workspace, target)]
+    if requests:
+        answer = _AnswerEdit(title, tuple(lines), requests[-1][0].id)
+        workspace.carry_out([answer], lambda edit, was_saved: None)
+
+
+def _open_requests(workspace: Workspace) -> Iterator[tuple[Revision, str]]:
+    """Yield each title that staff have appended. Tidying or restoring a player's line requests nothing."""
+    source, game = workspace.source, workspace.game
+    revisions, answered = [], 0
+    for revision in newest_revisions(source.connection(), game.adoption_title):
+        revisions.append(revision)
+        if revision.id <= answered:
+            break
+        if not answered and revision.job == Job.ADOPT and game.is_bots(revision, Job.ADOPT):
+            markers = _ANSWERED.findall(source.revision_texts([revision.id]).get(revision.id, ""))
+            answered = int(markers[-1]) if markers else revision.id
+    for revision in reversed(revisions):
+        if revision.id > answered and game.staff.saved(revision) and not (revision.is_undo or revision.job):
+            texts = {0: ""} | source.revision_texts([id for id in (revision.parent, revision.id) if id])
+            before, after = texts.get(revision.parent), texts.get(revision.id, "")
+            if before is not None and after.startswith(before):
+                for line in _REQUEST.findall(after, len(before)):
+                    yield from ((revision, name.strip()) for name in _LINK.findall(line) or [line])
+
+
+def _carry_out(workspace: Workspace, target: str) -> list[str]:
+    """Draft a page or a category's pages, and return the lines of the answer."""
+    game, earlier = workspace.game, len(workspace.outcomes)
+    is_category = game.titles.split(target)[0] == CATEGORY
+    planner = Planner(workspace.source, game, None, drafts_only=True)
+    try:
+        if not target or re.search(r"[<>\[\]{}|#]", target):
+            raise NoSuchSheet("That is not the title of a page or a category.")
+        proposals = planner.plan(Selection((), (target,)) if is_category else Selection((target,)))
+    except NoSuchSheet as error:
+        return [f"*: '''Nothing was adopted for “{quote(shortened(target, 100))}”.''' {quote(str(error))}"]
+    save_proposals(workspace, planner, proposals)
+    outcomes = {outcome.title: outcome for outcome in workspace.outcomes[earlier:]}
+    results = [(p.page.title, _result(p, outcomes.get(p.page.title))) for p in proposals]
+    others = [f"*:* {link(title)}: {quote(shortened(why, 300))}" for title, why in results if why]
+    drafts = counted(len(results) - len(others), "page waits", "pages wait")
+    more = [f"*:* And {len(others) - _MOST_LISTED} more."] * (len(others) > _MOST_LISTED)
+    dashboard = link(game.settings.dashboard, "the dashboard")
+    return [f"*: '''{link(target)}:''' {drafts} for approval on {dashboard}.", *others[:_MOST_LISTED], *more]
+
+
+def _result(proposal: Proposal, outcome: Outcome | None) -> str | None:
+    """Say why a page does not wait for approval as an adopted draft, unless it does."""
+    if outcome and outcome.status in ("failed", "skipped"):
+        return f"It was not saved: {outcome.reason.rstrip('.')}."
+    return None if proposal.is_held_draft else proposal.reason
