@@ -4,6 +4,7 @@ import pytest
 
 from tests.support.hurried import InProcess
 from tests.support.statements import AUDIT_DEMO
+from tests.support.story import entry, sheet
 
 COMPARE = (*AUDIT_DEMO, "--rules", "new.toml", "--compare")
 
@@ -32,3 +33,24 @@ def test_text_shows_each_change_and_its_cause(command):
 
 def test_it_needs_rules_to_compare_with(command):
     command(*AUDIT_DEMO, "--compare").assert_could_not_run("--rules")
+
+
+def test_it_suggests_a_date_for_rules_that_move_totals(command, tmp_path):
+    data = command(*COMPARE, "--format", "json").data
+    assert data["notices"][0].endswith(f"under [[ffad.changes]] with from = {data['as_of']}.")
+    (tmp_path / "new.toml").write_text("[ffad.skills]\nmaximum = 3")
+    assert "no date" not in command(*COMPARE).out
+
+
+def test_a_change_to_come_is_previewed_on_its_first_day(command, tmp_path):
+    (tmp_path / "Draft.wiki").write_text(sheet("sorcery=Fire"))
+    (tmp_path / "Wren.wiki").write_text(sheet("sorcery=Fire") + entry("approved|2024-01-01"))
+    (tmp_path / "new.toml").write_text(
+        "[[ffad.changes]]\nfrom = 2099-03-01\nsorcery.cost = 3\nearning.per_plot = 2"
+    )
+    data = command("audit", tmp_path, "--rules", "new.toml", "--compare", "--format", "json").data
+    assert (data["as_of"], [change["title"] for change in data["changes"]]) == ("2099-03-01", ["Draft"])
+    assert (
+        data["notices"][0]
+        == "From 2099-03-01, in FFaD: BP for each plot: 2 (was 1). Sorcery cost: 3 (was 2)."
+    )

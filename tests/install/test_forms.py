@@ -70,7 +70,8 @@ def test_the_examples_for_staff_work(tmp_path, audit_history):
     options = Options((tmp_path / "empty.xml",))
     game = AuditContext.of(open_source(options), options)
     pages = InstalledPages(game, list(game.systems.values())).all()
-    (settings,) = examples_in(pages[game.staff_help_title])
+    dated, settings = examples_in(pages[game.staff_help_title])
+    assert options.resolve(dated)[1]["ffad"].changes[0].sentences == ["BP for each plot: 2 (was 1)."]
     amount, plot_fields = examples_in(pages["Template:TP/intro"])
     plot, entries, power = (examples_in(pages[f"Template:{name}"])[0] for name in ("TP", "BP entry", "Power"))
     texts = {

@@ -2,6 +2,7 @@
 
 import logging
 from dataclasses import replace
+from typing import Any
 
 import click
 
@@ -10,11 +11,12 @@ from wikibot.auditing.statement import Report
 from wikibot.cli.options import format_option, shared_options
 from wikibot.config.options import Options
 from wikibot.errors import WikibotError
-from wikibot.reports.comparison import comparison_data
+from wikibot.reports.comparison import RuleComparison, comparison_data
 from wikibot.reports.data import report_json
 from wikibot.reports.spreadsheet import report_csv
 from wikibot.reports.text import show_comparison, show_report
 from wikibot.reports.webpage import report_html
+from wikibot.sources.opening import open_source
 from wikibot.terminal import emit, emit_json
 from wikibot.wikitext.quoting import one_line
 
@@ -42,12 +44,11 @@ def audit(options: Options, output: str, full: bool, compare: bool) -> None:
     """
     if compare and (not options.rules or output not in ("text", "json")):
         raise WikibotError("--compare needs --rules FILE, and gives text or json.")
-    before = audit_as_asked(replace(options, rules=None)) if compare else None
-    report = audit_as_asked(options)
-    if before and output == "json":
-        emit_json(comparison_data(before, report))
-    elif before:
-        show_comparison(comparison_data(before, report), report.currency)
+    report, comparison = _compared(options) if compare else (audit_as_asked(options), None)
+    if comparison and output == "json":
+        emit_json(comparison)
+    elif comparison:
+        show_comparison(comparison, report.currency)
     elif output == "json":
         for piece in report_json(report):
             emit(piece)
@@ -60,6 +61,16 @@ def audit(options: Options, output: str, full: bool, compare: bool) -> None:
         show_report(report, in_full=full or bool(options.pages))
     if report.failures or any(sheet.verdict == "error" for sheet in report.sheets):
         raise click.exceptions.Exit(1)
+
+
+def _compared(options: Options) -> tuple[Report, dict[str, Any]]:
+    """Audit with and without the --rules file. A change that is still to come is shown on its first day."""
+    source, without = open_source(options), replace(options, rules=None)
+    settings_page = source.settings_page()
+    games = RuleComparison(without.resolve(settings_page)[1], options.resolve(settings_page)[1])
+    day = options.as_of or max([source.now().date(), *(change.day for change in games.new_changes)])
+    before, after = (audit_as_asked(replace(each, as_of=day)) for each in (without, options))
+    return after, comparison_data(before, after, games)
 
 
 def _log_what_has_no_row(report: Report) -> None:

@@ -1,12 +1,29 @@
 """Compares two audits of the same sheets, to show whose totals or verdict new rules would change."""
 
-from typing import Any
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import date
+from typing import Any, NamedTuple
 
 from wikibot.auditing.statement import Report, Statement
 from wikibot.reports.data import SCHEMA
+from wikibot.systems.base import RuleChange, System
 
 
-def comparison_data(before: Report, after: Report) -> dict[str, Any]:
+class RuleComparison(NamedTuple):
+    """Each game, under its rules with no date, without and with the new house rules."""
+
+    before: Mapping[str, System[Any]]
+    after: Mapping[str, System[Any]]
+
+    @property
+    def new_changes(self) -> list[RuleChange]:
+        """The changes with a date that the new rules add or alter."""
+        known = [(c.system.id, c.day, c.sentences) for game in self.before.values() for c in game.changes]
+        changes = (change for game in self.after.values() for change in game.changes)
+        return [change for change in changes if (change.system.id, change.day, change.sentences) not in known]
+
+
+def comparison_data(before: Report, after: Report, games: RuleComparison) -> dict[str, Any]:
     # Two files may share a title, but then their ids differ.
     old = {(sheet.page_id, sheet.title): sheet for sheet in before.sheets}
     pairs = [(old[key], sheet) for sheet in after.sheets if (key := (sheet.page_id, sheet.title)) in old]
@@ -19,8 +36,28 @@ def comparison_data(before: Report, after: Report) -> dict[str, Any]:
             for then, now in pairs
             if _standing(then) != _standing(now)
         ],
-        "notices": list(after.notices),
+        "notices": [*_about_dates(games, pairs, after.as_of), *after.notices],
     }
+
+
+def _about_dates(
+    games: RuleComparison, pairs: Sequence[tuple[Statement, Statement]], day: date
+) -> Iterator[str]:
+    """Put each new change in words, and suggest a date for rules that would rewrite the past."""
+    for change in games.new_changes:
+        said = " ".join(change.sentences) or "No rule differs."
+        yield f"From {change.day}, in {change.system.title}: {said}"
+    moved = {
+        now.system
+        for then, now in pairs
+        if now.status != "draft" and (then.earned, then.spent) != (now.earned, now.spent)
+    }
+    for name, game in games.after.items():
+        if name in moved and game.rules != games.before[name].rules:
+            yield (
+                "Rules with no date apply to all time, so these move the totals of approved characters. To"
+                f" leave the past alone, put them under [[{name}.changes]] with from = {day}."
+            )
 
 
 def _standing(sheet: Statement) -> dict[str, Any]:

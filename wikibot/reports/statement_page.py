@@ -8,6 +8,7 @@ from wikibot.reports.note import render_statement
 from wikibot.reports.rendering import Wikitext, title_code
 
 _MOST_PURCHASES = 100
+_MOST_CHANGES = 10
 LOOKUP_TEMPLATE = "Wikibot statement"
 CHECK_TEMPLATE = "Wikibot check"
 CATEGORIES = {
@@ -53,6 +54,7 @@ def statement_body(statement: Statement, game: AuditContext) -> str:
         labels_by_key=labels_by_key(statement.entries, game.vocabulary),
         labels_by_values=labels_by_values(statement.entries, game.vocabulary),
         today=game.today,
+        rule_changes=game.systems[statement.system].changes[-_MOST_CHANGES:] if statement.system else (),
         links=lambda choices: choice_links(choices, statement.title),
         staff_choices=[
             *([approval(statement)] if needs_plain_approval(statement) else []),

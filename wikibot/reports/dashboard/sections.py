@@ -56,7 +56,21 @@ OWN_AWARDS = Section("Own awards", "Awards to staff's own characters", 0.04)
 CHARACTERS = Section("Characters", "Characters", 0.4, for_staff=False)
 AWARDS = Section("Awards", "Awards due in the next month", 0.1, for_staff=False)
 PLAYERS = Section("Players", "Players", 0.07, for_staff=False)
-SECTIONS = (DRAFTS, CLAIMS, REVIEWS, HELD, PLOTS, ERRORS, IDLE, OWN_AWARDS, CHARACTERS, PLAYERS, AWARDS)
+RULE_CHANGES = Section("Rule changes", "Rule changes", 0.02, for_staff=False)
+SECTIONS = (
+    DRAFTS,
+    CLAIMS,
+    REVIEWS,
+    HELD,
+    PLOTS,
+    ERRORS,
+    IDLE,
+    OWN_AWARDS,
+    CHARACTERS,
+    PLAYERS,
+    AWARDS,
+    RULE_CHANGES,
+)
 SECTION_OF_CODE = {
     **dict.fromkeys(CLAIM_CODES, CLAIMS),
     "counts-held": HELD,
@@ -77,13 +91,14 @@ def rows_of(report: Report, game: AuditContext, has_links: bool) -> dict[Section
             rows[DRAFTS].append(_draft(sheet, has_links))
         if sheet.idle_since:
             rows[IDLE].append(_item(sheet.title, idle_text(sheet) + pause_action(sheet, has_links)))
-        if system and system.earning and sheet.next_award and sheet.next_award <= horizon:
-            rows[AWARDS].append(_award(sheet, system.earning.per_award))
+        if system and system.earnings and sheet.next_award and sheet.next_award <= horizon:
+            rows[AWARDS].append(_award(sheet, system.earnings.on(sheet.next_award).per_award))
         for section in filter(None, set(map(_section_of, sheet.open_findings))):
             findings = [finding for finding in sheet.open_findings if _section_of(finding) == section]
             rows[section] += _findings(sheet.title, findings, sheet, has_links)
     for owner, index, text in player_lines(report.sheets):
         rows[PLAYERS].append(Row(f"{_key(owner)}\t{index:06}", owner, f"* <b>{quote(owner)}</b>{text}"))
+    rows[RULE_CHANGES] += _rule_changes(game)
     by_page = defaultdict(list)
     for finding in report.findings:
         if not finding.refused:
@@ -91,6 +106,15 @@ def rows_of(report: Report, game: AuditContext, has_links: bool) -> dict[Section
     for title, findings in by_page.items():
         rows[PLOTS] += _findings(title, findings, None, has_links)
     return {section: sorted(found) for section, found in rows.items()}
+
+
+def _rule_changes(game: AuditContext) -> Iterator[Row]:
+    for system in game.systems.values():
+        for change in system.changes:
+            when = f"{'From' if change.day > game.today else 'Since'} {change.day}"
+            said = _text(" ".join(change.sentences) or "No rule differs.", 1_000)
+            text = f"* '''{when}''', in {quote(system.title)}: {said}"
+            yield Row(f"{change.day} {system.id}", str(change.day), text)
 
 
 def _section_of(finding: Finding) -> Section | None:
@@ -117,7 +141,9 @@ def _draft(sheet: Statement, has_links: bool) -> Row:
         "" if sheet.fortune is None else f"{sheet.currency.amount(sheet.spent or 0)} spent",
     ]
     about = _text(", ".join(filter(None, facts)), 200)
-    warnings = "".join(f" {_text(finding.message, 300)}" for finding in sheet.open_findings[:3])
+    remarks = [cost.remark for cost in sheet.costs if cost.remark][:5]
+    remarks += (finding.message for finding in sheet.open_findings[:3])
+    warnings = "".join(f" {_text(remark, 300)}" for remark in remarks)
     return _item(
         sheet.title,
         f"{about and f' ({about})'} breaks no rule.{warnings}{_diff(sheet.last_edit)}"
