@@ -1,5 +1,6 @@
 """Works out the proposal for each chosen page. Planning saves nothing, and needs no login."""
 
+import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -7,13 +8,12 @@ from itertools import pairwise
 
 from wikibot.adoption.dry_run import audit_as_edited
 from wikibot.adoption.labels import Labels, as_value
-from wikibot.adoption.proposal import ALL_READ, Proposal, Unread
+from wikibot.adoption.proposal import Proposal, Unread
 from wikibot.adoption.survey import Survey, has_ranks, linked_subpages, survey
 from wikibot.adoption.trust_checks import TrustChecks
 from wikibot.auditing.adoption import adoption_of
 from wikibot.auditing.character import CharacterPage
 from wikibot.auditing.context import AuditContext
-from wikibot.edits.workspace import not_saved
 from wikibot.errors import WikibotError
 from wikibot.model.page import Page, Revision, Text
 from wikibot.model.summaries import Job
@@ -23,6 +23,8 @@ from wikibot.progress import track
 from wikibot.sources.base import NoSuchSheet, PageStore, Selection, Source
 from wikibot.wikitext.scanner import PastLimit
 from wikibot.words import listed
+
+log = logging.getLogger(__name__)
 
 
 class Planner:
@@ -74,7 +76,7 @@ class Planner:
             for page in edited:
                 with _guard(proposals, page) as proposal:
                     if page.id not in statements:
-                        proposals[page] = proposal.failed("The page could not be audited with its sheet.")
+                        proposals[page] = proposal.given_up("it could not be audited with its sheet")
                     elif is_final:
                         proposal.confirm(statements[page.id])
                     else:
@@ -105,14 +107,12 @@ def _guard(proposals: dict[Page, Proposal], page: Page) -> Iterator[Proposal]:
     try:
         yield proposals[page]
     except PastLimit as limit:
-        proposals[page] = Proposal(
-            proposals[page].page, proposals[page].reader, "held", f"The page was not read: {limit}."
-        )
+        proposals[page] = proposals[page].given_up(limit, is_failure=False)
+    except WikibotError:
+        raise
     except Exception as error:
-        reason = not_saved(page.title, Job.ADOPT, error).reason
-        proposals[page] = proposals[page].failed(
-            f"The page was not read: {reason.replace('wikibot', 'the bot', 1)}."
-        )
+        log.info("%s could not be read.", page.title, exc_info=True)
+        proposals[page] = proposals[page].given_up(f"a bug in the bot stopped it ({type(error).__name__})")
 
 
 class _PagePlanner:
@@ -167,7 +167,7 @@ class _PagePlanner:
                 if self._needs_entries:
                     self._propose_entries(proposal, best)
                 if self._planner.drafts_only and proposal.approves and proposal.result == "adopt":
-                    proposal.hold(ALL_READ)
+                    proposal.result = "held"
 
     def _obstacle(self, text: Text) -> str | None:
         page = self._page

@@ -25,8 +25,6 @@ OLD_TEXT_NOTICE = (
     "''Only the character sheet on this page counts. The older stats are kept as a record, and changing them"
     " has no effect.''"
 )
-ALL_READ = "It waits for staff to approve it."
-"""The reason for holding a page about which nothing is in doubt."""
 _MOST_DOUBTS = 20
 
 
@@ -80,8 +78,10 @@ class Proposal:
     def leave(self, result: Result, reason: str) -> None:
         self.result, self.reason = result, reason
 
-    def failed(self, reason: str) -> "Proposal":
-        return Proposal(self.page, self.reader, "held", reason, is_failure=True)
+    def given_up(self, cause: object, *, is_failure: bool = True) -> "Proposal":
+        """Return a proposal that leaves the page as it is."""
+        reason = f"The page was not read: {cause}."
+        return Proposal(self.page, self.reader, "held", reason, is_failure=is_failure)
 
     def hold(self, reason: str) -> None:
         self.result, self.reason = "held", reason
@@ -171,14 +171,12 @@ class Proposal:
     def text(self, entries: list[str]) -> str:
         """Return the page with the sheet, the notice and these entries. The player's text stays whole."""
         assert self.survey
-        is_held = self.is_held_draft
         has_record = self.sheet and any(field.written == ADOPTION_RECORD for field in self.sheet.use.fields)
-        if not (is_held or has_record or self.survey.fields):
+        if not (self.is_held_draft or has_record or self.survey.fields):
             return self._text({}, entries)
         record = AdoptionRecord()
-        if is_held:
-            doubts = [unread.sentence for unread in self.unread] or [self.reason or ""]
-            doubts = [doubt for doubt in doubts if doubt != ALL_READ]
+        if self.is_held_draft:
+            doubts = [unread.sentence for unread in self.unread] or list(filter(None, [self.reason]))
             more = [f"There are {len(doubts) - _MOST_DOUBTS} more."] * (len(doubts) > _MOST_DOUBTS)
             record = AdoptionRecord(
                 True,

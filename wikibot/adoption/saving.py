@@ -36,13 +36,8 @@ class AdoptEdit(Edit):
         is_alike = current.entries == planned.entries or not planned.entries
         if not is_alike or not current.survey or _build(current) != _build(planned):
             raise CannotSave("its sheet, total or date changed after the plan was made; preview it again")
-        return Change(
-            replace(planned, page=current.page, sheet=current.sheet, survey=current.survey).text(
-                planned.entries
-            ),
-            _summary(planned),
-            removes=current.replaces,
-        )
+        updated = replace(planned, page=current.page, sheet=current.sheet, survey=current.survey)
+        return Change(updated.text(planned.entries), _summary(planned), removes=current.replaces)
 
 
 def save_proposals(workspace: Workspace, planner: Planner, proposals: list[Proposal]) -> None:

@@ -56,38 +56,6 @@ class AdoptionRecord:
     """Where the old stats stand among the `Content.lines` of the revision that has this record."""
     doubts: tuple[str, ...] = ()
 
-    def approval(self, spent: int | None, revision: int) -> Finding:
-        """Ask for the sheet to be checked, and offer staff the entries that approve it in this revision."""
-        day, kept = self.opening or (None, None)
-        total = f"It keeps its total of {kept}." if self.opening else ""
-        if kept is not None and self.cost is not None:
-            cost, left = self.cost if spent is None else spent, kept - self.cost
-            kept = cost + left
-            total = f"It keeps a total of {kept}: the sheet costs {cost}, and the page had {left} left."
-        elif kept is None and spent is not None:
-            total = "No total that was kept by hand was found."
-        more = [Choice.of("", "opening", date=day, bp=kept)] if self.opening else []
-        more += [Choice.of("", "retired", date=self.retired)] if self.retired else []
-        paste = [entry_text("approved", self.approved)]
-        paste += [entry_text("opening", day, kept)] if self.opening else []
-        paste += [entry_text("retired", self.retired)] if self.retired else []
-        label = f"Approve as of {self.approved or 'today'}" + (f", keep {kept}" if self.opening else "")
-        link = Choice.of(label, "approved", date=self.approved, revision=revision)
-        how = "could not be sure of all of it" if self.doubts else "found nothing in doubt"
-        sentences = [
-            f"This page is older than the bot, which {how}.",
-            f"Its approval will count from {self.approved}." if self.approved else "",
-            total,
-            f"It will be retired from {self.retired}." if self.retired else "",
-        ]
-        finding = ADOPTION_HELD(
-            " ".join(filter(None, sentences)),
-            "Please check the sheet against the page's older text, and correct it."
-            " That is free until staff approve it.",
-            paste=" ".join(paste),
-        )
-        return replace(finding, choices=(replace(link, followed_by=tuple(entry.fields for entry in more)),))
-
     def wikitext(self) -> str:
         """Write it like "held; approved 2024-01-24; opening 2024-07-31 14; lines 12-15", then the doubts."""
         lines = set(self.old_lines)
@@ -150,7 +118,7 @@ def adoption_findings(character: CharacterPage, spent: int | None, *, is_approve
         return
     revision, record = adoption
     if record.is_held and not is_approved:
-        yield replace(record.approval(spent, character.last_edit.id), revision=revision.id or None)
+        yield replace(_awaiting_approval(record, spent, character.last_edit.id), revision=revision.id or None)
         for doubt in record.doubts:
             yield ADOPTION_DOUBT(
                 doubt, "Correct the sheet if it needs it, or tell staff what you meant.", subject=doubt
@@ -161,6 +129,35 @@ def adoption_findings(character: CharacterPage, spent: int | None, *, is_approve
             "Make the same change in the sheet's own fields.",
             revision=character.last_edit.id,
         )
+
+
+def _awaiting_approval(record: AdoptionRecord, spent: int | None, revision: int) -> Finding:
+    """Ask the player to check a draft, and offer staff the entries that approve it in this revision."""
+    how = "could not be sure of all of it" if record.doubts else "found nothing in doubt"
+    message = f"This page is older than the bot, which {how}."
+    message += f" Its approval will count from {record.approved}." if record.approved else ""
+    label = f"Approve as of {record.approved or 'today'}"
+    entries: list[tuple[str, date | None, int | None]] = []
+    if record.opening:
+        (day, kept), sum_shown = record.opening, ""
+        if record.cost is not None and spent is not None:
+            left = kept - record.cost
+            kept, sum_shown = spent + left, f": the sheet costs {spent}, and the page had {left} left"
+        message, label = f"{message} It keeps a total of {kept}{sum_shown}.", f"{label}, keep {kept}"
+        entries.append(("opening", day, kept))
+    elif spent is not None:
+        message += " No total was found on it, so it earns what the rules give."
+    if record.retired:
+        message += f" It will be retired from {record.retired}."
+        entries.append(("retired", record.retired, None))
+    fix = "Please check the sheet against the page's older text, and correct it."
+    paste = " ".join([entry_text("approved", record.approved), *(entry_text(*entry) for entry in entries)])
+    link = replace(
+        Choice.of(label, "approved", date=record.approved, revision=revision),
+        followed_by=tuple(Choice.of("", kind, date=day, bp=bp).fields for kind, day, bp in entries),
+    )
+    finding = ADOPTION_HELD(message, f"{fix} That is free until staff approve it.", paste=paste)
+    return replace(finding, choices=(link,))
 
 
 def without_plain_approval(finding: Finding) -> Finding:
