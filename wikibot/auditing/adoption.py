@@ -23,9 +23,9 @@ from wikibot.wikitext.quoting import quote
 ADOPTION_HELD = define(
     "adoption-held",
     "review",
-    """The page is older than the bot, which could not be sure that it read it rightly. The sheet is a draft:
-    the player may correct it freely, and the bot writes no counts on it. Staff then approve it with its
-    original date and the total that was kept by hand.""",
+    """The page is older than the bot, which made a draft of its sheet. The player may correct that freely,
+    and the bot works out no totals for it. Staff then approve it with its original date and the total that
+    was kept by hand.""",
 )
 ADOPTION_DOUBT = define(
     "adoption-doubt",

@@ -46,6 +46,7 @@ class Section(NamedTuple):
 
 
 DRAFTS = Section("Drafts", "Ready for approval", 0.06)
+ADOPTED = Section("Adopted", "Adopted pages", 0.04)
 CLAIMS = Section("Claims", "Claims and tampering", 0.06)
 REVIEWS = Section("Reviews", "Reviews", 0.06)
 HELD = Section("Held", "Held counts", 0.05)
@@ -54,11 +55,12 @@ ERRORS = Section("Errors", "Errors", 0.08)
 IDLE = Section("Idle", "Idle characters", 0.03)
 OWN_AWARDS = Section("Own awards", "Awards to staff's own characters", 0.04)
 CHARACTERS = Section("Characters", "Characters", 0.4, for_staff=False)
-AWARDS = Section("Awards", "Awards due in the next month", 0.1, for_staff=False)
+AWARDS = Section("Awards", "Awards due in the next month", 0.06, for_staff=False)
 PLAYERS = Section("Players", "Players", 0.07, for_staff=False)
 RULE_CHANGES = Section("Rule changes", "Rule changes", 0.02, for_staff=False)
 SECTIONS = (
     DRAFTS,
+    ADOPTED,
     CLAIMS,
     REVIEWS,
     HELD,
@@ -73,6 +75,7 @@ SECTIONS = (
 )
 SECTION_OF_CODE = {
     **dict.fromkeys(CLAIM_CODES, CLAIMS),
+    "adoption-held": ADOPTED,
     "counts-held": HELD,
     "own-award": OWN_AWARDS,
 }
@@ -129,9 +132,17 @@ def _findings(title: str, findings: list[Finding], sheet: Statement | None, has_
         place += f", line {finding.line}" if finding.line else ""
         said = finding.message if sheet else f"{finding.message} {finding.fix}"
         text = f"{place}: {_text(said, 600)}{_diff(finding.revision, finding.since)}"
+        text += _doubts(sheet) if sheet and finding.code == "adoption-held" else ""
         yield _item(title, text + finding_action(finding, title, has_links), index)
     if more := len(findings[_MOST_PER_PAGE:]):
         yield _item(title, f": and {more:,} more, which appear as these are settled.", _MOST_PER_PAGE)
+
+
+def _doubts(sheet: Statement) -> str:
+    """Return a line for each thing to check on an adopted page before it is approved."""
+    doubts = [finding.message for finding in sheet.open_findings if finding.code == "adoption-doubt"]
+    more = [f"The note on its talk page lists {len(doubts) - 3} more."] * (len(doubts) > 3)
+    return "".join(f"<br>– {_text(doubt, 300)}" for doubt in (*doubts[:3], *more))
 
 
 def _draft(sheet: Statement, has_links: bool) -> Row:
