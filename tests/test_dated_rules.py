@@ -9,6 +9,7 @@ import pytest
 from tests.support.bot import codes
 from tests.support.story import entry, plot, sheet
 from wikibot.errors import WikibotError
+from wikibot.history.decisions import item_key
 
 MONTHLY = '[ffad.earning]\ngaps = "fixed"\n'
 
@@ -161,6 +162,26 @@ def test_the_statement_shows_old_prices_as_such(wren):
         ("Removed sorcery path Air", -2),
         ("Added sorcery path Oak", 5),
     }
+
+
+def test_an_old_price_may_stay_noted_on_the_sheet(wren):
+    rules = change("2025-03-01", "sorcery.cost = 3", "orders.cost = 1")
+    edits = ["2024-01-20 sorcery=Fire (2 BP)|orders=Night Watch (0 BP), Legion 9", "2024-01-24: approved"]
+    statement = wren(edits, rules)
+    assert (statement["spent"], codes(statement)) == (2, [])
+    assert codes(wren(["2024-01-20 sorcery=Fire (7 BP)"], rules)) == ["price-differs"]
+
+
+def accepted(code, revision, path):
+    item = f"{revision}-{item_key(code, 'sorcery path', path)}"
+    return f"2025-04-02: type=accepted|code={code}|item={item}"
+
+
+def test_an_accepted_new_name_keeps_the_price_and_an_accepted_loss_ends_it(wren):
+    renamed = wren([*APPROVED, "2025-04-01 sorcery=Flame", accepted("item-renamed", 3, "flame")], DEARER)
+    assert (renamed["spent"], codes(renamed)) == (2, [])
+    edits = [*APPROVED, "2025-04-01 ", accepted("trait-lowered", 3, "fire"), "2025-05-01 sorcery=Fire"]
+    assert wren(edits, DEARER)["spent"] == 3
 
 
 def test_a_cheaper_price_gives_nothing_back_until_it_reprices(wren):

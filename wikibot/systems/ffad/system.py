@@ -1,8 +1,10 @@
 """FFaD behind the interface of a system."""
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
+from itertools import takewhile
 
 from wikibot.model.findings import Finding
 from wikibot.parsing.layout import Layout
@@ -11,10 +13,11 @@ from wikibot.systems.ffad import costs, fortune, progression, traits
 from wikibot.systems.ffad.checks import BUILD_CHECKS
 from wikibot.systems.ffad.checks.ranks import specialty_languages
 from wikibot.systems.ffad.parsing import Parser
+from wikibot.systems.ffad.parsing.named import PRICE_DIFFERS
 from wikibot.systems.ffad.rules import FFaDRules
 from wikibot.systems.model import Build, Career, Cost, Funds, Trait, each
 from wikibot.systems.ruleset import Earning, Progression
-from wikibot.wikitext.markup import Item, parse_list
+from wikibot.wikitext.markup import Item, Unreadable, parse_list
 from wikibot.words import fold
 
 _RACE_TYPE = traits.RaceType("").key
@@ -53,7 +56,28 @@ class FFaD(System[FFaDRules]):
         return self._parser.regroup(field, parse_list(raw))
 
     def read(self, field: str, item: Item, translate: Translate) -> Iterable[Trait | Finding]:
-        return self._parser.read(field, item, translate)
+        if not self.changes:
+            return self._parser.read(field, item, translate)
+        # A price that is noted beside a name may be an old one, which must not make the item wrong.
+        try:
+            found = list(self._parser.read(field, item, translate))
+        except Unreadable:
+            if (earlier := self._earlier_reading(field, item, translate)) is None:
+                raise
+            return earlier
+        if any(map(_is_price_warning, found)) and self._earlier_reading(field, item, translate):
+            return [each for each in found if not _is_price_warning(each)]
+        return found
+
+    def _earlier_reading(self, field: str, item: Item, translate: Translate) -> list[Trait | Finding] | None:
+        """Read an item under the latest earlier rules that can read it and agree with its noted price."""
+        past = takewhile(lambda system: system is not self, (change.before for change in self.changes))
+        for system in reversed([system for system in past if isinstance(system, FFaD)]):
+            with suppress(Unreadable):
+                found = list(system._parser.read(field, item, translate))
+                if not any(map(_is_price_warning, found)):
+                    return found
+        return None
 
     def complete(self, build: Build) -> Build:
         whole = dict(build)
@@ -103,3 +127,7 @@ class FFaD(System[FFaDRules]):
         if not funds:
             return []
         return list(fortune.advice(self.rules, build, funds.earned + funds.saved - self.spent(build)))
+
+
+def _is_price_warning(found: Trait | Finding) -> bool:
+    return isinstance(found, Finding) and found.code == PRICE_DIFFERS.code
