@@ -33,7 +33,11 @@ def test_following_a_fix(case, audit_history):
         history = [("2024-01-02", "Alice" if "approved" in case else "Staffer", text)]
         if "approved" in case:
             approved = ("2024-01-01", "Staffer", sheet_text(system, case["approved"]) + APPROVAL)
-            history = [approved, ("2024-01-02", "Alice", text + APPROVAL)]
+            history = [
+                ("2023-12-31", "Alice", "The page is hers."),
+                approved,
+                ("2024-01-02", "Alice", text + APPROVAL),
+            ]
         pages[f"Sheet {number}"] = history
     sheets = audit_history(pages, rules=f"[{system}]\n{case.get('rules', '')}", as_of=date(2024, 1, 3))
     before, *after = (sheets[title]["findings"] for title in pages)

@@ -15,7 +15,7 @@ def test_a_sheet_that_cannot_be_audited_is_reported_and_gets_no_edit(tmp_path, m
     monkeypatch.setattr(batch, "statement_of", failing)
     wiki, command = PaperWiki(), InProcess(tmp_path)
     for title in ("Maren", "Osk"):
-        wiki["Staffer"].save(title, f"{sheet()}\n{APPROVED}")
+        wiki["Staffer"].save(title, sheet("player=Alice") + APPROVED)
     options = wiki.export(tmp_path / "wiki.xml"), "--staff", "Staffer", "--format", "json"
 
     result = command("audit", *options)

@@ -25,8 +25,10 @@ def summary(wiki, title):
 
 def test_award_catches_up_once_says_why_and_puts_a_typed_count_right(wiki, bot):
     entries = entry("approved|2024-01-24") + entry("paused|2024-08-01")
-    start = sheet("combat=1") + entries
-    counted = sheet("combat=1|bp earned=11|bp spent=1|fortune=10|next award=2024-02-29") + entries
+    start = sheet("player=Alice|combat=1") + entries
+    counted = (
+        sheet("player=Alice|combat=1|bp earned=11|bp spent=1|fortune=10|next award=2024-02-29") + entries
+    )
     wiki.load({"Maren": [("2024-01-24", "Staffer", start), ("2024-02-01", "SheetBot", counted)]})
     wiki["Staffer"].save("Bell", plot("Maren"))
 
@@ -54,7 +56,7 @@ def test_a_fall_that_staff_did_not_enter_is_held(wiki, bot, tmp_path):
     staff, grant = wiki["Staffer"], entry("grant||2")
     titles = ["Deleted", "Typed", "Hidden", "Unlisted", "Removed", "Uncast", "Blanked"]
     for title in titles:
-        staff.save(title, sheet() + APPROVED)
+        staff.save(title, sheet("player=Alice") + APPROVED)
     staff.save("Bell", plot("Deleted, Typed"))
     staff.save("Fair", plot("Uncast", "name=Fair"))
     staff.save("Feast", plot("Blanked", "name=Feast"))
@@ -91,7 +93,7 @@ def test_a_fall_that_staff_did_not_enter_is_held(wiki, bot, tmp_path):
 
 
 def test_figures_that_were_undone_hold_nothing_back(wiki, bot, tmp_path):
-    wiki["Staffer"].save("Maren", sheet() + APPROVED)
+    wiki["Staffer"].save("Maren", sheet("player=Alice") + APPROVED)
     bot.apply("award")
     (tmp_path / "wrong.toml").write_text("ffad.earning.starting = 50")
     bot.apply("award", "--rules", "wrong.toml")

@@ -1,4 +1,4 @@
-"""Waivers, and awards to one's own character."""
+"""Waivers, and staff's decisions on their own characters."""
 
 import pytest
 
@@ -9,6 +9,8 @@ WAIVER = entry("waiver|code=skill-above-maximum")
 TOO_HIGH, OWN = ["skill-above-maximum"], ["own-award"]
 raised, waived = alice.replace("combat=1", "combat=3"), staff.append(WAIVER)
 staffs_own = staff.replace("|combat", "|player=[[User:staffer|me]]|combat")
+APPROVED_OWN = OWN
+"""While the sheet names them, staff's approval of it is pointed out too."""
 
 CASES = [
     Case("staff allow a finding", [raised, waived], 10),
@@ -44,9 +46,14 @@ CASES = [
         [alice.append(entry("grant||5")), staff.append(entry("waiver|code=pending-claim"))],
         10,
     ),
-    Case("a grant to one's own character", [staffs_own, staff.append(entry("grant||2"))], 12, OWN),
-    Case("a dock is not pointed out", [staffs_own, staff.append(entry("grant||-2"))], 8),
-    Case("a plot for one's own", [staffs_own, staff.save(plot("Maren"), on="Bell")], 11, OWN),
+    Case(
+        "a grant to one's own character",
+        [staffs_own, staff.append(entry("grant||2"))],
+        12,
+        APPROVED_OWN + OWN,
+    ),
+    Case("a dock is not pointed out", [staffs_own, staff.append(entry("grant||-2"))], 8, APPROVED_OWN),
+    Case("a plot for one's own", [staffs_own, staff.save(plot("Maren"), on="Bell")], 11, APPROVED_OWN + OWN),
     Case(
         "blanking the player hides nothing",
         [staffs_own, staff.save(plot("Maren"), on="Bell"), staff.revert(1)],
@@ -68,6 +75,8 @@ def test_case(case, tmp_path):
 
 
 def test_a_waived_finding_stays_in_the_report_and_does_not_decide_the_verdict(audit_history):
-    found = audit_history({"Maren": [("2024-01-01", "Staffer", sheet("combat=3") + WAIVER)]})["Maren"]
+    found = audit_history({"Maren": [("2024-01-01", "Staffer", sheet("player=Alice|combat=3") + WAIVER)]})[
+        "Maren"
+    ]
     assert found["verdict"] == "ok"
     assert [(finding["code"], finding["waived"]) for finding in found["findings"]] == [(*TOO_HIGH, True)]

@@ -244,6 +244,7 @@ def test_on_a_real_wiki_and_its_export(wiki, tmp_path):
 
 @pytest.mark.every_version
 def test_the_undo_link_puts_back_a_claim_as_a_claim(wiki, tmp_path):
+    wiki["Bob"].save("Maren", sheet())
     wiki["Staffer"].save("Maren", f"{sheet()}\n\nOnce.\n\n{APPROVED}")
     wiki["Alice"].append("Maren", BIG)
     withdrawal = wiki["Alice"].replace("Maren", BIG, "")

@@ -62,13 +62,13 @@ ON_PAPER = [
     Case("a new approval does not take up an old name", [cast("Thistle"), called_thistle], 10, UNKNOWN),
     Case(
         "two have the approved name",
-        [called_thistle, staff.save(sheet("name=Thistle") + APPROVED, on="Osk"), cast("Thistle")],
+        [called_thistle, staff.save(sheet("name=Thistle|player=Bob") + APPROVED, on="Osk"), cast("Thistle")],
         {"Maren": 10, "Osk": 10},
         UNKNOWN,
     ),
     Case(
         "a namesake comes later",
-        [called_thistle, cast("Thistle"), staff.save(sheet("name=Thistle") + APPROVED, on="Osk")],
+        [called_thistle, cast("Thistle"), staff.save(sheet("name=Thistle|player=Bob") + APPROVED, on="Osk")],
         {"Maren": 11, "Osk": 10},
     ),
     Case(

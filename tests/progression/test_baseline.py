@@ -14,6 +14,7 @@ FULL = "prowess=10|resolve=9"
 DOCK = entry("grant||-1")
 GRIP, HOLD = "powers=Grip (+1): holding on", "powers=Hold (+1): holding on"
 START = datetime(2024, 3, 1, tzinfo=UTC)
+CREATED = ("2024-02-29", "Alice", "The page is hers.")
 TODAY = date(2024, 3, 7)
 
 # The approved fields; each edit as (hours later, fields) or staff's (hours later, entry); the codes.
@@ -112,7 +113,7 @@ CASES = {
 
 def history(approved, edits, system="FFaD"):
     fields, entries = approved, [APPROVED]
-    revisions = [(_stamp(0), "Staffer", sheet(fields, system) + APPROVED)]
+    revisions = [CREATED, (_stamp(0), "Staffer", sheet(fields, system) + APPROVED)]
     for hours, change in edits:
         if is_entry := change.startswith("{{BP"):
             entries.append(change)
@@ -157,6 +158,7 @@ def test_a_draft_may_change_anything(audit_history):
 
 def test_putting_an_approval_back_accepts_nothing_new(audit_history):
     revisions = [
+        CREATED,
         ("2024-03-01", "Staffer", sheet("combat=2") + entry("approved|confirmed=me")),
         ("2024-03-02", "Alice", sheet("combat=1") + APPROVED),
         ("2024-03-03", "Staffer", sheet("combat=1") + entry("approved|confirmed=me")),
@@ -194,6 +196,7 @@ def test_the_advice_on_overspending_names_a_dearer_race(audit_history):
 def test_learning_time_runs_from_the_date_of_the_approval(audit_history):
     agile, approved = "abilities=Agility 3", entry("approved|2024-01-01")
     revisions = [
+        CREATED,
         ("2024-03-05", "Staffer", sheet(agile, "D6") + approved),
         ("2024-03-06", "Alice", sheet(f"{agile}|skills=Climbing (Agility)", "D6") + approved),
     ]

@@ -1,6 +1,6 @@
 """Cases of who may create BP, written so that many can share one wiki.
 
-Each starts from an approved sheet on the page Maren. The names in `_NAMES` get the case's number added.
+Each starts from Alice's approved sheet on the page Maren. The names in `_NAMES` get the case's number added.
 """
 
 import re
@@ -12,11 +12,12 @@ from tests.support.bot import by_title, codes
 from tests.support.story import APPROVED, PaperWiki, sheet
 
 START = f"{sheet('combat=1')}\n{APPROVED}"
+_STUB = "Alice creates the page, so the character is hers."
 _NAMES = re.compile(r"(?i)\b(Maren|Marn|Osk|Wren|Bell|Fair|Recap|Thistle|Gift)\b")
 
 
 class Actor:
-    """Each method returns a step. Revisions are numbered from 1."""
+    """Each method returns a step. Revisions are numbered from 1, which is the approved sheet."""
 
     def __init__(self, name):
         self._name = name
@@ -50,12 +51,12 @@ class Play:
         self._suffix = f"{number:03}"
 
     def act(self):
-        for name, verb, texts, more in [staff.save(START), *self.case.steps]:
+        for name, verb, texts, more in [alice.save(_STUB), staff.save(START), *self.case.steps]:
             person = self.wiki[name]
             title, *texts = (self._own(text) if isinstance(text, str) else text for text in texts)
             if verb in ("revert", "hide"):
-                revision = person.history(title)[-texts[0]]
-                texts[0] = revision["revid"] if verb == "hide" else revision["slots"]["main"]["content"]
+                revision = [r for r in person.history(title) if _text_of(r) != _STUB][-texts[0]]
+                texts[0] = revision["revid"] if verb == "hide" else _text_of(revision)
             if verb == "delete":
                 person.do("delete", title=title)
             else:
@@ -108,6 +109,10 @@ class Play:
 
     def _loose(self, report):
         return [finding for finding in report["findings"] if self._suffix in finding["page"]]
+
+
+def _text_of(revision):
+    return revision["slots"]["main"].get("content")
 
 
 def play_on_paper(case, folder):

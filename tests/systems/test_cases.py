@@ -117,6 +117,7 @@ def test_every_rule_has_a_case(system):
 def test_d6_learning_counts_from_the_date_that_the_approval_states(audit_history):
     entry = "{{BP entry|approved|2024-01-01}}"
     history = [
+        ("2024-05-31", "Alice", "The page is hers."),
         ("2024-06-01", "Staffer", sheet_text("d6", "abilities=Mind 3") + entry),
         ("2024-06-02", "Alice", sheet_text("d6", "abilities=Mind 3|skills=Lore (Mind)") + entry),
     ]

@@ -104,7 +104,9 @@ def test_the_first_approval_fixes_the_creation_build(audit_history):
                 ("2024-10-01", "Staffer", page("wits=3", APPROVAL * 2)),
             ],
             "Claimed": [("2024-03-05", "Alice", page("wits=2")), ("2024-09-06", "Alice", page("wits=3"))],
-            "Older": [("2024-03-05", "Staffer", page("skills=Lore 4, Law 3, Art 3, Ride 2", opening))],
+            "Older": [
+                ("2024-03-05", "Staffer", page("player=Alice|skills=Lore 4, Law 3, Art 3, Ride 2", opening))
+            ],
         },
         as_of=date(2024, 11, 5),
     )
@@ -125,6 +127,7 @@ def test_a_reworded_or_renamed_stunt_is_for_review(audit_history):
     later = {"Same": "bookworm: +2 to  research", "Reworded": "Bookworm: +2 to all", "Renamed": "Sage"}
     pages = {
         title: [
+            ("2023-12-31", "Alice", "The page is hers."),
             ("2024-01-01", "Staffer", first),
             ("2024-02-01", "Alice", sheet_text("ladder", f"stunts={s}") + APPROVAL),
         ]
@@ -169,7 +172,7 @@ def test_people_read_the_games_own_words():
 
 def test_staff_can_waive_and_reword_a_games_own_check(audit_history):
     Path("wikibot.toml").write_text(f'games = {GAMES}\nwording.fixes.no-folk = "Ask us."', "utf-8")
-    text = sheet_text("guilds", "") + "{{BP entry|type=waiver|code=no-folk}}"
+    text = sheet_text("guilds", "player=Alice") + "{{BP entry|type=waiver|code=no-folk}}"
     (finding,) = audit_history({"Wren": [("2024-01-01", "Staffer", text)]})["Wren"]["findings"]
     assert (finding["code"], finding["waived"]) == ("no-folk", True)
 

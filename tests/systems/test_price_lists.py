@@ -68,6 +68,7 @@ def test_occult_is_mysticism_unless_the_wiki_has_its_own_use_for_it(audit_text):
 def test_staff_are_told_of_a_price_below_the_usual_one(audit_history):
     powers = "powers=\n* Flight (2 BP)\n* Grip (+2, 1 BP): holding on\n* Leap (+1, 3 BP): jumping gaps"
     history = [
+        ("2023-12-31", "Alice", sheet()),
         ("2024-01-01", "Staffer", sheet() + APPROVED),
         ("2024-02-01", "Staffer", sheet(powers) + APPROVED),
     ]

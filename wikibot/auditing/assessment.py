@@ -6,6 +6,8 @@ from datetime import date
 from functools import cached_property
 
 from wikibot.auditing.character import CharacterPage
+from wikibot.auditing.other_editors import OtherEditors
+from wikibot.auditing.own_awards import own_awards
 from wikibot.auditing.progression import ProgressionReview
 from wikibot.auditing.terms import terms_history
 from wikibot.history.entries import CountedEntry, entry_text, revision_seen
@@ -20,11 +22,6 @@ from wikibot.progression.purchases import Purchase, purchases
 from wikibot.progression.terms_history import TermsHistory
 from wikibot.systems.model import Currency, Funds, Step
 
-OWN_AWARD = define(
-    "own-award",
-    "warning",
-    "A staff member gave points to a character that they play. It counts, and is pointed out for openness.",
-)
 SYSTEM_CHANGED = define(
     "system-changed",
     "error",
@@ -46,7 +43,7 @@ class Assessment:
         self._awards = awards if earnings else PlotAwards()
         self.entries = character.entries(revision)
         self.currency = self.system.currency if self.system else Currency()
-        self.ledger = Ledger(self.page, earnings, self.entries, self._awards.credits, day, self.currency.name)
+        self.ledger = character.ledger(self.entries, self._awards.credits, day)
 
     @classmethod
     def when_saved(cls, character: CharacterPage, revision: Revision, awards_at: AwardsAt) -> "Assessment":
@@ -103,7 +100,11 @@ class Assessment:
 
     def findings(self) -> Iterator[Finding]:
         yield from self._record_findings
-        yield from self._own_awards()
+        yield from self._capped_plots()
+        yield from own_awards(
+            self.character, self.revision, self.ledger, self.entries, self._awards.credits, self.currency
+        )
+        yield from self._other_editors.findings()
         if not self.sheet or not self.terms:
             return
         for finding in self.terms.now.check(self.sheet.build, self.funds):
@@ -125,7 +126,7 @@ class Assessment:
         """The ledger on a day no earlier than the revision, since a build is not judged by older funds."""
         if self.day >= self.revision.day:
             return self.ledger
-        return Ledger(self.page, self.ledger.earnings, self.entries, self._awards.credits, self.revision.day)
+        return self.character.ledger(self.entries, self._awards.credits, self.revision.day)
 
     def _funds_on(self, day: date) -> Funds | None:
         return None if self.earned is None else Funds(self._latest_ledger.earned_on(day))
@@ -158,7 +159,15 @@ class Assessment:
         day, credits = self._latest_ledger.day, self._awards.credits
         funds = self._funds_on(day)
         return ProgressionReview(
-            self.character, self.system, self._approval, self.revision, credits, funds, day, self.terms
+            self.character,
+            self.system,
+            self._approval,
+            self.revision,
+            credits,
+            funds,
+            day,
+            self.terms,
+            self._other_editors.by_revision,
         )
 
     def _change_of_system(self) -> Iterator[Finding]:
@@ -177,15 +186,13 @@ class Assessment:
                 choices=(approval,),
             )
 
-    def _own_awards(self) -> Iterator[Finding]:
-        vouchers = {credit.voucher.id: credit.voucher for credit in self._awards.credits}
-        vouchers |= {counted.voucher.id: counted.voucher for counted in self.entries}
-        for line in self.ledger.lines:
-            if line.source in ("creation", "time") or line.points <= 0 or not line.revision:
-                continue
-            then = self.character.revision_at(vouchers[line.revision].moment)
-            if line.vouched_by in (self.character.player(self.revision), self.character.player(then)):
-                award = f"{self.currency.amount(line.points)} ({line.reason})"
-                message = f"{line.vouched_by} plays this character, and vouched for {award}."
-                subject, fix = f"{line.date} {line.source} {line.revision}", "Nothing to do: it counts."
-                yield OWN_AWARD(message, fix, subject=subject, page=line.page, revision=line.revision)
+    @cached_property
+    def _other_editors(self) -> OtherEditors:
+        approved = revision_seen(self.page, self._approval) if self._approval else None
+        return OtherEditors(self.character, approved, self.revision)
+
+    def _capped_plots(self) -> Iterator[Finding]:
+        if earnings := self.ledger.earnings:
+            for credit, finding in self._awards.if_capped:
+                if credit.worth(earnings.on(credit.day).per_plot) != credit.stated:
+                    yield finding

@@ -1,11 +1,13 @@
 """Draws up one character's statement."""
 
+from wikibot.auditing.activity import activity_advice, idle_since
 from wikibot.auditing.adoption import ADOPTION_HELD, adoption_findings, without_plain_approval
 from wikibot.auditing.assessment import Assessment, AwardsAt
 from wikibot.auditing.causes import with_causes
 from wikibot.auditing.character import CharacterPage
 from wikibot.auditing.counts import compare_counts
 from wikibot.auditing.entry_states import entry_states
+from wikibot.auditing.player_limits import limit_facts
 from wikibot.auditing.statement import Statement
 from wikibot.auditing.waivers import with_waivers
 from wikibot.history.replay import is_complete
@@ -30,6 +32,8 @@ def statement_of(character: CharacterPage, awards_at: AwardsAt) -> Statement:
     findings.sort(
         key=lambda finding: (SEVERITIES.index(finding.severity), finding.line is None, finding.line)
     )
+    advice = terms.advise(build, now.funds) if terms and build is not None else ()
+    owner = character.owners.at(None)
     last, last_edit = character.last_sheet, character.last_edit
     return Statement(
         title=page.display_title,
@@ -45,7 +49,7 @@ def statement_of(character: CharacterPage, awards_at: AwardsAt) -> Statement:
         costs=tuple(costs),
         findings=tuple(dict.fromkeys(findings)),
         purchases=tuple(now.purchases()),
-        advice=tuple(terms.advise(build, now.funds)) if terms and build is not None else (),
+        advice=(*advice, *activity_advice(now.ledger, owner)),
         counts=counts,
         player_saved=None if character.game.staff.saved(last_edit) else last_edit.time,
         entries=tuple(entry_states(character)),
@@ -57,4 +61,7 @@ def statement_of(character: CharacterPage, awards_at: AwardsAt) -> Statement:
         has_totals=system is None or system.earning is not None,
         system_title=system.title if system else "",
         currency=now.currency,
+        owner=owner,
+        idle_since=idle_since(now.ledger, now.entries),
+        limit_facts=limit_facts(now, awards_at(None).credits),
     )

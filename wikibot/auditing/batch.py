@@ -11,6 +11,7 @@ from wikibot.auditing.character import CharacterPage
 from wikibot.auditing.context import AuditContext
 from wikibot.auditing.failures import PageFailures
 from wikibot.auditing.held_counts import with_releases
+from wikibot.auditing.player_limits import with_limits
 from wikibot.auditing.statement import Report, Statement
 from wikibot.auditing.statement_cache import StatementCache
 from wikibot.config.options import Options
@@ -52,7 +53,11 @@ class _Batch:
         self.awards = index_awards(store, game, self.chosen, selection, self.failures)
 
     def report(self, cache: Cache | None) -> Report:
-        sheets = self._statements(StatementCache(cache, self.game, self._draw_up))
+        statements = StatementCache(cache, self.game, self._draw_up)
+        sheets = self._statements(statements)
+        if (limits := self.game.settings.players).is_set:
+            everyone = _Batch(self.store, self.game, Selection()) if self.selection else None
+            sheets = with_limits(sheets, everyone._statements(statements) if everyone else sheets, limits)
         unassigned = () if self.selection else tuple(self.awards.unassigned(self.game.vocabulary))
         failures = self.failures.by_page_id
         audited = {*(sheet.page_id for sheet in sheets), *failures}
@@ -78,9 +83,7 @@ class _Batch:
 
     def _draw_up(self, page: Page, awards_at: AwardsAt) -> Statement | None:
         character = CharacterPage(page, self.game)
-        if character.was_withdrawn:
-            return None
-        return replace(statement_of(character, awards_at), owner=character.owners.at(None))
+        return None if character.was_withdrawn else statement_of(character, awards_at)
 
     def _ids_of(self, title: str) -> list[int]:
         return [page.id for page in self.store.sheets(Selection((title,)))]

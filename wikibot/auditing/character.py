@@ -1,8 +1,9 @@
 """Reads one character's page across its revisions."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from datetime import date
 from functools import cached_property
 from typing import Any
 
@@ -19,6 +20,7 @@ from wikibot.history.entries import (
 )
 from wikibot.history.moves import is_unchanged, title_periods
 from wikibot.history.replay import History, Moment
+from wikibot.ledger import Credit, Ledger
 from wikibot.model.content import ENTRY, is_sheet
 from wikibot.model.findings import Finding, Spot
 from wikibot.model.page import Page, Revision
@@ -54,6 +56,14 @@ class CharacterPage:
 
     def decisions(self, revision: Revision) -> Decisions:
         return standing_decisions(self.history.at(revision.moment))
+
+    def ledger(self, entries: Sequence[CountedEntry], credits: Sequence[Credit], day: date) -> Ledger:
+        if not self.system:
+            return Ledger(self.page, None, entries, credits, day)
+        earnings, currency = self.system.earnings, self.system.currency.name
+        asks_activity = earnings and any(earning.active_within_days for _, _, earning in earnings.periods())
+        edit_days = self.owners.edit_days if asks_activity else None
+        return Ledger(self.page, earnings, entries, credits, day, currency, edit_days)
 
     def sheet(self, revision: Revision) -> Sheet | None:
         """One revision's sheet. Where the game needs it, each trait also has its level at creation."""

@@ -48,7 +48,9 @@ class Owners:
     def plays(self, user: str, moment: Moment) -> bool:
         """Whether an account owned the character at a moment, or the sheet named it as the player."""
         named = self._character.player(self._character.revision_at(moment))
-        return user in (named, self.at(moment), self.lasting_owner(moment))
+        # Whoever writes a draft for somebody else does not play it.
+        is_for_other = named and not self._approved
+        return user == named or (not is_for_other and user == self.lasting_owner(moment))
 
     def named_in(self, revision: Revision) -> str:
         """Return the name in a revision's `player` field, or a blank."""
@@ -101,7 +103,7 @@ class Owners:
     def _account(self, name: str, approval: Revision) -> str | None:
         if any(r.user == name and r.moment <= approval.moment for r in self._page.revisions):
             return name
-        return name
+        return self._game.account_named(name, approval.time)
 
     def _staff_wrote_player(self, revision: Revision) -> bool:
         index = self._page.revisions.index(revision)

@@ -1,7 +1,7 @@
 """How an approved character has changed since its latest approval."""
 
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from datetime import UTC, date, datetime
 from functools import cached_property
@@ -34,9 +34,10 @@ class ProgressionReview:
         funds: Funds | None,
         today: date,
         terms: TermsHistory,
+        by_others: Mapping[int, frozenset[Key]],
     ) -> None:
         self._character, self._system, self._credits = character, system, sorted(credits, key=_time_saved)
-        self._funds, self._today, self._terms = funds, today, terms
+        self._funds, self._today, self._terms, self._by_others = funds, today, terms, by_others
         self._last_ledger: tuple[TrackedEntries, int, Ledger] | None = None
         seen = revision_seen(character.page, approval)
         steps = character.steps(seen, revision)
@@ -69,7 +70,15 @@ class ProgressionReview:
 
     @cached_property
     def baseline(self) -> Baseline:
-        return Baseline(self._terms, self._approved, self._later, self._funds_at, self._funds, self._decided)
+        return Baseline(
+            self._terms,
+            self._approved,
+            self._later,
+            self._funds_at,
+            self._funds,
+            self._decided,
+            self._by_others,
+        )
 
     def _funds_at(self, time: int) -> Funds | None:
         """Return the funds at a time, going only by the entries and plots that had been saved by then."""
@@ -79,8 +88,7 @@ class ProgressionReview:
         plots = bisect_right(self._credits, time, key=_time_saved)
         # Most revisions change neither, and a new ledger for each would take quadratic time.
         if not self._last_ledger or self._last_ledger[:2] != (entries, plots):
-            page, earnings = self._character.page, self._system.earnings
-            ledger = Ledger(page, earnings, counted_entries(entries), self._credits[:plots], self._today)
+            ledger = self._character.ledger(counted_entries(entries), self._credits[:plots], self._today)
             self._last_ledger = entries, plots, ledger
         return Funds(self._last_ledger[2].earned_on(datetime.fromtimestamp(time, UTC).date()))
 

@@ -74,13 +74,14 @@ def _build(game: DataGame, fields: str) -> Build:
 
 
 def _export(game: DataGame, example: Example) -> str:
-    """Staff save the first sheet with its entries, and then its plots. The player saves the later sheet."""
+    """The player creates the page. Staff save the first sheet and the plots, and the player the later one."""
     first, last = example.approved_on, example.as_of or example.approved_on
     entries = "\n{{BP entry|type=approved}}" * (example.approved_as is not None)
     entries += f"\n{{{{BP entry|type=grant|bp={example.granted}}}}}" * bool(example.granted)
     approved = example.sheet if example.approved_as is None else example.approved_as
     pages = {
         _TITLE: [
+            (f"{first}T00:00:00Z", _PLAYER, "A new page."),
             (f"{first}T01:00:00Z", _STAFF, _sheet(game, approved) + entries),
             (f"{last}T03:00:00Z", _PLAYER, _sheet(game, example.sheet) + entries),
         ],
@@ -92,8 +93,8 @@ def _export(game: DataGame, example: Example) -> str:
     parts = ['<mediawiki xmlns="http://www.mediawiki.org/xml/export-0.11/" version="0.11">']
     for page, (title, history) in enumerate(pages.items(), 1):
         parts.append(f"<page><title>{title}</title><ns>0</ns><id>{page}</id>")
-        for revision, (time, user, text) in enumerate(history, 2 * page):
-            parent = f"<parentid>{revision - 1}</parentid>" * (revision % 2)
+        for revision, (time, user, text) in enumerate(history, 3 * page):
+            parent = f"<parentid>{revision - 1}</parentid>" * (revision > 3 * page)
             parts.append(
                 f"<revision><id>{revision}</id>{parent}<timestamp>{time}</timestamp>"
                 f"<contributor><username>{user}</username></contributor>"

@@ -119,7 +119,7 @@ class AccountNames:
         """Return what that account is called today. If the name was free then, its last holder is meant."""
         times = [time for time, (old, _) in self._renames if old == name]
         former = list(zip(times, _former_holders(name, [names for _, names in self._renames]), strict=True))
-        if later := [account for time, account in former if time > when]:
+        if later := [account for time, account in former if time >= when]:
             return later[0]
         if self._registered(name) <= when:
             return name

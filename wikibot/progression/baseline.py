@@ -16,7 +16,7 @@ and a purchase that they refuse never does, so that it can be taken back at any 
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
 from functools import partial
@@ -65,7 +65,10 @@ class _SettlingPurchase(NamedTuple):
 
 
 class Baseline:
-    """The baseline after walking from the `approved` build through the `later` ones."""
+    """The baseline after walking from the `approved` build through the `later` ones.
+
+    `by_others` gives, by revision, the traits that neither the owner nor staff wrote. They never settle.
+    """
 
     def __init__(
         self,
@@ -75,9 +78,10 @@ class Baseline:
         funds_at: Callable[[int], Funds | None],
         funds_now: Funds | None,
         decided: Sequence[DecidedChange] = (),
+        by_others: Mapping[int, frozenset[Key]] | None = None,
     ) -> None:
         self._system, self._funds_at, self._decided = terms.now.system, funds_at, decided
-        self._terms = terms
+        self._terms, self._by_others = terms, by_others or {}
         self._approved = with_accepted(approved, decided)
         self._build, self._traits = approved.build, dict(approved.build)
         self._settling: dict[Key, list[_SettlingPurchase]] = {}
@@ -178,6 +182,7 @@ class Baseline:
             (trait, lawful)
             for trait in self._raised()
             if trait.key not in self._traded and not self._is_refused(trait, step)
+            if trait.key not in self._by_others.get(step.revision, ())
             if trait.level > (lawful := self._lawful_level(trait.key))
         ]
         if not waiting:

@@ -8,23 +8,23 @@ from wikibot.reports.rendering import link
 from wikibot.wikitext.quoting import quote
 from wikibot.words import fold, shortened
 
-_PER_LINE = 20
-"""A player with more characters gets several lines, so that a long list can be split between subpages."""
+_MOST_CHARACTERS = 50
+"""The most that one player's line names. The table of characters has them all."""
 _VERDICTS = {"ok": "", "review": "for review", "error": "has errors"}
 
 
-def player_lines(sheets: Iterable[Statement]) -> Iterator[tuple[str, int, str]]:
-    """Yield each owner's name, the position of the line's first character, and the rest of the line."""
+def player_lines(sheets: Iterable[Statement]) -> Iterator[tuple[str, str]]:
+    """Yield each owner's name, with the wikitext that follows it."""
     by_owner = defaultdict(list)
     for sheet in sheets:
         by_owner[sheet.owner].append(sheet)
     for owner, owned in by_owner.items():
         owned.sort(key=lambda sheet: (sheet.status != "active", fold(sheet.title)))
         active = sum(sheet.status == "active" for sheet in owned)
-        for start in range(0, len(owned), _PER_LINE):
-            characters = " · ".join(map(_character, owned[start : start + _PER_LINE]))
-            count = "continued" if start else f"{active:,} active"
-            yield shortened(owner, 60) or "Owner unknown", start, f" ({count}): {characters}"
+        characters = list(map(_character, owned[:_MOST_CHARACTERS]))
+        if more := len(owned[_MOST_CHARACTERS:]):
+            characters.append(f"and {more:,} more")
+        yield shortened(owner, 60) or "Owner unknown", f" ({active:,} active): {' · '.join(characters)}"
 
 
 def idle_text(sheet: Statement) -> str:

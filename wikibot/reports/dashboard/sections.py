@@ -99,8 +99,8 @@ def rows_of(report: Report, game: AuditContext, has_links: bool) -> dict[Section
         for section in filter(None, set(map(_section_of, sheet.open_findings))):
             findings = [finding for finding in sheet.open_findings if _section_of(finding) == section]
             rows[section] += _findings(sheet.title, findings, sheet, has_links)
-    for owner, index, text in player_lines(report.sheets):
-        rows[PLAYERS].append(Row(f"{_key(owner)}\t{index:06}", owner, f"* <b>{quote(owner)}</b>{text}"))
+    for owner, text in player_lines(report.sheets):
+        rows[PLAYERS].append(Row(_key(owner), owner, f"* <b>{quote(owner)}</b>{text}"))
     rows[RULE_CHANGES] += _rule_changes(game)
     by_page = defaultdict(list)
     for finding in report.findings:
