@@ -151,7 +151,7 @@ def test_the_statement_shows_old_prices_as_such(wren):
     statement = wren([*edits, "2025-07-02: approved"], DEARER + change("2025-06-01", "sorcery.cost = 5"))
     assert [tuple(cost.values()) for cost in statement["costs"]] == [
         ("Skills", 4, "Combat +2"),
-        ("Skills", -1, "1 in place of 2: old price, from before 2025-03-01"),
+        ("Skills", -1, "old price for the part from before 2025-03-01: 1, not 2"),
         ("Fire", 2, "sorcery path; old price, from before 2025-03-01"),
         ("Ice", 3, "sorcery path; old price, from before 2025-06-01"),
         ("Oak", 5, "sorcery path"),

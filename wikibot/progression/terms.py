@@ -62,7 +62,8 @@ class Terms:
             if lines[item] == today[item] and paid[item]:
                 lines[item] = [cost if cost in today[item] else _marked(cost, note) for cost in paid[item]]
             else:
-                detail = f"{number(_total(paid[item]))} in place of {number(_total(today[item]))}: {note}"
+                then, now = number(_total(paid[item])), number(_total(today[item]))
+                detail = f"{_OLD_PRICE} for the part from before {self.kept.change.day}: {then}, not {now}"
                 lines[item].append(replace([*today[item], *paid[item]][0], points=difference, detail=detail))
         return [cost for costs in lines.values() for cost in costs]
 
