@@ -1,4 +1,4 @@
-"""Plays three years of an FFaD game from a seed, a day at a time, and keeps its books with no help from the bot.
+"""Plays three years of FFaD from a seed, a day at a time, and keeps its books with no help from the bot.
 
 The bot derives each total from the history. These books only ever add: an award is written down on the day
 it is paid, and a purchase gets a receipt with that day's price.
