@@ -49,7 +49,7 @@ def test_the_examples_work(page, wiki, bot, tmp_path):
         else:
             name = re.match(r"(?:# (\S+\.toml)\n)?", text)[1] or "example.toml"
             (tmp_path / name).write_text(text, encoding="utf-8")
-            is_rules = re.search(r"^\[(ffad|d6|lotfp)\b", text, re.MULTILINE)
+            is_rules = re.search(r"^\[+(ffad|d6|lotfp)\b", text, re.MULTILINE)
             run("wikibot", "audit", DEMO, "--rules" if is_rules else "--config", name)
 
 
