@@ -241,8 +241,15 @@ def test_staff_adopt_from_the_wiki_with_links_alone(wiki, bot):
     assert sorted(links) == [*approvals, ("Wren", "Refuse the entry")]
     statement = f"{dashboard}/Statement/{wiki['Admin'].call('parse', page='Wren')['parse']['pageid']}"
     assert [link for link in links_on(wiki, statement) if "pprov" in link[1]] == approvals[1:]
-    for link in [*approvals, approvals[1]]:
-        follow(wiki["Staffer"], links[link])
+    follow(wiki["Staffer"], links[approvals[0]])
+
+    # An approval that is typed by hand does not drop the total, and following a link twice does no harm.
+    wiki["Staffer"].append("Wren", "{{BP entry|type=approved|note=Fine}}")
+    bot.apply("run")
+    assert "bp earned" not in wiki.text("Wren")
+    assert "approved without the total of 31" in wiki.text(dashboard)
+    for address in (links_on(wiki, dashboard)[approvals[1]], links[approvals[1]]):
+        follow(wiki["Staffer"], address)
     bot.apply("run")
     assert {title: (s["status"], s["earned"], codes(s)) for title, s in bot.sheets().items()} == {
         "Wren": ("active", 31, ["pending-claim"]),

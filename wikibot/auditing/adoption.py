@@ -12,7 +12,7 @@ from datetime import date
 from difflib import SequenceMatcher
 
 from wikibot.auditing.character import CharacterPage
-from wikibot.history.entries import entry_text
+from wikibot.history.entries import CountedEntry, entry_text, revision_seen
 from wikibot.model.findings import Choice, Finding, define
 from wikibot.model.page import Revision
 from wikibot.model.summaries import Job
@@ -123,6 +123,13 @@ def adoption_findings(character: CharacterPage, spent: int | None, *, is_approve
             yield ADOPTION_DOUBT(
                 doubt, "Correct the sheet if it needs it, or tell staff what you meant.", subject=doubt
             )
+    elif record.is_held and record.opening and (approval := _approval_without_opening(character)):
+        seen = revision_seen(character.page, approval).id
+        yield replace(
+            _awaiting_approval(record, None, seen),
+            message=f"This older page was approved without the total of {record.opening[1]} that it kept.",
+            fix="Nothing to do: the bot writes no counts until staff have entered that total, or another.",
+        )
     if _old_text_was_edited(character, revision, record):
         yield OLD_TEXT_EDITED(
             "The old stats in the page's text were edited, but they no longer count.",
@@ -158,6 +165,14 @@ def _awaiting_approval(record: AdoptionRecord, spent: int | None, revision: int)
     )
     finding = ADOPTION_HELD(message, f"{fix} That is free until staff approve it.", paste=paste)
     return replace(finding, choices=(link,))
+
+
+def _approval_without_opening(character: CharacterPage) -> CountedEntry | None:
+    """Return the last approval, unless staff have ever entered an opening balance."""
+    page = character.page
+    if any(e.entry.type == "opening" for revision in page.revisions for e in character.entries(revision)):
+        return None
+    return [e for e in character.entries(page.latest) if e.entry.type == "approved"][-1]
 
 
 def without_plain_approval(finding: Finding) -> Finding:
