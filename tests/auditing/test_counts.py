@@ -33,7 +33,10 @@ def test_award_catches_up_once_says_why_and_puts_a_typed_count_right(wiki, bot):
     wiki["Staffer"].save("Bell", plot("Maren"))
 
     bot.apply("award")
-    assert wiki.text("Maren") == sheet("combat=1|bp earned=15|bp spent=1|fortune=14|next award=") + entries
+    assert (
+        wiki.text("Maren")
+        == sheet("player=Alice|combat=1|bp earned=15|bp spent=1|fortune=14|next award=") + entries
+    )
     assert summary(wiki, "Maren").startswith(
         "15 BP earned, 1 spent, Fortune 14: +1 Time award 2 (2024-02-29); +1 Time award 3 (2024-04-30);"
         " +1 Plot: Bell (2024-05-12); +1 Time award 4 (2024-07-31)"

@@ -58,6 +58,8 @@ def test_it_lists_what_needs_staff_and_its_text_settles_each_item(wiki, bot):
     alice.save("Sable", sheet("|powers=Shadow (+1, 1 BP): hiding in crowds") + approved())
     staffer.save("Osk", "{{nobots}}" + sheet("|combat=3") + approved(2))
     staffer.save("Mine", "{{FFaD sheet|player=Staffer}}" + approved() + "{{BP entry|grant|bp=5}}")
+    for title in ("Dee", "Lot"):
+        alice.save(title, "The page is hers.")
     staffer.save("Dee", "{{D6 sheet|abilities=Agility 3|vocation=Thief}}" + approved())
     staffer.save("Lot", "{{LotFP sheet|class=Specialist|level=2}}" + approved())
     staffer.save("Caravan", "{{TP|date=2024-06-29|characters=[[Sabel]]}}")
@@ -78,7 +80,7 @@ def test_it_lists_what_needs_staff_and_its_text_settles_each_item(wiki, bot):
     assert "Lot ok active LotFP Level 2 Specialist" in shown["Characters"]
     assert f"{days_ago(-5)} Osk 1 Alice" in shown["Awards due in the next month"]
     items = re.findall(r"(?m)^\* '''.*", wiki.text(DASHBOARD))
-    assert len(items) == 7 and all("[[Special:Diff/" in item for item in items)
+    assert len(items) == 8 and all("[[Special:Diff/" in item for item in items)
     assert f"[[Special:Diff/{claim}|" in next(item for item in items if "Bram" in item)
     assert f"[[Special:Diff/{draft}|" in items[0], "the player's edit, not the bot's counts after it"
     assert 'class="wikitable sortable"' in wiki.html(DASHBOARD)

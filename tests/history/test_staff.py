@@ -110,7 +110,7 @@ def test_settings_on_the_wiki_yield_to_the_file_and_then_to_the_flags(wiki, tmp_
 
 def test_what_the_wiki_does_to_a_history_or_an_export_omits_vouches_for_nothing(wiki, tmp_path):
     staff, alice, bob = wiki["Staffer"], wiki["Alice"], wiki["Bob"]
-    start, forged = sheet() + entry("approved"), entry("grant||50")
+    start, forged = sheet("player=Alice") + entry("approved"), entry("grant||50")
     for title in ("Subst", "Idle subst", "Rollback", "Undo", "Gap", "Protected", "Model"):
         staff.save(title, start)
 

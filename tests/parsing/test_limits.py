@@ -79,11 +79,11 @@ def test_the_batch_goes_on_and_a_refused_revision_costs_nothing(audit_history):
     bad = [
         ("2024-02-01", "Alice", approved + PAST_A_LIMIT[n]) for n in ("unclosed templates", "unclosed tags")
     ]
-    start = ("2024-01-24", "Staffer", approved)
+    start = ("2024-01-23", "Alice", SHEET), ("2024-01-24", "Staffer", approved)
     pages = {
-        "Mended": [start, *bad, ("2024-02-02", "Alice", approved)],
-        "Broken": [start, *bad],
-        "Fine": [start],
+        "Mended": [*start, *bad, ("2024-02-02", "Alice", approved)],
+        "Broken": [*start, *bad],
+        "Fine": [*start],
     }
     sheets, seconds = timed(lambda: audit_history(pages))
     assert [(s["earned"], s["spent"], codes(s)) for s in map(sheets.get, ("Mended", "Fine"))] == [

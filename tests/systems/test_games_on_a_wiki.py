@@ -33,6 +33,8 @@ def test_several_games_share_a_wiki(wiki, bot):
     assert {"wits", "skills", "xp earned"} <= set(form["params"])
 
     approved = datetime.now(UTC).date() - timedelta(days=250)
+    for title in ("Wren", "Osk", "Pike", "Ymir"):
+        wiki["Alice"].save(title, "The page is hers.")
     wiki["Staffer"].save("Wren", f"{{{{Dots sheet\n| wits = 2\n}}}}\n{{{{BP entry|approved|{approved}}}}}")
     wiki["Alice"].replace("Wren", "wits = 2", "wits = 3\n| skills = Lore 2")
     wiki["Staffer"].save("Osk", "{{Ladder sheet|skills=Lore 2|stunts=Bookworm}}" + APPROVAL)
