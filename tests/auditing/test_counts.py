@@ -29,7 +29,15 @@ def test_award_catches_up_once_says_why_and_puts_a_typed_count_right(wiki, bot):
     counted = (
         sheet("player=Alice|combat=1|bp earned=11|bp spent=1|fortune=10|next award=2024-02-29") + entries
     )
-    wiki.load({"Maren": [("2024-01-24", "Staffer", start), ("2024-02-01", "SheetBot", counted)]})
+    wiki.load(
+        {
+            "Maren": [
+                ("2024-01-23", "Alice", sheet()),
+                ("2024-01-24", "Staffer", start),
+                ("2024-02-01", "SheetBot", counted),
+            ]
+        }
+    )
     wiki["Staffer"].save("Bell", plot("Maren"))
 
     bot.apply("award")
