@@ -54,11 +54,12 @@ def test_fixture(name):
         assert (FIXTURES / f"{name}.wiki").read_text(encoding="utf-8") in proposal.text(proposal.entries)
 
 
-def test_no_labelled_page_is_approved_with_a_wrong_total():
-    outcomes = score.score(FIXTURES / "labelled")
+@pytest.mark.parametrize(("folder", "pair"), [("labelled", "Nip and Tuck"), ("labelled-2", "Hobnail's alts")])
+def test_no_labelled_page_is_approved_with_a_wrong_total(folder, pair):
+    outcomes = score.score(FIXTURES / folder)
     assert (outcomes[score.WRONG], outcomes[score.MISSED]) == ({}, {})
-    assert len(outcomes[score.RIGHT]) >= 49
-    assert "A page holds one character" in outcomes[score.HELD]["Nip and Tuck"]
+    assert len(outcomes[score.RIGHT]) >= 50
+    assert "A page holds one character" in outcomes[score.HELD][pair]
 
 
 def test_the_score_tells_a_wrong_total_from_a_held_or_missed_page(tmp_path):
@@ -89,8 +90,17 @@ def test_an_opening_that_rests_on_fortune_counts_the_race(tmp_path):
     assert (proposal.result, proposal.after.earned, proposal.after.spent) == ("adopt", 10, 4)
 
 
+def test_a_page_that_is_held_for_its_bp_spent_keeps_the_total_of_its_own_figures(planner):
+    found = read(planner, "Prowess: 12\nSpent: 11\nFortune: 3")
+    assert ([doubt.line.text for doubt in found.doubts], found.totals.earned) == (["Spent: 11"], 14)
+
+
 def test_a_page_of_ranks_that_cannot_be_read_is_held_and_not_missed(tmp_path):
-    for text in ("Craft - 1\nCombat - 2", "Craft: 1.5\nCombat: 1/2", "Her Craft is 1 and her Combat is 2."):
+    for text in (
+        "Craft - 1\nCombat - 2",
+        "Craft: 1.5\nCombat: 1/2",
+        "War left her a Craft of 1 and a Combat of 2.",
+    ):
         assert proposal_for(tmp_path, text).result == "held", text
 
 

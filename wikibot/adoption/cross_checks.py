@@ -1,13 +1,13 @@
 """Checks a page as a whole, once its lines are read, for signs that the reading is incomplete."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 
 from wikibot.adoption import phrases
 from wikibot.adoption.labels import Labels, Topic
 from wikibot.adoption.outline import Line
-from wikibot.adoption.reader import PageReader
-from wikibot.adoption.totals import AWARD
+from wikibot.adoption.totals import AWARD, DATE
 from wikibot.adoption.transcript import Transcript, Value
 from wikibot.systems.assembly import Sheet
 from wikibot.words import fold, listed, quoted
@@ -17,10 +17,13 @@ _AMOUNT = re.compile(
     r"(?i)(?:\d|\b(?:one|two|three|a)) ?(?:more |extra )?(?:bps?|xp|build points?|pts)\b|\d points?\b"
     r"|\b(?:bps?|xp|build points|experience|fortune|points (?:spent|earned|used|left))\b(?! mod)"
     r"\W{0,3}(?:\w+ ){0,3}\W?\d"
-    r"|\b(?:spent|earned):? \d+(?! (?:year|month|week|day))\b|\d (?:spent|earned|unspent|fortune)"
+    r"|\b(?:spent|earned):? \d\d?(?! (?:year|month|week|day))\b|\d (?:spent|earned|unspent|fortune)"
     r"|\b(?:spent|earned) (?:\w+ ){1,2}(?:bps?|points?)\b"
 )
-_CHANGE = phrases.any_of(r"raised?|bought|purchased?|increased|lowered|bumped|picked up|added|points?|ranks?")
+_CHANGES = "raised?|bought|purchased?|increased|bumped|picked up|added"
+_CHANGE = phrases.any_of(_CHANGES + "|lowered|points?|ranks?")
+_DONE = phrases.any_of(_CHANGES + "|took|got|gained|learn(?:ed|t)|update|edit|spent|now|start(?:ed|ing)")
+_WORKED_ROLL = re.compile(r"\b10 ?\+ ?[A-Z\d].*\+")
 _UPDATE = re.compile(
     r"(?i:^(?:update|edit)s?\b.*\b(?:bought|took|learn|added|now))|(?i:bought|purchased|picked up) [A-Z]"
 )
@@ -53,10 +56,16 @@ def check_layout(transcript: Transcript, title: str, template: Sheet) -> None:
     others = {
         tuple(part for part in owner if not name >= set(re.findall(r"\w+", fold(part)))) for owner in owners
     }
+    # Attributes under one heading and skills under another are still one sheet.
+    kinds = [
+        {type(trait) for v in transcript.values if v.owner == owner for trait in labels.traits(v.name, v.raw)}
+        for owner in owners
+    ]
+    is_divided = sum(map(len, kinds)) == len(set().union(*kinds)) and not _ranks(template)
     if len(others) > 1 or len(owners - {()}) > 1:
         places = listed(sorted(quoted(owner[-1]) for owner in owners if owner))
         reason = f"Some purchases stand apart, under {places}. A page holds one character, with one sheet"
-        transcript.doubt(_WHOLE_PAGE, reason)
+        transcript.doubt(_WHOLE_PAGE, reason, is_minor=is_divided)
     ranks = [value for value in transcript.values if value.name in labels.layout.ranks]
     if len(transcript.dashed) < max(3, len(ranks) / 2):
         for line in transcript.dashed:
@@ -76,75 +85,94 @@ def _ranks(sheet: Sheet) -> list[int]:
     return [trait.level for trait in sheet.build.values() if trait.ranked and trait.line]
 
 
-def check_prose(reader: PageReader, sheet: Sheet) -> set[str]:
-    """Doubt prose that gives a price, or a trait that the sheet lacks. Return the ranks that it names."""
-    transcript, labels, rank = reader.transcript, reader.transcript.labels, reader.ranks.rank
-    names = "|".join(map(re.escape, labels.layout.ranks)) or "(?!)"
-    ranked = re.compile(
-        rf"(?i)\b({names})\b\W{{0,3}}?(?:(?:is|of|at|to|up|now|score|rank)\b\W+?){{0,3}}({rank})"
-        rf"|(?<!\w)({rank}) (?:(?:in|at|to|both) ){{0,2}}({names})\b"
-    )
-    levels = {fold(trait.name): trait.level for trait in sheet.build.values() if trait.name}
-    named = set()
-    sentences = [
-        (part, line)
-        for text, line in transcript.prose
-        for part in re.split(r"(?<=[a-z)][.!?]) (?=[A-Z])", text)
-    ]
-    for text, whole in sentences:
-        line = replace(whole, text=text)
-        for match in ranked.finditer(text):
+class ProseCheck:
+    """Searches the text that gave nothing for a price, or for a trait that the sheet lacks."""
+
+    def __init__(self, transcript: Transcript, sheet: Sheet) -> None:
+        self._transcript, self._labels, self._sheet = transcript, transcript.labels, sheet
+        self._levels = {fold(trait.name): trait.level for trait in sheet.build.values() if trait.name}
+        names, rank = "|".join(map(re.escape, self._labels.layout.ranks)) or "(?!)", self._labels.rank_pattern
+        self._names = phrases.any_of(names)
+        self._ranked = re.compile(
+            rf"(?i)\b({names})\b\W{{0,3}}?(?:(?:from )?{rank} ?(?:to|→|-+>) ?"
+            rf"|(?:(?:is|of|at|to|up|now|score|rank)\b\W+?){{0,3}})({rank})"
+            rf"|(?<!\w)({rank}) (?:(?:in|at|to|both) ){{0,2}}({names})\b"
+        )
+        self.named: set[str] = set()
+        """The traits to which the prose seems to give a rank that the sheet does not."""
+
+    def run(self) -> None:
+        transcript = self._transcript
+        for text, whole in transcript.prose:
+            for sentence in re.split(r"(?<=[a-z)][.!?]) (?=[A-Z])", text):
+                line = replace(whole, text=sentence)
+                if not phrases.WISH.search(sentence) or _DONE.search(sentence):
+                    self._check_ranks(line)
+                self._check_purchases(line)
+        for line in transcript.spending:
+            # "Raised Combat to 2" must not go beyond the sheet, and "Bought Telepathy" must be on it.
+            is_beyond = any(said > level for match, _, said, level in self._ranks_in(line.text) if match[1])
+            if is_beyond or not self._is_on_sheet(line.text):
+                transcript.doubt(line, "may be a purchase that the sheet lacks", is_minor=True)
+        for name, _, line in transcript.figures:
+            if name == AWARD and self._is_on_sheet(line.text) and "+" not in line.text:
+                transcript.doubt(line, "may be an award or a purchase")
+
+    def _ranks_in(self, text: str) -> Iterator[tuple[re.Match[str], str, list[int], list[int]]]:
+        """Yield each mention of a rank, with the trait's name, the rank given and the sheet's rank."""
+        for match in self._ranked.finditer(text):
             name = fold(match[1] or match[4])
+            said = _ranks(self._labels.read((name, match[2] or match[3])))
+            yield match, name, said, [self._levels.get(name, 0)]
+
+    def _check_ranks(self, line: Line) -> None:
+        text, doubt = line.text, self._transcript.doubt
+        is_history = bool(_CHANGE.search(text) or _DONE.search(text) or DATE.match(text))
+        for match, name, said, level in self._ranks_in(text):
             # "Her health is poor" is plain English, unlike "Her Health is Weak".
             is_plain = match[0].islower() and not re.search(r"\d", match[0])
-            if not is_plain and _ranks(labels.read((name, match[2] or match[3]))) != [levels.get(name, 0)]:
-                named.add(name)
-                transcript.doubt(line, f"may give a rank in {name.title()}")
-        if (words := re.findall(rf"(?i)\b(?:{names})\b", text)) and _CHANGE.search(text):
-            named.update(map(fold, words))
-            transcript.doubt(
-                line, f"may give a rank in {words[0].title()}", is_minor=not re.search(r"\d", text)
-            )
-        if labels.system.earning and (_AMOUNT.search(text) or phrases.BONUS.search(text)):
-            transcript.doubt(line, "may give a price, a bonus or a total")
-        if _UPDATE.search(text) and not _is_on_sheet(text, levels):
-            transcript.doubt(line, "may be a purchase that the sheet lacks", is_minor=True)
+            # "Raised Combat to 1" may be a step on the way to the sheet's rank.
+            is_step = re.search(_CHANGES, text.lower()) and "+" not in match[0] and [0] < said < level
+            if not (is_plain or is_step or said == level):
+                self.named.add(name)
+                doubt(line, f"may give a rank in {name.title()}", is_minor=not is_history)
+        # In "bought +1 Combat", the figure may be an increase even if it equals the sheet's rank.
+        rest = self._ranked.sub(lambda match: match[0] * bool(is_history and match[3]), text)
+        words = self._names.findall(rest)
+        has_number = any(map(str.istitle, words)) and re.search(r"(?<![\w.,])[1-5]\b(?![.,]\d)", rest)
+        if words and (_CHANGE.search(text) or has_number):
+            self.named.update(map(fold, words))
+            doubt(line, f"may give a rank in {words[0].title()}", is_minor=not re.search(r"\d", text))
+        if self._labels.system.earning and phrases.BONUS.search(rest) and not _WORKED_ROLL.search(text):
+            doubt(line, "may give a price, a bonus or a total")
+
+    def _check_purchases(self, line: Line) -> None:
+        text, doubt = line.text, self._transcript.doubt
+        if self._labels.system.earning and _AMOUNT.search(text):
+            doubt(line, "may give a price, a bonus or a total")
+        if _UPDATE.search(text) and not self._is_on_sheet(text):
+            doubt(line, "may be a purchase that the sheet lacks", is_minor=True)
         for clause in re.split(r"[.;,]| but ", text):
-            for name, pattern in _KINDS.items() if not phrases.NEGATION.search(clause) else ():
-                is_another = name == "powers" or (name == "specialties" and words)
-                if (word := pattern.search(clause)) and (is_another or _lacks(sheet, name, labels)):
+            is_denied = phrases.NEGATION.search(clause) or phrases.WISH.search(clause)
+            for name, pattern in _KINDS.items() if not is_denied else ():
+                if (word := pattern.search(clause)) and self._is_new(name, text):
                     reason = f"mentions {quoted(word[0].strip('('))}, which was not read as a purchase"
-                    transcript.doubt(line, reason, is_minor=True)
-    for line in transcript.spending:
-        # "Raised Combat to 2" must not go beyond the sheet, and "Bought Telepathy" must be on it.
-        beyond = [
-            m
-            for m in ranked.finditer(line.text)
-            if m[1] and _ranks(labels.read((fold(m[1]), m[2]))) > [levels.get(fold(m[1]), 0)]
-        ]
-        if beyond or not _is_on_sheet(line.text, levels):
-            transcript.doubt(line, "may be a purchase that the sheet lacks", is_minor=True)
-    for figure in transcript.figures:
-        if figure.name == AWARD and _is_on_sheet(figure.line.text, levels) and "+" not in figure.line.text:
-            transcript.doubt(figure.line, "may be an award or a purchase")
-    return named
+                    doubt(line, reason, is_minor=True)
 
+    def _is_on_sheet(self, text: str) -> bool:
+        words = fold(re.sub(r"[.,:;()]", " ", text))
+        return any(level and f" {name} " in f" {words} " for name, level in self._levels.items())
 
-def _is_on_sheet(text: str, levels: dict[str, int]) -> bool:
-    return any(
-        level and f" {name} " in f" {fold(re.sub(r'[.,:;()]', ' ', text))} " for name, level in levels.items()
-    )
-
-
-def _lacks(sheet: Sheet, name: str, labels: Labels) -> bool:
-    """Whether the game has this list or field, and the sheet has paid for nothing in it."""
-    if name in labels.layout.texts:
-        return not labels.cost(
-            *((v.name, v.raw) for v in sheet.values.values() if v.name in labels.layout.texts)
-        )
-    example = labels.read((name, "Combat (Knots)" if name == "specialties" else "Knots")).build.values()
-    kinds = {trait.kind for trait in example if trait.line}
-    return bool(kinds) and kinds.isdisjoint(trait.kind for trait in sheet.build.values())
+    def _is_new(self, name: str, text: str) -> bool:
+        """Whether the sheet may lack the purchase, of this list or field, that a sentence mentions."""
+        labels, sheet = self._labels, self._sheet
+        if name in labels.layout.texts:
+            texts = [(v.name, v.raw) for v in sheet.values.values() if v.name in labels.layout.texts]
+            return not labels.cost(*texts)
+        if name == "specialties" and (skills := self._names.findall(text)):
+            return not any(fold(skill) in fold(self._transcript.fields().get(name, "")) for skill in skills)
+        kinds = {t.kind for t in labels.traits(name, "Combat (Knots)" if name == "specialties" else "Knots")}
+        return name == "powers" or bool(kinds and kinds.isdisjoint(t.kind for t in sheet.build.values()))
 
 
 def check_build(transcript: Transcript, sheet: Sheet) -> None:
@@ -170,17 +198,33 @@ def check_transclusions(root: Line, transcript: Transcript, title: str) -> None:
                 transcript.doubt(replace(line, text=call.name), "is another page, which was not read")
 
 
-def is_retired(root: Line, transcript: Transcript) -> bool:
+def is_retired(root: Line, transcript: Transcript, title: str) -> bool:
     """Look for a template, a category or a sentence that retires the character. Doubt one that only may."""
     lines = [
         replace(line, text=call.name.removeprefix("Category:"), kind="box")
         for line in root.walk()
         for call in line.templates
     ]
-    lines += root.walk()
-    if any(phrases.RETIRED.search(line.text) and (line.kind != "item" or ":" in line.text) for line in lines):
+    # What follows a link, or stands in a list of people, is about someone else.
+    jobs = [line for line in root.walk() if re.fullmatch(r"(?i)(?:occupation|job|profession):?", line.text)]
+    in_story = {child for line in jobs for child in line.children if phrases.RETIRED.search(child.text)}
+    lines += (line for line in root.walk() if line not in in_story and not _is_about_another(line, title))
+    marks = [
+        line for line in lines if phrases.RETIRED.search(line.text) or phrases.RETIRING.search(line.text)
+    ]
+    is_active = any(phrases.ACTIVE.search(line.text) for line in lines)
+    # A heading such as "Retired" may stand over a list of other characters.
+    if not is_active and any(all(c.kind != "item" for c in line.children) for line in marks):
         return True
-    for line in lines:
-        if phrases.OUT_OF_PLAY.search(line.text):
+    for line in marks or ([] if is_active else lines):
+        if marks or phrases.OUT_OF_PLAY.search(line.text):
             transcript.doubt(line, "may mean that the character is not in play")
     return False
+
+
+def _is_about_another(line: Line, title: str) -> bool:
+    before = re.split(r"(?i)retire|dead|deceased|no longer|out of play|hiatus", line.text)[0].rpartition(
+        ". "
+    )[2]
+    is_listed = line.kind == "item" and not re.match(r"(?i)status|retired|this character", line.text)
+    return is_listed or any(link in before for link in line.links if link != title)

@@ -10,6 +10,8 @@ from wikibot.adoption import phrases
 from wikibot.model.content import Field, TemplateCall
 from wikibot.systems.assembly import Assembler, Sheet
 from wikibot.systems.datafile.game import DataGame
+from wikibot.systems.model import Trait
+from wikibot.wikitext.numbers import FULL_DOTS
 from wikibot.wikitext.quoting import one_line, quote
 from wikibot.words import fold, squashed
 
@@ -41,9 +43,15 @@ class Labels:
         }
         """A game file's lists whose items have no fields. The game itself reads what stands under these."""
         # The costs of a single rank name its group, such as Might for Prowess.
-        groups = {
-            cost.item for rank in layout.ranks for cost in self.system.costs(self.read((rank, "1")).build)
-        }
+        self.groups: dict[str, list[str]] = {}
+        for rank in layout.ranks:
+            for cost in self.system.costs(self.read((rank, "1")).build):
+                self.groups.setdefault(fold(cost.item), []).append(rank)
+        rank_words = "".join(rf"|{re.escape(word)}\b" for word in layout.rank_words)
+        self.rank_pattern = (
+            rf"(?:(?:\+|{phrases.DASH})?\d\d?(?!\d|[.,]\d)(?: in \d|/\d\b(?! ?[a-z]))?"
+            rf"|[{FULL_DOTS}○☆]{{2,}}|[●★]{rank_words})"
+        )
         words = {
             Topic.BIOGRAPHY: phrases.BIOGRAPHY_WORDS,
             Topic.SHEET: phrases.SHEET_WORDS,
@@ -52,7 +60,7 @@ class Labels:
                 {Topic.LOG: phrases.LOG_WORDS, Topic.PLOTS: phrases.PLOT_WORDS} if self.system.earning else {}
             ),
             **{name: labels for name, labels in phrases.SYNONYMS.items() if self.field(name)},
-            **({Topic.RANKS: ", ".join([phrases.RANK_LISTS, *groups])} if layout.ranks else {}),
+            **({Topic.RANKS: ", ".join([phrases.RANK_LISTS, *self.groups])} if layout.ranks else {}),
         }
         self._meanings = {fold(label): name for name, labels in words.items() for label in labels.split(", ")}
         self._filler = phrases.FILLER_WORDS.split(", ")
@@ -66,6 +74,10 @@ class Labels:
         return self._assembler.assemble(
             TemplateCall(self.system.id, self.system.template, 0, 1, written, False)
         )
+
+    def traits(self, name: str, raw: str) -> list[Trait]:
+        """Return the traits that one field gives."""
+        return [trait for trait in self.read((name, raw)).build.values() if trait.line]
 
     def can_read(self, name: str, raw: str) -> bool:
         sheet = self.read((name, raw))
@@ -116,14 +128,13 @@ class Labels:
             if None in found_each:
                 return Topic.MENTION
             return found_each.pop() if len(found_each) == 1 else Topic.POWERS
-        if found_each in (
-            {"race"},
-            {"bloodline"},
-            {Topic.PLOTS},
-            {Topic.LOG},
-            {Topic.RANKS},
-            {Topic.BIOGRAPHY},
-        ):
+        if len(found_each) == 1 and found_each < {
+            "race",
+            "bloodline",
+            Topic.PLOTS,
+            Topic.RANKS,
+            Topic.BIOGRAPHY,
+        }:
             return found_each.pop()
         if Topic.LOG in found_each and (None not in found_each or "bp" in words):
             return Topic.LOG
@@ -143,13 +154,13 @@ class Labels:
                 for name in ranks
                 if re.match(".*".join(short), name) and not re.search("[aeiou]", short[1:])
             ],
-            [name for name in ranks if abs(len(name) - len(short)) < 2 and _likeness(name, short) >= 0.8],
+            [
+                name
+                for name in ranks
+                if abs(len(name) - len(short)) < 2 and SequenceMatcher(None, name, short).ratio() >= 0.8
+            ],
         )
         return next((ranks[names[0]] for names in attempts if len(names) == 1), None)
-
-
-def _likeness(one: str, other: str) -> float:
-    return SequenceMatcher(None, one, other).ratio()
 
 
 def as_value(text: str) -> str:

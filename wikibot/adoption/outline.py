@@ -43,6 +43,10 @@ _NEXT_LABEL = re.compile(
     r"(?<=\s)(?=(?:'''|<b>)[^'<:]{1,30}(?::\s?(?:'''|</b>)|(?:'''|</b>):))"
     r"|(?<=[^\s:]\s\s)\s*+(?=[A-Z][\w ]{1,20}:)"
 )
+_UNMARKED_LABEL = re.compile(
+    r"(?:'''[A-Za-z ]+''' |[A-Z]{4,} (?=\s*[A-Z][a-z])|[A-Za-z]+(?:\t|  ))\s*(?=[A-Z]|\[\[)"
+)
+"""A label with no colon, which bold type, capitals or a wide gap sets apart from its value."""
 _TITLE = re.compile(
     r"(?:'''[^']+'''|<(b|u|big)>.*</\1>) ?(?:\([^()]*\))?:?|[^:]{1,80}:(?:'''|</b>)?|-{2,}.*-{2,}"
 )
@@ -106,6 +110,13 @@ def _line(number: int, raw: str, forced: str, labels: Labels) -> tuple[int, Line
     raw = heading[2].strip() if heading else raw[len(marker) :].strip()
     # A rank that is drawn as a picture is unreadable, not blank.
     raw = _PICTURE.sub(lambda picture: " a picture" * raw[: picture.start()].strip("' ").endswith(":"), raw)
+    unmarked = _UNMARKED_LABEL.match(raw)
+    if (
+        unmarked
+        and not heading
+        and labels.exact(label := unmarked[0].strip("' \t")) not in (None, *labels.layout.ranks)
+    ):
+        raw = f"{label}: {raw[unmarked.end() :]}"
     try:
         item = parse_value(raw)
         line = Line(number, item.text, "text", item.links, item.templates)

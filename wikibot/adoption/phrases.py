@@ -38,6 +38,9 @@ HEDGE = any_of(
     r"|denied|rejected|awaiting|approval|latent|dormant|untrained|unbought|\?"
 )
 """Beside a purchase, these words put in doubt whether the character has it, or paid for it."""
+WISH = any_of(
+    r"wants?|would like|i'd like|hop(?:es?|ing) (?:to|for)|plan(?:s|ning)? (?:to|on)|saving|some ?day"
+)
 NEGATION = any_of(r"no|not|none|never|without|nor|neither|\w+n['’]t|non")
 DENIAL = re.compile(
     rf"(?i)\W*(?:\w+ ){{0,3}}{NEGATION.pattern.removeprefix('(?i)')}(?!.*\b(?:but|except|only)\b)"
@@ -47,7 +50,7 @@ ADDITION = any_of(r"also|too|as well|recently|picked up|added")
 PRONOUN = any_of(r"s?he|they|i|it|his|her|hers|him|their|my|me|we|you|is|are|was|has|have|can|from|see")
 DERIVED = re.compile(
     r"(?i)\(?(?:(?:all|every\w*|any\w*|the|other\w*|else|rest|remaining|unlisted|not listed|skills?"
-    r"|attributes?|stats|is|are|at)\b[ :=]*){1,8}(?:\+?0|zero|average|default)\W*"
+    r"|attributes?|stats|is|are|at)\b[ :=]*){1,8}(?:(?:\+?0|zero|average|default)\W*)+"
     r"|(?:fortune )?mod(?:ifier)?\W+\d+\W*|fortune bonus\W+\d+\W*"
 )
 """Lines that only repeat what the rules give, such as "All others 0" and "Fortune modifier: +2"."""
@@ -64,21 +67,37 @@ ANIMALS = any_of(
     r"|lion(?:ess)?|tiger|leopard|panther|cheetah|lynx|jaguar|cougar|coyote|jackal|hyena|raccoon|skunk|squirrel|ferret"
     r"|weasel|stoat|mink|marten|mole|hedgehog|beaver|stag|doe|elk|goat|sheep|ram|bull|cow|ox|boar|pig|mare|donkey|panda"
     r"|lizard|toad|frog|turtle|tortoise|owl|crow|raven|magpie|eagle|falcon|heron|sparrow|seal|kangaroo|monkey|human"
+    r"|capybara|chinchilla|possum|opossum|porcupine|armadillo|shrew|vole|hamster|gerbil|chipmunk|meerkat|mongoose|lemur"
+    r"|fennec|dingo|husky|collie|terrier|ocelot|serval|caracal|puma|wolverine|ermine|sable|bunny|moose|bison|zebra|camel"
+    r"|llama|mule|pony|gazelle|antelope|elephant|rhino|walrus|gecko|alligator|crocodile|swan|goose|duck|parrot|moth"
 )
+
+DISCIPLINES = any_of(
+    r"fire|water|earth|air|wind|ice|light(?:ning)?|shadows?|storms?|weather|spirits?|life|death|blood|nature|stone"
+    r"|wards?|warding|healing|illusions?|glamour|dreams?|runes|\w+(?:mancy|pathy|kinesis|metry|voyance|cognition)"
+)
+"""Common names of sorcery paths and psionic fields. Two of them side by side are two purchases."""
 
 RETIRED = re.compile(
     r"(?i)^\W*(?:status\W+|characters?\W+)?(?:retired|deceased|dead)(?: ?characters?| ?pcs?)?"
-    r"(?!\W+(?:no|false|n/a|0)\b)"
-    r"(?:\W*$| ?[:(.!–—-]| as of| in \d| since| on \d| \d)|\bno longer (?:in play|(?:being )?played)"
-    r"|\bout of play\b|\bhas been retired\b"
-    r"|\bcharacter (?:is|has been|was) (?:now )?(?:retired|dead|deceased)|\bretired from play|\(retired\)"
+    r"(?!\W+(?:no|false|n/a|0)\b)(?:\W*$| ?[:(!–—]| - | as of| (?:in |since |on )?(?:\w+ ){0,2}(?:19|20)\d\d)"
+    r"|^status\W+(?:retired|deceased|dead)[,.]"
 )
+"""Matches a line, a template or a category that is a mark of retirement."""
+RETIRING = re.compile(
+    r"(?i)\bno longer (?:in play|(?:being )?played)|\bout of play\b|\bhas been retired\b|\bretired from play"
+    r"|\bcharacter (?:is|has been|was) (?:now )?(?:retired|dead|deceased)"
+)
+ACTIVE = re.compile(r"(?i)^\W*(?:status\W+)?active\b|\bun-?retired|\bback in play|\bout of retirement")
 OUT_OF_PLAY = re.compile(
-    r"(?i)\b(?:shelved|on hiatus|(?:i|i've|i have|now|been) retired|retiring (?:him|her|them|this))\b"
-    r"|\bis retired(?:$|[.,;!]| and| as of| now| since)"
+    r"(?i)\b(?:shelved|on hiatus|(?:i|i've|i have|now|been) retired"
+    r"|retiring (?:him|her|them|this)|not playing"
+    r"|left the game|(?:don't|no longer) play)\b"
+    r"|\b(?:is|was) retired(?:$|[.,;!]| and| as of| now| since| in)|\(retired\)"
+    r"|^\W*retire(?:ment|d(?:[.,]| in \d| since| (?:pc|character)))"
     r"|^\W*(?:status\W+)?(?:inactive|hiatus|frozen|archived|npc'?d"
     r"|unapproved|pending approval|former characters)\b"
-    r"|^status\W.{0,40}\b(?:retired|dead|deceased|pending|draft|awaiting)\b"
+    r"|^status\W.{0,40}\b(?:retired|dead|deceased|gone|left|pending|draft|awaiting)\b"
 )
 """These words leave it unclear whether the character is in play."""
 
@@ -102,11 +121,12 @@ SYNONYMS = {
 RANK_LISTS = "attribute, attributes, attribs, attrs, attr, atts, skill, skills, skillz"
 SHEET_WORDS = (
     "stats, stat, statistics, sheet, charsheet, traits, trait, mechanics, crunch, numbers, build, game, ooc,"
-    " system, ffad, purchases, purchase, physical, mental, social, current, ranks, scores, statblock, other"
+    " system, ffad, purchases, purchase, physical, mental, social, current, ranks, scores, statblock, other,"
+    " misc, miscellaneous"
 )
 LOG_WORDS = (
     "bp, bps, xp, build points, points, advancement, advancements, experience, awards, earnings, totals,"
-    " accounting, bookkeeping"
+    " changes, changelog, progression, accounting, bookkeeping"
 )
 PLOT_WORDS = "tp, tps, tinyplots, tiny plots, plots, plot history, plot log"
 POWER_WORDS = (
@@ -126,10 +146,10 @@ BIOGRAPHY_WORDS = (
     " residence, family, faction, affiliation, alignment, religion, equipment, gear, inventory, possessions,"
     " weapon, weapons, armor, armour, notes, note, appearance, description, desc, personality, background,"
     " biography, story, relationships, contacts, hooks, logs, trivia, quotes, quote, gallery, theme,"
-    " timezone,"
-    " created, updated, contact, available, availability, location, hometown, origin,"
-    " nationality, size, voice, quirks, flaws, fears, motivation, role, class,"
-    " wealth, money, colors, colours, markings, art, artist"
+    " timezone, created, updated, contact, available, availability, location, hometown, origin, nationality,"
+    " size, voice, quirks, flaws, fears, motivation, role, class, friends, allies, enemies, rivals,"
+    " relations, spouse, children, parents, pic, picture, portrait, caption, color, colour, song, links,"
+    " hobbies, alts, wealth, money, colors, colours, markings, art, artist"
 )
 
 

@@ -4,7 +4,7 @@ import re
 
 from wikibot.adoption.labels import Labels, Topic, as_value
 from wikibot.adoption.outline import Line
-from wikibot.adoption.phrases import BONUS, DASH, DENIAL, HEDGE, PRICE, is_name
+from wikibot.adoption.phrases import BONUS, DASH, DENIAL, DISCIPLINES, HEDGE, PRICE, is_name
 from wikibot.adoption.transcript import Transcript
 from wikibot.model.content import POWER
 from wikibot.parsing.vocabulary import STANDARD_TEMPLATES
@@ -12,6 +12,11 @@ from wikibot.wikitext.markup import Template, display_text
 from wikibot.words import quoted
 
 ORDERS, ABILITIES, POWERS = "orders", "abilities", "powers"
+ORDER_IN_SENTENCE = re.compile(
+    r"(?i:(?:\w+ (?:is )?)?(?:an? )?(?:\w+ )?(?<!former )(?<!not a )"
+    r"(?:member|initiate|novice|knight|sworn|belongs) (?:of|to|in) )"
+    r"(?:the )?([A-Z][\w' ]*)\.?"
+)
 _NAME_END = re.compile(rf"[:(\[]| {DASH}+ |—|,? \+\d|,? \d+ ?(?:bp|pt|point)|\. |, ", re.IGNORECASE)
 _LOOSE_NUMBER = re.compile(
     r"(?i)(?<![\w.,])(?:\d|(?:plus|bonus of|costs?) (?:one|two|three))\b(?! (?!bonus|point|bp)[a-z]|[.,]\d)"
@@ -68,8 +73,25 @@ def read_item(transcript: Transcript, field: str, text: str, line: Line, owner: 
             marks = " (spoken, written)" if re.search(r"(?i)read|writ|literate|\br/w", text) else ""
             text = " ".join(word for word in name.split() if word[0].isupper()) + marks
             transcript.remarks.append(f"On line {line.number}, a language is read as {quoted(text)}.")
+        transcript.prose += [(rest, line)] if field == "languages" else []
         transcript.add(field, as_value(text or "?"), line, owner)
         return field
+    if kind := re.fullmatch(r" \((\w+)\)", rest):
+        # "Spark (spell)" names its own list.
+        field, rest = (
+            (named, "")
+            if (named := labels.exact(kind[1]) or "") in (POWERS, "sorcery", "psionics")
+            else (field, rest)
+        )
+    if field in ("sorcery", "psionics") and len(words := re.findall(r"[\w'-]+", name)) > 1:
+        known = DISCIPLINES.findall(name)
+        if re.fullmatch(r"\S+ (?:and|&) \S+", name) and len(known) == 2 and not rest:
+            read_item(transcript, field, known[0], line, owner)
+            return read_item(transcript, field, known[1], line, owner)
+        # "Fire Water" is probably two paths, and "Blood Magic" and "Beast Speech" are one purchase each.
+        words = [word for word in words if not re.fullmatch(r"(?i)the|of|magick?|\w+ing", word)]
+        if price is None and (len(known) > 1 or (field == "sorcery" and len(words) > 1)):
+            transcript.doubt(line, "may be more than one purchase", is_minor=True)
     if price is None and (number := re.fullmatch(r" ?\((\d)\)(\D*)", rest)):
         # In "Flight (2)" it does not matter whether the 2 is a price or a bonus, if both come to the same.
         as_bonus = f"{name} (+{number[1]})" if field == POWERS else name

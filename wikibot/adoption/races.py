@@ -72,13 +72,20 @@ def read_race(transcript: Transcript, text: str, line: Line, label: str) -> None
     else:
         fields = {RACE: as_value(name), **dict(named[:1])}
     transcript.races.append((fields, line))
+    transcript.prose.append((current.partition(name)[2] if name else "", line))
 
     is_animal = (
         named or fold(label) != RACE or phrases.ANIMALS.search(current) or is_listed(labels, *fields.items())
     )
+    # What was cut off as the past may tell of a change to a dearer race.
+    is_outgrown = labels.cost(*races_in(text, labels)[:1]) > cost and not re.search(
+        r"(?i)\b(?:no|hop|want|plan|without)", text
+    )
     if price_in(text) not in (None, cost):
         transcript.doubt(line, f"has a price that differs from the {cost} BP that was read")
-    elif (len(prices) > 1 and named[0][0] != RACE_TYPE) or labels.cost(*fields.items()) != cost:
+    elif (
+        is_outgrown or (len(prices) > 1 and named[0][0] != RACE_TYPE) or labels.cost(*fields.items()) != cost
+    ):
         transcript.doubt(line, "names races with different prices")
     elif phrases.HEDGE.search(current.replace("free", "")) or (cost and phrases.NEGATION.search(current)):
         transcript.doubt(line, "does not make the race clear", is_minor=True)

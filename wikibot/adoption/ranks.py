@@ -15,8 +15,12 @@ from wikibot.words import quoted, squashed
 SPECIALTIES = "specialties"
 _NAME = r"(?P<name>[^\W\d_]+(?:[ _][^\W\d_]+){0,2}?)"
 _BRACKET = re.compile(r"[(\[]([^()\[\]]*)[)\]]")
-_AFTER_SEPARATOR = re.compile(rf"(?:[,;|/•·.&]|\band|(?<=[\d)\]{FULL_DOTS}○])| {DASH}(?= )) ?(?=\S)")
-_HISTORY = re.compile(r"(?i)(?:was|raised|up from|bought|max(?:ed)?)\b")
+_AFTER_SEPARATOR = re.compile(rf"(?:[,;|/•·.&]|\band| {DASH}(?= )|(?<=[\d)\]{FULL_DOTS}○])) ?(?=\S)")
+_COMMENT = re.compile(
+    r"(?i)(?:was|raised|up from|bought|max(?:ed)?|from|learn(?:ed|t)|thanks|because|due|s?he|they|i)\b"
+)
+"""A remark that starts like this names no specialty."""
+_NOT_A_FIELD = phrases.any_of(r"\w+(?:ly|ish|taught)|just|only|very|too|bit|little|new|rusty|basics?|so|sort")
 
 
 class RankReader:
@@ -24,11 +28,7 @@ class RankReader:
 
     def __init__(self, transcript: Transcript) -> None:
         self._transcript, self._labels = transcript, transcript.labels
-        words = "".join(rf"|{re.escape(word)}\b" for word in self._labels.layout.rank_words)
-        self.rank = (
-            rf"(?:(?:\+|{DASH})?\d\d?(?!\d|[.,]\d)(?: in \d|/\d\b(?! ?[a-z]))?"
-            rf"|[{FULL_DOTS}○☆]{{2,}}|[●★]{words})"
-        )
+        self.rank = self._labels.rank_pattern
         self._name_first = re.compile(
             rf"(?i){_NAME}\.?(?P<before> ?\([^()\d]*\))?"
             rf"(?P<gap> ?(?:[:=]|(?: ?\.){{2,}}|…+|{DASH}(?=[ +]))? ?)"
@@ -87,7 +87,7 @@ class RankReader:
             self.remark(name, remark, line, owner)
         if SPECIALTY.search(outside):
             self.specialty(
-                re.sub(rf"(?i)^\W*(?:{self.rank}\W+)?(?:with )?(?:an? )?", "", rest), name, line, owner
+                re.sub(rf"(?i)^\W*(?:{self.rank}\W+)?(?:with |w/ ?)?(?:an? )?", "", rest), name, line, owner
             )
         elif re.match(rf"(?i)(?::|=|{DASH}+ )|{self.rank}$", outside) and not outside[0].isdigit():
             self.remark(name, re.sub(rf"^(?::|=|{DASH}+ )", "", outside), line, owner, is_likely=False)
@@ -101,18 +101,18 @@ class RankReader:
     ) -> None:
         """Read a remark on a rank. A short name is a specialty: likely so in brackets or as a bullet."""
         text = PRICE.sub("", text).replace("()", "").strip(" ,;.")
+        rank = next((value.raw for value in reversed(self._transcript.values) if value.name == name), "")
         if restated := re.match(rf"(?i)({self.rank})(?:$|[,;] )", text):
-            rank = next((value.raw for value in reversed(self._transcript.values) if value.name == name), "")
             if not self._labels.can_read(name, f"{rank} ({restated[1]})"):
                 self._transcript.doubt(line, "gives two ranks")
             text = text[restated.end() :]
-        if (
-            is_nothing(text)
-            or phrases.DERIVED.fullmatch(text)
-            or (_HISTORY.match(text) and not SPECIALTY.search(text))
-        ):
+        if is_nothing(text) or phrases.DERIVED.fullmatch(text):
             return
-        if SPECIALTY.search(text):
+        is_bought = self._labels.cost((name, rank)) > 0
+        is_comment = _COMMENT.match(text) or (phrases.NEGATION.match(text) and not is_bought)
+        if is_comment and not (SPECIALTY.search(text) or HEDGE.search(text)):
+            self._transcript.prose.append((text, line))
+        elif SPECIALTY.search(text):
             self.specialty(text, name, line, owner)
         elif HEDGE.search(text) or re.search(
             r"\d", text := re.sub(r"[ :(]+\+?[34]\)?$|(?<=\w) \(\+2\)$", "", text)
@@ -124,7 +124,8 @@ class RankReader:
                 self._transcript.doubt(line, f"{quoted(text)} may be a specialty", is_minor=True)
         elif self._takes_specialty(name):
             self.specialty(text, name, line, owner)
-            if not is_likely or "," in text:
+            # "Society -1 (rude)" and "Combat 1 (barely)" are more likely comments.
+            if not (is_likely and is_bought) or "," in text or _NOT_A_FIELD.search(text):
                 self._transcript.doubt(line, f"{quoted(text)} is taken as a specialty", is_minor=True)
         elif text.istitle():
             self._transcript.doubt(line, f"{quoted(text)} was not understood", is_minor=True)
@@ -144,6 +145,9 @@ class RankReader:
                 parts.remove(part)
                 break
         names = [name.strip() for name in re.split("[,;]", parts[0])]
+        last = self._transcript.values[-1].name if self._transcript.values else ""
+        if not skill and (skill := self._skill(last)):
+            self._transcript.doubt(line, f"is taken as a specialty in {last.title()}", is_minor=True)
         if not skill:
             self._transcript.doubt(line, "does not say which skill has the specialty")
         elif HEDGE.search(text) or not all(map(is_name, names)) or squashed(names[0]) == squashed(skill):

@@ -14,6 +14,7 @@ from wikibot.adoption.outline import Line
 from wikibot.adoption.phrases import BONUS, DASH, PRICE, is_name
 from wikibot.adoption.purchases import ABILITIES, ORDERS, POWERS, price_in, split_items
 from wikibot.adoption.ranks import SPECIALTIES, RankReader
+from wikibot.adoption.sentences import restated
 from wikibot.adoption.totals import BARE, DATE, figures_in, read_log_line
 from wikibot.adoption.transcript import Transcript
 from wikibot.model.content import POWER
@@ -53,7 +54,7 @@ class PageReader:
 
     def read(self, parent: Line, context: _Context = _Context()) -> None:  # noqa: B008
         """Read the lines under `parent`."""
-        has_ranks = False
+        has_ranks, start = False, len(self.transcript.values)
         if any(line.kind == "item" and self.ranks.match(line.text) for line in parent.children):
             context = context._replace(topic=context.topic or Topic.SHEET)
         for line in parent.children:
@@ -64,18 +65,28 @@ class PageReader:
                 self.transcript.prose.append((line.text, line))
             elif self._set_aside(line, context):
                 pass
+            elif line.kind == "field" and self._is_unknown_field(line, start):
+                self.transcript.doubt(line, "may be a purchase", is_minor=True)
+                self.read(line, context)
             elif line.kind == "box":
                 topic = self._labels.meaning(line.text) if ":" not in line.text else None
                 self.read(line, context._replace(topic=topic or context.topic))
             else:
-                *others, last = [line.text] if context.topic == Topic.LOG else self._statements(line.text)
+                *others, last = self._statements(line.text, context)
                 for text in others:
                     self._statement(text, replace(line, children=[], templates=()), context)
                 self._statement(last, line, context)
 
-    def _statements(self, text: str) -> list[str]:
-        """Cut "Race: Fae, Age: 24" where another label starts."""
+    def _statements(self, text: str, context: _Context) -> list[str]:
+        """Cut a line into its sentences if each is part of a sheet, and else where another label starts."""
         labels, starts = self._labels, [0]
+        if context.topic == Topic.LOG:
+            return [text]
+        sentences = re.split(r"(?<=[\w)])\. (?=[A-Z+])", text.rstrip("."))
+        are_ranks = [bool(self.ranks.match(self._restated(part, context))) for part in sentences]
+        others = [part for part, is_ranks in zip(sentences, are_ranks, strict=True) if not is_ranks]
+        if any(are_ranks) and others and all(map(self._names_field, others)):
+            return [piece for part in sentences for piece in self._statements(part, context)]
         for gap in _NEXT_LABEL.finditer(text) if not figures_in(text, Line(0, "")) else ():
             before = text[starts[-1] : gap.start()]
             is_single = labels.exact(before.partition(":")[0]) in (
@@ -88,6 +99,30 @@ class PageReader:
                 starts.append(gap.end())
         ends = [*starts[1:], None]
         return [text[start:end].rstrip(" ,;|/") for start, end in zip(starts, ends, strict=True)]
+
+    def _is_unknown_field(self, line: Line, start: int) -> bool:
+        """Whether a field after an infobox's ranks has an unknown label, and a name for its value."""
+        labels, (label, _, value) = self._labels, line.text.partition(": ")
+        return bool(
+            labels.system.earning
+            and any(found.name in labels.layout.ranks for found in self.transcript.values[start:])
+            and re.fullmatch(r"[^\d.]+", value)
+            and is_name(purchases.name_of(value))
+            and not (is_nothing(value) or labels.is_ignored(label) or labels.rank(label))
+            and not any(map(labels.meaning, [label, *label.split()]))
+        )
+
+    def _names_field(self, text: str) -> bool:
+        """Whether a text is labelled, or is a short one such as "Fae bloodline" or "No magic"."""
+        words = re.findall(r"\w+", text.partition(":")[0])
+        is_named = any(map(self._labels.exact, words)) or races.races_in(text, self._labels)
+        return len(words) < 5 and bool(is_named or figures_in(text, Line(0, "")))
+
+    def _restated(self, text: str, context: _Context) -> str:
+        """Restate a sentence of ranks, unless it may describe a power or be plain English."""
+        is_english = not (context.in_sheet or re.search(r"\d|.[A-Z]", text))
+        is_in_list = {context.topic, context.parent} & {*self._lists, Topic.POWERS, Topic.LOG}
+        return text if is_english or is_in_list else restated(text, self._labels)
 
     def _set_aside(self, line: Line, context: _Context) -> bool:
         """Leave out a wish list, an old version of the sheet, or worked examples, if this line heads one."""
@@ -115,6 +150,10 @@ class PageReader:
         has_purchases = values or self._labels.meaning(label) not in (None, Topic.BIOGRAPHY)
         if (has_purchases and (is_mixed or has_no_end)) or (has_no_end and not line.children):
             transcript.doubt(line, "does not make clear which purchases count", is_minor=True)
+        for child in line.walk() if values and not is_outdated else ():
+            is_sheet = child is not line and child.kind == "heading" and self._labels.exact(child.text)
+            if is_sheet or re.search(r"(?i)[(-] ?(?:bought|done|got it)\b|[✓✔]", child.text):
+                transcript.doubt(child, "may have been bought", is_minor=True)
         for figure in inner.transcript.figures if not is_outdated else ():
             if figure.name != BARE:
                 transcript.doubt(figure.line, f"is a total that stands under {quoted(label)}")
@@ -125,11 +164,11 @@ class PageReader:
 
     def _statement(self, text: str, line: Line, context: _Context) -> None:
         """Read one statement, and then the lines under it."""
-        transcript, labels = self.transcript, self._labels
+        transcript, labels, text = self.transcript, self._labels, self._restated(text, context)
         label, aside, value = match.groups("") if (match := _LABEL.fullmatch(text)) else ("", "", text)
         is_title = not value and (line.kind in ("heading", "title", "field") or text.endswith(":"))
         meaning = labels.exact(label) or (
-            labels.meaning(label) if value or is_title or line.children else None
+            labels.meaning(label) if value or aside or is_title or line.children else None
         )
         if meaning == Topic.MENTION:
             # "Rise to Power" heads a chapter, and "Path of Fire: flames" is an item.
@@ -159,6 +198,16 @@ class PageReader:
             context = context._replace(parent=self.ranks.read(text, line, context.owner))
         elif re.match(r"(?i)approved\b", text) or meaning == "approved":
             transcript.approvals.append((text, line))
+            transcript.prose.append((text, line))
+        elif line.children and re.fullmatch(rf"(?i){self.ranks.rank}(?: skills| attributes)?", label):
+            # "Mastered" gives one rank to each skill that is listed under it.
+            listed = ", ".join(filter(None, [value, *(child.text for child in line.children)]))
+            if not (
+                is_nothing(listed)
+                or self.ranks.read(restated(f"{label}: {listed}", labels), line, context.owner)
+            ):
+                transcript.doubt(line)
+            return
         elif meaning in (*self._lists, *Topic):
             self._section(meaning or "", label, aside, value, line, context)
             return
@@ -166,11 +215,15 @@ class PageReader:
             value = f"{value} ({aside})" if value and aside else value or aside
             self._single(meaning, label, value, line, context)
             return
-        elif re.fullmatch(rf"(?i){self.ranks.rank}", label) and (value or line.children):
-            # "Mastered: Combat, Craft" gives one rank to several skills.
-            self._rank_for_each(label, [value, *(child.text for child in line.children)], line, context)
-            return
-        elif label and self.ranks.match(value) and context.topic not in self._lists:
+        elif DATE.match(text) and context.topic not in (*self._lists, Topic.PLOTS, Topic.LOG):
+            # A dated line is history, which must agree with the sheet.
+            transcript.spending += [line] if context.in_sheet else []
+            transcript.prose.append((text, line))
+        elif (
+            label
+            and context.topic not in self._lists
+            and self.ranks.match(value := self._restated(value, context))
+        ):
             self.ranks.read(value, line, (*context.owner, label))
         elif (
             is_title
@@ -227,7 +280,8 @@ class PageReader:
     def _section(self, topic: str, label: str, aside: str, value: str, line: Line, context: _Context) -> None:
         """Read the label of a list or a topic, what follows it on its line, and the lines under it."""
         transcript, start = self.transcript, len(self.transcript.values)
-        if topic == Topic.BIOGRAPHY:
+        if topic == Topic.BIOGRAPHY or (fold(label) == "build" and re.fullmatch(r"\D+", value)):
+            topic = Topic.BIOGRAPHY
             transcript.prose.append((line.text, line))
             self.read(
                 line, _Context(topic, (*context.owner, label) if line.kind == "heading" else context.owner)
@@ -254,6 +308,8 @@ class PageReader:
         if topic == Topic.POWERS and purchases.list_named_in(label, self._labels)[0] == ORDERS:
             if context.in_sheet:
                 inner = self._unlabelled(label, line, inner._replace(topic=ORDERS), is_inline=True)
+        elif topic not in self._lists and self._labels.exact(purchases.name_of(value)) in self._lists:
+            self._statement(value, replace(line, children=[]), inner)
         elif value or line.templates:
             after = self._unlabelled(value, line, inner, is_inline=True)
             # What follows on the same line, after a <br>, continues the list.
@@ -266,8 +322,10 @@ class PageReader:
             transcript.doubt(
                 line, f"says {price} BP, but what was read under it costs {cost}", is_minor=not added
             )
-        texts = [c.text for c in line.children if not is_nothing(c.text) and "/" not in "".join(c.links)]
-        if topic in self._lists and not added and not all(map(phrases.DENIAL.match, texts)):
+        is_vague = value and fold(label) in ("other", "misc", "miscellaneous")
+        texts = [value, *(c.text.rpartition(": ")[2] for c in line.children if "/" not in "".join(c.links))]
+        is_denied = all(is_nothing(text) or phrases.DENIAL.match(text) for text in texts)
+        if (topic in (*self._lists, Topic.POWERS) or is_vague) and not added and not is_denied:
             transcript.doubt(line, "has text under it, in which no purchase was found", is_minor=True)
 
     def _single(self, name: str, label: str, value: str, line: Line, context: _Context) -> None:
@@ -285,7 +343,9 @@ class PageReader:
         users = [
             user for space, user in map(labels.vocabulary.dialect.titles.split, line.links) if space == USER
         ]
-        if name in COUNT_FIELDS or (is_nothing(value) and not line.templates):
+        if name in labels.layout.ranks and context.in_sheet and not value and ":" not in line.text:
+            transcript.doubt(line, "has no rank", is_minor=True)
+        elif name in COUNT_FIELDS or (is_nothing(value) and not line.templates):
             transcript.prose.append((line.text, line))
         elif name in labels.layout.ranks:
             # "Health: a cough that never leaves her" is biography, but "Health: lots" stands for a rank.
@@ -301,14 +361,6 @@ class PageReader:
         else:
             transcript.add(name, as_value(users[0] if name == "player" and users else value), line, ())
         self.read(line, context)
-
-    def _rank_for_each(self, rank: str, texts: list[str], line: Line, context: _Context) -> None:
-        for item in (item for text in texts for item in split_items(text.replace(" and ", ", "))):
-            name, bracket, rest = item.partition("(")
-            if not is_nothing(item) and not self.ranks.read(
-                f"{name.strip()}: {rank} {bracket}{rest}", line, context.owner
-            ):
-                self.transcript.doubt(line)
 
     def _unfamiliar_title(self, text: str, line: Line, context: _Context) -> _Context:
         self.transcript.prose.append((text, line))
@@ -341,8 +393,7 @@ class PageReader:
         ]
         if others and is_listed and topic in (*self._lists, Topic.RANKS):
             transcript.doubt(line, "has a template that the bot cannot expand")
-        first, _, rest = text.partition(" ")
-        text = rest if labels.exact(first) == Topic.RANKS and self.ranks.match(rest) else text
+        text = self._restated(text, context)
         is_specialty = (
             phrases.SPECIALTY.search(text) and len(text.split()) < 8 and not phrases.NEGATION.match(text)
         )
@@ -371,7 +422,8 @@ class PageReader:
                 replace(line, text=item) for item in (split_items(text) if is_inline else [text])
             ]
         elif topic == Topic.LOG and is_inline:
-            if not all(read_log_line(transcript, item, line) for item in re.split(r"[,;] | \+ ", text)):
+            items = re.split(r"[,;] | \+ ", text)
+            if "spent" in text or not all(read_log_line(transcript, item, line) for item in items):
                 transcript.doubt(line, "may be a total of BP")
         elif field := self._items(text, line, context, is_inline=is_inline) or "":
             return context._replace(parent=field)
@@ -383,6 +435,8 @@ class PageReader:
     def _items(self, text: str, line: Line, context: _Context, *, is_inline: bool) -> str | None:
         """Read the purchases that a text lists, and return the list of the last. Return None for prose."""
         transcript, labels, topic = self.transcript, self._labels, context.topic
+        if topic == ORDERS and (order := purchases.ORDER_IN_SENTENCE.fullmatch(text)):
+            text, is_inline = order[1], True
         has_terms, head = BONUS.search(text) or PRICE.search(text), purchases.name_of(text)
         if not is_name(head) or topic in (None, Topic.BIOGRAPHY, Topic.LOG, Topic.PLOTS):
             return None
@@ -419,7 +473,14 @@ class PageReader:
         transcript.prose.append((text, line))
         if topic == Topic.BIOGRAPHY or (phrases.DENIAL.match(text) and not re.search(r"\d", text)):
             return
-        if phrases.RETIRED.search(text) or DATE.search(text):
+        is_logged = (
+            topic == Topic.LOG and line.kind == "item" and not re.search(r"(?i)approved|created|next", text)
+        )
+        if (
+            phrases.RETIRED.search(text)
+            or (DATE.search(text) and not is_logged)
+            or phrases.WISH.search(text[:20])
+        ):
             return
         has_rank = re.search(r"(?<![\w.,'’#])[0-5](?![\w%'’\"]|[.,:]\d)|●", text)
         ends_in_rank = re.fullmatch(
@@ -445,7 +506,7 @@ class PageReader:
             ":" in text and self._labels.meaning(text.partition(":")[0]) == Topic.MENTION
         ):
             transcript.doubt(line, "may be a purchase", is_minor=True)
-        elif topic == Topic.LOG and line.kind == "item":
+        elif is_logged:
             transcript.doubt(line, "may be an award, but has no amount")
         elif topic not in (None, Topic.PLOTS) and self._labels.system.earning:
             head = (

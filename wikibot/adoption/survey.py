@@ -9,7 +9,7 @@ from wikibot.adoption import cross_checks, races
 from wikibot.adoption.labels import Labels, Topic
 from wikibot.adoption.outline import Line, outline
 from wikibot.adoption.reader import PageReader
-from wikibot.adoption.totals import DATE, Totals, reconcile
+from wikibot.adoption.totals import DATE, Totals, reconcile, settle_by_arithmetic
 from wikibot.adoption.transcript import Doubt, Transcript
 from wikibot.parsing.layout import FORTUNE
 from wikibot.parsing.sheet import SheetField
@@ -70,20 +70,23 @@ def survey(
     reader.read(root)
 
     transcript, template = reader.transcript, labels.read(*((value.key, value.raw) for value in filled))
-    cross_checks.check_layout(transcript, title, template)
     _drop_repeats(transcript, template)
+    cross_checks.check_layout(transcript, title, template)
     races.choose_race(transcript, template)
     fields = transcript.fields()
     sheet = labels.read(*((value.key, value.raw) for value in filled), *fields.items())
-    in_prose = cross_checks.check_prose(reader, sheet)
+    prose = cross_checks.ProseCheck(transcript, sheet)
+    prose.run()
     cross_checks.check_build(transcript, sheet)
     cross_checks.check_transclusions(root, transcript, title)
-    is_retired, approved = cross_checks.is_retired(root, transcript), _approval_date(transcript)
+    is_retired, approved = cross_checks.is_retired(root, transcript, title), _approval_date(transcript)
     totals = Totals()
     if earning := labels.system.earning:
         # The audit will price an adopted character in the same way, having no record of its creation.
         played = labels.system.with_creation(sheet.build, labels.system.likely_creation(sheet.build))
         cost = labels.system.spent(played) if sheet.is_whole else None
+        if cost is not None:
+            settle_by_arithmetic(transcript, cost, earning.starting)
         totals = reconcile(transcript, cost, earning.starting)
         if labels.system.has_creation_rules and totals.needs_cost:
             line = next(figure.line for figure in transcript.figures if figure.name == FORTUNE)
@@ -111,7 +114,7 @@ def survey(
     has_sheet = (
         has_sheet
         or own is not None
-        or len(in_prose) + unread_ranks > 1
+        or len(prose.named) + unread_ranks > 1
         or bool(transcript.figures and fields.keys() & layout.lists)
     )
     return Survey(
@@ -131,7 +134,7 @@ def survey(
         has_sheet=has_sheet,
         evidence=(
             has_sheet,
-            len(ranks) + len(in_prose) + unread_ranks,
+            len(ranks) + len(prose.named) + unread_ranks,
             len(transcript.values) + len(transcript.figures),
         ),
     )
@@ -160,9 +163,9 @@ def has_ranks(text: str, labels: Labels) -> bool:
 def _drop_repeats(transcript: Transcript, template: Sheet) -> None:
     """Keep each trait once, and doubt a value that contradicts the template or an earlier line."""
     known, kept = {key: trait for key, trait in template.build.items() if trait.line}, []
-    for value in transcript.values:
-        build = transcript.labels.read((value.name, value.raw)).build
-        traits = {key: trait for key, trait in build.items() if trait.line}
+    # A repeat under an unfamiliar heading is the one to drop.
+    for value in sorted(transcript.values, key=lambda value: bool(value.owner)):
+        traits = {trait.key: trait for trait in transcript.labels.traits(value.name, value.raw)}
         if traits and all(known.get(key) == trait for key, trait in traits.items()):
             continue
         if value.name not in template.values and not known.keys() & traits.keys():
@@ -172,7 +175,7 @@ def _drop_repeats(transcript: Transcript, template: Sheet) -> None:
             transcript.doubt(
                 value.line, f"differs from what the page gives elsewhere for {quoted(value.name)}"
             )
-    transcript.values = kept
+    transcript.values = sorted(kept, key=transcript.values.index)
 
 
 def _approval_date(transcript: Transcript) -> date | None:

@@ -19,6 +19,10 @@ _HTML_TAG = re.compile(
 _WIKI_MARKUP = {"table": "{|", "/table": "|}", "tr": "|-", "td": "| ", "th": "! ", "caption": "|+"}
 _ATTRIBUTES = re.compile(r"[^|\[{]*\|(?!\|)")
 _AMOUNT = any_of("bps?|points|pts|earned|awarded")
+_NOW = any_of("now|current(?:ly)?|today|present|current (?:rank|value)")
+_ANOTHER_TIME = any_of(
+    "creation|chargen|start(?:ing)?|initial|original|old|was|then|before|planned|goal|next"
+)
 _COLUMNS = (
     (any_of("running|balance|cumulative"), ""),
     (any_of("earned|gained|awarded|award|awards|change|amount"), "({} BP)"),
@@ -152,6 +156,8 @@ def row_text(columns: list[str], cells: list[str], labels: Labels) -> str:
     prices = ""
     for column, raw in zip(columns, cells, strict=True):
         shown = display_text(raw)
+        if any(map(_NOW.fullmatch, columns)) and _ANOTHER_TIME.search(column):
+            continue
         if (
             is_nothing(shown)
             and "{{" not in raw

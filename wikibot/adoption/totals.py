@@ -1,6 +1,7 @@
 """Reads the totals and awards that people kept by hand, and checks them against the build."""
 
 import re
+from dataclasses import replace
 from typing import NamedTuple
 
 from wikibot.adoption.labels import Topic
@@ -26,7 +27,7 @@ _KEY = rf"\b(?:{'|'.join(_KEYS.values())})\b"
 _FIGURE = re.compile(rf"({_KEY})[ :=.(]*(?:{DASH} )?({SIGNED})|({SIGNED}) ?\(?({_KEY})|({SIGNED})")
 _FILLER = any_of(
     rf"{UNIT}|totals?|grand|final|current(?:ly)?|so far|to date|in|all|overall|i|i've|s?he|have|has|is"
-    r"|are|and|of|out|with|at|on|now|that'?s|they're|think|my|his|her|a|the|for|which|makes|leaves|leaving|build|over"
+    r"|are|and|of|out|with|at|on|now|that'?s|they're|think|my|his|her|a|the|for|which|makes|leaves|leaving|build|over|as|so"
 )
 DATE = re.compile(
     r"(?i)\d{4}-\d\d(?:-\d\d)?|\d\d?[/.]\d\d?[/.]\d{2,4}"
@@ -35,6 +36,17 @@ DATE = re.compile(
 )
 _SPENDING = any_of(r"raised?|bought|buy|spent|purchased?|learn(?:ed|t)|took|added|increased|cost")
 _UNCLEAR_PLOT = re.compile(r"(?i)\b(?:ongoing|ran|no bp|[02-9] ?bp)\b|\+[2-9]|^\d+$")
+_STALE = any_of(
+    r"not (?:count|includ)\w+|out of date|outdated|needs? updat\w+"
+    r"|owed|drained|normally|fatigue\w*|temp\w*|plus (?:what|any|some)\w*"
+)
+_UNSURE = any_of(
+    r"not|\w+n['’]t|plus|more|extra|another|since|before|after|from|once|when|if|will|would|about|roughly|maybe"
+    r"|or|but|was|bought|raised|added|took|got|\?|" + _STALE.pattern.removeprefix("(?i)")
+)
+"""Beside a figure, these words say that it may not be today's whole total."""
+_NAME = re.compile(r"\b(?:on|for) [A-Z][a-z]|^[A-Z][\w ]+ (?:\(|costs?)")
+"""Finds what a figure may be the price of."""
 _DOCK = any_of(r"dock(?:ed)?|penalty|fined?|deducted")
 
 
@@ -52,35 +64,46 @@ class Totals(NamedTuple):
 
 def figures_in(text: str, line: Line, *, in_log: bool = False) -> list[Figure]:
     """Return the figures of a text that consists of totals, such as "BP: 11 earned, 10 spent", or none."""
-    text = re.sub(r"\bas of\b|\bupdated\b|\bmod(?:ifier)?\W+\d+", "", DATE.sub("", text.lower()))
-    if not re.search(rf"{UNIT}|{_KEY}|\btotal", text) and not in_log:
+    text = re.sub(r"(?i)[.;,] next (?:\w+ ){0,3}(?:due|on)\b.*", "", text)
+    # A remark with no figure in it may follow, as in "Fortune: 5 - saving up".
+    head, remark = re.split(rf"(?<=\d)((?: ?bp)?(?: {DASH}+ |[,.;] )\D*)$|$", text.lower())[:2]
+    is_aside = remark and not (_UNSURE.search(remark) or re.search(rf"{_KEY}\W*$", remark) or in_log)
+    if is_aside and re.search(_KEY, head) and not re.search(r"\d.*[A-Z]\w\w", text[len(head) - 1 :]):
+        text = head
+    if not re.search(rf"(?i){UNIT}|{_KEY}|\btotal", text) and not in_log:
         return []
-    text = re.sub(rf"^\w+ (?=has )|(?<=^fortune: )\d+\D+\d+\D*= ?(?={SIGNED})", "", text)
-    text = re.sub(r"spent ?/ ?total", "spent/earned", re.sub(r"total ?/ ?spent", "earned/spent", text))
-    if "+" in text and (equation := re.fullmatch(r"([^=]*\d[^=]*\+[^=]*)= ?(\d+)(\D*)", text)):
-        is_earned = re.search(rf"{_KEYS[EARNED]}|{_KEYS[START]}|time|\btps?\b", text)
-        text = f"{'spent' if re.search(_KEYS[SPENT], text) else 'earned' if is_earned else ''} {equation[2]}"
-    # Brackets hold either more totals, or an explanation that adds nothing to the figure before them.
-    text = re.sub(r"(?<=\d)([^\d(]*)\(([^()]*)\)", lambda m: m[0] if _are_totals(m[2]) else m[1], text)
-    text = re.sub(
-        r"\ball (?:of it |of them )?spent\b|\b(?:none|nothing) (?:left|unspent)", ", fortune 0", text
-    )
-    text = re.sub(
-        r"(\d+)(?: bp| points)?(?: spent| used)? (?:out )?of (\d+)(?: earned)?", r"\1/\2 spent", text
-    )
-    text = " ".join(_FILLER.sub(" ", text).split())
-    text = re.sub(rf"({_KEY}) ?/ ?({_KEY})\W*?(\d+) ?/ ?({SIGNED})", r"\1 \3, \2 \4", text)
-    text = re.sub(r"(?:(?:spent|used):? (\d+) ?/ ?(\d+)|(\d+) ?/ ?(\d+) (?:spent|used))(?: spent)?(?! ?\w)",
-                  lambda m: f"spent {m[1] or m[3]}, earned {m[2] or m[4]}", text)  # fmt: skip
-    text = re.sub(rf"\(({_KEY})\)|(?:unspent|left) ?[/(] ?(?=fortune)|(?<=fortune)\)", r"\1", text)
-    if re.search(r"\w", _FIGURE.sub("", text)):
-        return []
+    text = _simplified(text)
+    return [] if re.search(r"\w", _FIGURE.sub("", text)) else _figures(text, line)
+
+
+def _figures(text: str, line: Line) -> list[Figure]:
     keyed = [(m[1] or m[4] or "", integer(m[2] or m[3] or m[5])) for m in _FIGURE.finditer(text)]
     names = {word: name for name, words in _KEYS.items() for word in words.split("|")}
     return [Figure(names.get(key, BARE), points, line) for key, points in keyed]
 
 
-def _are_totals(text: str) -> bool:
+def _simplified(text: str) -> str:
+    """Drop dates and filler, and put each figure of "12/14" or "12 of 14" beside its own word."""
+    text = re.sub(r"\bas of\b|\bupdated\b|\bmod(?:ifier)?\W+\d+", "", DATE.sub("", text.lower()))
+    text = re.sub(rf"^\w+ (?=has )|(?<=^fortune: )\d+\D+\d+\D*= ?(?={SIGNED})", "", text)
+    text = re.sub(r"spent ?/ ?total", "spent/earned", re.sub(r"total ?/ ?spent", "earned/spent", text))
+    if "+" in text and (equation := re.fullmatch(r"([^=]*\d[^=]*\+[^=]*)= ?(\d+)(\D*)", text)):
+        is_earned = re.search(rf"{_KEYS[EARNED]}|{_KEYS[START]}|time|\btps?\b", text)
+        text = f"{'spent' if re.search(_KEYS[SPENT], text) else 'earned' if is_earned else ''} {equation[2]}"
+    text = re.sub(r"(?<=\d)([^\d(]*)\(([^()]*)\)", lambda m: m[0] if _matters(m[2]) else m[1], text)
+    text = re.sub(r"\ball (?:of it |of them )?spent|\b(?:none|nothing) (?:left|unspent)", ", left 0", text)
+    text = re.sub(r"(\d+)(?: bp| points)?(?: spent| used)? (?:out )?of\D{1,7}(\d+)", r"spent \1/\2", text)
+    text = " ".join(_FILLER.sub(" ", text).split())
+    text = re.sub(rf"({_KEY}) ?/ ?({_KEY})\W*?(\d+) ?/ ?({SIGNED})", r"\1 \3, \2 \4", text)
+    text = re.sub(r"(?:spent|used):? (\d+) ?/ ?(\d+)(?: spent| used| earned)?(?! ?\d)", r"\1/\2 used", text)
+    text = re.sub(r"(\d+) ?/ ?(\d+) (?:spent|used)", r"spent \1, earned \2,", text)
+    return re.sub(rf"\(({_KEY})\)|(?:{_KEYS[FORTUNE]}) ?[/( ] ?(?=fortune)|(?<=fortune)\)", r"\1", text)
+
+
+def _matters(text: str) -> bool:
+    """Whether a bracket holds more totals, or says that the figure before it is not today's."""
+    if _STALE.search(text):
+        return True
     words = " ".join(_FILLER.sub(" ", text).split())
     is_only_figures = not re.search(r"\w", re.sub(_KEY, "", _FIGURE.sub("", words)))
     return is_only_figures and not re.search(rf"\+|{_KEYS[START]}", words) and bool(re.search(_KEY, words))
@@ -95,6 +118,12 @@ def read_log_line(transcript: Transcript, text: str, line: Line, *, is_spending:
     )
     marked = re.findall(rf"(?i)(?<![\w+])((?:\+|{DASH})\d+|\d+(?= ?{UNIT}))", text)
     amounts = marked or re.findall(r"(?<![\w/])\d+(?![\w/])", text)
+    if (
+        re.search(r"(?i)\+\d(?: ?bp)?\W+(?:(?:for|from) )?(?:tp|plot|took part)\b", text)
+        and len(amounts) == 1
+    ):
+        # The title of a plot may have any word in it.
+        text = amounts[0]
     names_trait = _names_trait(transcript, text)
     if not amounts and not _SPENDING.search(text):
         return False
@@ -127,6 +156,40 @@ def _names_trait(transcript: Transcript, text: str) -> bool:
     return any(labels.exact(word) in traits for word in re.findall(r"\w+", text))
 
 
+def settle_by_arithmetic(transcript: Transcript, cost: int, starting: int) -> None:
+    """Accept a doubted line about BP, whatever its wording, if the build explains every figure in it."""
+    for line in dict.fromkeys(doubt.line for doubt in transcript.doubts):
+        text = re.sub(r"(?i)\bfrom (?=\d)", "", line.text)
+        is_read = any(v.line.number == line.number for v in transcript.values) or _names_trait(
+            transcript, text
+        )
+        is_read = is_read or any(figure.line is line for figure in transcript.figures)
+        if (
+            is_read
+            or not re.search(rf"(?i){UNIT}|{_KEY}", text)
+            or _UNSURE.search(text)
+            or _NAME.search(text)
+        ):
+            continue
+        figures = _figures(_simplified(text), line)
+        telling = [f for f in figures if f.name not in (BARE, START) or f.points == cost >= starting / 2]
+        trial = replace(transcript, figures=transcript.figures + telling, doubts=[])
+        totals = reconcile(trial, cost, starting)
+        earned = starting if totals.earned is None else totals.earned
+        explained = {cost, starting} | (
+            {earned, earned - cost, earned - starting} if totals.earned else set()
+        )
+        is_total = telling or any(figure.points == earned for figure in figures)
+        if (
+            is_total
+            and totals.confirms_build
+            and not trial.doubts
+            and {f.points for f in figures} <= explained
+        ):
+            transcript.figures += telling
+            transcript.doubts = [doubt for doubt in transcript.doubts if doubt.line is not line]
+
+
 def reconcile(transcript: Transcript, cost: int | None, starting: int) -> Totals:
     """Work out BP earned, and add a doubt for each figure that disagrees with the others or with `cost`."""
     by_name = {name: [f for f in transcript.figures if f.name == name] for name in (*_KEYS, BARE, AWARD)}
@@ -147,13 +210,11 @@ def reconcile(transcript: Transcript, cost: int | None, starting: int) -> Totals
         total = start + sum(award.points for award in awards)
         terms = " + ".join(number(points) for points in (start, *(award.points for award in awards)))
         sources.append((awards[0]._replace(points=total), f"the sum of the page's log: {terms} = {total}"))
-    sources += [
-        (
-            figure._replace(points=cost + figure.points),
-            f"the build's {cost} BP plus its Fortune of {number(figure.points)}",
-        )
-        for figure in by_name[FORTUNE]
-    ]
+    # A page that is held for its BP spent still keeps the total that its own figures give.
+    spent = by_name[SPENT][0].points if by_name[SPENT] else cost
+    for figure in by_name[FORTUNE]:
+        words = f"the build's {spent} BP plus its Fortune of {number(figure.points)}"
+        sources.append((figure._replace(points=spent + figure.points), words))
     bare = [figure for figure in by_name[BARE] if figure.points != cost]
     is_spent_stated = bool(by_name[SPENT]) or len(bare) < len(by_name[BARE])
     if not sources and bare and is_spent_stated and bare[0].points >= starting:
