@@ -23,6 +23,7 @@ _AMOUNT = re.compile(
 _CHANGES = "raised?|bought|purchased?|increased|bumped|picked up|added"
 _CHANGE = phrases.any_of(_CHANGES + "|lowered|points?|ranks?")
 _DONE = phrases.any_of(_CHANGES + "|took|got|gained|learn(?:ed|t)|update|edit|spent|now|start(?:ed|ing)")
+_WISHED = re.compile(phrases.WISH.pattern + r".*?(?=\b(?:but|so|though|with|has|have|is)\b|[;)]|$)")
 _WORKED_ROLL = re.compile(r"\b10 ?\+ ?[A-Z\d].*\+")
 _UPDATE = re.compile(
     r"(?i:^(?:update|edit)s?\b.*\b(?:bought|took|learn|added|now))|(?i:bought|purchased|picked up) [A-Z]"
@@ -106,8 +107,7 @@ class ProseCheck:
         for text, whole in transcript.prose:
             for sentence in re.split(r"(?<=[a-z)][.!?]) (?=[A-Z])", text):
                 line = replace(whole, text=sentence)
-                if not phrases.WISH.search(sentence) or _DONE.search(sentence):
-                    self._check_ranks(line)
+                self._check_ranks(line, sentence if _DONE.search(sentence) else _WISHED.sub("", sentence))
                 self._check_purchases(line)
         for line in transcript.spending:
             # "Raised Combat to 2" must not go beyond the sheet, and "Bought Telepathy" must be on it.
@@ -125,8 +125,8 @@ class ProseCheck:
             said = _ranks(self._labels.read((name, match[2] or match[3])))
             yield match, name, said, [self._levels.get(name, 0)]
 
-    def _check_ranks(self, line: Line) -> None:
-        text, doubt = line.text, self._transcript.doubt
+    def _check_ranks(self, line: Line, text: str) -> None:
+        doubt = self._transcript.doubt
         is_history = bool(_CHANGE.search(text) or _DONE.search(text) or DATE.match(text))
         for match, name, said, level in self._ranks_in(text):
             # "Her health is poor" is plain English, unlike "Her Health is Weak".
@@ -190,11 +190,8 @@ def check_transclusions(root: Line, transcript: Transcript, title: str) -> None:
     for line in root.walk():
         for call in line.templates:
             folder, slash, name = call.name.lstrip(":").rpartition("/")
-            if (
-                slash
-                and folder not in ("", title)
-                and transcript.labels.meaning(name) not in (None, Topic.BIOGRAPHY)
-            ):
+            is_sheet = transcript.labels.meaning(name) not in (None, Topic.BIOGRAPHY)
+            if slash and folder not in ("", title) and is_sheet:
                 transcript.doubt(replace(line, text=call.name), "is another page, which was not read")
 
 

@@ -147,18 +147,12 @@ class Labels:
         if (found := self.exact(label)) or self.is_ignored(label) or len(short := squashed(label)) < 3:
             return found if found in self.layout.ranks else None
         ranks = {squashed(rank): rank for rank in self.layout.ranks if rank[0] == short[0]}
+        is_consonants = not re.search("[aeiou]", short[1:])
+        similar = [name for name in ranks if abs(len(name) - len(short)) < 2]
         attempts: Iterable[list[str]] = (
             [name for name in ranks if name.startswith(short)],
-            [
-                name
-                for name in ranks
-                if re.match(".*".join(short), name) and not re.search("[aeiou]", short[1:])
-            ],
-            [
-                name
-                for name in ranks
-                if abs(len(name) - len(short)) < 2 and SequenceMatcher(None, name, short).ratio() >= 0.8
-            ],
+            [name for name in ranks if is_consonants and re.match(".*".join(short), name)],
+            [name for name in similar if SequenceMatcher(None, name, short).ratio() >= 0.8],
         )
         return next((ranks[names[0]] for names in attempts if len(names) == 1), None)
 

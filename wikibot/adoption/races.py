@@ -89,18 +89,11 @@ def read_race(transcript: Transcript, text: str, line: Line, label: str) -> None
         transcript.doubt(line, "names races with different prices")
     elif phrases.HEDGE.search(current.replace("free", "")) or (cost and phrases.NEGATION.search(current)):
         transcript.doubt(line, "does not make the race clear", is_minor=True)
-    elif (
-        cost
-        and RACE_TYPE not in dict(named)
-        and re.search(r"(?i)half|part|quarter|touched|true", current.replace(named[0][1], ""))
-    ):
+    elif RACE_TYPE in dict(named):
+        return
+    elif cost and re.search(r"(?i)half|part|quarter|touched|true", current.replace(named[0][1], "")):
         transcript.doubt(line, f"is taken as {named[0][1]}", is_minor=True)
-    elif (
-        not cost
-        and price_in(text) is None
-        and RACE_TYPE not in dict(named)
-        and (not is_animal or phrases.SUPERNATURAL.search(current))
-    ):
+    elif not cost and price_in(text) is None and (not is_animal or phrases.SUPERNATURAL.search(current)):
         transcript.unpriced_races.append(line)
 
 

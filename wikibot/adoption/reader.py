@@ -6,16 +6,17 @@ Every line ends in one of four ways. It is read; it is doubted; it is set aside 
 
 import re
 from dataclasses import replace
+from itertools import pairwise
 from typing import NamedTuple
 
 from wikibot.adoption import phrases, purchases, races
 from wikibot.adoption.labels import Labels, Topic, as_value
 from wikibot.adoption.outline import Line
-from wikibot.adoption.phrases import BONUS, DASH, PRICE, is_name
+from wikibot.adoption.phrases import BONUS, DASH, PRICE, SPECIALTY, is_name
 from wikibot.adoption.purchases import ABILITIES, ORDERS, POWERS, price_in, split_items
 from wikibot.adoption.ranks import SPECIALTIES, RankReader
 from wikibot.adoption.sentences import restated
-from wikibot.adoption.totals import BARE, DATE, figures_in, read_log_line
+from wikibot.adoption.totals import BARE, DATE, SET_ASIDE, figures_in, read_log_line
 from wikibot.adoption.transcript import Transcript
 from wikibot.model.content import POWER
 from wikibot.parsing.layout import COUNT_FIELDS, EARNED, FORTUNE, SPENT
@@ -28,6 +29,7 @@ _LABEL = re.compile(
     rf"([^:=(\[]{{1,60}}?) ?(?:[(\[]([^()\[\]]*)[)\]])?(?: ?(?:[:=]|\.{{2,}}|—)| {DASH}+ |$) ?(.*)"
 )
 _NEXT_LABEL = re.compile(r"(?:[,;|/•·.] ?|(?<=[\d)]) )(?=([^\W\d][\w ]{1,25}):)")
+_NO_AWARD = re.compile(r"(?i)approved|created|next")
 
 
 class _Context(NamedTuple):
@@ -50,6 +52,7 @@ class PageReader:
 
     def __init__(self, labels: Labels) -> None:
         self.transcript, self._labels, self._lists = Transcript(labels), labels, labels.layout.lists
+        self._purchases = {*self._lists, Topic.POWERS}
         self.ranks = RankReader(self.transcript)
 
     def read(self, parent: Line, context: _Context = _Context()) -> None:  # noqa: B008
@@ -89,16 +92,11 @@ class PageReader:
             return [piece for part in sentences for piece in self._statements(part, context)]
         for gap in _NEXT_LABEL.finditer(text) if not figures_in(text, Line(0, "")) else ():
             before = text[starts[-1] : gap.start()]
-            is_single = labels.exact(before.partition(":")[0]) in (
-                *labels.layout.texts,
-                Topic.BIOGRAPHY,
-                "name",
-            )
+            is_single = labels.exact(before.split(":")[0]) in {*labels.layout.texts, Topic.BIOGRAPHY, "name"}
             is_label = is_single or labels.meaning(gap[1]) not in (None, SPECIALTIES, *labels.layout.ranks)
             if is_label and before.count("(") == before.count(")") and not labels.exact(before.strip(": ")):
                 starts.append(gap.end())
-        ends = [*starts[1:], None]
-        return [text[start:end].rstrip(" ,;|/") for start, end in zip(starts, ends, strict=True)]
+        return [text[start:end].rstrip(" ,;|/") for start, end in pairwise([*starts, len(text)])]
 
     def _is_unknown_field(self, line: Line, start: int) -> bool:
         """Whether a field after an infobox's ranks has an unknown label, and a name for its value."""
@@ -121,7 +119,7 @@ class PageReader:
     def _restated(self, text: str, context: _Context) -> str:
         """Restate a sentence of ranks, unless it may describe a power or be plain English."""
         is_english = not (context.in_sheet or re.search(r"\d|.[A-Z]", text))
-        is_in_list = {context.topic, context.parent} & {*self._lists, Topic.POWERS, Topic.LOG}
+        is_in_list = {context.topic, context.parent} & {*self._purchases, Topic.LOG}
         return text if is_english or is_in_list else restated(text, self._labels)
 
     def _set_aside(self, line: Line, context: _Context) -> bool:
@@ -134,12 +132,8 @@ class PageReader:
         if not (is_title or (colon and len(label.split()) < 5)) or self.ranks.match(line.text):
             return False
         rest = phrases.PLANNED.sub("", label).strip()
-        if (
-            context.topic in (*self._lists, Topic.POWERS)
-            and rest.istitle()
-            and rest != label
-            and not self._labels.meaning(rest)
-        ):
+        is_named = rest.istitle() and rest != label and not self._labels.meaning(rest)
+        if is_named and context.topic in self._purchases:
             # "Future Sight" is the name of a power.
             return False
         inner = PageReader(self._labels)
@@ -156,7 +150,7 @@ class PageReader:
                 transcript.doubt(child, "may have been bought", is_minor=True)
         for figure in inner.transcript.figures if not is_outdated else ():
             if figure.name != BARE:
-                transcript.doubt(figure.line, f"is a total that stands under {quoted(label)}")
+                transcript.doubt(figure.line, SET_ASIDE)
         if values:
             transcript.remarks.append(f"What stands under {quoted(label)} is not counted.")
         transcript.outdated += values if is_outdated else []
@@ -167,34 +161,26 @@ class PageReader:
         transcript, labels, text = self.transcript, self._labels, self._restated(text, context)
         label, aside, value = match.groups("") if (match := _LABEL.fullmatch(text)) else ("", "", text)
         is_title = not value and (line.kind in ("heading", "title", "field") or text.endswith(":"))
-        meaning = labels.exact(label) or (
-            labels.meaning(label) if value or aside or is_title or line.children else None
-        )
+        is_label = value or aside or is_title or line.children
+        meaning = labels.meaning(label) if is_label else labels.exact(label)
         if meaning == Topic.MENTION:
             # "Rise to Power" heads a chapter, and "Path of Fire: flames" is an item.
-            is_item = not is_title or not line.children or context.topic in (*self._lists, Topic.POWERS)
+            is_item = not is_title or not line.children or context.topic in self._purchases
             meaning = None if is_item else Topic.POWERS
             transcript.prose += [] if is_item else [(label, line)]
         terms = [child for child in line.children if BONUS.search(child.text) or PRICE.search(child.text)]
-        if (
-            terms
-            and context.topic in (POWERS, ABILITIES)
-            and not meaning
-            and is_name(purchases.name_of(text))
-        ):
+        is_power = context.topic in (POWERS, ABILITIES) and not meaning and is_name(purchases.name_of(text))
+        is_specialty = context.topic == SPECIALTIES and not self.ranks.is_rank_only(text)
+        if is_power and terms:
             # A power's bonus and price may stand on the lines under its name.
             text = " - ".join([text.rstrip(":"), *(child.text for child in terms)])
-            line = replace(
-                line, kind="item", children=[child for child in line.children if child not in terms]
-            )
+            line = replace(line, kind="item", children=[c for c in line.children if c not in terms])
             context = self._unlabelled(text, line, context)
         elif labels.is_ignored(label) or phrases.DERIVED.fullmatch(text):
             pass
         elif self._totals(text, label, value, line, context):
             context = context._replace(topic=Topic.LOG if meaning == Topic.LOG else context.topic)
-        elif self.ranks.match(text) and not (
-            context.topic == SPECIALTIES and not self.ranks.is_rank_only(text)
-        ):
+        elif self.ranks.match(text) and not is_specialty:
             context = context._replace(parent=self.ranks.read(text, line, context.owner))
         elif re.match(r"(?i)approved\b", text) or meaning == "approved":
             transcript.approvals.append((text, line))
@@ -202,10 +188,8 @@ class PageReader:
         elif line.children and re.fullmatch(rf"(?i){self.ranks.rank}(?: skills| attributes)?", label):
             # "Mastered" gives one rank to each skill that is listed under it.
             listed = ", ".join(filter(None, [value, *(child.text for child in line.children)]))
-            if not (
-                is_nothing(listed)
-                or self.ranks.read(restated(f"{label}: {listed}", labels), line, context.owner)
-            ):
+            pairs = restated(f"{label}: {listed}", labels)
+            if not (is_nothing(listed) or self.ranks.read(pairs, line, context.owner)):
                 transcript.doubt(line)
             return
         elif meaning in (*self._lists, *Topic):
@@ -219,17 +203,9 @@ class PageReader:
             # A dated line is history, which must agree with the sheet.
             transcript.spending += [line] if context.in_sheet else []
             transcript.prose.append((text, line))
-        elif (
-            label
-            and context.topic not in self._lists
-            and self.ranks.match(value := self._restated(value, context))
-        ):
+        elif context.topic not in self._lists and self.ranks.match(value := self._restated(value, context)):
             self.ranks.read(value, line, (*context.owner, label))
-        elif (
-            is_title
-            and line.children
-            and (line.kind == "heading" or context.topic not in (*self._lists, Topic.POWERS))
-        ):
+        elif is_title and line.children and (line.kind == "heading" or context.topic not in self._purchases):
             context = self._unfamiliar_title(text, line, context)
         else:
             context = self._unlabelled(text, line, context)
@@ -240,21 +216,13 @@ class PageReader:
         transcript, field = self.transcript, self._labels.exact(label)
         if not (earning := self._labels.system.earning):
             return False
-        is_logged = (
-            context.topic == Topic.LOG
-            and line.kind not in ("heading", "title")
-            and not self.ranks.match(text)
-        )
-        figures = figures_in(
-            f"{field}: {value}" if field in COUNT_FIELDS and value else text, line, in_log=is_logged
-        )
+        is_title = line.kind in ("heading", "title")
+        is_logged = context.topic == Topic.LOG and not is_title and not self.ranks.match(text)
+        written = f"{field}: {value}" if field in COUNT_FIELDS and value else text
+        figures = figures_in(written, line, in_log=is_logged)
         is_bare = [figure.name for figure in figures] == [BARE]
-        if (
-            is_bare
-            and is_logged
-            and not re.search(r"(?i)total|=", text)
-            and re.search(rf"[+(]|{DASH}\d|\d{{4}}", text)
-        ):
+        is_amount = re.search(rf"[+(]|{DASH}\d|\d{{4}}", text) and not re.search(r"(?i)total|=", text)
+        if is_bare and is_logged and is_amount:
             figures = []
         elif is_bare and context.topic in (*self._lists, Topic.RANKS):
             # "Total: 7" at the foot of a list may be the cost of that list alone.
@@ -266,26 +234,18 @@ class PageReader:
             if field != FORTUNE or re.search(r"\d", value):
                 transcript.doubt(line, "is not a whole number of BP")
             return True
-        is_award = (
-            context.in_sheet and phrases.AWARD_LABEL.fullmatch(label) and price_in(f"{value} BP") is not None
-        )
-        return bool(
-            figures
-            or (
-                (is_logged or is_award)
-                and read_log_line(transcript, text, line, is_spending=context.is_spending)
-            )
-        )
+        is_award = context.in_sheet and phrases.AWARD_LABEL.fullmatch(label) and PRICE.search(f"{value} BP")
+        if figures or not (is_logged or is_award):
+            return bool(figures)
+        return read_log_line(transcript, text, line, is_spending=context.is_spending)
 
     def _section(self, topic: str, label: str, aside: str, value: str, line: Line, context: _Context) -> None:
         """Read the label of a list or a topic, what follows it on its line, and the lines under it."""
         transcript, start = self.transcript, len(self.transcript.values)
         if topic == Topic.BIOGRAPHY or (fold(label) == "build" and re.fullmatch(r"\D+", value)):
-            topic = Topic.BIOGRAPHY
             transcript.prose.append((line.text, line))
-            self.read(
-                line, _Context(topic, (*context.owner, label) if line.kind == "heading" else context.owner)
-            )
+            owner = (*context.owner, label) if line.kind == "heading" else context.owner
+            self.read(line, _Context(Topic.BIOGRAPHY, owner))
             return
         if topic == Topic.LOG and value.isdigit():
             transcript.doubt(line, "may be a total of BP")
@@ -293,9 +253,7 @@ class PageReader:
         price = price_in(f"{aside} BP" if aside.isdigit() else aside)
         if PRICE.fullmatch(value) or (value.isdigit() and topic != Topic.PLOTS):
             price, value = price_in(f"{value} BP" if value.isdigit() else value), ""
-        elif (
-            aside and price is None and (self.ranks.match(aside) or (topic in self._lists and is_name(aside)))
-        ):
+        elif price is None and (self.ranks.match(aside) or (topic in self._lists and is_name(aside))):
             # "Sorcery (Fire)" and "Specialty (Combat): Spears" have a value in their brackets.
             if not (value or line.children) or self._labels.rank(aside) or self.ranks.match(aside):
                 value = f"{aside}: {value}".strip(": ")
@@ -303,7 +261,7 @@ class PageReader:
                 transcript.doubt(line, f"{quoted(aside)} may name a purchase", is_minor=True)
         has_order = "order" in fold(label) or any(found.name == ORDERS for found in transcript.values)
         topic = POWERS if topic == ABILITIES and POWERS in self._lists and not has_order else topic
-        skill = self._labels.rank(phrases.SPECIALTY.sub("", label).strip()) or context.parent
+        skill = self._labels.rank(SPECIALTY.sub("", label).strip()) or context.parent
         inner = _Context(topic, context.owner, skill if topic == SPECIALTIES else None, True, start)
         if topic == Topic.POWERS and purchases.list_named_in(label, self._labels)[0] == ORDERS:
             if context.in_sheet:
@@ -319,41 +277,31 @@ class PageReader:
         added = transcript.values[start:]
         ranks = [(found.name, found.raw) for found in added if found.name in self._labels.layout.ranks]
         if price not in (None, cost := transcript.cost(start), self._labels.cost(*ranks) if ranks else cost):
-            transcript.doubt(
-                line, f"says {price} BP, but what was read under it costs {cost}", is_minor=not added
-            )
+            reason = f"says {price} BP, but what was read under it costs {cost}"
+            transcript.doubt(line, reason, is_minor=not added)
         is_vague = value and fold(label) in ("other", "misc", "miscellaneous")
         texts = [value, *(c.text.rpartition(": ")[2] for c in line.children if "/" not in "".join(c.links))]
         is_denied = all(is_nothing(text) or phrases.DENIAL.match(text) for text in texts)
-        if (topic in (*self._lists, Topic.POWERS) or is_vague) and not added and not is_denied:
+        if (topic in self._purchases or is_vague) and not added and not is_denied:
             transcript.doubt(line, "has text under it, in which no purchase was found", is_minor=True)
 
     def _single(self, name: str, label: str, value: str, line: Line, context: _Context) -> None:
         """Read a field that has one value, which may stand on the line below its label."""
         transcript, labels, (first, *others) = self.transcript, self._labels, line.children or [line]
-        if (
-            not value
-            and first is not line
-            and not re.match(r"[^:(]{1,30}:", first.text)
-            and not self.ranks.match(first.text)
-        ):
+        is_labelled = re.match(r"[^:(]{1,30}:", first.text) or self.ranks.match(first.text)
+        if not value and line.children and not is_labelled:
             joined = replace(first, text=f"{label}: {first.text}", kind="text")
             self.read(replace(line, children=[joined, *others]), context)
             return
-        users = [
-            user for space, user in map(labels.vocabulary.dialect.titles.split, line.links) if space == USER
-        ]
+        pages = map(labels.vocabulary.dialect.titles.split, line.links)
+        users = [user for space, user in pages if space == USER]
         if name in labels.layout.ranks and context.in_sheet and not value and ":" not in line.text:
             transcript.doubt(line, "has no rank", is_minor=True)
         elif name in COUNT_FIELDS or (is_nothing(value) and not line.templates):
             transcript.prose.append((line.text, line))
         elif name in labels.layout.ranks:
             # "Health: a cough that never leaves her" is biography, but "Health: lots" stands for a rank.
-            if (
-                re.search(r"\d", value)
-                or len(value.split()) < 3
-                or context.topic in (Topic.RANKS, Topic.SHEET)
-            ):
+            if re.search(r"\d", value) or value.count(" ") < 2 or context.topic in (Topic.RANKS, Topic.SHEET):
                 transcript.doubt(line, "is not a rank")
         elif name in labels.layout.texts and races.RACE in labels.layout.texts:
             races.read_race(transcript, value, line, label)
@@ -364,14 +312,10 @@ class PageReader:
 
     def _unfamiliar_title(self, text: str, line: Line, context: _Context) -> _Context:
         self.transcript.prose.append((text, line))
-        has_items = any(
-            child.kind in ("item", "box") and not self.ranks.match(child.text) for child in line.children
-        )
+        has_items = any(c.kind in ("item", "box") and not self.ranks.match(c.text) for c in line.children)
         topic = context.topic if context.topic in (Topic.LOG, Topic.PLOTS, Topic.RANKS) else None
         if context.topic in self._lists or (context.topic == Topic.POWERS and context.in_sheet):
-            self.transcript.doubt(
-                line, "may be the name of a purchase", is_minor=context.topic == Topic.POWERS
-            )
+            self.transcript.doubt(line, "may name a purchase", is_minor=context.topic == Topic.POWERS)
         elif context.in_sheet and has_items and not topic:
             self.transcript.doubt(line, "may be a list of purchases", is_minor=True)
         if topic == Topic.LOG:
@@ -386,17 +330,11 @@ class PageReader:
         for call in powers:
             field = ABILITIES if topic in (ORDERS, ABILITIES) or parent == ORDERS else POWERS
             transcript.add(field, purchases.power_call(call), line, owner)
-        others = [
-            call.name
-            for call in line.templates
-            if call not in powers and not call.name.startswith("Category:")
-        ]
-        if others and is_listed and topic in (*self._lists, Topic.RANKS):
+        has_others = any(c not in powers and not c.name.startswith("Category:") for c in line.templates)
+        if has_others and is_listed and topic in (*self._lists, Topic.RANKS):
             transcript.doubt(line, "has a template that the bot cannot expand")
         text = self._restated(text, context)
-        is_specialty = (
-            phrases.SPECIALTY.search(text) and len(text.split()) < 8 and not phrases.NEGATION.match(text)
-        )
+        is_short = len(text.split()) < 8 and not phrases.NEGATION.match(text) and topic != Topic.BIOGRAPHY
         if is_nothing(text) or powers:
             transcript.prose.append((text, line))
         elif topic != SPECIALTIES and self.ranks.match(text):
@@ -410,17 +348,13 @@ class PageReader:
             return context._replace(topic=Topic.POWERS)
         elif parent in labels.layout.ranks and topic != SPECIALTIES and line.kind == "item":
             self.ranks.remark(parent or "", text, line, owner)
-        elif SPECIALTIES in self._lists and (
-            topic == SPECIALTIES or (is_specialty and topic != Topic.BIOGRAPHY)
-        ):
+        elif topic == SPECIALTIES or (SPECIALTIES in self._lists and is_short and SPECIALTY.search(text)):
+            skill = parent if parent in labels.layout.ranks else None
             for item in split_items(text, is_described=False):
-                parent = self.ranks.specialty(
-                    item, parent if parent in labels.layout.ranks else None, line, owner
-                )
+                skill = self.ranks.specialty(item, skill, line, owner)
         elif topic == Topic.PLOTS and is_listed:
-            transcript.plots += [
-                replace(line, text=item) for item in (split_items(text) if is_inline else [text])
-            ]
+            items = split_items(text) if is_inline else [text]
+            transcript.plots += [replace(line, text=item) for item in items]
         elif topic == Topic.LOG and is_inline:
             items = re.split(r"[,;] | \+ ", text)
             if "spent" in text or not all(read_log_line(transcript, item, line) for item in items):
@@ -440,7 +374,7 @@ class PageReader:
         has_terms, head = BONUS.search(text) or PRICE.search(text), purchases.name_of(text)
         if not is_name(head) or topic in (None, Topic.BIOGRAPHY, Topic.LOG, Topic.PLOTS):
             return None
-        default = topic if topic in (*self._lists, Topic.POWERS) else None
+        default = topic if topic in self._purchases else None
         if context.parent in self._lists and not is_inline:
             # Under an order stands an ability, under a path a spell, and under a power its description.
             if context.parent in (POWERS, ABILITIES) or not (has_terms or context.parent == ORDERS):
@@ -473,47 +407,28 @@ class PageReader:
         transcript.prose.append((text, line))
         if topic == Topic.BIOGRAPHY or (phrases.DENIAL.match(text) and not re.search(r"\d", text)):
             return
-        is_logged = (
-            topic == Topic.LOG and line.kind == "item" and not re.search(r"(?i)approved|created|next", text)
-        )
-        if (
-            phrases.RETIRED.search(text)
-            or (DATE.search(text) and not is_logged)
-            or phrases.WISH.search(text[:20])
-        ):
+        is_logged = topic == Topic.LOG and line.kind == "item" and not _NO_AWARD.search(text)
+        is_remark = phrases.RETIRED.search(text) or phrases.WISH.search(text[:20])
+        if is_remark or (DATE.search(text) and not is_logged):
             return
         has_rank = re.search(r"(?<![\w.,'’#])[0-5](?![\w%'’\"]|[.,:]\d)|●", text)
-        ends_in_rank = re.fullmatch(
-            rf"(?i)\D{{1,30}}?[ :(.](?!\d\d){self.ranks.rank}\)?(?: ?[(,;/].*)?", text
-        )
-        if (
-            ends_in_rank
-            and (has_rank or not re.search(r"\d", text))
-            and (topic or line.kind in ("text", "field"))
-        ):
-            if self._labels.system.earning or topic:
-                transcript.doubt(
-                    line, "looks like a rank, but the game has no such trait", is_minor=not topic
-                )
+        ending = re.fullmatch(rf"(?i)\D{{1,30}}?[ :(.](?!\d\d){self.ranks.rank}\)?(?: ?[(,;/].*)?", text)
+        is_named, has_bp = is_name(purchases.name_of(text)), self._labels.system.earning
+        is_mention = ":" in text and self._labels.meaning(text.partition(":")[0]) == Topic.MENTION
+        if ending and (has_rank or not re.search(r"\d", text)) and (topic or line.kind in ("text", "field")):
+            if has_bp or topic:
+                reason = "looks like a rank, but the game has no such trait"
+                transcript.doubt(line, reason, is_minor=not topic)
         elif context.parent in self._lists:
             if (is_name(text) and text[0].isupper()) or has_rank:
                 transcript.doubt(line, is_minor=True)
-        elif topic in (*self._lists, Topic.RANKS, Topic.POWERS) and (
-            is_listed or is_name(purchases.name_of(text))
-        ):
+        elif topic in (*self._purchases, Topic.RANKS) and (is_listed or is_named):
             transcript.doubt(line, is_minor=topic == Topic.POWERS)
-        elif (topic in self._lists and phrases.ADDITION.search(text)) or (
-            ":" in text and self._labels.meaning(text.partition(":")[0]) == Topic.MENTION
-        ):
+        elif is_mention or (topic in self._lists and phrases.ADDITION.search(text)):
             transcript.doubt(line, "may be a purchase", is_minor=True)
         elif is_logged:
             transcript.doubt(line, "may be an award, but has no amount")
-        elif topic not in (None, Topic.PLOTS) and self._labels.system.earning:
-            head = (
-                purchases.name_of(text)
-                if context.in_sheet or line.kind == "item"
-                else re.sub(r"\(.*|,.*", "", text)
-            )
-            is_short = is_name(head) and head[0].isalpha() and (context.in_sheet or ":" not in text)
+        elif topic not in (None, Topic.PLOTS) and has_bp:
+            is_short = is_named and text[0].isalpha() and (context.in_sheet or ":" not in text)
             if has_rank or (is_short and line.kind != "field" and not text.endswith((".", "!"))):
                 transcript.doubt(line, "may be a purchase", is_minor=True)

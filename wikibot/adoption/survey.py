@@ -59,11 +59,8 @@ def survey(
     that template which are not their records, because the bot wrote them.
     """
     reader, layout = PageReader(labels), labels.layout
-    filled = [
-        v
-        for v in own or ()
-        if v.raw and v.name in (*layout.ranks, *layout.texts, *layout.lists, "name", "player")
-    ]
+    kept = (*layout.ranks, *layout.texts, *layout.lists, "name", "player")
+    filled = [value for value in own or () if value.raw and value.name in kept]
     root = outline(text, labels, {*skipped, *(value.written for value in filled)})
     for name, subpage in subpages.items():
         root.children.append(replace(outline(subpage, labels, page=name), text=name.rpartition("/")[2]))
@@ -80,23 +77,7 @@ def survey(
     cross_checks.check_build(transcript, sheet)
     cross_checks.check_transclusions(root, transcript, title)
     is_retired, approved = cross_checks.is_retired(root, transcript, title), _approval_date(transcript)
-    totals = Totals()
-    if earning := labels.system.earning:
-        # The audit will price an adopted character in the same way, having no record of its creation.
-        played = labels.system.with_creation(sheet.build, labels.system.likely_creation(sheet.build))
-        cost = labels.system.spent(played) if sheet.is_whole else None
-        if cost is not None:
-            settle_by_arithmetic(transcript, cost, earning.starting)
-        totals = reconcile(transcript, cost, earning.starting)
-        if labels.system.has_creation_rules and totals.needs_cost:
-            line = next(figure.line for figure in transcript.figures if figure.name == FORTUNE)
-            transcript.doubt(line, "does not give the total, since what was free at creation is not known")
-        elif (
-            labels.system.has_creation_rules
-            and totals.earned is None
-            and cost != labels.system.spent(sheet.build)
-        ):
-            transcript.doubt(root, "The build is more than a new character has, and no total earned is given")
+    totals = _totals(transcript, sheet, root)
 
     # One reason for each line is enough.
     doubts: dict[tuple[str, int, str], Doubt] = {}
@@ -105,18 +86,12 @@ def survey(
             key = doubt.line.page or "", doubt.line.number, doubt.line.text or doubt.reason
             doubts.setdefault(key, doubt)
     ranks = [trait for trait in sheet.build.values() if trait.ranked and trait.line]
-    unread_ranks = sum(
-        bool(re.search(r"\d", d.line.text) and labels.rank(d.line.text.partition(":")[0]))
-        for d in doubts.values()
-    )
+    unread = [doubt.line.text for doubt in doubts.values() if re.search(r"\d", doubt.line.text)]
+    unread_ranks = len(prose.named) + sum(bool(labels.rank(text.partition(":")[0])) for text in unread)
     # One rank word makes no sheet, since a biography may well say "Health: Average".
-    has_sheet = len(ranks) > 1 or any(re.search(r"\d", fields.get(trait.field or "", "")) for trait in ranks)
-    has_sheet = (
-        has_sheet
-        or own is not None
-        or len(prose.named) + unread_ranks > 1
-        or bool(transcript.figures and fields.keys() & layout.lists)
-    )
+    has_number = any(re.search(r"\d", fields.get(trait.field or "", "")) for trait in ranks)
+    has_prices = bool(transcript.figures and fields.keys() & layout.lists)
+    has_sheet = own is not None or len(ranks) > 1 or unread_ranks > 1 or has_number or has_prices
     return Survey(
         labels=labels,
         root=root,
@@ -132,12 +107,26 @@ def survey(
         doubts=tuple(doubts[key] for key in sorted(doubts, key=lambda key: key[:2])),
         remarks=tuple(dict.fromkeys([*transcript.remarks, *filter(None, [totals.remark])])),
         has_sheet=has_sheet,
-        evidence=(
-            has_sheet,
-            len(ranks) + len(prose.named) + unread_ranks,
-            len(transcript.values) + len(transcript.figures),
-        ),
+        evidence=(has_sheet, len(ranks) + unread_ranks, len(transcript.values) + len(transcript.figures)),
     )
+
+
+def _totals(transcript: Transcript, sheet: Sheet, root: Line) -> Totals:
+    system = transcript.labels.system
+    if not system.earning:
+        return Totals()
+    # The audit will price an adopted character in the same way, having no record of its creation.
+    cost = system.spent(system.with_creation(sheet.build, system.likely_creation(sheet.build)))
+    if sheet.is_whole:
+        settle_by_arithmetic(transcript, cost, system.earning.starting)
+    totals = reconcile(transcript, cost if sheet.is_whole else None, system.earning.starting)
+    is_played = not sheet.is_whole or cost != system.spent(sheet.build)
+    if system.has_creation_rules and totals.needs_cost:
+        line = next(figure.line for figure in transcript.figures if figure.name == FORTUNE)
+        transcript.doubt(line, "does not give the total, since what was free at creation is not known")
+    elif system.has_creation_rules and totals.earned is None and is_played:
+        transcript.doubt(root, "The build is more than a new character has, and no total earned is given")
+    return totals
 
 
 def linked_subpages(title: str, text: str, labels: Labels) -> dict[str, bool]:

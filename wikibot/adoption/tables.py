@@ -158,22 +158,15 @@ def row_text(columns: list[str], cells: list[str], labels: Labels) -> str:
         shown = display_text(raw)
         if any(map(_NOW.fullmatch, columns)) and _ANOTHER_TIME.search(column):
             continue
-        if (
-            is_nothing(shown)
-            and "{{" not in raw
-            and "[[" not in raw
-            and not (expects_value and shown.isalpha())
-        ):
+        is_blank = is_nothing(shown) and "{{" not in raw and "[[" not in raw
+        if is_blank and not (expects_value and shown.isalpha()):
             expects_value = expects_value and bool(column)
             continue
         form = next((form for pattern, form in _COLUMNS if pattern.search(column)), None)
         form = "" if has_amounts and column.lower() == "total" else form
         is_figure = re.fullmatch(SIGNED, shown)
-        if (
-            is_figure
-            and form not in (None, "{}")
-            and not (expects_value and not has_rank and labels.rank(text.split("; ")[-1]))
-        ):
+        is_rank = expects_value and not has_rank and labels.rank(text.split("; ")[-1])
+        if is_figure and form not in (None, "{}") and not is_rank:
             prices += " " + (form or "").format(shown.removeprefix("+"))
         elif labels.meaning(column) == "specialties" and text:
             text += f" (specialty: {raw})"

@@ -15,6 +15,7 @@ from wikibot.words import number
 
 BARE, START, AWARD = "bare", "start", "award"
 """A bare figure, such as "BP: 14", does not say what it counts. The other two are lines of a log."""
+SET_ASIDE = "is a total that stands among plans or examples"
 UNCLEAR_FIGURE = "may be BP earned, spent or left"
 
 _KEYS = {
@@ -23,6 +24,7 @@ _KEYS = {
     FORTUNE: "fortune|unspent|unused|left|leftover|remaining|available|banked|saved|spare|free",
     START: "start|starting|started|creation|chargen|initial|base",
 }
+_LEFT = f"(?:{_KEYS[FORTUNE]})"
 _KEY = rf"\b(?:{'|'.join(_KEYS.values())})\b"
 _FIGURE = re.compile(rf"({_KEY})[ :=.(]*(?:{DASH} )?({SIGNED})|({SIGNED}) ?\(?({_KEY})|({SIGNED})")
 _FILLER = any_of(
@@ -42,11 +44,13 @@ _STALE = any_of(
 )
 _UNSURE = any_of(
     r"not|\w+n['’]t|plus|more|extra|another|since|before|after|from|once|when|if|will|would|about|roughly|maybe"
-    r"|or|but|was|bought|raised|added|took|got|\?|" + _STALE.pattern.removeprefix("(?i)")
+    r"|or|but|also|probably|higher|was|bought|raised|added|took|got|\?|" + _STALE.pattern.removeprefix("(?i)")
 )
 """Beside a figure, these words say that it may not be today's whole total."""
 _NAME = re.compile(r"\b(?:on|for) [A-Z][a-z]|^[A-Z][\w ]+ (?:\(|costs?)")
 """Finds what a figure may be the price of."""
+_SEVERAL = any_of(r"each|per|every|[x×] ?\d|\d ?[x×]|×")
+_START = any_of(_KEYS[START])
 _DOCK = any_of(r"dock(?:ed)?|penalty|fined?|deducted")
 
 
@@ -92,12 +96,13 @@ def _simplified(text: str) -> str:
         text = f"{'spent' if re.search(_KEYS[SPENT], text) else 'earned' if is_earned else ''} {equation[2]}"
     text = re.sub(r"(?<=\d)([^\d(]*)\(([^()]*)\)", lambda m: m[0] if _matters(m[2]) else m[1], text)
     text = re.sub(r"\ball (?:of it |of them )?spent|\b(?:none|nothing) (?:left|unspent)", ", left 0", text)
+    text = re.sub(rf"(\d+) (?:out )?of\D{{1,7}}(\d+)(?: {UNIT})? {_LEFT}", r"left \1, earned \2", text)
     text = re.sub(r"(\d+)(?: bp| points)?(?: spent| used)? (?:out )?of\D{1,7}(\d+)", r"spent \1/\2", text)
     text = " ".join(_FILLER.sub(" ", text).split())
     text = re.sub(rf"({_KEY}) ?/ ?({_KEY})\W*?(\d+) ?/ ?({SIGNED})", r"\1 \3, \2 \4", text)
     text = re.sub(r"(?:spent|used):? (\d+) ?/ ?(\d+)(?: spent| used| earned)?(?! ?\d)", r"\1/\2 used", text)
     text = re.sub(r"(\d+) ?/ ?(\d+) (?:spent|used)", r"spent \1, earned \2,", text)
-    return re.sub(rf"\(({_KEY})\)|(?:{_KEYS[FORTUNE]}) ?[/( ] ?(?=fortune)|(?<=fortune)\)", r"\1", text)
+    return re.sub(rf"\(({_KEY})\)|{_LEFT} ?[/( ] ?(?=fortune)|(?<=fortune)\)", r"\1", text)
 
 
 def _matters(text: str) -> bool:
@@ -118,34 +123,23 @@ def read_log_line(transcript: Transcript, text: str, line: Line, *, is_spending:
     )
     marked = re.findall(rf"(?i)(?<![\w+])((?:\+|{DASH})\d+|\d+(?= ?{UNIT}))", text)
     amounts = marked or re.findall(r"(?<![\w/])\d+(?![\w/])", text)
-    if (
-        re.search(r"(?i)\+\d(?: ?bp)?\W+(?:(?:for|from) )?(?:tp|plot|took part)\b", text)
-        and len(amounts) == 1
-    ):
+    if len(amounts) == 1 and re.search(r"(?i)\+\d(?: ?bp)?\W+(?:for |from )?(?:tp|plot|took part)\b", text):
         # The title of a plot may have any word in it.
         text = amounts[0]
     names_trait = _names_trait(transcript, text)
     if not amounts and not _SPENDING.search(text):
         return False
-    if (
-        is_spending
-        or _SPENDING.search(text)
-        or names_trait
-        or (integer(amounts[0]) < 0 and not _DOCK.search(text))
-    ):
+    is_negative = amounts and integer(amounts[0]) < 0 and not _DOCK.search(text)
+    if is_spending or _SPENDING.search(text) or names_trait or is_negative:
         transcript.spending.append(line)
         if any(amount[0] == "+" for amount in marked) and not names_trait:
             transcript.doubt(line, "may be an award or a purchase")
-    elif (
-        len(amounts) > 1 or HEDGE.search(text) or re.search(r"(?i)\b(?:each|per|every|x ?\d|\d ?x)\b|×", text)
-    ):
+    elif len(amounts) > 1 or HEDGE.search(text) or _SEVERAL.search(text):
         transcript.doubt(line, "is not one award of BP")
     else:
         points = -abs(integer(amounts[0])) if _DOCK.search(text) else integer(amounts[0])
         earning = transcript.labels.system.earning
-        is_start = earning and (
-            points == earning.starting or (any_of(_KEYS[START]).search(text) and points > 5)
-        )
+        is_start = (earning and points == earning.starting) or (_START.search(text) and points > 5)
         transcript.figures.append(Figure(START if is_start else AWARD, points, line))
     return True
 
@@ -158,35 +152,27 @@ def _names_trait(transcript: Transcript, text: str) -> bool:
 
 def settle_by_arithmetic(transcript: Transcript, cost: int, starting: int) -> None:
     """Accept a doubted line about BP, whatever its wording, if the build explains every figure in it."""
-    for line in dict.fromkeys(doubt.line for doubt in transcript.doubts):
-        text = re.sub(r"(?i)\bfrom (?=\d)", "", line.text)
-        is_read = any(v.line.number == line.number for v in transcript.values) or _names_trait(
-            transcript, text
-        )
-        is_read = is_read or any(figure.line is line for figure in transcript.figures)
-        if (
-            is_read
-            or not re.search(rf"(?i){UNIT}|{_KEY}", text)
-            or _UNSURE.search(text)
-            or _NAME.search(text)
-        ):
+    read = {value.line.number for value in transcript.values}
+    for line in dict.fromkeys(doubt.line for doubt in transcript.doubts if doubt.reason != SET_ASIDE):
+        text = line.text
+        is_read = line.number in read or any(figure.line is line for figure in transcript.figures)
+        is_more = _names_trait(transcript, text) or _UNSURE.search(text) or _NAME.search(text)
+        if is_read or is_more or not re.search(rf"(?i){UNIT}|{_KEY}", text):
             continue
         figures = _figures(_simplified(text), line)
-        telling = [f for f in figures if f.name not in (BARE, START) or f.points == cost >= starting / 2]
-        trial = replace(transcript, figures=transcript.figures + telling, doubts=[])
-        totals = reconcile(trial, cost, starting)
-        earned = starting if totals.earned is None else totals.earned
-        explained = {cost, starting} | (
-            {earned, earned - cost, earned - starting} if totals.earned else set()
-        )
-        is_total = telling or any(figure.points == earned for figure in figures)
+        # A figure that says what it counts, or that is the cost of the build, joins the page's others.
+        joining = [f for f in figures if f.name not in (BARE, START) or f.points == cost >= starting / 2]
+        trial = replace(transcript, figures=transcript.figures + joining, doubts=[])
+        totals, stated = reconcile(trial, cost, starting), {figure.points for figure in figures}
+        earned = totals.earned or starting
+        explained = {cost, starting, earned, earned - cost, earned - starting}
         if (
-            is_total
+            (joining or earned in stated)
+            and stated <= explained
             and totals.confirms_build
             and not trial.doubts
-            and {f.points for f in figures} <= explained
         ):
-            transcript.figures += telling
+            transcript.figures += joining
             transcript.doubts = [doubt for doubt in transcript.doubts if doubt.line is not line]
 
 
