@@ -140,7 +140,8 @@ class ProseCheck:
         rest = self._ranked.sub(lambda match: match[0] * bool(is_history and match[3]), text)
         words = self._names.findall(rest)
         has_number = any(map(str.istitle, words)) and re.search(r"(?<![\w.,])[1-5]\b(?![.,]\d)", rest)
-        if words and (_CHANGE.search(text) or has_number):
+        is_story = not any(map(str.istitle, words)) and re.search(r"(?i)raised (?:by|in|as)|the ranks", text)
+        if words and (_CHANGE.search(text) or has_number) and not is_story:
             self.named.update(map(fold, words))
             doubt(line, f"may give a rank in {words[0].title()}", is_minor=not re.search(r"\d", text))
         if self._labels.system.earning and phrases.BONUS.search(rest) and not _WORKED_ROLL.search(text):
@@ -152,6 +153,9 @@ class ProseCheck:
             doubt(line, "may give a price, a bonus or a total")
         if _UPDATE.search(text) and not self._is_on_sheet(text):
             doubt(line, "may be a purchase that the sheet lacks", is_minor=True)
+        if line.kind == "item" and line.links and not self._labels.meaning(line.links[0]):
+            # "[[Osk]] - a sorcerer" describes someone else.
+            text = re.sub(rf"^{re.escape(line.links[0])}(?::| [-–—]) (?:an? )?\w+", "", text)
         for clause in re.split(r"[.;,]| but ", text):
             is_denied = phrases.NEGATION.search(clause) or phrases.WISH.search(clause)
             for name, pattern in _KINDS.items() if not is_denied else ():

@@ -141,7 +141,8 @@ FILLER_WORDS = (
     " native, racial, innate, natural, main, primary, secondary, additional"
 )
 BIOGRAPHY_WORDS = (
-    "age, sex, gender, pronouns, height, weight, eyes, hair, fur, born, birthday, birthplace, home, job,"
+    "employer, mate, partner, siblings, apparent age, marital status, date of birth, place of birth,"
+    " age, sex, gender, pronouns, height, weight, eyes, hair, fur, born, birthday, birthplace, home, job,"
     " occupation, profession, concept, title, alias, aliases, nickname, likes, dislikes, status, image,"
     " residence, family, faction, affiliation, alignment, religion, equipment, gear, inventory, possessions,"
     " weapon, weapons, armor, armour, notes, note, appearance, description, desc, personality, background,"

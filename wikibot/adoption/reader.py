@@ -244,6 +244,8 @@ class PageReader:
         transcript, start = self.transcript, len(self.transcript.values)
         if topic == Topic.BIOGRAPHY or (fold(label) == "build" and re.fullmatch(r"\D+", value)):
             transcript.prose.append((line.text, line))
+            if line.kind == "item" and context.topic in self._purchases and context.parent is None:
+                transcript.doubt(line, "may be a purchase", is_minor=True)
             owner = (*context.owner, label) if line.kind == "heading" else context.owner
             self.read(line, _Context(Topic.BIOGRAPHY, owner))
             return
@@ -282,7 +284,7 @@ class PageReader:
         is_vague = value and fold(label) in ("other", "misc", "miscellaneous")
         texts = [value, *(c.text.rpartition(": ")[2] for c in line.children if "/" not in "".join(c.links))]
         is_denied = all(is_nothing(text) or phrases.DENIAL.match(text) for text in texts)
-        if (topic in self._purchases or is_vague) and not added and not is_denied:
+        if (self._labels.meaning(label) in self._purchases or is_vague) and not added and not is_denied:
             transcript.doubt(line, "has text under it, in which no purchase was found", is_minor=True)
 
     def _single(self, name: str, label: str, value: str, line: Line, context: _Context) -> None:
@@ -422,10 +424,14 @@ class PageReader:
         elif context.parent in self._lists:
             if (is_name(text) and text[0].isupper()) or has_rank:
                 transcript.doubt(line, is_minor=True)
+        elif topic == Topic.RANKS and not (is_listed or has_rank) and phrases.PRONOUN.search(text):
+            pass
         elif topic in (*self._purchases, Topic.RANKS) and (is_listed or is_named):
             transcript.doubt(line, is_minor=topic == Topic.POWERS)
         elif is_mention or (topic in self._lists and phrases.ADDITION.search(text)):
             transcript.doubt(line, "may be a purchase", is_minor=True)
+        elif context.in_sheet and has_bp and topic != Topic.PLOTS and re.fullmatch(r"\D+: \W?\d\d", text):
+            transcript.doubt(line, "may be a total of BP")
         elif is_logged:
             transcript.doubt(line, "may be an award, but has no amount")
         elif topic not in (None, Topic.PLOTS) and has_bp:

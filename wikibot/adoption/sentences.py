@@ -26,12 +26,15 @@ def restated(text: str, labels: Labels) -> str:
     # `shape` has an N for each trait, an R for each rank or run such as 0/1, and a dot between sentences.
     shape, names, remarks, ranks, group, is_joined = "", list[str](), list[str](), [], list[str](), False
     for token in tokens:
-        word, bracket = token[0], token["bracket"]
+        word, bracket, head = token[0], token["bracket"], text[: token.end()]
         if token["ranks"]:
             ranks.append([part.strip() for part in word.split("/")])
             listed = group if "/" in word else []
             shape += "N" * len(listed) + "R"
             names, remarks, group = names + listed, remarks + [""] * len(listed), []
+        elif bracket and shape == "R" and any(labels.can_read(name, head) for name in labels.layout.ranks):
+            # "Trained (+1)" says one rank twice.
+            is_joined = True
         elif bracket and group:
             group = [part.strip() for part in re.split("[/,]", bracket)]
         elif (bracket or token["remark"]) and names:

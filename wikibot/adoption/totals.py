@@ -90,6 +90,7 @@ def _simplified(text: str) -> str:
     """Drop dates and filler, and put each figure of "12/14" or "12 of 14" beside its own word."""
     text = re.sub(r"\bas of\b|\bupdated\b|\bmod(?:ifier)?\W+\d+", "", DATE.sub("", text.lower()))
     text = re.sub(rf"^\w+ (?=has )|(?<=^fortune: )\d+\D+\d+\D*= ?(?={SIGNED})", "", text)
+    text = re.sub(r"(?<=\d)( bp)? total ?/", ",", text)
     text = re.sub(r"spent ?/ ?total", "spent/earned", re.sub(r"total ?/ ?spent", "earned/spent", text))
     if "+" in text and (equation := re.fullmatch(r"([^=]*\d[^=]*\+[^=]*)= ?(\d+)(\D*)", text)):
         is_earned = re.search(rf"{_KEYS[EARNED]}|{_KEYS[START]}|time|\btps?\b", text)
