@@ -12,7 +12,7 @@ SHEET = "{{FFaD sheet\n| name = Maren\n| player = Alice\n| combat = 2\n| powers 
 APPROVAL = "{{BP entry|type=approved|date=2024-01-24}}\n{{BP entry|paused|2024-08-01}}"
 GRANT = "{{BP entry|type=grant|date=2024-03-01|bp=2|note=Ran [[the fair]] & won}}"
 POWER = "powers = {{Power|name=Iron Grip|bonus=2|scope=holding on}}"
-NEEDED = ("Wikibot statement", "Wikibot check", "Wikibot list", "BP entry", "FFaD sheet")
+NEEDED = ("Wikibot statement", "Wikibot check", "Wikibot list", "BP entry", "BP entry/preload", "FFaD sheet")
 
 
 @pytest.fixture

@@ -22,7 +22,7 @@ def test_staff_decide_with_a_link_and_save(wiki, bot):
     bot.configure('install = ["ffad"]')
     bot.apply("init")
     alice.save(ODD, sheet("combat=2"))
-    staff.save("Osk", sheet("combat=2") + APPROVED + entry("grant||1"))
+    staff.save("Osk", sheet("player=Alice|combat=2") + APPROVED + entry("grant||1"))
     alice.replace("Osk", "combat=2", "combat=1|powers=Grip (+2): holding on to ropes")
     alice.replace("Osk", "grant||1", "grant||5")
     alice.append("Osk", entry(f"grant|2024-03-01|9|{REASON}"))

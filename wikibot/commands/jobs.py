@@ -18,10 +18,12 @@ from wikibot.edits.statements import lookup_code, lookup_warning, statement_edit
 from wikibot.edits.status import status_text
 from wikibot.edits.workspace import Workspace, not_saved
 from wikibot.install.edits import help_edits
+from wikibot.install.preloads import StaffPreloads
 from wikibot.mediawiki.edits import Edit
 from wikibot.mediawiki.pages import purge
 from wikibot.mediawiki.stop_page import Stopped
 from wikibot.model.summaries import Job
+from wikibot.reports.choices import PRELOAD
 from wikibot.sources.base import NoSuchSheet
 
 Batches = Iterator[Sequence[Edit]]
@@ -50,6 +52,10 @@ def comment(workspace: Workspace) -> Batches:
 def run(workspace: Workspace, allow_decrease: bool) -> Batches:
     if not workspace.selection:
         try:
+            yield StaffPreloads(workspace.source, workspace.game).restorations()
+        except Exception as error:
+            workspace.record(not_saved(PRELOAD, Job.INIT, error))
+        try:
             answer_requests(workspace)
         except Exception as error:
             workspace.record(not_saved(workspace.game.adoption_title, Job.ADOPT, error))
@@ -67,8 +73,7 @@ def run(workspace: Workspace, allow_decrease: bool) -> Batches:
         except Exception as error:
             workspace.record(not_saved(workspace.game.settings.help_page, Job.INIT, error))
         try:
-            status = status_text(workspace.source, workspace.game, workspace.outcomes)
-            yield dashboard_edits(workspace.source, workspace.game, report, status)
+            yield _dashboard(workspace, report)
         except Exception as error:
             workspace.record(not_saved(workspace.game.settings.dashboard, Job.DASHBOARD, error))
         if workspace.gate and isinstance(workspace.gate.halted, Stopped):
@@ -86,7 +91,15 @@ def _has_statements(workspace: Workspace) -> bool:
 
 
 def _statements(workspace: Workspace, report: Report) -> list[Edit]:
-    return statement_edits(workspace.source, workspace.game, report, is_complete=not workspace.selection)
+    source, game = workspace.source, workspace.game
+    return statement_edits(source, game, report, is_complete=not workspace.selection)
+
+
+def _dashboard(workspace: Workspace, report: Report) -> list[Edit]:
+    source, game = workspace.source, workspace.game
+    preloads = StaffPreloads(source, game)
+    status = status_text(source, game, workspace.outcomes, preloads.recent_tampering())
+    return dashboard_edits(source, game, report, status, preloads.trusted_editors())
 
 
 def _counts(

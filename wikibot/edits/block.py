@@ -18,6 +18,9 @@ from wikibot.wikitext.scanner import PastLimit, scan
 FORMAT = 1
 _HASH_LENGTH = 4
 _MARKUP = "<{[~"
+_LINK_MARKUP = _MARKUP + ":"
+"""The colon is here because the wiki makes a link of a bare address."""
+_FILLS_EDIT_BOX = re.compile(r"preload|section=new")
 _END = "<!-- wikibot end: replies and other text go below this line -->"
 _ANY_END = re.compile(r"<!-- wikibot end\b[^<>\n]*-->")
 _ATTRIBUTE = re.compile(r"(?<!\S)(\w++)=(\S*)")
@@ -31,6 +34,8 @@ class Block:
     name: str
     keeps_replies_inside: bool = False
     """Whether lines that people put inside may stay there until the bot has something new to say."""
+    has_staff_links: bool = False
+    """Whether it holds links that fill the edit box. One that a person changed is kept only as plain text."""
 
     def attributes(self, text: str | None) -> dict[str, str] | None:
         """What the marker holds, or None when the page has no such block."""
@@ -73,12 +78,15 @@ class Block:
         # People may have typed inside the markers too.
         remark = _ATTRIBUTE.sub("", old[1]).strip()
         closing = end or _END
-        theirs = _peoples_lines(present, hashes) + (f"\n<!-- {remark} -->" if remark else "")
+        theirs, escaped = _peoples_lines(present, hashes), ""
+        if self.has_staff_links and _FILLS_EDIT_BOX.search(theirs):
+            theirs, escaped = escape(theirs, _LINK_MARKUP), "".join(c for c in theirs if c in _LINK_MARKUP)
+        theirs += f"\n<!-- {remark} -->" if remark else ""
         old_marker = self._opening(_ATTRIBUTE.findall(old[1]))
         return Change(
             f"{text[: old.start()]}{marker}\n{body}\n{closing}{theirs}{text[resume:]}",
             summary,
-            removes="\n".join([old_marker, *(line for line in present if _hash(line) in known)]),
+            removes="\n".join([old_marker, escaped, *(line for line in present if _hash(line) in known)]),
             adds=f"{marker}\n{body}",
         )
 

@@ -1,6 +1,7 @@
 """The edits to the dashboard and its subpages."""
 
 import re
+from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass, field
 from urllib.parse import quote, unquote
@@ -20,7 +21,7 @@ from wikibot.sources.base import Source
 from wikibot.systems.model import Currency
 from wikibot.words import counted
 
-DASHBOARD = Block("dashboard")
+DASHBOARD = Block("dashboard", has_staff_links=True)
 _SUBPAGE_NAME = re.compile(r"/([^/]+) ([1-9][0-9]{0,3})$")
 _MOST_BYTES = 300_000
 _SHARE_FOR_ROWS = 0.7
@@ -46,10 +47,13 @@ class DashboardEdit(Edit):
         return False
 
 
-def dashboard_edits(source: Source, game: AuditContext, report: Report, status: str) -> list[Edit]:
+def dashboard_edits(
+    source: Source, game: AuditContext, report: Report, status: str, editors: Collection[str] = ()
+) -> list[Edit]:
     """The subpages come first, so that the main page never links to one that is yet to be made.
 
-    `status` is the wikitext that goes at the top of the main page.
+    `status` is the wikitext that goes at the top of the main page. `editors` are those whose version of the
+    preload page staff's links may use.
     """
     room = min(_MOST_BYTES, int(source.page_bytes * _SHARE_FOR_ROWS)) if source.page_bytes else _MOST_BYTES
     title = game.titles.normal(game.settings.dashboard)
@@ -61,6 +65,7 @@ def dashboard_edits(source: Source, game: AuditContext, report: Report, status: 
     ):
         return []
     has_links = pages[PRELOAD].page_id is not None
+    editors = editors if has_links else ()
     rows = rows_of(report, game, has_links)
     parts = {
         section: split(found, _starts(saved[section]), room)
@@ -70,12 +75,14 @@ def dashboard_edits(source: Source, game: AuditContext, report: Report, status: 
     edits = [
         edit
         for section in SECTIONS
-        for edit in _subpage_edits(title, section, parts.get(section, []), saved[section], report.currency)
+        for edit in _subpage_edits(
+            title, section, parts.get(section, []), saved[section], report.currency, editors
+        )
     ]
     highest = max((part.number for found in parts.values() for part in found), default=0)
     waiting = sum(len(found) for section, found in rows.items() if section.for_staff)
     summary = f"{counted(len(report.sheets), 'character')}, {counted(waiting, 'item')} for staff"
-    body = f"{status}\n{main_page(report, title, rows, parts, room, has_links)}".lstrip()
+    body = f"{status}\n{main_page(report, title, rows, parts, room, has_links, editors)}".lstrip()
     edits.append(DashboardEdit(title, body, summary, {"subpages": str(highest)}))
     return [edit for edit in edits if not edit.is_done(pages.get(edit.title))]
 
@@ -85,12 +92,17 @@ Markers = dict[int, dict[str, str]]
 
 
 def _subpage_edits(
-    title: str, section: Section, parts: list[Part], saved: Markers, currency: Currency
+    title: str,
+    section: Section,
+    parts: list[Part],
+    saved: Markers,
+    currency: Currency,
+    editors: Collection[str],
 ) -> list[DashboardEdit]:
     edits = [
         DashboardEdit(
             subpage_title(title, section, part.number),
-            subpage(title, section, part, currency),
+            subpage(title, section, part, currency, editors),
             f"{section.heading}: {len(part.rows):,} on this page",
             {"start": quote(part.start, safe="")},
         )

@@ -8,7 +8,7 @@ from wikibot.config.settings import SETTINGS_PAGE
 from wikibot.edits.dashboard import DASHBOARD
 from wikibot.mediawiki.edits import Change, Edit, Outcome
 from wikibot.mediawiki.stop_page import stop_title
-from wikibot.model.page import Text
+from wikibot.model.page import Revision, Text
 from wikibot.model.summaries import Job
 from wikibot.reports.rendering import render_wikitext
 from wikibot.sources.base import Source
@@ -20,8 +20,16 @@ _REASON_CHARACTERS = 250
 _SETTINGS_ERROR = '<div class="wikibot-settings-error"'
 
 
-def status_text(source: Source, game: AuditContext, outcomes: Iterable[Outcome] = ()) -> str:
-    """Whether the bot is stopped, the links to the help, and the pages that this run could not save."""
+def status_text(
+    source: Source,
+    game: AuditContext,
+    outcomes: Iterable[Outcome] = (),
+    restored: Iterable[tuple[str, Revision]] = (),
+) -> str:
+    """Whether the bot is stopped, the links to the help, and the pages that this run could not save.
+
+    `restored` holds each preload page that the bot has lately put back, with the edit that had changed it.
+    """
     if source.client is None or source.account is None:
         return ""
     stop, staff_help = stop_title(source.account), game.staff_help_title
@@ -41,6 +49,7 @@ def status_text(source: Source, game: AuditContext, outcomes: Iterable[Outcome] 
         staff_help_page=staff_help if pages[staff_help].page_id else None,
         failures=failures[:_MOST_FAILURES],
         more_failures=len(failures[_MOST_FAILURES:]),
+        restored=list(restored),
         settings_error=None,
     )
 

@@ -35,6 +35,12 @@ from wikibot.words import fold, listed
 _LIST = "Wikibot list"
 _RECORDS = {ENTRY: "entry", PLOT: "plot", POWER: "power"}
 _SUFFIX = ".wiki.j2"
+STAFF_PRELOADS = {
+    PRELOAD: "entry_preload",
+    f"Template:{STANDARD_TEMPLATES[PLOT]}/preload": "plot_preload",
+    "Template:Wikibot adoption": "adoption_preload",
+}
+"""The pages from which staff's links and forms start, each with the name of its source."""
 
 
 @dataclass(frozen=True)
@@ -72,9 +78,7 @@ class InstalledPages:
         }
         for role, source in _RECORDS.items():
             texts[STANDARD_TEMPLATES[role]] = self._render(source, STANDARD_TEMPLATES[role], role)
-        texts[PRELOAD.removeprefix("Template:")] = self._render("entry_preload")
-        texts["Wikibot adoption"] = self._render("adoption_preload")
-        texts[f"{plot}/preload"] = self._render("plot_preload", plot)
+        texts |= {title.removeprefix("Template:"): text for title, text in self.staff_preloads().items()}
         texts[f"{plot}/intro"] = self._render("plot_intro", plot)
         texts[CHALLENGE] = self._render("challenge", CHALLENGE, log_prefix=log_prefix(self.game))
         texts[f"{CHALLENGE}/preload"] = self._render("challenge_preload")
@@ -85,6 +89,9 @@ class InstalledPages:
             texts[system.template] = self._render_for(system, f"{folder}/sheet")
             texts[f"{system.template}/preload"] = self._render_for(system, "preload")
         return {self.game.titles.join(TEMPLATE, name): text for name, text in texts.items()}
+
+    def staff_preloads(self) -> dict[str, str]:
+        return {title: self._render(source) for title, source in STAFF_PRELOADS.items()}
 
     def guides(self) -> dict[str, str]:
         """The pages that tell people the rules: what stands above each form, and the two help pages."""
@@ -122,6 +129,8 @@ class InstalledPages:
             dashboard=game.settings.dashboard,
             adoption_page=game.adoption_title,
             settings_page=SETTINGS_PAGE,
+            narrators=game.settings.staff.narrators,
+            player_limits=game.settings.players,
             # A draft starts in the player's own space if it can, and is later moved to the home namespace.
             draft_prefix="Special:MyPage/" if USER in game.namespaces else game.titles.join(home, ""),
             home_namespace=home,

@@ -11,19 +11,29 @@ from wikibot.auditing.statement import Statement
 from wikibot.history.entry_findings import CONFIRMATION
 from wikibot.model.findings import Choice
 from wikibot.parsing.records import ACCEPTED, REFUSED
-from wikibot.reports.rendering import Wikitext
+from wikibot.reports.rendering import Wikitext, title_code
 from wikibot.wikitext.quoting import escape, quote
 
 PRELOAD = "Template:BP entry/preload"
 """The page that puts a link's fields into an entry. `init` installs it."""
 _SIGNED = ("approved", ACCEPTED, REFUSED)
 """A signature tells staff's entry from a player's earlier one, which an undo might have put back."""
+_SWITCHED_OFF = f"The links for staff are off until the bot has checked a change to [[{PRELOAD}]]."
 
 
 def choice_links(choices: Iterable[Choice], sheet: str) -> Wikitext:
     """Return a row of links. `sheet` is the title of the page for each choice that names no other."""
     links = " · ".join(_link(choice, choice.page or sheet) for choice in choices)
     return Wikitext(links and f'<span class="plainlinks">{links}</span>')
+
+
+def while_trusted(links: str, editors: Iterable[str]) -> Wikitext:
+    """Wrap wikitext so that it shows only while one of `editors` last saved the preload page."""
+    if not links or not (names := "|".join(map(title_code, sorted(editors)))):
+        return Wikitext(links)
+    return Wikitext(
+        f"{{{{#switch:{{{{REVISIONUSER:{PRELOAD}}}}}|{names}={links}|#default={_SWITCHED_OFF}}}}}"
+    )
 
 
 def approval(sheet: Statement) -> Choice:

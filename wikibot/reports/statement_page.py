@@ -1,8 +1,10 @@
 """A sheet's statement page. People read it, and the sheet and entry templates look up their state in it."""
 
+from collections.abc import Collection
+
 from wikibot.auditing.context import AuditContext
 from wikibot.auditing.statement import Statement
-from wikibot.reports.choices import approval, choice_links, needs_plain_approval, new_entries
+from wikibot.reports.choices import approval, choice_links, needs_plain_approval, new_entries, while_trusted
 from wikibot.reports.entry_labels import labels_by_key, labels_by_values
 from wikibot.reports.note import render_statement
 from wikibot.reports.rendering import Wikitext, title_code
@@ -36,7 +38,8 @@ def statement_title_code(game: AuditContext) -> Wikitext:
     return Wikitext(title_code(statement_folder(game)) + "/{{PAGEID}}")
 
 
-def statement_body(statement: Statement, game: AuditContext) -> str:
+def statement_body(statement: Statement, game: AuditContext, editors: Collection[str] = ()) -> str:
+    """`editors` are those whose version of the preload page staff's links may use."""
     severities = [finding.severity for finding in statement.open_findings if statement.status != "retired"]
     is_ready = statement.status == "draft" and "error" not in severities
     states = (statement.status, *severities, *(["review"] if is_ready else []))
@@ -55,7 +58,7 @@ def statement_body(statement: Statement, game: AuditContext) -> str:
         labels_by_values=labels_by_values(statement.entries, game.vocabulary),
         today=game.today,
         rule_changes=game.systems[statement.system].changes[-_MOST_CHANGES:] if statement.system else (),
-        links=lambda choices: choice_links(choices, statement.title),
+        links=lambda choices: while_trusted(choice_links(choices, statement.title), editors),
         staff_choices=[
             *([approval(statement)] if needs_plain_approval(statement) else []),
             *new_entries(statement),

@@ -1,13 +1,13 @@
 """The dashboard's pages. They show no time, so they change only when something on them does."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
 from wikibot.auditing.held_counts import release_all
 from wikibot.auditing.statement import Report
-from wikibot.reports.choices import choice_links
+from wikibot.reports.choices import choice_links, while_trusted
 from wikibot.reports.dashboard.parts import Part, size
 from wikibot.reports.dashboard.sections import Row, Section
 from wikibot.reports.rendering import Wikitext, link, render_wikitext
@@ -38,28 +38,32 @@ def main_page(
     parts: Mapping[Section, Sequence[Part]],
     room: int,
     has_links: bool,
+    editors: Collection[str],
 ) -> str:
+    """`editors` are those whose version of the preload page staff's links may use."""
     listings = [
         _abridged(dashboard, section, found, parts[section], room * section.share / 2)
         if section in parts
         else Listing(section, len(found), _joined(found))
         for section, found in rows.items()
     ]
-    release = choice_links(release_all(report.sheets), dashboard) if has_links else None
+    release = choice_links(release_all(report.sheets), dashboard) if has_links else ""
     verdicts = Counter(sheet.verdict for sheet in report.sheets)
     return render_wikitext(
         _TEMPLATE,
         page="main",
-        listings=listings,
+        listings=[_guarded(listing, editors) for listing in listings],
         verdicts=verdicts,
         has_links=has_links,
-        release=release,
+        release=while_trusted(release, editors),
         currency=report.currency,
     )
 
 
-def subpage(dashboard: str, section: Section, part: Part, currency: Currency) -> str:
-    listing = Listing(section, len(part.rows), _joined(part.rows))
+def subpage(
+    dashboard: str, section: Section, part: Part, currency: Currency, editors: Collection[str]
+) -> str:
+    listing = _guarded(Listing(section, len(part.rows), _joined(part.rows)), editors)
     return render_wikitext(
         _TEMPLATE, page="part", dashboard=dashboard, listing=listing, release=None, currency=currency
     )
@@ -67,6 +71,12 @@ def subpage(dashboard: str, section: Section, part: Part, currency: Currency) ->
 
 def spare_page(dashboard: str) -> str:
     return render_wikitext(_TEMPLATE, page="spare", dashboard=dashboard)
+
+
+def _guarded(listing: Listing, editors: Collection[str]) -> Listing:
+    return (
+        listing._replace(rows=while_trusted(listing.rows, editors)) if listing.section.for_staff else listing
+    )
 
 
 def _abridged(
