@@ -92,6 +92,10 @@ def test_an_answer_survives_whatever_an_admin_does_to_it(wiki, hurried, run):
     run()
     assert answers(wiki.text("Scene")) == [answer]
 
+    wiki["Alice"].save("Scene", "Wiped.")
+    run()
+    assert answers(wiki.text("Scene")) == [answer]
+
     admin.save("Scene", "Archived.")
     assert run() == {}
     assert answers(wiki.text(log_of(answer))) == [answer]
@@ -124,6 +128,17 @@ def test_who_asked_and_the_build_come_from_the_history(wiki, hurried, run):
         == "Alice has reached the limit of 3 challenges in an hour."
     )
     assert len(answers(wiki.text(log_of(own)))) == 3
+
+
+def test_an_opponent_answers_with_the_build_that_was_challenged(wiki, run):
+    wiki["Bob"].replace("Maren", "| age", "| health = -50\n| age")
+    wiki["Alice"].save("Scene", ask("Osk", attribute="Prowess", opponent="[[Maren]]"))
+    wiki["Bob"].replace("Maren", "| health = -50\n", "")
+    wiki["Bob"].append("Scene", ask("Maren", attribute="Health", opponent="[[Osk]]"))
+    run()
+    first, second = answers(wiki.text("Scene"))
+    assert "failure" not in first["result"] and "Maren broke a rule" in second["remark"]
+    assert [answers(wiki.text(log_of(answer))) for answer in (first, second)] == [[first], [second]]
 
 
 def test_lost_replies_conflicts_and_merges_roll_once(wiki, proxy, hurried, run):

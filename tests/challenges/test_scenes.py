@@ -13,6 +13,7 @@ from tests.support.story import APPROVED, PaperWiki, sheet
 from wikibot.auditing.context import AuditContext
 from wikibot.challenges.history import ChallengeHistory
 from wikibot.challenges.page import ScenePage, SceneUpdate
+from wikibot.challenges.records import learn
 from wikibot.challenges.scene import Adjudicator, fresh_dice
 from wikibot.challenges.sheets import PastSheets
 from wikibot.config.options import Options
@@ -55,7 +56,9 @@ class Table:
         for title, text in SHEETS.items():
             self.wiki["Staffer"].save(title, f"{text}\n{APPROVED}")
         settings = folder / "table.toml"
-        settings.write_text(f'bot_accounts = ["SheetBot"]\nstaff.narrators.accounts = ["Nora"]\n{config}')
+        settings.write_text(
+            f'bot_accounts = ["SheetBot", "ArchiveBot"]\nstaff.narrators.accounts = ["Nora"]\n{config}'
+        )
         options = Options(
             paths=(self.wiki.export(folder / "table.xml"),), config=settings, staff=("Staffer",)
         )
@@ -80,6 +83,7 @@ class Table:
             saved.append(SummarisedRevision(revision, r.summary))
             texts[r.id], parent = r.text, r.id
         history = ChallengeHistory(saved, texts, None, self.game)
+        learn(self.known, history.records.values())
         page_id = saved[0].revision.id
         own = [record for record in self.known.values() if record.page == page_id]
         adjudicator = Adjudicator(self.game, self.sheets, dice, self.known, page_id, title, {})
@@ -124,7 +128,7 @@ def test_a_fight_keeps_each_kinds_first_result_and_carries_fatigue_until_both_si
     table.play("Alice", CLIMB, 1)
     assert table.dice.values == [osk - 1]
     assert table.play("Bob", ask("Maren", close="yes"))["result"] == "closed"
-    assert "fatigue" not in table.play("Alice", CLIMB, 1) and table.dice.values == [osk]
+    assert "fatigue" not in table.play("Alice", CLIMB.replace("Hard", "5"), 1) and table.dice.values == [osk]
     assert table.play("Alice", SWORDS)["result"] == "significant failure", "closing gives no second roll"
 
     table.play("Alice", f"== The next day ==\n{SWORDS}")
@@ -157,10 +161,14 @@ def test_a_helpless_character_rolls_no_more_until_a_narrator_closes_the_conflict
     assert table.play("Alice", CLIMB, 10)["result"] == "success"
 
 
-def test_what_fits_adds_to_the_value_and_asking_again_shows(table):
-    table.play("Alice", CLIMB, 1)
+def test_what_fits_adds_to_the_value_and_a_copied_request_keeps_its_result_for_a_day(table):
+    first = table.play("Alice", CLIMB, 1)
     [plain] = table.dice.values
-    assert table.play("Alice", CLIMB, 1)["remark"] == "This is try 2 at the same roll in this scene."
+    copy = table.play("Alice", CLIMB.replace("Hard", "hard"))
+    assert (copy["result"], copy["kept"]) == (first["result"], first["id"])
+    assert table.play("Alice", f"{CLIMB[:-2]}|kind=the second wall}}}}", 10)["result"] == "success"
+    table.wiki.now += timedelta(days=1)
+    assert table.play("Alice", CLIMB, 10)["result"] == "success"
     table.play("Alice", f"{CLIMB[:-2]}|specialty=Spears|power=Grip}}}}", 1)
     assert table.dice.values == [plain + 4]
 
@@ -184,7 +192,7 @@ def test_d6_and_lotfp_roll_on_their_sheets(table):
     assert table.play("Alice", ask("Wren", ability="Mind"), 4)["result"] == "success"
     table.play("Bob", ask("Tam", skill="Sneaking", opponent="[[Wren]]"))
     assert table.play("Alice", ask("Wren", ability="Mind", opponent="[[Tam]]"), 4, 2)["result"] == "draw"
-    assert [table.play("Alice", ask("Pike", skill="Climb"), n)["result"] for n in (5, 6)] == [
+    assert [table.play("Alice", ask("Pike", skill="Climb", kind=n), n)["result"] for n in (5, 6)] == [
         "success",
         "failure",
     ]
@@ -237,6 +245,15 @@ def test_an_answer_that_is_hidden_is_put_back_where_it_shows(table, hiding):
     assert answers(shown.text) == [answer]
 
 
+def test_another_bot_may_archive_a_scene_and_vouches_for_nothing_that_it_copies(table):
+    table.play("Alice", CLIMB, 1)
+    forged = table.wiki.text("Scene").replace("significant failure", "success").replace("-1|", "-2|")
+    table.wiki["ArchiveBot"].save("Scene", "Archived.")
+    assert table.answer("Scene", None) == []
+    table.wiki["ArchiveBot"].save("Archive", forged)
+    assert table.answer("Archive", None)[0]["unverified"] == "typed" and len(table.known) == 1
+
+
 def test_after_staff_clear_a_scene_only_a_later_request_is_rolled_anew(table):
     first = table.play("Alice", CLIMB, 1)
     table.wiki["Staffer"].save("Scene", "Cleared.")
@@ -251,9 +268,10 @@ def test_ten_thousand_rolls_follow_the_exact_odds(tmp_path):
     table, dice, seen = Table(tmp_path, "challenges_per_hour = 100"), fresh_dice(), Counter()
     table.play("Alice", CLIMB, 1)
     [value] = table.dice.values
+    rolls = "".join(f"{CLIMB[:-2]}|kind={number}}}}}" for number in range(25))
     for page in range(400):
         table.known.clear()
-        table.wiki["Alice"].save(f"Scene {page}", CLIMB * 25)
+        table.wiki["Alice"].save(f"Scene {page}", rolls)
         seen.update(answer["result"] for answer in table.answer(f"Scene {page}", dice))
     bands = {
         -10: "significant failure",

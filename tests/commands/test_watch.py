@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 
 import pytest
 
+from tests.support.challenges import CLIMB, DEGREES, results
 from tests.support.proxy import status
 from tests.support.sheets import EARNED, add_sheets, counts, saved_by_bot, sheet
 from wikibot.commands import watch as watching
@@ -52,6 +53,29 @@ def test_a_save_gets_a_note_within_ten_seconds_and_a_plot_pays_its_cast(wiki, pr
 
     assert (result.status, result.err) == (0, "")
     assert len({edit["comment"][-21:] for edit in wiki.edits_by()}) == result.out.count("\nRun ") == 3
+
+
+def test_a_challenge_is_answered_within_ten_seconds_and_a_filtered_one_is_not_sent_again(
+    wiki, proxy, clock, watch
+):
+    add_sheets(wiki, "Osk")
+    sent, refusal = [], b'{"error": {"code": "abusefilter-disallowed", "info": "No."}}'
+
+    def story():
+        proxy.once(lambda _: sent.append(clock.monotonic()), lambda exchange: exchange.is_job("challenge"))
+        wiki["Alice"].save("Scene", CLIMB)
+        saved = clock.monotonic()
+        yield
+        assert results(wiki.text("Scene"))[0] in DEGREES and sent[0] - saved <= 5
+
+        proxy.once(lambda exchange: exchange.answer(200, refusal), lambda e: e.is_job("challenge"))
+        wiki["Alice"].save("Second", "".join(f"{CLIMB[:-2]}|kind={number}}}}}" for number in range(20)))
+        yield
+        wiki["Alice"].save("Elsewhere", "This starts a pass, which rolls differently.")
+        yield
+        assert sum(exchange.is_job("challenge") for exchange in proxy.seen) == 2
+
+    watch(story(), "--apply")
 
 
 def test_it_keeps_statements_and_ignores_its_own_edits_to_them(wiki, proxy, hurried, watch):

@@ -120,7 +120,10 @@ def test_the_help_page_has_every_anchor_and_no_dead_link(furnished):
 
 def test_buttons_blanks_and_examples_give_clean_characters_and_reruns_save_nothing(furnished, tmp_path):
     alice = furnished["Alice"]
-    buttons = re.findall(r'href="([^"]*preload=[^"]*)"', furnished.html(HELP))
+    forms = re.findall(r'href="([^"]*preload=[^"]*)"', furnished.html(HELP))
+    buttons = [form for form in forms if "Challenge" not in form]
+    for form, field in zip(forms[len(buttons) :], ("attribute", "ability", "skill"), strict=True):
+        assert f"{{{{Challenge|character=|{field}=" in requests.get(html.unescape(form), timeout=60).text
     for system, button in zip(SYSTEMS, buttons, strict=True):
         editor = requests.get(html.unescape(button), timeout=60).text
         alice.save(

@@ -5,12 +5,15 @@ CHAOS_FAULTS and CHAOS_SEED choose a longer or another run.
 
 import os
 import random
+import re
+import shutil
 import subprocess
 import sys
 import threading
-from collections import Counter
+from collections import Counter, defaultdict
 from itertools import count
 
+from tests.support.challenges import answers, ask, log_of
 from tests.support.proxy import FAULTS, after_the_wiki_acted
 from tests.support.sheets import EARNED, add_sheets, counts
 
@@ -36,6 +39,7 @@ class Chaos:
         self.faults, self.races, self.runs = Counter(), Counter(), 0
         self.kinds = FAULTS | {"kill": self.kill, "kill after acting": after_the_wiki_acted(self.kill)}
         self.deck, self.process = [], None
+        self.asked, self.in_scene = [], []
 
     def run(self):
         command = [sys.executable, "-m", "tests.support.hurried", REPLY_SECONDS, "run", "--apply"]
@@ -56,7 +60,10 @@ class Chaos:
             if self.faults.total() >= WANTED:
                 return
             if exchange.is_edit and self.random.random() < 0.5:
-                self.races[self.someone_edits(self.target_of(exchange))] += 1
+                is_roll = exchange.is_job("challenge") or exchange.is_job("log")
+                self.races[
+                    self.someone_plays() if is_roll else self.someone_edits(self.target_of(exchange))
+                ] += 1
             if self.random.random() >= (0.55 if exchange.is_edit else 0.06):
                 return
             # Dealt from a deck, so that even a short run meets every kind.
@@ -80,6 +87,42 @@ class Chaos:
         act = self.random.choices(acts, weights=[3, 2, 4, 3, 4, 2, 1])[0]
         act(character, f"Words {next(self.serial)}.")
         return act.__name__
+
+    def someone_plays(self):
+        act = self.random.choice([self.challenge, self.narrate, self.strip_answer, self.change_answer])
+        act()
+        return act.__name__
+
+    def challenge(self):
+        self.asked.append(kind := f"try {next(self.serial)}")
+        title = self.random.choice(self.characters).title
+        self.wiki["Alice"].append("Scene", ask(title, attribute="Prowess", difficulty=5, kind=kind))
+
+    def narrate(self):
+        self.in_scene.append(words := f"Words {next(self.serial)}.")
+        self.wiki["Bob"].save("Scene", f"{words}\n\n\n{self.wiki.text('Scene')}")
+
+    def strip_answer(self):
+        self.wiki["Alice"].save("Scene", re.sub(r"\|id=[^{}]*", "", self.wiki.text("Scene"), count=1))
+
+    def change_answer(self):
+        self.wiki["Alice"].save("Scene", re.sub(r"result=[^|]*", "result=triumph", self.wiki.text("Scene")))
+
+    def assert_each_challenge_has_one_answer(self):
+        shown = answers(self.wiki.text("Scene"))
+        assert sorted(answer["kind"] for answer in shown) == sorted(self.asked)
+        logs = set(map(log_of, shown))
+        logged = [answer for log in logs for answer in answers(self.wiki.text(log))]
+        assert sorted(logged, key=str) == sorted(shown, key=str)
+        ever = defaultdict(set)
+        for revision in (
+            revision for title in ("Scene", *logs) for revision in self.wiki["Admin"].history(title)
+        ):
+            for answer in answers(revision["slots"]["main"]["content"]):
+                if answer.get("result", "triumph") != "triumph":
+                    ever[answer["kind"]].add((answer["id"], answer["result"]))
+        assert ever == {answer["kind"]: {(answer["id"], answer["result"])} for answer in shown}
+        assert all(self.wiki.text("Scene").count(words) == 1 for words in self.in_scene)
 
     def prose(self, character, words):
         self.wiki["Alice"].replace(character.title, "Top.", f"Top. {words}")
@@ -119,7 +162,7 @@ class Chaos:
 def test_every_human_edit_stays_every_count_is_right_and_each_sheet_has_one_note(
     wiki, proxy, hurried, tmp_path, pytestconfig
 ):
-    hurried.configure("notify = true")
+    hurried.configure("notify = true\nchallenges_per_hour = 1000")
     chaos = Chaos(wiki, tmp_path, hurried.env | {"PYTHONPATH": str(pytestconfig.rootpath)})
     add_sheets(wiki, *(character.title for character in chaos.characters), combat=3)
     for character in chaos.characters[::2]:
@@ -130,7 +173,11 @@ def test_every_human_edit_stays_every_count_is_right_and_each_sheet_has_one_note
     while chaos.faults.total() < WANTED:
         for character in chaos.characters:
             chaos.respend(character, None)
+        chaos.challenge()
+        chaos.challenge()
         chaos.run()
+        if chaos.runs % 3 == 0:
+            shutil.rmtree(hurried.env["WIKIBOT_CACHE_DIR"])
     status, output = chaos.run()
     assert status == 0, output
     assert hurried.apply("run") == []
@@ -144,6 +191,7 @@ def test_every_human_edit_stays_every_count_is_right_and_each_sheet_has_one_note
         assert [talk.count(words) for words in character.on_talk] == [1] * len(character.on_talk)
         assert talk.count("== Sheet audit ==") == talk.count("<!-- wikibot note ") == 1
         assert talk.count("Combat is +") == (character.combat > 2)
+    chaos.assert_each_challenge_has_one_answer()
     notices = [edit["comment"].partition(":")[0] for edit in wiki.edits_by() if edit["ns"] == 3]
     assert len(notices) == len(set(notices)) == wiki.text("User talk:Alice").count("<!-- wikibot notice ")
     assert not wiki["Admin"].call("query", list="recentchanges", rcshow="anon")["query"]["recentchanges"]
@@ -151,5 +199,6 @@ def test_every_human_edit_stays_every_count_is_right_and_each_sheet_has_one_note
     kills = chaos.faults["kill"] + chaos.faults["kill after acting"]
     print(
         f"\n{chaos.faults.total()} faults of {len(chaos.faults)} kinds ({kills} kills) in {chaos.runs} runs;"
-        f" {chaos.races.total()} human edits between a read and a write; {len(wiki.edits_by())} bot edits"
+        f" {chaos.races.total()} human edits between a read and a write; {len(wiki.edits_by())} bot edits;"
+        f" {len(chaos.asked)} challenges"
     )

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 
 from wikibot.challenges.history import ChallengeHistory, with_checksum
 from wikibot.challenges.records import ChallengeCall, ChallengeRecord, as_value, challenge_calls, key_of
-from wikibot.challenges.scene import Adjudicator, Refused
+from wikibot.challenges.scene import DAY, Adjudicator, Refused
 from wikibot.mediawiki.edits import CannotSave, Change
 from wikibot.model.page import Revision
 from wikibot.wikitext.dialect import Dialect
@@ -17,7 +17,6 @@ from wikibot.wikitext.scanner import blank_out, scan
 from wikibot.words import counted, listed, shortened
 
 _HEADING = re.compile(r"^=[^\n]+=[ \t]*$", re.MULTILINE)
-_DAY = 24 * 3600
 
 
 class ScenePage:
@@ -119,12 +118,13 @@ class SceneUpdate:
                 self._places[record.id] = min(ranked, key=lambda pair: pair[0])[1]
 
     def _must_be_shown(self, record: ChallengeRecord) -> bool:
-        """Staff may clear an answer away, unless it is one that they asked for within the last day."""
+        """Staff and archiving bots may clear answers away, except any that they asked for within a day."""
         if record.id not in self._history.records:
             return False
         remover = self._history.remover(record)
-        is_own_and_fresh = remover.user == record.by and remover.time - record.moment[0] < _DAY
-        return is_own_and_fresh or not self._adjudicator.game.staff.saved(remover)
+        is_own_and_fresh = remover.user == record.by and remover.time - record.moment[0] < DAY
+        game = self._adjudicator.game
+        return is_own_and_fresh or not (game.staff.saved(remover) or remover.user in game.bots)
 
     def _place_by_request(
         self, absent: list[ChallengeRecord], due: set[str]
@@ -194,7 +194,7 @@ class SceneUpdate:
 
 def _is_same_asking(record: ChallengeRecord, askers: list[Revision]) -> bool:
     """Whether a request is that of a record which staff removed or deleted, and not a new one like it."""
-    return not askers or any(abs(revision.time - record.moment[0]) < _DAY for revision in askers)
+    return not askers or any(abs(revision.time - record.moment[0]) < DAY for revision in askers)
 
 
 def _unverified(call: ChallengeCall, known: Mapping[str, ChallengeRecord]) -> str:

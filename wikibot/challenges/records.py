@@ -23,7 +23,7 @@ _ID = re.compile(r"(\d{1,12})-(\d{1,6})")
 RequestFields = tuple[tuple[str, str], ...]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class ChallengeRecord:
     """A request that the bot has accepted, with its answer. Only one that is waiting ever changes."""
 
@@ -47,6 +47,13 @@ class ChallengeRecord:
     sheet: int = 0
     """The id of the character's page, or 0 if no character with a sheet acts."""
     versus_sheet: int = 0
+
+    def __eq__(self, other: object) -> bool:
+        """Two records are equal if they are stored alike."""
+        return isinstance(other, ChallengeRecord) and self.text == other.text
+
+    def __hash__(self) -> int:
+        return hash(self.text)
 
     @cached_property
     def order(self) -> tuple[int, int]:
@@ -72,7 +79,7 @@ class ChallengeRecord:
         ours = {name: value for name in _RECORD_FIELDS if (value := getattr(self, name))}
         return dict(self.request) | {name: as_value(str(value)) for name, value in ours.items()}
 
-    @property
+    @cached_property
     def text(self) -> str:
         """The call, on one line, so that the wiki can never merge somebody's change into a new answer."""
         return "{{" + "|".join([TEMPLATE_NAME, *map("=".join, self.arguments.items())]) + "}}"

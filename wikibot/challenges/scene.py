@@ -11,9 +11,18 @@ from random import Random
 from typing import Any, NamedTuple, Protocol
 
 from wikibot.auditing.context import AuditContext
-from wikibot.challenges.records import CLOSED, CLOSING, LAPSED, WAITING, ChallengeRecord, RequestFields
+from wikibot.challenges.records import (
+    CLOSED,
+    CLOSING,
+    LAPSED,
+    WAITING,
+    ChallengeRecord,
+    RequestFields,
+    key_of,
+)
 from wikibot.dice.base import Contestant, as_number
-from wikibot.dice.moves import SCENE_REFEREES, Move, PastMove, SceneReferee, reverse
+from wikibot.dice.moves import Move, PastMove, SceneReferee, reverse
+from wikibot.dice.referees import SCENE_REFEREES
 from wikibot.errors import WikibotError
 from wikibot.history.replay import Moment
 from wikibot.model.page import Revision
@@ -24,6 +33,7 @@ _SHARED_FIELDS = ("character", "opponent", "against", "kind", "answers", "close"
 _PLAIN = re.compile(r"[^{}\[\]<>|~]{1,100}")
 _LINK = re.compile(r"\[\[:?([^{}\[\]<>|~]{1,255})(?:\|[^{}\[\]<>|~]{1,100})?\]\]")
 _HOUR = 3600
+DAY = 24 * _HOUR
 
 DiceFor = Callable[[str], Random]
 """Gives the dice for the record with this id."""
@@ -112,17 +122,18 @@ class Adjudicator:
         same = [r for r in scene if (r.sheet, r.opponent) == (new.sheet, new.opponent)]
         same = [r for r in same if fold(r.contest) == fold(new.contest)]
         rolled = [record for record in same if record.has_outcome]
+        tries = [record for record in rolled if _is_same_move(record, new) and not record.kept]
         if new.contest and rolled:
             new = replace(new, result=rolled[0].result, kept=rolled[0].id)
+        elif tries and new.moment[0] - tries[-1].moment[0] < DAY:
+            remark = f"To try something new, give it a “kind” of its own. {new.remark}".strip()
+            new = replace(new, result=tries[-1].result, kept=tries[-1].id, remark=remark)
         elif any(record.result == WAITING for record in same):
             raise Refused(f"{new.name} is already waiting for {new.versus} to answer this kind of contest.")
         elif new.versus and value is None:
             return [new]
         else:
             new = replace(new, result=self._roll(referee, move, value, new.id))
-            if tries := sum(_move_fields(record) == _move_fields(new) for record in rolled):
-                again = f"This is try {tries + 1} at the same roll in this scene."
-                new = replace(new, remark=f"{new.remark} {again}".strip())
         return [replace(new, fatigue=referee.fatigue(move.character, [*move.earlier, _past(new)]))]
 
     def _with_opponent(
@@ -176,6 +187,9 @@ class Adjudicator:
             sheet = self._own_sheet(new, fields.get("character", first.versus_sheet))
             if sheet.page_id != first.versus_sheet or sheet.system != challenger.system or value is not None:
                 raise Refused(f"That challenge is for {first.versus} to answer, with their own sheet.")
+            # What the opponent buys after seeing the challenge does not help against it.
+            when_challenged = self.sheets(sheet.page_id, first.moment)
+            sheet = when_challenged if when_challenged and when_challenged.contestant else sheet
             new, reply = replace(new, remark=sheet.remark), self._move(sheet, new, scene)
         elif value is None:
             raise Refused(f"{first.versus} has no sheet. Staff or a narrator give its value in “against”.")
@@ -317,6 +331,10 @@ def _title(typed: str) -> str:
 
 def _move_fields(record: ChallengeRecord) -> Mapping[str, str]:
     return {name: value for name, value in record.request if name not in _SHARED_FIELDS}
+
+
+def _is_same_move(first: ChallengeRecord, second: ChallengeRecord) -> bool:
+    return key_of(tuple(_move_fields(first).items())) == key_of(tuple(_move_fields(second).items()))
 
 
 def _past(record: ChallengeRecord) -> PastMove:

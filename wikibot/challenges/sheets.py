@@ -17,6 +17,9 @@ from wikibot.model.findings import all_read
 from wikibot.model.page import Page
 from wikibot.plots.awards import AwardIndex
 from wikibot.sources.base import PageStore, Selection, Source
+from wikibot.words import shortened
+
+_NAME_CHARACTERS = 80
 
 
 class PastSheets:
@@ -55,7 +58,7 @@ class PastSheets:
         if then.was_withdrawn or not then.system:
             return None
         statement = statement_of(then, lambda at: awards.of(page, at or moment))
-        name, sheet = statement.name, then.sheet(revisions[-1])
+        name, sheet = shortened(statement.name, _NAME_CHARACTERS), then.sheet(revisions[-1])
         contestant = Contestant(name, sheet.build, statement.fortune) if sheet else None
         if (
             not contestant

@@ -14,7 +14,7 @@ from wikibot.mediawiki import challenges as queries
 from wikibot.mediawiki.client import Client, text_if_available
 from wikibot.mediawiki.edits import CannotSave
 from wikibot.mediawiki.logs import pages_moved_from
-from wikibot.mediawiki.pages import PageInfo, pages_by_id, pages_starting, pages_using
+from wikibot.mediawiki.pages import PageInfo, pages_by_id, pages_by_title, pages_starting, pages_using
 from wikibot.model.page import digest_of
 from wikibot.sources.cache import Cache
 from wikibot.wikitext.scanner import PastLimit
@@ -62,7 +62,9 @@ class ChallengeStore:
         self.read_logs(page for page in logs if is_log(page.title, game))
         found = pages_using(client, [TEMPLATE_NAME], self._namespaces)
         wiped = {*signs.just_answered, *(r.page for r in self.known.values())} - {page.id for page in found}
-        self._scenes = {p.id: p for p in (*found, *pages_by_id(client, wiped)) if not is_log(p.title, game)}
+        self._scenes = {page.id: page for page in (*found, *pages_by_id(client, wiped))}
+        deleted = {record.title for record in self.known.values() if record.page not in self._scenes}
+        self._scenes |= {page.id: page for page in pages_by_title(client, deleted)}
         return list(self._unsettled(signs.just_answered))
 
     def read_logs(self, pages: Iterable[PageInfo]) -> None:
@@ -80,7 +82,8 @@ class ChallengeStore:
         texts = dict(self._client.revision_texts(list(intact)))
         for revision, page in stale.items():
             if revision in texts:
-                text = {revision: texts[revision]}
+                # What people added stands below the block, and could be past any limit.
+                text = {revision: texts[revision].partition("<!-- wikibot end")[0]}
                 records = [
                     *ChallengeHistory([intact[revision]], text, self._client, self._game).records.values()
                 ]
@@ -102,28 +105,28 @@ class ChallengeStore:
 
     def records_of(self, page: PageInfo) -> list[ChallengeRecord]:
         """The records that were answered on a page, or on a deleted one that had its title."""
-        return [
-            record
-            for record in self.known.values()
-            if record.page == page.id or (record.title == page.title and record.page not in self._scenes)
-        ]
+        return self._by_page([page])[page.id]
 
     def mark_settled(self, page: PageInfo) -> None:
         """Remember that a page needs no edit until it or one of its records changes."""
-        self._settled.put({str(page.id): _state(page, (r for r in self.known.values() if r.page == page.id))})
+        self._settled.put({str(page.id): _state(page, self.records_of(page))})
+
+    def _by_page(self, pages: list[PageInfo]) -> dict[int, list[ChallengeRecord]]:
+        own: dict[int, list[ChallengeRecord]] = {page.id: [] for page in pages}
+        ids = {page.title: page.id for page in pages}
+        for record in self.known.values():
+            page_id = record.page if record.page in self._scenes else ids.get(record.title, 0)
+            own.get(page_id, []).append(record)
+        return own
 
     def _learn_log(self, page: PageInfo, log: SavedLog) -> None:
         self.logs[self._game.titles.ungendered(page.title)] = log
         learn(self.known, log.records)
 
     def _unsettled(self, just_answered: set[int]) -> Iterator[PageInfo]:
-        own: dict[int, list[ChallengeRecord]] = {id: [] for id in self._scenes}
-        for record in self.known.values():
-            own.get(record.page, []).append(record)
-        settled = self._settled.everything()
-        changed = {
-            p.latest: p for id, p in self._scenes.items() if settled.get(str(id)) != _state(p, own[id])
-        }
+        pages = [page for page in self._scenes.values() if not is_log(page.title, self._game)]
+        own, settled = self._by_page(pages), self._settled.everything()
+        changed = {p.latest: p for p in pages if settled.get(str(p.id)) != _state(p, own[p.id])}
         for revision, text in self._client.revision_texts(sorted(changed)):
             page = changed[revision]
             try:

@@ -64,9 +64,9 @@ def comment(options: Options, output: str, apply: bool) -> None:
 @_allow_decrease
 @apply_option
 def run(options: Options, output: str, allow_decrease: bool, apply: bool) -> None:
-    """Update the counts, the notes, the dashboard and the rules in the help.
+    """Answer challenges, and update the counts, notes, dashboard and help.
 
-    With --page or --category, the dashboard and the help are left as they are.
+    With --page or --category, challenges, the dashboard and the help are left as they are.
 
     \b
     Examples:

@@ -14,6 +14,7 @@ from wikibot.limits import PAGE_CHARACTERS
 from wikibot.mediawiki.edits import CannotSave, Change, Edit, Skip
 from wikibot.mediawiki.pages import PageInfo, pages_by_id, pages_by_title
 from wikibot.model.summaries import Job
+from wikibot.reports.statement_page import statement_folder
 from wikibot.wikitext.scanner import PastLimit
 
 _ROOM_FOR_OUTCOME = 1000
@@ -37,7 +38,9 @@ class _Answering:
     def run(self) -> None:
         pages: list[PageInfo] = []
         with self._failing_alone(self._game.settings.dashboard, Job.LOG):
-            pages = self._store.open()
+            # Sheets believe a statement page that the bot saved last, so it answers nothing on one.
+            statements = f"{statement_folder(self._game)}/"
+            pages = [page for page in self._store.open() if not page.title.startswith(statements)]
         readable = []
         for page in pages:
             # Every record must be known before any request is judged.
@@ -74,7 +77,8 @@ class _Answering:
                 size = len(change.text.encode()) + _ROOM_FOR_OUTCOME * change.text.count(NOT_ROLLED)
                 if size > min(PAGE_CHARACTERS, source.page_bytes or PAGE_CHARACTERS):
                     raise Skip("the page is too long for its challenges to be answered")
-                change = answered(scene, self._dice)
+                rolled = answered(scene, self._dice)
+                change = rolled and rolled._replace(unrolled=change.text)
         except PastLimit as limit:
             raise Skip(f"its challenges are not read, because {limit}") from None
         if change is None:

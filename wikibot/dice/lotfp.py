@@ -15,6 +15,7 @@ from wikibot.dice.base import (
     as_number,
     named,
 )
+from wikibot.dice.moves import Move, Opposition, SceneReferee, refuse_number
 from wikibot.errors import WikibotError
 from wikibot.systems.lotfp import LotFP
 from wikibot.systems.lotfp.rules import LotFPRules
@@ -81,3 +82,20 @@ class LotFPReferee(Referee[LotFPRules]):
             if can_raise:
                 row["One more point"] = self._chance(min(value + 1, self.rules.skills.maximum))
         return Comparison("chances", "Chance of success", rows)
+
+
+class LotFPScene(SceneReferee[LotFPRules]):
+    """LotFP's moves: a skill roll, which nobody opposes."""
+
+    fields = usual_fields = ("skill",)
+    has_opponents = False
+
+    def check(self, move: Move, is_opposed: bool) -> None:
+        if "skill" not in move.fields:
+            raise WikibotError(f"Which skill does {move.character.name} use? Fill in “skill”.")
+        refuse_number("skill", move.fields["skill"])
+        named(move.fields["skill"], self.rules.skills.names, "a skill")
+
+    def roll(self, move: Move, against: Opposition, dice: Random) -> str:
+        request = Request(move.fields, move.character)
+        return LotFPReferee(self.rules).challenge(request, dice).results[0].outcome

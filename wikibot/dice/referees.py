@@ -4,7 +4,11 @@ from typing import Any
 
 from wikibot.dice.base import Referee
 from wikibot.dice.d6.referee import D6Referee
+from wikibot.dice.d6.scene import D6Scene
 from wikibot.dice.ffad.referee import FFaDReferee
-from wikibot.dice.lotfp import LotFPReferee
+from wikibot.dice.ffad.scene import FFaDScene
+from wikibot.dice.lotfp import LotFPReferee, LotFPScene
+from wikibot.dice.moves import SceneReferee
 
 REFEREES: dict[str, type[Referee[Any]]] = {"ffad": FFaDReferee, "d6": D6Referee, "lotfp": LotFPReferee}
+SCENE_REFEREES: dict[str, type[SceneReferee[Any]]] = {"ffad": FFaDScene, "d6": D6Scene, "lotfp": LotFPScene}

@@ -26,11 +26,9 @@ from wikibot.reports.statement_page import (
 )
 from wikibot.sources.base import Source
 from wikibot.sources.cache import CacheTable
-from wikibot.wikitext.quoting import escape
 from wikibot.wikitext.titles import TEMPLATE
 
 STATEMENT = Block("statement")
-_MARKUP = "<{["
 # Without the empty <onlyinclude>, a template would get the whole page for each value.
 _NO_STATEMENT = (
     "<onlyinclude></onlyinclude>There is no statement here now."
@@ -147,12 +145,4 @@ def _put(page: Text, body: str, summary: str, game: AuditContext) -> Change:
     is_bots = page.author is None or page.author in game.bots
     replaces = old.get("replaces", "") if is_bots else str(page.revision)
     attributes = {"replaces": replaces} if replaces.isdecimal() else {}
-    block = STATEMENT.put(None, body, summary, attributes=attributes)
-    if page.text in (None, block.text):
-        return block
-    change = STATEMENT.put(page.text, body, summary, attributes=attributes)
-    closing = block.text.rpartition("\n")[2]
-    theirs = change.text.replace(change.adds, "", 1).replace(closing, "", 1).strip()
-    escaped = "".join(character for character in theirs if character in _MARKUP)
-    text = f"{block.text}\n\n{escape(theirs, _MARKUP)}"
-    return change._replace(text=text, removes=f"{change.removes}\n{escaped}")
+    return STATEMENT.put_first(page.text, body, summary, attributes)

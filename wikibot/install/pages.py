@@ -16,7 +16,7 @@ from wikibot.auditing.context import AuditContext
 from wikibot.challenges.logs import log_prefix
 from wikibot.challenges.records import TEMPLATE_NAME as CHALLENGE
 from wikibot.config.settings import SETTINGS_PAGE
-from wikibot.dice.moves import SCENE_REFEREES
+from wikibot.dice.referees import SCENE_REFEREES
 from wikibot.errors import WikibotError
 from wikibot.install import markup
 from wikibot.install.fields import Parameters, TemplateField, blank, template_data

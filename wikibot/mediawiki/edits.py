@@ -22,6 +22,8 @@ class Change(NamedTuple):
     """What may go from the page: old figures, or the bot's own text. The gate lets nothing else go."""
     adds: str = ""
     """The bot's own new text, so that a word in it is not mistaken for a person's word that was kept."""
+    unrolled: str = ""
+    """For a text with random parts, the same without them. It tells the gate what a filter has refused."""
 
 
 class Skip(Exception):

@@ -126,7 +126,7 @@ class Gate:
         if self.has_reached_max_edits:
             raise Halt(f"the limit of --max-edits ({self._max_edits}) was reached")
         text, reason, until = self._filtered.get(page.title, ("", "", 0))
-        if text == change.text and reason and now() < until:
+        if text == (change.unrolled or change.text) and reason and now() < until:
             raise CannotSave(reason)
         require_nothing_expands(self._client, page.title, change.text)
 
@@ -212,7 +212,8 @@ class Gate:
             case Remedy.SKIP_THE_PAGE:
                 raise CannotSave(str(refusal))
             case Remedy.SKIP_THIS_TEXT:
-                self._filtered[page.title] = change.text, str(refusal), now() + _FILTERED_SECONDS
+                text = change.unrolled or change.text
+                self._filtered[page.title] = text, str(refusal), now() + _FILTERED_SECONDS
                 if refusal.code == "abusefilter-warning":
                     # In the same session, the next try would mean "save anyway": a person's decision.
                     self._client.forget_session()
