@@ -8,6 +8,7 @@ import sys
 from pathlib import Path
 from typing import NamedTuple
 
+from tests.support import ROOT
 from tests.support.bot import Bot
 from tests.support.traffic import Traffic, recorded
 
@@ -15,21 +16,24 @@ _HERE = Path(__file__).parent
 
 
 class Figure(NamedTuple):
+    """What one process took, and what it asked of the wiki."""
+
     seconds: float
+    cpu_seconds: float
     megabytes: float
     traffic: Traffic
 
 
 class Runner:
-    """Runs both programs against one wiki, under the same login."""
+    """Runs programs against one wiki, under the same login. `code` is the checkout of wikibot to run."""
 
-    def __init__(self, wiki, folder):
+    def __init__(self, wiki, folder, code=ROOT):
+        folder.mkdir(exist_ok=True)
         self.wiki, self.folder, self.bot = wiki, folder, Bot(folder, wiki.api)
+        self.bot.env["PYTHONPATH"] = str(code)
 
     def wikibot(self, *arguments):
-        figure, output = self._measure(
-            Path(sys.executable).with_name("wikibot"), *arguments, "--format", "json"
-        )
+        figure, output = self.python("-m", "wikibot", *arguments, "--format", "json")
         return figure, json.loads(output)
 
     def audit(self, *arguments, expect):
@@ -45,23 +49,33 @@ class Runner:
         return self.audit(*arguments, expect=expect)
 
     def peer(self, what, *, expect):
-        figure, output = self._measure(sys.executable, _HERE / "peer.py", self.wiki.api, what)
+        figure, output = self.python(_HERE / "peer.py", self.wiki.api, what)
         assert int(output) == expect, f"Pywikibot read {output} texts"
         return figure
 
-    def _measure(self, *command):
+    def floor(self, audit):
+        """Fetch what an audit fetched, and parse none of it."""
+        queries = self.folder / "queries.json"
+        queries.write_text(
+            json.dumps([q for q in audit.traffic if q["action"] == "query" and "assertuser" in q])
+        )
+        figure, output = self.python(_HERE / "floor.py", self.wiki.api, queries)
+        assert int(output) == len(audit.traffic.revisions_fetched), f"{output} texts were fetched"
+        return figure
+
+    def python(self, *arguments):
         result = self.folder / "measured.json"
         with recorded(self.wiki) as traffic:
             done = subprocess.run(
-                [sys.executable, _HERE / "stopwatch.py", result, *command],
+                [sys.executable, _HERE / "stopwatch.py", result, sys.executable, *arguments],
                 cwd=self.folder,
                 env=self.bot.env,
                 capture_output=True,
                 check=True,
             )
-        status, seconds, megabytes = json.loads(result.read_text())
+        status, *measured = json.loads(result.read_text())
         assert status in (0, 1) and done.stdout, done.stderr.decode()
-        return Figure(seconds, megabytes, traffic), done.stdout
+        return Figure(*measured, traffic), done.stdout
 
 
 def in_turns(rounds, cases):

@@ -61,15 +61,30 @@ def game(sheets):
 
 
 def long_history(revisions):
-    """One sheet whose story is edited twice a day, and whose build changes at every tenth edit."""
+    """One sheet with 40 KB of story, which is edited four times a day. Every tenth edit is staff's grant."""
     history = sheet_history(1)
     last, _, text = history[-1]
+    story = _prose(random.Random(0), 6_300)
     for number in range(len(history), revisions):
         when = datetime.fromisoformat(last) + timedelta(days=1, hours=6 * number)
-        specialty = f"| psionics = {WORDS[number // 10 % len(WORDS)]}\n| languages"
-        edited = f"{text.replace('| languages', specialty)}\nChapter {number}."
-        history.append((f"{when:%Y-%m-%dT%H:%M:%SZ}", "Alice", edited))
+        if is_grant := number % 10 == 0:
+            text += f"\n{{{{BP entry|type=grant|date={when.date()}|bp=1|note=Chapter {number}}}}}"
+        psionics = f"| psionics = {WORDS[(number - 1) // 10 % len(WORDS)]}\n| languages"
+        edited = f"{text.replace('| languages', psionics)}\n{story}\nChapter {number}."
+        history.append((f"{when:%Y-%m-%dT%H:%M:%SZ}", "Staffer" if is_grant else "Alice", edited))
     yield "Veteran", history
+
+
+def busy_game(sheets, plots, unknown_names):
+    """The sheets, and plots with a cast of five. The first plots each name someone who has no sheet."""
+    yield from ((title(number), sheet_history(number)) for number in range(sheets))
+    for number in range(plots):
+        dice = random.Random(number)
+        cast = list(map(title, dice.sample(range(sheets), 5)))
+        if number < unknown_names:
+            cast[-1] = f"{_prose(dice, 2).title()} {number}"
+        text = f"{{{{TP|date=2024-09-01|characters={', '.join(f'[[{name}]]' for name in cast)}}}}}"
+        yield f"Plot {number}", [("2024-09-01", "Staffer", text)]
 
 
 def other_pages(count):

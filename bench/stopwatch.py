@@ -1,4 +1,4 @@
-"""Runs a command, and writes its time and peak memory to a file.
+"""Runs a command, and writes its time, CPU time and peak memory to a file.
 
 It is a small process of its own because a child starts with its parent's peak memory.
 """
@@ -13,5 +13,6 @@ from pathlib import Path
 started = time.perf_counter()
 status = subprocess.call(sys.argv[2:])
 seconds = time.perf_counter() - started
-megabytes = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024
-Path(sys.argv[1]).write_text(json.dumps([status, seconds, megabytes]))
+usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+cpu_seconds, megabytes = usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
+Path(sys.argv[1]).write_text(json.dumps([status, seconds, cpu_seconds, megabytes]))

@@ -1,54 +1,40 @@
-"""Wikis to measure on. Loading takes minutes, so each is kept, and every measurement gets a copy."""
+"""Wikis to measure on.
 
+Their pages go straight into MediaWiki 1.39's tables, because its importer would take a quarter of an hour.
+"""
+
+import hashlib
+import re
 import shutil
-from contextlib import contextmanager
-from itertools import islice
+import sqlite3
+import string
+from contextlib import closing, contextmanager
+from functools import partial
 
-from bench import pages
 from tests.support import mediawiki
 from tests.support.people import Wiki
 
-# Each wiki is another one with more pages.
-_RECIPES = {
-    "sheets": ("empty", lambda: pages.game(1_000)),
-    "many-sheets": ("sheets", lambda: islice(pages.game(10_000), len(list(pages.game(1_000))), None)),
-    "long-history": ("empty", lambda: pages.long_history(2_000)),
-    "other-pages": ("sheets", lambda: pages.other_pages(20_000)),
-}
-_PAGES_PER_IMPORT = 500
+_DIGITS = string.digits + string.ascii_lowercase
+_NO_SUMMARY = _MAIN_SLOT = _WIKITEXT = 1
+_TEMPLATE_NAMESPACE = 10
 
 
-def stored(store, name):
-    folder = store / name
-    if (folder / "ready").exists():
-        return folder
-    shutil.rmtree(folder, ignore_errors=True)
-    if name == "empty":
-        mediawiki.install(folder)
-    else:
-        base, more = _RECIPES[name]
-        _copy(stored(store, base), folder)
-        print(f"Loading the wiki {name} into {folder}", flush=True)
-        wiki, rest = Wiki(folder), more()
-        while batch := dict(islice(rest, _PAGES_PER_IMPORT)):
-            # Link tables take most of an import's time, and only a template's latest use needs them.
-            linked = {title: history[-1:] for title, history in batch.items() if "{{" in history[-1][2]}
-            earlier = {
-                title: history[:-1] if title in linked else history for title, history in batch.items()
-            }
-            wiki.load({title: history for title, history in earlier.items() if history}, "--no-updates")
-            wiki.load(linked)
-        wiki.maintain("rebuildrecentchanges")
-        wiki.maintain("initSiteStats", "--update")
-    (folder / "ready").touch()
+def install(folder):
+    mediawiki.install(folder, "1.39")
     return folder
 
 
 @contextmanager
-def running(store, name, folder):
-    _copy(stored(store, name), folder)
+def running(installed, folder, pages):
+    """Serve a copy of an installation, with these (title, history) pairs added to its main namespace."""
+    shutil.copytree(installed, folder, ignore=shutil.ignore_patterns("l10n"))
+    with closing(sqlite3.connect(folder / "db" / "my_wiki.sqlite")) as database, database:
+        for title, history in pages:
+            _add_page(database, title, history)
     wiki = Wiki(folder)
-    # Imports queue jobs, which would otherwise run inside the requests being timed.
+    wiki.maintain("rebuildrecentchanges")
+    wiki.maintain("initSiteStats", "--update")
+    # Queued jobs would otherwise run inside the requests being timed.
     wiki.configure("$wgJobRunRate = 0;")
     wiki.start()
     try:
@@ -57,5 +43,66 @@ def running(store, name, folder):
         wiki.stop()
 
 
-def _copy(source, target):
-    shutil.copytree(source, target, ignore=shutil.ignore_patterns("l10n", "ready"))
+def _add_page(database, title, history):
+    insert, last_text = partial(_insert, database), history[-1][2]
+    page = insert(
+        "page",
+        page_namespace=0,
+        page_title=title.replace(" ", "_"),
+        page_is_new=len(history) == 1,
+        page_random=0.5,
+        page_touched=_timestamp(history[-1][0]),
+        page_latest=0,
+        page_len=len(last_text.encode()),
+        page_content_model="wikitext",
+    )
+    revision = 0
+    for when, user, text in history:
+        size, digest = len(text.encode()), _digest(text)
+        address = f"tt:{insert('text', old_text=text, old_flags='utf-8')}"
+        content = insert(
+            "content",
+            content_size=size,
+            content_sha1=digest,
+            content_model=_WIKITEXT,
+            content_address=address,
+        )
+        [actor] = database.execute("SELECT actor_id FROM actor WHERE actor_name = ?", [user]).fetchone()
+        revision = insert(
+            "revision",
+            rev_page=page,
+            rev_actor=actor,
+            rev_timestamp=_timestamp(when),
+            rev_len=size,
+            rev_parent_id=revision,
+            rev_sha1=digest,
+        )
+        insert("revision_comment_temp", revcomment_rev=revision, revcomment_comment_id=_NO_SUMMARY)
+        insert(
+            "slots",
+            slot_revision_id=revision,
+            slot_role_id=_MAIN_SLOT,
+            slot_content_id=content,
+            slot_origin=revision,
+        )
+    database.execute("UPDATE page SET page_latest = ? WHERE page_id = ?", [revision, page])
+    for name in sorted({name.replace(" ", "_") for name in re.findall(r"\{\{([\w ]+)", last_text)}):
+        known = database.execute("SELECT lt_id FROM linktarget WHERE lt_title = ?", [name]).fetchone()
+        target = known[0] if known else insert("linktarget", lt_namespace=_TEMPLATE_NAMESPACE, lt_title=name)
+        insert("templatelinks", tl_from=page, tl_target_id=target)
+
+
+def _insert(database, table, **row):
+    statement = f"INSERT INTO {table} ({', '.join(row)}) VALUES ({', '.join('?' * len(row))})"
+    return database.execute(statement, list(row.values())).lastrowid
+
+
+def _timestamp(when):
+    """A date or a time in ISO form, as MediaWiki stores it. A bare date means noon."""
+    return re.sub(r"\D", "", when if "T" in when else f"{when}T12:00:00")
+
+
+def _digest(text):
+    """A text's SHA-1 in base 36, as MediaWiki stores it."""
+    number = int(hashlib.sha1(text.encode()).hexdigest(), 16)
+    return "".join(_DIGITS[number // 36**place % 36] for place in reversed(range(31)))
