@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 
 from wikibot.history.entries import CountedEntry
 from wikibot.model.page import Page, Revision
-from wikibot.schedule import Stop, award_days
+from wikibot.schedule import Stop, award_days, days_after
 from wikibot.systems.ruleset import Dated, Earning
 from wikibot.words import counted as number_of
 
@@ -121,12 +121,16 @@ class Ledger:
         count = bisect_left(self._active_days, before)
         return self._active_days[count - 1] if count else None
 
+    @property
+    def is_active_today(self) -> bool:
+        return self.day in self._active_days
+
     def is_idle(self, day: date, within_days: int | None) -> bool:
         """Whether there was no activity in so many days before this one. None is asked on the first day."""
         if not within_days or self._edit_days is None or day == self._start:
             return False
         last = self.last_active(day)
-        return last is None or (day - last).days > within_days
+        return last is None or day > days_after(last, within_days)
 
     @cached_property
     def _active_days(self) -> list[date]:

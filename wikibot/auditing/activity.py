@@ -5,6 +5,7 @@ from datetime import date, timedelta
 
 from wikibot.history.entries import CountedEntry
 from wikibot.ledger import Ledger
+from wikibot.schedule import days_after
 
 _DAY = timedelta(days=1)
 
@@ -21,9 +22,10 @@ def idle_since(ledger: Ledger, entries: list[CountedEntry]) -> date | None:
     days = ledger.earning and ledger.earning.active_within_days
     if not days or ledger.status != "active" or not ledger.is_idle(ledger.day, days):
         return None
-    tomorrow = min(ledger.day, date.max - _DAY) + _DAY
-    last = max(filter(None, (ledger.last_active(tomorrow), active_since(entries, ledger.day))))
-    return last if (ledger.day - last).days > days else None
+    if ledger.is_active_today:
+        return None
+    last = max(filter(None, (ledger.last_active(ledger.day), active_since(entries, ledger.day))))
+    return last if ledger.day > days_after(last, days) else None
 
 
 def activity_advice(ledger: Ledger, owner: str) -> Iterator[str]:

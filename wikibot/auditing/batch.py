@@ -53,7 +53,7 @@ class _Batch:
         self.awards = index_awards(store, game, self.chosen, selection, self.failures)
 
     def report(self, cache: Cache | None) -> Report:
-        statements = StatementCache(cache, self.game, self._draw_up)
+        statements = StatementCache(cache, self.game, _draw_up)
         sheets = self._statements(statements)
         if (limits := self.game.settings.players).is_set:
             everyone = _Batch(self.store, self.game, Selection()) if self.selection else None
@@ -80,10 +80,6 @@ class _Batch:
                     sheets.append(cache.statement(page, partial(self.awards.of, page)))
         cache.save()
         return with_releases(list(filter(None, sheets)), self.store, self.game)
-
-    def _draw_up(self, page: Page, awards_at: AwardsAt) -> Statement | None:
-        character = CharacterPage(page, self.game)
-        return None if character.was_withdrawn else statement_of(character, awards_at)
 
     def _ids_of(self, title: str) -> list[int]:
         return [page.id for page in self.store.sheets(Selection((title,)))]
@@ -126,6 +122,11 @@ class _Batch:
             page.title for page in self.chosen if not page.roles and not page.was_redirect
         ):
             yield f"No sheet of its own was found in {_some(sheetless)}."
+
+
+def _draw_up(page: Page, game: AuditContext, awards_at: AwardsAt) -> Statement | None:
+    character = CharacterPage(page, game)
+    return None if character.was_withdrawn else statement_of(character, awards_at)
 
 
 def _some(titles: list[str], most: int = 3) -> str:

@@ -3,7 +3,7 @@
 import functools
 import json
 from collections.abc import Callable
-from dataclasses import fields, is_dataclass
+from dataclasses import fields, is_dataclass, replace
 from datetime import date
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ from pydantic import BaseModel, TypeAdapter
 from wikibot.auditing.assessment import AwardsAt
 from wikibot.auditing.context import AuditContext
 from wikibot.auditing.statement import Statement
+from wikibot.auditing.watched_date import DateRange, DateWatcher
 from wikibot.history.replay import Moment
 from wikibot.model.page import Page, digest_of
 from wikibot.plots.awards import PlotAwards
@@ -21,33 +22,41 @@ from wikibot.systems.base import System
 _IRRELEVANT_SETTINGS = {"throttle", "max_edits"}
 _ROWS_PER_WRITE = 500
 
+DrawUp = Callable[[Page, AuditContext, AwardsAt], Statement | None]
+
 
 class _CachedStatement(NamedTuple):
     """A statement, with digests of what it was drawn from."""
 
     history: str
+    days: DateRange
+    """The days on which it would have come out the same."""
     plot_awards: list[tuple[Moment | None, str]]
     """Each moment for which the plots' awards were looked up, and a digest of the answer."""
     statement: Statement | None
 
 
 class StatementCache:
-    """Draws up each page's statement with `draw_up`, unless the cache has one that is still right."""
+    """Draws up each page's statement with `draw_up`, unless the cache has one that is still right.
 
-    def __init__(
-        self, cache: Cache | None, game: AuditContext, draw_up: Callable[[Page, AwardsAt], Statement | None]
-    ) -> None:
-        self._table = cache and cache.table("statements", json.dumps(game, default=_plain))
-        self._draw_up = draw_up
+    `draw_up` must take everything from its arguments, since the cache watches what it uses of them.
+    """
+
+    def __init__(self, cache: Cache | None, game: AuditContext, draw_up: DrawUp) -> None:
+        undated = replace(game, today=date.min)
+        self._table = cache and cache.table("statements", json.dumps(undated, default=_plain))
+        self._game, self._draw_up, self._watcher = game, draw_up, DateWatcher(game.today)
+        self._watched_game = replace(game, today=self._watcher.today, account_named=self._account_named)
         self._unsaved: dict[str, bytes] = {}
 
     def statement(self, page: Page, awards_at: AwardsAt) -> Statement | None:
         if not self._table:
-            return self._draw_up(page, awards_at)
+            return self._draw_up(page, self._game, awards_at)
         history = _digest((page.display_title, page.namespace, list(map(tuple, page.revisions))))
         if stored := self._table.get(str(page.id)):
             cached = _format().validate_json(stored)
-            if cached.history == history and all(_digest(awards_at(m)) == d for m, d in cached.plot_awards):
+            is_current = cached.history == history and self._game.today in cached.days
+            if is_current and all(_digest(awards_at(moment)) == d for moment, d in cached.plot_awards):
                 return cached.statement
         looked_up: dict[Moment | None, str] = {}
 
@@ -55,12 +64,25 @@ class StatementCache:
             looked_up[moment] = _digest(awards := awards_at(moment))
             return awards
 
-        statement = self._draw_up(page, recording)
-        cached = _CachedStatement(history, list(looked_up.items()), statement)
-        self._unsaved[str(page.id)] = _format().dump_json(cached)
+        self._watcher.restart()
+        statement = self._draw_up(page, self._watched_game, recording)
+        cached = _CachedStatement(history, self._watcher.same_on, list(looked_up.items()), statement)
+        self._unsaved[str(page.id)] = self._packed(cached)
         if len(self._unsaved) == _ROWS_PER_WRITE:
             self.save()
         return statement
+
+    def _packed(self, cached: _CachedStatement) -> bytes:
+        packed, today = _format().dump_json(cached), self._game.today
+        # A statement may hold today's date itself, and copying it there is a use that the watcher cannot see.
+        if packed.count(f'"{today}"'.encode()) > (cached.days.first, cached.days.last).count(today):
+            return _format().dump_json(cached._replace(days=DateRange(today, today)))
+        return packed
+
+    def _account_named(self, name: str, when: int) -> str | None:
+        """Asking the wiki again at every audit would cost a request for each name, so it is asked daily."""
+        self._watcher.pin()
+        return self._game.account_named(name, when)
 
     def save(self) -> None:
         if self._table:
@@ -80,7 +102,10 @@ def _digest(value: object) -> str:
 def _plain(value: object) -> object:
     """Any part of the context as JSON that is the same in every process, whatever fields it gains."""
     if isinstance(value, System):
-        return value.rules, [(c.day, c.before.rules, c.system.rules, c.reprice) for c in value.changes]
+        changes = [
+            (c.day, c.before.rules, c.system.rules, c.reprice, c.system is value) for c in value.changes
+        ]
+        return value.rules, changes
     if isinstance(value, BaseModel):
         # Iterating over the model itself would also give the values of its cached properties.
         return {n: getattr(value, n) for n in type(value).model_fields if n not in _IRRELEVANT_SETTINGS}
