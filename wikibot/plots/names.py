@@ -20,18 +20,19 @@ got one only by a player's move, so Alice's character has a claim. If staff conf
 resolved as of that day and pays her, while "Osk" still means Wren.
 """
 
-from functools import cache
+from functools import cached_property
 from typing import NamedTuple
 
 from wikibot.history.record_tracking import AttributedEdit
 from wikibot.history.replay import Moment
 from wikibot.model.page import Page
 from wikibot.plots.title_ownership import Ownership, TitleOwners
-from wikibot.words import nearest
+from wikibot.words import fold, nearest
 
 CLOSE = 0.75
 """How alike two names are when one is probably a slip for the other."""
 _MOST_REDIRECTS = 10
+_SHORTLIST = 3
 
 
 class Diversion(NamedTuple):
@@ -55,8 +56,6 @@ class NameResolver:
     def __init__(self, owners: TitleOwners) -> None:
         self._owners = owners
         self._by_id = {page.id: page for page in owners.characters.values()}
-        # Each call compares the name with every title, and one slip may be in many plots.
-        self.nearest = cache(self._nearest)
 
     def resolve(self, title: str, moments: list[Moment]) -> Resolution:
         """`moments` holds when the name was put in the cast, then each time that staff confirmed the plot."""
@@ -72,15 +71,25 @@ class NameResolver:
     def character_titled(self, title: str) -> Page:
         return self._owners.characters[title]
 
-    def _nearest(self, title: str) -> str | None:
+    def nearest(self, title: str) -> str | None:
         """Return the character's title that is most like a name which matches nobody."""
-        titles = sorted(self._owners.characters)
-        if close := nearest(title, titles, cutoff=CLOSE):
+        likeliest = _likeliest(title, self._folded_titles)
+        if close := nearest(title, likeliest, cutoff=CLOSE):
             return close
         # A cast often gives only a first name.
-        by_word = {word: whole for whole in titles for word in whole.split()}
-        word = nearest(title, by_word, cutoff=CLOSE)
-        return by_word[word] if word else nearest(title, titles)
+        for whole in _likeliest(title, self._folded_words):
+            if nearest(title, whole.split(), cutoff=CLOSE):
+                return whole
+        return nearest(title, likeliest)
+
+    @cached_property
+    def _folded_titles(self) -> dict[str, str]:
+        return {fold(title): title for title in sorted(self._owners.characters)}
+
+    @cached_property
+    def _folded_words(self) -> dict[str, str]:
+        """A title that has the word, for each word in any title."""
+        return {word: title for folded, title in self._folded_titles.items() for word in folded.split()}
 
     def _character_at(self, title: str, moment: Moment) -> Page | None:
         for _ in range(_MOST_REDIRECTS):
@@ -140,3 +149,12 @@ class NameResolver:
     def _was_left_by_move(self, redirect: Page) -> bool:
         is_as_left = len(redirect.revisions) == 1 and redirect.latest.link == redirect.title
         return is_as_left and any(not owner.target for owner in self._owners.of_title(redirect.title))
+
+
+def _likeliest(name: str, titles: dict[str, str]) -> list[str]:
+    """Return the few titles whose keys are most like a name, best first. `nearest` is too slow for all."""
+    # Most audits have no unknown name, and need not load this.
+    from rapidfuzz import fuzz, process
+
+    matches = process.extract(fold(name)[:100], list(titles), scorer=fuzz.ratio, limit=_SHORTLIST)
+    return [titles[key] for key, _, _ in matches]
