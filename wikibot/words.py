@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable
 from difflib import get_close_matches
+from functools import lru_cache
 
 LETTER = r"[^\s\d!-/:-@\[-^`{-~\u2000-\u206f]"
 """A pattern for a letter of any script. \\w would leave out the vowel signs of Hindi or Thai."""
 
 
+@lru_cache(maxsize=2_000)
 def fold(name: str) -> str:
     """Normalize case, spaces and underscores, so that two spellings of one name compare equal."""
     return " ".join(name.replace("_", " ").split()).casefold()

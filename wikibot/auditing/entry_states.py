@@ -8,9 +8,10 @@ from datetime import date
 from wikibot.auditing.character import CharacterPage
 from wikibot.auditing.statement import EntryKind, EntryState
 from wikibot.history.decisions import Decisions, record_key
+from wikibot.history.entries import entry_in
 from wikibot.history.record_tracking import TrackedRecord
 from wikibot.model.content import ENTRY
-from wikibot.parsing.records import ACCEPTED, Entry, read_entry
+from wikibot.parsing.records import ACCEPTED, Entry
 
 
 def entry_states(character: CharacterPage) -> Iterator[EntryState]:
@@ -23,19 +24,23 @@ def entry_states(character: CharacterPage) -> Iterator[EntryState]:
     records: dict[Entry, list[TrackedRecord[Entry]]] = defaultdict(list)
     for tracked in character.history.at(latest.moment):
         if tracked.shown:
-            records[replace(tracked.shown, fault=None)].append(tracked)
+            records[_faultless(tracked.shown)].append(tracked)
     for call in character.page.content(latest).uses:
         if call.role != ENTRY:
             continue
-        entry = read_entry(call, character.game.vocabulary)
+        entry = entry_in(call, character.game.vocabulary)
         written = tuple((field.written, field.raw) for field in call.fields)
-        if not (same := records[replace(entry, fault=None)]):
+        if not (same := records[_faultless(entry)]):
             yield EntryState(written, "claim", entry.date or latest.day)
             continue
         tracked = same.pop(0)
         day, voucher = entry.date or tracked.added.day, tracked.voucher
         kind = _kind(tracked, decisions, day, opened)
         yield EntryState(written, kind, day, voucher and voucher.user, voucher and voucher.id)
+
+
+def _faultless(entry: Entry) -> Entry:
+    return replace(entry, fault=None) if entry.fault else entry
 
 
 def _kind(tracked: TrackedRecord[Entry], decisions: Decisions, day: date, opened: date) -> EntryKind:

@@ -2,6 +2,7 @@
 
 import gc
 import logging
+import os
 import sys
 from importlib import import_module
 from typing import Any
@@ -39,7 +40,9 @@ class _Commands(click.Group):
 
     def main(self, *args: Any, **kwargs: Any) -> Any:
         # An audit makes many objects and few cycles, so Python's usual pace of collection is mostly waste.
-        gc.set_threshold(100_000)
+        gc.set_threshold(300_000)
+        # Pydantic would otherwise search every installed package for plugins.
+        os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
         try:
             return super().main(*args, **kwargs)
         finally:

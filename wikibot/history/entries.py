@@ -22,7 +22,8 @@ from wikibot.parsing.records import Entry, read_entry
 from wikibot.parsing.vocabulary import Vocabulary
 
 TrackedEntries = tuple[TrackedRecord[Entry], ...]
-_read_entry = lru_cache(maxsize=20_000)(read_entry)
+entry_in = lru_cache(maxsize=5_000)(read_entry)
+"""`read_entry`, which is cached because each revision of a page repeats the entries of the one before."""
 
 
 class CountedEntry(NamedTuple):
@@ -35,7 +36,7 @@ class CountedEntry(NamedTuple):
 
 def entry_history(page: Page, staff: Staff, vocabulary: Vocabulary) -> History[TrackedEntries]:
     def read(use: TemplateCall) -> Entry:
-        entry = _read_entry(use, vocabulary)
+        entry = entry_in(use, vocabulary)
         if entry.type != "approved" or not entry.revision or not page.has_history:
             return entry
         if any(revision.id == entry.revision for revision in page.revisions):

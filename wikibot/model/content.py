@@ -1,9 +1,9 @@
 """What one revision's text holds, before any rule is applied. This is what the cache keeps."""
 
-import json
+import marshal
 import zlib
 from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 ENTRY, PLOT, POWER = "entry", "plot", "power"
 """A template's role says what it is for. These are all roles but a sheet's, which is its system's id."""
@@ -17,10 +17,6 @@ class Field(NamedTuple):
     raw: str
     """Its value, as wikitext."""
     line: int
-
-
-_field = partial(tuple.__new__, Field)
-"""Field._make, at a third of the cost."""
 
 
 class TemplateCall(NamedTuple):
@@ -80,26 +76,20 @@ class Content(NamedTuple):
         return [use for use in self.uses if is_sheet(use.role) and not use.hidden]
 
     def pack(self) -> bytes:
-        return zlib.compress(json.dumps(self, check_circular=False).encode(), 1)
+        calls = [(*call[:4], list(map(tuple, call.fields)), *call[5:]) for call in self.uses]
+        data = marshal.dumps((calls, list(map(tuple, self.damage)), *self[2:]))
+        # Compressing a usual sheet saves only a third, and takes longer than the rest of packing it.
+        return zlib.compress(data, level=int(len(data) > 4_000))
 
     @classmethod
     def unpack(cls, packed: bytes) -> "Content":
-        calls, damage, *rest = json.loads(zlib.decompress(packed))
-        return cls(
-            tuple(
-                TemplateCall(role, template, start, line, tuple(map(_field, fields)), *map(_tupled, more))
-                for role, template, start, line, fields, *more in calls
-            ),
-            tuple(map(Damage._make, damage)),
-            *map(_tupled, rest),
-        )
+        calls, damage, *rest = marshal.loads(zlib.decompress(packed))
+        uses = [_call((*call[:4], tuple(map(_field, call[4])), *call[5:])) for call in calls]
+        return cls(tuple(uses), tuple(map(Damage._make, damage)), *rest)
 
 
-def _tupled(value: Any) -> Any:
-    """A value from JSON, with its lists turned back into tuples."""
-    if not isinstance(value, list):
-        return value
-    return tuple(map(_tupled, value) if value and isinstance(value[0], list) else value)
+# These do what `_make` does, at a third of the cost.
+_field, _call = partial(tuple.__new__, Field), partial(tuple.__new__, TemplateCall)
 
 
 def is_sheet(role: str) -> bool:

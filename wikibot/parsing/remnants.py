@@ -30,8 +30,9 @@ class RemnantFinder:
             if role in (ENTRY, PLOT)
         )
         # The fields give a record away even if its template's name is misspelt.
-        start = rf"\{{\s*+(?:[^\s:{{}}|]{{1,30}}:)?(?:{names})\b|\|\s*+(?:{_TELLING_FIELD})"
-        self._remnant = re.compile(rf"(?=[{{|])(?i:{start}){_REST}")
+        start = rf"(?<=\{{)\s*+(?:[^\s:{{}}|]{{1,30}}:)?(?:{names})\b|(?<=\|)\s*+(?:{_TELLING_FIELD})"
+        # A pattern that begins with a plain set of characters skips over prose several times as fast.
+        self._remnant = re.compile(rf"[{{|](?i:{start}){_REST}")
 
     def find(self, page: ScannedPage, records: Sequence[Call]) -> Iterator[str]:
         """Yield each record that is broken, commented out or struck, and each such part of a readable one.

@@ -11,13 +11,14 @@ _NOTHING = Content()
 
 
 class ContentStore:
-    """The Content of each text, by its digest. It is kept compressed, which takes a tenth of the memory."""
+    """The Content of each text, by its digest. It is kept packed, which takes far less memory."""
 
     def __init__(self, reader: Reader) -> None:
         self._reader = reader
         self.packed: dict[str, bytes] = {}
         self._outlines: dict[str, tuple[tuple[str, ...], bool]] = {}
-        self.get = lru_cache(maxsize=3_000)(self._unpack)
+        # One page is read at a time, and a text with hundreds of entries takes 300 KB once it is unpacked.
+        self.get = lru_cache(maxsize=100)(self._unpack)
 
     def add(self, digest: str, text: str) -> None:
         if digest in self.packed:

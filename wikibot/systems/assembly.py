@@ -54,8 +54,10 @@ class Assembler:
         self.layout = system.layout
         self.sorter = FieldSorter(system.id, self.layout, vocabulary)
         self._read = lru_cache(maxsize=50_000)(self._read_field)
+        # An edit to a page's story or entries leaves its sheet as it was in the revision before.
+        self.assemble = lru_cache(maxsize=10)(self._assemble)
 
-    def assemble(self, use: TemplateCall) -> Sheet:
+    def _assemble(self, use: TemplateCall) -> Sheet:
         values, findings = self.sorter.sort(use)
         # A swallowed field also spoils the value around it; one finding says it best.
         swallowing = {f.field for f in findings if f.code == checks.SWALLOWED_FIELD.code}
