@@ -15,7 +15,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from wikibot.adoption.labels import Labels, Topic
-from wikibot.adoption.tables import NESTED, Row, row_text, without_tables
+from wikibot.adoption.tables import NESTED, SourceLine, row_text, without_tables
 from wikibot.model.content import POWER, is_sheet
 from wikibot.wikitext.calls import Call, Span, arguments_of, named_arguments, value_span
 from wikibot.wikitext.markup import Template, Unreadable, display_text, parse_value
@@ -161,7 +161,7 @@ def _visible(text: str, labels: Labels) -> str:
 
 def _rows(
     text: str, labels: Labels, skipped: Container[str], number: int = 1, offset: int = 0
-) -> Iterator[Row]:
+) -> Iterator[SourceLine]:
     """Flatten wikitext, which starts on the line `number`, into rows that hold no table and no infobox."""
     for row in without_tables(_without_templates(text, labels, skipped, number, offset), labels):
         if row.kind in ("box", "row"):
@@ -177,7 +177,7 @@ def _rows(
                 or (":" in first and not re.search(r"[:\d]|^\W*[A-Z ]+\W*$|'''", piece))
             )
             bullet = ":" if row.raw.startswith(":") else "*" if piece.startswith("<li") else ""
-            yield Row(row.number, row.offset + NESTED * bool(is_inside), bullet + piece)
+            yield SourceLine(row.number, row.offset + NESTED * bool(is_inside), bullet + piece)
 
 
 def _split_at_labels(raw: str) -> list[str]:
@@ -187,16 +187,16 @@ def _split_at_labels(raw: str) -> list[str]:
 
 def _without_templates(
     text: str, labels: Labels, skipped: Container[str], number: int, offset: int
-) -> Iterator[Row]:
+) -> Iterator[SourceLine]:
     """Split text into lines. An infobox gives a row for each field, and a small template its arguments."""
     position, pending = 0, ""
     for call in [*scan(text, labels.vocabulary.dialect.tags).calls, None]:
         if call and call.start < position:
             continue
         *complete, pending = (pending + text[position : call.start if call else None]).split("\n")
-        yield from (Row(number + down, offset, raw) for down, raw in enumerate(complete))
+        yield from (SourceLine(number + down, offset, raw) for down, raw in enumerate(complete))
         if not call:
-            yield Row(number + len(complete), offset, pending)
+            yield SourceLine(number + len(complete), offset, pending)
             return
         number, position, written = number + len(complete), call.end, text[call.start : call.end]
         role, arguments = labels.vocabulary.role_of(call.name), arguments_of(text, call)
@@ -207,9 +207,9 @@ def _without_templates(
             title = (
                 arguments.get("title") or arguments.get("header") or arguments.get("1", "").partition("\n")[0]
             )
-            yield Row(number, offset, "" if role else f"{call.name}: {title[:80]}", "box")
+            yield SourceLine(number, offset, "" if role else f"{call.name}: {title[:80]}", "box")
             yield from _fields(text, call, labels, skipped if role else (), skipped, number, offset + NESTED)
-            yield Row(number, offset, "")
+            yield SourceLine(number, offset, "")
         elif not role:
             is_styling = len(arguments) > 1 and not labels.meaning(call.name) and "2" in arguments
             label = "" if is_styling or fold(call.name) == "dots" else f"{call.name}: "
@@ -226,7 +226,7 @@ def _fields(
     skipped: Container[str],
     number: int,
     offset: int,
-) -> Iterator[Row]:
+) -> Iterator[SourceLine]:
     """Give each field as "name: value". Numbered ones, such as skill1 and rank1, share a row."""
     values = {name: raw for name, raw in arguments_of(text, call).items() if raw and name not in own}
     position = call.start
@@ -248,5 +248,5 @@ def _fields(
         label = "" if name.isdigit() else f"{display_text(stem if index else name).replace('_', ' ')}: "
         first, *rest = _rows(raw, labels, skipped, number, offset + NESTED)
         is_inline = not first.kind and not first.raw.startswith(("*", "#", "="))
-        yield Row(number, offset, label + first.raw * is_inline, "field")
+        yield SourceLine(number, offset, label + first.raw * is_inline, "field")
         yield from rest if is_inline else [first, *rest]

@@ -34,8 +34,8 @@ _COLUMNS = (
 """How to write a number in each kind of column. A running total is left out."""
 
 
-class Row(NamedTuple):
-    """One line of wikitext. A greater offset puts it inside the row before it."""
+class SourceLine(NamedTuple):
+    """One line of wikitext. A greater offset puts it inside the line before it."""
 
     number: int
     offset: int
@@ -48,14 +48,14 @@ class _Cell(NamedTuple):
     number: int
     raw: str
     is_header: bool
-    below: list[Row]
+    below: list[SourceLine]
     """The further lines within the cell."""
 
 
-def without_tables(lines: Iterable[Row], labels: Labels) -> Iterator[Row]:
+def without_tables(lines: Iterable[SourceLine], labels: Labels) -> Iterator[SourceLine]:
     """Pass lines on, with each table rewritten. A table inside a cell is rewritten with that cell."""
     cells: list[list[_Cell]] = []
-    depth, opening = 0, Row(0, 0, "")
+    depth, opening = 0, SourceLine(0, 0, "")
     for line in (part for whole in lines for part in _as_wiki_table(whole)):
         start = "" if line.kind else line.raw.lstrip(": \t")
         depth += start.startswith("{|")
@@ -84,7 +84,7 @@ def without_tables(lines: Iterable[Row], labels: Labels) -> Iterator[Row]:
         yield from _table(opening, cells, labels)
 
 
-def _as_wiki_table(line: Row) -> Iterator[Row]:
+def _as_wiki_table(line: SourceLine) -> Iterator[SourceLine]:
     raw = _HTML_TAG.sub(lambda tag: f"\n{_WIKI_MARKUP[tag[1].lower()]}" if tag[1] else "", line.raw)
     return (line._replace(raw=part) for part in raw.split("\n") if part.strip() or raw == line.raw)
 
@@ -92,10 +92,10 @@ def _as_wiki_table(line: Row) -> Iterator[Row]:
 def _cell(number: int, raw: str, is_header: bool) -> _Cell:
     attributes = _ATTRIBUTES.match(raw)
     first, *others = re.split(r"(?i)<br\s*/?>", raw[attributes.end() if attributes else 0 :])
-    return _Cell(number, first.strip(), is_header, [Row(number, 0, other) for other in others])
+    return _Cell(number, first.strip(), is_header, [SourceLine(number, 0, other) for other in others])
 
 
-def _table(opening: Row, cells: list[list[_Cell]], labels: Labels) -> Iterator[Row]:
+def _table(opening: SourceLine, cells: list[list[_Cell]], labels: Labels) -> Iterator[SourceLine]:
     """A caption stands over the header rows, and a header row over the rows that follow it."""
     caption, heading, body = (opening.offset + NESTED * depth for depth in (1, 2, 3))
     yield opening._replace(raw="", kind="box")
@@ -107,28 +107,28 @@ def _table(opening: Row, cells: list[list[_Cell]], labels: Labels) -> Iterator[R
         is_words = not re.search(r"\d", "".join(texts)) and not any(cell.below for cell in row)
         is_top = all(cell.is_header for cell in row) and not all(cell.is_header for cell in following)
         if len(row) == 1 and not row[0].below and (row[0].is_header or (is_words and names[0])):
-            yield Row(number, caption, row[0].raw, "row")
+            yield SourceLine(number, caption, row[0].raw, "row")
         elif is_words and len(row) > 1 and (is_top or all(names) or _names_roles(texts, labels)):
             header = texts
             is_list = names[0] in (*labels.layout.lists, Topic.RANKS, Topic.PLOTS)
             is_log = any(map(any_of("date|reason|source|when|running").search, texts))
             topic = "BP log" if is_log and any(map(_AMOUNT.search, texts)) else texts[0] * is_list
-            yield Row(number, heading, "" if _names_fields(header, labels) else topic, "box")
+            yield SourceLine(number, heading, "" if _names_fields(header, labels) else topic, "box")
         elif len(row) == len(header) and _names_fields(header, labels):
             for label, cell in zip(header, row, strict=True):
-                yield Row(cell.number, body, f"{label}: {cell.raw}", "row")
+                yield SourceLine(cell.number, body, f"{label}: {cell.raw}", "row")
                 yield from _below(cell, body, labels)
         else:
             columns = ([""] * len(row) + header)[-len(row) :] if len(row) <= len(header) else [""] * len(row)
             text = row_text(columns, [cell.raw for cell in row], labels)
-            yield Row(number, body, text, "row" if text else "box")
+            yield SourceLine(number, body, text, "row" if text else "box")
             for cell in row:
                 yield from _below(cell, body, labels)
 
 
-def _below(cell: _Cell, offset: int, labels: Labels) -> Iterator[Row]:
+def _below(cell: _Cell, offset: int, labels: Labels) -> Iterator[SourceLine]:
     if cell.below:
-        yield Row(cell.number, offset + NESTED, "", "box")
+        yield SourceLine(cell.number, offset + NESTED, "", "box")
         lines = (line._replace(offset=line.offset + offset + 2 * NESTED) for line in cell.below)
         yield from without_tables(lines, labels)
 

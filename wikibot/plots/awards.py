@@ -17,7 +17,7 @@ from wikibot.plots.decisions import accepted_meaning
 from wikibot.plots.findings import name_findings, page_findings, repeated_plot
 from wikibot.plots.names import NameResolver, Resolution
 from wikibot.plots.participation import Participation, participations
-from wikibot.plots.terms import (
+from wikibot.plots.payouts import (
     above_limit,
     altered_amount,
     counted_amount,

@@ -95,8 +95,8 @@ def own_character_claim(part: Participation) -> Finding:
 
 def _own_item(part: Participation) -> str:
     """The key holds the date and the amount, which the narrator could change while staff are deciding."""
-    terms = str(part.plot.date), str(part.cast.amount.vouched)
-    return item_prefix(part.cast) + item_key("own", *part.name.id, *terms)
+    promised = str(part.plot.date), str(part.cast.amount.vouched)
+    return item_prefix(part.cast) + item_key("own", *part.name.id, *promised)
 
 
 def _amount_item(cast: Cast, written: Revision, amount: int | None) -> str:
