@@ -1,9 +1,8 @@
 """The checks that follow from a game file, and the game's own."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import replace
 from typing import NamedTuple
 
 from wikibot.model.findings import Check, Finding, Place, Spot, define
@@ -11,10 +10,11 @@ from wikibot.systems.checks import WAIT_FOR_STAFF, needs_more
 from wikibot.systems.datafile import formulas
 from wikibot.systems.datafile.definition import Creation, OwnCheck
 from wikibot.systems.datafile.evaluation import EarningsUnknown, Evaluation
+from wikibot.systems.datafile.formulas import ABOUT_A_TRAIT
 from wikibot.systems.datafile.pricing import Charge, Pricing, allowances
 from wikibot.systems.datafile.rulebook import GameTrait, Kind, Rulebook, rank_text
 from wikibot.systems.datafile.wording import in_words, requirement_in_words
-from wikibot.systems.model import Career, Currency, each
+from wikibot.systems.model import Career, Currency, Trait
 from wikibot.words import counted, fold, listed, number, squashed
 
 OVERSPENT = define("overspent", "error", "The sheet spends more than the character has earned.")
@@ -54,6 +54,13 @@ STANDARD = {
         *(PREREQUISITE_MISSING, CREATION_LIMIT, CHANGE_NEEDS_REVIEW, CHANGE_FORBIDDEN),
     )
 }
+
+
+_Subject = str | Callable[[Trait], str]
+
+
+def _own(trait: Trait) -> str:
+    return trait.subject
 
 
 def own_checks(book: Rulebook) -> dict[str, Check]:
@@ -99,10 +106,10 @@ def pool_balances(pricing: Pricing) -> Iterator[PoolBalance]:
     numbers = pricing.numbers
     for name, pool in pricing.book.definition.pools.items():
         with suppress(EarningsUnknown):
-            source, charges = numbers.sentence(pool.source), pricing.paid_from(name)
             if not numbers.unmet(pool.needs):
-                yield PoolBalance(name, source, numbers.value(pool.size), pool.minimum, charges)
-            elif unpaid := [c for c in charges if not numbers.unmet(pricing.kind_of(c).table.needs, c.trait)]:
+                source, size = numbers.sentence(pool.source), numbers.value(pool.size)
+                yield PoolBalance(name, source, size, pool.minimum, pricing.paid_from(name))
+            elif unpaid := pricing.lawfully_paid_from(name):
                 yield PoolBalance(name, "For this character the game", 0, 0, unpaid)
 
 
@@ -114,17 +121,23 @@ class Checker:
         self._book, self._numbers = pricing.book, pricing.numbers
 
     def findings(self) -> Iterator[Finding]:
+        joint_rules = self._counts, self._pyramid, self._refunds, self._creation
         for kind in self._book.kinds:
             for trait in self._numbers.traits(kind):
-                with suppress(EarningsUnknown):
-                    yield from list(self._prerequisites(kind, trait)) or self._range(kind, trait)
-            for rule in (self._counts, self._pyramid, self._refunds, self._creation):
+                start = self._numbers.start(kind, trait.name)
+                try:
+                    if found := self._prerequisites(kind, trait, start) or self._range(kind, trait, start):
+                        yield found
+                except EarningsUnknown:
+                    continue
+            for rule in joint_rules if kind.has_joint_limits else ():
                 with suppress(EarningsUnknown):
                     yield from rule(kind)
         yield from self._pools()
         for code, own in self._book.definition.checks.items():
-            with suppress(EarningsUnknown):
-                yield from self._own_rule(self._own[code], own)
+            if own.rule is not None:
+                with suppress(EarningsUnknown):
+                    yield from self._own_rule(self._own[code], own, own.rule)
 
     def changes(self, career: Career) -> Iterator[Finding]:
         """What is new, higher or different since approval. Lowering is checked alike for every system."""
@@ -157,54 +170,48 @@ class Checker:
         return None
 
     def _finding(
-        self, check: Check, on: str, message: str, fix: str, at: Place, extent: int, subject: str | None = ""
+        self, check: Check, on: str, message: str, fix: str, at: Place, extent: int, subject: _Subject = ""
     ) -> Finding:
         """Make a finding, in the game's own code and words if it replaces this check for this kind or pool.
 
-        A `subject` of None stands for the trait `at`. Any other is prefixed with `on`, unless the code is the
-        game's own and so already tells the kinds apart.
+        A `subject` that is a function is asked about the trait `at`. One that is text is prefixed with `on`,
+        unless the code is the game's own and so already tells the kinds apart.
         """
         trait, prefix = at if isinstance(at, GameTrait) else None, f"{fold(on)} "
-        for code, own in self._book.definition.checks.items():
-            if own.replaces == check.code and squashed(own.on or on) == squashed(on):
-                prefix = "" if own.on else prefix
-                message = self._numbers.sentence(own.message, trait) or message
-                check, fix = self._own[code], self._numbers.sentence(own.fix, trait) or fix
-                break
-        about = trait.subject if trait and subject is None else f"{prefix}{subject}".strip()
+        if code := self._book.replacements.get((check.code, on)):
+            own = self._book.definition.checks[code]
+            prefix = "" if own.on else prefix
+            message = self._numbers.sentence(own.message, trait) or message
+            check, fix = self._own[code], self._numbers.sentence(own.fix, trait) or fix
+        about = subject(trait) if trait and callable(subject) else f"{prefix}{subject}".strip()
         return check(message, fix, at, subject=about, extent=extent)
 
-    def _prerequisites(self, kind: Kind, trait: GameTrait) -> Iterator[Finding]:
-        start = self._numbers.start(kind, trait.name)
+    def _prerequisites(self, kind: Kind, trait: GameTrait, start: int) -> Finding | None:
         if not trait.name or trait.level <= start:
-            return
-        own = (
-            wanted for name, wanted in kind.table.requires.items() if squashed(name) == squashed(trait.name)
-        )
-        if unmet := [
-            part for wanted in (kind.table.needs, *own) for part in self._numbers.unmet(wanted, trait)
-        ]:
-            fix = f"Set it to {trait.rank_text(start)}" if kind.ranked else "Remove it"
-            needs = requirement_in_words(unmet, self._book)
-            message, fix = f"{trait.label} needs {needs}.", f"{fix}, or take what it needs."
-            finding = self._finding(PREREQUISITE_MISSING, kind.key, message, fix, trait, trait.level - start)
-            yield replace(finding, subject=needs_more(trait))
+            return None
+        unmet = self._numbers.unmet(kind.table.needs, trait)
+        if kind.requires:
+            unmet += self._numbers.unmet(kind.requires.get(squashed(trait.name), []), trait)
+        if not unmet:
+            return None
+        fix = f"Set it to {trait.rank_text(start)}" if kind.ranked else "Remove it"
+        needs = requirement_in_words(tuple(unmet), self._book)
+        message, fix = f"{trait.label} needs {needs}.", f"{fix}, or take what it needs."
+        extent = trait.level - start
+        return self._finding(PREREQUISITE_MISSING, kind.key, message, fix, trait, extent, needs_more)
 
-    def _range(self, kind: Kind, trait: GameTrait) -> Iterator[Finding]:
+    def _range(self, kind: Kind, trait: GameTrait, start: int) -> Finding | None:
         if not kind.ranked:
-            return
+            return None
         minimum, maximum = kind.bounds(trait.name)
-        low = (
-            self._numbers.start(kind, trait.name) if minimum is None else self._numbers.value(minimum, trait)
-        )
+        low = start if minimum is None else self._numbers.value(minimum, trait)
         high = trait.level if maximum is None else self._numbers.value(maximum, trait)
-        if not low <= trait.level <= high:
-            limit, verb = (low, "starts") if trait.level < low else (high, "stops")
-            rank, bound = trait.rank_text(trait.level), trait.rank_text(limit)
-            message, fix = f"{trait.label} is {rank}, but it {verb} at {bound}.", f"Set it to {bound}."
-            yield self._finding(
-                RANK_OUT_OF_RANGE, kind.key, message, fix, trait, abs(trait.level - limit), None
-            )
+        if low <= trait.level <= high:
+            return None
+        limit, verb = (low, "starts") if trait.level < low else (high, "stops")
+        rank, bound = trait.rank_text(trait.level), trait.rank_text(limit)
+        message, fix = f"{trait.label} is {rank}, but it {verb} at {bound}.", f"Set it to {bound}."
+        return self._finding(RANK_OUT_OF_RANGE, kind.key, message, fix, trait, abs(trait.level - limit), _own)
 
     def _counts(self, kind: Kind) -> Iterator[Finding]:
         table, value = kind.table, self._numbers.value
@@ -265,7 +272,7 @@ class Checker:
                 rank, bound = trait.rank_text(trait.level_at_creation), trait.rank_text(most)
                 message = f"{trait.label} is {rank} at creation, but a new character stops at {bound}."
                 yield self._finding(
-                    CREATION_LIMIT, kind.key, message, f"Set it to {bound}.", trait, extra, None
+                    CREATION_LIMIT, kind.key, message, f"Set it to {bound}.", trait, extra, _own
                 )
         if creation.spread:
             yield from self._spread(kind, creation)
@@ -305,16 +312,19 @@ class Checker:
 
     def _trait_in(self, formula: int | str) -> GameTrait | None:
         """The first trait that a formula names, which is where its finding points."""
-        words = [squashed(getattr(n, "id", "")) for n in formulas.references(formulas.parse(str(formula)))]
-        traits = {squashed(trait.name): trait for trait in each(self._numbers.build, GameTrait) if trait.name}
-        return next((traits[word] for word in words if word in traits), None)
+        words = [getattr(node, "id", "") for node in formulas.references(formulas.parse(str(formula)))]
+        named = (
+            self._book.trait(word) for word in words if word not in ABOUT_A_TRAIT and self._book.lists(word)
+        )
+        traits = (
+            trait for kind, name, _ in named for trait in self._numbers.traits(kind) if trait.name == name
+        )
+        return next(traits, None)
 
-    def _own_rule(self, check: Check, own: OwnCheck) -> Iterator[Finding]:
-        if own.rule is None:
-            return
+    def _own_rule(self, check: Check, own: OwnCheck, rule: str) -> Iterator[Finding]:
         numbers: Evaluation = self._pricing.at_creation.numbers if own.at_creation else self._numbers
         for trait in numbers.taken(self._book.kind(own.on)) if own.on else [None]:
-            if not numbers.value(own.rule, trait):
+            if not numbers.value(rule, trait):
                 breaks = f"{trait.label if trait else 'The sheet'} breaks a rule. {check.explanation}"
                 message = numbers.sentence(own.message, trait) or breaks
                 fix = numbers.sentence(own.fix, trait) or (
@@ -322,8 +332,8 @@ class Checker:
                     if check.severity == "review"
                     else "Change the sheet, or ask staff to allow it."
                 )
-                subject, extent = needs_more(trait) if trait else "", numbers.shortfall(own.rule, trait)
-                yield check(message, fix, trait or self._trait_in(own.rule), subject=subject, extent=extent)
+                subject, extent = needs_more(trait) if trait else "", numbers.shortfall(rule, trait)
+                yield check(message, fix, trait or self._trait_in(rule), subject=subject, extent=extent)
 
 
 def creation_arithmetic(kind: Kind, free: int | list[int], used: dict[str | None, int]) -> str:

@@ -227,7 +227,7 @@ class GameDescription:
         return in_words(amount, self._book)
 
     def _needs(self, start: str, requirement: Requirement) -> str:
-        needs = requirement_in_words(items_of(requirement), self._book)
+        needs = requirement_in_words(tuple(items_of(requirement)), self._book)
         return f"{start} {needs}." if needs else ""
 
 

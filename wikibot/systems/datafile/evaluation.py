@@ -2,12 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cached_property
+from typing import Any
 
+from wikibot.systems.datafile import formulas
 from wikibot.systems.datafile.definition import Amount, Requirement
-from wikibot.systems.datafile.formulas import PLACEHOLDER, Calculator
 from wikibot.systems.datafile.rulebook import GameTrait, Kind, Reference, Rulebook, UnknownReference, items_of
-from wikibot.systems.model import Build, each, level_of
+from wikibot.systems.model import Build, each
 from wikibot.words import fold, number, squashed
 
 
@@ -16,7 +18,10 @@ class EarningsUnknown(Exception):
 
 
 class Evaluation:
-    """Answers a game's formulas for one build. `spent` gives what a kind or a group costs."""
+    """Answers a game's formulas for one build. `spent` gives what a kind or a group costs.
+
+    A formula may be asked of every trait, so each answer that does not depend on the trait is kept.
+    """
 
     def __init__(
         self, book: Rulebook, build: Build, earned: int | None, spent: Callable[[Kind, str | None], int]
@@ -25,8 +30,11 @@ class Evaluation:
         self._traits: dict[str, list[GameTrait]] = defaultdict(list)
         for trait in each(build, GameTrait):
             self._traits[trait.kind].append(trait)
-        self._answers: dict[tuple[object, ...], int] = {}
-        self._subject: tuple[GameTrait, int] | None = None
+        self._starts: dict[str, int] = {}
+        for kind in book.kinds:
+            if kind.starts:
+                self._starts |= kind.starts.get(squashed(self.chosen(kind)), {})
+        self._answers: dict[object, int] = {}
 
     def traits(self, kind: Kind, group: str | None = None) -> list[GameTrait]:
         traits = self._traits[kind.singular]
@@ -37,22 +45,13 @@ class Evaluation:
         return [t for t in self.traits(kind, group) if t.name and t.level > self.start(kind, t.name)]
 
     def chosen(self, kind: Kind) -> str:
-        return next((trait.name for trait in self.traits(kind)), "")
+        traits = self._traits[kind.singular]
+        return traits[0].name if traits else ""
 
     def start(self, kind: Kind, name: str) -> int:
-        if kind.ranked and self._starts:
+        if self._starts and kind.ranked:
             return self._starts.get(fold(name), kind.table.start)
         return kind.table.start
-
-    @cached_property
-    def _starts(self) -> dict[str, int]:
-        return {
-            fold(trait): rank
-            for kind in self.book.kinds
-            for name, ranks in kind.table.starts.items()
-            if fold(name) == fold(self.chosen(kind))
-            for trait, rank in ranks.items()
-        }
 
     @cached_property
     def favoured(self) -> set[str]:
@@ -66,11 +65,13 @@ class Evaluation:
         }
 
     def level(self, reference: Reference) -> int:
-        if reference.kind.shape == "choice":
-            return int(squashed(reference.name) == squashed(self.chosen(reference.kind)))
-        if fold(reference.name) in reference.kind.fields:
-            return level_of(self.build, reference.kind.key_of(reference.name))
-        return self._levels.get((reference.kind.singular, squashed(reference.name)), 0)
+        kind, name, _ = reference
+        if kind.shape == "choice":
+            return int(squashed(name) == squashed(self.chosen(kind)))
+        if (folded := fold(name)) in kind.fields:
+            trait = self.build.get((kind.singular, folded))
+            return trait.level if trait else 0
+        return self._levels.get((kind.singular, squashed(name)), 0)
 
     @cached_property
     def _levels(self) -> dict[tuple[str, str], int]:
@@ -83,107 +84,106 @@ class Evaluation:
         return [item for item in items_of(requirement) if not self._meets(item, trait)]
 
     def _meets(self, item: str, trait: GameTrait | None) -> bool:
-        if formula := self.book.formula_in(item):
-            return bool(self.value(formula, trait))
-        return any(self.level(wanted) >= wanted.level for wanted in self.book.alternatives(item))
+        condition = self.book.condition(item)
+        if isinstance(condition, str):
+            return bool(self.value(condition, trait))
+        return any(self.level(wanted) >= wanted.level for wanted in condition)
 
     def value(self, amount: Amount, trait: GameTrait | None = None, rank: int | None = None) -> int:
         """Work out a formula. For one about a trait, `rank` is the trait's own unless it is given."""
-        return amount if isinstance(amount, int) else self._about(trait, rank, self._calculator.value, amount)
+        if isinstance(amount, int):
+            return amount
+        if trait and formulas.is_about_a_trait(amount):
+            return formulas.evaluate(
+                amount, _TraitNumbers(self, trait, trait.level if rank is None else rank)
+            )
+        if amount not in self._answers:
+            self._answers[amount] = formulas.evaluate(amount, self)
+        return self._answers[amount]
 
     def shortfall(self, rule: str, trait: GameTrait | None) -> int:
-        return self._about(trait, None, self._calculator.shortfall, rule)
+        return formulas.shortfall(rule, _TraitNumbers(self, trait, trait.level) if trait else self)
 
     def sentence(self, text: str, trait: GameTrait | None = None) -> str:
         """Fill in the braces of an author's sentence."""
-
-        def filled(formula: str) -> str:
-            kind = self.book.by_key.get(squashed(formula))
-            if trait and formula in ("name", "rank"):
-                return trait.label if formula == "name" else trait.rank_text(trait.level)
-            if kind and kind.shape == "choice":
-                return self.chosen(kind)
-            return number(self.value(formula, trait))
-
+        if not text:
+            return ""
+        parts = formulas.PLACEHOLDER.split(text)
+        parts[1::2] = (self._filled(formula.strip(), trait) for formula in parts[1::2])
         # A blank choice leaves a gap.
-        words = PLACEHOLDER.sub(lambda match: filled(match[1].strip()), text).split()
-        return " ".join(words).replace(" ,", ",").strip(", ")
+        return " ".join("".join(parts).split()).replace(" ,", ",").strip(", ")
 
-    def _about(
-        self, trait: GameTrait | None, rank: int | None, work: Callable[[str], int], formula: str
-    ) -> int:
-        outer = self._subject
-        self._subject = (trait, trait.level if rank is None else rank) if trait else None
-        try:
-            return work(formula)
-        finally:
-            self._subject = outer
+    def _filled(self, formula: str, trait: GameTrait | None) -> str:
+        if trait and formula in ("name", "rank"):
+            return trait.label if formula == "name" else trait.rank_text(trait.level)
+        kind = self.book.by_key.get(squashed(formula))
+        return self.chosen(kind) if kind and kind.shape == "choice" else number(self.value(formula, trait))
 
-    @cached_property
-    def _calculator(self) -> Calculator:
-        def ranks(text: str) -> list[int]:
-            return [trait.level for trait in self.traits(*self.book.collection(text)) if trait.name]
-
-        def rank_of(name: str) -> int:
-            # The name may be a trait's `group`, or one that a player made up, and so be no listed trait.
-            try:
-                return self.level(self.book.trait(name))
-            except UnknownReference:
-                return 0
-
-        def count(text: str, least: int | None = None) -> int:
-            if least is None:
-                return len(self.taken(*self.book.collection(text)))
-            return sum(rank >= least for rank in ranks(text))
-
-        def lowest(text: str) -> int:
-            kind, group = self.book.collection(text)
-            blank = [name for name in kind.fields.values() if not group or kind.group_of.get(name) == group]
-            return min([*ranks(text), *(self.level(Reference(kind, name)) for name in blank)], default=0)
-
-        functions: dict[str, Callable[..., int]] = {
-            "has": lambda *names: any(rank_of(name) > 0 for name in names),
-            "rank_of": rank_of,
-            "count": count,
-            "total": lambda text: sum(ranks(text)),
-            "highest": lambda text: max(ranks(text), default=0),
-            "lowest": lowest,
-            "spent": lambda text: self._spent(*self.book.collection(text)),
-        }
-        remembered = {name: self._remembering(function) for name, function in functions.items()}
-        return Calculator(self._variable, {**remembered, "named": self._is_named})
-
-    def _remembering(self, function: Callable[..., int]) -> Callable[..., int]:
-        """A formula may be asked of every trait, and must not go through the whole build each time."""
-
-        def answer(*arguments: object) -> int:
-            if (key := (function, *arguments)) not in self._answers:
-                self._answers[key] = function(*arguments)
-            return self._answers[key]
-
-        return answer
-
-    def _is_named(self, *names: str) -> bool:
-        own = (squashed(str(self._variable(word))) for word in ("name", "group"))
-        return not set(map(squashed, names)).isdisjoint(own)
-
-    def _variable(self, word: str) -> int | str:
-        if self._subject and word in ("rank", "start", "name", "group"):
-            trait, rank = self._subject
-            kind = self.book.by_singular[trait.kind]
-            about: dict[str, int | str] = {
-                "rank": rank,
-                "start": self.start(kind, trait.name),
-                "name": trait.name,
-                "group": kind.group_of.get(trait.name, ""),
-            }
-            return about[word]
+    def variable(self, word: str) -> int:
         if word == "earned":
             if self._earned is None:
                 raise EarningsUnknown
             return self._earned
         if (key := squashed(word)) not in self.book.values:
             return self.level(self.book.trait(word))
-        if (key,) not in self._answers:
-            self._answers[key,] = self.value(self.book.values[key])
-        return self._answers[key,]
+        if (amount := self.book.values[key]) not in self._answers:
+            # Taken in order, a long chain of values does not nest their formulas on the stack.
+            for earlier in self.book.values_under[key]:
+                with suppress(EarningsUnknown):
+                    self.value(self.book.values[earlier])
+        return self.value(amount)
+
+    def call(self, function: str, *arguments: Any) -> int:
+        if (key := (function, *arguments)) not in self._answers:
+            self._answers[key] = self._answer(function, *arguments)
+        return self._answers[key]
+
+    def _answer(self, function: str, name: str, *more: Any) -> int:
+        if function == "has":
+            return any(self._rank_of(each) > 0 for each in (name, *more))
+        if function == "rank_of":
+            return self._rank_of(name)
+        kind, group = self.book.collection(name)
+        ranks = [trait.level for trait in self.traits(kind, group) if trait.name]
+        match function:
+            case "count":
+                return sum(rank >= more[0] for rank in ranks) if more else len(self.taken(kind, group))
+            case "total":
+                return sum(ranks)
+            case "highest":
+                return max(ranks, default=0)
+            case "lowest":
+                fielded = (n for n in kind.fields.values() if not group or kind.group_of.get(n) == group)
+                return min([*ranks, *(self.level(Reference(kind, n)) for n in fielded)], default=0)
+        return self._spent(kind, group)
+
+    def _rank_of(self, name: str) -> int:
+        # The name may be a trait's `group`, or one that a player made up, and so be no listed trait.
+        if ":" not in name and not self.book.lists(name):
+            return 0
+        try:
+            return self.level(self.book.trait(name))
+        except UnknownReference:
+            return 0
+
+
+class _TraitNumbers:
+    """The numbers for a formula about one trait at one rank."""
+
+    def __init__(self, numbers: Evaluation, trait: GameTrait, rank: int) -> None:
+        kind, self._numbers = numbers.book.by_singular[trait.kind], numbers
+        self._own: dict[str, Any] = {
+            "rank": rank,
+            "start": numbers.start(kind, trait.name),
+            "name": trait.name,
+            "group": kind.group_of.get(trait.name, ""),
+        }
+
+    def variable(self, word: str) -> Any:
+        return self._own[word] if word in self._own else self._numbers.variable(word)
+
+    def call(self, function: str, *arguments: Any) -> int:
+        if function != "named":
+            return self._numbers.call(function, *arguments)
+        own = {squashed(self._own["name"]), squashed(self._own["group"])}
+        return not own.isdisjoint(squashed(name.rpartition(":")[2]) for name in arguments)

@@ -8,11 +8,15 @@ quickly, and can reach nothing but the numbers that it is given.
 import ast
 import operator
 import re
-from collections.abc import Callable, Iterator, Mapping
-from functools import lru_cache
-from typing import Any
+from collections.abc import Callable, Iterator
+from contextvars import ContextVar
+from functools import cache, lru_cache, partial
+from typing import TYPE_CHECKING, Any, Protocol
 
 from wikibot.words import quoted
+
+if TYPE_CHECKING:
+    from simpleeval import SimpleEval
 
 PLACEHOLDER = re.compile(r"\{([^{}]+)\}")
 """A formula inside a sentence."""
@@ -47,6 +51,10 @@ ARITHMETIC: dict[str, Callable[..., int]] = {
     "abs": abs,
 }
 """The functions that take numbers. All others take names."""
+OF_TRAITS, OF_KINDS = ("has", "rank_of", "named"), ("count", "total", "highest", "lowest", "spent")
+ABOUT_A_TRAIT = ("rank", "start", "name", "group")
+"""The variables of a formula that is about one trait."""
+_ABOUT_A_TRAIT = re.compile(rf"\b(?:named|{'|'.join(ABOUT_A_TRAIT)})\b")
 
 
 class FormulaError(ValueError):
@@ -100,21 +108,55 @@ def references(node: ast.AST, depth: int = 0) -> Iterator[ast.Name | ast.Call]:
         yield from references(part, depth + 1)
 
 
-class Calculator:
-    """Works out valid formulas, given the variables and the functions that take names."""
+def words_in(formula: str) -> set[str]:
+    """The names of a formula's variables and functions."""
+    return {node.id for node in ast.walk(parse(formula)) if isinstance(node, ast.Name)}
 
-    def __init__(self, variable: Callable[[str], Any], functions: Mapping[str, Callable[..., int]]) -> None:
-        # Most audits meet no formula, so the import waits until one does.
-        from simpleeval import SimpleEval
 
-        self._evaluator = SimpleEval(_OPERATORS, {**ARITHMETIC, **functions}, lambda node: variable(node.id))
+def is_about_a_trait(formula: str) -> bool:
+    """Whether its value may differ from one trait to another. A false alarm costs only time."""
+    return _ABOUT_A_TRAIT.search(formula) is not None or not formula.isascii()
 
-    def value(self, formula: str | ast.expr) -> int:
-        return _bounded(self._evaluator.eval("", parse(formula) if isinstance(formula, str) else formula))
 
-    def shortfall(self, rule: str) -> int:
-        """For a rule that compares two numbers, how far apart they are. For any other rule, 0."""
-        match parse(rule):
-            case ast.Compare(left=left, comparators=[right]):
-                return abs(self.value(left) - self.value(right))
-        return 0
+class Numbers(Protocol):
+    """What gives a formula its numbers."""
+
+    def variable(self, word: str) -> int | str: ...
+
+    def call(self, function: str, *arguments: Any) -> int:
+        """Answer one of the functions that take names."""
+
+
+def evaluate(formula: str | ast.expr, numbers: Numbers) -> int:
+    """Work out a valid formula."""
+    node = parse(formula) if isinstance(formula, str) else formula
+    if isinstance(node, ast.Name):
+        return int(numbers.variable(node.id))
+    outer = _numbers.set(numbers)
+    try:
+        return _bounded(_evaluator().eval("", node))
+    finally:
+        _numbers.reset(outer)
+
+
+def shortfall(rule: str, numbers: Numbers) -> int:
+    """For a rule that compares two numbers, how far apart they are. For any other rule, 0."""
+    match parse(rule):
+        case ast.Compare(left=left, comparators=[right]):
+            return abs(evaluate(left, numbers) - evaluate(right, numbers))
+    return 0
+
+
+_numbers: ContextVar[Numbers] = ContextVar("numbers")
+
+
+@cache
+def _evaluator() -> "SimpleEval":
+    """One evaluator serves every build, since making one takes longer than most formulas do."""
+    from simpleeval import SimpleEval
+
+    def call(function: str, *arguments: object) -> int:
+        return _numbers.get().call(function, *arguments)
+
+    functions = {name: partial(call, name) for name in (*OF_TRAITS, *OF_KINDS)}
+    return SimpleEval(_OPERATORS, ARITHMETIC | functions, lambda node: _numbers.get().variable(node.id))

@@ -83,15 +83,28 @@ class DefinedSystem(System[RulesT]):
         return self._reader.read(field, item, translate)
 
     def complete(self, build: Build) -> Build:
-        blanks = [replace(k.trait(""), field=k.field) for k in self.book.kinds if k.shape == "choice"]
-        whole = {**{blank.key: blank for blank in blanks}, **build}
+        whole = {**{blank.key: blank for blank in self._blanks if blank.is_choice}, **build}
         numbers = Pricing(self.book, build).numbers
-        for kind in self.book.kinds:
-            for name in kind.names if kind.ranked else ():
-                if kind.key_of(name) not in whole and (start := numbers.start(kind, name)):
-                    field = fold(name) if fold(name) in kind.fields else kind.field
-                    whole[kind.key_of(name)] = replace(kind.trait(name, start), field=field)
+        for blank in self._blanks:
+            if blank.key not in whole and (
+                start := numbers.start(self.book.by_singular[blank.kind], blank.name)
+            ):
+                whole[blank.key] = blank if start == blank.level else replace(blank, level=start)
         return whole
+
+    @cached_property
+    def _blanks(self) -> list[GameTrait]:
+        """What each choice and each listed rank is when the sheet leaves it out."""
+        kinds = self.book.kinds
+        return [replace(kind.trait(""), field=kind.field) for kind in kinds if kind.shape == "choice"] + [
+            replace(
+                kind.trait(name, kind.table.start),
+                field=fold(name) if fold(name) in kind.fields else kind.field,
+            )
+            for kind in kinds
+            if kind.ranked
+            for name in kind.names
+        ]
 
     def likely_creation(self, build: Build) -> Build:
         if not any(finding.severity == "error" for finding in self.check(build, None)):

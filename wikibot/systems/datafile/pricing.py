@@ -67,11 +67,19 @@ class Pricing:
         )
         return Pricing(self.book, {trait.key: trait for trait in created if trait.level}, self._earned)
 
-    def kind_of(self, charge: Charge) -> Kind:
-        return self.book.by_singular[charge.trait.kind]
-
     def paid_from(self, pool: str | None) -> list[Charge]:
         return [charge for charge in self.charges if charge.pool == pool]
+
+    def lawfully_paid_from(self, pool: str) -> list[Charge]:
+        """The same without the traits whose kind the character may not take, which are errors already."""
+        numbers = self.numbers
+        lawful = {
+            trait.key
+            for kind in self.book.kinds
+            for trait in (numbers.traits(kind) if pool in kind.pools else ())
+            if trait.level != numbers.start(kind, trait.name) and not numbers.unmet(kind.table.needs, trait)
+        }
+        return [charge for charge in self.paid_from(pool) if charge.trait.key in lawful] if lawful else []
 
     def charges_of(self, kind: Kind) -> list[Charge]:
         return [charge for charge in self.charges if charge.trait.kind == kind.singular]
@@ -131,9 +139,13 @@ class Pricing:
         return charges
 
     def _charges(self, kind: Kind) -> Iterator[Charge]:
-        creation, named = kind.table.creation, [trait for trait in self.numbers.traits(kind) if trait.name]
-        lowest = {trait.key: self.numbers.start(kind, trait.name) for trait in named}
-        if not (traits := [t for t in named if not t.level == t.level_at_creation == lowest[t.key]]):
+        creation, traits, lowest = kind.table.creation, [], {}
+        for trait in self.numbers.traits(kind):
+            start = self.numbers.start(kind, trait.name)
+            if trait.name and not start == trait.level == trait.level_at_creation:
+                traits.append(trait)
+                lowest[trait.key] = start
+        if not traits:
             return
         if creation and (creation.cost is not None or creation.free is not None or creation.spread):
             created = [replace(trait, level=trait.level_at_creation) for trait in traits]
@@ -156,9 +168,10 @@ class Pricing:
             yield from _totalled(_with_free(steps, free), pool, starts, " at creation")
 
     def _price(self, kind: Kind, trait: GameTrait) -> Price:
-        names = map(squashed, (trait.name, kind.group_of.get(trait.name, "")))
-        if kind.table.favoured_cost is not None and not self.numbers.favoured.isdisjoint(names):
-            return kind.table.favoured_cost
+        if kind.table.favoured_cost is not None:
+            names = map(squashed, (trait.name, kind.group_of.get(trait.name, "")))
+            if not self.numbers.favoured.isdisjoint(names):
+                return kind.table.favoured_cost
         own = kind.own_price(trait.name)
         return kind.table.cost if own is None else own
 
@@ -192,6 +205,8 @@ class Pricing:
 
 def _with_free(steps: list[Steps], free: int) -> list[Steps]:
     """Make the dearest steps free, so that the order of a list never changes its total."""
+    if free <= 0:
+        return steps
     waived: Counter[int] = Counter()
     for index in sorted(range(len(steps)), key=lambda index: -steps[index].price):
         if free > 0 and steps[index].price > 0:
@@ -222,7 +237,7 @@ def _totalled(steps: list[Steps], pool: str | None, origins: dict[Key, int], whe
         trait, working = runs[0].trait, f"{runs[0].trait.kind}{when}"
         if trait.ranked:
             working = f"{trait.rank_text(origins[key])} to {trait.rank_text(trait.level)}{when}"
-            terms = [f"{run.times} × " * (run.times > 1) + number(run.price) for run in runs]
-            if sum(run.times for run in runs) > 1 and len(terms) <= 10 and {run.price for run in runs} != {1}:
+            if {run.price for run in runs} != {1} and len(runs) <= 10 and sum(run.times for run in runs) > 1:
+                terms = (f"{run.times} × " * (run.times > 1) + number(run.price) for run in runs)
                 working += f": {' + '.join(terms)}"
         yield Charge(trait, trait.label, pool, sum(run.price * run.times for run in runs), working)

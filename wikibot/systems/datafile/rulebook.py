@@ -2,12 +2,12 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from wikibot.systems.datafile.definition import (
+    MOST_NAMES,
     Amount,
     GameDefinition,
     Price,
@@ -15,6 +15,7 @@ from wikibot.systems.datafile.definition import (
     Requirement,
     TraitTable,
 )
+from wikibot.systems.datafile.formulas import words_in
 from wikibot.systems.model import Key, Trait
 from wikibot.words import fold, nearest, number, quoted, squashed
 
@@ -58,6 +59,8 @@ class GameTrait(Trait):
 
 
 def rank_text(level: int, words: tuple[tuple[str, int], ...]) -> str:
+    if not words:
+        return number(level)
     word = next((word for word, value in words if value == level), "")
     if not word and not level and any(re.search(r"\d", word) for word, _ in words):
         return "none"
@@ -90,10 +93,21 @@ class Kind:
         priced = (name for name in table.costs if name not in table.groups)
         self.names = list(dict.fromkeys((*own, *priced)))
         self.has_prices = bool(table.cost or table.costs or table.favoured_cost or table.creation)
+        self.pools = {table.pool, table.creation.pool if table.creation else None}
+        limits = table.min_count, table.max_count, table.max_each, table.max_refund, table.creation
+        self.has_joint_limits = table.pyramid or any(limit is not None for limit in limits)
+        """Whether any rule is about several of these traits together."""
         self.is_open = table.any_name or not self.names
         self.narrows: Kind | None = None
         """For specialties, the kind that they are of."""
+        self.requires = {squashed(name): wanted for name, wanted in table.requires.items()}
+        self.starts = {
+            squashed(name): {fold(trait): rank for trait, rank in ranks.items()}
+            for name, ranks in table.starts.items()
+        }
         self._spellings = {squashed(name): name for name in self.names}
+        self._bounds = {name: self._bounds_at(self.own_price(name)) for name in self.names}
+        self._usual_bounds = self._bounds_at(None)
 
     def listed(self, written: str) -> str | None:
         """The game's spelling of a listed name."""
@@ -136,7 +150,9 @@ class Kind:
 
     def bounds(self, name: str) -> tuple[Amount | None, Amount | None]:
         """The lowest and the highest rank. A table of prices limits the ranks to those that it has."""
-        own = self.own_price(name)
+        return self._bounds.get(name, self._usual_bounds)
+
+    def _bounds_at(self, own: Price | None) -> tuple[Amount | None, Amount | None]:
         price = self.table.cost if own is None else own
         if isinstance(price, RankPrice) and (ranks := list(map(int, price.table))):
             low, high = self.table.minimum, self.table.maximum
@@ -173,6 +189,26 @@ class Rulebook:
         for kind in self.kinds:
             kind.narrows = self.by_key.get(squashed(kind.table.of or ""))
         self.values = {squashed(name): amount for name, amount in definition.values.items()}
+        self.replacements = {
+            (own.replaces, key): code
+            for code, own in reversed(definition.checks.items())
+            for key in (*definition.traits, *definition.pools)
+            if own.replaces and squashed(own.on or key) == squashed(key)
+        }
+        """The game's own code for a standard check on one kind or pool."""
+        # Every build asks about the same few names.
+        self.trait = lru_cache(maxsize=MOST_NAMES)(self._trait)
+        self.condition = lru_cache(maxsize=MOST_NAMES)(self._condition)
+
+    @cached_property
+    def values_under(self) -> dict[str, list[str]]:
+        """For each value, the values that it uses, directly or not, in the order of the file."""
+        under: dict[str, list[str]] = {}
+        for key, amount in self.values.items():
+            direct = set(map(squashed, words_in(str(amount)))) & under.keys()
+            used = direct.union(*(under[name] for name in direct))
+            under[key] = [name for name in under if name in used]
+        return under
 
     @cached_property
     def _listed(self) -> dict[str, list[Reference]]:
@@ -188,7 +224,7 @@ class Rulebook:
             raise UnknownReference(f"There is no [traits.{key}]. The nearest is {meant}.")
         return self.by_key[squashed(key)]
 
-    def trait(self, text: str) -> Reference:
+    def _trait(self, text: str) -> Reference:
         """Find "Strength", or "skills: Lore", which also reaches a name that the game does not list."""
         key, colon, name = map(str.strip, text.partition(":"))
         if colon:
@@ -231,17 +267,18 @@ class Rulebook:
     def lists(self, name: str) -> bool:
         return squashed(name) in self._listed
 
-    def formula_in(self, requirement: str) -> str | None:
-        """An item of a list of requirements as a formula, if it is one, or is a value with a number."""
-        name, _, least = requirement.rpartition(" ")
-        if squashed(name) in self.values and re.fullmatch(r"[+-]?[0-9]{1,6}", least):
-            return f"{squashed(name)} >= {least}"
-        return requirement if re.search(_FORMULA, requirement) else None
+    def _condition(self, item: str) -> str | list[Reference]:
+        """Read one item of a list of requirements: a formula, or traits of which one is needed.
 
-    def alternatives(self, requirement: str) -> Iterator[Reference]:
-        """Read one item of a list of requirements, such as "Strength 13" or "Fighter or Paladin"."""
-        for text in [requirement] if squashed(requirement) in self._listed else requirement.split(" or "):
-            yield Reference(*self._with_rank(text.strip()))
+        "Tier 2" is a formula if Tier is a value. "Strength 13" and "Fighter or Paladin" are traits.
+        """
+        name, _, least = item.rpartition(" ")
+        if squashed(name) in self.values and re.fullmatch(r"[+-]?[0-9]{1,6}", least):
+            return f"{squashed(name)} >= {int(least)}"
+        if re.search(_FORMULA, item):
+            return item
+        texts = [item] if squashed(item) in self._listed else item.split(" or ")
+        return [Reference(*self._with_rank(text.strip())) for text in texts]
 
     def _with_rank(self, text: str) -> tuple[Kind, str, int]:
         name, _, last = text.rpartition(" ")

@@ -17,7 +17,7 @@ from wikibot.systems.datafile.definition import (
     RankPrice,
     Requirement,
 )
-from wikibot.systems.datafile.formulas import FormulaError
+from wikibot.systems.datafile.formulas import ABOUT_A_TRAIT, OF_KINDS, OF_TRAITS, FormulaError
 from wikibot.systems.datafile.pricing import MOST_STEPS
 from wikibot.systems.datafile.rulebook import Kind, Rulebook, UnknownReference, items_of
 from wikibot.words import listed, nearest, quoted, squashed
@@ -33,8 +33,6 @@ _KEYS_BY_SHAPE = {
     "specialties": {"of", "max_each", "min_count", "max_count", "creation", "free"},
 }
 _SHAPE_KEYS = set().union(*_KEYS_BY_SHAPE.values())
-_OF_TRAITS, _OF_KINDS = ("has", "rank_of", "named"), ("count", "total", "highest", "lowest", "spent")
-_ABOUT_A_TRAIT = ("rank", "start", "name", "group")
 
 
 class DefinitionError(ValueError):
@@ -83,7 +81,7 @@ class _Validator:
         self._field_names()
         for name, amount in game.values.items():
             with _at("values", name):
-                taken = [*_ABOUT_A_TRAIT, "earned", *(n for kind in self._book.kinds for n in kind.names)]
+                taken = [*ABOUT_A_TRAIT, "earned", *(n for kind in self._book.kinds for n in kind.names)]
                 _require(
                     squashed(name) not in map(squashed, taken), "That name already means something else."
                 )
@@ -95,7 +93,7 @@ class _Validator:
                 self._formula(pool.size)
                 self._sentence(pool.source)
                 self._requirement(pool.needs, per_trait=False)
-                payers = (pool for k in self._book.kinds for pool in (k.table.pool, _creation(k).pool))
+                payers = (pool for kind in self._book.kinds for pool in kind.pools)
                 _require(name in payers, f'Nothing is paid from it. Give some traits pool = "{name}".')
         for code, own in game.checks.items():
             self._check(code, own)
@@ -238,10 +236,8 @@ class _Validator:
 
     def _requirement(self, requirement: Requirement, per_trait: bool = True) -> None:
         for item in items_of(requirement):
-            if formula := self._book.formula_in(item):
-                self._formula(formula, per_trait=per_trait)
-            else:
-                list(self._book.alternatives(item))
+            if isinstance(condition := self._book.condition(item), str):
+                self._formula(condition, per_trait=per_trait)
 
     def _check(self, code: str, own: OwnCheck) -> None:
         with _at("checks", code):
@@ -287,7 +283,7 @@ class _Validator:
         return is_late
 
     def _variable(self, word: str, per_trait: bool) -> bool:
-        if word in _ABOUT_A_TRAIT and (per_trait or not any(kind.listed(word) for kind in self._book.kinds)):
+        if word in ABOUT_A_TRAIT and (per_trait or not any(kind.listed(word) for kind in self._book.kinds)):
             _require(
                 per_trait, f'{word} is only for a formula about one trait. A check needs on = "…" for that.'
             )
@@ -312,7 +308,7 @@ class _Validator:
 
     def _call(self, call: ast.Call, per_trait: bool) -> bool:
         function, arguments = ast.unparse(call.func), call.args
-        _one_of(function, (*_OF_TRAITS, *_OF_KINDS, *formulas.ARITHMETIC), "a function")
+        _one_of(function, (*OF_TRAITS, *OF_KINDS, *formulas.ARITHMETIC), "a function")
         if function == "count" and len(arguments) == 2:
             _require(
                 not self._formula(ast.unparse(arguments[1]), per_trait=per_trait),
@@ -325,7 +321,7 @@ class _Validator:
         _require(function != "named" or per_trait, "named is only for a formula about one trait.")
         for argument in arguments:
             match argument:
-                case ast.Constant(value=str(text)) if function in _OF_KINDS:
+                case ast.Constant(value=str(text)) if function in OF_KINDS:
                     self._book.collection(text)
                 case ast.Constant(value=str(text)):
                     if function != "named" or not self._is_group(text):
@@ -342,7 +338,3 @@ class _Validator:
         return any(
             squashed(text) == squashed(group) for kind in self._book.kinds for group in kind.table.groups
         )
-
-
-def _creation(kind: Kind) -> Creation:
-    return kind.table.creation or Creation()

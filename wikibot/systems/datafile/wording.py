@@ -1,7 +1,7 @@
 """Puts a game's formulas and requirements into words, since players read them."""
 
 import ast
-from collections.abc import Sequence
+from functools import lru_cache
 
 from wikibot.systems.datafile.definition import Amount
 from wikibot.systems.datafile.formulas import parse
@@ -46,14 +46,15 @@ def in_words(amount: Amount, book: Rulebook) -> str:
     return number(amount) if isinstance(amount, int) else _words(parse(amount), book)
 
 
-def requirement_in_words(items: Sequence[str], book: Rulebook) -> str:
+@lru_cache(maxsize=1_000)
+def requirement_in_words(items: tuple[str, ...], book: Rulebook) -> str:
     """The items of a requirement, to follow the word "needs"."""
     traits, conditions = [], []
     for item in items:
-        if formula := book.formula_in(item):
-            conditions.append(f"that {in_words(formula, book)}")
+        if isinstance(condition := book.condition(item), str):
+            conditions.append(f"that {in_words(condition, book)}")
         else:
-            choices = [wanted.text for wanted in book.alternatives(item)]
+            choices = [wanted.text for wanted in condition]
             traits.append("either " * (len(choices) > 1) + " or ".join(choices))
     return ", and ".join(filter(None, (listed(traits), *conditions)))
 
