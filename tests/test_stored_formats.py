@@ -2,6 +2,8 @@
 
 from tests.support import ROOT
 from tests.support.bot import codes
+from tests.support.choices import follow, links_on
+from tests.support.rendered import visible
 
 STORED = ROOT / "fixtures" / "format-1"
 CONFIG = ("--config", STORED / "config.toml")
@@ -29,3 +31,14 @@ def test_a_wiki_config_and_house_rules_in_format_1(wiki, bot):
     for page in (note, wiki.text("Project:Sheet audit")):
         assert "Combat is +3" not in page
     assert wiki.text("User talk:Bob").count("wikibot notice") == 1
+
+    # The upgraded wiki shows each sheet's state, and offers staff links.
+    assert "Paused Waiting for staff Statement" in visible(wiki.html("Maren"))
+    assert "vouched by Staffer" in visible(wiki.html("Maren"))
+    assert "Help for staff" in visible(wiki.html("Project:Sheet audit"))
+    for (_, label), address in links_on(wiki, "Project:Sheet audit").items():
+        if label.startswith("Refuse"):
+            follow(wiki["Staffer"], address)
+    bot.apply("run", *CONFIG)
+    assert "Waiting for staff" not in visible(wiki.html("Maren"))
+    assert "Nothing is waiting for staff" in wiki.text("Project:Sheet audit")

@@ -143,6 +143,27 @@ def test_an_approval_covers_the_revision_that_staff_saw(game, asks):
         assert [(f.code, f.revision) for f in game.findings("Wren")] == [("power-needs-review", slipped_in)]
 
 
+@pytest.mark.parametrize("shift", [-1, 1000])
+def test_an_approval_covers_the_same_text_after_an_import_renumbers_the_revisions(game, shift):
+    game.alice.save("Wren", sheet("combat=2"))
+    choice = approval(game["Wren"])
+    game.alice.replace("Wren", "combat=2", f"combat=2|{GRIP}")
+    on_paper(game.staff, choice, "Wren")
+    game.wiki.pages = {"Wren": game.wiki.pages["Wren"]}
+    for revision in game.wiki.pages["Wren"]:
+        revision.id += shift
+    assert (game["Wren"].status, game.states("Wren")) == ("active", [("power-needs-review", "review")])
+
+
+@pytest.mark.parametrize("hidden", [sheet("combat=2"), plot("[[Osk]]")])
+def test_staff_hear_of_a_first_sheet_or_a_plot_inside_nowiki(game, hidden):
+    game.alice.save("Talk", f"Write it like <nowiki>{hidden}</nowiki>.\n<nowiki>{{{{TP}}}}</nowiki> pays.")
+    game.alice.save("Typed", f"<nowiki>{hidden}</nowiki>")
+    [finding] = game.findings()
+    assert (finding.page, finding.code, "VisualEditor" in finding.fix) == ("Typed", "not-counted", True)
+    assert [found.title for found in game.report().sheets] == ["Maren", "Osk"]
+
+
 def test_an_approval_of_another_pages_revision_approves_nothing(game):
     game.alice.save("Wren", sheet())
     on_paper(game.staff, approval(game["Maren"]), "Wren")

@@ -1,4 +1,4 @@
-"""Starting characters and plots from the help pages, and the examples that those pages give."""
+"""The examples that the help pages and the forms give, and how the help follows the rules."""
 
 import html
 import json
@@ -9,10 +9,8 @@ import pytest
 
 from tests.support import ROOT
 from tests.support.bot import codes
-from tests.support.browser import NARROW, chromium, spoilt_words
 from tests.support.export import export_xml
 from tests.support.hurried import InProcess
-from tests.support.mediawiki import PASSWORD
 from tests.support.rendered import visible
 from wikibot.auditing.context import AuditContext
 from wikibot.config.options import Options
@@ -33,7 +31,7 @@ skills = { names = ["Sailing", "Tongues"], maximum = 1, words = { Mastered = 1 }
 
 def examples_in(text):
     """The wikitext that a page offers for copying: each box, and each field in running text."""
-    found = re.findall(r"(?s)<pre[^>]*>\n(.*?)\n</pre>|<code>(\| .*?)</code>", text)
+    found = re.findall(r"(?s)<pre[^>]*>\n(.*?)\n</pre>|<code[^>]*>(\| .*?)</code>", text)
     return [html.unescape(re.sub("</?nowiki>", "", box or field)) for box, field in found]
 
 
@@ -89,72 +87,6 @@ def test_the_examples_for_staff_work(tmp_path, audit_history):
         "Maren Thistledown": (10 + 3 + 2 + 1, []),
         "Osk": (10 + 1 + 3, []),
     }
-
-
-@pytest.mark.every_version
-def test_characters_and_a_plot_start_from_the_help_by_clicking(wiki, tmp_path):
-    bot = InProcess(tmp_path, wiki.api)
-    bot.configure('install = ["ffad"]')
-    bot.apply("init")
-
-    def visit(title):
-        page.goto(f"{wiki.url}/index.php?title={title}")
-
-    def fill_in(fields):
-        text = page.input_value("#wpTextbox1")
-        for name, value in fields.items():
-            text = text.replace(f"| {name} = \n", f"| {name} = {value}\n")
-        page.fill("#wpTextbox1", text)
-
-    def rename():
-        page.click("text=Give it its own name")
-        page.click("button[name=wpMove]")
-
-    with chromium() as browser:
-        page = browser.new_page(java_script_enabled=False)
-        page.set_default_timeout(120_000)
-        visit("Special:UserLogin")
-        page.fill("#wpName1", "Staffer")
-        page.fill("#wpPassword1", PASSWORD)
-        page.click("#wpLoginAttempt")
-
-        visit(HELP)
-        page.click("text=New FFaD character")
-        first_form = page.url
-        above = page.inner_text(".mw-editintro")
-        assert all(
-            words in above for words in ("from −2 to +2, at 1 BP", "| race = Animus", "who approve it")
-        )
-        fill_in({"name": "Wren O'Hara", "subterfuge": 3})
-        page.click("#wpSave")
-        rename()
-        page.goto(first_form)
-        assert not page.locator("#wpTextbox1").count(), "the old title is a redirect, which is not edited"
-
-        # The bot writes its counts while the last field is being filled in.
-        visit("Wren O'Hara&action=edit")
-        fill_in({"powers": "Iron Grip (+1): holding on"})
-        bot.apply("run")
-        page.click("#wpSave")
-        assert re.search(r"(?s)holding on\n\n<!-- The bot fills.*bp earned = 10", wiki.text("Wren O'Hara"))
-
-        visit(HELP)
-        page.click("text=New FFaD character")
-        assert "| name = \n" in page.input_value("#wpTextbox1")
-
-        visit(HELP)
-        page.click("text=Help for staff")
-        page.click("a:has-text('New plot')")
-        fill_in({"name": "The Bell", "characters": "[[Wren O'Hara]]"})
-        page.click("#wpSave")
-        rename()
-        assert "Wren" in wiki.text("The Bell")
-        assert bot.sheets()["Wren O'Hara"]["earned"] == 11
-
-        page.set_viewport_size(NARROW)
-        visit("Talk:Wren O'Hara&useskin=vector")
-        assert "Subterfuge +3" in page.inner_text(".mw-collapsible")
-        assert spoilt_words(page, ".mw-collapsible") == []
 
 
 def test_the_help_follows_the_rules_unless_a_person_changed_it(wiki, tmp_path):

@@ -114,7 +114,7 @@ def test_a_wiki_chooses_its_own_wording(wiki, bot):
     markup = wiki.html("Talk:Osk")
     assert "<i>Ahem.</i>" in markup
     assert re.search(
-        r"The Archivist.* \+2\. Two is plenty\. \(edit the sheet, the edit, the rule\)", visible(markup)
+        r"The Archivist.* \+2\. Two is plenty\. \(edit the sheet, what changed, the rule\)", visible(markup)
     )
     assert "updates itself" not in markup
     assert "Project:Rules#skill-above-maximum" in wiki.text("Talk:Osk")

@@ -12,6 +12,7 @@ from datetime import date
 from difflib import SequenceMatcher
 
 from wikibot.auditing.character import CharacterPage
+from wikibot.history.decisions import short_digest
 from wikibot.history.entries import CountedEntry, entry_text, revision_seen
 from wikibot.model.findings import Choice, Finding, define
 from wikibot.model.page import Revision
@@ -118,13 +119,13 @@ def adoption_findings(character: CharacterPage, spent: int | None, *, is_approve
         return
     revision, record = adoption
     if record.is_held and not is_approved:
-        yield replace(_awaiting_approval(record, spent, character.last_edit.id), revision=revision.id or None)
+        yield replace(_awaiting_approval(record, spent, character.last_edit), revision=revision.id or None)
         for doubt in record.doubts:
             yield ADOPTION_DOUBT(
                 doubt, "Correct the sheet if it needs it, or tell staff what you meant.", subject=doubt
             )
     elif record.is_held and record.opening and (approval := _approval_without_opening(character)):
-        seen = revision_seen(character.page, approval).id
+        seen = revision_seen(character.page, approval)
         yield replace(
             _awaiting_approval(record, None, seen),
             message=f"This older page was approved without the total of {record.opening[1]} that it kept.",
@@ -138,7 +139,7 @@ def adoption_findings(character: CharacterPage, spent: int | None, *, is_approve
         )
 
 
-def _awaiting_approval(record: AdoptionRecord, spent: int | None, revision: int) -> Finding:
+def _awaiting_approval(record: AdoptionRecord, spent: int | None, seen: Revision) -> Finding:
     """Ask the player to check a draft, and offer staff the entries that approve it in this revision."""
     how = "could not be sure of all of it" if record.doubts else "found nothing in doubt"
     message = f"This page is older than the bot, which {how}."
@@ -160,7 +161,7 @@ def _awaiting_approval(record: AdoptionRecord, spent: int | None, revision: int)
     fix = "Please check the sheet against the page's older text, and correct it."
     paste = " ".join([entry_text("approved", record.approved), *(entry_text(*entry) for entry in entries)])
     link = replace(
-        Choice.of(label, "approved", date=record.approved, revision=revision),
+        Choice.of(label, "approved", date=record.approved, revision=seen.id, digest=short_digest(seen)),
         followed_by=tuple(Choice.of("", kind, date=day, bp=bp).fields for kind, day, bp in entries),
     )
     finding = ADOPTION_HELD(message, f"{fix} That is free until staff approve it.", paste=paste)

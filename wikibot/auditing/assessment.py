@@ -10,6 +10,7 @@ from wikibot.auditing.other_editors import OtherEditors
 from wikibot.auditing.own_awards import own_awards
 from wikibot.auditing.progression import ProgressionReview
 from wikibot.auditing.terms import terms_history
+from wikibot.history.decisions import short_digest
 from wikibot.history.entries import CountedEntry, entry_text, revision_seen
 from wikibot.history.entry_findings import UNREADABLE_ENTRY, entry_findings
 from wikibot.history.replay import Moment
@@ -177,7 +178,12 @@ class Assessment:
             was, now = approved.system.title, self.sheet.system.title
             fix = "Put it back, or ask staff to approve the change."
             finding = SYSTEM_CHANGED(f"The sheet was approved for {was}, and is now for {now}.", fix)
-            approval = Choice.of(f"Approve it for {now}", "approved", revision=self.revision.id)
+            approval = Choice.of(
+                f"Approve it for {now}",
+                "approved",
+                revision=self.revision.id,
+                digest=short_digest(self.revision),
+            )
             yield replace(
                 finding,
                 revision=self.revision.id,

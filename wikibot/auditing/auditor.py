@@ -10,6 +10,7 @@ from wikibot.auditing.entry_states import entry_states
 from wikibot.auditing.player_limits import limit_facts
 from wikibot.auditing.statement import Statement
 from wikibot.auditing.waivers import with_waivers
+from wikibot.history.decisions import short_digest
 from wikibot.history.replay import is_complete
 from wikibot.model.findings import SEVERITIES
 
@@ -58,6 +59,7 @@ def statement_of(character: CharacterPage, awards_at: AwardsAt) -> Statement:
         has_full_history=page.has_history and is_complete(page),
         declines_messages=page.content(page.latest).declines_messages,
         last_edit=last_edit.id if page.has_history else None,
+        last_edit_digest=short_digest(last_edit) if page.has_history else None,
         has_totals=system is None or system.earning is not None,
         system_title=system.title if system else "",
         currency=now.currency,

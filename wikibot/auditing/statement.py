@@ -104,6 +104,7 @@ class Statement:
     declines_messages: bool
     last_edit: int | None = None
     """The latest revision that is not the bot's counts. None for a plain file."""
+    last_edit_digest: str | None = None
     has_totals: bool = True
     """False in a game in which nothing is earned. In any other, a total that is None is unknown."""
     system_title: str = ""

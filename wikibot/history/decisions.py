@@ -62,6 +62,11 @@ def item_key(*parts: str | int) -> str:
     return digest_of("\n".join(map(str, parts)))[:_KEY_DIGITS]
 
 
+def short_digest(revision: Revision) -> str | None:
+    """Return what an approval says of the text that it covers, besides the revision's number."""
+    return revision.digest and revision.digest[:_KEY_DIGITS]
+
+
 def record_key(tracked: TrackedRecord[Any], *context: int) -> str:
     """Return the key of a claim, or of someone's change to staff's record."""
     return item_key(*tracked.id, tracked.last_edit.revision.id, int(tracked.shown is None), *context)

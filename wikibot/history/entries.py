@@ -39,7 +39,7 @@ def entry_history(page: Page, staff: Staff, vocabulary: Vocabulary) -> History[T
         entry = entry_in(use, vocabulary)
         if entry.type != "approved" or not entry.revision or not page.has_history:
             return entry
-        if any(revision.id == entry.revision for revision in page.revisions):
+        if any(_names(entry, revision) for revision in page.revisions):
             return entry
         fault = Fault("revision", entry.line, f"its revision {entry.revision} is not in this page's history")
         return replace(entry, fault=fault)
@@ -94,15 +94,24 @@ def counted_entries(records: TrackedEntries, undated: date | None = None) -> lis
 def as_accepted(tracked: TrackedRecord[Entry]) -> Entry | None:
     """Return staff's version of an entry, with the revision that their acceptance of it names."""
     if tracked.vouched and tracked.acceptance and tracked.acceptance.revision:
-        return replace(tracked.vouched, revision=tracked.acceptance.revision)
+        return replace(tracked.vouched, revision=tracked.acceptance.revision, digest="")
     return tracked.vouched
 
 
 def revision_seen(page: Page, counted: CountedEntry) -> Revision:
     """Return the revision that an approval or a waiver covers: the one that it names, or else its own."""
-    named, voucher = counted.entry.revision, counted.voucher
-    earlier = (r for r in page.revisions if r.id == named and r.moment < voucher.moment)
-    return next(earlier, voucher) if named else voucher
+    entry, voucher = counted.entry, counted.voucher
+    if not entry.revision:
+        return voucher
+    named = [r for r in reversed(page.revisions) if _names(entry, r) and r.moment < voucher.moment]
+    return max(named, key=lambda revision: revision.id == entry.revision, default=voucher)
+
+
+def _names(entry: Entry, revision: Revision) -> bool:
+    """Whether an entry names this revision. An import changes revisions' numbers, but not their digests."""
+    if entry.digest and revision.digest:
+        return revision.digest.startswith(entry.digest)
+    return revision.id == entry.revision
 
 
 def entry_text(

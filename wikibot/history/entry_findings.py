@@ -145,7 +145,7 @@ def _far_ahead(tracked: TrackedRecord[Entry], today: date, currency: str) -> Fin
         return None
     what = _describe(entry, currency)
     message = f"Staff's entry, {what}, lies more than a year ahead, and does nothing until then."
-    fix = "Ask staff to correct the date, or to confirm that it is meant."
+    fix = "Ask staff to correct the date, or to accept it if it is meant."
     at = Spot("date", shown.line if shown else None)
     return FUTURE_ENTRY(message, fix, at, paste=CONFIRMATION if shown else None)
 
@@ -158,13 +158,13 @@ def _about(tracked: TrackedRecord[Entry], finding: Finding) -> Finding:
 def _unreadable(fault: Fault, shown: Entry | None) -> Finding:
     if not shown:
         message = f"A staff entry that someone else removed cannot be read: {fault.message}."
-        fix = "Ask staff to write it again, or to accept its removal with a waiver of entry-altered."
+        fix = "Ask staff to write it again, or to accept its removal."
         return UNREADABLE_ENTRY(message, fix)
     fault = shown.fault or fault
     message = f"A staff entry cannot be read: {fault.message}."
     fix = "Ask staff to correct it. A date is best written like 2024-03-04."
     if not shown.fault:
-        fix = "It has been corrected, which staff confirm."
+        fix = "It has been corrected, and counts once staff accept that."
     return UNREADABLE_ENTRY(message, fix, fault, paste=None if shown.fault else CONFIRMATION)
 
 
@@ -186,5 +186,5 @@ def _claim(entry: Entry, edit: AttributedEdit, currency: str) -> Finding:
     what = _describe(entry, currency) + (f" ({entry.fault.message})" if entry.fault else "")
     message = f"The page has {what} that waits for staff. It was saved {by_whom(edit)}."
     message += f" The reason given is {quoted(entry.note, 200)}." if entry.note and not entry.item else ""
-    fix = "It counts once staff confirm it. If it is there by mistake, remove it."
+    fix = "It counts once staff accept it. If it is there by mistake, remove it."
     return PENDING_CLAIM(message, fix, Spot(None, entry.line), paste=None if entry.fault else CONFIRMATION)

@@ -23,7 +23,7 @@ from wikibot.install.fields import Parameters, TemplateField, blank, template_da
 from wikibot.limits import NUMBERED_FIELDS_SHOWN
 from wikibot.model.content import ENTRY, PLOT, POWER
 from wikibot.parsing.vocabulary import STANDARD_TEMPLATES
-from wikibot.reports.choices import PRELOAD
+from wikibot.reports.choices import INTRO, PRELOAD
 from wikibot.reports.entry_labels import key_code
 from wikibot.reports.rendering import render_wikitext
 from wikibot.reports.statement_page import CATEGORIES, CHECK_TEMPLATE, LOOKUP_TEMPLATE, statement_title_code
@@ -35,6 +35,7 @@ from wikibot.words import fold, listed
 _LIST = "Wikibot list"
 _RECORDS = {ENTRY: "entry", PLOT: "plot", POWER: "power"}
 _SUFFIX = ".wiki.j2"
+_HELP_PAGES = ("help", "staff")
 STAFF_PRELOADS = {
     PRELOAD: "entry_preload",
     f"Template:{STANDARD_TEMPLATES[PLOT]}/preload": "plot_preload",
@@ -79,6 +80,7 @@ class InstalledPages:
         for role, source in _RECORDS.items():
             texts[STANDARD_TEMPLATES[role]] = self._render(source, STANDARD_TEMPLATES[role], role)
         texts |= {title.removeprefix("Template:"): text for title, text in self.staff_preloads().items()}
+        texts[INTRO.removeprefix("Template:")] = self._render("entry_intro")
         texts[f"{plot}/intro"] = self._render("plot_intro", plot)
         texts[CHALLENGE] = self._render("challenge", CHALLENGE, log_prefix=log_prefix(self.game))
         texts[f"{CHALLENGE}/preload"] = self._render("challenge_preload")
@@ -147,6 +149,9 @@ class InstalledPages:
             markup=markup,
             **values,
         )
+        if source in _HELP_PAGES:
+            # A long example would otherwise stick out of a narrow screen.
+            text = text.replace("<code>", '<code style="overflow-wrap:anywhere">')
         # The wiki stores text in this form. In any other, each run would find a difference to save.
         return unicodedata.normalize("NFC", text)
 

@@ -69,7 +69,10 @@ class Content(NamedTuple):
 
     @property
     def roles(self) -> set[str]:
-        return {use.role for use in self.uses} | {damage.role for damage in self.damage}
+        roles = {use.role for use in self.uses} | {damage.role for damage in self.damage}
+        # A sheet in <nowiki> is no character, so its page is reported along with the plots' pages.
+        is_hidden = any(role == PLOT or (role != ENTRY and not roles) for role, _ in self.in_nowiki)
+        return roles | {PLOT} if is_hidden else roles
 
     @property
     def sheets(self) -> list[TemplateCall]:

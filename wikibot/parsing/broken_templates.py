@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import islice
 
-from wikibot.model.content import POWER, Damage, TemplateCall
+from wikibot.model.content import ENTRY, POWER, Damage, TemplateCall
 from wikibot.parsing.missing_braces import FIELD_START, field_at, locate
 from wikibot.parsing.vocabulary import Vocabulary
 from wikibot.wikitext.scanned import ScannedPage, span_at
@@ -148,13 +148,17 @@ class BrokenTemplateFinder:
     def in_nowiki(self, page: ScannedPage) -> tuple[tuple[str, int], ...]:
         """Return the role and line of each known template that a <nowiki> starts with, as in VisualEditor.
 
-        One that is also in <code> is an example that someone meant to show.
+        One that is also in <code> is an example that someone meant to show. So is a sheet or a plot that
+        stands within a sentence or has no fields, as is common in a discussion.
         """
         found = []
         for start, end in page.found.inert:
             tag = _NOWIKI_BEFORE_TEMPLATE.match(page.text, start, end)
             mention = self._mention.match(page.text, tag.end(), end) if tag else None
             is_example = page.text.endswith(("<code>", "<tt>", "<kbd>"), 0, start)
-            if mention and not is_example and (role := self._role(mention[1])):
+            if not mention or is_example or not (role := self._role(mention[1])):
+                continue
+            starts_line = start == 0 or page.text[start - 1] == "\n"
+            if role == ENTRY or (starts_line and not page.text.startswith("}", mention.end())):
                 found.append((role, page.line(start)))
         return tuple(found[:_MOST])

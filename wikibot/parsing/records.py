@@ -41,13 +41,15 @@ class Entry:
     """For a decision, the key of what it accepts or refuses."""
     revision: int | None = None
     """For an approval or a decision, the revision of the sheet that staff saw."""
+    digest: str = ""
+    """For an approval, how the digest of that revision's text starts. It survives an import's renumbering."""
 
     @property
     def key(self) -> tuple[object, ...]:
         """The values that make two entries the same. Layout and note may differ."""
         key = self.type, self.date, self.bp, self.code, self.fault and self.fault.message
-        # Notes store a hash of the key, so that of an entry without these two fields must stay as it is.
-        return (*key, self.item, self.revision) if self.item or self.revision else key
+        # Notes store a hash of the key, so that of an entry without these fields must stay as it is.
+        return (*key, self.item, self.revision, self.digest) if self.item or self.revision else key
 
     def likeness(self, other: "Entry") -> int:
         """Score how alike two entries are. Above 0, one may be an edited form of the other."""
@@ -128,7 +130,10 @@ def read_entry(use: TemplateCall, vocabulary: Vocabulary) -> Entry:
     if seen and not revision:
         fields.unreadable("revision", "is not the number of a revision")
     note, confirmed = display_text(fields.raw("note")), fields.confirmed
-    return Entry(kind, day, bp, code, note, confirmed, use.line, use.hidden, fields.fault, item, revision)
+    digest = display_text(fields.raw("digest")) if kind == "approved" and revision else ""
+    return Entry(
+        kind, day, bp, code, note, confirmed, use.line, use.hidden, fields.fault, item, revision, digest
+    )
 
 
 def read_plot(use: TemplateCall, vocabulary: Vocabulary) -> Plot:

@@ -10,9 +10,10 @@ from wikibot.history.entry_findings import CONFIRMATION
 from wikibot.history.record_tracking import AttributedEdit
 from wikibot.history.replay import by_whom
 from wikibot.ledger import Credit
-from wikibot.model.content import PLOT
+from wikibot.model.content import PLOT, is_sheet
 from wikibot.model.findings import Check, Finding, Spot, define
 from wikibot.model.page import Page
+from wikibot.parsing.checks import NOT_COUNTED, REMOVE_NOWIKI
 from wikibot.parsing.records import Plot
 from wikibot.parsing.vocabulary import Vocabulary
 from wikibot.plots.casts import Cast, Casts
@@ -82,7 +83,7 @@ FUTURE_PLOT = define(
 _FAR_AHEAD = timedelta(days=366)
 _LONGEST_LISTING = 300
 _WAIT = "Nothing to do: staff will look at it."
-_PAYS_LATER = "It pays once staff confirm it."
+_PAYS_LATER = "It pays once staff accept it."
 
 
 def name_findings(
@@ -171,6 +172,11 @@ def page_findings(page: Page, casts: Casts, vocabulary: Vocabulary) -> Iterator[
         if damage.role == PLOT:
             message, fix = f"A plot on this page cannot be read: {damage.reason}.", damage.fix
             yield UNREADABLE_PLOT(message, fix, damage, page=page.title, revision=page.latest.id or None)
+    for role, line in content.in_nowiki:
+        if role == PLOT or (is_sheet(role) and not page.had_sheet):
+            what = "A plot" if role == PLOT else "A sheet"
+            message = f"{what} on this page stands inside <nowiki>, so it is plain text and is not counted."
+            yield NOT_COUNTED(message, REMOVE_NOWIKI, Spot(None, line), subject=role, page=page.title)
 
 
 def _is_large_and_removed(cast: Cast) -> bool:
@@ -244,7 +250,7 @@ def _postdated(part: Participation, today: date) -> Iterator[Finding]:
     is_far_ahead = day - (voucher.day if part.page.has_history else today) > _FAR_AHEAD
     if is_far_ahead and not is_accepted(date_item(part.cast), part.cast.decisions):
         message = f"The plot {quoted(part.title)} is dated {day}, so it pays nothing until then."
-        fix = "Ask staff to correct the date, or to confirm the plot if the date is right."
+        fix = "Ask staff to correct the date, or to accept it if it is right."
         edit = AttributedEdit(voucher, None)
         finding = _about(part, FUTURE_PLOT, message, fix, edit, _confirmation(part.cast))
         yield _asked(part, finding, Question(date_item(part.cast), "Accept the date"))
@@ -255,7 +261,11 @@ def _unreadable(page: Page, cast: Cast) -> Iterator[Finding]:
     if plot and plot.fault:
         title = plot.name or page.title
         message = f"The plot {quoted(title)} cannot be read: {plot.fault.message}."
-        fix = "It has been corrected, which staff confirm." if paste else "Ask staff to correct the plot."
+        fix = (
+            "It has been corrected, and counts once staff accept that."
+            if paste
+            else "Ask staff to correct the plot."
+        )
         finding = UNREADABLE_PLOT(message, fix, plot.fault, subject=title, page=page.title, paste=paste)
         accept = _accepting(cast.plot.shown) if paste and cast.plot.shown else None
         finding = replace(finding, revision=cast.plot.last_edit.revision.id or None)

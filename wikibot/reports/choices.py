@@ -13,9 +13,12 @@ from wikibot.model.findings import Choice
 from wikibot.parsing.records import ACCEPTED, REFUSED
 from wikibot.reports.rendering import Wikitext, title_code
 from wikibot.wikitext.quoting import escape, quote
+from wikibot.words import shortened
 
 PRELOAD = "Template:BP entry/preload"
 """The page that puts a link's fields into an entry. `init` installs it."""
+INTRO = "Template:BP entry/intro"
+"""The page that stands above the form."""
 _SIGNED = ("approved", ACCEPTED, REFUSED)
 """A signature tells staff's entry from a player's earlier one, which an undo might have put back."""
 _SWITCHED_OFF = f"The links for staff are off until the bot has checked a change to [[{PRELOAD}]]."
@@ -36,9 +39,9 @@ def while_trusted(links: str, editors: Iterable[str]) -> Wikitext:
     )
 
 
-def approval(sheet: Statement) -> Choice:
+def approval(sheet: Statement, label: str = "Approve this version") -> Choice:
     """Return the approval of a sheet as it was audited, which covers no later edit."""
-    return Choice.of("Approve this version", "approved", revision=sheet.last_edit)
+    return Choice.of(label, "approved", revision=sheet.last_edit, digest=sheet.last_edit_digest)
 
 
 def needs_plain_approval(sheet: Statement) -> bool:
@@ -50,6 +53,8 @@ def needs_plain_approval(sheet: Statement) -> bool:
 def new_entries(sheet: Statement) -> list[Choice]:
     """Return the entries that staff may want to start for a character. They fill in the amount and note."""
     choices = []
+    if sheet.status != "draft" and sheet.verdict == "ok" and sheet.player not in ("", sheet.owner):
+        choices.append(approval(sheet, f"Approve, hand over to {shortened(sheet.player, 60)}"))
     if sheet.earned is not None:
         choices += [Choice.of("Grant", "grant", bp=1, note=""), Choice.of("Dock", "grant", bp=-1, note="")]
     if sheet.status == "active":
@@ -61,6 +66,11 @@ def new_entries(sheet: Statement) -> list[Choice]:
     return choices
 
 
+def claim(sheet: Statement) -> Choice:
+    """Return the grant with which a player asks for points. It is a claim because a player saves it."""
+    return Choice.of(f"Ask for {sheet.currency.name}", "grant", bp=1, note="")
+
+
 def _written(fields: tuple[tuple[str, str], ...]) -> str:
     signature = CONFIRMATION if dict(fields)["type"] in _SIGNED else ""
     return "|".join(f"{name}={quote(value)}" for name, value in fields) + signature
@@ -69,7 +79,8 @@ def _written(fields: tuple[tuple[str, str], ...]) -> str:
 def _link(choice: Choice, title: str) -> str:
     # The preload page supplies the first entry's opening and the last one's end.
     fields = "}}\n{{BP entry|".join(map(_written, (choice.fields, *choice.followed_by)))
-    form = {"action": "edit", "section": "new", "nosummary": 1, "preload": PRELOAD, "preloadparams[]": fields}
+    form = {"action": "edit", "section": "new", "nosummary": 1, "editintro": INTRO, "preload": PRELOAD}
+    form["preloadparams[]"] = fields
     # Even inside an address, the wiki would take tildes for a signature and underscores for a switch.
     query = urlencode(form, safe=":/").replace("_", "%5F").replace("~", "%7E")
     target = escape(title, "<>[]{}|~'")

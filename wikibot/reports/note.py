@@ -13,6 +13,7 @@ from wikibot.words import shortened
 _MOST_FINDINGS = 25
 _MOST_ROWS = 100
 _LONGEST_CELL = 300
+_NAME_THEIR_ENTRY = ("pending-claim", "entry-altered", "future-entry", "unreadable-entry", "unknown-waiver")
 
 
 class _Row(NamedTuple):
@@ -33,7 +34,7 @@ def render_statement(template: str, statement: Statement, settings: Settings, **
         template,
         sheet=statement,
         findings=findings[:_MOST_FINDINGS],
-        message=lambda finding: _place(finding) + finding.message,
+        message=placed_message,
         more=len(findings[_MOST_FINDINGS:]),
         earned=_fitted([_Row(line.reason, str(line.date), line.points, line) for line in statement.ledger]),
         spent=_fitted([_Row(cost.item, cost.detail, cost.points) for cost in statement.costs]),
@@ -43,9 +44,14 @@ def render_statement(template: str, statement: Statement, settings: Settings, **
     )
 
 
+def placed_message(finding: Finding) -> str:
+    return _place(finding) + finding.message
+
+
 def _place(finding: Finding) -> str:
     """Return the words that start a point. Editors show no line numbers, so a line is the last resort."""
-    if finding.page or finding.field in COUNT_FIELDS or finding.message.startswith(f"In {finding.field},"):
+    names_its_place = finding.code in _NAME_THEIR_ENTRY or finding.message.startswith(f"In {finding.field},")
+    if finding.page or finding.field in COUNT_FIELDS or names_its_place:
         return ""
     if finding.field:
         return f"In {shortened(finding.field, 60)}: "

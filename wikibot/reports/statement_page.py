@@ -4,7 +4,14 @@ from collections.abc import Collection
 
 from wikibot.auditing.context import AuditContext
 from wikibot.auditing.statement import Statement
-from wikibot.reports.choices import approval, choice_links, needs_plain_approval, new_entries, while_trusted
+from wikibot.reports.choices import (
+    approval,
+    choice_links,
+    claim,
+    needs_plain_approval,
+    new_entries,
+    while_trusted,
+)
 from wikibot.reports.entry_labels import labels_by_key, labels_by_values
 from wikibot.reports.note import render_statement
 from wikibot.reports.rendering import Wikitext, title_code
@@ -51,6 +58,7 @@ def statement_body(statement: Statement, game: AuditContext, editors: Collection
         title=statement_title(game, statement.page_id),
         errors=severities.count("error"),
         reviews=severities.count("review"),
+        refusals=sum(f.refused and f.severity == "warning" for f in statement.open_findings),
         categories=[name for state, (name, _) in CATEGORIES.items() if state in states],
         talk=game.titles.talk(statement.title) if has_note else None,
         purchases=statement.purchases[-_MOST_PURCHASES:],
@@ -59,6 +67,7 @@ def statement_body(statement: Statement, game: AuditContext, editors: Collection
         today=game.today,
         rule_changes=game.systems[statement.system].changes[-_MOST_CHANGES:] if statement.system else (),
         links=lambda choices: while_trusted(choice_links(choices, statement.title), editors),
+        claim=claim(statement) if statement.status != "draft" and statement.earned is not None else None,
         staff_choices=[
             *([approval(statement)] if needs_plain_approval(statement) else []),
             *new_entries(statement),

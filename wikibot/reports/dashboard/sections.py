@@ -11,6 +11,7 @@ from wikibot.auditing.statement import Report, Statement
 from wikibot.model.findings import Finding
 from wikibot.reports.dashboard.actions import CLAIM_CODES, draft_action, finding_action, pause_action
 from wikibot.reports.dashboard.players import idle_text, player_lines
+from wikibot.reports.note import placed_message
 from wikibot.reports.rendering import diff_link, link
 from wikibot.reports.statement_page import statement_title
 from wikibot.wikitext.quoting import quote
@@ -129,13 +130,12 @@ def _findings(title: str, findings: list[Finding], sheet: Statement | None, has_
     for index, finding in enumerate(findings[:_MOST_PER_PAGE]):
         elsewhere = finding.page if finding.page != title else None
         place = f", on {link(elsewhere)}" if elsewhere else ""
-        place += f", line {finding.line}" if finding.line else ""
-        said = finding.message if sheet else f"{finding.message} {finding.fix}"
-        text = f"{place}: {_text(said, 600)}{_diff(finding.revision, finding.since)}"
+        said = placed_message(finding) if sheet else f"{finding.message} {finding.fix}"
+        text = f"{place} – {_text(said, 600)}{_diff(finding.revision, finding.since)}"
         text += _doubts(sheet) if sheet and finding.code == "adoption-held" else ""
         yield _item(title, text + finding_action(finding, title, has_links), index)
     if more := len(findings[_MOST_PER_PAGE:]):
-        yield _item(title, f": and {more:,} more, which appear as these are settled.", _MOST_PER_PAGE)
+        yield _item(title, f" – and {more:,} more, which appear as these are settled.", _MOST_PER_PAGE)
 
 
 def _doubts(sheet: Statement) -> str:
@@ -163,11 +163,15 @@ def _draft(sheet: Statement, has_links: bool) -> Row:
 
 
 def _character(sheet: Statement, status: str, system: str) -> Row:
+    unknown = "unknown" if sheet.has_totals else ""
     cells = (
         link(sheet.title),
         _VERDICTS[sheet.verdict],
         status,
-        *("" if points is None else number(points) for points in (sheet.earned, sheet.spent, sheet.fortune)),
+        *(
+            unknown if points is None else number(points)
+            for points in (sheet.earned, sheet.spent, sheet.fortune)
+        ),
         sheet.next_award or "",
         _text(sheet.player, 60),
         _text(system, 60),

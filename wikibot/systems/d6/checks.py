@@ -13,7 +13,7 @@ from wikibot.words import fold, listed, nearest, number, quoted
 ABILITY_OUT_OF_RANGE = define(
     "ability-out-of-range",
     "review",
-    "An ability's score is outside the human range. Staff allow it with a waiver, or the player changes it.",
+    "An ability's score is outside the human range. The player changes it, unless staff accept it.",
 )
 UNLISTED_ABILITY = define(
     "unlisted-ability", "error", "This wiki lists its abilities, and the sheet names another."

@@ -13,7 +13,7 @@ POWER_NEEDS_REVIEW = define(
     "power-needs-review",
     "review",
     """A power or an order's ability is new or has changed since the last approval. These are written
-    freely, so staff read each one and then approve the sheet again.""",
+    freely, so staff read each one, and accept or refuse it on the dashboard.""",
 )
 RACE_CHANGED = define("race-changed", "review", "The race differs from the one that staff last approved.")
 
