@@ -17,6 +17,12 @@ from tests.support.terminal import on_terminal
 
 IMAGES = DEMO.parent.parent / "docs" / "images"
 COLUMNS = 112
+_WIKI_PAGES = {
+    "dashboard": ("Project:Sheet audit", 1000, 700),
+    "sheet": ("Maren Thistledown", 680, 1000),
+    "note": ("Talk:Osk", 1000, 500),
+}
+"""Each picture's page, and the most of its width and height to show."""
 _COLOURS = ["000000", "ff8f87", "70d09b", "e8bd54", "7db8e8", "d2a8ff", "76d6e0", "e8e6e1"]
 _THEME = TerminalTheme((31, 36, 43), (232, 230, 225), [tuple(bytes.fromhex(colour)) for colour in _COLOURS])
 # Rich's own template fetches a font.
@@ -49,7 +55,7 @@ def report(folder, page):
     page.screenshot(path=IMAGES / "report.png")
 
 
-def dashboard(folder, page):
+def wiki_pages(folder, page):
     mediawiki.install(folder / "wiki")
     wiki = Wiki(folder / "wiki")
     wiki.start()
@@ -57,10 +63,15 @@ def dashboard(folder, page):
         wiki.load_file(DEMO)
         for command in ("init", "run"):
             Bot(folder, wiki.api).apply(command)
-        page.goto(f"{wiki.url}/index.php?title=Project:Sheet_audit", wait_until="networkidle")
-        box = page.locator("#content").bounding_box()
-        area = {"x": box["x"] + 2, "y": box["y"] + 2, "width": box["width"] - 2, "height": 740}
-        page.screenshot(path=IMAGES / "dashboard.png", full_page=True, clip=area)
+        for name, (title, most_width, most_height) in _WIKI_PAGES.items():
+            page.goto(f"{wiki.url}/index.php?title={title}", wait_until="networkidle")
+            box = page.locator("#mw-content-text").bounding_box()
+            size = {
+                "width": min(box["width"], most_width) + 24,
+                "height": min(box["height"], most_height) + 12,
+            }
+            area = {"x": box["x"] - 12, "y": box["y"] - 6, **size}
+            page.screenshot(path=IMAGES / f"{name}.png", full_page=True, clip=area)
     finally:
         wiki.stop()
 
@@ -69,4 +80,4 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as name, chromium() as browser:
         terminal(Path(name))
         report(Path(name), browser.new_page(viewport=DESKTOP))
-        dashboard(Path(name), browser.new_page(viewport=DESKTOP))
+        wiki_pages(Path(name), browser.new_page(viewport=DESKTOP))
