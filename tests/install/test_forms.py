@@ -68,9 +68,11 @@ def test_the_examples_for_staff_work(tmp_path, audit_history):
     options = Options((tmp_path / "empty.xml",))
     game = AuditContext.of(open_source(options), options)
     pages = InstalledPages(game, list(game.systems.values())).all()
-    dated, settings = examples_in(pages[game.staff_help_title])
+    larger, narrators, dated, settings = examples_in(pages[game.staff_help_title])
+    assert options.resolve(f"{{{narrators}}}")[0].staff.narrators.max_bp == 2
     assert options.resolve(dated)[1]["ffad"].changes[0].sentences == ["BP for each plot: 2 (was 1)."]
     amount, plot_fields = examples_in(pages["Template:TP/intro"])
+    assert larger == amount
     plot, entries, power = (examples_in(pages[f"Template:{name}"])[0] for name in ("TP", "BP entry", "Power"))
     texts = {
         "MediaWiki:Wikibot.json": settings,
