@@ -58,6 +58,7 @@ def main(groups, rounds, scale, quick, baseline):
         for group in groups or (["usual"] if quick else GROUPS):
             with Bench(installed, rounds, scale, baseline) as bench:
                 figures, more = GROUPS[group](bench)
+            print(f"\nGroup {group}:")
             _print_table(figures)
             targets += more
     print("\n| Target | Result |\n|---|---|")

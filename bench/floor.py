@@ -23,4 +23,4 @@ name, password = os.environ["WIKIBOT_USERNAME"], os.environ["WIKIBOT_PASSWORD"]
 assert ask(action="login", lgname=name, lgpassword=password, lgtoken=token).json()["login"]["lguserid"]
 replies = [ask(**query) for query in json.loads(Path(queries).read_text())]
 assert not any("MediaWiki-API-Error" in reply.headers for reply in replies)
-print(sum(reply.content.count(b'"content":') for reply in replies))
+print(sum(reply.content.count(b'"contentformat":') for reply in replies))
