@@ -1,7 +1,6 @@
 """What an FFaD build costs."""
 
 import re
-from dataclasses import replace
 
 from wikibot.systems.ffad import traits
 from wikibot.systems.ffad.rules import Attributes, FFaDRules
@@ -36,6 +35,12 @@ def _type_of_variety(rules: FFaDRules, name: str) -> str | None:
 
 def price(rules: FFaDRules, trait: Trait) -> int:
     """The price of something that is held or not. Ranks are priced by their groups."""
+    if isinstance(trait, traits.Effect) and trait.price is not None:
+        return max(0, trait.price)
+    return _usual_price(rules, trait)
+
+
+def _usual_price(rules: FFaDRules, trait: Trait) -> int:
     match trait:
         case traits.Specialty():
             return rules.specialties.cost
@@ -47,8 +52,6 @@ def price(rules: FFaDRules, trait: Trait) -> int:
             return rules.sorcery.price(trait.name)
         case traits.Order():
             return rules.orders.price(trait.name)
-        case traits.Effect(price=int(stated)):
-            return max(0, stated)
         case traits.Effect() if rules.powers.costs and fold(trait.name) in rules.powers.own_prices:
             return rules.powers.own_prices[fold(trait.name)]
         case traits.OrderAbility():
@@ -83,7 +86,7 @@ def underpricing(rules: FFaDRules, trait: Trait) -> str:
     """Say so if a power or an ability states a price below the one that it would have otherwise."""
     if not isinstance(trait, traits.Effect) or trait.price is None:
         return ""
-    stated, usual = price(rules, trait), price(rules, replace(trait, price=None))
+    stated, usual = price(rules, trait), _usual_price(rules, trait)
     return f"{trait.name} states {stated} BP, below the usual {usual}." if stated < usual else ""
 
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
 
 from wikibot.model.findings import Finding, define
 from wikibot.systems.checks import needs_more, unlisted
@@ -135,7 +134,6 @@ def narrow_specialties(rules: FFaDRules, build: Build) -> Iterator[Finding]:
             yield SPECIALTY_TOO_BROAD(message, fix, specialty, subject=specialty.subject)
 
 
-@lru_cache(maxsize=10_000)
 def _is_broad(broad_words: re.Pattern[str], scope: str) -> bool:
     """Whether any item of the scope is nothing but filler and the names of attributes and skills."""
     items = filter(_LETTER.search, _NEXT_ITEM.split(fold(scope)))
