@@ -10,15 +10,15 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-_FORKS = multiprocessing.get_context("forkserver")
-_FORKS.set_forkserver_preload(["wikibot.cli.writing", "wikibot.sources.live", "rich.console", "rich.table"])
+FORKS = multiprocessing.get_context("forkserver")
+FORKS.set_forkserver_preload(["wikibot.cli.writing", "wikibot.sources.live", "rich.console", "rich.table"])
 
 
 def run(arguments, folder, env, timeout):
     """Return the command's exit status, its output and its error output."""
     with TemporaryDirectory() as scratch:
         streams = [Path(scratch, name) for name in ("out", "err")]
-        process = _FORKS.Process(target=_command, args=(arguments, folder, env, streams))
+        process = FORKS.Process(target=command, args=(arguments, folder, env, streams))
         process.start()
         process.join(timeout)
         if process.is_alive():
@@ -27,7 +27,8 @@ def run(arguments, folder, env, timeout):
         return process.exitcode, *(stream.read_text("utf-8") for stream in streams)
 
 
-def _command(arguments, folder, env, streams):
+def command(arguments, folder, env, streams):
+    """The body of the forked process. `streams` are the files for its output and its error output."""
     from wikibot.cli import main
 
     os.chdir(folder)

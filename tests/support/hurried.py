@@ -1,6 +1,4 @@
-"""The command with its waits skipped: in the test's own process, or, run as a module, in a new one."""
-
-import sys
+"""The command with its waits skipped, in the test's own process."""
 
 import pytest
 from click.testing import CliRunner
@@ -50,8 +48,3 @@ def proxy(wiki):
 def hurried(proxy, clock, tmp_path):
     """The command as SheetBot, through the proxy and on the clock."""
     return InProcess(tmp_path, proxy.api)
-
-
-if __name__ == "__main__":
-    retry.time, retry.REPLY_SECONDS = Clock(), float(sys.argv.pop(1))
-    main()
