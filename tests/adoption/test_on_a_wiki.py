@@ -9,7 +9,7 @@ import pytest
 from tests.support.bot import Bot, codes
 from tests.support.choices import follow, links_on
 from wikibot.adoption.planner import Planner
-from wikibot.adoption.proposal import OLD_TEXT_NOTICE
+from wikibot.adoption.proposal import OLD_TEXT_NOTICE, Proposal
 from wikibot.adoption.saving import save_proposals
 from wikibot.cli.session import opened
 from wikibot.config.options import Options
@@ -90,6 +90,12 @@ def test_it_needs_a_staff_login_and_can_be_undone(wiki, bot, staffer):
     staffer.apply("adopt", "--page", "Wren")
     assert bot.sheets()["Wren"]["earned"] == 31
 
+    # A draft has no entries, so the ordinary account can take it back, and no sheet is then missed.
+    wiki.load({"Osk": old("Combat: 2\nCraft - 1")})
+    bot.apply("undo", bot("adopt", "--page", "Osk", "--apply", "--format", "json").data["run"])
+    assert list(bot.sheets()) == ["Wren"]
+    assert pages(bot, "--page", "Osk")["Osk"]["template"]
+
 
 def test_what_players_typed_is_not_vouched_for(wiki, bot, staffer):
     claims = (
@@ -115,7 +121,8 @@ def test_what_players_typed_is_not_vouched_for(wiki, bot, staffer):
     sheets = bot.sheets()
     assert [sheets[title]["status"] for title in ("Raised", "Later")] == ["draft", "draft"]
     assert (sheets["Claims"]["earned"], codes(sheets["Claims"])) == (31, ["pending-claim", "pending-claim"])
-    assert {line["source"] for line in sheets["Markup"]["ledger"]} == {"creation"}
+    used = wiki["Admin"].call("parse", page="Markup", prop="templates")["parse"]["templates"]
+    assert [template["title"] for template in used] == ["Template:FFaD sheet"]
     assert sheets["Markup"]["name"] == "Wren }} {{BP entry|grant|2024-01-01|99}}"
     shown = wiki["Admin"].call("parse", page="Markup", prop="categories")["parse"]["categories"]
     assert [category["category"] for category in shown] == ["Heroes"]
@@ -144,6 +151,17 @@ def test_an_edit_between_the_plan_and_the_save(wiki, bot, staffer, monkeypatch):
     }
     assert f"{PROSE}\nShe likes tea.\n" in wiki.text("Story")
     assert {title: sheet["earned"] for title, sheet in bot.sheets().items()} == {"Elsewhere": 31, "Story": 31}
+
+
+def test_a_bug_on_one_page_is_that_pages_failure(tmp_path, monkeypatch):
+    for title in ("Osk", "Wren"):
+        (tmp_path / f"{title}.wiki").write_text(PROSE)
+    confirm = Proposal.confirm
+    monkeypatch.setattr(Proposal, "confirm", lambda p, s: confirm(p, s) if s.title == "Wren" else 1 / 0)
+    with opened(Options(paths=(tmp_path,)), apply=False, output="json") as workspace:
+        planner = Planner(workspace.source, workspace.game, None)
+        save_proposals(workspace, planner, planner.plan(workspace.selection))
+    assert {o.title: o.status for o in workspace.outcomes} == {"Osk": "failed", "Wren": "planned"}
 
 
 def test_an_edit_that_the_wiki_merges_with_the_adoption(wiki, bot, staffer, monkeypatch):

@@ -229,12 +229,7 @@ class _PagePlanner:
         proposal.remarks += found.remarks
         creator = None if self._page.follows_gap(0) else self._page.revisions[0].user
         has_player = "player" in found.fields or self._character.player(self._page.latest)
-        if (
-            creator
-            and creator not in self._game.bots
-            and not has_player
-            and "approved" not in self._entry_types
-        ):
+        if creator and not (creator in self._game.bots or has_player or "approved" in self._entry_types):
             proposal.fields["player"] = as_value(creator)
             proposal.remarks.append(f"The page names no player, so its creator, {creator}, is entered.")
 

@@ -84,7 +84,7 @@ class Proposal:
         return Proposal(self.page, self.reader, "held", reason, is_failure=is_failure)
 
     def hold(self, reason: str) -> None:
-        self.result, self.reason = "held", reason
+        self.leave("held", reason)
 
     def doubt(self, unread: Unread) -> None:
         assert self.survey
@@ -97,10 +97,8 @@ class Proposal:
     def balance(self, derived: Statement, today: date) -> None:
         """Add the opening entry, given the audit of the page without one."""
         assert self.survey
-        self.derived, earning = (
-            derived.earned if derived.status != "draft" else None,
-            self.survey.labels.system.earning,
-        )
+        self.derived = derived.earned if derived.status != "draft" else None
+        earning = self.survey.labels.system.earning
         self.cost = derived.spent if self.survey.totals.needs_cost and self.kept is not None else None
         for finding in derived.findings:
             if not all_read([finding]):
@@ -131,7 +129,7 @@ class Proposal:
         if (self.opening and after.earned != self.kept) or (self.approves and after.status == "draft"):
             self.hold("The entries would not count on this page. Its audit may show why.")
         elif not self.changes_page:
-            self.result, self.reason = "done", "It is approved already."
+            self.leave("done", "It is approved already.")
         elif self.approves and self.kept is None and self.derived is not None:
             derived = after.currency.amount(self.derived)
             self.remarks.append(f"No kept total was found, so it starts with the derived {derived}.")
@@ -198,14 +196,11 @@ class Proposal:
 
     def _template(self, record: dict[str, str]) -> str:
         assert self.survey
-        own_names = {ours: own for own, ours in self.survey.labels.layout.count_names.items()}
-        total = (
-            {own_names.get(EARNED, EARNED): str(self.kept)} if self.opening and self.result == "adopt" else {}
-        )
-        lines = [
-            f"| {name} = {raw}".replace(" \n", "\n")
-            for name, raw in {**self.fields, **total, **record}.items()
-        ]
+        fields = dict(self.fields)
+        if self.opening and self.result == "adopt":
+            own_names = {ours: own for own, ours in self.survey.labels.layout.count_names.items()}
+            fields[own_names.get(EARNED, EARNED)] = str(self.kept)
+        lines = [f"| {name} = {raw}".replace(" \n", "\n") for name, raw in (fields | record).items()]
         return "\n".join(["{{" + self.survey.labels.system.template, *lines, "}}"])
 
     def _text(self, record: dict[str, str], entries: list[str]) -> str:

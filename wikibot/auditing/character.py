@@ -129,9 +129,15 @@ class CharacterPage:
             is_closed = is_closed and not any(
                 counted.entry.item and counted.voucher == revision for counted in self.entries(revision)
             )
+            is_closed = is_closed or self._undoes_adoption(index)
             if not self.page.has_history or is_closed or self._clears_own_trial(revision):
                 return True
         return True
+
+    def _undoes_adoption(self, index: int) -> bool:
+        """Whether the revision before this one had the sheet, and the bot's own undo took it away."""
+        revision, before = self.page.revisions[index], self.page.revisions[max(index - 1, 0)]
+        return revision.job == Job.UNDO and self.game.is_bots(revision, Job.UNDO) and bool(self.sheet(before))
 
     def _clears_own_trial(self, revision: Revision) -> bool:
         """People try sheets out in their own user space. One with no staff entry is theirs to clear."""
