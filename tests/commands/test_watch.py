@@ -1,14 +1,28 @@
 """Watching. A story is a generator, which goes on one step each time the bot waits for its next look."""
 
+import os
+import random
+import re
 import signal
-from datetime import UTC, datetime
+from collections.abc import Generator
+from datetime import UTC, datetime, timedelta
 
 import pytest
 
 from tests.support.challenges import CLIMB, DEGREES, results
+from tests.support.choices import follow, links_on
+from tests.support.mediawiki import BOT_PASSWORD
 from tests.support.proxy import status
 from tests.support.sheets import EARNED, add_sheets, counts, saved_by_bot, sheet
+from wikibot.auditing.context import AuditContext
+from wikibot.commands import jobs
 from wikibot.commands import watch as watching
+from wikibot.config.options import Options
+from wikibot.edits.workspace import Workspace
+from wikibot.mediawiki.client import Client
+from wikibot.mediawiki.credentials import Credentials
+from wikibot.sources.base import Selection
+from wikibot.sources.live import LiveWiki
 
 
 @pytest.fixture
@@ -196,3 +210,115 @@ def test_a_preview_max_edits_a_mistyped_page_and_sigterm_during_an_edit(wiki, pr
     assert saved_by_bot(wiki, "counts") == ["A", "B"]
     assert "Saved B" in out
     assert "Not saved C (counts)" in out
+
+
+def test_an_edit_costs_few_requests(wiki, proxy, hurried, watch):
+    hurried.apply("init")
+    add_sheets(wiki, "Maren", "Osk", "Wren")
+    wiki["Staffer"].save("The Bell", "{{TP|date=2024-05-12|characters=[[Maren]], [[Nobody]]}}")
+    wiki["Alice"].save("Scene", CLIMB)
+    costs = []
+
+    def story():
+        yield
+        for edit in [
+            ("Osk", "Bottom.", "A story."),
+            ("Osk", "combat = 2", "combat = 1"),
+            ("Osk", "combat = 1", "combat = 3"),
+            ("Main Page", "MediaWiki", "A tavern"),
+        ]:
+            wiki["Alice"].replace(*edit)
+            proxy.seen.clear()
+            yield
+            costs.append(
+                (len(proxy.seen), [re.search(r"wikibot (\w+),", e["summary"])[1] for e in proxy.edits])
+            )
+
+        wiki["Alice"].replace("Osk", "combat = 3", "combat = 2")
+        proxy.before("counts", lambda: wiki["Bob"].save("User:SheetBot/Stop", "Stop!"))
+        proxy.seen.clear()
+        yield
+        assert len(proxy.edits) == 1, "the stop page is read before each save"
+        wiki["Bob"].save("User:SheetBot/Stop", "")
+        yield
+        assert "Combat is +3" not in wiki.text("Talk:Osk")
+
+    assert watch(story(), "--apply").err == ""
+    everything = ["counts", "note", "statement", "dashboard"]
+    assert [saves for _, saves in costs] == [["statement"], everything, everything, []]
+    assert max(requests for requests, _ in costs) <= 15
+    assert costs[-1][0] <= 3
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("WATCH_SEEDS", "1"))))
+def test_it_leaves_nothing_for_a_fresh_run_to_do(wiki, proxy, hurried, watch, monkeypatch, tmp_path, seed):
+    dice, days_passed, real_now = random.Random(seed), [], Client.now
+    monkeypatch.setattr(Client, "now", lambda client: real_now(client) + timedelta(sum(days_passed)))
+    alice, bob, staffer, admin = (wiki[name] for name in ("Alice", "Bob", "Staffer", "Admin"))
+    hurried.apply("init")
+    sheets = ["Maren", "Osk", "Wren"]
+    add_sheets(wiki, *sheets, entries="{{BP entry|approved|2024-01-24}}")
+    staffer.save("The Bell", "{{TP|date=2024-05-12|characters=[[Maren]], [[Tam]]}}")
+
+    def rewrite(title):
+        alice.save(title, re.sub(r"combat = \d", f"combat = {dice.randrange(4)}", wiki.text(title)) + " And.")
+
+    def move(title):
+        sheets[sheets.index(title)] = f"{title} II"
+        alice.move(title, f"{title} II")
+
+    def decide(title):
+        alice.append(title, "{{BP entry|grant|2024-03-01|bp=2}}")
+        yield
+        links = links_on(wiki, "Project:Sheet audit")
+        follow(staffer, next(links[page, label] for page, label in links if label.startswith("Accept")))
+
+    def blank_and_restore(title):
+        text = wiki.text(title)
+        bob.save(title, "Gone.")
+        yield
+        alice.save(title, text)
+
+    def promote(title):
+        bob.append(title, "{{BP entry|grant|2024-04-01|bp=1}}")
+        admin.do("userrights", token="userrights", user="Bob", add="sysop")
+        yield
+        bob.append(title, "{{BP entry|grant|2024-04-02|bp=3}}")
+
+    events = [
+        rewrite,
+        lambda title: [rewrite(title), rewrite(title)],
+        move,
+        decide,
+        blank_and_restore,
+        promote,
+        lambda title: staffer.append("The Bell", f"{{{{TP|name=B|date=2024-06-01|characters=[[{title}]]}}}}"),
+        lambda title: staffer.save("Tam", f"#REDIRECT [[{title}]]"),
+        lambda title: staffer.save("The Mill", f"{{{{TP|date=2024-07-01|characters=[[{title}]]}}}}"),
+        lambda title: admin.do("delete", title=sheets.pop(sheets.index(title))),
+        lambda title: admin.save("MediaWiki:Wikibot.json", '{"notify": true}'),
+        lambda title: [bob.save("Brief", sheet(combat=3)), bob.save("Brief", "No more.")],
+        lambda title: bob.save(dice.choice(saved_by_bot(wiki, "statement")), "Mine."),
+        lambda title: bob.save("Project:Sheet audit", "Wiped."),
+        lambda title: [rewrite(title), bob.save(f"Talk:{title}", "Hello.")],
+        lambda title: days_passed.append(31),
+    ]
+    dice.shuffle(events)
+
+    def story():
+        for number, event in enumerate(events):
+            steps = event(dice.choice(sheets))
+            yield from steps if isinstance(steps, Generator) else ()
+            yield
+            assert left_to_do(tmp_path / f"fresh {number}") == [], number
+
+    def left_to_do(cache):
+        with monkeypatch.context() as patch:
+            patch.setenv("WIKIBOT_CACHE_DIR", str(cache))
+            source = LiveWiki(Client(wiki.api, Credentials("SheetBot@wikibot", BOT_PASSWORD)))
+            workspace = Workspace(source, AuditContext.of(source, Options()), Selection(), None)
+            jobs.carry_out(workspace, jobs.run(workspace, allow_decrease=False))
+        return [(o.title, o.job, o.reason) for o in workspace.outcomes if o.status != "skipped"]
+
+    result = watch(story(), "--apply")
+    assert (result.status, result.err) == (0, "")

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import partial
 
 from wikibot.auditing.assessment import AwardsAt
 from wikibot.auditing.auditor import statement_of
@@ -15,12 +14,14 @@ from wikibot.auditing.player_limits import with_limits
 from wikibot.auditing.statement import Report, Statement
 from wikibot.auditing.statement_cache import StatementCache
 from wikibot.config.options import Options
-from wikibot.history.replay import is_complete
+from wikibot.history.replay import Moment, is_complete
 from wikibot.model.page import Page
+from wikibot.plots.awards import PlotAwards
 from wikibot.progress import track
 from wikibot.sources.base import NoSuchSheet, PageStore, Selection, Source
 from wikibot.sources.cache import Cache
 from wikibot.sources.links import Links
+from wikibot.sources.memo import NO_MEMO, Memo
 from wikibot.sources.opening import open_source
 from wikibot.wikitext.titles import TEMPLATE
 from wikibot.words import counted, listed
@@ -33,21 +34,25 @@ def audit_as_asked(options: Options) -> Report:
 
 
 def audit(source: Source, game: AuditContext, selection: Selection) -> Report:
-    report = audit_pages(source.pages(game.scope), game, selection, source.cache)
+    report = audit_pages(source.pages(game.scope), game, selection, source.cache, source.memo)
     return replace(report, notices=(*source.notices, *report.notices), links=source.links)
 
 
 def audit_pages(
-    store: PageStore, game: AuditContext, selection: Selection, cache: Cache | None = None
+    store: PageStore,
+    game: AuditContext,
+    selection: Selection,
+    cache: Cache | None = None,
+    memo: Memo = NO_MEMO,
 ) -> Report:
-    return _Batch(store, game, selection).report(cache)
+    return _Batch(store, game, selection, memo).report(cache)
 
 
 class _Batch:
     """One audit of the selected sheets."""
 
-    def __init__(self, store: PageStore, game: AuditContext, selection: Selection) -> None:
-        self.store, self.game, self.selection = store, game, selection
+    def __init__(self, store: PageStore, game: AuditContext, selection: Selection, memo: Memo) -> None:
+        self.store, self.game, self.selection, self.memo = store, game, selection, memo
         self.chosen = store.sheets(selection)
         self.failures = PageFailures()
         self.awards = index_awards(store, game, self.chosen, selection, self.failures)
@@ -56,7 +61,7 @@ class _Batch:
         statements = StatementCache(cache, self.game, _draw_up)
         sheets = self._statements(statements)
         if (limits := self.game.settings.players).is_set:
-            everyone = _Batch(self.store, self.game, Selection()) if self.selection else None
+            everyone = _Batch(self.store, self.game, Selection(), self.memo) if self.selection else None
             sheets = with_limits(sheets, everyone._statements(statements) if everyone else sheets, limits)
         unassigned = () if self.selection else tuple(self.awards.unassigned(self.game.vocabulary))
         failures = self.failures.by_page_id
@@ -77,9 +82,21 @@ class _Batch:
         for page in track(sorted(self.chosen, key=lambda page: page.title), "Checking sheets"):
             with self.failures.guard(page):
                 if self.game.is_character(page):
-                    sheets.append(cache.statement(page, partial(self.awards.of, page)))
+                    sheets.append(self._statement(page, cache))
         cache.save()
         return with_releases(list(filter(None, sheets)), self.store, self.game)
+
+    def _statement(self, page: Page, cache: StatementCache) -> Statement | None:
+        """The statement from the last pass, if the page is the same and the plots give the same answers."""
+
+        def work_out() -> tuple[Statement | None, dict[Moment | None, PlotAwards]]:
+            asked: dict[Moment | None, PlotAwards] = {}
+            return cache.statement(page, lambda at: asked.setdefault(at, self.awards.of(page, at))), asked
+
+        def is_right(kept: tuple[object, dict[Moment | None, PlotAwards]]) -> bool:
+            return all(self.awards.of(page, at) == awards for at, awards in kept[1].items())
+
+        return self.memo.reuse(("sheet", page.id), (page, self.game), work_out, is_right)[0]
 
     def _ids_of(self, title: str) -> list[int]:
         return [page.id for page in self.store.sheets(Selection((title,)))]

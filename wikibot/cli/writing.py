@@ -16,6 +16,7 @@ from wikibot.config.options import Options
 from wikibot.edits.workspace import Workspace
 from wikibot.errors import WikibotError
 from wikibot.mediawiki.edits import Outcome
+from wikibot.sources.base import Source
 
 _allow_decrease = click.option(
     "--allow-decrease", is_flag=True, help="Save counts that fell with no staff entry behind the fall."
@@ -106,7 +107,7 @@ def watch(options: Options, output: str, poll: float, apply: bool) -> None:
         opened(options, apply, output, keeps_dashboard=keeps_dashboard) as workspace,
     ):
         passes = _Passes(workspace, options, output)
-        Watch(workspace.source.connection(), passes.prepare, passes.report, poll).run()
+        Watch(workspace.source, passes.prepare, passes.report, poll).run()
         raise click.exceptions.Exit(1)
 
 
@@ -118,17 +119,17 @@ class _Passes:
         self._reported: set[Outcome] = set()
         self._shown_error: str | None = None
 
-    def prepare(self) -> Workspace:
+    def prepare(self, source: Source) -> Workspace:
         first = self._first
         try:
-            game = AuditContext.of(first.source, self._options)
+            game = source.memo.reuse("context", (), lambda: AuditContext.of(source, self._options))
         except WikibotError as error:
             is_due = first.gate and not first.selection and str(error) != self._shown_error
             if is_due and show_settings_error(first.source, self._options, error):
                 self._shown_error = str(error)
             raise
         self._shown_error = None
-        return replace(first, game=game, announce=self._announce, outcomes=[], notices=[])
+        return replace(first, source=source, game=game, announce=self._announce, outcomes=[], notices=[])
 
     def report(self, workspace: Workspace) -> None:
         if not self._reported.issuperset(workspace.outcomes):

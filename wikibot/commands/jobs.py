@@ -5,9 +5,12 @@ batches are planned from what the earlier ones saved.
 """
 
 from collections.abc import Generator, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
 
 from wikibot.adoption.requests import answer_requests
 from wikibot.auditing.statement import Report
+from wikibot.challenges.records import TEMPLATE_NAME
 from wikibot.commands.challenges import answer_challenges
 from wikibot.edits.counts import count_edits
 from wikibot.edits.dashboard import dashboard_edits
@@ -56,11 +59,12 @@ def run(workspace: Workspace, allow_decrease: bool) -> Batches:
         except Exception as error:
             workspace.record(not_saved(PRELOAD, Job.INIT, error))
         try:
-            answer_requests(workspace)
+            job = partial(answer_requests, _unkept(workspace))
+            workspace.source.when_changed(workspace.game.adoption_title, job)
         except Exception as error:
             workspace.record(not_saved(workspace.game.adoption_title, Job.ADOPT, error))
     # These come first, because players are waiting for them.
-    answer_challenges(workspace)
+    challenges(workspace)
     has_statements = _has_statements(workspace)
     # Saving counts shifts line numbers and releases held counts, so the rest comes from a second audit.
     report = yield from _counts(workspace, allow_decrease, has_statements, audit_again=True)
@@ -81,6 +85,16 @@ def run(workspace: Workspace, allow_decrease: bool) -> Batches:
             purge(workspace.source.connection(), workspace.game.settings.dashboard)
 
 
+def challenges(workspace: Workspace) -> None:
+    if not workspace.selection:
+        workspace.source.when_users_changed(TEMPLATE_NAME, partial(answer_challenges, _unkept(workspace)))
+
+
+def _unkept(workspace: Workspace) -> Workspace:
+    """The workspace for a job that answers a request, and so must see no page as it was before that."""
+    return replace(workspace, source=workspace.source.unkept())
+
+
 def _has_statements(workspace: Workspace) -> bool:
     """Whether `init` has installed the template that reads statement pages. Until then, none are written."""
     code = lookup_code(workspace.source, workspace.game)
@@ -92,7 +106,8 @@ def _has_statements(workspace: Workspace) -> bool:
 
 def _statements(workspace: Workspace, report: Report) -> list[Edit]:
     source, game = workspace.source, workspace.game
-    return statement_edits(source, game, report, is_complete=not workspace.selection)
+    editors = StaffPreloads(source, game).trusted_editors()
+    return statement_edits(source, game, report, editors, is_complete=not workspace.selection)
 
 
 def _dashboard(workspace: Workspace, report: Report) -> list[Edit]:

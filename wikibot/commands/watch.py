@@ -4,53 +4,27 @@ import logging
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
-from datetime import date, timedelta
+from datetime import date
 
 from wikibot.commands import jobs
-from wikibot.commands.challenges import answer_challenges
 from wikibot.edits.workspace import Workspace
 from wikibot.errors import WikibotError
-from wikibot.mediawiki.client import Client, LoginFailed
-from wikibot.mediawiki.logs import recent_changes
+from wikibot.mediawiki.client import LoginFailed
+from wikibot.mediawiki.edits import Outcome
 from wikibot.mediawiki.retry import Unreachable, now, pause
-from wikibot.model.summaries import job_of
-from wikibot.sources.base import NoSuchSheet, Selection
+from wikibot.sources.base import NoSuchSheet, Selection, Source
+from wikibot.sources.watched import WatchedWiki
 
 log = logging.getLogger(__name__)
-_QUIET_SECONDS = 900
-"""Imports, suppressions and expiring rights are not in recent changes, so even a quiet wiki is checked."""
+_KEPT_SECONDS = 900
+"""Imports, suppressions and expiring rights are not in recent changes, so all is read again this often."""
 _RETRY_SECONDS = 60
 _SHORT_QUEUE = 2
 _MOST_SERVED_FIRST = 5
-_OVERLAP = timedelta(seconds=60)
-"""A change is listed under the time its request began, so a slow one appears behind later ones."""
-
-
-class _ChangeFeed:
-    """Follows recent changes, apart from the bot's own."""
-
-    def __init__(self, client: Client) -> None:
-        self._client = client
-        self._since = client.now()
-        self._seen: set[int] = set()
-        self.new()
-
-    def new(self) -> list[str]:
-        """The titles of the changes since the last look, newest first."""
-        self.looked = now()
-        asked = self._client.now()
-        listed = {
-            change.id: change.title
-            for change in recent_changes(self._client, self._since - _OVERLAP)
-            if change.user != self._client.account or not job_of(change.summary)
-        }
-        titles = [title for id, title in listed.items() if id not in self._seen]
-        self._since, self._seen = asked, set(listed)
-        return titles
 
 
 class Watch:
-    """Makes a pass whenever something may be due. Each pass is a whole `run`, which the cache makes cheap.
+    """Makes a pass whenever something may be due. Each is a whole `run` on a source that is kept meanwhile.
 
     No position is stored: the first pass catches up with whatever happened while the bot was away.
     `prepare` gives the workspace for a pass, and `report` is called with it when the pass ends.
@@ -58,16 +32,16 @@ class Watch:
 
     def __init__(
         self,
-        client: Client,
-        prepare: Callable[[], Workspace],
+        wiki: Source,
+        prepare: Callable[[Source], Workspace],
         report: Callable[[Workspace], None],
         poll: float,
     ) -> None:
         self._prepare, self._report, self._poll = prepare, report, poll
-        self._client = client
-        self._changes = _ChangeFeed(client)
-        self._due = now()
+        self._source = WatchedWiki(wiki)
+        self._looked = self._expiry = now()
         self._last_day: date | None = None
+        self._is_halted = self._has_news = False
         self._just_saved: list[str] = []
 
     def run(self) -> None:
@@ -76,7 +50,9 @@ class Watch:
         while True:
             try:
                 self._look()
-                if (trouble or now() >= self._due or self._today() != self._last_day) and not self._pass():
+                if trouble or now() >= self._expiry or self._today() != self._last_day:
+                    self._source.forget()
+                if (self._has_news or self._source.has_forgotten) and not self._pass():
                     return
                 if trouble:
                     log.warning("Working again.")
@@ -89,17 +65,24 @@ class Watch:
                     log.warning("%s Watching goes on.", error)
                 trouble = str(error)
                 pause(_rest_after(error))
-            pause(self._changes.looked + self._poll - now())
+            pause(self._looked + self._poll - now())
 
     def _look(self) -> None:
-        self._just_saved = list(dict.fromkeys(self._changes.new()))
-        if self._just_saved:
-            self._due = now()
+        self._looked = now()
+        titles = self._source.look()
+        if titles is not None and self._is_halted:
+            # Any change may be the one that lifts the halt, and then all that it held up is due.
+            self._source.forget()
+        self._just_saved = titles or []
+        self._has_news = self._has_news or bool(titles)
 
     def _pass(self) -> bool:
         """Make one pass. Returns False when --max-edits allows no further one."""
-        day, workspace = self._today(), self._prepare()
-        self._due = now() + _QUIET_SECONDS
+        source, day = self._source, self._today()
+        if source.has_forgotten:
+            self._expiry = now() + _KEPT_SECONDS
+        source.has_forgotten = self._has_news = self._is_halted = False
+        workspace = self._noting_saves(self._prepare(source))
         if gate := workspace.gate:
             gate.begin_run(workspace.game.staff)
         try:
@@ -114,17 +97,25 @@ class Watch:
         self._last_day = day
         if gate and gate.halted:
             # What halted it, such as a read-only wiki, may end without a recent change.
-            self._due = min(self._due, now() + _RETRY_SECONDS)
+            self._is_halted, self._expiry = True, min(self._expiry, now() + _RETRY_SECONDS)
         return not (gate and gate.halted and gate.has_reached_max_edits)
+
+    def _noting_saves(self, workspace: Workspace) -> Workspace:
+        def announce(outcome: Outcome) -> None:
+            if outcome.status == "saved":
+                self._source.note_saved(outcome.title)
+            workspace.announce(outcome)
+
+        return replace(workspace, announce=announce)
 
     def _serve_players_first(self, workspace: Workspace) -> None:
         """Deal with challenges and sheets that were just saved, so that they wait behind no long queue."""
         if workspace.selection or not workspace.gate or workspace.gate.halted:
             return
-        if not self._just_saved and now() >= self._changes.looked + self._poll:
+        if not self._just_saved and now() >= self._looked + self._poll:
             self._look()
         if self._just_saved:
-            answer_challenges(workspace)
+            jobs.challenges(workspace)
         game = workspace.game
         titles = [title for title in self._just_saved if game.titles.split(title)[0] in game.namespaces]
         self._just_saved = []
@@ -134,11 +125,11 @@ class Watch:
                 jobs.carry_out(one_sheet, jobs.run(one_sheet, allow_decrease=False))
 
     def _today(self) -> date:
-        return self._client.now().date()
+        return self._source.now().date()
 
 
 def _rest_after(error: WikibotError) -> float:
     if isinstance(error, Unreachable):
-        return min(error.retry_after, _QUIET_SECONDS)
+        return min(error.retry_after, _KEPT_SECONDS)
     # The wiki locks an account out after a few failed logins in a row.
     return _RETRY_SECONDS if isinstance(error, LoginFailed) else 0

@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 from urllib.parse import quote, unquote
 
 from wikibot.auditing.context import AuditContext
@@ -84,7 +85,12 @@ def dashboard_edits(
     summary = f"{counted(len(report.sheets), 'character')}, {counted(waiting, 'item')} for staff"
     body = f"{status}\n{main_page(report, title, rows, parts, room, has_links, editors)}".lstrip()
     edits.append(DashboardEdit(title, body, summary, {"subpages": str(highest)}))
-    return [edit for edit in edits if not edit.is_done(pages.get(edit.title))]
+    return [
+        edit
+        for edit in edits
+        for page in [pages.get(edit.title)]
+        if not source.memo.reuse(("is done", edit.title), (edit, page), partial(edit.is_done, page))
+    ]
 
 
 Markers = dict[int, dict[str, str]]

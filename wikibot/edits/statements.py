@@ -5,15 +5,15 @@ another person's markup there: what people add is kept below the statement, as p
 """
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 
 from wikibot.auditing.context import AuditContext
 from wikibot.auditing.statement import Report, Statement
 from wikibot.edits.base import SheetEdit
 from wikibot.edits.block import Block
-from wikibot.mediawiki.client import Client, text_if_available
+from wikibot.mediawiki.client import text_if_available
 from wikibot.mediawiki.edits import Change, Edit, is_done
-from wikibot.mediawiki.revisions import latest_versions
 from wikibot.model.page import Text, digest_of
 from wikibot.model.summaries import Job
 from wikibot.reports.rendering import title_code
@@ -41,16 +41,18 @@ class StatementEdit(SheetEdit):
     """Makes a sheet's statement page show its statement."""
 
     job = Job.STATEMENT
+    editors: frozenset[str]
+    """Those whose version of the preload page staff's links may use."""
 
     @property
     def shown_on(self) -> int:
         return self.statement.page_id
 
     def revised(self, statement: Statement, was_saved: bool) -> "StatementEdit":
-        return StatementEdit(self.title, self.game, statement)
+        return replace(self, statement=statement)
 
     def change(self, page: Text) -> Change | None:
-        body = statement_body(self.statement, self.game)
+        body = statement_body(self.statement, self.game, self.editors)
         return _put(page, body, f"Statement of {self.statement.title}", self.game)
 
 
@@ -104,29 +106,32 @@ def lookup_warning(code: str, game: AuditContext, account: str | None) -> str | 
     return None
 
 
-def statement_edits(source: Source, game: AuditContext, report: Report, is_complete: bool) -> list[Edit]:
+def statement_edits(
+    source: Source, game: AuditContext, report: Report, editors: frozenset[str], is_complete: bool
+) -> list[Edit]:
     """`is_complete` says that the report covers every sheet, so that any other statement is left over."""
     edits: dict[str, Edit] = {}
     for sheet in report.sheets:
         title = statement_title(game, sheet.page_id)
-        edits[title] = StatementEdit(title, game, sheet)
+        edits[title] = StatementEdit(title, game, sheet, editors)
     for title in source.subpages(statement_folder(game)) if is_complete else ():
         edits.setdefault(title, WithdrawStatement(title, game))
     if not source.client or not source.cache:
         return list(edits.values())
     return _not_yet_done(
-        edits, source.client, source.cache.table("statement pages", game.settings, sorted(game.bots)), game
+        edits, source, source.cache.table("statement pages", game.settings, sorted(game.bots)), game
     )
 
 
-def _not_yet_done(edits: dict[str, Edit], client: Client, done: CacheTable, game: AuditContext) -> list[Edit]:
+def _not_yet_done(edits: dict[str, Edit], source: Source, done: CacheTable, game: AuditContext) -> list[Edit]:
     """Leave out the edits that would change nothing. The cache spares reading and making each page again."""
-    versions, cached = latest_versions(client, list(edits)), done.everything()
-    marks = {
-        title: f"{version} {_digest(edits[title], game)}".encode() for title, version in versions.items()
-    }
+    versions, cached = source.versions(list(edits)), done.everything()
+    marks = {}
+    for title, version in versions.items():
+        digest = source.memo.reuse(("digest", title), (edits[title],), partial(_digest, edits[title], game))
+        marks[title] = f"{version} {digest}".encode()
     unchanged = {title for title, mark in marks.items() if cached.get(title) == mark}
-    pages = client.texts(marks.keys() - unchanged)
+    pages = source.texts(marks.keys() - unchanged)
     right = {title: marks[title] for title, page in pages.items() if is_done(edits[title], page)}
     done.put(right)
     return [edit for title, edit in edits.items() if title not in unchanged and title not in right]
@@ -136,7 +141,8 @@ def _digest(edit: Edit, game: AuditContext) -> str:
     """A digest of what a page's text is made from, apart from the settings."""
     if not isinstance(edit, StatementEdit):
         return ""
-    return digest_of(repr((edit.statement, [entry.day <= game.today for entry in edit.statement.entries])))
+    has_begun = [entry.day <= game.today for entry in edit.statement.entries]
+    return digest_of(repr((edit.statement, has_begun, sorted(edit.editors))))
 
 
 def _put(page: Text, body: str, summary: str, game: AuditContext) -> Change:

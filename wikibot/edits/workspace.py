@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import partial
 from typing import NamedTuple
 
 from wikibot.auditing.batch import audit
@@ -70,7 +71,13 @@ class Workspace:
     def queued(self, edits: Sequence[Edit]) -> Iterator[deque[QueuedEdit]]:
         """A queue of the edits that are needed. If the run ends early, those left in it count as failed."""
         pages = self.source.texts(edit.title for edit in edits)
-        queue = deque(filter(None, (self._plan(edit, pages[edit.title]) for edit in edits)))
+        reuse = self.source.memo.reuse
+        plans = (
+            reuse((edit.job, edit.title), (edit, page), partial(self._plan, edit, page))
+            for edit in edits
+            for page in [pages[edit.title]]
+        )
+        queue = deque(filter(None, plans))
         try:
             yield queue
         except (WikibotError, KeyboardInterrupt):
@@ -119,7 +126,7 @@ class Workspace:
         page_id = edit.statement.page_id
         title = self.source.title_of(page_id)
         try:
-            sheets = audit(self.source, self.game, Selection((title,))).sheets if title else ()
+            sheets = audit(self.source.unkept(), self.game, Selection((title,))).sheets if title else ()
         except NoSuchSheet:
             sheets = ()
         # A sheet that has just moved once more is not gone. The next try will find it.

@@ -174,7 +174,7 @@ class Client:
                 for page in part.get("pages", ()):
                     title, page_id = page.get("title"), page.get("pageid")
                     for revision in page.get("revisions", ()):
-                        text = _text_of(revision)
+                        text = text_of(revision)
                         kind = _UnavailableText if text is None else Text
                         found[title] = kind(title, text, page_id, revision["revid"], revision.get("user", ""))
                     if page_id:
@@ -188,7 +188,7 @@ class Client:
         for batch in track(self.batches(ids), "Reading revisions", worth_showing=2):
             for page in self.listing("pages", revids=batch, **query):
                 for revision in page.get("revisions", ()):
-                    if (text := _text_of(revision)) is not None:
+                    if (text := text_of(revision)) is not None:
                         yield revision["revid"], text
 
     def _as_account(self, parameters: Json) -> Json:
@@ -220,7 +220,7 @@ class Client:
         return reply
 
 
-def _text_of(revision: Json) -> str | None:
+def text_of(revision: Json) -> str | None:
     """None when the text is hidden, even from an admin's login, or when the wiki's storage failed."""
     slot = revision.get("slots", {}).get("main", {})
     return None if slot.get("texthidden") or slot.get("textmissing") else slot.get("content")

@@ -40,15 +40,6 @@ class Contribution(NamedTuple):
     summary: str
 
 
-class RecentChange(NamedTuple):
-    """One line of Special:RecentChanges. Whatever an admin has hidden is empty."""
-
-    id: int
-    title: str
-    user: str
-    summary: str
-
-
 def contributions(
     client: Client, accounts: Iterable[str], since: datetime, namespace: int | None = None
 ) -> list[Contribution]:
@@ -65,15 +56,6 @@ def contributions(
         for e in client.listing("usercontribs", ucuser=batch, ucend=int(since.timestamp()), **query)
     )
     return sorted(edits, key=lambda edit: -edit.revision)
-
-
-def recent_changes(client: Client, since: datetime) -> list[RecentChange]:
-    """The changes since a time, newest first, as far as one request holds them."""
-    query = {"list": "recentchanges", "rcprop": "ids|title|user|comment", "rclimit": "max"}
-    return [
-        RecentChange(c["rcid"], c.get("title", ""), c.get("user", ""), c.get("comment", ""))
-        for c in client.read("query", rcend=int(since.timestamp()), **query)["query"]["recentchanges"]
-    ]
 
 
 def deletions(client: Client, namespace: int, since: datetime) -> dict[str, datetime]:

@@ -14,6 +14,7 @@ from wikibot.parsing.reader import Reader
 from wikibot.sources.cache import Cache
 from wikibot.sources.index import Index
 from wikibot.sources.links import Links
+from wikibot.sources.memo import NO_MEMO
 from wikibot.wikitext.dialect import Dialect
 
 if TYPE_CHECKING:
@@ -74,6 +75,7 @@ class Source(ABC):
     notices: tuple[str, ...] = ()
     """What the user should be told about this source."""
     cache: Cache | None = None
+    memo = NO_MEMO
 
     @property
     def is_writable(self) -> bool:
@@ -92,6 +94,22 @@ class Source(ABC):
     @abstractmethod
     def texts(self, titles: Iterable[str]) -> dict[str, Text]:
         """The current text of each page, by the title asked for."""
+
+    def unkept(self) -> "Source":
+        """This source, for a reader that cannot use anything that `watch` has kept from an earlier pass."""
+        return self
+
+    def when_changed(self, title: str, job: Callable[[], None]) -> None:
+        """Do a job, unless it has been done since this page last changed."""
+        job()
+
+    def when_users_changed(self, template: str, job: Callable[[], None]) -> None:
+        """Do a job, unless it has been done since the last change to a page that uses this template."""
+        job()
+
+    def versions(self, titles: list[str]) -> dict[str, str]:
+        """A mark that changes with each of these pages, for those that exist on a live wiki."""
+        return {}
 
     def revision_texts(self, ids: Sequence[int]) -> dict[int, str]:
         """The texts of those of these revisions that can be had."""

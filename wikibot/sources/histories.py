@@ -61,6 +61,23 @@ class HistoryLoader:
         }
         return [self._pages[id] for id in unique if id in self._pages]
 
+    def loaded(self, page_id: int) -> Page | None:
+        return self._pages.get(page_id)
+
+    def update(self, info: PageInfo, latest: Revision, text: str) -> None:
+        """Bring a loaded page up to this revision. The wiki is asked only if there were others between."""
+        old = self._pages[info.id]
+        if latest.id == old.latest.id:
+            return
+        # Where the text stays the same, the content model may have changed, and only a listing tells.
+        if latest.parent == old.latest.id and latest.digest and latest.digest != old.latest.digest:
+            self._contents.add(latest.digest, text)
+            page = self._contents.page(*info[:3], [*old.revisions, latest])
+            self._pages[info.id] = page.ungendered(self._client.site.dialect.titles)
+        else:
+            del self._pages[info.id]
+            self.pages([info])
+
     def _restore(self, wanted: list[PageInfo]) -> list[PageInfo]:
         """Load what the cache has of these pages, and return those that must be listed again."""
         keys = [str(info.id) for info in wanted]

@@ -9,7 +9,7 @@ from wikibot.mediawiki import logs, pages
 from wikibot.mediawiki.client import Client
 from wikibot.mediawiki.groups import AccountNames, read_groups
 from wikibot.mediawiki.pages import PageInfo, TitlePair
-from wikibot.mediawiki.revisions import newest_revisions
+from wikibot.mediawiki.revisions import latest_versions, newest_revisions
 from wikibot.mediawiki.storage import local_file
 from wikibot.model.groups import Account, Groups
 from wikibot.model.page import Page, Revision, Text, digest_of
@@ -36,10 +36,13 @@ class LiveWiki(Source):
         self.cache = Cache(local_file(client.url, ".sqlite"))
 
     def pages(self, scope: Scope) -> PageStore:
-        return _LivePages(self.client, self.cache, scope)
+        return LivePages(self.client, self.cache, scope)
 
     def texts(self, titles: Iterable[str]) -> dict[str, Text]:
         return self.client.texts(titles)
+
+    def versions(self, titles: list[str]) -> dict[str, str]:
+        return latest_versions(self.client, titles)
 
     def revision_texts(self, ids: Sequence[int]) -> dict[int, str]:
         return dict(self.client.revision_texts(ids))
@@ -112,14 +115,16 @@ class LiveWiki(Source):
         return text
 
 
-class _LivePages:
+class LivePages:
     """The PageStore of a live wiki."""
 
     def __init__(self, client: Client, cache: Cache, scope: Scope) -> None:
-        self._client = client
-        self._load = HistoryLoader(client, cache, scope.reader).pages
+        self._client, self.scope = client, scope
+        self.loader = HistoryLoader(client, cache, scope.reader)
+        self._load = self.loader.pages
         self._found = Discovery(client, cache, scope)
         self._by_title: dict[str, PageInfo | None] = {}
+        self._others: dict[str, PageInfo | None] = {}
 
     def sheets(self, selection: Selection) -> list[Page]:
         if not selection:
@@ -137,8 +142,17 @@ class _LivePages:
         return self._load([*self._found.plots, *self._found.lost])
 
     def others(self, titles: Collection[str]) -> list[Page]:
-        sheets = set(self._found.sheet_titles.values())
-        return self._load(pages.pages_by_title(self._client, set(titles) - sheets))
+        wanted = sorted(set(titles).difference(self._found.sheet_titles.values()))
+        if unasked := [title for title in wanted if title not in self._others]:
+            normal = self._client.site.dialect.titles.normal
+            found = {normal(page.title): page for page in pages.pages_by_title(self._client, unasked)}
+            self._others |= {title: found.get(normal(title)) for title in unasked}
+        return self._load(list(filter(None, map(self._others.get, wanted))))
+
+    def was_asked_for(self, title: str) -> bool:
+        """Whether an answer so far has depended on what has this title, even if nothing has."""
+        normal = self._client.site.dialect.titles.normal(title)
+        return normal in self._others or normal in self._by_title
 
     def known(self) -> dict[int, str]:
         others = (*self._found.plots, *self._found.lost, *self._found.never_listed)

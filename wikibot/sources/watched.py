@@ -1,0 +1,172 @@
+"""A live wiki as a source that lasts from one pass of `watch` to the next."""
+
+from collections.abc import Callable, Iterable
+
+from wikibot.mediawiki.changes import ChangeFeed, CurrentPage, current_pages
+from wikibot.mediawiki.pages import pages_using
+from wikibot.model.content import PLOT, is_sheet
+from wikibot.model.page import Text
+from wikibot.sources.base import PageStore, Scope, Source
+from wikibot.sources.live import LivePages, LiveWiki
+from wikibot.sources.memo import Memo
+from wikibot.wikitext.titles import MEDIAWIKI, TEMPLATE
+
+
+class WatchedWiki(LiveWiki):
+    """Keeps what it has read, and brings that up to date from recent changes.
+
+    It follows only the usual case, in which a page gets a new text and stays the kind of page that it was.
+    After anything else, such as a move, a promotion, a new sheet or a change to a template or the settings,
+    it forgets everything, and the next pass reads the wiki as `run` does.
+
+    What it gives may be as old as its last look. That is safe, because the gate reads each page again.
+    """
+
+    def __init__(self, wiki: Source) -> None:
+        super().__init__(wiki.connection())
+        self._wiki = wiki
+        self._feed = ChangeFeed(self.client)
+        self.forget()
+
+    def forget(self) -> None:
+        self.memo = Memo()
+        self.has_forgotten = True
+        """While this is set, it cannot tell which changes matter. Whoever starts a whole pass clears it."""
+        self._store: LivePages | None = None
+        self._texts: dict[str, Text] = {}
+        self._versions: dict[str, str | None] = {}
+        self._subpages: dict[str, list[str]] = {}
+        self._spellings: dict[str, str] = {}
+        """The wiki's own spelling of each title whose text was asked for."""
+        self._users: dict[str, dict[str, int]] = {}
+        """For some templates, the latest revision of each page that has been seen to use it, by title."""
+        self._outdated: dict[str, set[int]] = {}
+        """The pages to read again, each with the revisions that are known to have been saved since."""
+
+    def look(self) -> list[str] | None:
+        """Catch up with other people's changes, and return the titles of those that matter, newest first.
+
+        Returns None if nobody has changed anything.
+        """
+        changes = self._feed.new()
+        for change in changes:
+            kept = self._texts.get(change.title)
+            if not (change.is_own and kept and (kept.revision or 0) >= change.revision):
+                self._outdated.setdefault(change.title, set()).add(change.revision)
+        if not (titles := list(dict.fromkeys(change.title for change in changes if not change.is_own))):
+            return None
+        self._catch_up()
+        return [title for title in titles if self.has_forgotten or title in self._texts]
+
+    def note_saved(self, title: str) -> None:
+        """The bot has saved this page. Recent changes may not show that yet."""
+        self._outdated.setdefault(title, set())
+
+    def unkept(self) -> Source:
+        return self._wiki
+
+    def pages(self, scope: Scope) -> PageStore:
+        self._catch_up()
+        if not self._store or self._store.scope.reader is not scope.reader:
+            self._store = LivePages(self.client, self.cache, scope)
+        return self._store
+
+    def texts(self, titles: Iterable[str]) -> dict[str, Text]:
+        wanted, spelt = list(titles), self._spellings
+        if self._outdated and any(spelt.get(title, title) in self._outdated for title in wanted):
+            self._catch_up()
+        spelt = self._spellings
+        for title, page in super().texts(t for t in wanted if spelt.get(t, t) not in self._texts).items():
+            spelt[title], self._texts[page.title] = page.title, page
+        return {title: self._texts[spelt.get(title, title)] for title in wanted}
+
+    def versions(self, titles: list[str]) -> dict[str, str]:
+        if not self._outdated.keys().isdisjoint(titles):
+            self._catch_up()
+        unknown = [title for title in titles if title not in self._versions]
+        self._versions |= dict.fromkeys(unknown) | super().versions(unknown)
+        return {title: version for title in titles if (version := self._versions[title])}
+
+    def subpages(self, title: str) -> list[str]:
+        if title not in self._subpages:
+            self._subpages[title] = super().subpages(title)
+        return self._subpages[title]
+
+    def when_changed(self, title: str, job: Callable[[], None]) -> None:
+        self.memo.reuse(("job", title), (self.texts([title])[title].revision,), job)
+
+    def when_users_changed(self, template: str, job: Callable[[], None]) -> None:
+        title = self.dialect.titles.join(TEMPLATE, template)
+        if title not in self._users:
+            self._users[title] = {p.title: p.latest for p in pages_using(self.client, [template], None)}
+        self.memo.reuse(("job", title), (dict(self._users[title]),), job)
+
+    def _catch_up(self) -> None:
+        if not self._outdated:
+            return
+        try:
+            is_followed = self._follow_edits()
+        except BaseException:
+            self.forget()
+            raise
+        self._outdated = {}
+        if not is_followed:
+            self.forget()
+
+    def _follow_edits(self) -> bool:
+        """Bring what is kept up to date. Returns False if something has happened that cannot be followed."""
+        store, outdated = self._store, self._outdated
+        if not store or any(
+            0 in revisions or self.dialect.titles.split(title)[0] in (TEMPLATE, MEDIAWIKI)
+            for title, revisions in outdated.items()
+        ):
+            return False
+        pages = current_pages(self.client, outdated)
+        # A page may be gone already, or a database replica may not have the edit yet.
+        if any(t not in pages or pages[t].revision.id < max(ids, default=0) for t, ids in outdated.items()):
+            return False
+        # A page that held a sheet only between two looks is a character all the same.
+        known = store.known()
+        passed = [
+            id
+            for title, page in pages.items()
+            if page.info.id not in known
+            for id in outdated[title] - {page.revision.id}
+        ]
+        if any(_game_roles(store.scope.reader.read(t).roles) for t in self.revision_texts(passed).values()):
+            return False
+        return all(self._follow(page, store) for page in pages.values())
+
+    def _follow(self, page: CurrentPage, store: LivePages) -> bool:
+        title, reader = page.info.title, store.scope.reader
+        content, old = reader.read(page.text.text or ""), store.loader.loaded(page.info.id)
+        names = (self.dialect.titles.split(template)[1] for template in page.templates)
+        roles = _game_roles([*content.roles, *filter(None, map(reader.vocabulary.roles.get, names))])
+        if old:
+            before = old.content(old.latest)
+            if roles != _game_roles(before.roles) or content.redirect != before.redirect:
+                return False
+            store.loader.update(page.info, page.revision, page.text.text or "")
+        elif (
+            store.was_asked_for(title)
+            or PLOT in roles
+            or (roles and page.info.namespace in store.scope.namespaces)
+        ):
+            return False
+        matters = bool(old) or title in self._texts
+        normal = self.dialect.titles.ungendered(title)
+        for parent, subpages in self._subpages.items():
+            if normal.startswith(f"{parent}/"):
+                matters, self._subpages[parent] = True, sorted({*subpages, title})
+        for template, users in self._users.items():
+            if template in page.templates or title in users:
+                matters, users[title] = True, page.revision.id
+        if matters or title in self._versions:
+            self._texts[title] = page.text
+            self._versions[title] = f"{page.revision.id} {page.text.author}"
+        return True
+
+
+def _game_roles(roles: Iterable[str]) -> set[str]:
+    """Those roles that make a page a sheet's or a plot's."""
+    return {role for role in roles if role == PLOT or is_sheet(role)}
