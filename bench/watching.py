@@ -1,7 +1,4 @@
-"""Measures `watch` on a wiki where `init` has run: what each kind of edit costs it, and its memory.
-
-Run by itself, as `python -m bench.watching`, it prints only these figures.
-"""
+"""Measures `watch` on a wiki where `init` has run: what each kind of edit costs it, and its memory."""
 
 import json
 import subprocess
@@ -9,14 +6,24 @@ import sys
 import time
 from contextlib import contextmanager
 from statistics import median_low
-from typing import NamedTuple
 
-from bench import pages
-from tests.support.bot import Bot
+from bench import pages, wikis
+from bench.measuring import Figure
 from tests.support.traffic import recorded
 
 STORY, BUILD, ERROR = "a sheet's story", "a sheet's build", "a sheet's build, with a new error"
 UNRELATED = "another page"
+_EDITS_PER_LOOK = 20
+_PLANNED = """
+import json
+from wikibot.cli.session import opened
+from wikibot.commands import jobs
+from wikibot.config.options import Options
+
+with opened(Options(), False, "json") as workspace:
+    jobs.carry_out(workspace, jobs.run(workspace, False))
+print(json.dumps([(o.job, o.title, o.change.text) for o in workspace.outcomes if o.change]))
+"""
 # The real command, except that it reports what it has used, and waits for a line, before each look.
 _STEPPED = """
 import os, resource, sys, time
@@ -35,38 +42,30 @@ main(["watch", "--apply", "--throttle", "0"])
 """
 
 
-class Cost(NamedTuple):
-    """What one look of `watch` takes, with the pass that follows it."""
-
-    cpu_seconds: float
-    requests: int
-    saves: int
-    peak_megabytes: float
-
-
 @contextmanager
-def watching(wiki, folder):
-    """Starts `watch`, and gives a function that lets it look once and returns the Cost."""
-    bot, pipes = Bot(folder, wiki.api), {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
-    with subprocess.Popen([sys.executable, "-c", _STEPPED], cwd=folder, env=bot.env, **pipes) as process:
+def watching(runner):
+    """Start `watch`, and give a function that lets it look once and returns the Figure for that."""
+    command, pipes = [sys.executable, "-c", _STEPPED], {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen(command, cwd=runner.folder, env=runner.bot.env, text=True, **pipes) as process:
         used, _ = json.loads(process.stdout.readline())
 
         def look():
             nonlocal used
-            with recorded(wiki) as traffic:
+            with recorded(runner.wiki) as traffic:
+                started = time.perf_counter()
                 print(file=process.stdin, flush=True)
                 before, (used, peak) = used, json.loads(process.stdout.readline())
-            return Cost(used - before, len(traffic), len(traffic.edits), peak)
+                return Figure(time.perf_counter() - started, used - before, peak, traffic)
 
         look()
         yield look
 
 
-def costs(wiki, look, rounds):
-    """The median cost of each kind of edit. The sheets that it changes are ones without an error."""
+def costs(wiki, look, rounds, sheets):
+    """The median Figure for each kind of edit, to sheets that have no error to begin with."""
     alice, found = wiki["Alice"], {kind: [] for kind in (STORY, BUILD, ERROR, UNRELATED)}
     for number in range(rounds):
-        title = pages.title(10 * number + 3)
+        title = pages.title((10 * number + 3) % sheets)
         edits = {
             STORY: (alice.append, title, "One more line of story."),
             BUILD: (alice.replace, title, "Trade (spoken)", "Trade (spoken), Sylvan (spoken)"),
@@ -76,26 +75,68 @@ def costs(wiki, look, rounds):
         for kind, (edit, *arguments) in edits.items():
             edit(*arguments)
             found[kind].append(look())
-    return {kind: Cost(*map(median_low, zip(*each, strict=True))) for kind, each in found.items()}
+    return {kind: median_low(figures) for kind, figures in found.items()}
 
 
-def memory(wiki, look, edits, sheets, per_look):
-    """The peak megabytes after each quarter of these edits to sheets."""
+def memory(wiki, look, edits, sheets):
+    """The peak megabytes after each quarter of these edits. The wiki's time to save them limits the looks.
+
+    Most go to pages without a sheet, as on a real wiki. One before each look goes to a sheet.
+    """
     peaks = []
     for number in range(1, edits + 1):
-        wiki["Alice"].append(pages.title(number % sheets), f"Chapter {number}.")
-        if number % per_look == 0:
-            peaks.append(look().peak_megabytes)
-    return [peaks[len(peaks) * quarter // 4 - 1] for quarter in (1, 2, 3, 4)]
+        is_sheet = number % _EDITS_PER_LOOK == 0 or number == edits
+        title = pages.title(len(peaks) % sheets) if is_sheet else f"Tavern {number}"
+        wiki["Alice"].append(title, f"Chapter {number}.")
+        if is_sheet:
+            peaks.append(look().megabytes)
+    return [peaks[(len(peaks) - 1) * quarter // 4] for quarter in (1, 2, 3, 4)]
 
 
-def settle(wiki, folder):
-    """Run `init`, and save every count, note and statement."""
-    folder.mkdir(parents=True, exist_ok=True)
-    bot = Bot(folder, wiki.api)
-    for command in ("init", "run"):
-        with bot.start(command, "--apply", "--throttle", "0") as process:
-            _, errors = process.communicate()
-        assert process.returncode == 0, errors
-    # What was saved in the last two seconds is not cached yet.
-    time.sleep(2)
+def settled(runner):
+    """Run `init`, and put what `run` would save into the database, since the wiki would take minutes."""
+    runner.wikibot("init", "--apply", "--throttle", "0")
+    for wanted in ({"counts"}, {"note", "statement"}):
+        _, planned = runner.python("-c", _PLANNED)
+        edits = [(title, text) for job, title, text in json.loads(planned) if job in wanted]
+        wikis.save_as_bot(runner.wiki, edits)
+    runner.wikibot("run", "--apply", "--throttle", "0")
+    return runner
+
+
+def watch(bench):
+    """`watch` after `init`, at two sizes, and then its memory on the smaller wiki."""
+    few, many, edits = map(bench.sized, (100, 1_000, 2_000))
+    found = {}
+    for sheets in (few, many):
+        runner = settled(bench.runner(pages.game(sheets)))
+        with watching(runner) as look:
+            found[sheets] = costs(runner.wiki, look, bench.rounds, sheets)
+            if sheets == few:
+                peaks = memory(runner.wiki, look, edits, sheets)
+    figures = {
+        f"`watch` on {sheets:,} sheets, an edit to {kind}": figure
+        for sheets, by_kind in found.items()
+        for kind, figure in by_kind.items()
+    }
+    targets = [
+        (
+            len(figure.traffic) <= most,
+            f"`watch`, an edit to {kind}: {len(figure.traffic)} requests (at most {most})",
+        )
+        for kind, figure in found[many].items()
+        for most in [3 if kind == UNRELATED else 15]
+    ]
+    growth = found[many][BUILD].cpu_seconds / found[few][BUILD].cpu_seconds
+    quarters = ", ".join(f"{peak:.0f}" for peak in peaks)
+    return figures, [
+        *targets,
+        (
+            growth <= 1.5,
+            f"`watch`, ten times the sheets: {growth:.1f} times the CPU for an edit (at most 1.5)",
+        ),
+        (
+            peaks[3] <= 1.1 * peaks[1],
+            f"`watch`, after each quarter of {edits:,} edits: {quarters} MB (level)",
+        ),
+    ]

@@ -9,6 +9,7 @@ import shutil
 import sqlite3
 import string
 from contextlib import closing, contextmanager
+from datetime import UTC, datetime
 from functools import partial
 
 from tests.support import mediawiki
@@ -17,6 +18,7 @@ from tests.support.people import Wiki
 _DIGITS = string.digits + string.ascii_lowercase
 _NO_SUMMARY = _MAIN_SLOT = _WIKITEXT = 1
 _TEMPLATE_NAMESPACE = 10
+_NAMESPACES = {"": 0, "Talk": 1, "TestWiki": 4}
 
 
 def install(folder):
@@ -43,12 +45,25 @@ def running(installed, folder, pages):
         wiki.stop()
 
 
+def save_as_bot(wiki, edits):
+    """Add a revision by the bot to each of these (title, text) pairs, on a wiki that is running."""
+    now = f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ}"
+    with closing(sqlite3.connect(wiki.folder / "db" / "my_wiki.sqlite")) as database, database:
+        for title, text in edits:
+            _add_page(database, title, [(now, "SheetBot", text.rstrip())])
+
+
 def _add_page(database, title, history):
+    """A page that exists already gets these revisions after its own, and keeps its list of templates."""
     insert, last_text = partial(_insert, database), history[-1][2]
-    page = insert(
+    prefix, _, name = title.replace(" ", "_").rpartition(":")
+    place = _NAMESPACES[prefix], name
+    query = "SELECT page_id, page_latest FROM page WHERE page_namespace = ? AND page_title = ?"
+    old, revision = database.execute(query, place).fetchone() or (None, 0)
+    page = old or insert(
         "page",
-        page_namespace=0,
-        page_title=title.replace(" ", "_"),
+        page_namespace=place[0],
+        page_title=name,
         page_is_new=len(history) == 1,
         page_random=0.5,
         page_touched=_timestamp(history[-1][0]),
@@ -56,7 +71,6 @@ def _add_page(database, title, history):
         page_len=len(last_text.encode()),
         page_content_model="wikitext",
     )
-    revision = 0
     for when, user, text in history:
         size, digest = len(text.encode()), _digest(text)
         address = f"tt:{insert('text', old_text=text, old_flags='utf-8')}"
@@ -86,6 +100,8 @@ def _add_page(database, title, history):
             slot_origin=revision,
         )
     database.execute("UPDATE page SET page_latest = ? WHERE page_id = ?", [revision, page])
+    if old or prefix:
+        return
     for name in sorted({name.replace(" ", "_") for name in re.findall(r"\{\{([\w ]+)", last_text)}):
         known = database.execute("SELECT lt_id FROM linktarget WHERE lt_title = ?", [name]).fetchone()
         target = known[0] if known else insert("linktarget", lt_namespace=_TEMPLATE_NAMESPACE, lt_title=name)

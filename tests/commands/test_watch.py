@@ -213,8 +213,9 @@ def test_a_preview_max_edits_a_mistyped_page_and_sigterm_during_an_edit(wiki, pr
 
 
 def test_an_edit_costs_few_requests(wiki, proxy, hurried, watch):
+    wiki.configure("$wgJobRunRate = 0;")
     hurried.apply("init")
-    add_sheets(wiki, "Maren", "Osk", "Wren")
+    add_sheets(wiki, "Maren", "Osk")
     wiki["Staffer"].save("The Bell", "{{TP|date=2024-05-12|characters=[[Maren]], [[Nobody]]}}")
     wiki["Alice"].save("Scene", CLIMB)
     costs = []
@@ -255,7 +256,7 @@ def test_it_leaves_nothing_for_a_fresh_run_to_do(wiki, proxy, hurried, watch, mo
     dice, days_passed, real_now = random.Random(seed), [], Client.now
     monkeypatch.setattr(Client, "now", lambda client: real_now(client) + timedelta(sum(days_passed)))
     alice, bob, staffer, admin = (wiki[name] for name in ("Alice", "Bob", "Staffer", "Admin"))
-    hurried.apply("init")
+    hurried.apply("init", "--page", "Template:Wikibot statement", "--page", "Template:BP entry/preload")
     sheets = ["Maren", "Osk", "Wren"]
     add_sheets(wiki, *sheets, entries="{{BP entry|approved|2024-01-24}}")
     staffer.save("The Bell", "{{TP|date=2024-05-12|characters=[[Maren]], [[Tam]]}}")
