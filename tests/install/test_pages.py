@@ -93,7 +93,7 @@ def test_every_field_that_the_bot_reads_is_shown_and_in_the_form(furnished, syst
 def test_records_have_a_form_and_a_blank(furnished):
     expected = {
         "BP entry": ["type", "date", "bp", "note", "code", "confirmed"],
-        "TP": ["name", "date", "characters", "confirmed"],
+        "TP": ["name", "date", "characters", "bp", "confirmed"],
         "Power": ["name", "bonus", "scope", "cost", "kind"],
     }
     for name, fields in expected.items():
