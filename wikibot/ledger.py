@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import accumulate, islice
 from typing import Literal, NamedTuple
 
-from wikibot.history.entries import CountedEntry
+from wikibot.history.entries import CountedEntry, of_type
 from wikibot.model.page import Page, Revision
 from wikibot.schedule import Stop, award_days, days_after
 from wikibot.systems.ruleset import Dated, Earning
@@ -71,7 +71,7 @@ class Ledger:
         self.earning = earnings.on(day) if earnings else None
         self._all_entries, self._all_credits, self._edit_days = entries, credits, edit_days
         self._entries = [counted for counted in entries if counted.day <= day]
-        self.approval = next((counted for counted in self._entries if counted.entry.type == "approved"), None)
+        self.approval = next(iter(of_type("approved", self._entries)), None)
         self._approver = self.approval.voucher if self.approval else None
         self._stops, self.status = self._clock()
 

@@ -192,8 +192,7 @@ class _PagePlanner:
     def _needs_entries(self) -> bool:
         """After an approval by hand, a kept total can still be entered, until the bot has taken over."""
         has_taken_over = "opening" in self._entry_types or any(
-            r.job in (Job.COUNTS, Job.ADOPT) and self._game.is_bots(r, Job(r.job))
-            for r in self._page.revisions
+            self._game.is_signed_by_bot(r, Job.COUNTS, Job.ADOPT) for r in self._page.revisions
         )
         may_reopen = self._is_named and not has_taken_over and not self._planner.drafts_only
         return "approved" not in self._entry_types or may_reopen

@@ -64,7 +64,7 @@ def _open_requests(workspace: Workspace) -> Iterator[tuple[Revision, str]]:
         revisions.append(revision)
         if revision.id <= answered:
             break
-        if not answered and revision.job == Job.ADOPT and game.is_bots(revision, Job.ADOPT):
+        if not answered and game.is_signed_by_bot(revision, Job.ADOPT):
             markers = _ANSWERED.findall(source.revision_texts([revision.id]).get(revision.id, ""))
             answered = int(markers[-1]) if markers else revision.id
     for revision in reversed(revisions):

@@ -2,13 +2,13 @@
 
 import math
 from collections.abc import Callable, Mapping, Sequence
-from datetime import UTC, datetime
 from functools import cached_property
 from itertools import pairwise
 
 from wikibot.auditing.character import CharacterPage
 from wikibot.auditing.context import AuditContext
-from wikibot.model.page import Page, Revision
+from wikibot.history.entries import of_type
+from wikibot.model.page import Page, Revision, day_of
 from wikibot.model.summaries import Job
 from wikibot.sources.base import PageStore, Selection, Source
 from wikibot.words import counted
@@ -29,10 +29,10 @@ class TrustChecks:
         """Say why the sheet is a newcomer's, if it is. Records are a kept total or an approval date."""
         first = next((r for r in page.revisions if page.content(r).sheets), page.revisions[0])
         first = page.revisions[0] if self._is_bots(first) else first
-        if not page.has_history or self._game.staff.includes(first.user, first.time):
+        if not page.has_history or self._game.staff.saved(first):
             return None
         if first.time > self._first_bot_edit:
-            arrived = datetime.fromtimestamp(self._first_bot_edit, UTC).date()
+            arrived = day_of(self._first_bot_edit)
             return f"The sheet is newer than the bot's first edit, on {arrived}."
         if not has_records and first.time > self._first_approval:
             return (
@@ -80,10 +80,10 @@ class TrustChecks:
     def _first_approval(self) -> float:
         pages = self._store.sheets(Selection())
         entries = (entry for page in pages for entry in CharacterPage(page, self._game).entries(page.latest))
-        return min((e.voucher.time for e in entries if e.entry.type == "approved"), default=math.inf)
+        return min((e.voucher.time for e in of_type("approved", entries)), default=math.inf)
 
     def _is_players(self, revision: Revision) -> bool:
-        return not self._game.staff.includes(revision.user, revision.time) and not self._is_bots(revision)
+        return not self._game.staff.saved(revision) and not self._is_bots(revision)
 
     def _is_bots(self, revision: Revision) -> bool:
-        return revision.job in (Job.COUNTS, Job.ADOPT) and self._game.is_bots(revision, Job(revision.job))
+        return self._game.is_signed_by_bot(revision, Job.COUNTS, Job.ADOPT)

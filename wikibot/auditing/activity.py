@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from datetime import date, timedelta
 
-from wikibot.history.entries import CountedEntry
+from wikibot.history.entries import CountedEntry, of_type
 from wikibot.ledger import Ledger
 from wikibot.schedule import days_after
 
@@ -12,9 +12,8 @@ _DAY = timedelta(days=1)
 
 def active_since(entries: list[CountedEntry], today: date) -> date | None:
     """Return the day on which a character was first approved, or last returned to play."""
-    approvals = [e.day for e in entries if e.entry.type == "approved" and e.day <= today]
-    returns = [e.day for e in entries if e.entry.type == "resumed" and e.day <= today]
-    return max([*approvals[:1], *returns], default=None)
+    starts = of_type("approved", entries, today)[:1] + of_type("resumed", entries, today)
+    return max((start.day for start in starts), default=None)
 
 
 def idle_since(ledger: Ledger, entries: list[CountedEntry]) -> date | None:

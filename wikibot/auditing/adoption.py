@@ -13,7 +13,7 @@ from difflib import SequenceMatcher
 
 from wikibot.auditing.character import CharacterPage
 from wikibot.history.decisions import short_digest
-from wikibot.history.entries import CountedEntry, entry_text, revision_seen
+from wikibot.history.entries import CountedEntry, entry_text, of_type, revision_seen
 from wikibot.model.findings import Choice, Finding, define
 from wikibot.model.page import Revision
 from wikibot.model.summaries import Job
@@ -97,9 +97,7 @@ class AdoptionRecord:
 def adoption_of(character: CharacterPage) -> tuple[Revision, AdoptionRecord] | None:
     """Return the record that the bot last wrote on a page, and its revision, unless that was undone."""
     for revision in reversed(character.page.revisions):
-        if revision.job not in (Job.ADOPT, Job.UNDO) or not character.game.is_bots(
-            revision, Job(revision.job)
-        ):
+        if not character.game.is_signed_by_bot(revision, Job.ADOPT, Job.UNDO):
             continue
         sheet = character.sheet(revision)
         written = (
@@ -171,9 +169,9 @@ def _awaiting_approval(record: AdoptionRecord, spent: int | None, seen: Revision
 def _approval_without_opening(character: CharacterPage) -> CountedEntry | None:
     """Return the last approval, unless staff have ever entered an opening balance."""
     page = character.page
-    if any(e.entry.type == "opening" for revision in page.revisions for e in character.entries(revision)):
+    if any(of_type("opening", character.entries(revision)) for revision in page.revisions):
         return None
-    return [e for e in character.entries(page.latest) if e.entry.type == "approved"][-1]
+    return of_type("approved", character.entries(page.latest))[-1]
 
 
 def without_plain_approval(finding: Finding) -> Finding:

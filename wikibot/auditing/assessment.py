@@ -8,10 +8,9 @@ from functools import cached_property
 from wikibot.auditing.character import CharacterPage
 from wikibot.auditing.other_editors import OtherEditors
 from wikibot.auditing.own_awards import own_awards
-from wikibot.auditing.progression import ProgressionReview
-from wikibot.auditing.terms import terms_history
+from wikibot.auditing.progression import ProgressionReview, terms_history
 from wikibot.history.decisions import short_digest
-from wikibot.history.entries import CountedEntry, entry_text, revision_seen
+from wikibot.history.entries import CountedEntry, entry_text, of_type, revision_seen
 from wikibot.history.entry_findings import UNREADABLE_ENTRY, entry_findings
 from wikibot.history.replay import Moment
 from wikibot.ledger import Ledger
@@ -116,7 +115,7 @@ class Assessment:
             yield from (replace(f, paste=entry_text("approved")) for f in self._progression.findings())
 
     def purchases(self) -> list[Purchase]:
-        approvals = [revision_seen(self.page, e) for e in self.entries if e.entry.type == "approved"]
+        approvals = [revision_seen(self.page, e) for e in of_type("approved", self.entries)]
         if not approvals or not self.terms or not self.page.has_history:
             return []
         steps = self.character.steps(min(approvals, key=lambda revision: revision.moment), self.revision)
@@ -137,23 +136,14 @@ class Assessment:
         """The approval of the latest revision, which sets the baseline. A repeat of it changes nothing."""
         if not self.ledger.approval or not self.page.has_history:
             return None
-        approvals = (
-            e for e in self.entries if e.entry.type == "approved" and e.day <= self._latest_ledger.day
-        )
         return max(
-            approvals,
+            of_type("approved", self.entries, self._latest_ledger.day),
             key=lambda counted: (revision_seen(self.page, counted).moment, -counted.voucher.id, counted.day),
         )
 
     @cached_property
     def _progression(self) -> ProgressionReview | None:
-        if (
-            not self._approval
-            or not self.system
-            or not self.terms
-            or not self.sheet
-            or not self.sheet.is_whole
-        ):
+        if not (self._approval and self.system and self.terms and self.sheet and self.sheet.is_whole):
             return None
         if any(self._change_of_system()):
             return None

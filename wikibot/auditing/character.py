@@ -15,6 +15,7 @@ from wikibot.history.entries import (
     TrackedEntries,
     counted_entries,
     entry_history,
+    of_type,
     repeated_fields,
     revision_seen,
 )
@@ -30,7 +31,7 @@ from wikibot.progression.baseline import UnknownBuild
 from wikibot.systems.assembly import Sheet
 from wikibot.systems.base import System
 from wikibot.systems.model import Build, Step
-from wikibot.wikitext.titles import USER, user_name
+from wikibot.wikitext.titles import USER
 from wikibot.words import quoted
 
 
@@ -84,7 +85,7 @@ class CharacterPage:
         """
         last = next(filter(None, map(self._as_written, reversed(self.page.revisions))))
         entries = self.entries(self.page.latest)
-        saved = {revision_seen(self.page, e): e.voucher for e in entries if e.entry.type == "approved"}
+        saved = {revision_seen(self.page, e): e.voucher for e in of_type("approved", entries)}
         approvals = sorted(saved, key=_moment_of)
         for approval in approvals if self.page.has_history else [self.page.latest] * bool(approvals):
             if (approved := self._as_written(approval)) and approved.system is not last.system:
@@ -92,10 +93,10 @@ class CharacterPage:
             later = map(self._as_written, (r for r in self.page.revisions if r.moment >= approval.moment))
             build = next((s.build for s in later if s and s.is_whole and s.system is last.system), last.build)
             approved_at = saved.get(approval, approval).moment
-            is_older = any(e.entry.type == "opening" and e.voucher.moment <= approved_at for e in entries)
-            return approval, last.system.likely_creation(
-                build
-            ) if is_older or not self.page.has_history else build
+            is_older = any(e.voucher.moment <= approved_at for e in of_type("opening", entries))
+            if is_older or not self.page.has_history:
+                build = last.system.likely_creation(build)
+            return approval, build
         return None
 
     def _as_written(self, revision: Revision) -> Sheet | None:
@@ -137,7 +138,7 @@ class CharacterPage:
     def _undoes_adoption(self, index: int) -> bool:
         """Whether the revision before this one had the sheet, and the bot's own undo took it away."""
         revision, before = self.page.revisions[index], self.page.revisions[max(index - 1, 0)]
-        return revision.job == Job.UNDO and self.game.is_bots(revision, Job.UNDO) and bool(self.sheet(before))
+        return self.game.is_signed_by_bot(revision, Job.UNDO) and bool(self.sheet(before))
 
     def _clears_own_trial(self, revision: Revision) -> bool:
         """People try sheets out in their own user space. One with no staff entry is theirs to clear."""
@@ -165,7 +166,7 @@ class CharacterPage:
         sheet = self.sheet(revision) or self.last_sheet
         if sheet and (named := sheet.link("player") or sheet.text("player")):
             namespace, name = self.game.titles.split(named)
-            return user_name(name if namespace else named)
+            return self.game.titles.user_name(name if namespace else named)
         return self._user_space
 
     def steps(self, first: Revision, last: Revision) -> list[Step | UnknownBuild]:

@@ -134,3 +134,7 @@ class AuditContext:
         if self.staff.saved(revision):
             return revision.job == job
         return revision.user in self.bots and revision.job in (job, None)
+
+    def is_signed_by_bot(self, revision: Revision, *jobs: Job) -> bool:
+        """Like `is_bots`, except that the summary must name one of the jobs."""
+        return revision.job in jobs and (revision.user in self.bots or self.staff.saved(revision))

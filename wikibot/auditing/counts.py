@@ -9,6 +9,7 @@ from wikibot.auditing.assessment import Assessment, AwardsAt
 from wikibot.auditing.character import CharacterPage
 from wikibot.auditing.statement import Counts, Payment
 from wikibot.history.decisions import item_key
+from wikibot.history.entries import of_type
 from wikibot.history.replay import is_complete
 from wikibot.ledger import LedgerLine
 from wikibot.model.findings import Finding, define
@@ -88,9 +89,8 @@ def _cause_on_page(now: Assessment, last: Revision, fall: int) -> str:
     claims = [t for t in now.character.history.at(last.moment) if t.is_claim and t.shown]
     for user in dict.fromkeys(claim.last_edit.revision.user for claim in claims):
         theirs = [claim.shown for claim in claims if claim.shown and claim.last_edit.revision.user == user]
-        if any(entry.type in ("approved", "opening") for entry in theirs) or fall == sum(
-            entry.bp or 0 for entry in theirs
-        ):
+        starts_ledger = any(entry.type in ("approved", "opening") for entry in theirs)
+        if starts_ledger or fall == sum(entry.bp or 0 for entry in theirs):
             return f" The entries by {user or 'a hidden author'} do not count as staff's."
     return ""
 
@@ -168,7 +168,7 @@ def _bot_writes(character: CharacterPage) -> Iterator[tuple[Revision, int]]:
         elif undone:
             undone -= 1
         elif (earned := _number(character.sheet(revision), EARNED)) is not None:
-            is_approved = any(counted.entry.type == "approved" for counted in character.entries(revision))
+            is_approved = of_type("approved", character.entries(revision))
             # On a draft, the bot fills blanks beside a figure that a person typed.
             if is_approved or revision in set_earned():
                 yield revision, earned

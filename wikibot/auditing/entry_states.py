@@ -8,7 +8,7 @@ from datetime import date
 from wikibot.auditing.character import CharacterPage
 from wikibot.auditing.statement import EntryKind, EntryState
 from wikibot.history.decisions import Decisions, record_key
-from wikibot.history.entries import entry_in
+from wikibot.history.entries import entry_in, of_type
 from wikibot.history.record_tracking import TrackedRecord
 from wikibot.model.content import ENTRY
 from wikibot.parsing.records import ACCEPTED, Entry
@@ -18,8 +18,7 @@ def entry_states(character: CharacterPage) -> Iterator[EntryState]:
     """Yield the state of each entry in the latest revision, in the page's order."""
     latest, today = character.page.latest, character.game.today
     decisions = character.decisions(latest)
-    openings = (counted.day for counted in character.entries(latest) if counted.entry.type == "opening")
-    opened = max((day for day in openings if day <= today), default=date.min)
+    opened = max((e.day for e in of_type("opening", character.entries(latest), today)), default=date.min)
     # The history may find a fault in an entry that reads well by itself.
     records: dict[Entry, list[TrackedRecord[Entry]]] = defaultdict(list)
     for tracked in character.history.at(latest.moment):

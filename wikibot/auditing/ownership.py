@@ -11,19 +11,14 @@ from datetime import date
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from wikibot.history.entries import revision_seen
+from wikibot.history.entries import of_type, revision_seen
 from wikibot.history.moves import title_periods
 from wikibot.history.replay import Moment
 from wikibot.model.page import Revision
-from wikibot.wikitext.titles import USER, user_name
+from wikibot.wikitext.titles import USER
 
 if TYPE_CHECKING:
     from wikibot.auditing.character import CharacterPage
-
-
-def owner_of(character: "CharacterPage") -> str:
-    """Return the name of the account that owns a character, or a blank if that is unknown."""
-    return character.owners.at(None)
 
 
 class Owners:
@@ -75,7 +70,7 @@ class Owners:
         """The first author. A page that was created in someone's user space was made for that person."""
         namespace, name = self._game.titles.split(title_periods(self._page)[0].title)
         if namespace == USER:
-            return user_name(name.partition("/")[0])
+            return self._game.titles.user_name(name.partition("/")[0])
         return "" if self._page.follows_gap(0) else self._page.revisions[0].user or ""
 
     @cached_property
@@ -92,13 +87,12 @@ class Owners:
     def _approvals(self) -> Iterator[tuple[Revision, Revision]]:
         """Yield the revision that saved each approval and the one that it covers, unless that is outdated."""
         today, latest = max(self._game.today, self._page.latest.day), (0, 0)
-        entries = self._character.entries(self._page.latest)
-        for counted in sorted(entries, key=lambda counted: counted.voucher.moment):
-            if counted.entry.type == "approved" and counted.day <= today:
-                seen = revision_seen(self._page, counted)
-                if seen.moment > latest:
-                    latest = seen.moment
-                    yield counted.voucher, seen
+        approvals = of_type("approved", self._character.entries(self._page.latest), today)
+        for counted in sorted(approvals, key=lambda counted: counted.voucher.moment):
+            seen = revision_seen(self._page, counted)
+            if seen.moment > latest:
+                latest = seen.moment
+                yield counted.voucher, seen
 
     def _account(self, name: str, approval: Revision) -> str | None:
         if any(r.user == name and r.moment <= approval.moment for r in self._page.revisions):

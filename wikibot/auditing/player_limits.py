@@ -9,7 +9,7 @@ from wikibot.auditing.activity import active_since
 from wikibot.auditing.assessment import Assessment
 from wikibot.auditing.statement import LimitFacts, PlotPart, Statement
 from wikibot.config.settings import PlayerLimits
-from wikibot.history.entries import entry_text
+from wikibot.history.entries import entry_text, of_type
 from wikibot.ledger import Credit
 from wikibot.model.findings import SEVERITIES, Choice, Finding, define
 from wikibot.words import counted, fold, listed, quoted
@@ -40,11 +40,7 @@ def limit_facts(now: Assessment, credits: Iterable[Credit]) -> LimitFacts | None
         for credit in credits
         if credit.day <= now.day
     )
-    waivers = sorted(
-        (counted.entry.code, counted.voucher.id)
-        for counted in now.entries
-        if counted.entry.type == "waiver" and counted.day <= now.day
-    )
+    waivers = sorted((e.entry.code, e.voucher.id) for e in of_type("waiver", now.entries, now.day))
     return LimitFacts(active_since(now.entries, now.day), plots, dict(waivers))
 
 

@@ -1,19 +1,19 @@
-"""How an approved character has changed since its latest approval."""
+"""How an approved character has changed, and which prices it keeps from before a change of the rules."""
 
 from bisect import bisect_right
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from datetime import UTC, date, datetime
+from datetime import date
 from functools import cached_property
 from sys import maxsize
 from typing import Any
 
 from wikibot.auditing.character import CharacterPage
 from wikibot.history.decisions import asked
-from wikibot.history.entries import CountedEntry, TrackedEntries, counted_entries, revision_seen
+from wikibot.history.entries import CountedEntry, TrackedEntries, counted_entries, of_type, revision_seen
 from wikibot.ledger import Credit, Ledger
 from wikibot.model.findings import Finding
-from wikibot.model.page import Revision
+from wikibot.model.page import Revision, day_of
 from wikibot.progression.baseline import TRAIT_LOWERED, Baseline, UnknownBuild, has_fallen, with_accepted
 from wikibot.progression.decisions import cause_of, change_question, decided_changes
 from wikibot.progression.terms_history import TermsHistory
@@ -90,8 +90,49 @@ class ProgressionReview:
         if not self._last_ledger or self._last_ledger[:2] != (entries, plots):
             ledger = self._character.ledger(counted_entries(entries), self._credits[:plots], self._today)
             self._last_ledger = entries, plots, ledger
-        return Funds(self._last_ledger[2].earned_on(datetime.fromtimestamp(time, UTC).date()))
+        return Funds(self._last_ledger[2].earned_on(day_of(time)))
 
 
 def _time_saved(credit: Credit) -> int:
     return credit.voucher.time
+
+
+def terms_history(
+    character: CharacterPage,
+    system: System[Any],
+    revision: Revision,
+    day: date,
+    funds_on: Callable[[date], Funds | None],
+) -> TermsHistory:
+    """A character's terms up to one revision, under the changes that have started by `day`.
+
+    The build that staff first approved counts as bought on the date of the earliest approval, even if the
+    entry was saved later. In a plain file, which has no history, so does all of the build.
+    """
+    if not system.changes:
+        return TermsHistory(system)
+    day, page = min(day, character.game.today), character.page
+    approved: dict[int, Step] = {}
+    first_day = day
+    for counted in of_type("approved", character.entries(revision), day):
+        seen = revision_seen(page, counted) if page.has_history else revision
+        if (sheet := character.sheet(seen)) and sheet.system is not system:
+            continue
+        first_day, build = min(first_day, counted.day), sheet.build if sheet else {}
+        if not sheet or not sheet.is_whole:
+            # The next readable form of the sheet fills the blanks.
+            later = (step.build for step in character.steps(seen, revision) if isinstance(step, Step))
+            build = {**next(later, {}), **build}
+        approved[seen.id] = Step(seen.time, seen.day, seen.user, seen.id, build)
+    history = TermsHistory(system.on(first_day))
+    if changes := [change for change in system.changes if first_day < change.day <= day]:
+        first = character.revision_at(min(map(_moment_of, approved.values())))
+        edits = {step.revision: step for step in character.steps(first, revision) if isinstance(step, Step)}
+        steps = sorted((edits | approved).values(), key=_moment_of)
+        accepted = [c for c in decided_changes(steps, character.decisions(revision)) if c.accepts]
+        history.follow(changes, steps, approved, accepted, funds_on)
+    return history
+
+
+def _moment_of(step: Step) -> tuple[int, int]:
+    return step.time, step.revision

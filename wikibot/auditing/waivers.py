@@ -6,7 +6,7 @@ from math import inf
 
 from wikibot.auditing.assessment import Assessment, AwardsAt
 from wikibot.history.decisions import Decisions, Question, asked, item_key
-from wikibot.history.entries import revision_seen
+from wikibot.history.entries import of_type, revision_seen
 from wikibot.model.findings import Finding, Spot, all_read, define
 from wikibot.systems.base import known_codes
 from wikibot.words import nearest, quoted
@@ -22,21 +22,16 @@ def with_waivers(findings: list[Finding], now: Assessment, awards_at: AwardsAt) 
     unknown = []
     codes = known_codes([now.system] if now.system else [])
     findings_at = cache(lambda saved: list(Assessment.when_saved(now.character, saved, awards_at).findings()))
-    for counted in now.entries:
-        day, entry, _ = counted
-        if entry.type != "waiver" or day > now.day:
-            continue
+    for counted in of_type("waiver", now.entries, now.day):
+        entry = counted.entry
         if entry.code not in codes:
             message = f"A waiver names {quoted(entry.code)}."
             message += f" The nearest code is {nearest(entry.code, codes)}."
             at = Spot("code", entry.line)
             unknown.append(UNKNOWN_WAIVER(message, "Ask staff to correct it.", at, subject=entry.code))
         elif any(finding.code == entry.code for finding in findings):
-            for finding in (
-                findings_at(revision_seen(now.page, counted)) if now.page.has_history else findings
-            ):
-                if finding.code == entry.code:
-                    allowed.append((finding.identity, finding.extent))
+            then = findings_at(revision_seen(now.page, counted)) if now.page.has_history else findings
+            allowed += ((found.identity, found.extent) for found in then if found.code == entry.code)
     most = dict(sorted(allowed))
     decisions = now.character.decisions(now.revision)
     findings = [_decided(found, now.page.id, decisions) for found in findings]

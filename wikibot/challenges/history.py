@@ -23,7 +23,7 @@ def with_checksum(summary: str, text: str) -> str:
 
 def is_bots(revision: Revision, game: AuditContext) -> bool:
     """The summary must name the job too, since another bot may copy a typed answer to an archive."""
-    return any(revision.job == job and game.is_bots(revision, job) for job in (Job.CHALLENGE, Job.LOG))
+    return game.is_signed_by_bot(revision, Job.CHALLENGE, Job.LOG)
 
 
 def is_checkpoint(saved: SummarisedRevision, game: AuditContext) -> bool:

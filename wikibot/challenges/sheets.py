@@ -1,7 +1,6 @@
 """Reads characters as they stood when a challenge was asked."""
 
 from dataclasses import replace
-from datetime import UTC, datetime
 from functools import cached_property
 
 from wikibot.auditing.auditor import statement_of
@@ -9,12 +8,11 @@ from wikibot.auditing.cast_lookup import index_awards
 from wikibot.auditing.character import CharacterPage
 from wikibot.auditing.context import AuditContext
 from wikibot.auditing.failures import PageFailures
-from wikibot.auditing.ownership import Owners
 from wikibot.challenges.scene import SheetAsAsked
 from wikibot.dice.base import Contestant
 from wikibot.history.replay import Moment
 from wikibot.model.findings import all_read
-from wikibot.model.page import Page
+from wikibot.model.page import Page, day_of
 from wikibot.plots.awards import AwardIndex
 from wikibot.sources.base import PageStore, Selection, Source
 from wikibot.words import shortened
@@ -53,7 +51,7 @@ class PastSheets:
         """Audits the page as if it had no later revision."""
         if not (revisions := tuple(revision for revision in page.revisions if revision.moment <= moment)):
             return None
-        game = replace(self._game, today=datetime.fromtimestamp(moment[0], UTC).date())
+        game = replace(self._game, today=day_of(moment[0]))
         then = CharacterPage(replace(page, revisions=revisions), game)
         if then.was_withdrawn or not then.system:
             return None
@@ -72,5 +70,5 @@ class PastSheets:
             remark = f"The sheet of {name} was not approved, and was used as written."
         else:
             remark = ""
-        owner = Owners(CharacterPage(page, self._game)).at(moment)
+        owner = CharacterPage(page, self._game).owners.at(moment)
         return SheetAsAsked(page.id, name, then.system.id, owner, contestant, remark)

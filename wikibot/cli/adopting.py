@@ -5,9 +5,8 @@ from collections import Counter
 import click
 
 from wikibot.adoption.planner import Planner
-from wikibot.adoption.preflight import notices, require_staff
 from wikibot.adoption.proposal import Proposal
-from wikibot.adoption.saving import save_proposals
+from wikibot.adoption.saving import notices, require_staff, save_proposals
 from wikibot.adoption.suggestions import Suggestion, config_text, suggestions
 from wikibot.auditing.adoption import ADOPTION_DOUBT
 from wikibot.cli.options import apply_option, format_option, shared_options

@@ -19,14 +19,16 @@ from wikibot.words import counted
 
 
 class Scene(NamedTuple):
+    """The rules and the two sides of a roll, with notes about the sheets that were used."""
+
     rules: Ruleset
     actor: Contestant | None
     opponent: Contestant | None
     notes: list[str]
 
 
-def seat(options: Options, system: str, actor: str | None, opponent: str | None) -> Scene:
-    """A configured wiki's house rules apply, unless every sheet comes from a file."""
+def find_scene(options: Options, system: str, actor: str | None, opponent: str | None) -> Scene:
+    """Read the rules and sheets. A wiki's house rules apply, unless every sheet comes from a file."""
     wanted = [name for name in (actor, opponent) if name is not None]
     files = {name: open_source(replace(options, paths=(Path(name),))) for name in wanted if _is_file(name)}
     if not wanted and not options.paths and not options.local.wiki:

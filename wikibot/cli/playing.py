@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from wikibot.cli import outcomes
-from wikibot.cli.contestants import seat
+from wikibot.cli.contestants import find_scene
 from wikibot.cli.options import format_option, shared_options
 from wikibot.config.options import Options
 from wikibot.dice.base import Option, Referee, Request, Usage
@@ -97,7 +97,7 @@ def _add(
 ) -> None:
     def run(options: Options, sheet: str | None, against_sheet: str | None = None, **arguments: Any) -> None:
         given = _given(usage.options, arguments)
-        scene = seat(options, name, sheet, against_sheet)
+        scene = find_scene(options, name, sheet, against_sheet)
         answer(kind(scene.rules), Request(given, scene.actor, scene.opponent), scene.notes, **arguments)
 
     decorators = [

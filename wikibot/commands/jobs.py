@@ -82,7 +82,7 @@ def run(workspace: Workspace, allow_decrease: bool) -> Batches:
             workspace.record(not_saved(workspace.game.settings.dashboard, Job.DASHBOARD, error))
         if workspace.gate and isinstance(workspace.gate.halted, Stopped):
             # The dashboard shows the stop by itself, but a busy wiki may be slow to drop its cached copy.
-            purge(workspace.source.connection(), workspace.game.settings.dashboard)
+            purge(workspace.source.connection(), titles=workspace.game.settings.dashboard)
 
 
 def challenges(workspace: Workspace) -> None:

@@ -3,8 +3,7 @@
 from typing import Any
 
 from wikibot.dice.base import Referee
-from wikibot.dice.d6.referee import D6Referee
-from wikibot.dice.d6.scene import D6Scene
+from wikibot.dice.d6.referee import D6Referee, D6Scene
 from wikibot.dice.ffad.referee import FFaDReferee
 from wikibot.dice.ffad.scene import FFaDScene
 from wikibot.dice.lotfp import LotFPReferee, LotFPScene

@@ -1,6 +1,6 @@
 """Replays the entries on a page, to tell which of them count."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from datetime import date
 from functools import lru_cache
@@ -89,6 +89,11 @@ def counted_entries(records: TrackedEntries, undated: date | None = None) -> lis
         if (entry := as_accepted(tracked)) and tracked.voucher and not entry.fault
     ]
     return sorted(entries, key=lambda counted: (counted.day, counted.voucher.moment))
+
+
+def of_type(kind: str, entries: Iterable[CountedEntry], until: date | None = None) -> list[CountedEntry]:
+    """Return the entries of one type, such as "approved", without those that are dated after `until`."""
+    return [e for e in entries if e.entry.type == kind and (until is None or e.day <= until)]
 
 
 def as_accepted(tracked: TrackedRecord[Entry]) -> Entry | None:

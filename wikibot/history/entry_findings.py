@@ -12,7 +12,7 @@ from wikibot.history.decisions import (
     record_key,
     standing_decisions,
 )
-from wikibot.history.entries import TrackedEntries, as_accepted, counted_entries, entry_text
+from wikibot.history.entries import TrackedEntries, as_accepted, counted_entries, entry_text, of_type
 from wikibot.history.record_tracking import AttributedEdit, TrackedRecord
 from wikibot.history.replay import by_whom
 from wikibot.model.findings import Finding, Spot, define
@@ -47,7 +47,7 @@ FUTURE_ENTRY = define(
     nothing until that day. Staff correct the date, or accept it on the dashboard.""",
 )
 
-_FAR_AHEAD = timedelta(days=366)
+FAR_AHEAD = timedelta(days=366)
 CONFIRMATION = "|confirmed=~~~~"
 
 
@@ -130,10 +130,8 @@ def _in_brief(entry: Entry, other: Entry | None = None) -> str:
 
 def _is_removal_accepted(removed: TrackedRecord[Entry], records: TrackedEntries) -> bool:
     since = removed.last_edit.revision.moment
-    return any(
-        (e.entry.type, e.entry.code) == ("waiver", ENTRY_ALTERED.code) and e.voucher.moment > since
-        for e in counted_entries(records)
-    )
+    waivers = of_type("waiver", counted_entries(records))
+    return any(e.entry.code == ENTRY_ALTERED.code and e.voucher.moment > since for e in waivers)
 
 
 def _far_ahead(tracked: TrackedRecord[Entry], today: date, currency: str) -> Finding | None:
@@ -141,7 +139,7 @@ def _far_ahead(tracked: TrackedRecord[Entry], today: date, currency: str) -> Fin
     entry, voucher, shown = tracked.vouched, tracked.voucher, tracked.shown
     if not entry or not voucher or not entry.date or entry.confirmed:
         return None
-    if entry.date <= max(today, (voucher.day if voucher.id else today) + _FAR_AHEAD):
+    if entry.date <= max(today, (voucher.day if voucher.id else today) + FAR_AHEAD):
         return None
     what = _describe(entry, currency)
     message = f"Staff's entry, {what}, lies more than a year ahead, and does nothing until then."

@@ -19,6 +19,11 @@ class Redirect(NamedTuple):
     vouched: str | None = None
     voucher: Revision | None = None
 
+    @property
+    def is_claim(self) -> bool:
+        """Whether it points where someone other than staff sent it."""
+        return bool(self.shown != self.vouched and self.last_edit and self.last_edit.untrusted_reason)
+
 
 def redirect_of(page: Page, staff: Staff) -> Redirect:
     first = page.revisions[0]

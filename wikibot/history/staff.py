@@ -45,6 +45,9 @@ class Staff:
         """Whether an account was a narrator, and not staff, at a time in seconds since the epoch."""
         return bool(self.narrators and self.narrators.includes(user, when)) and not self.includes(user, when)
 
+    def narrator_saved(self, revision: Revision) -> bool:
+        return self.is_narrator(revision.user, revision.time)
+
     def saved(self, revision: Revision) -> bool:
         return self.includes(revision.user, revision.time)
 

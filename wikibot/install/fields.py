@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from wikibot.limits import NUMBERED_FIELDS_SHOWN
 from wikibot.reports.rendering import Wikitext
+from wikibot.wikitext.calls import PARAMETER_NAME
 from wikibot.words import fold
 
-_PARAMETER_NAME = re.compile(r"[^|={}\[\]<>~\x00-\x1f]+")
 _BOTS_FIELDS = "<!-- The bot fills in the fields below. Leave them as they are. -->"
 
 
@@ -42,7 +42,7 @@ class Parameters:
     def spellings(self, name: str) -> list[str]:
         theirs = (theirs for theirs, ours in self.mapped.items() if fold(ours) == fold(name))
         capitals = (name.capitalize(), name.upper()) if self.with_capitals else ()
-        return list(filter(_PARAMETER_NAME.fullmatch, dict.fromkeys([fold(name), *theirs, *capitals])))
+        return list(filter(PARAMETER_NAME.fullmatch, dict.fromkeys([fold(name), *theirs, *capitals])))
 
     def value(self, name: str, position: int | None = None) -> Wikitext:
         """Code for a field's value under whichever of its names is not blank."""
@@ -102,4 +102,4 @@ def _inert(string: re.Match[str]) -> str:
 
 def _usable(fields: Sequence[TemplateField]) -> list[TemplateField]:
     """House rules can name a skill so that no field could be called that. It still works in a list."""
-    return [field for field in fields if _PARAMETER_NAME.fullmatch(field.name)]
+    return [field for field in fields if PARAMETER_NAME.fullmatch(field.name)]

@@ -2,16 +2,15 @@
 
 import secrets
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass
 from http import HTTPStatus
 
 from wikibot.errors import WikibotError
 from wikibot.history.staff import Staff
-from wikibot.mediawiki.client import Client
+from wikibot.mediawiki.client import LOGGED_OUT, Client
 from wikibot.mediawiki.edit_guards import require_nothing_expands, require_permitted
 from wikibot.mediawiki.edits import CannotSave, Change, Edit, Halt, Outcome, Stale, needed_change
-from wikibot.mediawiki.refusals import Remedy, remedy_for
+from wikibot.mediawiki.pages import purge
 from wikibot.mediawiki.retry import Backoff, TransientError, Unreachable, now
 from wikibot.mediawiki.signals import held_off
 from wikibot.mediawiki.stop_page import StopPage
@@ -26,6 +25,11 @@ _TRIES = 25
 _TRIES_AFTER_A_CRASH = 3
 _SUMMARY_CHARACTERS = 420
 _FILTERED_SECONDS = 3600
+# The codes with which the wiki refuses an edit.
+_CONFLICTS = ("editconflict", "articleexists", "edit-already-exists")
+_GONE = ("missingtitle", "nosuchpageid", "nosuchrevid", "pagedeleted", "edit-gone-missing")
+_NO_EDITS = ("blocked", "autoblocked", "readonly", "writeapidenied", "noapiwrite", "confirmemail")
+_FILTERS = ("abusefilter", "spam", "captcha")
 
 
 @dataclass
@@ -84,7 +88,7 @@ class Gate:
                 saving.tries += 1
                 if self._try(edit, saving):
                     if saving.was_saved and edit.shown_on:
-                        self._refresh(edit.shown_on)
+                        purge(self._client, pageids=edit.shown_on, forcelinkupdate=True)
                     return True
         except Stale:
             return False
@@ -166,11 +170,6 @@ class Gate:
             raise ApiError(", ".join(sorted(result.keys() - {"result"})), "The wiki refused the edit.")
         return result
 
-    def _refresh(self, page_id: int) -> None:
-        """Purge a page and update its categories. If this fails, the job queue does it later."""
-        with suppress(ApiError, TransientError):
-            self._client.send_once("purge", pageids=page_id, forcelinkupdate=True)
-
     def _record_saved(self, edit: Edit, saving: Saving, page: Text, change: Change) -> None:
         self._edits += 1
         saving.unanswered, self._has_crashed = None, False
@@ -200,22 +199,23 @@ class Gate:
 
     def _recover(self, saving: Saving, refusal: ApiError, page: Text, change: Change) -> None:
         """Return if the edit is worth another try."""
-        match remedy_for(refusal):
-            case Remedy.NEW_TOKEN:
-                # The next read logs in again if it has to.
-                self._token = None
-            case Remedy.SLOW_DOWN:
-                saving.rate_limited += 1
-                self._throttle.back_off(saving.rate_limited)
-            case Remedy.END_THE_RUN:
-                raise Halt(str(refusal))
-            case Remedy.SKIP_THE_PAGE:
-                raise CannotSave(str(refusal))
-            case Remedy.SKIP_THIS_TEXT:
-                text = change.unrolled or change.text
-                self._filtered[page.title] = text, str(refusal), now() + _FILTERED_SECONDS
-                if refusal.code == "abusefilter-warning":
-                    # In the same session, the next try would mean "save anyway": a person's decision.
-                    self._client.forget_session()
-                    self._token = None
-                raise CannotSave(str(refusal))
+        if refusal.error.get("blockinfo", {}).get("blockpartial"):
+            raise CannotSave(str(refusal))
+        if refusal.code in _NO_EDITS:
+            raise Halt(str(refusal))
+        if refusal.code.startswith(_FILTERS):
+            # Sending the same text again would fill the filter's log, and may get the bot blocked.
+            text = change.unrolled or change.text
+            self._filtered[page.title] = text, str(refusal), now() + _FILTERED_SECONDS
+        if refusal.code == "abusefilter-warning":
+            # In the same session, the next try would mean "save anyway": a person's decision.
+            self._client.forget_session()
+            self._token = None
+        if refusal.code in ("badtoken", *LOGGED_OUT):
+            # The next read logs in again if it has to.
+            self._token = None
+        elif refusal.code == "ratelimited":
+            saving.rate_limited += 1
+            self._throttle.back_off(saving.rate_limited)
+        elif refusal.code not in (*_CONFLICTS, *_GONE):
+            raise CannotSave(str(refusal))

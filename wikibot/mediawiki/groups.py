@@ -63,7 +63,7 @@ def _rights_change(client: Client, event: Json) -> RightsChange:
 
 def _current_names(client: Client, accounts: Collection[Account]) -> dict[Account, str]:
     """Histories show each author under today's name, so a name in the settings must follow its account."""
-    renames = _renames(client)
+    renames = [names for _, names in _timed_renames(client)]
     names = {account: client.site.dialect.titles.user_name(account.name) for account in accounts}
     holders = {name: [*_former_holders(name, renames), name] for name in names.values()}
     # The authors of imported revisions have names such as "oldwiki>Tam", and no account.
@@ -137,10 +137,6 @@ class AccountNames:
                 # The oldest accounts have no date.
                 return seconds(user["registration"]) if user.get("registration") else -math.inf
         return math.inf
-
-
-def _renames(client: Client) -> Renames:
-    return [names for _, names in _timed_renames(client)]
 
 
 def _timed_renames(client: Client) -> list[tuple[int, tuple[str, str]]]:

@@ -97,10 +97,10 @@ def template_links(client: Client, templates: list[str]) -> tuple[list[TitlePair
     return redirects, moves
 
 
-def purge(client: Client, title: str) -> None:
-    """Ask the wiki to render a page afresh. That changes no text, and a refusal does no harm."""
+def purge(client: Client, **query: object) -> None:
+    """Ask the wiki to render a page afresh. If it refuses, its job queue does that later."""
     with suppress(ApiError, TransientError):
-        client.send_once("purge", titles=title)
+        client.send_once("purge", **query)
 
 
 def _titles_of(templates: list[str]) -> list[str]:

@@ -22,6 +22,8 @@ class Place(Protocol):
 
 @dataclass(frozen=True)
 class Spot:
+    """A place on a sheet: a field, a line, or both."""
+
     field: str | None = None
     line: int | None = None
 
@@ -48,6 +50,8 @@ class Choice:
 
 @dataclass(frozen=True, slots=True)
 class Finding:
+    """One case of a page not meeting a check: what is wrong, where, and what to do about it."""
+
     code: str
     severity: Severity
     message: str
@@ -83,6 +87,8 @@ class Finding:
 
 @dataclass(frozen=True)
 class Check:
+    """A rule with a code and an explanation. Calling it makes a finding."""
+
     code: str
     severity: Severity
     explanation: str

@@ -35,7 +35,7 @@ class Revision(NamedTuple):
 
     @property
     def day(self) -> date:
-        return datetime.fromtimestamp(self.time, UTC).date()
+        return day_of(self.time)
 
     @property
     def moment(self) -> tuple[int, int]:
@@ -47,6 +47,11 @@ def seconds(timestamp: str) -> int:
     """A MediaWiki timestamp, as seconds since the epoch."""
     moment = datetime.fromisoformat(timestamp)
     return int((moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp())
+
+
+def day_of(time: float) -> date:
+    """The date in UTC at a time in seconds since the epoch."""
+    return datetime.fromtimestamp(time, UTC).date()
 
 
 def digest_of(text: str) -> str:

@@ -8,6 +8,8 @@ _MARK = re.compile(rf"\(wikibot (\w+), run ({RUN_ID})\)$")
 
 
 class Job(StrEnum):
+    """The kinds of edit that the bot makes. Each edit summary names one."""
+
     COUNTS = "counts"
     NOTE = "note"
     NOTICE = "notice"

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from zlib import crc32
 
 from wikibot.model.content import ENTRY, PLOT
+from wikibot.parsing.records import ENTRY_TYPES
 from wikibot.parsing.vocabulary import Vocabulary
 from wikibot.wikitext.calls import COMMENT, Call
 from wikibot.wikitext.flattening import STRUCK
@@ -14,7 +15,7 @@ _STRIKE_TAG = re.compile(r"<(?:s|del|strike)(?=[\s>])", re.IGNORECASE)
 _TAG_START = re.compile(r"<!--|<\w+")
 _BRACES = re.compile(r"\}+")
 _LINE = re.compile(rb"[^\s*#:](?:.*\S)?")
-_TYPES = "approved|grant|opening|paused|retired|resumed|waiver"
+_TYPES = "|".join(ENTRY_TYPES)
 _TELLING_FIELD = rf"type\s*+=\s*+(?:{_TYPES})|(?:bp|characters)\s*+=|(?:grant|opening)\s*+\|"
 # Up to the closing braces, passing over a simple template inside a line. Any other template cuts it short.
 _REST = r"(?:[^{}]++|(?<!\n)\{\{[^{}]*+\}\}|\{(?!\{)|\}(?!\}))*+(?:\}\}|\{\{(?!\0))?"

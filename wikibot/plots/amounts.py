@@ -47,7 +47,7 @@ class Amounts:
         if not plot:
             return amount
         revision, version = edit.revision, (plot.key, plot.bp)
-        is_staffs = not edit.untrusted_reason and not self._staff.is_narrator(revision.user, revision.time)
+        is_staffs = not edit.untrusted_reason and not self._staff.narrator_saved(revision)
         if plot.fault:
             return amount if is_staffs else amount._replace(unread_edit=edit)
         if is_confirmed:

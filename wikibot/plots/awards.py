@@ -122,7 +122,7 @@ class AwardIndex:
     def _credit(self, part: Participation, voucher: Revision) -> Credit:
         day = part.plot.date or (part.cast.plot.added.day if part.page.has_history else self._today)
         stated, by = counted_amount(part.cast)
-        limit = self._narrator_limit if by and self._staff.is_narrator(by.user, by.time) else None
+        limit = self._narrator_limit if by and self._staff.narrator_saved(by) else None
         return Credit(day, part.title, part.page.title, voucher, stated, limit)
 
     def _by_plot(self, paying: Iterable[_Telling]) -> list[list[_Telling]]:

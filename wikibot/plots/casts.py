@@ -105,7 +105,7 @@ def cast_history(page: Page, staff: Staff, vocabulary: Vocabulary) -> History[Ca
         if old and not is_confirmed:
             plot = with_only_staffs_changes(old.plot, plot)
         cast = _with_names(old or Cast(plot), plot, edit, moved, respelt, is_unread, is_confirmed)
-        by_staff = is_confirmed and not staff.is_narrator(revision.user, revision.time)
+        by_staff = is_confirmed and not staff.narrator_saved(revision)
         return replace(
             cast,
             confirmations=(*cast.confirmations, revision) if by_staff else cast.confirmations,

@@ -2,17 +2,16 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from datetime import date, timedelta
+from datetime import date
 
 from wikibot.history.decisions import Question, asked, is_accepted
 from wikibot.history.entries import repeated_fields
-from wikibot.history.entry_findings import CONFIRMATION
-from wikibot.history.record_tracking import AttributedEdit
+from wikibot.history.entry_findings import CONFIRMATION, FAR_AHEAD
 from wikibot.history.replay import by_whom
 from wikibot.ledger import Credit
 from wikibot.model.content import PLOT, is_sheet
 from wikibot.model.findings import Check, Finding, Spot, define
-from wikibot.model.page import Page
+from wikibot.model.page import Page, Revision
 from wikibot.parsing.checks import NOT_COUNTED, REMOVE_NOWIKI
 from wikibot.parsing.records import Plot
 from wikibot.parsing.vocabulary import Vocabulary
@@ -80,10 +79,9 @@ FUTURE_PLOT = define(
     """A plot is dated more than a year after it was saved, which is usually a slip in the year. It pays
     nothing until that day. Staff correct the date, or accept it on the dashboard.""",
 )
-_FAR_AHEAD = timedelta(days=366)
 _LONGEST_LISTING = 300
 _WAIT = "Nothing to do: staff will look at it."
-_PAYS_LATER = "It pays once staff accept it."
+PAYS_LATER = "It pays once staff accept it."
 
 
 def name_findings(
@@ -96,10 +94,12 @@ def name_findings(
     if part.name.is_claim:
         message = f"{the_name} waits for staff. It was saved {by_whom(part.name.last_edit)}."
         message += "" if part.cast.amount.shown is None else f" The plot states {part.cast.amount.shown}."
-        finding = _about(part, PLOT_CLAIM, message, _PAYS_LATER, part.name.last_edit, confirmation)
+        finding = about_name(
+            part, PLOT_CLAIM, message, PAYS_LATER, part.name.last_edit.revision, confirmation
+        )
         accept = None if part.plot.fault else f"Accept, pay {part.listed.title}"
         item, fix = name_item(part.cast, part.name), "Take the name out of the plot."
-        yield _asked(part, finding, Question(item, accept, "Refuse, pay nothing", fix))
+        yield asked_on_plot(part, finding, Question(item, accept, "Refuse, pay nothing", fix))
         return
     is_altered = part.cast.plot.is_tampered or part.name.is_tampered
     if sheet is character and is_altered and not _is_large_and_removed(part.cast):
@@ -109,21 +109,21 @@ def name_findings(
         yield from _postdated(part, today)
     if diversion and diversion.is_move:
         message = f"{the_name} waits for staff. A page was moved to it {by_whom(diversion.edit)}."
-        finding = _about(part, MOVE_CLAIM, message, _PAYS_LATER, diversion.edit, confirmation)
+        finding = about_name(part, MOVE_CLAIM, message, PAYS_LATER, diversion.edit.revision, confirmation)
         yield _who_is_meant(part, finding, diversion.character, character)
     elif diversion:
         message = f"{the_name} is a redirect that waits for staff. It was saved {by_whom(diversion.edit)}."
         meant = character or diversion.character
         paste = f"[[{meant.title}]]" if meant else None
-        finding = _about(part, REDIRECT_CLAIM, message, _WAIT, diversion.edit, paste)
+        finding = about_name(part, REDIRECT_CLAIM, message, _WAIT, diversion.edit.revision, paste)
         yield _who_is_meant(part, finding, diversion.character, character)
     elif not character:
         near = names.nearest(part.listed.title)
         message = f"{the_name} matches no character." + (f" The nearest is {quoted(near)}." if near else "")
         # Pasting would pay that character, so it is offered only for what looks like a slip.
         paste = f"[[{near}]]" if near and nearest(part.listed.title, [near], cutoff=CLOSE) else None
-        fix, edit = "Correct the name in the plot.", AttributedEdit(part.name.added, None)
-        finding = _about(part, UNKNOWN_CHARACTER, message, fix, edit, paste)
+        fix = "Correct the name in the plot."
+        finding = about_name(part, UNKNOWN_CHARACTER, message, fix, part.name.added, paste)
         finding = replace(finding, line=(part.name.shown or part.listed).line)
         yield _who_is_meant(part, finding, names.character_titled(near) if near and paste else None, None)
 
@@ -134,10 +134,10 @@ def _who_is_meant(part: Participation, finding: Finding, claimant: Page | None, 
     accept = f"Accept, pay {claimant.title}" if claimant else None
     refuse = f"Refuse, keep paying {paid.title}" if paid else "Refuse, pay nobody"
     fix = f"Nothing to do: the name pays {paid.title if paid else 'nobody'}."
-    return _asked(part, finding, Question(item, accept, refuse, fix))
+    return asked_on_plot(part, finding, Question(item, accept, refuse, fix))
 
 
-def _asked(part: Participation, finding: Finding, question: Question) -> Finding:
+def asked_on_plot(part: Participation, finding: Finding, question: Question) -> Finding:
     return asked(finding, question._replace(page=part.page.title), part.cast.decisions)
 
 
@@ -150,7 +150,9 @@ def repeated_plot(part: Participation, unpaid: Credit, paid: Credit, has_other_d
         what, both = "amount", f"states both {amount} (on {quoted(paid.page)}) and {unpaid.stated}"
     message = f"The plot {quoted(part.title)} {both}."
     fix = f"Ask staff to give each its own name if they are two plots, or the same {what} if they are one."
-    return _about(part, REPEATED_PLOT, f"{message} It pays once.", fix, part.cast.plot.last_edit, None)
+    return about_name(
+        part, REPEATED_PLOT, f"{message} It pays once.", fix, part.cast.plot.last_edit.revision, None
+    )
 
 
 def page_findings(page: Page, casts: Casts, vocabulary: Vocabulary) -> Iterator[Finding]:
@@ -222,8 +224,8 @@ def _altered(part: Participation) -> Finding:
             part.name.last_edit,
         )
     fix = f"Staff's version still pays. {_WAIT}"
-    finding = _about(part, PLOT_ALTERED, f"{what} {by_whom(edit)}.", fix, edit, paste)
-    return _asked(part, finding, _question_on_change(part))
+    finding = about_name(part, PLOT_ALTERED, f"{what} {by_whom(edit)}.", fix, edit.revision, paste)
+    return asked_on_plot(part, finding, _question_on_change(part))
 
 
 def _question_on_change(part: Participation) -> Question:
@@ -247,13 +249,12 @@ def _postdated(part: Participation, today: date) -> Iterator[Finding]:
     day, voucher = part.plot.date, part.cast.plot.voucher
     if not day or not voucher or day <= today or voucher in part.cast.confirmations:
         return
-    is_far_ahead = day - (voucher.day if part.page.has_history else today) > _FAR_AHEAD
+    is_far_ahead = day - (voucher.day if part.page.has_history else today) > FAR_AHEAD
     if is_far_ahead and not is_accepted(date_item(part.cast), part.cast.decisions):
         message = f"The plot {quoted(part.title)} is dated {day}, so it pays nothing until then."
         fix = "Ask staff to correct the date, or to accept it if it is right."
-        edit = AttributedEdit(voucher, None)
-        finding = _about(part, FUTURE_PLOT, message, fix, edit, _confirmation(part.cast))
-        yield _asked(part, finding, Question(date_item(part.cast), "Accept the date"))
+        finding = about_name(part, FUTURE_PLOT, message, fix, voucher, _confirmation(part.cast))
+        yield asked_on_plot(part, finding, Question(date_item(part.cast), "Accept the date"))
 
 
 def _unreadable(page: Page, cast: Cast) -> Iterator[Finding]:
@@ -272,10 +273,11 @@ def _unreadable(page: Page, cast: Cast) -> Iterator[Finding]:
         yield asked(finding, Question(plot_item(cast), accept, page=page.title), cast.decisions)
 
 
-def _about(
-    part: Participation, check: Check, message: str, fix: str, edit: AttributedEdit, paste: str | None
+def about_name(
+    part: Participation, check: Check, message: str, fix: str, edit: Revision, paste: str | None
 ) -> Finding:
-    subject, revision = f"{part.page.id} {part.cast.plot.id} {part.listed.title}", edit.revision.id or None
+    """Make a finding about one name in a plot, which points to `edit`."""
+    subject, revision = f"{part.page.id} {part.cast.plot.id} {part.listed.title}", edit.id or None
     return check(message, fix, subject=subject, page=part.page.title, revision=revision, paste=paste)
 
 

@@ -128,12 +128,7 @@ class NameResolver:
         for _ in range(_MOST_REDIRECTS):
             if page is None or not (redirect := self._owners.redirect_of(page)).shown:
                 break
-            is_claim = (
-                redirect.shown != redirect.vouched
-                and redirect.last_edit
-                and redirect.last_edit.untrusted_reason
-            )
-            if is_claim and not self._was_left_by_move(page):
+            if redirect.is_claim and not self._was_left_by_move(page):
                 players_edit = players_edit or redirect.last_edit
             page = self._owners.pages.get(redirect.shown)
         reached = self._owners.characters.get(page.title) if page else None

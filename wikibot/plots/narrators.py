@@ -29,7 +29,7 @@ class Narrators:
     def own_edit(self, edit: AttributedEdit) -> AttributedEdit | None:
         """If a narrator made this edit, return it as it counts for their own plots."""
         revision, trace = edit.revision, edit.trace
-        if edit.untrusted_reason != NOT_STAFF or not self._staff.is_narrator(revision.user, revision.time):
+        if edit.untrusted_reason != NOT_STAFF or not self._staff.narrator_saved(revision):
             return None
         if trace:
             if Counter(trace.before.leftovers) - Counter(trace.after.leftovers):
@@ -49,7 +49,7 @@ class Narrators:
             self._recorded.pop(plot.vouched.key, None)
             return None
         if not old or old.plot.is_claim:
-            is_narrators = self._staff.is_narrator(plot.voucher.user, plot.voucher.time)
+            is_narrators = self._staff.narrator_saved(plot.voucher)
             narrator = plot.voucher.user if is_narrators else self._recorded.get(plot.vouched.key)
         if narrator:
             self._recorded[plot.vouched.key] = narrator

@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterator
 
-from wikibot.history.decisions import Question, asked, is_accepted, item_key
+from wikibot.history.decisions import Question, is_accepted, item_key
 from wikibot.history.entry_findings import CONFIRMATION
 from wikibot.history.replay import by_whom
 from wikibot.model.findings import Finding, Spot, define
 from wikibot.model.page import Revision
 from wikibot.plots.casts import Cast
 from wikibot.plots.decisions import item_prefix
-from wikibot.plots.findings import PLOT_ALTERED, PLOT_CLAIM
+from wikibot.plots.findings import PAYS_LATER, PLOT_ALTERED, PLOT_CLAIM, about_name, asked_on_plot
 from wikibot.plots.participation import Participation
 from wikibot.words import quoted
 
@@ -51,8 +51,7 @@ def altered_amount(part: Participation) -> Iterator[Finding]:
     )
     item = _amount_item(part.cast, edit.revision, amount.shown)
     refuse = f"Refuse, keep {_in_words(counted)}"
-    question = Question(item, f"Accept {shown}", refuse, "Put the amount back.", page=part.page.title)
-    yield asked(finding, question, part.cast.decisions)
+    yield asked_on_plot(part, finding, Question(item, f"Accept {shown}", refuse, "Put the amount back."))
 
 
 def above_limit(part: Participation, stated: int, written: Revision) -> Finding:
@@ -66,10 +65,8 @@ def above_limit(part: Participation, stated: int, written: Revision) -> Finding:
         paste=CONFIRMATION,
     )
     item = _amount_item(part.cast, written, stated)
-    question = Question(
-        item, f"Accept {stated}", "Refuse, keep the limit", "Nothing to do.", page=part.page.title
-    )
-    return asked(finding, question, part.cast.decisions)
+    question = Question(item, f"Accept {stated}", "Refuse, keep the limit", "Nothing to do.")
+    return asked_on_plot(part, finding, question)
 
 
 def own_character_voucher(part: Participation) -> Revision | None:
@@ -79,18 +76,13 @@ def own_character_voucher(part: Participation) -> Revision | None:
 
 
 def own_character_claim(part: Participation) -> Finding:
-    finding = PLOT_CLAIM(
+    message = (
         f"The name {quoted(part.listed.title)} in the plot {quoted(part.title)} waits for staff."
-        f" {part.cast.narrator} narrated the plot, and plays this character.",
-        "It pays once staff accept it.",
-        subject=f"{part.page.id} {part.cast.plot.id} {part.listed.title}",
-        page=part.page.title,
-        revision=part.name.added.id,
-        paste=CONFIRMATION,
+        f" {part.cast.narrator} narrated the plot, and plays this character."
     )
+    finding = about_name(part, PLOT_CLAIM, message, PAYS_LATER, part.name.added, CONFIRMATION)
     accept, fix = f"Accept, pay {part.listed.title}", "Take it out of the plot."
-    question = Question(_own_item(part), accept, "Refuse, pay nothing", fix, page=part.page.title)
-    return asked(finding, question, part.cast.decisions)
+    return asked_on_plot(part, finding, Question(_own_item(part), accept, "Refuse, pay nothing", fix))
 
 
 def _own_item(part: Participation) -> str:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import cache, cached_property
 from typing import NamedTuple
 
-from wikibot.history.entries import counted_entries, entry_history, revision_seen
+from wikibot.history.entries import counted_entries, entry_history, of_type, revision_seen
 from wikibot.history.moves import period_at, title_periods
 from wikibot.history.record_tracking import AttributedEdit
 from wikibot.history.redirects import Redirect, redirect_of
@@ -87,7 +87,7 @@ class TitleOwners:
         if not page.has_history:
             return [(page.latest, page.latest)]
         entries = counted_entries(entry_history(page, self._staff, self._vocabulary).at(None))
-        seen = {e.voucher: revision_seen(page, e) for e in entries if e.entry.type == "approved"}
+        seen = {e.voucher: revision_seen(page, e) for e in of_type("approved", entries)}
         return sorted(seen.items(), key=lambda approval: approval[0].moment)
 
     def _pages_once_at(self, title: str) -> list[Page]:
@@ -145,7 +145,7 @@ class TitleOwners:
         if not now.voucher or not now.vouched or not (index := page.revisions.index(now.voucher)):
             return now
         before = self._redirect_of(replace(page, revisions=page.revisions[:index]))
-        is_claim = before.shown != before.vouched and before.last_edit and before.last_edit.untrusted_reason
-        if is_claim and set(self._pages_once_at(before.shown or "")) & set(self._pages_once_at(now.vouched)):
+        is_same_target = set(self._pages_once_at(before.shown or "")) & set(self._pages_once_at(now.vouched))
+        if before.is_claim and is_same_target:
             return before._replace(shown=now.shown, last_edit=AttributedEdit(now.voucher, _FROM_RESPELLING))
         return now

@@ -6,6 +6,7 @@ from dataclasses import replace
 from datetime import UTC, date, datetime, time
 from typing import Any
 
+from wikibot.model.page import day_of
 from wikibot.progression.decisions import DecidedChange
 from wikibot.progression.terms import KeptBuild, Terms
 from wikibot.systems.base import RuleChange, System
@@ -45,7 +46,7 @@ class TermsHistory:
         for seconds, revision, event in sorted(events, key=lambda event: event[:2]):
             latest_start = seconds - self.now.system.progression.settle_hours * 3600
             if settled := [key for key, start in raised_at.items() if start <= latest_start]:
-                funds = funds_on(datetime.fromtimestamp(seconds, UTC).date())
+                funds = funds_on(day_of(seconds))
                 if not funds or self.now.affords(build, funds):
                     secure = _higher(secure, build, settled)
                     raised_at = {key: start for key, start in raised_at.items() if start > latest_start}

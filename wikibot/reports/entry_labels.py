@@ -18,7 +18,7 @@ from wikibot.model.content import ENTRY
 from wikibot.parsing.record_fields import ENTRY_FIELDS, ENTRY_POSITIONS
 from wikibot.parsing.vocabulary import Vocabulary
 from wikibot.reports.rendering import Wikitext
-from wikibot.wikitext.calls import without_comments
+from wikibot.wikitext.calls import PARAMETER_NAME, without_comments
 from wikibot.wikitext.quoting import MARKUP_CHARACTERS, escape, printable
 from wikibot.words import fold
 
@@ -26,7 +26,6 @@ _WORDS = ("note", "confirmed")
 _VALUES = (*(field for field in ENTRY_FIELDS if field not in _WORDS), "item", "revision")
 _MOST_ENTRIES = 300
 _LONGEST_KEY = 1000
-_PARAMETER_NAME = re.compile(r"[^|={}\[\]<>~\x00-\x1f]+")
 _MAY_EXPAND = re.compile(r"\{\{|<|&[#\w]")
 
 
@@ -96,7 +95,7 @@ def _parameter_names(fields: Sequence[str], vocabulary: Vocabulary) -> list[list
         [field, field.capitalize(), field.upper(), *(name for name in others if fold(others[name]) == field)]
         for field in fields
     )
-    return [list(filter(_PARAMETER_NAME.fullmatch, dict.fromkeys(names))) for names in spellings]
+    return [list(filter(PARAMETER_NAME.fullmatch, dict.fromkeys(names))) for names in spellings]
 
 
 def _key(entry: EntryState, parameter_names: list[list[str]]) -> str:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
+PARAMETER_NAME = re.compile(r"[^|={}\[\]<>~\x00-\x1f]+")
 _INCLUSION_TAG = re.compile(r"</?(?:noinclude|onlyinclude)(?:\s[^<>]*+|/)?>", re.IGNORECASE)
 
 

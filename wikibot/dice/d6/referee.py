@@ -1,4 +1,4 @@
-"""D6's tests: the options, and how they become an ability and a difficulty."""
+"""D6's tests, from the command line and in a scene on the wiki: how each becomes a roll."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -17,12 +17,14 @@ from wikibot.dice.base import (
     Usage,
     any_success,
     arithmetic,
+    as_number,
 )
 from wikibot.dice.d6 import rolls as d6
 from wikibot.dice.d6.attempts import Attempt, attempt_of, every_attempt, opposition
+from wikibot.dice.moves import Move, Opposition, SceneReferee, refuse_number
 from wikibot.errors import WikibotError
 from wikibot.systems.d6.rules import D6Rules
-from wikibot.words import listed, number, signed
+from wikibot.words import listed, number, quoted, signed
 
 _OPTIONS = (
     Option("ability", "N|NAME", "The ability's score; or, with a sheet, its name."),
@@ -171,3 +173,33 @@ class D6Referee(Referee[D6Rules]):
             for label, attempt in every_attempt(character).items()
         }
         return Comparison("chances", "Chance of success, from hard to easy", rows)
+
+
+class D6Scene(SceneReferee[D6Rules]):
+    """D6's moves: a test of an ability or a skill."""
+
+    fields = ("ability", "skill", "difficulty")
+    usual_fields = (*fields, "opponent")
+
+    def check(self, move: Move, is_opposed: bool) -> None:
+        ability, skill = move.fields.get("ability", ""), move.fields.get("skill", "")
+        if not ability and not skill:
+            raise WikibotError(f"What does {move.character.name} use? Fill in “ability” or “skill”.")
+        refuse_number("ability", ability)
+        attempt_of(move.character, ability, skill)
+        if difficulty := move.fields.get("difficulty"):
+            if is_opposed:
+                raise WikibotError("Give a difficulty or an opponent, not both.")
+            if as_number(difficulty) is None:
+                raise WikibotError(f"A difficulty is a number, like −1 for hard, not {quoted(difficulty)}.")
+
+    def roll(self, move: Move, against: Opposition, dice: Random) -> str:
+        if against is None:
+            request = Request(move.fields, move.character)
+        elif isinstance(against, int):
+            request = Request({**move.fields, "against": str(against)}, move.character)
+        else:
+            ability, skill = against.fields.get("ability", ""), against.fields.get("skill", "")
+            uses = f"{skill} ({ability})" if skill else ability
+            request = Request({**move.fields, "against": uses}, move.character, against.character)
+        return D6Referee(self.rules).challenge(request, dice).results[0].outcome
