@@ -76,8 +76,8 @@ def test_the_examples_for_staff_work(tmp_path, audit_history):
     plot, entries, power = (examples_in(pages[f"Template:{name}"])[0] for name in ("TP", "BP entry", "Power"))
     texts = {
         "MediaWiki:Wikibot.json": settings,
-        "Maren Thistledown": f"{{{{FFaD sheet|powers={power}}}}}\n{entries}",
-        "Osk": "{{FFaD sheet}}{{BP entry|approved}}",
+        "Maren Thistledown": f"{{{{FFaD sheet|player=Alice|powers={power}}}}}\n{entries}",
+        "Osk": "{{FFaD sheet|player=Bob}}{{BP entry|approved}}",
         "Told": plot,
         "Larger": f"{{{{TP|characters=[[Osk]]{amount}}}}}",
         "Told again": f"{{{{TP\n{plot_fields}\n}}}}",
