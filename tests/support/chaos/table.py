@@ -187,7 +187,8 @@ class Table:
         self._add(self.alice, character, self._grant(points))
         for _ in range(6):
             yield
-            if accept := links_on(self.wiki, DASHBOARD).get((character.title, f"Accept +{points}")):
+            links = links_on(self.wiki, DASHBOARD) if self.wiki.text(DASHBOARD) else {}
+            if accept := links.get((character.title, f"Accept +{points}")):
                 break
         else:
             return False
