@@ -19,7 +19,8 @@ from tests.support.chaos.table import SETTINGS, Table
 
 WANTED = int(os.environ.get("CHAOS_FAULTS", "19"))
 SEEDS = list(map(int, os.environ.get("CHAOS_SEEDS", "1").split()))
-SHEETS, EDITS_BEFORE_MIDNIGHT = (3, 4) if WANTED > 100 else (2, 0)
+SHEETS, PASSES, ACTS = (3, 2, 5) if WANTED > 100 else (2, 1, 1)
+"""A watch makes PASSES passes after its first, and people take ACTS steps before each."""
 QUARTER_HOUR = 900
 
 
@@ -37,9 +38,13 @@ class Chaos:
         else:
             self.table.act(exchange.form["title"])
 
+    def people_edit(self):
+        for _ in range(ACTS):
+            self.table.act()
+
     def start(self, command):
         self.runs += 1
-        self.process = BotProcess(self.bot, command, "--apply")
+        self.process = BotProcess(self.bot, command, "--apply", pace=1 if self.runs % 3 == 0 else 0.1)
         return self.process.rests()
 
     def end(self):
@@ -54,12 +59,17 @@ class Chaos:
     def watch(self):
         """A watch meets a midnight. Unless it is killed, it must put all right in the calm that follows."""
         is_alive = self.start("watch")
-        for happening in [self.table.act] * EDITS_BEFORE_MIDNIGHT + [self.table.midnight]:
+        midnight = self.random.randrange(PASSES)
+        for number in range(PASSES):
             if is_alive:
-                happening()
+                self.people_edit()
+                if number == midnight:
+                    self.table.midnight()
                 is_alive = self.process.go_on()
         if is_alive:
             self.faults.is_calm = True
+            # After an outage it rests twice before it looks again.
+            assert self.process.go_on(), self.end()
             self.table.finish()
             assert self.process.go_on(QUARTER_HOUR), self.end()
             oracle.assert_counts_are_right(self.table)
@@ -81,8 +91,7 @@ def test_no_text_is_lost_no_bp_is_forged_and_nothing_is_doubled(wiki, proxy, tmp
 
     proxy.always(faults)
     while faults.are_left or not table.done["midnight"]:
-        for _ in range(SHEETS - 1):
-            table.act()
+        chaos.people_edit()
         chaos.run() if chaos.runs % 4 == 0 else chaos.watch()
         if chaos.runs % 5 == 0:
             shutil.rmtree(bot.env["WIKIBOT_CACHE_DIR"], ignore_errors=True)

@@ -14,15 +14,18 @@ TIMED_OUT = 599
 
 
 class BotProcess:
-    """One run of a command. A `watch` stands still before each look at the wiki, until `go_on`."""
+    """One run of a command. A `watch` stands still before each look at the wiki, until `go_on`.
 
-    def __init__(self, bot, *arguments):
+    Its clock counts each wait at `pace` times its length, so at a low pace it rides out longer outages.
+    """
+
+    def __init__(self, bot, *arguments, pace):
         self._streams = [bot.folder / name for name in ("out", "err")]
         for stream in self._streams:
             stream.write_text("")
         self._pipe, theirs = forked.FORKS.Pipe()
         command = (list(arguments), bot.folder, bot.env, self._streams)
-        self._process = forked.FORKS.Process(target=_hurried, args=(theirs, command), daemon=True)
+        self._process = forked.FORKS.Process(target=_hurried, args=(theirs, command, pace), daemon=True)
         self._process.start()
         theirs.close()
 
@@ -51,7 +54,7 @@ class BotProcess:
         return self._process.exitcode, "".join(stream.read_text("utf-8") for stream in self._streams)
 
 
-def _hurried(pipe, command):
+def _hurried(pipe, command, pace):
     sleeps, send = [], requests.adapters.HTTPAdapter.send
 
     def send_or_time_out(*arguments, **options):
@@ -62,9 +65,9 @@ def _hurried(pipe, command):
 
     def rest(seconds):
         pipe.send(True)
-        retry.pause(max(seconds, 0) + pipe.recv())
+        sleeps.append(max(seconds, 0) + pipe.recv())
 
-    retry.time = SimpleNamespace(monotonic=lambda: sum(sleeps), sleep=sleeps.append)
+    retry.time = SimpleNamespace(monotonic=lambda: sum(sleeps), sleep=lambda wait: sleeps.append(wait * pace))
     retry.REPLY_SECONDS, watch.pause = 600, rest
     requests.adapters.HTTPAdapter.send = send_or_time_out
     forked.command(*command)
