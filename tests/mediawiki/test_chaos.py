@@ -19,7 +19,7 @@ from tests.support.chaos.table import SETTINGS, Table
 
 WANTED = int(os.environ.get("CHAOS_FAULTS", "19"))
 SEEDS = list(map(int, os.environ.get("CHAOS_SEEDS", "1").split()))
-SHEETS, PASSES, ACTS = (3, 2, 5) if WANTED > 100 else (2, 1, 1)
+SHEETS, PASSES, ACTS = (5, 4, 4) if WANTED > 100 else (2, 1, 1)
 """A watch makes PASSES passes after its first, and people take ACTS steps before each."""
 QUARTER_HOUR = 900
 
