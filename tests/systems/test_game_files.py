@@ -5,6 +5,7 @@ import re
 import time
 import tomllib
 from datetime import date
+from itertools import product
 from pathlib import Path
 
 import jsonschema
@@ -14,8 +15,10 @@ from tests.support import ROOT
 from tests.support.bot import codes
 from tests.support.export import export_xml
 from tests.support.games import GAMES, SYSTEMS, run, sheet_text, switch_on_games
-from wikibot.config.games import EXAMPLES
+from wikibot.config.games import EXAMPLES, games_in, systems_from
+from wikibot.config.layers import Layer, wiki_layer
 from wikibot.errors import WikibotError
+from wikibot.systems.datafile import validation
 
 MANUAL = (ROOT / "docs/adding-a-system.md").read_text("utf-8")
 IN_MANUAL = dict(re.findall(r"^```toml\n# (\S+)\n(.*?)^```", MANUAL, re.S | re.M))
@@ -70,6 +73,68 @@ def test_formulas_and_prices_take_bounded_time(audit_text):
     started = time.process_time()
     assert audit_text(f"{{{{Huge sheet|skills={skills}}}}}")["spent"] == 50 * 999_999
     assert time.process_time() - started < 5
+
+
+NAMES = ["".join(letters).title() for letters in product("bcdfghklmp", repeat=4)]
+SUM = "+".join(["(rank+rank+rank+rank+rank+rank+rank+rank)"] * 7)
+
+
+def game_with(skills=(), **keys):
+    traits = {"skills": {"shape": "ranks", **dict(skills)}}
+    return {"id": "huge", "title": "Huge", "earning": {}, "traits": traits, **keys}
+
+
+def loaded(game, **rules):
+    settings = wiki_layer(json.dumps({"games": [game]}))
+    return systems_from([Layer("rules", rules)], games_in(settings, Path()))["huge"]
+
+
+TOO_MUCH = {
+    "nested too deeply": game_with(summary="{has(" + "-" * 490 + "1)}"),
+    "200,000 characters": game_with({"requires": {name: [SUM + "> 0"] for name in NAMES[:700]}}),
+    "5,000 names": game_with(traits={n: {"shape": "list", "names": NAMES[:2_000]} for n in "abc"}),
+    "at most 100 items": game_with({"words": dict.fromkeys(NAMES[:101], 1)}),
+    "5,000 characters": game_with(
+        checks={f"c{n}": {"on": "skills", "rule": f"{SUM}>{n}"} for n in range(20)}
+    ),
+}
+
+
+@pytest.mark.parametrize("words", TOO_MUCH)
+def test_a_game_past_a_limit_is_refused(words):
+    with pytest.raises(WikibotError, match=words):
+        loaded(TOO_MUCH[words])
+
+
+def test_a_long_chain_of_deep_values_is_worked_out():
+    values = {"v0": 7} | {f"v{n + 1}": "-" * 38 + f"v{n}" for n in range(49)}
+    assert loaded(game_with(values=values, summary="{v49}")).describe({}) == "7"
+
+
+def test_each_dated_change_is_checked_once(monkeypatch):
+    checked = []
+    monkeypatch.setattr(validation, "validate", checked.append)
+    changes = [{"from": f"{2000 + n}-01-01", "earning": {"per_plot": n}} for n in range(50)]
+    assert loaded(game_with(), huge={"changes": changes}).on(date(2030, 6, 1)).earning.per_plot == 30
+    assert len(checked) < 4 * len(changes)
+
+
+def test_an_alias_counts_as_a_field_and_in_a_list(audit_text):
+    switch_on_games()
+    rules = """[guilds.traits]
+        attributes.aliases.Brawn = "Body"
+        folk.aliases.Jotun = "Giant"
+        feats.aliases.Friend = "Ally"
+    """
+
+    def audited(fields):
+        found = audit_text(sheet_text("guilds", fields), rules=rules)
+        return found["description"], found["costs"], codes(found)
+
+    proper = audited("folk=Giant|body=d8|feats=Ally (Bob)")
+    assert "Body" in str(proper) and "Ally (Bob)" in str(proper)
+    assert audited("folk=jotun|brawn=d8|feats=Friend (Bob)") == proper
+    assert audited("folk=Jotun|attributes=Brawn d8|feats=Ally (Bob)") == proper
 
 
 def test_games_are_off_until_named_and_take_house_rules(audit_text):

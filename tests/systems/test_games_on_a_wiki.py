@@ -19,6 +19,7 @@ def test_several_games_share_a_wiki(wiki, bot):
     bot.configure('games = ["d20"]')
     bot.apply("init")
 
+    assert "missing" in wiki["Admin"].call("query", titles="Template:Power")["query"]["pages"][0]
     help_page = wiki.html("Help:Character sheets")
     assert "4 × the old rank, in XP" in visible(help_page)
     assert 'id="creation-limit"' in help_page and 'id="art-above-mind"' in help_page

@@ -46,7 +46,10 @@ CASES = [
     ("attributes=Brawn 3", 3, []),
     ("strength=4", 4, ["attribute-above-maximum"]),
     ("skills=Occult 2|specialties=Occult (Wards)", 3, []),
-    ("occult=2", 0, ["not-counted"]),
+    ("occult=2|brawn=1", 3, []),
+    ("occult=2|mysticism=", 2, []),
+    ("occult=2|mysticism=1", 1, ["given-twice"]),
+    ("occult=2|skills=Mysticism 1", None, ["conflicting-ranks"]),
 ]
 
 
@@ -62,7 +65,10 @@ def test_occult_is_mysticism_unless_the_wiki_has_its_own_use_for_it(audit_text):
     own = '[ffad.skills]\nnames = ["Occult", "Linguistics"]'
     assert audit_text(text, rules=own)["costs"][0]["detail"] == "Occult +1"
     assert audit_text(text, config='ignore_fields = ["occult"]')["spent"] == 0
-    assert "“mysticism”" in audit_text(sheet("occult=1"))["findings"][0]["fix"]
+    assert audit_text(sheet("occult=1"))["costs"][0]["detail"] == "Mysticism +1"
+    assert audit_text(sheet("occult=1"), config='ignore_fields = ["occult"]')["spent"] == 0
+    mapped = audit_text(sheet("occult=1"), config='templates.ffad.fields.occult = "craft"')
+    assert mapped["costs"][0]["detail"] == "Craft +1"
 
 
 def test_staff_are_told_of_a_price_below_the_usual_one(audit_history):

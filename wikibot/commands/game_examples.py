@@ -68,7 +68,7 @@ def _sheet(game: DataGame, fields: str) -> str:
 
 
 def _build(game: DataGame, fields: str) -> Build:
-    vocabulary = Vocabulary({game.template: game.id})
+    vocabulary = Vocabulary({game.template: game.id}, fields={game.id: game.layout.aliases})
     calls = Reader(vocabulary).read(_sheet(game, fields)).sheets
     return Assembler(game, vocabulary).assemble(calls[0]).build if calls else {}
 

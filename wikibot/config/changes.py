@@ -42,9 +42,14 @@ def without_changes(layer: Layer) -> Layer:
 
 
 def add_changes(
-    system: System[Any], house_rules: Iterable[Layer], under: Callable[[list[Layer]], System[Any]]
+    system: System[Any],
+    house_rules: Iterable[Layer],
+    under: Callable[[list[Layer], list[Layer]], System[Any]],
 ) -> None:
-    """Give a system the changes from every layer. `under` makes the same game under further house rules."""
+    """Give a system the changes from every layer.
+
+    `under` makes the same game under further house rules: those of earlier changes, and then new ones.
+    """
     written = sorted((c for layer in house_rules for c in _written(layer, system.id)), key=_day_of)
     if not written:
         return
@@ -57,8 +62,9 @@ def add_changes(
     changes: list[RuleChange] = []
     for day, group in groupby(written, key=_day_of):
         same_day = list(group)
-        layers += (change.rules for change in same_day)
-        before, after = changes[-1].system if changes else system, under(layers)
+        new = [change.rules for change in same_day]
+        before, after = changes[-1].system if changes else system, under(layers, new)
+        layers += new
         if mistake := next(_misreadings(before, after), None):
             raise WikibotError(f"{layers[-1].origin}: {mistake}")
         changes.append(RuleChange(day, before, after, any(change.heading.reprice for change in same_day)))
@@ -97,6 +103,9 @@ def _misreadings(before: System[Any], after: System[Any]) -> Iterator[str]:
     for word, rank in before.layout.rank_words.items():
         if after.layout.rank_words.get(word) != rank:
             yield f"a change with a date cannot alter what the rank {quoted(word)} means. {_UNDATED}"
+    for alias, name in before.layout.aliases.items():
+        if after.layout.aliases.get(alias) != name:
+            yield f"a change with a date cannot alter what {quoted(alias)} stands for. {_UNDATED}"
     if before.complete({}) != after.complete({}):
         yield f"a change with a date cannot alter what a blank sheet starts with. {_UNDATED}"
 

@@ -1,8 +1,8 @@
 """Loads the game systems: the built-in ones and those that `games` names, each with its house rules."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator
-from functools import partial
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import partial, reduce
 from pathlib import Path
 from typing import Any
 
@@ -16,9 +16,11 @@ from wikibot.systems.base import System, known_codes
 from wikibot.systems.builtin import BUILT_IN
 from wikibot.systems.datafile.definition import GameDefinition
 from wikibot.systems.datafile.game import DataGame
+from wikibot.wikitext.titles import is_legal
 from wikibot.words import fold, listed, quoted
 
 EXAMPLES = resources.RULES / "games"
+_MOST_CHARACTERS = 200_000
 
 
 def systems_from(house_rules: list[Layer], games: Iterable[Layer] = ()) -> dict[str, System[Any]]:
@@ -36,8 +38,12 @@ def systems_from(house_rules: list[Layer], games: Iterable[Layer] = ()) -> dict[
                 )
     undated = list(map(without_changes, house_rules))
 
-    def under(name: str, changes: Iterable[Layer] = ()) -> System[Any]:
-        layers = [layer for layer in (*undated, *changes) if name in layer.data]
+    def under(name: str, checked: Sequence[Layer] = (), new: Sequence[Layer] = ()) -> System[Any]:
+        layers = [layer for layer in (*undated, *checked) if name in layer.data]
+        if new and layers:
+            # Checking every earlier change again, for each later one, would take quadratic time.
+            layers = [Layer(layers[-1].origin, {name: reduce(merged, (each.data[name] for each in layers))})]
+        layers += new
         return DataGame(_definition(files[name], layers)) if name in files else _built_in(name, layers)
 
     systems = {name: _built_in(name, undated) for name in BUILT_IN}
@@ -104,6 +110,8 @@ def _checked(data: dict[str, Any], origin: str, *table: str) -> GameDefinition:
     from wikibot.systems.datafile.validation import DefinitionError, validate
 
     definition = validated(GameDefinition, data, origin, *table)
+    if len(definition.model_dump_json(exclude_defaults=True)) > _MOST_CHARACTERS:
+        raise WikibotError(f"{origin}: A game has {_MOST_CHARACTERS:,} characters at most.")
     try:
         validate(definition)
     except DefinitionError as mistake:
@@ -111,11 +119,22 @@ def _checked(data: dict[str, Any], origin: str, *table: str) -> GameDefinition:
     return definition
 
 
+def _is_related(one: str, other: str) -> bool:
+    return one.startswith(f"{other}/") or other.startswith(f"{one}/")
+
+
 def _refuse_clashes(game: System[Any], others: Collection[System[Any]], origin: str) -> None:
+    if re.search(r"(?:^|/)\.{0,2}(?:/|$)|%[0-9A-Fa-f]{2}", game.template) or not is_legal(
+        f"{game.template}/preload"
+    ):
+        raise WikibotError(f"{origin}: template: No wiki page can be called {quoted(game.template)}.")
     if codes := sorted(known_codes(others) & game.rules.checks.keys()):
         raise WikibotError(f"{origin}: checks.{codes[0]}: Another check has that code. Choose another.")
     taken = [(role, "", template) for role, template in STANDARD_TEMPLATES.items()]
     for names in (*taken, *((other.id, other.title, other.template) for other in others)):
         for key, name in zip(("id", "title", "template"), names, strict=True):
-            if fold(name) == fold(getattr(game, key)):
+            # A template's subpages hold its parts and its form.
+            if fold(name) == fold(getattr(game, key)) or (
+                key == "template" and _is_related(name, game.template)
+            ):
                 raise WikibotError(f"{origin}: {key}: {quoted(name)} is already in use. Choose another.")

@@ -29,13 +29,22 @@ def vocabulary_from(
     standard = STANDARD_TEMPLATES | {name: system.template for name, system in systems.items()}
     own = _own_templates(settings, dialect.titles)
     roles = {name: role for role, name in standard.items()} | own
+    fields, ignored = _mapped_fields(settings, systems), frozenset(map(fold, settings.ignore_fields))
+    read_only = set()
+    for role, system in systems.items():
+        # A name that the wiki maps or ignores is not the game's alias there.
+        taken = ignored.union(map(fold, fields.get(role, {})))
+        if accepted := {alias: name for alias, name in system.layout.aliases.items() if alias not in taken}:
+            fields[role] = fields.get(role, {}) | accepted
+            read_only |= {(role, alias) for alias in accepted}
     return Vocabulary(
         roles=roles | {alias: roles[name] for alias, name in sorted(aliases.items())},
         own_templates=frozenset(own) | {alias for alias, name in aliases.items() if name in own},
-        fields=_mapped_fields(settings, systems),
-        ignored=frozenset(map(fold, settings.ignore_fields)),
+        fields=fields,
+        ignored=ignored,
         date_order=settings.date_order,
         dialect=dialect,
+        read_only=frozenset(read_only),
     )
 
 
@@ -56,8 +65,9 @@ def _mapped_fields(settings: Settings, systems: Mapping[str, System[Any]]) -> di
         if counts := system.layout.count_names:
             own = {theirs: counts.get(fold(ours), ours) for theirs, ours in fields.get(role, {}).items()}
             fields[role] = own | {name: counts[name] for name in counts if name not in own}
-            if (currency := fold(system.currency.name)) not in (*ENTRY_FIELDS, *ENTRY_TYPES):
-                fields[ENTRY] = {currency: "bp"} | fields.get(ENTRY, {})
+            for record, taken in {ENTRY: (*ENTRY_FIELDS, *ENTRY_TYPES), PLOT: PLOT_FIELDS}.items():
+                if (currency := fold(system.currency.name)) not in taken:
+                    fields[record] = {currency: "bp"} | fields.get(record, {})
     return fields
 
 

@@ -77,8 +77,10 @@ class InstalledPages:
             LOOKUP_TEMPLATE: self._render("lookup", accounts=sorted(self.game.bots)),
             CHECK_TEMPLATE: self._render("check"),
         }
+        has_powers = any(system.layout.power_list for system in self.systems)
         for role, source in _RECORDS.items():
-            texts[STANDARD_TEMPLATES[role]] = self._render(source, STANDARD_TEMPLATES[role], role)
+            if role != POWER or has_powers:
+                texts[STANDARD_TEMPLATES[role]] = self._render(source, STANDARD_TEMPLATES[role], role)
         texts |= {title.removeprefix("Template:"): text for title, text in self.staff_preloads().items()}
         texts[INTRO.removeprefix("Template:")] = self._render("entry_intro")
         texts[f"{plot}/intro"] = self._render("plot_intro", plot)
@@ -86,6 +88,11 @@ class InstalledPages:
         texts[f"{CHALLENGE}/preload"] = self._render("challenge_preload")
         for system in self.systems:
             folder = system.wiki_templates
+            if system.template in texts or f"{system.template}/preload" in texts:
+                raise WikibotError(
+                    f"The game {system.id} cannot have the template {system.template}, which is one of the"
+                    " bot's own. Give it another with the key template."
+                )
             for part in _names_in(f"{folder}/parts"):
                 texts[f"{system.template}/{part}"] = self._render_for(system, f"{folder}/parts/{part}")
             texts[system.template] = self._render_for(system, f"{folder}/sheet")

@@ -43,7 +43,7 @@ class Layout:
     count_names: Mapping[str, str] = field(default_factory=dict)
     """The game's own names for the fields that the bot keeps, such as `xp earned` for `bp earned`."""
     aliases: Mapping[str, str] = field(default_factory=dict)
-    """The rank for which each other name stands in a list. An alias is not a field."""
+    """The name for which each other name stands, both folded. It does so in a value, and as a field."""
 
 
 class StandardName(NamedTuple):

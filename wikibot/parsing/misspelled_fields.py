@@ -31,7 +31,7 @@ _RANKED_NAME = re.compile(rf"(?:^|[,;\n*]) *+([^\W\d][\w ]{{1,30}}?) ?[: ] ?{NUM
 
 
 class MisspelledFields:
-    """Checks the fields that a game does not have: `combta` is an error, `occult` a warning, `age` fine."""
+    """Checks the fields that a game does not have: `combta` is an error, `spells` a warning, `age` fine."""
 
     def __init__(self, names: FieldNames) -> None:
         self._names, self._layout = names, names.layout
@@ -53,11 +53,9 @@ class MisspelledFields:
             yield checks.UNKNOWN_TRAIT(message, fix, at, subject=name)
             return
         is_suspect = self._sounds_like_purchase(name, has_rank and value != 0) and _has_content(field.raw)
-        if is_suspect or (name in self._layout.aliases and value) or self._holds_purchase(field.raw):
+        if is_suspect or self._holds_purchase(field.raw):
             message = f"The game has no field {quoted(field.written)}, so nothing in it is counted."
             fix = "Move any purchase to its own field. Otherwise, ask an admin to add this to ignore_fields."
-            if name in self._layout.aliases:
-                fix = f"Rename the field to {quoted(self._layout.aliases[name])}, which it stands for."
             yield checks.NOT_COUNTED(message, fix, at, subject=name)
 
     def _rank_in(self, raw: str) -> int | None:

@@ -27,6 +27,8 @@ class Vocabulary:
     ignored: frozenset[str] = frozenset()
     date_order: DateOrder | None = None
     dialect: Dialect = field(default_factory=Dialect)
+    read_only: frozenset[tuple[str, str]] = frozenset()
+    """The names in `fields`, each after its role, that a game's rules accept and the bot never writes."""
 
     def role_of(self, written: str) -> str | None:
         return self.roles.get(self.dialect.template_name(written))
@@ -48,5 +50,6 @@ class Vocabulary:
         """What to call one of our fields when adding it to a use of this template."""
         mapped = self.fields.get(role, {})
         if template in self.own_templates or not any(self.roles[own] == role for own in self.own_templates):
-            return next((theirs for theirs, ours in mapped.items() if fold(ours) == name), name)
+            names = (theirs for theirs, ours in mapped.items() if fold(ours) == name)
+            return next((theirs for theirs in names if (role, theirs) not in self.read_only), name)
         return name

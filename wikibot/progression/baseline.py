@@ -226,7 +226,8 @@ class Baseline:
         """
         errors_of = partial(self._errors, terms, funds=funds)
         while lowered := self._lowered():
-            if (traits := reduced(self._traits, lowered, self._build, errors_of)) is None:
+            # A system remembers the last build that it priced, so it gets one that will not change.
+            if (traits := reduced(dict(self._traits), lowered, self._build, errors_of)) is None:
                 return
             self._traits = traits
 

@@ -80,8 +80,7 @@ class Assembler:
         return Sheet(self.system, use, values, self.system.complete(build), tuple(findings))
 
     def _translate(self, written: str) -> str:
-        word = self.vocabulary.ours(self.system.id, written)
-        return word if word in self.vocabulary.ignored else self.layout.aliases.get(word, word)
+        return self.vocabulary.ours(self.system.id, written)
 
     def _read_field(self, value: SheetField) -> tuple[list[Trait], list[Finding]]:
         is_list, raw = value.name in self.layout.lists, self.vocabulary.dialect.with_english_links(value.raw)

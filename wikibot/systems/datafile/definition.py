@@ -80,8 +80,10 @@ class TraitTable(Ruleset):
     """A sentence for the help page."""
     names: Names = []
     """The names that a sheet may use. With no names, groups or costs, it may use any."""
-    groups: dict[Name, Names] = {}
+    groups: Annotated[dict[Name, Names], Field(max_length=100)] = {}
     """Names in groups, such as Physical and Social."""
+    aliases: Annotated[dict[Name, Name], Field(max_length=MOST_NAMES)] = {}
+    """Other names that a sheet may use, such as Occult = "Lore"."""
     any_name: bool = False
     """Whether a sheet may also use names that are not listed."""
     own_fields: bool = True
@@ -94,7 +96,7 @@ class TraitTable(Ruleset):
     """The lowest rank. By default it is the start."""
     maximum: Amount | None = None
     """The highest rank."""
-    words: dict[Name, Integer] = {}
+    words: Annotated[dict[Name, Integer], Field(max_length=100)] = {}
     """Words that stand for ranks, such as Good = 3."""
     pyramid: bool = False
     """Whether each rank needs at least as many traits at the rank below it."""

@@ -132,6 +132,8 @@ class GameDescription:
             yield f"{group}: {listed(names)}."
         if (loose := [name for name in kind.names if name not in kind.group_of]) and kind.shape != "number":
             yield f"{'Choose from' if kind.shape != 'ranks' else 'They are'} {listed(loose)}."
+        if table.aliases:
+            yield f"You may write {listed(f'{alias} for {name}' for alias, name in table.aliases.items())}."
         if kind.is_open:
             yield f"Each narrows one of the {table.of}." if table.of else "Any name may be used."
         if kind.ranked:

@@ -20,7 +20,7 @@ class EarningsUnknown(Exception):
 class Evaluation:
     """Answers a game's formulas for one build. `spent` gives what a kind or a group costs.
 
-    A formula may be asked of every trait, so each answer that does not depend on the trait is kept.
+    A formula may be asked of every trait, and of every step in its rank, so each answer is kept.
     """
 
     def __init__(
@@ -93,13 +93,14 @@ class Evaluation:
         """Work out a formula. For one about a trait, `rank` is the trait's own unless it is given."""
         if isinstance(amount, int):
             return amount
-        if trait and formulas.is_about_a_trait(amount):
-            return formulas.evaluate(
-                amount, _TraitNumbers(self, trait, trait.level if rank is None else rank)
-            )
-        if amount not in self._answers:
-            self._answers[amount] = formulas.evaluate(amount, self)
-        return self._answers[amount]
+        numbers: formulas.Numbers = self
+        key: object = amount
+        if trait and (words := formulas.trait_words(amount)):
+            numbers = _TraitNumbers(self, trait, trait.level if rank is None else rank)
+            key = (amount, trait.kind, *map(numbers.variable, words))
+        if key not in self._answers:
+            self._answers[key] = formulas.evaluate(amount, numbers)
+        return self._answers[key]
 
     def shortfall(self, rule: str, trait: GameTrait | None) -> int:
         return formulas.shortfall(rule, _TraitNumbers(self, trait, trait.level) if trait else self)

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 PLACEHOLDER = re.compile(r"\{([^{}]+)\}")
 """A formula inside a sentence."""
 _LARGEST = 10**9
+_DEEPEST = 42
 _TYPOGRAPHY = str.maketrans({"×": "*", "÷": "/", "−": "-", "≤": "<=", "≥": ">=", "≠": "!=", "\n": " "})
 
 
@@ -54,7 +55,6 @@ ARITHMETIC: dict[str, Callable[..., int]] = {
 OF_TRAITS, OF_KINDS = ("has", "rank_of", "named"), ("count", "total", "highest", "lowest", "spent")
 ABOUT_A_TRAIT = ("rank", "start", "name", "group")
 """The variables of a formula that is about one trait."""
-_ABOUT_A_TRAIT = re.compile(rf"\b(?:named|{'|'.join(ABOUT_A_TRAIT)})\b")
 
 
 class FormulaError(ValueError):
@@ -64,22 +64,27 @@ class FormulaError(ValueError):
 @lru_cache(maxsize=5_000)
 def parse(formula: str) -> ast.expr:
     try:
-        return ast.parse(formula.translate(_TYPOGRAPHY).strip(), mode="eval").body
+        tree = ast.parse(formula.translate(_TYPOGRAPHY).strip(), mode="eval").body
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         hint = " To compare, write ==." if re.search(r"(?<![<>=!])=(?!=)", formula) else ""
         if re.search(r"\w \w", re.sub(r"\b(?:and|or|not|if|else)\b|'[^']*'", ",", formula)):
             hint += " Write a name of several words with underscores, as in open_doors."
         raise FormulaError(f"{quoted(formula)} is not a formula.{hint}") from None
-
-
-def references(node: ast.AST, depth: int = 0) -> Iterator[ast.Name | ast.Call]:
-    """Yield each variable and each call that takes names. Raise FormulaError at anything not allowed."""
-    if depth > 40:
+    level: list[ast.AST] = [tree]
+    for _ in range(_DEEPEST):
+        level = [child for node in level for child in ast.iter_child_nodes(node)]
+    if level:
         raise FormulaError("The formula is nested too deeply.")
+    return tree
+
+
+def references(node: ast.AST) -> Iterator[ast.Name | ast.Call]:
+    """Yield each variable and each call that takes names. Raise FormulaError at anything not allowed."""
     parts: list[ast.expr] = []
     match node:
-        case ast.Constant(value=int()):
-            pass
+        case ast.Constant(value=int(figure)):
+            if figure > _LARGEST:
+                raise FormulaError(f"A number in a formula is {_LARGEST:,} at most.")
         case ast.Name():
             yield node
         case ast.Call(func=ast.Name(id=name), args=[_, *more], keywords=[]) if name in ARITHMETIC:
@@ -105,7 +110,7 @@ def references(node: ast.AST, depth: int = 0) -> Iterator[ast.Name | ast.Call]:
                 f"{quoted(ast.unparse(node))} is not allowed: a formula has whole numbers only."
             )
     for part in parts:
-        yield from references(part, depth + 1)
+        yield from references(part)
 
 
 def words_in(formula: str) -> set[str]:
@@ -113,9 +118,11 @@ def words_in(formula: str) -> set[str]:
     return {node.id for node in ast.walk(parse(formula)) if isinstance(node, ast.Name)}
 
 
-def is_about_a_trait(formula: str) -> bool:
-    """Whether its value may differ from one trait to another. A false alarm costs only time."""
-    return _ABOUT_A_TRAIT.search(formula) is not None or not formula.isascii()
+@lru_cache(maxsize=5_000)
+def trait_words(formula: str) -> tuple[str, ...]:
+    """What a formula needs to know about its trait. Traits that agree in that get the same answer."""
+    words = words_in(formula)
+    return tuple(word for word in ABOUT_A_TRAIT if word in words or (word == "name" and "named" in words))
 
 
 class Numbers(Protocol):

@@ -47,6 +47,7 @@ class DefinedSystem(System[RulesT]):
         kinds, currency = self.book.kinds, fold(self.currency.name)
         counts = {f"{currency} earned": EARNED, f"{currency} spent": SPENT, f"{currency} left": FORTUNE}
         unfielded = tuple(fold(name) for k in kinds for name in k.names if fold(name) not in k.fields)
+        aliases = {fold(alias): fold(name) for kind in kinds for alias, name in kind.table.aliases.items()}
         tops = (kind.bounds(name)[1] for kind in kinds for name in kind.fields.values())
         starts = (2 * kind.table.start for kind in kinds)
         return Layout(
@@ -58,10 +59,11 @@ class DefinedSystem(System[RulesT]):
             examples={kind.field: kind.example for kind in kinds}
             | {field: kind.written(kind.table.start or 1) for kind in kinds for field in kind.fields},
             synonyms=("lvl", "lv") if "level" in self.book.by_key else (),
-            item_names=frozenset(unfielded),
+            item_names=frozenset((*unfielded, *aliases)),
             highest_rank=max(10, *starts, *(top for top in tops if isinstance(top, int))),
             has_open_ranks=any(kind.ranked and kind.is_open for kind in kinds),
             count_names=counts if self.earning else {},
+            aliases=aliases,
         )
 
     @property

@@ -36,7 +36,8 @@ class FieldReader:
         has_lines = raw.lstrip().startswith(("*", "#")) or sum(not item.joint for item in found) > 1
         joined: list[Item] = []
         for item in found:
-            is_purchase = item.templates or kind.listed(item.text) or _DESCRIBED.match(item.text)
+            is_listed = kind.listed(item.text) or fold(item.text) in map(fold, kind.table.aliases)
+            is_purchase = item.templates or is_listed or _DESCRIBED.match(item.text)
             if (
                 has_lines
                 and joined
@@ -63,7 +64,7 @@ class FieldReader:
                 name = _known(kind, name, translate)
                 yield from self._ranked(kind, name, ranked, text)
                 if not kind.listed(name):
-                    yield from self._doubts(kind.trait(name))
+                    yield from self._doubts(kind.trait(name), translate)
             return
         refuse_templates(item)
         if is_nothing(item.text):
@@ -74,9 +75,9 @@ class FieldReader:
         else:
             yield from _held(kind, text, translate)
 
-    def _doubts(self, trait: Trait) -> Iterator[Finding]:
+    def _doubts(self, trait: Trait, translate: Translate) -> Iterator[Finding]:
         """Any words can name a trait of an open list, so they may be two names, or another kind's."""
-        if fold(trait.name) in self._own_fields:
+        if translate(trait.name) in self._own_fields:
             raise Unreadable(f"is no {trait.kind}: it has a field of its own")
         if names.JOINER.search(trait.name):
             yield names.counted_as_one(trait, "If you mean several, give each its own rank.")
@@ -150,7 +151,7 @@ def _held(kind: Kind, text: str, translate: Translate) -> Iterator[Trait | Findi
             head, detail = bracketed.groups()
             # A list may have "Enemy (Minor)", which "Enemy (minor, the Duke)" then names further.
             grade, _, further = detail.partition(",")
-            if graded := kind.listed(f"{head} ({grade})"):
+            if graded := kind.listed(translate(f"{head} ({grade})")):
                 head, detail = graded, further.strip()
             if re.search(r"\d", detail) or kind.listed(detail):
                 raise Unreadable(

@@ -1,7 +1,7 @@
 """Finds the mistakes in a game file that its shape alone allows, such as a name that nothing defines."""
 
 import ast
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 
 from wikibot.parsing.layout import ABOUT_FIELDS, COUNT_FIELDS
@@ -20,11 +20,14 @@ from wikibot.systems.datafile.definition import (
 from wikibot.systems.datafile.formulas import ABOUT_A_TRAIT, OF_KINDS, OF_TRAITS, FormulaError
 from wikibot.systems.datafile.pricing import MOST_STEPS
 from wikibot.systems.datafile.rulebook import Kind, Rulebook, UnknownReference, items_of
-from wikibot.words import listed, nearest, quoted, squashed
+from wikibot.words import listed, nearest, quoted, shortened, squashed
 
 _MOST_FIELDS = 300
+_MOST_NAMES_IN_ALL = 5_000
+_MOST_TRAIT_FORMULAS = 5_000
+"""Characters in the formulas about one trait, each of which may be worked out for every trait of a sheet."""
 _RANKED = {"start", "minimum", "maximum", "words", "refund"}
-_NAMED = {"names", "groups", "any_name", "costs", "requires", "favours", "min_count"}
+_NAMED = {"names", "groups", "aliases", "any_name", "costs", "requires", "favours", "min_count"}
 _KEYS_BY_SHAPE = {
     "ranks": _RANKED | _NAMED | {"own_fields", "pyramid", "max_count", "creation", "free"},
     "number": _RANKED | {"creation", "free"},
@@ -57,8 +60,7 @@ def _require(condition: object, message: str) -> None:
         raise _Mistake(message)
 
 
-def _one_of(name: str, choices: Iterable[str], what: str) -> None:
-    choices = list(choices)
+def _one_of(name: str, choices: Collection[str], what: str) -> None:
     if name not in choices:
         raise _Mistake(
             f"{quoted(name)} is not {what}." + f" The nearest is {nearest(name, choices)}." * bool(choices)
@@ -75,16 +77,17 @@ class _Validator:
         self._game, self._book = definition, Rulebook(definition)
         self._values: dict[str, bool] = {}
         """The values defined so far, and whether each depends on what was earned or spent."""
+        self._trait_formulas: set[str] = set()
 
     def run(self) -> None:
         game = self._game
         self._field_names()
+        taken = {*ABOUT_A_TRAIT, "earned"}
         for name, amount in game.values.items():
             with _at("values", name):
-                taken = [*ABOUT_A_TRAIT, "earned", *(n for kind in self._book.kinds for n in kind.names)]
-                _require(
-                    squashed(name) not in map(squashed, taken), "That name already means something else."
-                )
+                is_taken = squashed(name) in taken or self._book.lists(name)
+                _require(not is_taken, "That name already means something else.")
+                taken.add(squashed(name))
                 self._values[squashed(name)] = self._formula(amount)
         for kind in self._book.kinds:
             self._kind(kind)
@@ -120,11 +123,22 @@ class _Validator:
                 _require(len(owners) <= _MOST_FIELDS, f"A sheet has {_MOST_FIELDS} fields at most.")
                 _require(len(kind.names) <= MOST_NAMES, f"A kind has {MOST_NAMES:,} names at most.")
                 spellings = [*kind.table.names, *(n for names in kind.table.groups.values() for n in names)]
-                spellings += [name for name in kind.names if name not in set(spellings)]
+                spellings += kind.names[len(set(spellings)) :]
                 seen: set[str] = set()
                 for name in spellings:
                     _require(squashed(name) not in seen, f"{name} is listed twice, or in two spellings.")
                     seen.add(squashed(name))
+        with _at("traits"):
+            names = sum(len(kind.names) + len(kind.table.aliases) for kind in self._book.kinds)
+            _require(names <= _MOST_NAMES_IN_ALL, f"A game has {_MOST_NAMES_IN_ALL:,} names at most.")
+        for kind in self._book.kinds:
+            for alias, name in kind.table.aliases.items():
+                with _at("traits", kind.key, "aliases", alias):
+                    is_taken = squashed(alias) in owners or self._book.lists(alias)
+                    _require(not is_taken, "That name already means something else.")
+                    if not kind.listed(name):
+                        _one_of(name, kind.names, f"a listed name of {kind.key}")
+                    owners[squashed(alias)] = f"traits.{kind.key}"
 
     def _kind(self, kind: Kind) -> None:
         table, path = kind.table, ("traits", kind.key)
@@ -167,6 +181,9 @@ class _Validator:
 
     def _by_name(self, kind: Kind) -> None:
         table = kind.table
+        priced = [other for other in self._book.kinds if other.table.favoured_cost is not None]
+        favourable = dict.fromkeys(n for other in priced for n in (*other.names, *other.table.groups))
+        ranked = dict.fromkeys(n for other in self._book.kinds if other.ranked for n in other.names)
         for key, names in (
             ("requires", table.requires),
             ("favours", table.favours),
@@ -177,13 +194,10 @@ class _Validator:
                     self._book.trait(f"{kind.key}: {name}")
                     self._requirement(table.requires[name] if key == "requires" else [])
                     for favoured in table.favours[name] if key == "favours" else ():
-                        priced = [k for k in self._book.kinds if k.table.favoured_cost is not None]
                         _require(priced, "No traits have a favoured_cost.")
                         if not any(other.is_open for other in priced):
-                            choices = (n for other in priced for n in (*other.names, *other.table.groups))
-                            _one_of(favoured, choices, "among the traits that have a favoured_cost")
+                            _one_of(favoured, favourable, "among the traits that have a favoured_cost")
                     for started in table.starts[name] if key == "starts" else ():
-                        ranked = (n for other in self._book.kinds if other.ranked for n in other.names)
                         _one_of(started, ranked, "a listed trait with ranks")
 
     def _creation(self, kind: Kind, creation: Creation) -> None:
@@ -273,6 +287,12 @@ class _Validator:
         Prices must be known first, so a price cannot be late.
         """
         is_late = False
+        if per_trait and isinstance(amount, str) and formulas.trait_words(amount):
+            self._trait_formulas.add(amount)
+            _require(
+                sum(map(len, self._trait_formulas)) <= _MOST_TRAIT_FORMULAS,
+                f"The formulas about one trait have {_MOST_TRAIT_FORMULAS:,} characters at most, in all.",
+            )
         for node in formulas.references(formulas.parse(amount)) if isinstance(amount, str) else ():
             is_late |= (
                 self._call(node, per_trait)
@@ -331,7 +351,8 @@ class _Validator:
                     is_usable = word == "name" or any(map(self._book.lists, groups))
                     _require(is_usable, "No group is named for a trait.")
                 case _:
-                    raise _Mistake(f"{function} takes a name in single quotes, not {ast.unparse(argument)}.")
+                    written = shortened(ast.unparse(argument), 60)
+                    raise _Mistake(f"{function} takes a name in single quotes, not {written}.")
         return function == "spent"
 
     def _is_group(self, text: str) -> bool:
