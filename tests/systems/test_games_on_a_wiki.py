@@ -13,7 +13,7 @@ APPROVAL = "\n{{BP entry|approved}}"
 
 
 def test_several_games_share_a_wiki(wiki, bot):
-    guilds = run(f"game json {GAMES[-1]}").data
+    guilds = run(f"game json {GAMES[-1]}").data | {"template": "Guilds & Giants"}
     settings = {"games": ["dots", "ladder", guilds], "install": ["d20", "dots", "ladder", "guilds"]}
     wiki["Admin"].save("MediaWiki:Wikibot.json", json.dumps(settings))
     bot.configure('games = ["d20"]')
@@ -24,8 +24,9 @@ def test_several_games_share_a_wiki(wiki, bot):
     assert "4 × the old rank, in XP" in visible(help_page)
     assert 'id="creation-limit"' in help_page and 'id="art-above-mind"' in help_page
     assert junk_in(re.sub(r"(?s)<pre.*?</pre>", "", help_page)) == []
+    assert junk_in(re.sub(r"(?s)<pre.*?</pre>", "", wiki.html("Help:Character sheets/Staff"))) == []
     for game in settings["install"]:
-        template = wiki.html(f"Template:{SYSTEMS[game].template}")
+        template = wiki.html(f"Template:{guilds['template'] if game == 'guilds' else SYSTEMS[game].template}")
         example, blank = map(html.unescape, re.findall(r"(?s)<pre[^>]*>(.*?)</pre>", template))
         wiki["Alice"].save(f"Example {game}", example)
         assert junk_in(wiki.html(f"Example {game}")) == []
@@ -40,7 +41,7 @@ def test_several_games_share_a_wiki(wiki, bot):
     wiki["Alice"].replace("Wren", "wits = 2", "wits = 3\n| skills = Lore 2")
     wiki["Staffer"].save("Osk", "{{Ladder sheet|skills=Lore 2|stunts=Bookworm}}" + APPROVAL)
     wiki["Staffer"].save("Pike", "{{D20 sheet|strength=15}}" + APPROVAL)
-    wiki["Staffer"].save("Ymir", "{{Guilds sheet|folk=Giant|arts=Fire 2|mind=d2}}" + APPROVAL)
+    wiki["Staffer"].save("Ymir", "{{Guilds & Giants|folk=Giant|arts=Fire 2|mind=d2}}" + APPROVAL)
     wiki["Staffer"].save("Fair", "{{TP|name=The fair|characters=[[Wren]], [[Osk]], [[Pike]]}}")
     bot.apply("run")
 
