@@ -10,8 +10,9 @@ from typing import Literal, NamedTuple
 
 from wikibot.history.entries import CountedEntry, of_type
 from wikibot.model.page import Page, Revision
-from wikibot.schedule import Stop, award_days, days_after
+from wikibot.schedule import Stop, award_days
 from wikibot.systems.ruleset import Dated, Earning
+from wikibot.wikitext.dates import days_after
 from wikibot.words import counted as number_of
 
 Status = Literal["draft", "active", "paused", "retired"]
@@ -126,7 +127,7 @@ class Ledger:
         return self.day in self._active_days
 
     def is_idle(self, day: date, within_days: int | None) -> bool:
-        """Whether there was no activity in so many days before this one. None is asked on the first day."""
+        """Whether there was no activity in so many days before this one. The first day needs none."""
         if not within_days or self._edit_days is None or day == self._start:
             return False
         last = self.last_active(day)

@@ -46,8 +46,3 @@ def _after_stops(due: date, origin: date, stops: Sequence[Stop]) -> date | None:
                 return None
             due += max(timedelta(), resumed - max(stopped, origin))
     return due
-
-
-def days_after(day: date, days: int) -> date:
-    """Return the day so many days later, or the last that a date can hold."""
-    return day + min(timedelta(days), date.max - day)

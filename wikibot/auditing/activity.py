@@ -5,7 +5,7 @@ from datetime import date, timedelta
 
 from wikibot.history.entries import CountedEntry, of_type
 from wikibot.ledger import Ledger
-from wikibot.schedule import days_after
+from wikibot.wikitext.dates import days_after
 
 _DAY = timedelta(days=1)
 

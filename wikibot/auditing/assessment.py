@@ -71,6 +71,7 @@ class Assessment:
 
     @cached_property
     def is_whole(self) -> bool:
+        """Whether the sheet and its records could all be read, so that totals can be trusted."""
         return all_read(self._record_findings)
 
     @cached_property

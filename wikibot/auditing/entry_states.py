@@ -43,7 +43,7 @@ def _faultless(entry: Entry) -> Entry:
 
 
 def _kind(tracked: TrackedRecord[Entry], decisions: Decisions, day: date, opened: date) -> EntryKind:
-    """`day` is the entry's own, and `opened` is that of the opening balance in force."""
+    """Classify an entry dated `day`. `opened` is the date of the opening balance in force."""
     shown, staffs = tracked.shown, tracked.vouched
     if not shown or not staffs:
         decision = decisions.get(record_key(tracked))

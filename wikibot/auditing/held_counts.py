@@ -70,7 +70,7 @@ def _hold_on(sheet: Statement) -> Finding | None:
 
 
 def _with_cause(hold: Finding, settings_edit: Revision | None) -> Finding:
-    """Add what lies outside the sheet. The hold comes with the bot's last write as `since`."""
+    """Add any cause from outside the sheet. `hold.since` is the revision of the bot's last counts."""
     if settings_edit and settings_edit.id > (hold.since or 0):
         who = settings_edit.user or "Someone"
         cause = f"{who} has changed the settings, {SETTINGS_PAGE}, since then, on {settings_edit.day}."

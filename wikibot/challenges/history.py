@@ -22,7 +22,7 @@ def with_checksum(summary: str, text: str) -> str:
 
 
 def is_bots(revision: Revision, game: AuditContext) -> bool:
-    """The summary must name the job too, since another bot may copy a typed answer to an archive."""
+    """Whether the bot saved this as an answer or a log. An archiving bot may copy a forged answer."""
     return game.is_signed_by_bot(revision, Job.CHALLENGE, Job.LOG)
 
 

@@ -107,15 +107,12 @@ class SceneUpdate:
         for call in self._page.calls:
             by_id.setdefault(call.arguments.get("id", ""), []).append(call)
         for record in self._own:
-            ranked = [
-                (
-                    (call.record != record, not call.record, self._page.section_of(call) != record.section),
-                    call,
-                )
+            ranks = {
+                call: (call.record != record, not call.record, self._page.section_of(call) != record.section)
                 for call in by_id.get(record.id, ())
-            ]
-            if ranked:
-                self._places[record.id] = min(ranked, key=lambda pair: pair[0])[1]
+            }
+            if ranks:
+                self._places[record.id] = min(ranks, key=ranks.__getitem__)
 
     def _must_be_shown(self, record: ChallengeRecord) -> bool:
         """Staff and archiving bots may clear answers away, except any that they asked for within a day."""

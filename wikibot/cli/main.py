@@ -25,7 +25,7 @@ _MODULES = {
     "run": "writing",
     "watch": "writing",
     "undo": "writing",
-    "init": "installing",
+    "init": "writing",
     "adopt": "adopting",
     "explain": "explaining",
     "game": "games",

@@ -1,4 +1,4 @@
-"""`wikibot award`, `comment`, `run`, `watch` and `undo`."""
+"""`wikibot award`, `comment`, `run`, `watch`, `undo` and `init`."""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -9,6 +9,7 @@ from wikibot.auditing.context import AuditContext
 from wikibot.cli.options import apply_option, format_option, shared_options
 from wikibot.cli.session import opened, session, summarise
 from wikibot.commands import jobs
+from wikibot.commands.init import install
 from wikibot.commands.settings_errors import show_settings_error
 from wikibot.commands.undo import undo as undo_run
 from wikibot.commands.watch import Watch
@@ -158,3 +159,24 @@ def undo(options: Options, run_id: str, output: str, apply: bool) -> None:
     """
     with session(options, apply, output) as workspace:
         undo_run(workspace, run_id)
+
+
+@click.command()
+@shared_options(without=("paths", "as_of", "pages", "categories"))
+@click.option("--page", "titles", metavar="TITLE", multiple=True, help="Only this page.")
+@click.option("--overwrite", is_flag=True, help="Also replace pages that a person wrote or changed.")
+@format_option("text", "json")
+@apply_option
+def init(options: Options, titles: tuple[str, ...], overwrite: bool, output: str, apply: bool) -> None:
+    """Install the templates, the forms, the help pages and the dashboard.
+
+    They follow the rules in force, so run it again after changing house rules or upgrading wikibot. A page
+    that a person wrote or changed is left alone, and listed.
+
+    \b
+    Examples:
+      wikibot init --apply
+      wikibot init --page Template:TP --overwrite --apply
+    """
+    with session(options, apply, output) as workspace:
+        install(workspace, titles, overwrite)

@@ -1,15 +1,12 @@
 """The part of `run` that answers challenges: one edit for each scene, and then the logs."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-
 from wikibot.challenges.logs import log_pages, log_text
 from wikibot.challenges.page import ScenePage, SceneUpdate
 from wikibot.challenges.scene import NOT_ROLLED, Adjudicator, DiceFor, fresh_dice
 from wikibot.challenges.sheets import PastSheets
 from wikibot.challenges.store import ChallengeStore
 from wikibot.edits.challenges import ChallengeEdit, LogEdit
-from wikibot.edits.workspace import Workspace, not_saved
+from wikibot.edits.workspace import Workspace
 from wikibot.limits import PAGE_CHARACTERS
 from wikibot.mediawiki.edits import CannotSave, Change, Edit, Skip
 from wikibot.mediawiki.pages import PageInfo, pages_by_id, pages_by_title
@@ -37,18 +34,18 @@ class _Answering:
 
     def run(self) -> None:
         pages: list[PageInfo] = []
-        with self._failing_alone(self._game.settings.dashboard, Job.LOG):
+        with self._workspace.failing_alone(self._game.settings.dashboard, Job.LOG):
             # Sheets believe a statement page that the bot saved last, so it answers nothing on one.
             statements = f"{statement_folder(self._game)}/"
             pages = [page for page in self._store.open() if not page.title.startswith(statements)]
         readable = []
         for page in pages:
             # Every record must be known before any request is judged.
-            with self._failing_alone(page.title, Job.CHALLENGE):
+            with self._workspace.failing_alone(page.title, Job.CHALLENGE):
                 self._store.history(page)
                 readable.append(page)
         for page in sorted(readable, key=lambda page: page.latest):
-            with self._failing_alone(page.title, Job.CHALLENGE):
+            with self._workspace.failing_alone(page.title, Job.CHALLENGE):
                 self._answer(page)
         self._workspace.carry_out(list(self._log_edits().values()), self._log_again)
 
@@ -84,7 +81,7 @@ class _Answering:
         if change is None:
             store.mark_settled(page)
             return None
-        return ChallengeEdit(page.title, page.id, page.latest, change)
+        return ChallengeEdit(page.title, page.latest, page.id, change)
 
     def _plan_again(self, edit: Edit, was_saved: bool) -> Edit | None:
         assert isinstance(edit, ChallengeEdit)
@@ -106,10 +103,3 @@ class _Answering:
         self._store.logs.pop(edit.title, None)
         self._store.read_logs(pages_by_title(self._client, [edit.title]))
         return self._log_edits().get(edit.title)
-
-    @contextmanager
-    def _failing_alone(self, title: str, job: Job) -> Iterator[None]:
-        try:
-            yield
-        except Exception as error:
-            self._workspace.record(not_saved(title, job, error))

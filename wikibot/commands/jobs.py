@@ -19,12 +19,12 @@ from wikibot.edits.notes import note_edits
 from wikibot.edits.notices import notice_edits
 from wikibot.edits.statements import lookup_code, lookup_warning, statement_edits
 from wikibot.edits.status import status_text
-from wikibot.edits.workspace import Workspace, not_saved
+from wikibot.edits.workspace import Workspace
 from wikibot.install.edits import help_edits
 from wikibot.install.preloads import StaffPreloads
+from wikibot.mediawiki.edit_guards import Stopped
 from wikibot.mediawiki.edits import Edit
 from wikibot.mediawiki.pages import purge
-from wikibot.mediawiki.stop_page import Stopped
 from wikibot.model.summaries import Job
 from wikibot.reports.choices import PRELOAD
 from wikibot.sources.base import NoSuchSheet
@@ -54,15 +54,11 @@ def comment(workspace: Workspace) -> Batches:
 
 def run(workspace: Workspace, allow_decrease: bool) -> Batches:
     if not workspace.selection:
-        try:
+        with workspace.failing_alone(PRELOAD, Job.INIT):
             yield StaffPreloads(workspace.source, workspace.game).restorations()
-        except Exception as error:
-            workspace.record(not_saved(PRELOAD, Job.INIT, error))
-        try:
+        with workspace.failing_alone(workspace.game.adoption_title, Job.ADOPT):
             job = partial(answer_requests, _unkept(workspace))
             workspace.source.when_changed(workspace.game.adoption_title, job)
-        except Exception as error:
-            workspace.record(not_saved(workspace.game.adoption_title, Job.ADOPT, error))
     # These come first, because players are waiting for them.
     challenges(workspace)
     has_statements = _has_statements(workspace)
@@ -72,14 +68,10 @@ def run(workspace: Workspace, allow_decrease: bool) -> Batches:
     yield notice_edits(workspace.source, workspace.game, report)
     yield _statements(workspace, report) if has_statements else []
     if not workspace.selection:
-        try:
+        with workspace.failing_alone(workspace.game.settings.help_page, Job.INIT):
             yield help_edits(workspace.source, workspace.game)
-        except Exception as error:
-            workspace.record(not_saved(workspace.game.settings.help_page, Job.INIT, error))
-        try:
+        with workspace.failing_alone(workspace.game.settings.dashboard, Job.DASHBOARD):
             yield _dashboard(workspace, report)
-        except Exception as error:
-            workspace.record(not_saved(workspace.game.settings.dashboard, Job.DASHBOARD, error))
         if workspace.gate and isinstance(workspace.gate.halted, Stopped):
             # The dashboard shows the stop by itself, but a busy wiki may be slow to drop its cached copy.
             purge(workspace.source.connection(), titles=workspace.game.settings.dashboard)

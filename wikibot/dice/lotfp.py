@@ -17,8 +17,8 @@ from wikibot.dice.base import (
 )
 from wikibot.dice.moves import Move, Opposition, SceneReferee, refuse_number
 from wikibot.errors import WikibotError
-from wikibot.systems.lotfp import LotFP
 from wikibot.systems.lotfp.rules import LotFPRules
+from wikibot.systems.lotfp.system import LotFP
 from wikibot.systems.model import Build, level_of
 from wikibot.words import fold, number, quoted
 

@@ -12,39 +12,41 @@ LOG = Block("challenges")
 
 
 @dataclass(frozen=True)
-class ChallengeEdit(Edit):
-    """Saves the answers that were worked out for one revision of a page, and for no other."""
+class _RevisionEdit(Edit):
+    """An edit that is right only for the revision that was read, so that no later record is overwritten."""
 
-    job = Job.CHALLENGE
-    page_id: int
-    revision: int
-    answers: Change
+    revision: int | None
 
     @property
     def depends_on(self) -> dict[str, int | None]:
         return {self.title: self.revision}
 
-    def change(self, page: Text) -> Change:
+    def _require_current(self, page: Text) -> None:
         if page.revision != self.revision:
             raise Stale
+
+
+@dataclass(frozen=True)
+class ChallengeEdit(_RevisionEdit):
+    """Saves the answers to the challenges on a page."""
+
+    job = Job.CHALLENGE
+    page_id: int
+    answers: Change
+
+    def change(self, page: Text) -> Change:
+        self._require_current(page)
         return self.answers
 
 
 @dataclass(frozen=True)
-class LogEdit(Edit):
+class LogEdit(_RevisionEdit):
     """Rewrites one page of a log. What people added is kept below it, as plain text."""
 
     job = Job.LOG
-    revision: int | None
-    """The revision whose records were read, so that none that was saved since is overwritten."""
     body: str
 
-    @property
-    def depends_on(self) -> dict[str, int | None]:
-        return {self.title: self.revision}
-
     def change(self, page: Text) -> Change:
-        if page.revision != self.revision:
-            raise Stale
+        self._require_current(page)
         change = LOG.put_first(page.text, self.body, "")
         return change._replace(summary=with_checksum("Log of challenges", change.text))

@@ -83,11 +83,9 @@ class UndoStatement(WithdrawStatement):
     revision: int
 
     def change(self, page: Text) -> Change | None:
-        return (
-            _put(page, _NO_STATEMENT, f"Undo run {self.run}", self.game)
-            if page.revision == self.revision
-            else None
-        )
+        if page.revision != self.revision:
+            return None
+        return _put(page, _NO_STATEMENT, f"Undo run {self.run}", self.game)
 
 
 def lookup_code(source: Source, game: AuditContext) -> str | None:

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from wikibot.auditing.context import AuditContext
 from wikibot.config.settings import SETTINGS_PAGE
 from wikibot.edits.dashboard import DASHBOARD
+from wikibot.mediawiki.edit_guards import stop_title
 from wikibot.mediawiki.edits import Change, Edit, Outcome
-from wikibot.mediawiki.stop_page import stop_title
 from wikibot.model.page import Revision, Text
 from wikibot.model.summaries import Job
 from wikibot.reports.rendering import render_wikitext

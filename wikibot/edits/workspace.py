@@ -97,6 +97,14 @@ class Workspace:
             self.record(preview)
         queue.popleft()
 
+    @contextmanager
+    def failing_alone(self, title: str, job: Job) -> Iterator[None]:
+        """Record an error in this block as the outcome for one page, and go on with the run."""
+        try:
+            yield
+        except Exception as error:
+            self.record(not_saved(title, job, error))
+
     def record(self, outcome: Outcome) -> None:
         self.outcomes.append(outcome)
         self.announce(outcome)
@@ -114,12 +122,10 @@ class Workspace:
         return QueuedEdit(edit, page, preview)
 
     def _save(self, gate: Gate, edit: Edit, page: Text, replan: Replan) -> None:
-        try:
+        with self.failing_alone(edit.title, edit.job):
             saving = gate.begin_save(page, self.record)
             while not gate.save(edit, saving) and (newer := replan(edit, saving.was_saved)):
                 edit = newer
-        except Exception as error:
-            self.record(not_saved(edit.title, edit.job, error))
 
     def _audit_again(self, edit: Edit, was_saved: bool) -> Edit:
         assert isinstance(edit, SheetEdit)

@@ -8,12 +8,11 @@ from http import HTTPStatus
 from wikibot.errors import WikibotError
 from wikibot.history.staff import Staff
 from wikibot.mediawiki.client import LOGGED_OUT, Client
-from wikibot.mediawiki.edit_guards import require_nothing_expands, require_permitted
+from wikibot.mediawiki.edit_guards import StopPage, require_nothing_expands, require_permitted
 from wikibot.mediawiki.edits import CannotSave, Change, Edit, Halt, Outcome, Stale, needed_change
 from wikibot.mediawiki.pages import purge
 from wikibot.mediawiki.retry import Backoff, TransientError, Unreachable, now
 from wikibot.mediawiki.signals import held_off
-from wikibot.mediawiki.stop_page import StopPage
 from wikibot.mediawiki.throttle import Throttle
 from wikibot.mediawiki.transport import ApiError, Json
 from wikibot.model.page import Text

@@ -91,7 +91,7 @@ def cast_history(page: Page, staff: Staff, vocabulary: Vocabulary) -> History[Ca
         respelt: dict[_Mention, AttributedEdit],
         is_broken: bool,
     ) -> Cast:
-        """Bring one plot up to date after an edit. `is_broken` says that some plot's markup is."""
+        """Bring one plot up to date after an edit. `is_broken` says that some plot's markup is broken."""
         shown, revision = plot.shown, edit.revision
         is_unread = bool(shown.fault and shown.fault.field != "date") if shown else is_broken
         if old and old.plot is plot and not (is_unread or old.may_hide_names or (shown and shown.fault)):

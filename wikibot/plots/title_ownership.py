@@ -8,9 +8,8 @@ from functools import cache, cached_property
 from typing import NamedTuple
 
 from wikibot.history.entries import counted_entries, entry_history, of_type, revision_seen
-from wikibot.history.moves import period_at, title_periods
+from wikibot.history.moves import Redirect, period_at, redirect_of, title_periods
 from wikibot.history.record_tracking import AttributedEdit
-from wikibot.history.redirects import Redirect, redirect_of
 from wikibot.history.staff import Staff
 from wikibot.model.content import is_sheet
 from wikibot.model.page import Page, Revision

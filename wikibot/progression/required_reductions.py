@@ -15,6 +15,7 @@ _LONGEST_DESCENT = 50
 
 
 def at_level(build: Build, trait: Trait, level: int) -> dict[Key, Trait]:
+    """Return the build with this trait at another level. At level 0, the trait is left out."""
     changed = {**build, trait.key: replace(trait, level=level)}
     if not level:
         del changed[trait.key]

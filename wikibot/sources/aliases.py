@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from wikibot.history.redirects import redirect_of
+from wikibot.history.moves import redirect_of
 from wikibot.history.staff import Staff
 from wikibot.model.page import Page
 from wikibot.parsing.reader import Reader

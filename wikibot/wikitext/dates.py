@@ -1,7 +1,7 @@
 """Dates, as people write them. Nothing is guessed."""
 
 import re
-from datetime import date
+from datetime import date, timedelta
 from typing import Literal
 
 from wikibot.wikitext.markup import Unreadable
@@ -71,3 +71,8 @@ def _in_words(text: str) -> tuple[int, int, int]:
     if not len(years) == len(months) == len(days) == 1:
         raise Unreadable("is not a date")
     return years[0], months[0], days[0]
+
+
+def days_after(day: date, days: int) -> date:
+    """Return the day so many days later, or the last that a date can hold."""
+    return day + min(timedelta(days), date.max - day)

@@ -1,9 +1,9 @@
-"""Answers `odds ffad` and `challenge ffad`."""
+"""The options of `odds ffad` and `challenge ffad`, and their answers."""
 
 from random import Random
 
-from wikibot.dice.base import ChallengeResult, Odds, Referee, Request
-from wikibot.dice.ffad import comparisons, notation, usage
+from wikibot.dice.base import ChallengeResult, Odds, Option, Referee, Request, Usage
+from wikibot.dice.ffad import comparisons, notation
 from wikibot.dice.ffad.conflict import Conflict
 from wikibot.dice.ffad.notation import Contest, Difficulty
 from wikibot.dice.ffad.sides import Action, Side
@@ -12,13 +12,60 @@ from wikibot.systems.ffad.rules import FFaDRules
 from wikibot.words import number
 
 _OPPONENT = "against-"
+_ONE_CHECK = (
+    Option("attribute", "N|NAME", "The attribute's rank; or, with a sheet, its name."),
+    Option("skill", "N|NAME", "The skill's rank; or, with a sheet, its name."),
+    Option("specialty", "[NAME]", "A specialty fits. Name it if the sheet has several.", "optional value"),
+    Option("power", "NAME", "A power on the sheet fits."),
+    Option("bonus", "N", "A fitting power's bonus, as a number."),
+    Option("difficulty", "N|NAME", "Trivial, Average, Hard, Very Hard, Impossible, or a number."),
+    Option("against", "VALUE", "The opponent's value; or what they use, like 'Strength + Combat'."),
+)
+_STANDING = (
+    Option("fortune", "N", "Fortune. Default: the sheet's, or 0."),
+    Option("against-fortune", "N", "The opponent's Fortune."),
+    Option("fatigue", "POINTS", "Fatigue from earlier, like 'Prowess -1, Health -1'.", "repeated"),
+    Option("against-fatigue", "POINTS", "The opponent's fatigue from earlier.", "repeated"),
+)
+_CONFLICT = (
+    Option("cost", "POINTS", "What a strong spell costs, like '2 Resolve' or '1 Fortune'."),
+    Option("check", "'KIND: ACTION vs ACTION'", "One contest of a conflict. Repeat it in order.", "repeated"),
+    Option("tenacity", "NAME", "What pays for a lost roll. Default: the higher attribute.", "repeated"),
+    Option("against-tenacity", "NAME", "What pays for the opponent's lost roll.", "repeated"),
+)
+
+_ODDS = Usage(
+    "The chance of each degree. With a sheet: also each difficulty, and what one more BP would change.",
+    (*_ONE_CHECK, *_STANDING),
+    (
+        "--attribute 2 --skill 2 --fortune -2 --difficulty 10",
+        "--attribute 2 --skill 1 --specialty --against 14 --format json",
+        "--sheet 'Maren Thistledown' --attribute Prowess --skill Combat",
+    ),
+)
+_CHALLENGE = Usage(
+    """Resolve an action, or a whole conflict with its fatigue.
+
+    For a conflict, give a --check each time the kind of contest changes. An ACTION is an attribute, a skill,
+    a specialty and a power, joined by plus signs, and may end with a cost. Without a sheet, write the ranks:
+    'Prowess 2 + Combat 1'. A kind alone goes back to its first result.""",
+    (*_ONE_CHECK, *_STANDING, *_CONFLICT),
+    (
+        "--attribute 2 --skill 2 --difficulty hard",
+        "--sheet maren.wiki --attribute Prowess --skill Combat --against 12",
+        """--sheet 'Maren Thistledown' --against-sheet Osk \\
+    --check 'swords: Prowess + Combat (Spears) vs Strength + Combat' \\
+    --check 'spell: Resolve + Mysticism, cost 2 Resolve vs Resolve' \\
+    --check swords --tenacity Health""",
+    ),
+)
 
 
 class FFaDReferee(Referee[FFaDRules]):
     """Settles FFaD's challenges, in which each side rolls from 1 up to its value."""
 
     has_opponents = True
-    odds_usage, challenge_usage = usage.ODDS, usage.CHALLENGE
+    odds_usage, challenge_usage = _ODDS, _CHALLENGE
 
     def odds(self, request: Request) -> Odds:
         actor, opponent = self._sides(request)
@@ -45,7 +92,7 @@ class FFaDReferee(Referee[FFaDRules]):
 
     def challenge(self, request: Request, dice: Random) -> ChallengeResult:
         actor, opponent = self._sides(request)
-        request.refuse_together("check", "cost", *(option.name for option in usage.ONE_CHECK))
+        request.refuse_together("check", "cost", *(option.name for option in _ONE_CHECK))
         contests = [notation.read_contest(text, actor, opponent) for text in request.texts("check")]
         contests = contests or [self._one_contest(request, actor, opponent)]
         tenacity = {
@@ -90,11 +137,9 @@ class FFaDReferee(Referee[FFaDRules]):
             return notation.read_action(request.text("against"), opponent)
         if opponent.character:
             raise WikibotError(f"What does {opponent.name} use? Say so like --against 'Strength + Combat'.")
-        return (
-            notation.read_difficulty(request.text("difficulty"), self.rules)
-            if "difficulty" in request
-            else None
-        )
+        if "difficulty" in request:
+            return notation.read_difficulty(request.text("difficulty"), self.rules)
+        return None
 
     def _start_tired(self, request: Request, actor: Side, opponent: Side) -> None:
         """Called once every rank has been stated, since a rank decides what overflows into Fortune."""

@@ -3,7 +3,7 @@
 from collections import defaultdict, deque
 from collections.abc import Iterator
 from dataclasses import replace
-from datetime import date, timedelta
+from datetime import date
 from typing import NamedTuple
 
 from wikibot.model.findings import Finding, Spot, define
@@ -11,6 +11,7 @@ from wikibot.systems.checks import WAIT_FOR_STAFF
 from wikibot.systems.d6 import traits
 from wikibot.systems.d6.rules import D6Rules
 from wikibot.systems.model import Career, Key, each
+from wikibot.wikitext.dates import days_after
 from wikibot.words import counted, fold, listed, number
 
 ABILITY_RAISED = define(
@@ -79,7 +80,7 @@ def lessons(rules: D6Rules, career: Career) -> Iterator[Lesson]:
     after, start = "the approval", career.approved.day
     while any(queues.values()):
         choices = (
-            Lesson(queue[0], days, after, start, max(first_listed[queue[0].key], _later(start, days)))
+            Lesson(queue[0], days, after, start, max(first_listed[queue[0].key], days_after(start, days)))
             for days, queue in queues.items()
             if queue
         )
@@ -92,10 +93,6 @@ def lessons(rules: D6Rules, career: Career) -> Iterator[Lesson]:
 
 def learning_days(rules: D6Rules, of_vocation: bool) -> int:
     return rules.skills.vocation_learning_days if of_vocation else rules.skills.learning_days
-
-
-def _later(day: date, days: int) -> date:
-    return day + min(timedelta(days), date.max - day)
 
 
 def early_skills(rules: D6Rules, career: Career) -> Iterator[Finding]:

@@ -6,7 +6,6 @@ from wikibot.systems.model import Build, Trait, each
 from wikibot.words import fold, number
 
 
-@dataclass(frozen=True)
 class Ability(Trait):
     """An ability with its score."""
 
@@ -24,7 +23,6 @@ class Governed(Trait):
     ability: str = ""
 
 
-@dataclass(frozen=True)
 class KnownSkill(Governed):
     """A skill that the character knows. It has no rank."""
 
@@ -39,42 +37,36 @@ class Spell(Governed):
     states_level: bool = False
 
 
-@dataclass(frozen=True)
 class Vocation(Trait):
     """A calling, whose skills are easier and faster to learn."""
 
     kind = "vocation"
 
 
-@dataclass(frozen=True)
 class VocationSkill(Trait):
     """A skill of the vocation, whether the character knows it yet or not."""
 
     kind = "vocation skill"
 
 
-@dataclass(frozen=True)
 class Mastery(Trait):
     """The one skill that the character has mastered."""
 
     kind = "mastered skill"
 
 
-@dataclass(frozen=True)
 class Caster(Trait):
     """The kind of caster that the character is."""
 
     kind = "kind of caster"
 
 
-@dataclass(frozen=True)
 class Mark(Trait):
     """A visible mark of a mystic's magic."""
 
     kind = "mark"
 
 
-@dataclass(frozen=True)
 class StoredSpell(Trait):
     """A spell that a sorcerer keeps in a staff or an amulet until it is used."""
 

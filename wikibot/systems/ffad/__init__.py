@@ -1,5 +1,1 @@
 """FFaD (FurryFaire Diceless)."""
-
-from wikibot.systems.ffad.system import FFaD
-
-__all__ = ["FFaD"]

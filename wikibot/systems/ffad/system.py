@@ -9,11 +9,12 @@ from itertools import takewhile
 from wikibot.model.findings import Finding
 from wikibot.parsing.layout import Layout
 from wikibot.systems.base import System, Translate
-from wikibot.systems.ffad import costs, fortune, progression, traits
+from wikibot.systems.ffad import costs, fortune, traits
 from wikibot.systems.ffad.checks import BUILD_CHECKS
+from wikibot.systems.ffad.checks.purchases import changes_for_review
 from wikibot.systems.ffad.checks.ranks import specialty_languages
-from wikibot.systems.ffad.parsing import Parser
 from wikibot.systems.ffad.parsing.named import PRICE_DIFFERS
+from wikibot.systems.ffad.parsing.parser import Parser
 from wikibot.systems.ffad.rules import FFaDRules
 from wikibot.systems.model import Build, Career, Cost, Funds, Trait, each
 from wikibot.systems.ruleset import Earning, Progression
@@ -105,7 +106,7 @@ class FFaD(System[FFaDRules]):
             yield from fortune.overspending(self.rules, self.spent(build) - funds.saved, funds)
 
     def check_career(self, career: Career) -> Iterable[Finding]:
-        return progression.changes_for_review(self.rules, career)
+        return changes_for_review(self.rules, career)
 
     def rename_group(self, trait: Trait) -> Hashable | None:
         if trait.ranked:
@@ -115,9 +116,8 @@ class FFaD(System[FFaDRules]):
         return trait.kind, skill, form, costs.price(self.rules, trait)
 
     def may_lower(self, trait: Trait, build: Build) -> bool:
-        return isinstance(trait, traits.Language) and fold(trait.name) in specialty_languages(
-            self.rules, build
-        )
+        is_language = isinstance(trait, traits.Language)
+        return is_language and fold(trait.name) in specialty_languages(self.rules, build)
 
     def describe(self, build: Build) -> str:
         held = (*each(build, traits.Race), *each(build, traits.Order))

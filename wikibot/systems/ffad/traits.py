@@ -6,7 +6,6 @@ from wikibot.systems.model import Build, Trait, level_of
 from wikibot.words import fold
 
 
-@dataclass(frozen=True)
 class Attribute(Trait):
     """One of the attributes, which are priced in pairs."""
 
@@ -14,7 +13,6 @@ class Attribute(Trait):
     ranked = True
 
 
-@dataclass(frozen=True)
 class Skill(Trait):
     """A skill with its rank, which may be negative."""
 
@@ -54,55 +52,46 @@ class Language(Trait):
         return self.identity
 
 
+class _Single(Trait):
+    """A kind of trait of which a character has only one, so that a new name makes it no other trait."""
+
+    @property
+    def identity(self) -> str:
+        return ""
+
+
 @dataclass(frozen=True)
-class Race(Trait):
+class Race(_Single):
     """The character's race. `stated_type` is the type that the sheet gives it, if any."""
 
     kind = "race"
     stated_type: str = ""
 
-    @property
-    def identity(self) -> str:
-        return ""
 
-
-@dataclass(frozen=True)
-class RaceType(Trait):
+class RaceType(_Single):
     """The `race type` field, until it is joined to the race."""
 
     kind = "race type"
 
-    @property
-    def identity(self) -> str:
-        return ""
 
-
-@dataclass(frozen=True)
-class Bloodline(Trait):
+class Bloodline(_Single):
     """The `bloodline` field, until it is joined to the race."""
 
     kind = "bloodline"
 
-    @property
-    def identity(self) -> str:
-        return ""
 
-
-@dataclass(frozen=True)
 class PsionicField(Trait):
     """A field of psionics, which gifts and endowments need."""
 
     kind = "psionic field"
 
 
-@dataclass(frozen=True)
 class SorceryPath(Trait):
     """A path of sorcery, which spells and enchantments need."""
 
     kind = "sorcery path"
 
 
-@dataclass(frozen=True)
 class Order(Trait):
     """Membership of an order, which its abilities need."""
 
@@ -120,14 +109,12 @@ class Effect(Trait):
     """The `kind` that the sheet states, such as spell."""
 
 
-@dataclass(frozen=True)
 class Power(Effect):
     """A power that a player writes freely."""
 
     kind = "power"
 
 
-@dataclass(frozen=True)
 class OrderAbility(Effect):
     """An ability that is learned from an order."""
 

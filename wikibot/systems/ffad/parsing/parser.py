@@ -9,7 +9,7 @@ from wikibot.parsing.item_validation import refuse_placeholder
 from wikibot.parsing.layout import Layout
 from wikibot.systems.base import Translate, UnknownName
 from wikibot.systems.ffad import traits
-from wikibot.systems.ffad.parsing import named, races
+from wikibot.systems.ffad.parsing import named
 from wikibot.systems.ffad.parsing.powers import EffectParser, with_scopes_joined
 from wikibot.systems.ffad.rules import FFaDRules
 from wikibot.systems.model import Trait
@@ -130,9 +130,9 @@ class Parser:
             kind, catalogue = self._catalogues[field]
             yield from named.catalogued(kind, text, catalogue)
         elif field == "race":
-            yield from races.race(self.rules, text)
+            yield from named.race(self.rules, text)
         elif field == "bloodline":
-            yield from races.bloodline(self.rules, text)
+            yield from named.bloodline(self.rules, text)
         elif field == "race type":
             race_type = translate(text).replace("-", " ")
             if race_type not in self.rules.races.prices:
