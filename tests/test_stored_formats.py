@@ -1,4 +1,4 @@
-"""What users stored in a released format opens whole. The files of `fixtures/format-1` never change."""
+"""What users stored in a released format opens whole. The files of `fixtures/format-*` never change."""
 
 from tests.support import ROOT
 from tests.support.bot import codes
@@ -42,3 +42,18 @@ def test_a_wiki_config_and_house_rules_in_format_1(wiki, bot):
     bot.apply("run", *CONFIG)
     assert "Waiting for staff" not in visible(wiki.html("Maren"))
     assert "Nothing is waiting for staff" in wiki.text("Project:Sheet audit")
+
+
+def test_a_wiki_config_and_game_in_format_2(command):
+    """It has statements, decisions, a held adoption, a narrator's plot, a dated change and a challenge."""
+    stored = ROOT / "fixtures" / "format-2"
+    arguments = (stored / "wiki.xml", "--config", stored / "config.toml", "--as-of", "2026-12-26")
+    sheets = command.sheets(*arguments)
+    assert {title: (sheet["earned"], sheet["spent"], codes(sheet)) for title, sheet in sheets.items()} == {
+        "Grist": (None, 3, ["adoption-doubt", "adoption-held"]),
+        "Maren": (15, 7, []),
+        "Osk": (18, 3, ["pending-claim"]),
+        "Wren": (10, 4, []),
+    }
+    edits = command("run", *arguments, "--format", "json").data["edits"]
+    assert [edit for edit in edits if edit["job"] in ("counts", "note") or edit["reason"]] == []
