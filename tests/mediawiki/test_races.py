@@ -61,7 +61,7 @@ def test_counts_are_computed_again_whatever_happened_to_the_sheet(wiki, proxy, h
 
 def test_a_note_is_computed_again_whatever_happened_to_the_talk_page(wiki, proxy, hurried):
     bob, staff = wiki["Bob"], wiki["Staffer"]
-    add_sheets(wiki, "Created", "Deleted", "Moved", "Replied", "Zealous", combat=3)
+    add_sheets(wiki, "Created", "Deleted", "Moved", "Replied", "Zealous", combat=3, player="Bob")
     for title in ("Deleted", "Moved", "Replied"):
         bob.save(f"Talk:{title}", f"About <{title}>")
     before_saving(proxy, "Talk:Created", lambda: bob.save("Talk:Created", "First!"))
