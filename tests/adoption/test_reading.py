@@ -54,7 +54,10 @@ def test_fixture(name):
         assert (FIXTURES / f"{name}.wiki").read_text(encoding="utf-8") in proposal.text(proposal.entries)
 
 
-@pytest.mark.parametrize(("folder", "pair"), [("labelled", "Nip and Tuck"), ("labelled-2", "Hobnail's alts")])
+@pytest.mark.parametrize(
+    ("folder", "pair"),
+    [("labelled", "Nip and Tuck"), ("labelled-2", "Hobnail's alts"), ("labelled-3", "Pim and Pom")],
+)
 def test_no_labelled_page_is_approved_with_a_wrong_total(folder, pair):
     outcomes = score.score(FIXTURES / folder)
     assert (outcomes[score.WRONG], outcomes[score.MISSED]) == ({}, {})
@@ -102,6 +105,16 @@ def test_a_page_of_ranks_that_cannot_be_read_is_held_and_not_missed(tmp_path):
         "War left her a Craft of 1 and a Combat of 2.",
     ):
         assert proposal_for(tmp_path, text).result == "held", text
+
+
+def test_a_sum_in_any_wording_that_agrees_holds_nothing(planner):
+    sheet = "Prowess: 4\nStrength: 3\nCombat: 2\nCraft: 1\n\n"
+    for words in (
+        "That is 7 on attributes and 3 on skills, {} BP in total.",
+        "All told it comes to {} points.",
+    ):
+        assert not read(planner, sheet + words.format(10)).doubts
+        assert read(planner, sheet + words.format(11)).doubts
 
 
 def test_a_wikis_own_labels_are_those_of_its_config(tmp_path):

@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from wikibot.adoption import phrases
-from wikibot.adoption.labels import Labels, Topic
+from wikibot.adoption.labels import Topic
 from wikibot.adoption.outline import Line
 from wikibot.adoption.totals import AWARD, DATE
-from wikibot.adoption.transcript import Transcript, Value
+from wikibot.adoption.transcript import Transcript
 from wikibot.systems.assembly import Sheet
+from wikibot.systems.model import Trait
 from wikibot.words import fold, listed, quoted
 
 _WHOLE_PAGE = Line(0, "")
@@ -29,57 +30,46 @@ _UPDATE = re.compile(
     r"(?i:^(?:update|edit)s?\b.*\b(?:bought|took|learn|added|now))|(?i:bought|purchased|picked up) [A-Z]"
 )
 _KINDS = {
-    "sorcery": re.compile(r"(?i:\bsorcer(?:y|er|ess|ous)\b)|\b[Pp]ath of [A-Z]\w+"),
+    "sorcery": re.compile(r"(?i:sorcery|(?:(?<=is a )|(?<!\ba ))sorcer(?:er|ess)\b)|[Pp]ath of [A-Z]\w+"),
     "psionics": re.compile(r"(?i)\b(?:psion|telepath|telekine|clairvoy|precog)\w*"),
     "specialties": re.compile(r"(?i)\bspecial(?:i?t|i[sz])\w+"),
-    "powers": re.compile(
-        r"(?i:\((?:power|spell|gift|endowment|enchant\w+)\b)|\bthe (?:spell|power) [A-Z]\w+"
-    ),
+    "powers": re.compile(r"(?i:\((?:power|spell|gift|endowment|enchant\w+)\b)|the (?:spell|power) [A-Z]\w+"),
     "race": re.compile(r"(?i:\btrue race\b|\bbloodline\b|\bfae\b)|\bTrue [A-Z]\w+"),
 }
 """Words by which prose may tell of a purchase. They matter when the sheet has none of that kind."""
-_MISREAD = (
-    "ability-without-order",
-    "too-many-specialties",
-    "power-needs-sorcery",
-    "power-needs-psionics",
-    "unlisted-name",
-)
+_MISREAD = ("too-many-specialties", "power-needs-sorcery", "power-needs-psionics", "unlisted-name")
+_SOMEONE = re.compile(r"(?!The |Good |Bad )[A-Z]\w+(?: [A-Z]\w+)*(?:,? the .*| \(.*)?|(?:Her|His|My) \w+")
+"""Matches a heading that may be the name of another character."""
 
 
-def check_layout(transcript: Transcript, title: str, template: Sheet) -> None:
+def check_layout(transcript: Transcript, template: Sheet) -> None:
     """Doubt a page that may hold more than one character or version, or whose dashes may be minus signs."""
-    labels = transcript.labels
-    owners = {value.owner for value in transcript.values if _is_purchase(value, labels)}
-    owners |= {()} if _ranks(template) else set()
-    name = set(re.findall(r"\w+", fold(title)))
+    labels, parts = transcript.labels, dict[tuple[str, ...], list[Trait]]()
+    for value in transcript.values:
+        sheet = labels.read((value.name, value.raw))
+        if value.name not in labels.layout.texts and (labels.system.spent(sheet.build) or _ranks(sheet)):
+            parts.setdefault(value.owner, []).extend(labels.traits(value.name, value.raw))
+    if _ranks(template):
+        parts.setdefault((), []).extend(trait for trait in template.build.values() if trait.line)
     # A heading that is the character's own name sets nothing apart, unless there is another like it.
-    others = {
-        tuple(part for part in owner if not name >= set(re.findall(r"\w+", fold(part)))) for owner in owners
-    }
-    # Attributes under one heading and skills under another are still one sheet.
-    kinds = [
-        {type(trait) for v in transcript.values if v.owner == owner for trait in labels.traits(v.name, v.raw)}
-        for owner in owners
-    ]
-    is_divided = sum(map(len, kinds)) == len(set().union(*kinds)) and not _ranks(template)
-    if len(others) > 1 or len(owners - {()}) > 1:
-        places = listed(sorted(quoted(owner[-1]) for owner in owners if owner))
+    named = [o for o in parts if o and {*re.findall(r"\w+", fold(" ".join(o)))} <= transcript.own_name]
+    if len(named) == 1:
+        parts.setdefault((), []).extend(parts.pop(named[0]))
+    parts = {o: part for o, part in parts.items() if not o or any(t not in parts.get((), ()) for t in part)}
+    # Attributes and skills under two headings are one sheet, and so are strengths and weaknesses.
+    groups = [g for part in parts.values() for g in {(type(trait), trait.level < 0) for trait in part}]
+    keys = [key for part in parts.values() for key in {trait.key for trait in part}]
+    is_named = any(_SOMEONE.fullmatch(o[-1]) or phrases.OTHERS.search(o[-1]) for o in parts if o)
+    is_stray = () in parts and any(sum(trait.ranked for trait in parts[o]) < 2 for o in parts if o)
+    if len(parts) > 1 and (is_named or is_stray or len(groups) > len({*groups}) or len(keys) > len({*keys})):
+        places = listed(sorted(quoted(owner[-1]) for owner in parts if owner))
         reason = f"Some purchases stand apart, under {places}. A page holds one character, with one sheet"
-        transcript.doubt(_WHOLE_PAGE, reason, is_minor=is_divided)
+        (transcript.hold if len(keys) > len({*keys}) else transcript.doubt)(_WHOLE_PAGE, reason)
     ranks = [value for value in transcript.values if value.name in labels.layout.ranks]
-    if len(transcript.dashed) < max(3, len(ranks) / 2):
-        for line in transcript.dashed:
-            transcript.doubt(line, "has a dash that may be a minus sign")
+    for line in transcript.dashed if len(transcript.dashed) < max(3, len(ranks) / 2) else ():
+        transcript.doubt(line, "has a dash that may be a minus sign")
     if len(transcript.outdated) * 2 > len(transcript.values) * 3 and not _ranks(template):
-        transcript.doubt(
-            transcript.outdated[0].line, "is marked as old, but the page has no full sheet that is newer"
-        )
-
-
-def _is_purchase(value: Value, labels: Labels) -> bool:
-    sheet = labels.read((value.name, value.raw))
-    return value.name not in labels.layout.texts and bool(labels.system.spent(sheet.build) or _ranks(sheet))
+        transcript.hold(transcript.outdated[0].line, "is marked as old, but no full sheet is newer")
 
 
 def _ranks(sheet: Sheet) -> list[int]:
@@ -113,10 +103,10 @@ class ProseCheck:
             # "Raised Combat to 2" must not go beyond the sheet, and "Bought Telepathy" must be on it.
             is_beyond = any(said > level for match, _, said, level in self._ranks_in(line.text) if match[1])
             if is_beyond or not self._is_on_sheet(line.text):
-                transcript.doubt(line, "may be a purchase that the sheet lacks", is_minor=True)
+                transcript.doubt(line, "may be a purchase that the sheet lacks")
         for name, _, line in transcript.figures:
             if name == AWARD and self._is_on_sheet(line.text) and "+" not in line.text:
-                transcript.doubt(line, "may be an award or a purchase")
+                transcript.hold(line, "may be an award or a purchase")
 
     def _ranks_in(self, text: str) -> Iterator[tuple[re.Match[str], str, list[int], list[int]]]:
         """Yield each mention of a rank, with the trait's name, the rank given and the sheet's rank."""
@@ -126,8 +116,9 @@ class ProseCheck:
             yield match, name, said, [self._levels.get(name, 0)]
 
     def _check_ranks(self, line: Line, text: str) -> None:
-        doubt = self._transcript.doubt
         is_history = bool(_CHANGE.search(text) or _DONE.search(text) or DATE.match(text))
+        # A change may be newer than the page's totals, so they do not settle it.
+        doubt = self._transcript.hold if is_history else self._transcript.doubt
         for match, name, said, level in self._ranks_in(text):
             # "Her health is poor" is plain English, unlike "Her Health is Weak".
             is_plain = match[0].islower() and not re.search(r"\d", match[0])
@@ -135,33 +126,32 @@ class ProseCheck:
             is_step = re.search(_CHANGES, text.lower()) and "+" not in match[0] and [0] < said < level
             if not (is_plain or is_step or said == level):
                 self.named.add(name)
-                doubt(line, f"may give a rank in {name.title()}", is_minor=not is_history)
+                doubt(line, f"may give a rank in {name.title()}")
         # In "bought +1 Combat", the figure may be an increase even if it equals the sheet's rank.
         rest = self._ranked.sub(lambda match: match[0] * bool(is_history and match[3]), text)
         words = self._names.findall(rest)
-        has_number = any(map(str.istitle, words)) and re.search(r"(?<![\w.,])[1-5]\b(?![.,]\d)", rest)
+        has_number = any(map(str.istitle, words)) and re.search(r"(?<![\w.,])[1-5]\b(?!,\d)", rest)
         is_story = not any(map(str.istitle, words)) and re.search(r"(?i)raised (?:by|in|as)|the ranks", text)
-        if words and (_CHANGE.search(text) or has_number) and not is_story:
+        if words and (_CHANGE.search(text) or has_number) and not (is_story or _WORKED_ROLL.search(text)):
             self.named.update(map(fold, words))
-            doubt(line, f"may give a rank in {words[0].title()}", is_minor=not re.search(r"\d", text))
+            self._transcript.doubt(line, f"may give a rank in {words[0].title()}")
         if self._labels.system.earning and phrases.BONUS.search(rest) and not _WORKED_ROLL.search(text):
             doubt(line, "may give a price, a bonus or a total")
 
     def _check_purchases(self, line: Line) -> None:
         text, doubt = line.text, self._transcript.doubt
         if self._labels.system.earning and _AMOUNT.search(text):
-            doubt(line, "may give a price, a bonus or a total")
+            self._transcript.hold(line, "may give a price, a bonus or a total")
         if _UPDATE.search(text) and not self._is_on_sheet(text):
-            doubt(line, "may be a purchase that the sheet lacks", is_minor=True)
+            doubt(line, "may be a purchase that the sheet lacks")
         if line.kind == "item" and line.links and not self._labels.meaning(line.links[0]):
             # "[[Osk]] - a sorcerer" describes someone else.
             text = re.sub(rf"^{re.escape(line.links[0])}(?::| [-–—]) (?:an? )?\w+", "", text)
-        for clause in re.split(r"[.;,]| but ", text):
+        for clause in re.split(r"[.;,]| but ", re.sub(r'["“][^"”]*["”]', "", text)):
             is_denied = phrases.NEGATION.search(clause) or phrases.WISH.search(clause)
             for name, pattern in _KINDS.items() if not is_denied else ():
                 if (word := pattern.search(clause)) and self._is_new(name, text):
-                    reason = f"mentions {quoted(word[0].strip('('))}, which was not read as a purchase"
-                    doubt(line, reason, is_minor=True)
+                    doubt(line, f"mentions {quoted(word[0].strip('('))}, which was not read as a purchase")
 
     def _is_on_sheet(self, text: str) -> bool:
         words = fold(re.sub(r"[.,:;()]", " ", text))
@@ -180,13 +170,14 @@ class ProseCheck:
 
 
 def check_build(transcript: Transcript, sheet: Sheet) -> None:
-    """Doubt a build whose faults suggest that the text was misread, such as an ability with no order."""
+    """Doubt a build whose faults suggest that the text was misread, such as a spell with no path."""
     system, fields = transcript.labels.system, transcript.fields()
-    for finding in (*sheet.findings, *(f for f in system.check(sheet.build, None) if f.code in _MISREAD)):
+    codes = _MISREAD + ("ability-without-order",) * bool(transcript.labels.cost(("orders", "Knots")))
+    for finding in (*sheet.findings, *(f for f in system.check(sheet.build, None) if f.code in codes)):
         if finding.field in fields:
-            transcript.doubt(_WHOLE_PAGE, finding.message.rstrip("."), is_minor=True)
+            transcript.doubt(_WHOLE_PAGE, finding.message.rstrip("."))
     if system.earning and not _ranks(sheet):
-        transcript.doubt(_WHOLE_PAGE, "No ranks were read from the page", is_minor=True)
+        transcript.doubt(_WHOLE_PAGE, "No ranks were read from the page")
 
 
 def check_transclusions(root: Line, transcript: Transcript, title: str) -> None:
@@ -196,36 +187,29 @@ def check_transclusions(root: Line, transcript: Transcript, title: str) -> None:
             folder, slash, name = call.name.lstrip(":").rpartition("/")
             is_sheet = transcript.labels.meaning(name) not in (None, Topic.BIOGRAPHY)
             if slash and folder not in ("", title) and is_sheet:
-                transcript.doubt(replace(line, text=call.name), "is another page, which was not read")
+                transcript.hold(replace(line, text=call.name), "is another page, which was not read")
 
 
 def is_retired(root: Line, transcript: Transcript, title: str) -> bool:
     """Look for a template, a category or a sentence that retires the character. Doubt one that only may."""
-    lines = [
-        replace(line, text=call.name.removeprefix("Category:"), kind="box")
-        for line in root.walk()
-        for call in line.templates
-    ]
+    calls = [(line, call.name.removeprefix("Category:")) for line in root.walk() for call in line.templates]
+    lines = [replace(line, text=name, kind="box") for line, name in calls]
     # What follows a link, or stands in a list of people, is about someone else.
     jobs = [line for line in root.walk() if re.fullmatch(r"(?i)(?:occupation|job|profession):?", line.text)]
     in_story = {child for line in jobs for child in line.children if phrases.RETIRED.search(child.text)}
     lines += (line for line in root.walk() if line not in in_story and not _is_about_another(line, title))
-    marks = [
-        line for line in lines if phrases.RETIRED.search(line.text) or phrases.RETIRING.search(line.text)
-    ]
+    marks = [line for line in lines if any(p.search(line.text) for p in (phrases.RETIRED, phrases.RETIRING))]
     is_active = any(phrases.ACTIVE.search(line.text) for line in lines)
     # A heading such as "Retired" may stand over a list of other characters.
     if not is_active and any(all(c.kind != "item" for c in line.children) for line in marks):
         return True
     for line in marks or ([] if is_active else lines):
         if marks or phrases.OUT_OF_PLAY.search(line.text):
-            transcript.doubt(line, "may mean that the character is not in play")
+            transcript.hold(line, "may mean that the character is not in play")
     return False
 
 
 def _is_about_another(line: Line, title: str) -> bool:
-    before = re.split(r"(?i)retire|dead|deceased|no longer|out of play|hiatus", line.text)[0].rpartition(
-        ". "
-    )[2]
+    before = re.split(r"(?i)retire|dead|deceased|no longer|out of play|hiatus", line.text)[0]
     is_listed = line.kind == "item" and not re.match(r"(?i)status|retired|this character", line.text)
-    return is_listed or any(link in before for link in line.links if link != title)
+    return is_listed or any(link in before.split(". ")[-1] for link in line.links if link != title)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from difflib import SequenceMatcher
+from difflib import SequenceMatcher, get_close_matches
 from enum import StrEnum
 from functools import lru_cache
 
@@ -38,9 +38,7 @@ class Labels:
         self.system, self.vocabulary = assembler.system, assembler.vocabulary
         self.layout = layout = self.system.layout
         kinds = self.system.book.kinds if isinstance(self.system, DataGame) else []
-        self.plain_lists = {
-            kind.field for kind in kinds if kind.shape in ("ranks", "list") and not kind.fields
-        }
+        self.plain_lists = {k.field for k in kinds if k.shape in ("ranks", "list") and not k.fields}
         """A game file's lists whose items have no fields. The game itself reads what stands under these."""
         # The costs of a single rank name its group, such as Might for Prowess.
         self.groups: dict[str, list[str]] = {}
@@ -56,9 +54,8 @@ class Labels:
             Topic.BIOGRAPHY: phrases.BIOGRAPHY_WORDS,
             Topic.SHEET: phrases.SHEET_WORDS,
             Topic.POWERS: phrases.POWER_WORDS,
-            **(
-                {Topic.LOG: phrases.LOG_WORDS, Topic.PLOTS: phrases.PLOT_WORDS} if self.system.earning else {}
-            ),
+            **({Topic.LOG: phrases.LOG_WORDS} if self.system.earning else {}),
+            **({Topic.PLOTS: phrases.PLOT_WORDS} if self.system.earning else {}),
             **{name: labels for name, labels in phrases.SYNONYMS.items() if self.field(name)},
             **({Topic.RANKS: ", ".join([phrases.RANK_LISTS, *self.groups])} if layout.ranks else {}),
         }
@@ -71,9 +68,8 @@ class Labels:
     def read(self, *fields: tuple[str, str]) -> Sheet:
         """Return what the audit would make of a sheet with these fields."""
         written = tuple(Field(name, raw, 1) for name, raw in fields)
-        return self._assembler.assemble(
-            TemplateCall(self.system.id, self.system.template, 0, 1, written, False)
-        )
+        call = TemplateCall(self.system.id, self.system.template, 0, 1, written, False)
+        return self._assembler.assemble(call)
 
     def traits(self, name: str, raw: str) -> list[Trait]:
         """Return the traits that one field gives."""
@@ -115,6 +111,10 @@ class Labels:
             return None
         if found := self.exact(label) or self.exact(" ".join(words)):
             return found
+        if len(words) == 1 and len(word := words[0]) > 4 and not self.rank(word):
+            names = [name for name in (*self._meanings, *self.layout.lists) if name[0] == word[0]]
+            if (near := get_close_matches(word, names, 1, 0.85)) and word != f"{near[0]}s":
+                return self.exact(near[0])
         if " ".join(words[:2]) == "build points":
             words[:2] = ["bp"]
         found_each = {self.exact(word) for word in words if word not in self._filler}
@@ -128,13 +128,8 @@ class Labels:
             if None in found_each:
                 return Topic.MENTION
             return found_each.pop() if len(found_each) == 1 else Topic.POWERS
-        if len(found_each) == 1 and found_each < {
-            "race",
-            "bloodline",
-            Topic.PLOTS,
-            Topic.RANKS,
-            Topic.BIOGRAPHY,
-        }:
+        whole = {"race", "bloodline", Topic.PLOTS, Topic.RANKS, Topic.BIOGRAPHY}
+        if len(found_each) == 1 and found_each < whole:
             return found_each.pop()
         if Topic.LOG in found_each and (None not in found_each or "bp" in words):
             return Topic.LOG

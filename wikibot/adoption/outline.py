@@ -111,11 +111,8 @@ def _line(number: int, raw: str, forced: str, labels: Labels) -> tuple[int, Line
     # A rank that is drawn as a picture is unreadable, not blank.
     raw = _PICTURE.sub(lambda picture: " a picture" * raw[: picture.start()].strip("' ").endswith(":"), raw)
     unmarked = _UNMARKED_LABEL.match(raw)
-    if (
-        unmarked
-        and not heading
-        and labels.exact(label := unmarked[0].strip("' \t")) not in (None, *labels.layout.ranks)
-    ):
+    label = unmarked[0].strip("' \t") if unmarked else ""
+    if unmarked and not heading and labels.exact(label) not in (None, *labels.layout.ranks):
         raw = f"{label}: {raw[unmarked.end() :]}"
     try:
         item = parse_value(raw)
@@ -125,16 +122,12 @@ def _line(number: int, raw: str, forced: str, labels: Labels) -> tuple[int, Line
     line.text = re.sub(r"^[-=~_*]{2,}|(?<![-=~_*])[-=~_*]{2,}$", "", line.text).strip(" ,|/·")
     line.text = re.sub(r"^• | •$", "", line.text)
     depth = min(len(re.sub(r"[\s;\d]", "", marker)), 10)
-    is_label = labels.exact(line.text) or (
-        line.text.isupper() and labels.meaning(line.text) not in (None, Topic.MENTION)
-    )
+    meaning = labels.meaning(line.text) if line.text.isupper() else labels.exact(line.text)
+    is_label = meaning not in (None, Topic.MENTION)
     if heading:
         line.kind, level = "heading", len(heading[1])
     elif forced:
-        line.kind, level = (
-            ("box" if forced == "box" else "field" if forced == "field" else "item"),
-            _TEXT_LEVEL,
-        )
+        line.kind, level = "box" if forced == "box" else "field" if forced == "field" else "item", _TEXT_LEVEL
     elif depth:
         line.kind, level = "item", _TEXT_LEVEL + depth
     elif (is_label or _TITLE.fullmatch(raw) or marker[:1] == ";") and not re.search(r": ?\S", line.text):
@@ -171,11 +164,8 @@ def _rows(
         yield row._replace(raw=first)
         for piece in filter(str.strip, others):
             # In "Sorcery: Fire<br>Wards", the list goes on after the break.
-            is_inside = (
-                row.kind
-                or row.raw.startswith(("*", "#"))
-                or (":" in first and not re.search(r"[:\d]|^\W*[A-Z ]+\W*$|'''", piece))
-            )
+            goes_on = ":" in first and not re.search(r"[:\d]|^\W*[A-Z ]+\W*$|'''", piece)
+            is_inside = row.kind or row.raw.startswith(("*", "#")) or goes_on
             bullet = ":" if row.raw.startswith(":") else "*" if piece.startswith("<li") else ""
             yield SourceLine(row.number, row.offset + NESTED * bool(is_inside), bullet + piece)
 
@@ -204,9 +194,7 @@ def _without_templates(
         if role == POWER or not (role or arguments):
             pending += written.replace("\n", " ")
         elif is_sheet(role) if role else is_box and not pending.strip():
-            title = (
-                arguments.get("title") or arguments.get("header") or arguments.get("1", "").partition("\n")[0]
-            )
+            title = arguments.get("title") or arguments.get("header") or arguments.get("1", "").split("\n")[0]
             yield SourceLine(number, offset, "" if role else f"{call.name}: {title[:80]}", "box")
             yield from _fields(text, call, labels, skipped if role else (), skipped, number, offset + NESTED)
             yield SourceLine(number, offset, "")
@@ -235,9 +223,8 @@ def _fields(
         if not values.pop(name, None):
             continue
         raw = text[slice(*value_span(argument))].rstrip().lstrip(" ")
-        stem, index, suffix = (
-            match.groups() if (match := re.fullmatch(r"(\D+)(\d+)(\D*)", name)) else (name, "", "")
-        )
+        match = re.fullmatch(r"(\D+)(\d+)(\D*)", name)
+        stem, index, suffix = match.groups() if match else (name, "", "")
         if index and labels.meaning(stem) and not suffix and labels.meaning(stem) != "specialties":
             group = [(stem, raw)]
             for other in list(values):

@@ -4,6 +4,7 @@ import re
 
 from wikibot.wikitext.numbers import MINUS
 
+LONGEST_LINE = 1_000
 DASH = f"[{re.escape(MINUS)}]"
 SIGNED = rf"(?:\+|{DASH})?\d{{1,4}}"
 UNIT = r"(?:bps?|build points?|points?|pts?)\b"
@@ -46,7 +47,11 @@ DENIAL = re.compile(
     rf"(?i)\W*(?:\w+ ){{0,3}}{NEGATION.pattern.removeprefix('(?i)')}(?!.*\b(?:but|except|only)\b)"
 )
 """Matches a sentence such as "She has no magic"."""
-ADDITION = any_of(r"also|too|as well|recently|picked up|added")
+OTHERS = any_of(
+    r"(?:familiar|pet|companion|mount|steed|horse|servant|apprentice|twin|brother|sister|son|daughter)s?"
+    r"|form|shape|transformed|while|when|if|wearing"
+)
+"""Beside ranks, these words say that they may be someone else's, or hold only at times."""
 PRONOUN = any_of(r"s?he|they|i|it|his|her|hers|him|their|my|me|we|you|is|are|was|has|have|can|from|see")
 DERIVED = re.compile(
     r"(?i)\(?(?:(?:all|every\w*|any\w*|the|other\w*|else|rest|remaining|unlisted|not listed|skills?"
@@ -86,7 +91,7 @@ RETIRED = re.compile(
 """Matches a line, a template or a category that is a mark of retirement."""
 RETIRING = re.compile(
     r"(?i)\bno longer (?:in play|(?:being )?played)|\bout of play\b|\bhas been retired\b|\bretired from play"
-    r"|\bcharacter (?:is|has been|was) (?:now )?(?:retired|dead|deceased)"
+    r"|\bcharacter (?:is|has been|was) (?:now )?(?:retired|dead|deceased)|\bnot playing\b.*, retired\W*$"
 )
 ACTIVE = re.compile(r"(?i)^\W*(?:status\W+)?active\b|\bun-?retired|\bback in play|\bout of retirement")
 OUT_OF_PLAY = re.compile(
@@ -131,7 +136,8 @@ LOG_WORDS = (
 PLOT_WORDS = "tp, tps, tinyplots, tiny plots, plots, plot history, plot log"
 POWER_WORDS = (
     "magic, magick, magics, talents, talent, feats, techniques, tricks, perks, edges, advantages, knacks,"
-    " knack, extras, supernatural, merits, boons, charms, rituals, disciplines, cantrips, special, specials"
+    " knack, extras, supernatural, merits, boons, charms, rituals, disciplines, cantrips, racial, special,"
+    " specials"
 )
 """Labels of purchases whose kind, and so whose price, is not clear."""
 FILLER_WORDS = (
@@ -141,8 +147,7 @@ FILLER_WORDS = (
     " native, racial, innate, natural, main, primary, secondary, additional"
 )
 BIOGRAPHY_WORDS = (
-    "employer, mate, partner, siblings, apparent age, marital status, date of birth, place of birth,"
-    " age, sex, gender, pronouns, height, weight, eyes, hair, fur, born, birthday, birthplace, home, job,"
+    "age, sex, gender, pronouns, height, weight, eyes, hair, fur, born, birthday, birthplace, home, job,"
     " occupation, profession, concept, title, alias, aliases, nickname, likes, dislikes, status, image,"
     " residence, family, faction, affiliation, alignment, religion, equipment, gear, inventory, possessions,"
     " weapon, weapons, armor, armour, notes, note, appearance, description, desc, personality, background,"
@@ -150,13 +155,17 @@ BIOGRAPHY_WORDS = (
     " timezone, created, updated, contact, available, availability, location, hometown, origin, nationality,"
     " size, voice, quirks, flaws, fears, motivation, role, class, friends, allies, enemies, rivals,"
     " relations, spouse, children, parents, pic, picture, portrait, caption, color, colour, song, links,"
-    " hobbies, alts, wealth, money, colors, colours, markings, art, artist"
+    " apparent age, hobbies, alts, wealth, money, colors, colours, markings, art, artist"
 )
 
 
-def is_name(text: str) -> bool:
-    """Whether a text could be the name of a purchase, as opposed to a sentence."""
+def is_name(text: str, *, has_terms: bool = False) -> bool:
+    """Whether a text could be the name of a purchase, as opposed to a sentence.
+
+    Only beside a price or a bonus may a name begin with a denial, as "Never Forgets" does.
+    """
     words = text.split()
     is_title = all(word[0].isupper() for word in words if len(word) > 3) and not text.isupper()
     has_pronoun = PRONOUN.match(text) or (PRONOUN.search(text) and not is_title)
-    return 0 < len(words) <= (6 if is_title else 4) and not has_pronoun and not NEGATION.match(text)
+    is_denial = NEGATION.match(text) and not (has_terms and is_title and len(words) > 1)
+    return 0 < len(words) <= (6 if is_title else 4) and not has_pronoun and not is_denial

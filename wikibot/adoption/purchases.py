@@ -4,7 +4,7 @@ import re
 
 from wikibot.adoption.labels import Labels, Topic, as_value
 from wikibot.adoption.outline import Line
-from wikibot.adoption.phrases import BONUS, DASH, DENIAL, DISCIPLINES, HEDGE, PRICE, is_name
+from wikibot.adoption.phrases import BONUS, DASH, DENIAL, DISCIPLINES, HEDGE, PRICE, any_of, is_name
 from wikibot.adoption.transcript import Transcript
 from wikibot.model.content import POWER
 from wikibot.parsing.vocabulary import STANDARD_TEMPLATES
@@ -21,6 +21,7 @@ _NAME_END = re.compile(rf"[:(\[]| {DASH}+ |—|,? \+\d|,? \d+ ?(?:bp|pt|point)|\
 _LOOSE_NUMBER = re.compile(
     r"(?i)(?<![\w.,])(?:\d|(?:plus|bonus of|costs?) (?:one|two|three))\b(?! (?!bonus|point|bp)[a-z]|[.,]\d)"
 )
+_NOT_AN_ITEM = any_of(r"(?-i:with|also|plus|but|only|wants?|plans?|hop\w+|maybe|soon|later|next|learning)")
 _DESCRIPTION = re.compile(rf":| {DASH}+ |—|\. ")
 
 
@@ -76,13 +77,9 @@ def read_item(transcript: Transcript, field: str, text: str, line: Line, owner: 
         transcript.prose += [(rest, line)] if field == "languages" else []
         transcript.add(field, as_value(text or "?"), line, owner)
         return field
-    if kind := re.fullmatch(r" \((\w+)\)", rest):
+    if (kind := labels.exact(rest.strip(" ()"))) in (POWERS, "sorcery", "psionics") and "(" in rest:
         # "Spark (spell)" names its own list.
-        field, rest = (
-            (named, "")
-            if (named := labels.exact(kind[1]) or "") in (POWERS, "sorcery", "psionics")
-            else (field, rest)
-        )
+        field, rest = kind or field, ""
     if field in ("sorcery", "psionics") and len(words := re.findall(r"[\w'-]+", name)) > 1:
         known = DISCIPLINES.findall(name)
         if re.fullmatch(r"\S+ (?:and|&) \S+", name) and len(known) == 2 and not rest:
@@ -91,84 +88,63 @@ def read_item(transcript: Transcript, field: str, text: str, line: Line, owner: 
         # "Fire Water" is probably two paths, and "Blood Magic" and "Beast Speech" are one purchase each.
         words = [word for word in words if not re.fullmatch(r"(?i)the|of|magick?|\w+ing", word)]
         if price is None and (len(known) > 1 or (field == "sorcery" and len(words) > 1)):
-            transcript.doubt(line, "may be more than one purchase", is_minor=True)
+            transcript.doubt(line, "may be more than one purchase")
     if price is None and (number := re.fullmatch(r" ?\((\d)\)(\D*)", rest)):
         # In "Flight (2)" it does not matter whether the 2 is a price or a bonus, if both come to the same.
         as_bonus = f"{name} (+{number[1]})" if field == POWERS else name
         if labels.cost((field, as_value(as_bonus))) == int(number[1]):
             price, rest = int(number[1]), number[2]
     # A long description may use any word, but a hedge in brackets or in a short remark is about the purchase.
-    notes = " ".join(
-        [*re.findall(r"[(\[][^()\[\]]*", rest), *(s for s in re.split(r"[.;,]", rest) if len(s.split()) < 6)]
-    )
-    if (
-        not is_name(name)
-        or HEDGE.search(notes)
-        or HEDGE.fullmatch(name)
-        or re.match(
-            r"(?:with|also|plus|but|only|wants?|plans?|hop\w+|maybe|soon|later|next|learning)\b", name
-        )
-        or len({*bonuses}) > 1
-        or len(PRICE.findall(text)) > 1
-    ):
+    notes = re.findall(r"[(\[][^()\[\]]*", rest) + [s for s in re.split(r"[.;,]", rest) if len(s.split()) < 6]
+    is_hedged = any(map(HEDGE.search, notes)) or HEDGE.fullmatch(name) or _NOT_AN_ITEM.match(name)
+    is_several = len({*bonuses}) > 1 or len(PRICE.findall(text)) > 1
+    if is_hedged or is_several or not is_name(name, has_terms=bool(price or bonuses)):
         transcript.doubt(line)
         return field
     if field == Topic.POWERS and not bonuses:
-        transcript.doubt(line, "does not say what kind of purchase it is", is_minor=price_in(text) is None)
+        transcript.doubt(line, "does not say what kind of purchase it is")
     if field == ORDERS and (price or bonuses):
         field = ABILITIES
     elif field == Topic.POWERS:
         field = POWERS
     elif bonuses and field not in (POWERS, ABILITIES):
-        transcript.doubt(line, "has a bonus, so it is taken as a power", is_minor=True)
+        transcript.doubt(line, "has a bonus, so it is taken as a power")
         field = POWERS
-    description = " ".join(re.sub(r"[()\[\]]", " ", BONUS.sub("", PRICE.sub("", rest))).split()).strip(
-        ' ,;:.-–—"”'
-    )
+    words = re.sub(r"[()\[\]]", " ", BONUS.sub("", PRICE.sub("", rest))).split()
+    description = " ".join(words).strip(' ,;:.-–—"”')
     raw = name
     if field in (POWERS, ABILITIES):
         if price is None and _LOOSE_NUMBER.search(description):
             transcript.doubt(line, "has a number that may be a bonus or a price")
         if "(x" in rest or (line.kind != "item" and re.search(r"[,;] [A-Z][\w ]{0,25}$", description)):
-            transcript.doubt(line, "may be more than one purchase", is_minor=True)
-        terms = ", ".join(
-            [*(f"+{bonus}" for bonus in bonuses[:1]), *([] if price is None else [f"{price} BP"])]
-        )
+            transcript.doubt(line, "may be more than one purchase")
+        terms = ", ".join([f"+{bonus}" for bonus in bonuses[:1]] + [f"{price} BP"] * (price is not None))
         raw = f"{name} ({terms})" if terms else name
         # The description becomes the power's scope, unless the audit would stumble over it.
         scope = re.sub(r"^(?:bonus )?(?:to|on|for) ", "", description).replace(";", ",")
         described = labels.read((field, as_value(f"{raw}: {scope}")))
-        if (
-            scope
-            and not described.findings
-            and labels.system.spent(described.build) == labels.cost((field, as_value(raw)))
-        ):
+        is_same_price = labels.system.spent(described.build) == labels.cost((field, as_value(raw)))
+        if scope and is_same_price and not described.findings:
             raw = f"{raw}: {scope}"
     elif price not in (None, labels.cost((field, as_value(raw)))):
         transcript.doubt(line, "has a price that differs from the rules'")
     elif _LOOSE_NUMBER.search(description) or _may_name_more(description, field, labels):
-        transcript.doubt(line, f"{quoted(description)} may name more purchases", is_minor=True)
+        transcript.doubt(line, f"{quoted(description)} may name more purchases")
     if field == ORDERS and any(value.name == ORDERS and value.raw != raw for value in transcript.values):
-        transcript.doubt(line, "is a second order, or else an ability of the first", is_minor=True)
+        transcript.doubt(line, "is a second order, or else an ability of the first")
     transcript.add(field, as_value(raw), line, owner)
     return field
 
 
 def _may_name_more(description: str, field: str, labels: Labels) -> bool:
     """Tell "Fire (Spark, Flame)" and "Fire: knows one spell" from "Fire: flame and smoke"."""
-    words = re.findall(r"\w+", description)
-    if DENIAL.match(description):
-        return False
     is_names = description[:1].isupper() and all(map(is_name, description.split(",")))
-    is_names = is_names or (
-        field == ORDERS and bool(re.search(r"\b(?:grant|give|allow|let|taught|can\b)", description))
-    )
-    return is_names or any(labels.exact(word) in labels.layout.lists.keys() - {field} for word in words)
+    is_granted = field == ORDERS and re.search(r"\b(?:grant|give|allow|let|taught|can\b)", description)
+    lists = {*map(labels.exact, re.findall(r"\w+", description))} & labels.layout.lists.keys() - {field}
+    return bool(is_names or is_granted or lists) and not DENIAL.match(description)
 
 
 def power_call(template: Template) -> str:
     """Write a {{Power}} again, with its arguments as plain text."""
-    arguments = (
-        f"|{as_value(name)}={as_value(display_text(raw))}" for name, raw in template.arguments.items()
-    )
-    return "{{" + STANDARD_TEMPLATES[POWER] + "".join(arguments) + "}}"
+    values = {as_value(name): as_value(display_text(raw)) for name, raw in template.arguments.items()}
+    return "{{" + STANDARD_TEMPLATES[POWER] + "".join(f"|{name}={raw}" for name, raw in values.items()) + "}}"

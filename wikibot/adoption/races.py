@@ -65,34 +65,29 @@ def read_race(transcript: Transcript, text: str, line: Line, label: str) -> None
     elif is_listed(labels, (RACE, whole)) and labels.cost((RACE, whole)) == cost:
         fields = {RACE: whole}
     elif named and named[0][0] == RACE_TYPE and is_listed(labels, (RACE, as_value(name))):
-        fields = {
-            RACE: f"{as_value(name)} ({named[0][1]} race)".replace("race race", "race"),
-            **dict(named[:1]),
-        }
+        typed = f"{as_value(name)} ({named[0][1]} race)".replace("race race", "race")
+        fields = {RACE: typed, **dict(named[:1])}
     else:
         fields = {RACE: as_value(name), **dict(named[:1])}
     transcript.races.append((fields, line))
     transcript.prose.append((current.partition(name)[2] if name else "", line))
 
-    is_animal = (
-        named or fold(label) != RACE or phrases.ANIMALS.search(current) or is_listed(labels, *fields.items())
-    )
+    is_known = named or is_listed(labels, *fields.items())
+    is_animal = is_known or fold(label) != RACE or phrases.ANIMALS.search(current)
     # What was cut off as the past may tell of a change to a dearer race.
-    is_outgrown = labels.cost(*races_in(text, labels)[:1]) > cost and not re.search(
-        r"(?i)\b(?:no|hop|want|plan|without)", text
-    )
+    is_wish = re.search(r"(?i)\b(?:no|hop|want|plan|without)", text)
+    is_outgrown = labels.cost(*races_in(text, labels)[:1]) > cost and not is_wish
+    is_mixed = len(prices) > 1 and named[0][0] != RACE_TYPE
     if price_in(text) not in (None, cost):
         transcript.doubt(line, f"has a price that differs from the {cost} BP that was read")
-    elif (
-        is_outgrown or (len(prices) > 1 and named[0][0] != RACE_TYPE) or labels.cost(*fields.items()) != cost
-    ):
+    elif is_outgrown or is_mixed or labels.cost(*fields.items()) != cost:
         transcript.doubt(line, "names races with different prices")
     elif phrases.HEDGE.search(current.replace("free", "")) or (cost and phrases.NEGATION.search(current)):
-        transcript.doubt(line, "does not make the race clear", is_minor=True)
+        transcript.doubt(line, "does not make the race clear")
     elif RACE_TYPE in dict(named):
         return
     elif cost and re.search(r"(?i)half|part|quarter|touched|true", current.replace(named[0][1], "")):
-        transcript.doubt(line, f"is taken as {named[0][1]}", is_minor=True)
+        transcript.doubt(line, f"is taken as {named[0][1]}")
     elif not cost and price_in(text) is None and (not is_animal or phrases.SUPERNATURAL.search(current)):
         transcript.unpriced_races.append(line)
 
@@ -101,16 +96,15 @@ def choose_race(transcript: Transcript, template: Sheet) -> None:
     """Add the race that says most. "Species: Ermine" and "Race: Fae" do not contradict each other."""
     labels = transcript.labels
     own = {name: value.raw for name, value in template.values.items() if name in labels.layout.texts}
-    found = sorted(
-        transcript.races, key=lambda r: (-labels.cost(*r[0].items()), not is_listed(labels, *r[0].items()))
-    )
+    found = sorted(transcript.races, key=lambda race: not is_listed(labels, *race[0].items()))
+    found.sort(key=lambda race: -labels.cost(*race[0].items()))
     best = own or (found[0][0] if found else {})
     cost = labels.cost(*best.items())
     for fields, line in found:
         if labels.cost(*fields.items()) not in (0, cost):
             transcript.doubt(line, "gives a race whose price differs from the one given elsewhere")
         elif line in transcript.unpriced_races and not cost and RACE_TYPE not in best:
-            transcript.doubt(line, "is not among this wiki's races, so its price is not known", is_minor=True)
+            transcript.doubt(line, "is not among this wiki's races, so its price is not known")
     if found and not own:
         # A type on a line of its own takes its name from another line.
         names = [fields[RACE] for fields, _ in found if RACE in fields]

@@ -20,6 +20,7 @@ _COMMENT = re.compile(
     r"(?i)(?:was|raised|up from|bought|max(?:ed)?|from|learn(?:ed|t)|thanks|because|due|s?he|they|i)\b"
 )
 """A remark that starts like this names no specialty."""
+_SPECIALTY_RANK = re.compile(r"[ :(]+\+?[34]\)?$|(?<=\w) \(\+2\)$")
 _NOT_A_FIELD = phrases.any_of(r"\w+(?:ly|ish|taught)|just|only|very|too|bit|little|new|rusty|basics?|so|sort")
 
 
@@ -57,7 +58,7 @@ class RankReader:
             if re.search(DASH, match["gap"]) and rank[0].isdigit():
                 self._transcript.dashed.append(line)
             if match.re is self._name_first and re.match(r"[-–]\d", text[match.end("name") :]):
-                self._transcript.doubt(line, "has a dash that may be a minus sign", is_minor=True)
+                self._transcript.doubt(line, "has a dash that may be a minus sign")
             if self._transcript.add(name, rank, line, owner):
                 self._tail(name, f"{match['before'] or ''}{'(' * bool(match['more'])}{tail}", line, owner)
         return name
@@ -69,9 +70,7 @@ class RankReader:
             if not current or gap.start() < current.end():
                 continue
             tail = text[current.end() : gap.start()]
-            is_enclosed = len(re.findall(r"[(\[]", tail)) + bool(current["more"]) > len(
-                re.findall(r"[)\]]", tail)
-            )
+            is_enclosed = sum(map(tail.count, "([")) + bool(current["more"]) > sum(map(tail.count, ")]"))
             if not is_enclosed and (following := self.match(text, gap.end())):
                 yield current, tail
                 current = following
@@ -86,9 +85,8 @@ class RankReader:
         for remark in _BRACKET.findall(leading if SPECIALTY.search(outside) else tail):
             self.remark(name, remark, line, owner)
         if SPECIALTY.search(outside):
-            self.specialty(
-                re.sub(rf"(?i)^\W*(?:{self.rank}\W+)?(?:with |w/ ?)?(?:an? )?", "", rest), name, line, owner
-            )
+            rest = re.sub(rf"(?i)^\W*(?:{self.rank}\W+)?(?:with |w/ ?)?(?:an? )?", "", rest)
+            self.specialty(rest, name, line, owner)
         elif re.match(rf"(?i)(?::|=|{DASH}+ )|{self.rank}$", outside) and not outside[0].isdigit():
             self.remark(name, re.sub(rf"^(?::|=|{DASH}+ )", "", outside), line, owner, is_likely=False)
         elif tail.startswith(". ") and not HEDGE.search(outside) and not re.search(r"\d", outside):
@@ -114,21 +112,17 @@ class RankReader:
             self._transcript.prose.append((text, line))
         elif SPECIALTY.search(text):
             self.specialty(text, name, line, owner)
-        elif HEDGE.search(text) or re.search(
-            r"\d", text := re.sub(r"[ :(]+\+?[34]\)?$|(?<=\w) \(\+2\)$", "", text)
-        ):
+        elif HEDGE.search(text) or re.search(r"\d", text := _SPECIALTY_RANK.sub("", text)):
             self._transcript.doubt(line, f"{quoted(text)} was not understood")
         elif not is_name(text) or (not is_likely and len(text.split()) > 2 and not text.istitle()):
             self._transcript.prose.append((text, line))
             if is_likely and len(text.split()) < 7 and self._takes_specialty(name):
-                self._transcript.doubt(line, f"{quoted(text)} may be a specialty", is_minor=True)
+                self._transcript.doubt(line, f"{quoted(text)} may be a specialty")
         elif self._takes_specialty(name):
             self.specialty(text, name, line, owner)
             # "Society -1 (rude)" and "Combat 1 (barely)" are more likely comments.
             if not (is_likely and is_bought) or "," in text or _NOT_A_FIELD.search(text):
-                self._transcript.doubt(line, f"{quoted(text)} is taken as a specialty", is_minor=True)
-        elif text.istitle():
-            self._transcript.doubt(line, f"{quoted(text)} was not understood", is_minor=True)
+                self._transcript.doubt(line, f"{quoted(text)} is taken as a specialty")
 
     def specialty(self, text: str, skill: str | None, line: Line, owner: tuple[str, ...]) -> str | None:
         """Add a specialty, and return its skill. `skill` is used unless the text names one."""
@@ -147,7 +141,7 @@ class RankReader:
         names = [name.strip() for name in re.split("[,;]", parts[0])]
         last = self._transcript.values[-1].name if self._transcript.values else ""
         if not skill and (skill := self._skill(last)):
-            self._transcript.doubt(line, f"is taken as a specialty in {last.title()}", is_minor=True)
+            self._transcript.doubt(line, f"is taken as a specialty in {last.title()}")
         if not skill:
             self._transcript.doubt(line, "does not say which skill has the specialty")
         elif HEDGE.search(text) or not all(map(is_name, names)) or squashed(names[0]) == squashed(skill):
@@ -156,7 +150,7 @@ class RankReader:
             for name in names:
                 self._transcript.add(SPECIALTIES, as_value(f"{skill.title()} ({name})"), line, owner)
             if any(map(is_name, parts[1:])):
-                self._transcript.doubt(line, "may name more than one specialty", is_minor=True)
+                self._transcript.doubt(line, "may name more than one specialty")
             self._transcript.prose += [(part, line) for part in parts[1:]]
         return skill
 

@@ -16,7 +16,7 @@ from wikibot.adoption.phrases import BONUS, DASH, PRICE, SPECIALTY, is_name
 from wikibot.adoption.purchases import ABILITIES, ORDERS, POWERS, price_in, split_items
 from wikibot.adoption.ranks import SPECIALTIES, RankReader
 from wikibot.adoption.sentences import restated
-from wikibot.adoption.totals import BARE, DATE, SET_ASIDE, figures_in, read_log_line
+from wikibot.adoption.totals import BARE, DATE, SET_ASIDE, TOTAL, UNKNOWN_FIGURE, figures_in, read_log_line
 from wikibot.adoption.transcript import Transcript
 from wikibot.model.content import POWER
 from wikibot.parsing.layout import COUNT_FIELDS, EARNED, FORTUNE, SPENT
@@ -24,7 +24,6 @@ from wikibot.wikitext.markup import is_nothing
 from wikibot.wikitext.titles import USER
 from wikibot.words import fold, quoted
 
-_LONGEST_LINE = 1_000
 _LABEL = re.compile(
     rf"([^:=(\[]{{1,60}}?) ?(?:[(\[]([^()\[\]]*)[)\]])?(?: ?(?:[:=]|\.{{2,}}|—)| {DASH}+ |$) ?(.*)"
 )
@@ -50,27 +49,25 @@ class _Context(NamedTuple):
 class PageReader:
     """Fills a transcript from the tree of one page."""
 
-    def __init__(self, labels: Labels) -> None:
-        self.transcript, self._labels, self._lists = Transcript(labels), labels, labels.layout.lists
+    def __init__(self, labels: Labels, title: str = "") -> None:
+        self.transcript = Transcript(labels, {*re.findall(r"\w+", fold(title))})
+        self._labels, self._lists = labels, labels.layout.lists
         self._purchases = {*self._lists, Topic.POWERS}
         self.ranks = RankReader(self.transcript)
 
     def read(self, parent: Line, context: _Context = _Context()) -> None:  # noqa: B008
         """Read the lines under `parent`."""
-        has_ranks, start = False, len(self.transcript.values)
+        has_ranks = False
         if any(line.kind == "item" and self.ranks.match(line.text) for line in parent.children):
             context = context._replace(topic=context.topic or Topic.SHEET)
         for line in parent.children:
             # Even with no heading, the lines that follow a line of ranks may be more of the sheet.
             context = context._replace(topic=context.topic or Topic.SHEET) if has_ranks else context
             has_ranks = line.kind == "text" and bool(self.ranks.match(line.text))
-            if len(line.text) > _LONGEST_LINE:
+            if len(line.text) > phrases.LONGEST_LINE:
                 self.transcript.prose.append((line.text, line))
             elif self._set_aside(line, context):
                 pass
-            elif line.kind == "field" and self._is_unknown_field(line, start):
-                self.transcript.doubt(line, "may be a purchase", is_minor=True)
-                self.read(line, context)
             elif line.kind == "box":
                 topic = self._labels.meaning(line.text) if ":" not in line.text else None
                 self.read(line, context._replace(topic=topic or context.topic))
@@ -97,18 +94,6 @@ class PageReader:
             if is_label and before.count("(") == before.count(")") and not labels.exact(before.strip(": ")):
                 starts.append(gap.end())
         return [text[start:end].rstrip(" ,;|/") for start, end in pairwise([*starts, len(text)])]
-
-    def _is_unknown_field(self, line: Line, start: int) -> bool:
-        """Whether a field after an infobox's ranks has an unknown label, and a name for its value."""
-        labels, (label, _, value) = self._labels, line.text.partition(": ")
-        return bool(
-            labels.system.earning
-            and any(found.name in labels.layout.ranks for found in self.transcript.values[start:])
-            and re.fullmatch(r"[^\d.]+", value)
-            and is_name(purchases.name_of(value))
-            and not (is_nothing(value) or labels.is_ignored(label) or labels.rank(label))
-            and not any(map(labels.meaning, [label, *label.split()]))
-        )
 
     def _names_field(self, text: str) -> bool:
         """Whether a text is labelled, or is a short one such as "Fae bloodline" or "No magic"."""
@@ -143,14 +128,14 @@ class PageReader:
         has_no_end = line.kind == "title" and {child.kind for child in line.children} != {"item"}
         has_purchases = values or self._labels.meaning(label) not in (None, Topic.BIOGRAPHY)
         if (has_purchases and (is_mixed or has_no_end)) or (has_no_end and not line.children):
-            transcript.doubt(line, "does not make clear which purchases count", is_minor=True)
+            transcript.doubt(line, "does not make clear which purchases count")
         for child in line.walk() if values and not is_outdated else ():
             is_sheet = child is not line and child.kind == "heading" and self._labels.exact(child.text)
             if is_sheet or re.search(r"(?i)[(-] ?(?:bought|done|got it)\b|[✓✔]", child.text):
-                transcript.doubt(child, "may have been bought", is_minor=True)
+                transcript.doubt(child, "may have been bought")
         for figure in inner.transcript.figures if not is_outdated else ():
             if figure.name != BARE:
-                transcript.doubt(figure.line, SET_ASIDE)
+                transcript.hold(figure.line, SET_ASIDE)
         if values:
             transcript.remarks.append(f"What stands under {quoted(label)} is not counted.")
         transcript.outdated += values if is_outdated else []
@@ -232,7 +217,7 @@ class PageReader:
         transcript.figures += figures
         if not figures and field in (EARNED, SPENT, FORTUNE) and (not is_nothing(value) or line.templates):
             if field != FORTUNE or re.search(r"\d", value):
-                transcript.doubt(line, "is not a whole number of BP")
+                transcript.hold(line, "is not a whole number of BP")
             return True
         is_award = context.in_sheet and phrases.AWARD_LABEL.fullmatch(label) and PRICE.search(f"{value} BP")
         if figures or not (is_logged or is_award):
@@ -245,12 +230,12 @@ class PageReader:
         if topic == Topic.BIOGRAPHY or (fold(label) == "build" and re.fullmatch(r"\D+", value)):
             transcript.prose.append((line.text, line))
             if line.kind == "item" and context.topic in self._purchases and context.parent is None:
-                transcript.doubt(line, "may be a purchase", is_minor=True)
+                transcript.doubt(line, "may be a purchase")
             owner = (*context.owner, label) if line.kind == "heading" else context.owner
             self.read(line, _Context(Topic.BIOGRAPHY, owner))
             return
         if topic == Topic.LOG and value.isdigit():
-            transcript.doubt(line, "may be a total of BP")
+            transcript.hold(line, "may be a total of BP")
             return
         price = price_in(f"{aside} BP" if aside.isdigit() else aside)
         if PRICE.fullmatch(value) or (value.isdigit() and topic != Topic.PLOTS):
@@ -260,7 +245,7 @@ class PageReader:
             if not (value or line.children) or self._labels.rank(aside) or self.ranks.match(aside):
                 value = f"{aside}: {value}".strip(": ")
             elif topic != "languages":
-                transcript.doubt(line, f"{quoted(aside)} may name a purchase", is_minor=True)
+                transcript.doubt(line, f"{quoted(aside)} may name a purchase")
         has_order = "order" in fold(label) or any(found.name == ORDERS for found in transcript.values)
         topic = POWERS if topic == ABILITIES and POWERS in self._lists and not has_order else topic
         skill = self._labels.rank(SPECIALTY.sub("", label).strip()) or context.parent
@@ -279,13 +264,12 @@ class PageReader:
         added = transcript.values[start:]
         ranks = [(found.name, found.raw) for found in added if found.name in self._labels.layout.ranks]
         if price not in (None, cost := transcript.cost(start), self._labels.cost(*ranks) if ranks else cost):
-            reason = f"says {price} BP, but what was read under it costs {cost}"
-            transcript.doubt(line, reason, is_minor=not added)
+            transcript.doubt(line, f"says {price} BP, but what was read under it costs {cost}")
         is_vague = value and fold(label) in ("other", "misc", "miscellaneous")
         texts = [value, *(c.text.rpartition(": ")[2] for c in line.children if "/" not in "".join(c.links))]
         is_denied = all(is_nothing(text) or phrases.DENIAL.match(text) for text in texts)
         if (self._labels.meaning(label) in self._purchases or is_vague) and not added and not is_denied:
-            transcript.doubt(line, "has text under it, in which no purchase was found", is_minor=True)
+            transcript.doubt(line, "has text under it, in which no purchase was found")
 
     def _single(self, name: str, label: str, value: str, line: Line, context: _Context) -> None:
         """Read a field that has one value, which may stand on the line below its label."""
@@ -298,7 +282,7 @@ class PageReader:
         pages = map(labels.vocabulary.dialect.titles.split, line.links)
         users = [user for space, user in pages if space == USER]
         if name in labels.layout.ranks and context.in_sheet and not value and ":" not in line.text:
-            transcript.doubt(line, "has no rank", is_minor=True)
+            transcript.doubt(line, "has no rank")
         elif name in COUNT_FIELDS or (is_nothing(value) and not line.templates):
             transcript.prose.append((line.text, line))
         elif name in labels.layout.ranks:
@@ -316,10 +300,9 @@ class PageReader:
         self.transcript.prose.append((text, line))
         has_items = any(c.kind in ("item", "box") and not self.ranks.match(c.text) for c in line.children)
         topic = context.topic if context.topic in (Topic.LOG, Topic.PLOTS, Topic.RANKS) else None
-        if context.topic in self._lists or (context.topic == Topic.POWERS and context.in_sheet):
-            self.transcript.doubt(line, "may name a purchase", is_minor=context.topic == Topic.POWERS)
-        elif context.in_sheet and has_items and not topic:
-            self.transcript.doubt(line, "may be a list of purchases", is_minor=True)
+        is_in_list = context.topic in (self._purchases if context.in_sheet else self._lists)
+        if is_in_list or (context.in_sheet and has_items and not topic):
+            self.transcript.doubt(line, "may name a purchase, or a list of them")
         if topic == Topic.LOG:
             return context._replace(is_spending=bool(re.search("(?i)spen[dt]|purchase", text)))
         return _Context(topic, (*context.owner, text.rstrip(":")))
@@ -358,9 +341,11 @@ class PageReader:
             items = split_items(text) if is_inline else [text]
             transcript.plots += [replace(line, text=item) for item in items]
         elif topic == Topic.LOG and is_inline:
-            items = re.split(r"[,;] | \+ ", text)
-            if "spent" in text or not all(read_log_line(transcript, item, line) for item in items):
-                transcript.doubt(line, "may be a total of BP")
+            awards = [replace(line, text=item) for item in re.split(r"[,;] | \+ ", text)]
+            if TOTAL.search(text) or not all(
+                read_log_line(transcript, award.text, award) for award in awards
+            ):
+                transcript.hold(line, "may be a total of BP")
         elif field := self._items(text, line, context, is_inline=is_inline) or "":
             return context._replace(parent=field)
         else:
@@ -374,7 +359,8 @@ class PageReader:
         if topic == ORDERS and (order := purchases.ORDER_IN_SENTENCE.fullmatch(text)):
             text, is_inline = order[1], True
         has_terms, head = BONUS.search(text) or PRICE.search(text), purchases.name_of(text)
-        if not is_name(head) or topic in (None, Topic.BIOGRAPHY, Topic.LOG, Topic.PLOTS):
+        is_named = is_name(head, has_terms=bool(has_terms))
+        if not is_named or topic in (None, Topic.BIOGRAPHY, Topic.LOG, Topic.PLOTS):
             return None
         default = topic if topic in self._purchases else None
         if context.parent in self._lists and not is_inline:
@@ -383,12 +369,12 @@ class PageReader:
                 return None
             default = ABILITIES if context.parent == ORDERS else POWERS
             if not has_terms:
-                transcript.doubt(line, "is taken as an ability of the order", is_minor=True)
+                transcript.doubt(line, "is taken as an ability of the order")
         elif default and not (is_inline or has_terms or line.kind == "item") and labels.system.earning:
             if default == Topic.POWERS and not purchases.list_named_in(text, labels)[0]:
                 return None
             if ":" in text or (text.endswith((".", "!")) and len(head.split()) > 1):
-                transcript.doubt(line, "is taken as a purchase", is_minor=True)
+                transcript.doubt(line, "is taken as a purchase")
         last = None
         for item in split_items(text):
             named, shorter = purchases.list_named_in(item, labels)
@@ -404,37 +390,37 @@ class PageReader:
         return last
 
     def _leftover(self, text: str, line: Line, context: _Context, *, is_listed: bool) -> None:
-        """Keep text that gave nothing as prose. Doubt it if it stands where a purchase would."""
-        transcript, topic = self.transcript, context.topic
+        """Keep text that gave nothing as prose. Doubt it if it stands in a list of purchases or awards."""
+        transcript, topic, has_bp = self.transcript, context.topic, self._labels.system.earning
         transcript.prose.append((text, line))
-        if topic == Topic.BIOGRAPHY or (phrases.DENIAL.match(text) and not re.search(r"\d", text)):
+        is_in_log = topic == Topic.LOG and not (_NO_AWARD.search(text) or is_nothing(text))
+        transcript.log_remarks += [line] if is_in_log and line.kind == "text" else []
+        is_logged = is_in_log and line.kind == "item"
+        is_denial = phrases.DENIAL.match(text) and not re.search(r"\d", text)
+        is_remark = is_denial or phrases.RETIRED.search(text) or phrases.WISH.search(text[:20])
+        if topic in (Topic.BIOGRAPHY, Topic.PLOTS) or is_remark or (DATE.search(text) and not is_logged):
             return
-        is_logged = topic == Topic.LOG and line.kind == "item" and not _NO_AWARD.search(text)
-        is_remark = phrases.RETIRED.search(text) or phrases.WISH.search(text[:20])
-        if is_remark or (DATE.search(text) and not is_logged):
-            return
-        has_rank = re.search(r"(?<![\w.,'’#])[0-5](?![\w%'’\"]|[.,:]\d)|●", text)
-        ending = re.fullmatch(rf"(?i)\D{{1,30}}?[ :(.](?!\d\d){self.ranks.rank}\)?(?: ?[(,;/].*)?", text)
-        is_named, has_bp = is_name(purchases.name_of(text)), self._labels.system.earning
-        is_mention = ":" in text and self._labels.meaning(text.partition(":")[0]) == Topic.MENTION
-        if ending and (has_rank or not re.search(r"\d", text)) and (topic or line.kind in ("text", "field")):
-            if has_bp or topic:
-                reason = "looks like a rank, but the game has no such trait"
-                transcript.doubt(line, reason, is_minor=not topic)
-        elif context.parent in self._lists:
-            if (is_name(text) and text[0].isupper()) or has_rank:
-                transcript.doubt(line, is_minor=True)
-        elif topic == Topic.RANKS and not (is_listed or has_rank) and phrases.PRONOUN.search(text):
-            pass
-        elif topic in (*self._purchases, Topic.RANKS) and (is_listed or is_named):
-            transcript.doubt(line, is_minor=topic == Topic.POWERS)
-        elif is_mention or (topic in self._lists and phrases.ADDITION.search(text)):
-            transcript.doubt(line, "may be a purchase", is_minor=True)
-        elif context.in_sheet and has_bp and topic != Topic.PLOTS and re.fullmatch(r"\D+: \W?\d\d", text):
-            transcript.doubt(line, "may be a total of BP")
-        elif is_logged:
-            transcript.doubt(line, "may be an award, but has no amount")
-        elif topic not in (None, Topic.PLOTS) and has_bp:
-            is_short = is_named and text[0].isalpha() and (context.in_sheet or ":" not in text)
-            if has_rank or (is_short and line.kind != "field" and not text.endswith((".", "!"))):
-                transcript.doubt(line, "may be a purchase", is_minor=True)
+        name, value = purchases.name_of(text), text.partition(": ")[2]
+        is_figure = re.fullmatch(rf"(?i)(?:\D{{1,30}}?[ :(.])?{self.ranks.rank}\)?(?: ?[(,;/].*)?", text)
+        is_placed = topic or (has_bp and line.kind != "item" and not context.owner)
+        if context.parent in self._lists:
+            is_purchase: object = (is_name(text) and text[0].isupper()) or re.search(r"\b[1-5]\b", text)
+        elif topic in (*self._purchases, Topic.RANKS):
+            is_added = re.search(r"(?i)\b(?:also|too|as well|picked up|added)\b", text)
+            is_purchase = is_listed or (text.istitle() if topic == Topic.RANKS else is_name(name) or is_added)
+        else:
+            # A bare name among the stats may be a power, unlike "Ship: Second Opinion" or the page's title.
+            is_known = (is_name(value) and value[0].isupper()) or {*fold(name).split()} <= transcript.own_name
+            is_bare = is_name(name) and (line.kind == "item" or (line.kind != "field" and text.istitle()))
+            is_mention = value and self._labels.meaning(name) == Topic.MENTION
+            is_purchase = has_bp and (
+                is_mention or (topic and is_bare and text[0].isalpha() and not is_known)
+            )
+        if is_logged:
+            transcript.hold(line, "may be an award, but has no amount")
+        elif (
+            is_figure and is_placed and ((has_bp and context.in_sheet) or not re.search(r"\d\d|[6-9]", text))
+        ):
+            transcript.doubt(line, UNKNOWN_FIGURE)
+        elif is_purchase:
+            transcript.doubt(line, "may be a purchase")

@@ -9,7 +9,8 @@ from wikibot.adoption import cross_checks, races
 from wikibot.adoption.labels import Labels, Topic
 from wikibot.adoption.outline import Line, outline
 from wikibot.adoption.reader import PageReader
-from wikibot.adoption.totals import DATE, Totals, reconcile, settle_by_arithmetic
+from wikibot.adoption.sentences import read_story
+from wikibot.adoption.totals import DATE, Totals, is_settled, reconcile, settle_by_arithmetic
 from wikibot.adoption.transcript import Doubt, Transcript
 from wikibot.parsing.layout import FORTUNE
 from wikibot.parsing.sheet import SheetField
@@ -58,7 +59,7 @@ def survey(
     `own` holds what people wrote in the page's sheet template, if it has one. `skipped` names the fields of
     that template which are not their records, because the bot wrote them.
     """
-    reader, layout = PageReader(labels), labels.layout
+    reader, layout = PageReader(labels, title), labels.layout
     kept = (*layout.ranks, *layout.texts, *layout.lists, "name", "player")
     filled = [value for value in own or () if value.raw and value.name in kept]
     root = outline(text, labels, {*skipped, *(value.written for value in filled)})
@@ -67,8 +68,10 @@ def survey(
     reader.read(root)
 
     transcript, template = reader.transcript, labels.read(*((value.key, value.raw) for value in filled))
+    if not filled:
+        read_story(transcript, reader.ranks)
+    cross_checks.check_layout(transcript, template)
     _drop_repeats(transcript, template)
-    cross_checks.check_layout(transcript, title, template)
     races.choose_race(transcript, template)
     fields = transcript.fields()
     sheet = labels.read(*((value.key, value.raw) for value in filled), *fields.items())
@@ -82,7 +85,7 @@ def survey(
     # One reason for each line is enough.
     doubts: dict[tuple[str, int, str], Doubt] = {}
     for doubt in transcript.doubts:
-        if not (doubt.is_minor and totals.confirms_build):
+        if not is_settled(doubt, totals):
             key = doubt.line.page or "", doubt.line.number, doubt.line.text or doubt.reason
             doubts.setdefault(key, doubt)
     ranks = [trait for trait in sheet.build.values() if trait.ranked and trait.line]
@@ -92,14 +95,13 @@ def survey(
     has_number = any(re.search(r"\d", fields.get(trait.field or "", "")) for trait in ranks)
     has_prices = bool(transcript.figures and fields.keys() & layout.lists)
     has_sheet = own is not None or len(ranks) > 1 or unread_ranks > 1 or has_number or has_prices
+    read = [value.line for value in transcript.values if value.name not in ("name", "player")]
     return Survey(
         labels=labels,
         root=root,
         sheet=sheet,
         fields=fields,
-        lines=frozenset(
-            v.line.number for v in transcript.values if not v.line.page and v.name not in ("name", "player")
-        ),
+        lines=frozenset(line.number for line in read if not line.page),
         totals=totals,
         plots=len(transcript.plots),
         approved=approved,
@@ -123,9 +125,9 @@ def _totals(transcript: Transcript, sheet: Sheet, root: Line) -> Totals:
     is_played = not sheet.is_whole or cost != system.spent(sheet.build)
     if system.has_creation_rules and totals.needs_cost:
         line = next(figure.line for figure in transcript.figures if figure.name == FORTUNE)
-        transcript.doubt(line, "does not give the total, since what was free at creation is not known")
+        transcript.hold(line, "does not give the total, since what was free at creation is not known")
     elif system.has_creation_rules and totals.earned is None and is_played:
-        transcript.doubt(root, "The build is more than a new character has, and no total earned is given")
+        transcript.hold(root, "The build is more than a new character has, and no total earned is given")
     return totals
 
 
@@ -154,16 +156,15 @@ def _drop_repeats(transcript: Transcript, template: Sheet) -> None:
     known, kept = {key: trait for key, trait in template.build.items() if trait.line}, []
     # A repeat under an unfamiliar heading is the one to drop.
     for value in sorted(transcript.values, key=lambda value: bool(value.owner)):
-        traits = {trait.key: trait for trait in transcript.labels.traits(value.name, value.raw)}
+        name, raw, *_ = value
+        traits = {trait.key: trait for trait in transcript.labels.traits(name, raw)}
         if traits and all(known.get(key) == trait for key, trait in traits.items()):
             continue
-        if value.name not in template.values and not known.keys() & traits.keys():
+        if name not in template.values and not known.keys() & traits.keys():
             kept.append(value)
             known |= traits
         elif traits:
-            transcript.doubt(
-                value.line, f"differs from what the page gives elsewhere for {quoted(value.name)}"
-            )
+            transcript.hold(value.line, f"differs from what the page gives elsewhere for {quoted(name)}")
     transcript.values = sorted(kept, key=transcript.values.index)
 
 
@@ -175,9 +176,9 @@ def _approval_date(transcript: Transcript) -> date | None:
                 days.setdefault(read_date(written[0], transcript.labels.vocabulary.date_order), line)
             except Unreadable as reason:
                 if ":" in text or not re.fullmatch(r"\D+\d{4}", written[0]):
-                    transcript.doubt(line, f"has a date that {reason}")
+                    transcript.hold(line, f"has a date that {reason}")
         elif re.search(r"(?i)\d|\b(?:no|not|pending|awaiting)\b", text) and ":" in text:
-            transcript.doubt(line, "is not a date with a four-digit year")
+            transcript.hold(line, "is not a date with a four-digit year")
     for line in list(days.values())[1:]:
-        transcript.doubt(line, "is a second approval date")
+        transcript.hold(line, "is a second approval date")
     return next(iter(days), None)

@@ -135,16 +135,15 @@ def _below(cell: _Cell, offset: int, labels: Labels) -> Iterator[SourceLine]:
 
 def _names_roles(texts: list[str], labels: Labels) -> bool:
     """Whether these cells are a header such as "Skill, Rank", though not marked as one."""
-    return not labels.rank(texts[0]) and any(pattern.fullmatch(texts[1]) for pattern, _ in _COLUMNS)
+    is_role = any(pattern.fullmatch(texts[1]) for pattern, _ in _COLUMNS) or _NOW.fullmatch(texts[-1])
+    return not labels.rank(texts[0]) and bool(is_role)
 
 
 def _names_fields(header: list[str], labels: Labels) -> bool:
     """Whether each column is a field of its own, as in "Prowess, Strength", unlike "Skill, Rank"."""
     if any(labels.rank(text) or labels.exact(text) in labels.layout.texts for text in header):
         return True
-    is_totals = all(
-        any_of("earned|spent|unspent|fortune|total|left|remaining").search(text) for text in header
-    )
+    is_totals = all(map(any_of("earned|spent|unspent|fortune|total|left|remaining").search, header))
     has_roles = any(pattern.search(text) for pattern, _ in _COLUMNS for text in header)
     return is_totals or (all(map(labels.exact, header)) and not has_roles)
 

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from wikibot.adoption.labels import Topic
 from wikibot.adoption.outline import Line
-from wikibot.adoption.phrases import DASH, HEDGE, SIGNED, UNIT, any_of, is_name
+from wikibot.adoption.phrases import DASH, HEDGE, LONGEST_LINE, SIGNED, UNIT, any_of, is_name
 from wikibot.adoption.purchases import name_of
-from wikibot.adoption.transcript import Figure, Transcript
+from wikibot.adoption.transcript import Doubt, Figure, Transcript
 from wikibot.parsing.layout import EARNED, FORTUNE, SPENT
 from wikibot.wikitext.numbers import integer
 from wikibot.words import number
@@ -16,12 +16,13 @@ from wikibot.words import number
 BARE, START, AWARD = "bare", "start", "award"
 """A bare figure, such as "BP: 14", does not say what it counts. The other two are lines of a log."""
 SET_ASIDE = "is a total that stands among plans or examples"
+UNKNOWN_FIGURE = "has a figure, but names no trait of the game"
 UNCLEAR_FIGURE = "may be BP earned, spent or left"
 
 _KEYS = {
     EARNED: "earned|lifetime|awarded|gained|accumulated|received",
     SPENT: "spent|used|cost|costs|allocated",
-    FORTUNE: "fortune|unspent|unused|left|leftover|remaining|available|banked|saved|spare|free",
+    FORTUNE: "fortune|fort|unspent|unused|left|leftover|remaining|available|banked|saved|spare|free",
     START: "start|starting|started|creation|chargen|initial|base",
 }
 _LEFT = f"(?:{_KEYS[FORTUNE]})"
@@ -36,21 +37,32 @@ DATE = re.compile(
     r"|(?:\b\d\d?(?:st|nd|rd|th)? )?\b(?:jan|feb|mar|apr|may|jun"
     r"|jul|aug|sep|oct|nov|dec)[a-z]*\.?(?: \d\d?(?:st|nd|rd|th)?)?,? (?:\d{4}|'\d\d)"
 )
+TOTAL = any_of(r"lifetime|fortune|(?:un)?spent|so far|to date|in all|altogether|modifier")
+"""A text with one of these words gives a total, and not an award."""
 _SPENDING = any_of(r"raised?|bought|buy|spent|purchased?|learn(?:ed|t)|took|added|increased|cost")
 _UNCLEAR_PLOT = re.compile(r"(?i)\b(?:ongoing|ran|no bp|[02-9] ?bp)\b|\+[2-9]|^\d+$")
 _STALE = any_of(
     r"not (?:count|includ)\w+|out of date|outdated|needs? updat\w+"
     r"|owed|drained|normally|fatigue\w*|temp\w*|plus (?:what|any|some)\w*"
 )
+_LATER = any_of(r"update|edit|just (?:bought|got)|\(new\)|not (?:yet )?(?:in|added|listed|shown)|since")
 _UNSURE = any_of(
     r"not|\w+n['’]t|plus|more|extra|another|since|before|after|from|once|when|if|will|would|about|roughly|maybe"
-    r"|or|but|also|probably|higher|was|bought|raised|added|took|got|\?|" + _STALE.pattern.removeprefix("(?i)")
+    r"|brother|sister|or|but|also|probably|higher|was|bought|raised|added|took|got|\?|" + _STALE.pattern[4:]
 )
 """Beside a figure, these words say that it may not be today's whole total."""
 _NAME = re.compile(r"\b(?:on|for) [A-Z][a-z]|^[A-Z][\w ]+ (?:\(|costs?)")
 """Finds what a figure may be the price of."""
+_TERMS = re.compile(r"(?:[A-Za-z]+ )?\d+[^\d+=.]*(?:\+[^\d+=.]*\d+[^\d+=.]*)+=")
+_GROUP = r"(?:attributes?|skills?|specialt(?:y|ies)|powers?|spells?|paths?|sorcery|psionics|race)\b"
+_SUBTOTAL = re.compile(rf"(?i)\d+ (?:(?:{UNIT}|on|in|for|of) )*{_GROUP}(?!:? \d)|{_GROUP}(?::| costs?)? \d+")
 _SEVERAL = any_of(r"each|per|every|[x×] ?\d|\d ?[x×]|×")
 _START = any_of(_KEYS[START])
+_AWARDING = any_of(r"time|tps?|plots?|week(?:ly)?|month(?:ly)?|award\w*|grant\w*|earned|got")
+_NOT_AMOUNT = re.compile(
+    r"(?i)\b(?:19|20)\d\d\b|\b(?:month|week|year|part|award|no\.) #?\d+|#\d+|^[a-z]{3}[a-z.]* \d\d?(?=:)"
+)
+_BEFORE_WORDS = re.compile(rf"(?i)^(?:[\W\d]|{UNIT}|(?:\w{{3}}|\w+ary|\w+ber):)*")
 _DOCK = any_of(r"dock(?:ed)?|penalty|fined?|deducted")
 
 
@@ -108,35 +120,36 @@ def _simplified(text: str) -> str:
 
 def _matters(text: str) -> bool:
     """Whether a bracket holds more totals, or says that the figure before it is not today's."""
-    if _STALE.search(text):
-        return True
     words = " ".join(_FILLER.sub(" ", text).split())
     is_only_figures = not re.search(r"\w", re.sub(_KEY, "", _FIGURE.sub("", words)))
-    return is_only_figures and not re.search(rf"\+|{_KEYS[START]}", words) and bool(re.search(_KEY, words))
+    is_totals = is_only_figures and re.search(_KEY, words) and not re.search(rf"\+|{_KEYS[START]}", words)
+    return bool(is_totals or _STALE.search(text))
 
 
 def read_log_line(transcript: Transcript, text: str, line: Line, *, is_spending: bool = False) -> bool:
-    """Read a line of a BP log as one award or purchase. Return False if it has no amount."""
-    text = re.sub(
-        r"(?i)\b(?:19|20)\d\d\b|\b(?:month|week|year|part|award|no\.) #?\d+|#\d+|^[a-z]{3}[a-z.]* \d\d?(?=:)",
-        "",
-        DATE.sub("", text),
-    )
+    """Read a line of a BP log as an award, a purchase, or one of each. Return False if it has no amount."""
+    text = _NOT_AMOUNT.sub("", DATE.sub("", text))
+    if both := re.fullmatch(rf"(?i)([^()]*\+\d[^()]*(?:\([^()]*\))?)[.;,] ({_SPENDING.pattern[4:]}.*)", text):
+        return all(read_log_line(transcript, part, replace(line, text=part)) for part in both.groups())
     marked = re.findall(rf"(?i)(?<![\w+])((?:\+|{DASH})\d+|\d+(?= ?{UNIT}))", text)
     amounts = marked or re.findall(r"(?<![\w/])\d+(?![\w/])", text)
     if len(amounts) == 1 and re.search(r"(?i)\+\d(?: ?bp)?\W+(?:for |from )?(?:tp|plot|took part)\b", text):
         # The title of a plot may have any word in it.
         text = amounts[0]
-    names_trait = _names_trait(transcript, text)
     if not amounts and not _SPENDING.search(text):
         return False
     is_negative = amounts and integer(amounts[0]) < 0 and not _DOCK.search(text)
-    if is_spending or _SPENDING.search(text) or names_trait or is_negative:
+    if is_spending or _SPENDING.search(text) or _names_trait(transcript, text) or is_negative:
         transcript.spending.append(line)
-        if any(amount[0] == "+" for amount in marked) and not names_trait:
-            transcript.doubt(line, "may be an award or a purchase")
-    elif len(amounts) > 1 or HEDGE.search(text) or _SEVERAL.search(text):
-        transcript.doubt(line, "is not one award of BP")
+        # A plus sign that is not a trait's rank, or a word such as "time", may give an award as well.
+        signed = re.finditer(r"(\w*)[ :(]*(?:to )?\+\d+(?= ?(\w*))", text)
+        if _AWARDING.search(text) or not all(_names_trait(transcript, f"{m[1]} {m[2]}") for m in signed):
+            transcript.hold(line, "may be an award or a purchase")
+        lead = re.split(r"\W", _BEFORE_WORDS.sub("", text))[0]
+        if not (is_spending or _SPENDING.match(lead) or _names_trait(transcript, lead)):
+            transcript.log_remarks.append(line)
+    elif len(amounts) > 1 or HEDGE.search(text) or _SEVERAL.search(text) or TOTAL.search(text):
+        transcript.hold(line, "is not one award of BP")
     else:
         points = -abs(integer(amounts[0])) if _DOCK.search(text) else integer(amounts[0])
         earning = transcript.labels.system.earning
@@ -153,12 +166,14 @@ def _names_trait(transcript: Transcript, text: str) -> bool:
 
 def settle_by_arithmetic(transcript: Transcript, cost: int, starting: int) -> None:
     """Accept a doubted line about BP, whatever its wording, if the build explains every figure in it."""
-    read = {value.line.number for value in transcript.values}
+    read = {f.line for f in transcript.figures} | {v.line for v in transcript.values if v.line.kind == "item"}
     for line in dict.fromkeys(doubt.line for doubt in transcript.doubts if doubt.reason != SET_ASIDE):
-        text = line.text
-        is_read = line.number in read or any(figure.line is line for figure in transcript.figures)
-        is_more = _names_trait(transcript, text) or _UNSURE.search(text) or _NAME.search(text)
-        if is_read or is_more or not re.search(rf"(?i){UNIT}|{_KEY}", text):
+        # The terms of a sum, and subtotals such as "4 on skills", are covered by the total.
+        text = _SUBTOTAL.sub("", _TERMS.sub("", line.text)) if len(line.text) <= LONGEST_LINE else "?"
+        is_more = (
+            _names_trait(transcript, text) or _UNSURE.search(f"{text} {line.text}") or _NAME.search(text)
+        )
+        if line in read or is_more or not re.search(rf"(?i){UNIT}|{_KEY}|total|=", line.text):
             continue
         figures = _figures(_simplified(text), line)
         # A figure that says what it counts, or that is the cost of the build, joins the page's others.
@@ -167,14 +182,19 @@ def settle_by_arithmetic(transcript: Transcript, cost: int, starting: int) -> No
         totals, stated = reconcile(trial, cost, starting), {figure.points for figure in figures}
         earned = totals.earned or starting
         explained = {cost, starting, earned, earned - cost, earned - starting}
-        if (
-            (joining or earned in stated)
-            and stated <= explained
-            and totals.confirms_build
-            and not trial.doubts
-        ):
+        is_sure = totals.confirms_build or ([f.name for f in figures] == [EARNED] and TOTAL.search(text))
+        if (joining or earned in stated) and stated <= explained and is_sure and not trial.doubts:
             transcript.figures += joining
             transcript.doubts = [doubt for doubt in transcript.doubts if doubt.line is not line]
+
+
+def is_settled(doubt: Doubt, totals: Totals) -> bool:
+    """Whether the page's totals answer a doubt. They say nothing about awards, or about later changes."""
+    text = doubt.line.text
+    is_figure = doubt.reason == UNKNOWN_FIGURE or TOTAL.search(text) or _AWARDING.search(text)
+    may_be_award = is_figure and re.search(r"\d", text) and totals.earned is None
+    is_later = _STALE.search(text) or _LATER.search(text)
+    return totals.confirms_build and not (doubt.is_firm or may_be_award or is_later)
 
 
 def reconcile(transcript: Transcript, cost: int | None, starting: int) -> Totals:
@@ -192,8 +212,12 @@ def reconcile(transcript: Transcript, cost: int | None, starting: int) -> Totals
     if awards := by_name[AWARD]:
         start = sum(figure.points for figure in by_name[START][:1]) or starting
         for award in awards if not by_name[EARNED] else ():
-            if award.points > 2 * starting or not (by_name[START] or "+" in award.line.text):
-                transcript.doubt(award.line, "may or may not be an award")
+            # A log with no starting entry may be no log at all, so only a small, signed amount counts.
+            is_plain = award.points <= starting / 2 and f"+{award.points}" in award.line.text
+            if award.points > starting or not (by_name[START] or is_plain):
+                transcript.hold(award.line, "may or may not be an award")
+        for line in transcript.log_remarks if not (by_name[EARNED] or by_name[FORTUNE]) else ():
+            transcript.hold(line, "may be an award that the log's sum leaves out")
         total = start + sum(award.points for award in awards)
         terms = " + ".join(number(points) for points in (start, *(award.points for award in awards)))
         sources.append((awards[0]._replace(points=total), f"the sum of the page's log: {terms} = {total}"))
@@ -213,20 +237,18 @@ def reconcile(transcript: Transcript, cost: int | None, starting: int) -> Totals
 
     for figure in by_name[SPENT]:
         if figure.points != cost:
-            transcript.doubt(figure.line, f"says {figure.points} BP spent, but what was read costs {cost}")
+            transcript.hold(figure.line, f"says {figure.points} BP spent, but what was read costs {cost}")
     for figure, words in sources[1:]:
         if figure.points != earned:
-            transcript.doubt(
-                figure.line, f"gives {figure.points} BP earned{f' as {words}' * bool(words)}, not {earned}"
-            )
+            source = f" as {words}" * bool(words)
+            transcript.hold(figure.line, f"gives {figure.points} BP earned{source}, not {earned}")
     for figure in bare:
         if figure.points not in (earned, fortune):
-            transcript.doubt(figure.line, f"{UNCLEAR_FIGURE}; what was read costs {cost}")
+            transcript.hold(figure.line, f"{UNCLEAR_FIGURE}; what was read costs {cost}")
     if len(sources) == 1 and earned is not None and by_name[EARNED] and (earned < starting or by_name[START]):
-        transcript.doubt(by_name[EARNED][0].line, f"may leave out the starting {starting} BP")
-    is_implied = fortune is not None and (
-        len(sources) > len(by_name[FORTUNE]) or any(f.points == earned for f in bare)
-    )
+        transcript.hold(by_name[EARNED][0].line, f"may leave out the starting {starting} BP")
+    has_other = len(sources) > len(by_name[FORTUNE]) or any(figure.points == earned for figure in bare)
+    is_implied = fortune is not None and has_other
     awarded = " ".join(award.line.text for award in awards)
     for line in transcript.plots:
         # A list of plots matters only when the page has no total that includes them.
@@ -234,6 +256,6 @@ def reconcile(transcript: Transcript, cost: int | None, starting: int) -> Totals
         is_unclear = not is_title or HEDGE.search(line.text) or _UNCLEAR_PLOT.search(line.text)
         is_beside_log = awards and len(sources) == 1 and not re.search(r"(?i)\btp|plot", awarded)
         if (earned is None and is_unclear) or is_beside_log:
-            transcript.doubt(line, "is a plot that may or may not have been paid")
+            transcript.hold(line, "is a plot that may or may not have been paid")
     needs_cost = fortune is not None and not is_implied and not is_spent_stated
     return Totals(earned, is_spent_stated or is_implied, f"BP earned is {how}." if how else None, needs_cost)

@@ -7,7 +7,6 @@ from wikibot.adoption.labels import Labels
 from wikibot.adoption.outline import Line
 from wikibot.wikitext.scanner import PastLimit
 
-NOT_UNDERSTOOD = "not understood"
 _MOST_VALUES = 500
 
 
@@ -15,9 +14,9 @@ class Doubt(NamedTuple):
     """A line that keeps a page from being approved, and the reason, which follows the line in a message."""
 
     line: Line
-    reason: str = NOT_UNDERSTOOD
-    is_minor: bool = False
-    """The reader made a likely choice. It stands if the page states a BP spent that agrees with it."""
+    reason: str
+    is_firm: bool = False
+    """A BP spent that agrees with the build settles a doubt about purchases, but not a firm one."""
 
 
 class Value(NamedTuple):
@@ -43,6 +42,8 @@ class Transcript:
     """Collects the values, figures and doubts of one page."""
 
     labels: Labels
+    own_name: set[str]
+    """The words of the page's title, in lower case."""
     values: list[Value] = field(default_factory=list)
     figures: list[Figure] = field(default_factory=list)
     doubts: list[Doubt] = field(default_factory=list)
@@ -50,6 +51,8 @@ class Transcript:
     """Text that gave nothing. It is searched for traits once the build is known."""
     spending: list[Line] = field(default_factory=list)
     """The lines of a log that record a purchase."""
+    log_remarks: list[Line] = field(default_factory=list)
+    """The lines of a log that are neither clearly an award nor clearly a purchase."""
     plots: list[Line] = field(default_factory=list)
     approvals: list[tuple[str, Line]] = field(default_factory=list)
     dashed: list[Line] = field(default_factory=list)
@@ -61,8 +64,11 @@ class Transcript:
     """The values that were set aside as part of an older version."""
     remarks: list[str] = field(default_factory=list)
 
-    def doubt(self, line: Line, reason: str = NOT_UNDERSTOOD, *, is_minor: bool = False) -> None:
-        self.doubts.append(Doubt(line, reason, is_minor))
+    def doubt(self, line: Line, reason: str = "not understood") -> None:
+        self.doubts.append(Doubt(line, reason))
+
+    def hold(self, line: Line, reason: str) -> None:
+        self.doubts.append(Doubt(line, reason, is_firm=True))
 
     def add(self, name: str, raw: str, line: Line, owner: tuple[str, ...]) -> bool:
         """Add a value if the system can read it, and a doubt if not."""
