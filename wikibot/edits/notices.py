@@ -16,8 +16,8 @@ from wikibot.edits.block import added
 from wikibot.edits.notes import ALERT, NOTE
 from wikibot.mediawiki.client import text_if_available
 from wikibot.mediawiki.edits import Change, Edit
-from wikibot.mediawiki.groups import user_ids
 from wikibot.mediawiki.logs import contributions, deletions
+from wikibot.mediawiki.users import user_ids
 from wikibot.model.page import Text
 from wikibot.model.summaries import Job
 from wikibot.reports.rendering import render_wikitext

@@ -7,10 +7,10 @@ from wikibot.config.settings import SETTINGS_PAGE
 from wikibot.errors import WikibotError
 from wikibot.mediawiki import logs, pages
 from wikibot.mediawiki.client import Client
-from wikibot.mediawiki.groups import AccountNames, read_groups
 from wikibot.mediawiki.pages import PageInfo, TitlePair
 from wikibot.mediawiki.revisions import latest_versions, newest_revisions
 from wikibot.mediawiki.storage import local_file
+from wikibot.mediawiki.users import AccountNames, read_groups
 from wikibot.model.groups import Account, Groups
 from wikibot.model.page import Page, Revision, Text, digest_of
 from wikibot.model.summaries import Job
