@@ -7,6 +7,7 @@ from itertools import chain, count
 
 from bench import pages
 from bench.measuring import Runner, in_turns
+from bench.watching import watch
 
 FIRST, NEXT, LATER = "First audit, empty cache", "Next audit, nothing changed", "Audit on a later day"
 PEER_HISTORIES, PEER_CURRENT = "Pywikibot: the histories", "Pywikibot: the current text"
@@ -123,7 +124,7 @@ def large(bench):
     ]
 
 
-GROUPS = {group.__name__: group for group in (usual, idle, long, names, large)}
+GROUPS = {group.__name__: group for group in (usual, idle, long, names, large, watch)}
 
 
 def _faster(figures, ours, peer, least):

@@ -28,16 +28,23 @@ from wikibot.sources.live import LiveWiki
 @pytest.fixture
 def watch(hurried, monkeypatch):
     def run(story, *arguments):
-        real_pause = watching.pause
+        real_pause, failures = watching.pause, []
 
         def pause(seconds):
-            if next(story, "the end") == "the end":
+            try:
+                next(story)
+            except Exception as error:
+                # The command would report a story's failure as a bug of its own, in one line.
+                failures.extend([] if isinstance(error, StopIteration) else [error])
                 signal.raise_signal(signal.SIGTERM)
             real_pause(seconds)
 
         with monkeypatch.context() as patch:
             patch.setattr(watching, "pause", pause)
-            return hurried("watch", *arguments)
+            result = hurried("watch", *arguments)
+        if failures:
+            raise failures[0]
+        return result
 
     return run
 
@@ -255,6 +262,7 @@ def test_an_edit_costs_few_requests(wiki, proxy, hurried, watch):
 def test_it_leaves_nothing_for_a_fresh_run_to_do(wiki, proxy, hurried, watch, monkeypatch, tmp_path, seed):
     dice, days_passed, real_now = random.Random(seed), [], Client.now
     monkeypatch.setattr(Client, "now", lambda client: real_now(client) + timedelta(sum(days_passed)))
+    wiki.configure("$wgJobRunRate = 0;")
     alice, bob, staffer, admin = (wiki[name] for name in ("Alice", "Bob", "Staffer", "Admin"))
     hurried.apply("init", "--page", "Template:Wikibot statement", "--page", "Template:BP entry/preload")
     sheets = ["Maren", "Osk", "Wren"]
@@ -322,4 +330,4 @@ def test_it_leaves_nothing_for_a_fresh_run_to_do(wiki, proxy, hurried, watch, mo
         return [(o.title, o.job, o.reason) for o in workspace.outcomes if o.status != "skipped"]
 
     result = watch(story(), "--apply")
-    assert (result.status, result.err) == (0, "")
+    assert (result.status, result.err) == (0, ""), result.err

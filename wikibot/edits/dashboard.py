@@ -67,7 +67,7 @@ def dashboard_edits(
         return []
     has_links = pages[PRELOAD].page_id is not None
     editors = editors if has_links else ()
-    rows = rows_of(report, game, has_links)
+    rows = rows_of(report, game, has_links, source.memo)
     parts = {
         section: split(found, _starts(saved[section]), room)
         for section, found in rows.items()

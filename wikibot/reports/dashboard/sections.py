@@ -2,6 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from datetime import date
+from functools import partial
 from typing import NamedTuple
 
 from dateutil.relativedelta import relativedelta
@@ -14,6 +16,7 @@ from wikibot.reports.dashboard.players import idle_text, player_lines
 from wikibot.reports.note import placed_message
 from wikibot.reports.rendering import diff_link, link
 from wikibot.reports.statement_page import statement_title
+from wikibot.sources.memo import Memo
 from wikibot.wikitext.quoting import quote
 from wikibot.words import fold, number, shortened
 
@@ -83,23 +86,16 @@ SECTION_OF_CODE = {
 """Any other finding on a sheet, and any that staff refused, goes by severity. Warnings are not listed."""
 
 
-def rows_of(report: Report, game: AuditContext, has_links: bool) -> dict[Section, list[Row]]:
+def rows_of(report: Report, game: AuditContext, has_links: bool, memo: Memo) -> dict[Section, list[Row]]:
     """`has_links` says that `init` has installed what staff's links and the statement pages need."""
     rows: dict[Section, list[Row]] = {section: [] for section in SECTIONS}
     horizon = report.as_of + relativedelta(months=1)
     for sheet in report.sheets:
-        system = game.systems.get(sheet.system or "")
-        status = link(statement_title(game, sheet.page_id), sheet.status) if has_links else sheet.status
-        rows[CHARACTERS].append(_character(sheet, status, system.title if system else ""))
-        if sheet.status == "draft" and sheet.verdict == "ok":
-            rows[DRAFTS].append(_draft(sheet, has_links))
-        if sheet.idle_since:
-            rows[IDLE].append(_item(sheet.title, idle_text(sheet) + pause_action(sheet, has_links)))
-        if system and system.earnings and sheet.next_award and sheet.next_award <= horizon:
-            rows[AWARDS].append(_award(sheet, system.earnings.on(sheet.next_award).per_award))
-        for section in filter(None, set(map(_section_of, sheet.open_findings))):
-            findings = [finding for finding in sheet.open_findings if _section_of(finding) == section]
-            rows[section] += _findings(sheet.title, findings, sheet, has_links)
+        inputs = sheet, game, has_links, horizon
+        for section, found in memo.reuse(
+            ("rows", sheet.page_id), inputs, partial(_sheet_rows, *inputs)
+        ).items():
+            rows[section] += found
     for owner, text in player_lines(report.sheets):
         rows[PLAYERS].append(Row(_key(owner), owner, f"* <b>{quote(owner)}</b>{text}"))
     rows[RULE_CHANGES] += _rule_changes(game)
@@ -110,6 +106,25 @@ def rows_of(report: Report, game: AuditContext, has_links: bool) -> dict[Section
     for title, findings in by_page.items():
         rows[PLOTS] += _findings(title, findings, None, has_links)
     return {section: sorted(found) for section, found in rows.items()}
+
+
+def _sheet_rows(
+    sheet: Statement, game: AuditContext, has_links: bool, horizon: date
+) -> dict[Section, list[Row]]:
+    rows = defaultdict(list)
+    system = game.systems.get(sheet.system or "")
+    status = link(statement_title(game, sheet.page_id), sheet.status) if has_links else sheet.status
+    rows[CHARACTERS].append(_character(sheet, status, system.title if system else ""))
+    if sheet.status == "draft" and sheet.verdict == "ok":
+        rows[DRAFTS].append(_draft(sheet, has_links))
+    if sheet.idle_since:
+        rows[IDLE].append(_item(sheet.title, idle_text(sheet) + pause_action(sheet, has_links)))
+    if system and system.earnings and sheet.next_award and sheet.next_award <= horizon:
+        rows[AWARDS].append(_award(sheet, system.earnings.on(sheet.next_award).per_award))
+    for section in filter(None, set(map(_section_of, sheet.open_findings))):
+        findings = [finding for finding in sheet.open_findings if _section_of(finding) == section]
+        rows[section] += _findings(sheet.title, findings, sheet, has_links)
+    return rows
 
 
 def _rule_changes(game: AuditContext) -> Iterator[Row]:
