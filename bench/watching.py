@@ -68,7 +68,7 @@ def costs(wiki, look, rounds, sheets):
         title = pages.title((10 * number + 3) % sheets)
         edits = {
             STORY: (alice.append, title, "One more line of story."),
-            BUILD: (alice.replace, title, "Trade (spoken)", "Trade (spoken), Sylvan (spoken)"),
+            BUILD: (alice.replace, title, "| languages", "| psionics = Empathy\n| languages"),
             ERROR: (alice.replace, title, "| combat = ", "| combat = 1"),
             UNRELATED: (alice.append, "Tavern", "Nothing to do with sheets."),
         }
@@ -136,7 +136,7 @@ def watch(bench):
             f"`watch`, ten times the sheets: {growth:.1f} times the CPU for an edit (at most 1.5)",
         ),
         (
-            peaks[3] <= 1.1 * peaks[1],
-            f"`watch`, after each quarter of {edits:,} edits: {quarters} MB (level)",
+            peaks[3] <= 1.02 * peaks[1],
+            f"`watch`, after each quarter of {edits:,} edits: {quarters} MB (last half: at most 2%)",
         ),
     ]

@@ -1,5 +1,6 @@
 """Runs whenever the wiki changes, or the date does."""
 
+import gc
 import logging
 from collections.abc import Callable
 from contextlib import suppress
@@ -79,6 +80,8 @@ class Watch:
     def _pass(self) -> bool:
         """Make one pass. Returns False when --max-edits allows no further one."""
         source, day = self._source, self._today()
+        # The command collects garbage seldom, which suits one run but would let memory creep up here.
+        gc.collect(2 if source.has_forgotten else 0)
         if source.has_forgotten:
             self._expiry = now() + _KEPT_SECONDS
         source.has_forgotten = self._has_news = self._is_halted = False
