@@ -12,7 +12,7 @@ from datetime import date
 from difflib import SequenceMatcher
 
 from wikibot.auditing.character import CharacterPage
-from wikibot.history.decisions import short_digest
+from wikibot.history.decisions import approval_of
 from wikibot.history.entries import CountedEntry, entry_text, of_type, revision_seen
 from wikibot.model.findings import Choice, Finding, define
 from wikibot.model.page import Revision
@@ -159,7 +159,7 @@ def _awaiting_approval(record: AdoptionRecord, spent: int | None, seen: Revision
     fix = "Please check the sheet against the page's older text, and correct it."
     paste = " ".join([entry_text("approved", record.approved), *(entry_text(*entry) for entry in entries)])
     link = replace(
-        Choice.of(label, "approved", date=record.approved, revision=seen.id, digest=short_digest(seen)),
+        approval_of(seen, label, record.approved),
         followed_by=tuple(Choice.of("", kind, date=day, bp=bp).fields for kind, day, bp in entries),
     )
     finding = ADOPTION_HELD(message, f"{fix} That is free until staff approve it.", paste=paste)

@@ -9,12 +9,12 @@ from wikibot.auditing.character import CharacterPage
 from wikibot.auditing.other_editors import OtherEditors
 from wikibot.auditing.own_awards import own_awards
 from wikibot.auditing.progression import ProgressionReview, terms_history
-from wikibot.history.decisions import short_digest
+from wikibot.history.decisions import approval_of
 from wikibot.history.entries import CountedEntry, entry_text, of_type, revision_seen
 from wikibot.history.entry_findings import UNREADABLE_ENTRY, entry_findings
 from wikibot.history.replay import Moment
 from wikibot.ledger import Ledger
-from wikibot.model.findings import Choice, Finding, all_read, define
+from wikibot.model.findings import Finding, all_read, define
 from wikibot.model.page import Revision
 from wikibot.plots.awards import PlotAwards
 from wikibot.plots.findings import UNREADABLE_PLOT
@@ -169,18 +169,12 @@ class Assessment:
             was, now = approved.system.title, self.sheet.system.title
             fix = "Put it back, or ask staff to approve the change."
             finding = SYSTEM_CHANGED(f"The sheet was approved for {was}, and is now for {now}.", fix)
-            approval = Choice.of(
-                f"Approve it for {now}",
-                "approved",
-                revision=self.revision.id,
-                digest=short_digest(self.revision),
-            )
             yield replace(
                 finding,
                 revision=self.revision.id,
                 since=seen.id,
                 paste=entry_text("approved"),
-                choices=(approval,),
+                choices=(approval_of(self.revision, f"Approve it for {now}"),),
             )
 
     @cached_property

@@ -1,7 +1,6 @@
 """Keeps one note on the talk page of each sheet that has, or had, a finding."""
 
 import re
-from dataclasses import dataclass
 from datetime import date
 
 from wikibot.auditing.context import AuditContext
@@ -20,7 +19,6 @@ ALERT = re.compile(r"(\d{4}-\d\d-\d\d)\.([0-9a-f]{8})")
 """The value of a note's `alert` attribute: a day and an id."""
 
 
-@dataclass(frozen=True)
 class NoteEdit(SheetEdit):
     """Makes the note on a sheet's talk page list the statement's findings."""
 

@@ -14,6 +14,7 @@ counts by who saved it, like any entry. Of two that disagree, the later one stan
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from datetime import date
 from typing import Any, NamedTuple
 
 from wikibot.history.record_tracking import Acceptance, R, TrackedRecord
@@ -65,6 +66,11 @@ def item_key(*parts: str | int) -> str:
 def short_digest(revision: Revision) -> str | None:
     """Return what an approval says of the text that it covers, besides the revision's number."""
     return revision.digest and revision.digest[:_KEY_DIGITS]
+
+
+def approval_of(revision: Revision, label: str, day: date | None = None) -> Choice:
+    """Return the choice that approves a sheet as it stood in one revision."""
+    return Choice.of(label, "approved", date=day, revision=revision.id, digest=short_digest(revision))
 
 
 def record_key(tracked: TrackedRecord[Any], *context: int) -> str:

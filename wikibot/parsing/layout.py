@@ -14,7 +14,7 @@ EARNED, SPENT, FORTUNE, NEXT_AWARD = COUNT_FIELDS = ("bp earned", "bp spent", "f
 ABOUT_FIELDS = ("name", "player", "approved")
 """Fields that every sheet may have. Only `adopt` reads `approved`."""
 
-_NUMBERED = re.compile(r"(.*?) ?(\d{0,3})")
+NUMBERED = re.compile(r"(.*?) ?(\d{0,3})")
 
 
 @dataclass(frozen=True)
@@ -83,7 +83,7 @@ class FieldNames:
         ours = self.vocabulary.ours(self.role, text)
         if name := self._names.get(squashed(ours)):
             return StandardName(name, name)
-        numbered = _NUMBERED.fullmatch(ours[:100])
+        numbered = NUMBERED.fullmatch(ours[:100])
         if numbered and (name := self._lists.get(squashed(self.vocabulary.ours(self.role, numbered[1])))):
             return StandardName(name, self.layout.lists[name] + numbered[2], numbered[2])
         return None

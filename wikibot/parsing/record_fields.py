@@ -8,6 +8,7 @@ from typing import NamedTuple
 from wikibot.model.content import ENTRY, PLOT, Field, TemplateCall
 from wikibot.model.findings import Finding, Spot
 from wikibot.parsing import checks
+from wikibot.parsing.layout import NUMBERED
 from wikibot.parsing.vocabulary import Vocabulary
 from wikibot.wikitext.calls import without_comments
 from wikibot.wikitext.dates import read_date
@@ -24,7 +25,6 @@ _OTHER_WORDS = {
     **dict.fromkeys(("cast", "players", "participants", "pcs", "chars"), "characters"),
     **dict.fromkeys(("title", "plot"), "name"),
 }
-_NUMBERED = re.compile(r"(.*?) ?(\d{0,3})")
 _ASSIGNMENT = re.compile(r"(?<![\w?&;-])(\w{1,30}+)[ \t]*+=")
 _URL = re.compile(r"\[?(?:\w+:)?//")
 _REFUSALS = {"false", "0", "n", "pending", "?", "tbd"}
@@ -56,7 +56,7 @@ class RecordFields:
     def _name(self, written: str) -> str:
         role = self.use.role
         name = self.vocabulary.ours(role, display_text(written))
-        if role == PLOT and name != "characters" and (numbered := _NUMBERED.fullmatch(name[:100])):
+        if role == PLOT and name != "characters" and (numbered := NUMBERED.fullmatch(name[:100])):
             is_cast = self.vocabulary.ours(role, numbered[1]) in ("character", "characters")
             return f"characters {numbered[2]}" if is_cast else name
         return ENTRY_POSITIONS.get(name, name) if role == ENTRY else name
