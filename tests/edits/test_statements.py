@@ -1,6 +1,7 @@
 """Statement pages, and the state that sheets and entries show from them, on a real wiki."""
 
 import re
+import time
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -179,7 +180,7 @@ def test_a_wiki_in_miser_mode_and_another_time_zone_tells_an_edited_sheet(wiki, 
     wiki["Alice"].save("Maren", SHEET)
     bot.apply("award")
     assert "Draft" in seen(wiki, "Maren")
-    wiki.maintain("sql", "--query", "UPDATE revision SET rev_timestamp = rev_timestamp - 10000000000")
+    time.sleep(1)  # The wiki keeps times only to the second.
     wiki["Alice"].append("Maren", "More words.")
     assert "The bot will check this sheet shortly" in seen(wiki, "Maren")
 
