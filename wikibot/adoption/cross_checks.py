@@ -16,19 +16,20 @@ from wikibot.words import fold, listed, quoted
 _WHOLE_PAGE = Line(0, "")
 _AMOUNT = re.compile(
     r"(?i)(?:\d|\b(?:one|two|three|a)) ?(?:more |extra )?(?:bps?|xp|build points?|pts)\b|\d points?\b"
-    r"|\b(?:bps?|xp|build points|experience|fortune|points (?:spent|earned|used|left))\b(?! mod)"
-    r"\W{0,3}(?:\w+ ){0,3}\W?\d"
-    r"|\b(?:spent|earned):? \d\d?(?! (?:year|month|week|day))\b|\d (?:spent|earned|unspent|fortune)"
-    r"|\b(?:spent|earned) (?:\w+ ){1,2}(?:bps?|points?)\b"
+    r"|\b(?:bps?|xp|build points|experience|(?<!\ba )fortune|points (?:spent|earned|used|left))\b(?! mod)"
+    r"\W{0,3}(?:\w+ ){0,3}\W?\d\d?\b|\b(?:one|two|three|four|five|\d) (?:time|tp|staff) (?:award|grant)"
+    r"|\b(?:spent|earned):? (?:\d\d?|ten|eleven|twelve|\w+teen|twenty)\b(?! (?!as|plus|points|pts|bps)\w+s\b)"
+    r"|\d (?:spent|earned|unspent|fortune)|\b(?:spent|earned) (?:\w+ ){1,2}(?:bps?|points?)\b"
 )
 _CHANGES = "raised?|bought|purchased?|increased|bumped|picked up|added"
 _CHANGE = phrases.any_of(_CHANGES + "|lowered|points?|ranks?")
 _DONE = phrases.any_of(_CHANGES + "|took|got|gained|learn(?:ed|t)|update|edit|spent|now|start(?:ed|ing)")
 _WISHED = re.compile(phrases.WISH.pattern + r".*?(?=\b(?:but|so|though|with|has|have|is)\b|[;)]|$)")
+_LOOSE_RANK = re.compile(r"(?<![\w.,])[1-5]\b(?!,\d| (?!as\b|is\b|plus|dots|levels)[a-z]+s\b| of the)")
 _WORKED_ROLL = re.compile(r"\b10 ?\+ ?[A-Z\d].*\+")
-_UPDATE = re.compile(
-    r"(?i:^(?:update|edit)s?\b.*\b(?:bought|took|learn|added|now))|(?i:bought|purchased|picked up) [A-Z]"
-)
+_BOUGHT = r"(?:bought|purchased|picked up) (?!the )(?-i:[A-Z])"
+_UPDATE = re.compile(r"(?i)^(?:update|edit)s?\b.*\b(?:bought|took|learn|added|now)|" + _BOUGHT)
+_AGAINST = phrases.any_of(r"(?:distrust|fear|hate|hunt|dislike|disclaim|avoid)s|against|by the|afraid of")
 _KINDS = {
     "sorcery": re.compile(r"(?i:sorcery|(?:(?<=is a )|(?<!\ba ))sorcer(?:er|ess)\b)|[Pp]ath of [A-Z]\w+"),
     "psionics": re.compile(r"(?i)\b(?:psion|telepath|telekine|clairvoy|precog)\w*"),
@@ -130,9 +131,10 @@ class ProseCheck:
         # In "bought +1 Combat", the figure may be an increase even if it equals the sheet's rank.
         rest = self._ranked.sub(lambda match: match[0] * bool(is_history and match[3]), text)
         words = self._names.findall(rest)
-        has_number = any(map(str.istitle, words)) and re.search(r"(?<![\w.,])[1-5]\b(?!,\d)", rest)
-        is_story = not any(map(str.istitle, words)) and re.search(r"(?i)raised (?:by|in|as)|the ranks", text)
-        if words and (_CHANGE.search(text) or has_number) and not (is_story or _WORKED_ROLL.search(text)):
+        # A trait's name in lower case may be plain English, and "3 years" is no rank.
+        is_ranked = any(map(str.istitle, words)) and (_CHANGE.search(text) or _LOOSE_RANK.search(rest))
+        is_bought = re.search(rf"(?i)\b(?:{_CHANGES}|lowered)\b(?! (?:by|in|as)\b)|\bpoints?\b", text)
+        if words and (is_ranked or is_bought) and not _WORKED_ROLL.search(text):
             self.named.update(map(fold, words))
             self._transcript.doubt(line, f"may give a rank in {words[0].title()}")
         if self._labels.system.earning and phrases.BONUS.search(rest) and not _WORKED_ROLL.search(text):
@@ -148,7 +150,7 @@ class ProseCheck:
             # "[[Osk]] - a sorcerer" describes someone else.
             text = re.sub(rf"^{re.escape(line.links[0])}(?::| [-–—]) (?:an? )?\w+", "", text)
         for clause in re.split(r"[.;,]| but ", re.sub(r'["“][^"”]*["”]', "", text)):
-            is_denied = phrases.NEGATION.search(clause) or phrases.WISH.search(clause)
+            is_denied = any(pattern.search(clause) for pattern in (phrases.NEGATION, phrases.WISH, _AGAINST))
             for name, pattern in _KINDS.items() if not is_denied else ():
                 if (word := pattern.search(clause)) and self._is_new(name, text):
                     doubt(line, f"mentions {quoted(word[0].strip('('))}, which was not read as a purchase")
@@ -160,9 +162,8 @@ class ProseCheck:
     def _is_new(self, name: str, text: str) -> bool:
         """Whether the sheet may lack the purchase, of this list or field, that a sentence mentions."""
         labels, sheet = self._labels, self._sheet
-        if name in labels.layout.texts:
-            texts = [(v.name, v.raw) for v in sheet.values.values() if v.name in labels.layout.texts]
-            return not labels.cost(*texts)
+        if name in (texts := labels.layout.texts):
+            return not labels.cost(*((v.name, v.raw) for v in sheet.values.values() if v.name in texts))
         if name == "specialties" and (skills := self._names.findall(text)):
             return not any(fold(skill) in fold(self._transcript.fields().get(name, "")) for skill in skills)
         kinds = {t.kind for t in labels.traits(name, "Combat (Knots)" if name == "specialties" else "Knots")}

@@ -36,12 +36,10 @@ EXAMPLES = any_of(r"rolls|(?:challenge|check) values|cheat ?sheet|quick referenc
 HEDGE = any_of(
     PLANNED.pattern.removeprefix("(?i)") + r"|soon|maybe|hop(?:e|es|ing)|will|would|learning|working on"
     r"|tb[ad]|lost|los(?:es|t)|dropped|removed|refunded|sold|former(?:ly)?|no longer|temp(?:orar\w+)?|free"
-    r"|denied|rejected|awaiting|approval|latent|dormant|untrained|unbought|\?"
+    r"|denied|rejected|revoked|cancell?ed|unpaid|disputed|awaiting|approval|latent|dormant|untrained|unbought|\?"
 )
 """Beside a purchase, these words put in doubt whether the character has it, or paid for it."""
-WISH = any_of(
-    r"wants?|would like|i'd like|hop(?:es?|ing) (?:to|for)|plan(?:s|ning)? (?:to|on)|saving|some ?day"
-)
+WISH = any_of(r"wants?|would like|i'd like|hop\w+ (?:to|for)|plan\w* (?:to|on)|saving|some ?day|next point")
 NEGATION = any_of(r"no|not|none|never|without|nor|neither|\w+n['’]t|non")
 DENIAL = re.compile(
     rf"(?i)\W*(?:\w+ ){{0,3}}{NEGATION.pattern.removeprefix('(?i)')}(?!.*\b(?:but|except|only)\b)"

@@ -51,13 +51,14 @@ def split_items(text: str, *, is_described: bool = True) -> list[str]:
 
 def list_named_in(text: str, labels: Labels) -> tuple[str | None, str]:
     """Find the list that an item names, and take the word out: "Path of Fire" is the sorcery "Fire"."""
-    name = name_of(text)
-    words = name.split()
+    words = (name := name_of(text)).split()
     if not is_name(name) or len(words) < 2:
         return None, text
     if labels.exact(words[0]) == ORDERS:
         return ORDERS, text
-    for index in (0, -1):
+    # "Fire sorcery" is a purchase, and "saving for Sorcery" and "hates sorcery" are not.
+    is_named = DISCIPLINES.match(name) or name.istitle() or PRICE.search(text)
+    for index in (0, -1) if is_named else (0,):
         if (found := labels.exact(words[index])) in labels.layout.lists:
             kept = [word for word in words if labels.exact(word) != found]
             return found, " ".join(kept).removeprefix("of ") + text.partition(name)[2]

@@ -411,7 +411,8 @@ class PageReader:
         else:
             # A bare name among the stats may be a power, unlike "Ship: Second Opinion" or the page's title.
             is_known = (is_name(value) and value[0].isupper()) or {*fold(name).split()} <= transcript.own_name
-            is_bare = is_name(name) and (line.kind == "item" or (line.kind != "field" and text.istitle()))
+            is_title = text.istitle() and not value and text.count(" ") < 3
+            is_bare = is_name(name) and (line.kind == "item" or (line.kind != "field" and is_title))
             is_mention = value and self._labels.meaning(name) == Topic.MENTION
             is_purchase = has_bp and (
                 is_mention or (topic and is_bare and text[0].isalpha() and not is_known)
