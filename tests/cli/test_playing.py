@@ -152,9 +152,9 @@ def test_help_has_examples(command, system):
 def test_one_wiki_holds_all_three_systems(wiki, bot):
     approved = "\n{{BP entry|approved|2024-01-24}}\n{{BP entry|paused|2024-02-01}}"
     pages = {
-        "Maren": "{{FFaD sheet\n| prowess = 2\n| bp earned =\n}}" + approved,
-        "Wren": "{{D6 sheet\n| abilities = Agility 3\n| skills = Climbing (Agility)\n}}" + approved,
-        "Pike": "{{LotFP sheet\n| class = Specialist\n| level = 1\n| climb = 5\n}}" + approved,
+        "Maren": "{{FFaD sheet\n| player = Alice\n| prowess = 2\n| bp earned =\n}}" + approved,
+        "Wren": "{{D6 sheet|player=Alice|abilities=Agility 3|skills=Climbing (Agility)}}" + approved,
+        "Pike": "{{LotFP sheet\n| player = Bob\n| class = Specialist\n| level = 1\n| climb = 5\n}}" + approved,
         "Osk": "{{FFaD sheet|strength=lots}}",
         "MediaWiki:Wikibot.json": '{"rules": {"d6": {"challenges": {"mastered": 2}}}}',
     }
