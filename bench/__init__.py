@@ -1,1 +1,1 @@
-"""Times wikibot beside Pywikibot on a real MediaWiki on loopback. docs/speed.md has the method."""
+"""Times wikibot beside Pywikibot on a real MediaWiki on loopback. docs/figures.md has the method."""

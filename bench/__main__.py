@@ -1,4 +1,4 @@
-"""`make bench`: prints the tables of docs/speed.md, and whether each target holds."""
+"""`make bench`: prints the tables of docs/figures.md, and whether each target holds."""
 
 import compileall
 import os
