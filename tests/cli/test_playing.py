@@ -154,7 +154,8 @@ def test_one_wiki_holds_all_three_systems(wiki, bot):
     pages = {
         "Maren": "{{FFaD sheet\n| player = Alice\n| prowess = 2\n| bp earned =\n}}" + approved,
         "Wren": "{{D6 sheet|player=Alice|abilities=Agility 3|skills=Climbing (Agility)}}" + approved,
-        "Pike": "{{LotFP sheet\n| player = Bob\n| class = Specialist\n| level = 1\n| climb = 5\n}}" + approved,
+        "Pike": "{{LotFP sheet\n| player = Bob\n| class = Specialist\n| level = 1\n| climb = 5\n}}"
+        + approved,
         "Osk": "{{FFaD sheet|strength=lots}}",
         "MediaWiki:Wikibot.json": '{"rules": {"d6": {"challenges": {"mastered": 2}}}}',
     }
