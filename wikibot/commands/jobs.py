@@ -13,8 +13,7 @@ from wikibot.auditing.statement import Report
 from wikibot.challenges.records import TEMPLATE_NAME
 from wikibot.commands.challenges import answer_challenges
 from wikibot.edits.counts import count_edits
-from wikibot.edits.dashboard import dashboard_edits
-from wikibot.edits.index import IndexEdit
+from wikibot.edits.dashboard import IndexEdit, dashboard_edits
 from wikibot.edits.notes import note_edits
 from wikibot.edits.notices import notice_edits
 from wikibot.edits.statements import lookup_code, lookup_warning, statement_edits

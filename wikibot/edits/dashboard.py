@@ -1,8 +1,7 @@
-"""The edits to the dashboard and its subpages."""
+"""The edits to the dashboard and its subpages, including the index of sheets and plots."""
 
 import re
 from collections.abc import Collection
-from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 from urllib.parse import quote, unquote
@@ -11,7 +10,7 @@ from wikibot.auditing.context import AuditContext
 from wikibot.auditing.statement import Report
 from wikibot.edits.block import Block
 from wikibot.mediawiki.client import text_if_available
-from wikibot.mediawiki.edits import Change, Edit
+from wikibot.mediawiki.edits import Change, Edit, is_done
 from wikibot.model.page import Text
 from wikibot.model.summaries import Job
 from wikibot.reports.choices import PRELOAD
@@ -19,6 +18,7 @@ from wikibot.reports.dashboard.pages import main_page, spare_page, subpage, subp
 from wikibot.reports.dashboard.parts import Part, size, split
 from wikibot.reports.dashboard.sections import SECTIONS, Section, rows_of
 from wikibot.sources.base import Source
+from wikibot.sources.index import index_text
 from wikibot.systems.model import Currency
 from wikibot.words import counted
 
@@ -27,6 +27,7 @@ _SUBPAGE_NAME = re.compile(r"/([^/]+) ([1-9][0-9]{0,3})$")
 _MOST_BYTES = 300_000
 _SHARE_FOR_ROWS = 0.7
 """How much of the wiki's limit on a page's size rows may fill. The rest is for headings and people's text."""
+INDEX = Block("index")
 
 
 @dataclass(frozen=True)
@@ -40,12 +41,6 @@ class DashboardEdit(Edit):
 
     def change(self, page: Text) -> Change:
         return DASHBOARD.put(page.text, self.body, self.summary, attributes=self.attributes)
-
-    def is_done(self, page: Text | None) -> bool:
-        # An edit that fails is not done, and its failure is reported when it is carried out.
-        with suppress(Exception):
-            return page is not None and self.change(page).text == page.text
-        return False
 
 
 def dashboard_edits(
@@ -88,8 +83,8 @@ def dashboard_edits(
     return [
         edit
         for edit in edits
-        for page in [pages.get(edit.title)]
-        if not source.memo.reuse(("is done", edit.title), (edit, page), partial(edit.is_done, page))
+        if not (page := pages.get(edit.title))
+        or not source.memo.reuse(("is done", edit.title), (edit, page), partial(is_done, edit, page))
     ]
 
 
@@ -138,3 +133,18 @@ def _read(source: Source, title: str) -> tuple[dict[str, Text], dict[Section, Ma
         if marker := DASHBOARD.attributes(text_if_available(pages[name])):
             saved[section][number] = marker
     return pages, saved
+
+
+@dataclass(frozen=True)
+class IndexEdit(Edit):
+    """Lists these pages, given by id, and the game's template aliases."""
+
+    job = Job.INDEX
+    game: AuditContext
+    pages: dict[int, str]
+
+    def change(self, page: Text) -> Change | None:
+        if page.text is None and not self.pages:
+            return None
+        text = index_text(self.pages, self.game.aliases)
+        return INDEX.put(page.text, text, f"Index of {counted(len(self.pages), 'page')}")

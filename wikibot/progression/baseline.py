@@ -18,11 +18,11 @@ and a purchase that they refuse never does, so that it can be taken back at any 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from datetime import UTC, datetime
 from functools import partial
 from typing import NamedTuple
 
 from wikibot.model.findings import Finding, define
+from wikibot.model.page import day_of
 from wikibot.progression.decisions import DecidedChange
 from wikibot.progression.required_reductions import (
     MOST_CHANGES,
@@ -83,7 +83,7 @@ class Baseline:
         self._system, self._funds_at, self._decided = terms.now.system, funds_at, decided
         self._terms, self._by_others = terms, by_others or {}
         self._approved = with_accepted(approved, decided)
-        self._build, self._traits = approved.build, dict(approved.build)
+        self._build, self.traits = approved.build, dict(approved.build)
         self._settling: dict[Key, list[_SettlingPurchase]] = {}
         self._traded: set[Key] = set()
         self._renamed_from: dict[Key, Trait] = {}
@@ -98,10 +98,6 @@ class Baseline:
         self._allow_required(terms.now, funds_now)
 
     @property
-    def traits(self) -> Build:
-        return self._traits
-
-    @property
     def renamed(self) -> frozenset[Key]:
         return frozenset(self._renamed_from)
 
@@ -109,12 +105,12 @@ class Baseline:
     def returnable(self) -> tuple[str, ...]:
         """The labels of what may be given up: unsettled purchases, and changes such as a new race."""
         unranked = (trait for trait in self._build.values() if not trait.ranked)
-        changed = (trait for trait in unranked if self._traits.get(trait.key, trait) != trait)
+        changed = (trait for trait in unranked if self.traits.get(trait.key, trait) != trait)
         return tuple(filter(None, (trait.label for trait in (*self._raised(), *changed))))
 
     def findings(self) -> Iterator[Finding]:
         for trait in self._lowered():
-            yield _lowering(trait, level_of(self._traits, trait.key), self._build)
+            yield _lowering(trait, level_of(self.traits, trait.key), self._build)
         for key, old in self._renamed_from.items():
             if new := self._build.get(key):
                 message = f"The {old.kind} {quoted(old.label)} has become {quoted(new.label)}."
@@ -147,11 +143,11 @@ class Baseline:
     def _accept(self, change: DecidedChange) -> None:
         """Take one trait into the baseline. Only a decision on a lowering can lower it."""
         key = change.key
-        if change.code == TRAIT_LOWERED.code or level_of(self._build, key) >= level_of(self._traits, key):
-            self._traits.pop(key, None)
+        if change.code == TRAIT_LOWERED.code or level_of(self._build, key) >= level_of(self.traits, key):
+            self.traits.pop(key, None)
             self._settling.pop(key, None)
             if key in self._build:
-                self._traits[key] = self._build[key]
+                self.traits[key] = self._build[key]
         if change.code == ITEM_RENAMED.code:
             self._renamed_from.pop(key, None)
 
@@ -172,8 +168,8 @@ class Baseline:
             self._start_settling(step, latest_start)
         for key, purchases in self._settling.items():
             for bought in purchases:
-                if bought.since <= latest_start and bought.trait.level > level_of(self._traits, key):
-                    self._traits[key] = bought.trait
+                if bought.since <= latest_start and bought.trait.level > level_of(self.traits, key):
+                    self.traits[key] = bought.trait
             purchases[:] = [bought for bought in purchases if bought.since > latest_start]
 
     def _start_settling(self, step: Step, time: int) -> None:
@@ -190,7 +186,7 @@ class Baseline:
         # Judge the purchases as if nothing had been lowered to pay for them.
         undone = {trait.key for trait in self._lowered()}
         build = {key: trait for key, trait in step.build.items() if key not in undone}
-        build |= {key: trait for key, trait in self._traits.items() if key in undone}
+        build |= {key: trait for key, trait in self.traits.items() if key in undone}
         errors = self._errors_in(step, build, time)
         for trait, lawful in waiting if not errors or len(waiting) <= MOST_CHANGES else ():
             if not errors or not eases(errors, self._errors_in(step, at_level(build, trait, lawful), time)):
@@ -198,15 +194,15 @@ class Baseline:
 
     def _lawful_level(self, key: Key) -> int:
         purchases = self._settling.get(key)
-        return purchases[-1].trait.level if purchases else level_of(self._traits, key)
+        return purchases[-1].trait.level if purchases else level_of(self.traits, key)
 
     def _follow_renames(self) -> None:
         """Take an item that was replaced by another of the same kind and price as renamed."""
         for key, old in list(self._renamed_from.items()):
-            if key in self._build and old.key in self._build and key in self._traits:
+            if key in self._build and old.key in self._build and key in self.traits:
                 # With both on the sheet, it was a new purchase after all.
-                del self._renamed_from[key], self._traits[key]
-                self._traits[old.key] = old
+                del self._renamed_from[key], self.traits[key]
+                self.traits[old.key] = old
         lowered, newcomers = self._lowered(), defaultdict(list)
         for trait in reversed(self._raised() if lowered else []):
             newcomers[self._system.rename_group(trait)].append(trait)
@@ -214,8 +210,8 @@ class Baseline:
             if (group := self._system.rename_group(old)) and newcomers[group]:
                 new = newcomers[group].pop()
                 first = self._renamed_from.pop(old.key, old)
-                del self._traits[old.key]
-                self._traits[new.key] = new
+                del self.traits[old.key]
+                self.traits[new.key] = new
                 if first.key != new.key:
                     self._renamed_from[new.key] = first
 
@@ -227,23 +223,23 @@ class Baseline:
         errors_of = partial(self._errors, terms, funds=funds)
         while lowered := self._lowered():
             # A system remembers the last build that it priced, so it gets one that will not change.
-            if (traits := reduced(dict(self._traits), lowered, self._build, errors_of)) is None:
+            if (traits := reduced(dict(self.traits), lowered, self._build, errors_of)) is None:
                 return
-            self._traits = traits
+            self.traits = traits
 
     def _lowered(self) -> list[Trait]:
         return [
             trait
-            for key, trait in {**self._build, **self._traits}.items()
-            if level_of(self._build, key) < level_of(self._traits, key)
+            for key, trait in {**self._build, **self.traits}.items()
+            if level_of(self._build, key) < level_of(self.traits, key)
             and not self._system.may_lower(trait, self._build)
         ]
 
     def _raised(self) -> list[Trait]:
         return [
             self._build.get(key) or replace(trait, level=0)
-            for key, trait in {**self._traits, **self._build}.items()
-            if level_of(self._build, key) > level_of(self._traits, key)
+            for key, trait in {**self.traits, **self._build}.items()
+            if level_of(self._build, key) > level_of(self.traits, key)
         ]
 
     def _errors(self, terms: Terms, build: Build, funds: Funds | None) -> Errors:
@@ -255,7 +251,7 @@ class Baseline:
             (first.time, first.revision): first for first in map(self._first_listings.get, build) if first
         }
         earlier = (firsts[moment] for moment in sorted(firsts) if firsts[moment] is not step)
-        day = datetime.fromtimestamp(time, UTC).date()
+        day = day_of(time)
         career = Career(self._approved, (*earlier, replace(step, build=build)), day, self.renamed)
         terms = self._terms.at(time)
         return self._errors(terms, build, self._funds_at(time)) | errors_among(terms.check_career(career))

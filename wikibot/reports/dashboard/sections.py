@@ -1,7 +1,7 @@
 """What the dashboard lists, as rows of wikitext."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import date
 from functools import partial
 from typing import NamedTuple
@@ -12,7 +12,6 @@ from wikibot.auditing.context import AuditContext
 from wikibot.auditing.statement import Report, Statement
 from wikibot.model.findings import Finding
 from wikibot.reports.dashboard.actions import CLAIM_CODES, draft_action, finding_action, pause_action
-from wikibot.reports.dashboard.players import idle_text, player_lines
 from wikibot.reports.note import placed_message
 from wikibot.reports.rendering import diff_link, link
 from wikibot.reports.statement_page import statement_title
@@ -27,6 +26,9 @@ _VERDICTS = {
     "review": 'style="background:#fef0c7;color:#202122" | review',
     "error": 'style="background:#fddcd9;color:#202122" | error',
 }
+_MOST_CHARACTERS = 50
+"""The most that one player's line names. The table of characters has them all."""
+_VERDICT_REMARKS = {"ok": "", "review": "for review", "error": "has errors"}
 
 
 class Row(NamedTuple):
@@ -96,7 +98,7 @@ def rows_of(report: Report, game: AuditContext, has_links: bool, memo: Memo) -> 
             ("rows", sheet.page_id), inputs, partial(_sheet_rows, *inputs)
         ).items():
             rows[section] += found
-    for owner, text in player_lines(report.sheets):
+    for owner, text in _player_lines(report.sheets):
         rows[PLAYERS].append(Row(_key(owner), owner, f"* <b>{quote(owner)}</b>{text}"))
     rows[RULE_CHANGES] += _rule_changes(game)
     by_page = defaultdict(list)
@@ -118,7 +120,7 @@ def _sheet_rows(
     if sheet.status == "draft" and sheet.verdict == "ok":
         rows[DRAFTS].append(_draft(sheet, has_links))
     if sheet.idle_since:
-        rows[IDLE].append(_item(sheet.title, idle_text(sheet) + pause_action(sheet, has_links)))
+        rows[IDLE].append(_item(sheet.title, _idle_text(sheet) + pause_action(sheet, has_links)))
     if system and system.earnings and sheet.next_award and sheet.next_award <= horizon:
         rows[AWARDS].append(_award(sheet, system.earnings.on(sheet.next_award).per_award))
     for section in filter(None, set(map(_section_of, sheet.open_findings))):
@@ -218,3 +220,30 @@ def _diff(revision: int | None, since: int | None = None) -> str:
 
 def _text(text: str, most: int) -> str:
     return quote(shortened(text, most))
+
+
+def _player_lines(sheets: Iterable[Statement]) -> Iterator[tuple[str, str]]:
+    """Yield each owner's name, with the wikitext that follows it."""
+    by_owner = defaultdict(list)
+    for sheet in sheets:
+        by_owner[sheet.owner].append(sheet)
+    for owner, owned in by_owner.items():
+        owned.sort(key=lambda sheet: (sheet.status != "active", fold(sheet.title)))
+        active = sum(sheet.status == "active" for sheet in owned)
+        characters = list(map(_owned_character, owned[:_MOST_CHARACTERS]))
+        if more := len(owned[_MOST_CHARACTERS:]):
+            characters.append(f"and {more:,} more")
+        yield shortened(owner, 60) or "Owner unknown", f" ({active:,} active): {' · '.join(characters)}"
+
+
+def _idle_text(sheet: Statement) -> str:
+    """Return the wikitext that follows an idle character's title."""
+    owner = f" ({quote(shortened(sheet.owner, 60))})" if sheet.owner else ""
+    award = f" Its next award is due on {sheet.next_award}." if sheet.next_award else ""
+    return f"{owner} has been idle since {sheet.idle_since}.{award}"
+
+
+def _owned_character(sheet: Statement) -> str:
+    status = "idle" if sheet.idle_since else "" if sheet.status == "active" else sheet.status
+    remarks = ", ".join(filter(None, (status, _VERDICT_REMARKS[sheet.verdict])))
+    return f"{link(sheet.title)} ({remarks})" if remarks else link(sheet.title)
