@@ -14,7 +14,7 @@ from wikibot.auditing.context import AuditContext
 from wikibot.config.options import Options
 from wikibot.edits.dashboard import dashboard_edits
 from wikibot.model.page import Text
-from wikibot.reports.dashboard.parts import size, split
+from wikibot.reports.dashboard.pages import size, split
 from wikibot.reports.dashboard.sections import SECTION_OF_CODE, Row
 from wikibot.sources.offline import OfflineSource
 from wikibot.wikitext.scanner import scan

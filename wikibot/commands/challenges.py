@@ -1,10 +1,9 @@
 """The part of `run` that answers challenges: one edit for each scene, and then the logs."""
 
-from wikibot.challenges.logs import log_pages, log_text
 from wikibot.challenges.page import ScenePage, SceneUpdate
 from wikibot.challenges.scene import NOT_ROLLED, Adjudicator, DiceFor, fresh_dice
 from wikibot.challenges.sheets import PastSheets
-from wikibot.challenges.store import ChallengeStore
+from wikibot.challenges.store import ChallengeStore, log_pages, log_text
 from wikibot.edits.challenges import ChallengeEdit, LogEdit
 from wikibot.edits.workspace import Workspace
 from wikibot.limits import PAGE_CHARACTERS

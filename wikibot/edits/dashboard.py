@@ -14,8 +14,7 @@ from wikibot.mediawiki.edits import Change, Edit, is_done
 from wikibot.model.page import Text
 from wikibot.model.summaries import Job
 from wikibot.reports.choices import PRELOAD
-from wikibot.reports.dashboard.pages import main_page, spare_page, subpage, subpage_title
-from wikibot.reports.dashboard.parts import Part, size, split
+from wikibot.reports.dashboard.pages import Part, main_page, size, spare_page, split, subpage, subpage_title
 from wikibot.reports.dashboard.sections import SECTIONS, Section, rows_of
 from wikibot.sources.base import Source
 from wikibot.sources.index import index_text

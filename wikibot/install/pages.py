@@ -13,8 +13,8 @@ from typing import Any
 from wikibot import resources
 from wikibot.auditing.catalogue import GAME_FILES, checks_by_topic
 from wikibot.auditing.context import AuditContext
-from wikibot.challenges.logs import log_prefix
 from wikibot.challenges.records import TEMPLATE_NAME as CHALLENGE
+from wikibot.challenges.store import log_prefix
 from wikibot.config.settings import SETTINGS_PAGE
 from wikibot.dice.referees import SCENE_REFEREES
 from wikibot.errors import WikibotError

@@ -2,6 +2,10 @@
 
 A plot and each name in its cast are tracked as separate records. So a player who adds a name to staff's
 plot makes one claim, and the rest of the cast is still paid.
+
+A narrator's edit counts for a plot that they record, and for one that nobody else has vouched for any part
+of. For every other plot it is a player's edit. A plot stays its narrator's until staff confirm it, however
+staff tidy it or put it back, since the limits on narrators would otherwise be lifted by accident.
 """
 
 import logging
@@ -13,7 +17,7 @@ from functools import cache
 from wikibot.history.decisions import Decisions, standing_decisions
 from wikibot.history.entries import entry_history
 from wikibot.history.record_tracking import AttributedEdit, TrackedRecord, is_confirmation, track
-from wikibot.history.replay import History, replay
+from wikibot.history.replay import NOT_STAFF, History, replay
 from wikibot.history.staff import Staff
 from wikibot.model.content import ENTRY, PLOT, Content, TemplateCall
 from wikibot.model.page import Page, Revision
@@ -21,8 +25,7 @@ from wikibot.parsing.record_fields import Fault
 from wikibot.parsing.records import CastName, Plot, read_plot
 from wikibot.parsing.vocabulary import Vocabulary
 from wikibot.plots.amounts import Amount, Amounts, with_only_staffs_changes
-from wikibot.plots.decisions import with_decisions
-from wikibot.plots.narrators import Narrators, is_open_to
+from wikibot.plots.decisions import item_prefix, with_decisions
 
 log = logging.getLogger(__name__)
 _FROM_MENDING = "but in an edit that mended a cast which someone else had left unreadable"
@@ -72,7 +75,7 @@ def cast_history(page: Page, staff: Staff, vocabulary: Vocabulary) -> History[Ca
         before = {cast.plot.id: cast for cast in casts}
         closed = {}
         if narrated := narrators.own_edit(edit):
-            closed = {cast.plot.id: edit for cast in casts if not is_open_to(cast, edit.revision.user)}
+            closed = {cast.plot.id: edit for cast in casts if not _is_open_to(cast, edit.revision.user)}
             edit = narrated
         moved = {} if edit.untrusted_reason else _moved_claims(casts, plots)
         respelt = {} if edit.untrusted_reason else _respelt(casts, plots, edit)
@@ -225,3 +228,47 @@ def _moved_claims(casts: Casts, plots: list[Plot]) -> dict[str, AttributedEdit]:
     before = Counter(name.shown.key for name in names if name.shown)
     after = Counter(name.key for plot in plots for name in plot.cast)
     return {key: edit for key, edit in claims.items() if after[key] <= before[key]}
+
+
+class Narrators:
+    """Remembers, along one page's history, the plots that narrators have recorded."""
+
+    def __init__(self, staff: Staff) -> None:
+        self._staff = staff
+        self._recorded: dict[Hashable, str] = {}
+
+    def own_edit(self, edit: AttributedEdit) -> AttributedEdit | None:
+        """If a narrator made this edit, return it as it counts for their own plots."""
+        revision, trace = edit.revision, edit.trace
+        if edit.untrusted_reason != NOT_STAFF or not self._staff.narrator_saved(revision):
+            return None
+        if trace:
+            if Counter(trace.before.leftovers) - Counter(trace.after.leftovers):
+                return None
+            # A narrator may mend their own markup.
+            trace.mended = {text: by for text, by in trace.mended.items() if by.user != revision.user}
+        return edit._replace(untrusted_reason=None)
+
+    def narrator_of(
+        self, plot: TrackedRecord[Plot], old: Cast | None, is_staff_confirmation: bool
+    ) -> str | None:
+        """Return the narrator whose plot it is after an edit, if any."""
+        narrator = old.narrator if old else None
+        if not plot.vouched or not plot.voucher:
+            return narrator
+        if is_staff_confirmation:
+            self._recorded.pop(plot.vouched.key, None)
+            return None
+        if not old or old.plot.is_claim:
+            is_narrators = self._staff.narrator_saved(plot.voucher)
+            narrator = plot.voucher.user if is_narrators else self._recorded.get(plot.vouched.key)
+        if narrator:
+            self._recorded[plot.vouched.key] = narrator
+        return narrator
+
+
+def _is_open_to(cast: Cast, narrator: str | None) -> bool:
+    """Whether nobody but this narrator has vouched for any part of a plot, or accepted anything in it."""
+    vouchers = (cast.plot.voucher, cast.amount.voucher, *(name.voucher for name in cast.names))
+    is_accepted = any(d.accepts and item.startswith(item_prefix(cast)) for item, d in cast.decisions.items())
+    return not is_accepted and all(voucher.user == narrator for voucher in vouchers if voucher)
