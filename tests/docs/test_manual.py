@@ -32,11 +32,11 @@ def test_the_examples_work(page, wiki, bot, tmp_path):
     (tmp_path / "fixtures").symlink_to(ROOT / "fixtures")
     environment = bot.env | {"PATH": f"{Path(sys.executable).parent}:{bot.env['PATH']}"}
 
-    def run(*command):
+    def run(*command, statuses=(0, 1)):
         done = subprocess.run(
             command, cwd=tmp_path, env=environment, capture_output=True, text=True, check=False
         )
-        assert done.returncode in (0, 1) and "Traceback" not in done.stderr, f"{command}\n{done.stderr}"
+        assert done.returncode in statuses and "Traceback" not in done.stderr, f"{command}\n{done.stderr}"
         return done.stdout
 
     for language, text in steps_in(page):
@@ -49,6 +49,9 @@ def test_the_examples_work(page, wiki, bot, tmp_path):
         else:
             name = re.match(r"(?:# (\S+\.toml)\n)?", text)[1] or "example.toml"
             (tmp_path / name).write_text(text, encoding="utf-8")
+            if re.search(r"^title = ", text, re.MULTILINE):
+                run("wikibot", "game", "check", name, statuses=[0])
+                continue
             is_rules = re.search(r"^\[+(ffad|d6|lotfp)\b", text, re.MULTILINE)
             run("wikibot", "audit", DEMO, "--rules" if is_rules else "--config", name)
 
