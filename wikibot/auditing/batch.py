@@ -146,5 +146,5 @@ def _draw_up(page: Page, game: AuditContext, awards_at: AwardsAt) -> Statement |
     return None if character.was_withdrawn else statement_of(character, awards_at)
 
 
-def _some(titles: list[str], most: int = 3) -> str:
-    return listed(titles if len(titles) <= most else [*titles[:most], f"{len(titles) - most} more"])
+def _some(titles: list[str]) -> str:
+    return listed([*titles[:3], f"{len(titles) - 3} more"] if titles[3:] else titles)

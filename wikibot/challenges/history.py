@@ -18,7 +18,7 @@ _TEXTS_AT_ONCE = 4
 
 def with_checksum(summary: str, text: str) -> str:
     """An edit summary that lets a later run tell whether the wiki saved exactly this text."""
-    return f"{summary}; text {digest_of(as_saved(text))[:12]}"
+    return f"{summary}; text {digest_of(as_saved(text), 12)}"
 
 
 def is_bots(revision: Revision, game: AuditContext) -> bool:

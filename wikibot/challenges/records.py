@@ -172,7 +172,7 @@ def challenge_calls(text: str, found: Scan, dialect: Dialect) -> list[ChallengeC
 
 def key_of(request: RequestFields) -> str:
     """A digest that is the same for two requests that differ only in order, case or spacing."""
-    return digest_of(repr(sorted((name, fold(value)) for name, value in request)))[:8]
+    return digest_of(repr(sorted((name, fold(value)) for name, value in request)), 8)
 
 
 def as_value(text: str) -> str:

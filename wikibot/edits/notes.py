@@ -63,7 +63,7 @@ def error_key(finding: Finding) -> str:
     Notes on wikis hold these hashes. If this text changes, or a check's code or subject does, players are
     told again of errors that they know about.
     """
-    return digest_of(f"({finding.code!r}, {finding.subject!r})")[:6]
+    return digest_of(f"({finding.code!r}, {finding.subject!r})", 6)
 
 
 def _attributes(statement: Statement, old: dict[str, str], today: date) -> dict[str, str]:
@@ -74,4 +74,4 @@ def _attributes(statement: Statement, old: dict[str, str], today: date) -> dict[
     listing = ",".join(sorted(errors))
     if errors.issubset(old.get("errors", "").split(",")) and ALERT.fullmatch(old.get("alert", "")):
         return {"errors": listing, "alert": old["alert"]}
-    return {"errors": listing, "alert": f"{today}.{digest_of(f'{statement.revision} {listing}')[:8]}"}
+    return {"errors": listing, "alert": f"{today}.{digest_of(f'{statement.revision} {listing}', 8)}"}

@@ -60,7 +60,7 @@ def is_accepted(item: str, decisions: Decisions) -> bool:
 
 def item_key(*parts: str | int) -> str:
     """Hash what identifies an item. Wikis store these keys, so no caller may change its parts."""
-    return digest_of("\n".join(map(str, parts)))[:_KEY_DIGITS]
+    return digest_of("\n".join(map(str, parts)), _KEY_DIGITS)
 
 
 def short_digest(revision: Revision) -> str | None:

@@ -18,6 +18,7 @@ from wikibot.sources.base import Source
 
 FORMAT = 2
 """Raise this when the help starts to link to a page that an earlier `init` did not install."""
+_SEAL_DIGITS = 12
 _SEAL = re.compile(r"<noinclude><!-- wikibot init format=(\d{1,9}) digest=(\w+)[^>]*--></noinclude>\Z")
 
 
@@ -53,7 +54,7 @@ class InstallEdit(Edit):
             return "a person wrote it"
         # History shows a revert to an older version. The seal shows an edit that the wiki merged with ours.
         is_as_left = last is None or last.digest == digest_of(text)
-        is_intact = seal[2] == _digest(text[: seal.start()]) if seal else not text
+        is_intact = seal[2] == digest_of(text[: seal.start()], _SEAL_DIGITS) if seal else not text
         return None if is_as_left and is_intact else "a person changed it"
 
 
@@ -82,10 +83,6 @@ def help_edits(source: Source, game: AuditContext) -> list[Edit]:
 
 def sealed(text: str) -> str:
     return (
-        f"{text}<noinclude><!-- wikibot init format={FORMAT} digest={_digest(text)}"
+        f"{text}<noinclude><!-- wikibot init format={FORMAT} digest={digest_of(text, _SEAL_DIGITS)}"
         " Once this page is edited, wikibot stops upgrading it. --></noinclude>"
     )
-
-
-def _digest(text: str) -> str:
-    return digest_of(text)[:12]

@@ -14,7 +14,7 @@ from wikibot.model.page import digest_of
 
 def local_file(url: str, suffix: str) -> Path:
     folder = os.environ.get("WIKIBOT_CACHE_DIR") or user_cache_path("wikibot")
-    return Path(folder) / f"{digest_of(url)[:16]}{suffix}"
+    return Path(folder) / f"{digest_of(url, 16)}{suffix}"
 
 
 @contextmanager
@@ -26,7 +26,7 @@ def exclusive(script: str) -> Iterator[None]:
     one in the temporary folder still holds when someone deletes the cache.
     """
     in_cache = local_file(script, ".lock").resolve()
-    in_temporary = Path(gettempdir()) / f"wikibot-{digest_of(ascii(in_cache))[:16]}.lock"
+    in_temporary = Path(gettempdir()) / f"wikibot-{digest_of(ascii(in_cache), 16)}.lock"
     with _locked(in_cache, "WIKIBOT_CACHE_DIR"), _locked(in_temporary, "TMPDIR"):
         yield
 

@@ -54,8 +54,9 @@ def day_of(time: float) -> date:
     return datetime.fromtimestamp(time, UTC).date()
 
 
-def digest_of(text: str) -> str:
-    return sha1(text.encode(), usedforsecurity=False).hexdigest()
+def digest_of(text: str, digits: int = 40) -> str:
+    """The SHA-1 of a text in hexadecimal, or its first digits."""
+    return sha1(text.encode(), usedforsecurity=False).hexdigest()[:digits]
 
 
 class Text(NamedTuple):

@@ -75,7 +75,8 @@ def lessons(rules: D6Rules, career: Career) -> Iterator[Lesson]:
     )
     for skill in sorted(new, key=lambda skill: first_listed[skill.key]):
         if skill.key not in career.renamed:
-            days = learning_days(rules, traits.is_of_vocation(career.current, skill.name))
+            of_vocation = traits.is_of_vocation(career.current, skill.name)
+            days = rules.skills.vocation_learning_days if of_vocation else rules.skills.learning_days
             queues[days].append(skill)
     after, start = "the approval", career.approved.day
     while any(queues.values()):
@@ -89,10 +90,6 @@ def lessons(rules: D6Rules, career: Career) -> Iterator[Lesson]:
         yield lesson
         queues[lesson.days].popleft()
         after, start = f"learning {lesson.skill.name}", lesson.learned
-
-
-def learning_days(rules: D6Rules, of_vocation: bool) -> int:
-    return rules.skills.vocation_learning_days if of_vocation else rules.skills.learning_days
 
 
 def early_skills(rules: D6Rules, career: Career) -> Iterator[Finding]:
