@@ -9,11 +9,11 @@ from dataclasses import replace
 from itertools import pairwise
 
 from wikibot.auditing.character import CharacterPage
-from wikibot.history.decisions import Question, asked, item_key
+from wikibot.history.decisions import Question, approval_of, asked, item_key
 from wikibot.history.entries import entry_text
 from wikibot.history.record_tracking import AttributedEdit
 from wikibot.history.replay import by_whom
-from wikibot.model.findings import Choice, Finding, Spot, define
+from wikibot.model.findings import Finding, Spot, define
 from wikibot.model.page import Revision
 from wikibot.progression.purchases import changes_between
 from wikibot.systems.model import Build, Key, Trait
@@ -77,16 +77,16 @@ class OtherEditors:
             item_key(*finding.identity), None, "Refuse, have it put back", "Put it back.", "error"
         )
         finding = asked(finding, question, self._character.decisions(self._last))
-        approval = Choice.of("Approve this version", "approved", revision=self._character.last_edit.id)
+        approval = approval_of(self._character.last_edit, "Approve this version")
         return replace(finding, choices=(approval, *finding.choices))
 
     def _is_others(self, revision: Revision) -> bool:
-        game = self._character.game
-        if revision.user == self._owner or game.staff.saved(revision):
+        context = self._character.context
+        if revision.user == self._owner or context.staff.saved(revision):
             return False
         # A draft may have been started for somebody, who is then as free to edit it as its creator.
         is_named = self._is_draft and revision.user == self._accepted.get(_PLAYER)
-        return not is_named and not (revision.job and revision.user in game.bots)
+        return not is_named and not (revision.job and revision.user in context.bots)
 
     def _walk(self, revisions: list[Revision]) -> None:
         self._shown = self._values(revisions[0])
