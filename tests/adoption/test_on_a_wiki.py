@@ -134,7 +134,7 @@ def test_an_edit_between_the_plan_and_the_save(wiki, bot, staffer, monkeypatch):
     for name, value in staffer.env.items():
         monkeypatch.setenv(name, value)
     with opened(Options(pages=titles, throttle=0), apply=True, output="json") as workspace:
-        planner = Planner(workspace.source, workspace.game, None)
+        planner = Planner(workspace.source, workspace.context, None)
         proposals = planner.plan(workspace.selection)
         wiki["Alice"].replace("Build", "Combat: 2", "Combat: 2\n* Powers: Flight")
         wiki["Alice"].replace("Total", "31", "99")
@@ -159,7 +159,7 @@ def test_a_bug_on_one_page_is_that_pages_failure(tmp_path, monkeypatch):
     confirm = Proposal.confirm
     monkeypatch.setattr(Proposal, "confirm", lambda p, s: confirm(p, s) if s.title == "Wren" else 1 / 0)
     with opened(Options(paths=(tmp_path,)), apply=False, output="json") as workspace:
-        planner = Planner(workspace.source, workspace.game, None)
+        planner = Planner(workspace.source, workspace.context, None)
         save_proposals(workspace, planner, planner.plan(workspace.selection))
     assert {o.title: o.status for o in workspace.outcomes} == {"Osk": "failed", "Wren": "planned"}
 
@@ -169,7 +169,7 @@ def test_an_edit_that_the_wiki_merges_with_the_adoption(wiki, bot, staffer, monk
     for name, value in staffer.env.items():
         monkeypatch.setenv(name, value)
     with opened(Options(pages=("Wren",), throttle=0), apply=True, output="json") as workspace:
-        client, planner = workspace.source.client, Planner(workspace.source, workspace.game, None)
+        client, planner = workspace.source.client, Planner(workspace.source, workspace.context, None)
         send = client.send_once
 
         def overtaken(*arguments, **parameters):

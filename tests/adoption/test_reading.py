@@ -174,11 +174,11 @@ WORDS = st.lists(st.sampled_from(PIECES + ESCAPED), max_size=6).map("".join)
 def test_a_players_words_stay_inside_their_field(planner, label, words):
     found = read(planner, f"Prowess: 2\n* {label}: {words}".replace("** : ", "** "))
     proposal = Proposal(
-        Text("Wren"), planner.game.reader, "held", survey=found, fields=found.fields, approves=True
+        Text("Wren"), planner.context.reader, "held", survey=found, fields=found.fields, approves=True
     )
     proposal.unread = [Unread(1, "not understood", words)]
     proposal.survey = replace(found, lines=frozenset())
-    content = planner.game.reader.read(proposal.text([]))
+    content = planner.context.reader.read(proposal.text([]))
     assert [[field.written for field in use.fields] for use in content.uses] == [
         [*found.fields, "adoption record"]
     ]

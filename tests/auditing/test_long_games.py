@@ -4,8 +4,8 @@ import json
 from datetime import UTC, datetime, timedelta
 
 import pytest
-
 from tests.mediawiki.test_groups import rename
+
 from tests.support.bot import codes
 from tests.support.choices import follow, links_on
 from tests.support.mediawiki import PASSWORD

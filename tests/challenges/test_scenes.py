@@ -63,8 +63,8 @@ class Table:
             paths=(self.wiki.export(folder / "table.xml"),), config=settings, staff=("Staffer",)
         )
         source = open_source(options)
-        self.game = AuditContext.of(source, options)
-        self.sheets = PastSheets(source, self.game)
+        self.context = AuditContext.of(source, options)
+        self.sheets = PastSheets(source, self.context)
 
     def play(self, user, text, *rolls):
         """Someone adds to the scene, and the bot answers with these rolls. Returns the last answer."""
@@ -82,12 +82,12 @@ class Table:
             )
             saved.append(SummarisedRevision(revision, r.summary))
             texts[r.id], parent = r.text, r.id
-        history = ChallengeHistory(saved, texts, None, self.game)
+        history = ChallengeHistory(saved, texts, None, self.context)
         learn(self.known, history.records.values())
         page_id = saved[0].revision.id
         own = [record for record in self.known.values() if record.page == page_id]
-        adjudicator = Adjudicator(self.game, self.sheets, dice, self.known, page_id, title, {})
-        page = ScenePage(history.text, self.game.vocabulary.dialect)
+        adjudicator = Adjudicator(self.context, self.sheets, dice, self.known, page_id, title, {})
+        page = ScenePage(history.text, self.context.vocabulary.dialect)
         if change := SceneUpdate(page, history, own, adjudicator).change():
             summary = f"{change.summary} {mark(Job.CHALLENGE, '20240101-000000-0000')}"
             self.wiki["SheetBot"].save(title, change.text, summary)
@@ -241,7 +241,7 @@ def test_an_answer_that_is_hidden_is_put_back_where_it_shows(table, hiding):
     answer = table.play("Alice", CLIMB, 1)
     table.wiki["Alice"].save("Scene", hiding % table.wiki.text("Scene"))
     table.answer("Scene", None)
-    [shown] = ScenePage(table.wiki.text("Scene"), table.game.vocabulary.dialect).calls
+    [shown] = ScenePage(table.wiki.text("Scene"), table.context.vocabulary.dialect).calls
     assert answers(shown.text) == [answer]
 
 

@@ -18,19 +18,23 @@ _STAND_IN = "#staff"
 
 
 def audit_as_edited(
-    store: PageStore, game: AuditContext, texts: Mapping[Page, str], now: datetime
+    store: PageStore, context: AuditContext, texts: Mapping[Page, str], now: datetime
 ) -> dict[int, Statement]:
     """Return each page's statement if staff saved this text now, by page id."""
     if not texts:
         return {}
-    staff = replace(game.staff, by_name={**game.staff.by_name, _STAND_IN: [Period(-math.inf, math.inf)]})
-    edited = _Edited(store, [_with_revision(page, text, game, now) for page, text in texts.items()])
-    report = audit_pages(edited, replace(game, staff=staff), Selection(tuple(page.title for page in texts)))
+    staff = replace(
+        context.staff, by_name={**context.staff.by_name, _STAND_IN: [Period(-math.inf, math.inf)]}
+    )
+    edited = _Edited(store, [_with_revision(page, text, context, now) for page, text in texts.items()])
+    report = audit_pages(
+        edited, replace(context, staff=staff), Selection(tuple(page.title for page in texts))
+    )
     return {statement.page_id: statement for statement in report.sheets}
 
 
-def _with_revision(page: Page, text: str, game: AuditContext, now: datetime) -> Page:
-    last, digest, content = page.latest, digest_of(text), game.reader.read(text)
+def _with_revision(page: Page, text: str, context: AuditContext, now: datetime) -> Page:
+    last, digest, content = page.latest, digest_of(text), context.reader.read(text)
     saved = Revision(last.id + 1, last.id, max(int(now.timestamp()), last.time), _STAND_IN, digest, Job.ADOPT)
     return replace(
         page,

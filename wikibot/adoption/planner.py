@@ -34,16 +34,16 @@ class Planner:
     """
 
     def __init__(
-        self, source: Source, game: AuditContext, system: str | None, *, drafts_only: bool = False
+        self, source: Source, context: AuditContext, system: str | None, *, drafts_only: bool = False
     ) -> None:
-        if system and system not in game.systems:
-            raise WikibotError(f"There is no system {system}. Choose {listed(game.systems, 'or')}.")
-        self.source, self.game, self.drafts_only = source, game, drafts_only
-        self.labels = {name: Labels(assembler) for name, assembler in game.assemblers.items()}
+        if system and system not in context.systems:
+            raise WikibotError(f"There is no system {system}. Choose {listed(context.systems, 'or')}.")
+        self.source, self.context, self.drafts_only = source, context, drafts_only
+        self.labels = {name: Labels(assembler) for name, assembler in context.assemblers.items()}
         self.systems = [self.labels[system]] if system else list(self.labels.values())
 
     def plan(self, selection: Selection) -> list[Proposal]:
-        store = self.source.pages(self.game.scope)
+        store = self.source.pages(self.context.scope)
         pages, named = self._chosen(store, selection)
         texts = self.source.texts(page.title for page in pages)
         linked = {p: linked_subpages(p.title, texts[p.title].text or "", self.systems[0]) for p in pages}
@@ -57,8 +57,8 @@ class Planner:
             for page in pages
         }
         parents = {title: page.title for page in pages for title in subpages[page]}
-        trust = TrustChecks(self.source, self.game, store, pages)
-        proposals = {page: Proposal(texts[page.title], self.game.reader) for page in pages}
+        trust = TrustChecks(self.source, self.context, store, pages)
+        proposals = {page: Proposal(texts[page.title], self.context.reader) for page in pages}
         for page in track(pages, "Reading sheets"):
             with _guard(proposals, page) as proposal:
                 if page.title in parents and not page.had_sheet:
@@ -72,7 +72,7 @@ class Planner:
             for page in [page for page in pages if proposals[page].survey]:
                 with _guard(proposals, page) as proposal:
                     edited[page] = proposal.text(proposal.entries if is_final else proposal.all_entries)
-            statements = audit_as_edited(store, self.game, edited, self.source.now())
+            statements = audit_as_edited(store, self.context, edited, self.source.now())
             for page in edited:
                 with _guard(proposals, page) as proposal:
                     if page.id not in statements:
@@ -80,7 +80,7 @@ class Planner:
                     elif is_final:
                         proposal.confirm(statements[page.id])
                     else:
-                        proposal.balance(statements[page.id], self.game.today)
+                        proposal.balance(statements[page.id], self.context.today)
         return list(proposals.values())
 
     def _chosen(self, store: PageStore, selection: Selection) -> tuple[list[Page], list[Page]]:
@@ -96,7 +96,7 @@ class Planner:
             )
             others = store.sheets(Selection(titles)) if titles else []
         else:
-            others = [p for p in store.sheets(selection) if not p.has_history or self.game.is_character(p)]
+            others = [p for p in store.sheets(selection) if not p.has_history or self.context.is_character(p)]
         pages = {page.id: page for page in (*others, *named)}
         return sorted(pages.values(), key=lambda page: page.title), named
 
@@ -127,12 +127,12 @@ class _PagePlanner:
         *,
         is_named: bool,
     ) -> None:
-        self._planner, self._game, self._page, self._subpages = planner, planner.game, page, subpages
-        self._trust, self._is_named, self._character = trust, is_named, CharacterPage(page, planner.game)
+        self._planner, self._context, self._page, self._subpages = planner, planner.context, page, subpages
+        self._trust, self._is_named, self._character = trust, is_named, CharacterPage(page, planner.context)
         self._entry_types = {counted.entry.type for counted in self._character.entries(page.latest)}
         self._bots_values = set()
         for before, after in pairwise(page.revisions):
-            if any(self._game.is_bots(after, job) for job in (Job.COUNTS, Job.ADOPT)):
+            if any(self._context.is_bots(after, job) for job in (Job.COUNTS, Job.ADOPT)):
                 self._bots_values |= self._values(after) - self._values(before)
 
     def _values(self, revision: Revision) -> set[tuple[str, str]]:
@@ -143,7 +143,7 @@ class _PagePlanner:
         proposal.sheet = self._character.sheet(self._page.latest)
         if reason := self._obstacle(proposal.page):
             proposal.hold(reason)
-        elif self._page.namespace not in self._game.namespaces:
+        elif self._page.namespace not in self._context.namespaces:
             proposal.leave("no-sheet", "Sheets are not read from its namespace.")
         elif proposal.sheet and not self._needs_entries:
             proposal.leave("done", "It is approved already.")
@@ -192,7 +192,7 @@ class _PagePlanner:
     def _needs_entries(self) -> bool:
         """After an approval by hand, a kept total can still be entered, until the bot has taken over."""
         has_taken_over = "opening" in self._entry_types or any(
-            self._game.is_signed_by_bot(r, Job.COUNTS, Job.ADOPT) for r in self._page.revisions
+            self._context.is_signed_by_bot(r, Job.COUNTS, Job.ADOPT) for r in self._page.revisions
         )
         may_reopen = self._is_named and not has_taken_over and not self._planner.drafts_only
         return "approved" not in self._entry_types or may_reopen
@@ -228,12 +228,12 @@ class _PagePlanner:
         proposal.remarks += found.remarks
         creator = None if self._page.follows_gap(0) else self._page.revisions[0].user
         has_player = "player" in found.fields or self._character.player(self._page.latest)
-        if creator and not (creator in self._game.bots or has_player or "approved" in self._entry_types):
+        if creator and not (creator in self._context.bots or has_player or "approved" in self._entry_types):
             proposal.fields["player"] = as_value(creator)
             proposal.remarks.append(f"The page names no player, so its creator, {creator}, is entered.")
 
     def _propose_entries(self, proposal: Proposal, found: Survey) -> None:
-        page, today = self._page, self._game.today
+        page, today = self._page, self._context.today
         if "approved" not in self._entry_types:
             proposal.approves = True
             if found.approved and found.approved > today:

@@ -49,7 +49,7 @@ def answer_requests(workspace: Workspace) -> None:
     """Draft the pages that staff have asked for since the last answer. Each then waits for approval."""
     if not workspace.source.client:
         return
-    title, requests = workspace.game.adoption_title, list(_open_requests(workspace))
+    title, requests = workspace.context.adoption_title, list(_open_requests(workspace))
     lines = [line for _, target in requests for line in _carry_out(workspace, target)]
     if requests:
         answer = _AnswerEdit(title, tuple(lines), requests[-1][0].id)
@@ -58,17 +58,21 @@ def answer_requests(workspace: Workspace) -> None:
 
 def _open_requests(workspace: Workspace) -> Iterator[tuple[Revision, str]]:
     """Yield each title that staff have appended. Tidying or restoring a player's line requests nothing."""
-    source, game = workspace.source, workspace.game
+    source, context = workspace.source, workspace.context
     revisions, answered = [], 0
-    for revision in newest_revisions(source.connection(), game.adoption_title):
+    for revision in newest_revisions(source.connection(), context.adoption_title):
         revisions.append(revision)
         if revision.id <= answered:
             break
-        if not answered and game.is_signed_by_bot(revision, Job.ADOPT):
+        if not answered and context.is_signed_by_bot(revision, Job.ADOPT):
             markers = _ANSWERED.findall(source.revision_texts([revision.id]).get(revision.id, ""))
             answered = int(markers[-1]) if markers else revision.id
     for revision in reversed(revisions):
-        if revision.id > answered and game.staff.saved(revision) and not (revision.is_undo or revision.job):
+        if (
+            revision.id > answered
+            and context.staff.saved(revision)
+            and not (revision.is_undo or revision.job)
+        ):
             texts = {0: ""} | source.revision_texts([id for id in (revision.parent, revision.id) if id])
             before, after = texts.get(revision.parent), texts.get(revision.id, "")
             if before is not None and after.startswith(before):
@@ -78,9 +82,9 @@ def _open_requests(workspace: Workspace) -> Iterator[tuple[Revision, str]]:
 
 def _carry_out(workspace: Workspace, target: str) -> list[str]:
     """Draft a page or a category's pages, and return the lines of the answer."""
-    game, earlier = workspace.game, len(workspace.outcomes)
-    is_category = game.titles.split(target)[0] == CATEGORY
-    planner = Planner(workspace.source, game, None, drafts_only=True)
+    context, earlier = workspace.context, len(workspace.outcomes)
+    is_category = context.titles.split(target)[0] == CATEGORY
+    planner = Planner(workspace.source, context, None, drafts_only=True)
     try:
         if not target or re.search(r"[<>\[\]{}|#]", target):
             raise NoSuchSheet("That is not the title of a page or a category.")
@@ -93,7 +97,7 @@ def _carry_out(workspace: Workspace, target: str) -> list[str]:
     others = [f"*:* {link(title)}: {quote(shortened(why, 300))}" for title, why in results if why]
     drafts = counted(len(results) - len(others), "page waits", "pages wait")
     more = [f"*:* And {len(others) - _MOST_LISTED} more."] * (len(others) > _MOST_LISTED)
-    dashboard = link(game.settings.dashboard, "the dashboard")
+    dashboard = link(context.settings.dashboard, "the dashboard")
     return [f"*: '''{link(target)}:''' {drafts} for approval on {dashboard}.", *others[:_MOST_LISTED], *more]
 
 

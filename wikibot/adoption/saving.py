@@ -97,11 +97,11 @@ def notices(workspace: Workspace, proposals: list[Proposal]) -> Iterator[str]:
 
 
 def _is_staff(workspace: Workspace) -> bool:
-    return workspace.game.staff.includes(workspace.source.account, workspace.source.now().timestamp())
+    return workspace.context.staff.includes(workspace.source.account, workspace.source.now().timestamp())
 
 
 def _login_notice(workspace: Workspace) -> str:
-    account, staff = workspace.source.account, workspace.game.settings.staff
+    account, staff = workspace.source.account, workspace.context.settings.staff
     rule = "Entries count only when a staff account saves them"
     if not workspace.source.is_writable:
         return f"{rule}: to adopt these pages, run adopt on the wiki under a staff login."

@@ -20,8 +20,10 @@ FiguresOf = Callable[[Revision, str], Mapping[str, object]]
 class TrustChecks:
     """Tells a veteran's settled records from a newcomer's sheet, and from a figure typed just now."""
 
-    def __init__(self, source: Source, game: AuditContext, store: PageStore, chosen: Sequence[Page]) -> None:
-        self._source, self._game, self._store, self._chosen = source, game, store, chosen
+    def __init__(
+        self, source: Source, context: AuditContext, store: PageStore, chosen: Sequence[Page]
+    ) -> None:
+        self._source, self._context, self._store, self._chosen = source, context, store, chosen
         self._now = source.now().timestamp()
         self._oldest = min((page.revisions[0].time for page in chosen), default=self._now)
 
@@ -29,7 +31,7 @@ class TrustChecks:
         """Say why the sheet is a newcomer's, if it is. Records are a kept total or an approval date."""
         first = next((r for r in page.revisions if page.content(r).sheets), page.revisions[0])
         first = page.revisions[0] if self._is_bots(first) else first
-        if not page.has_history or self._game.staff.saved(first):
+        if not page.has_history or self._context.staff.saved(first):
             return None
         if first.time > self._first_bot_edit:
             arrived = day_of(self._first_bot_edit)
@@ -79,11 +81,13 @@ class TrustChecks:
     @cached_property
     def _first_approval(self) -> float:
         pages = self._store.sheets(Selection())
-        entries = (entry for page in pages for entry in CharacterPage(page, self._game).entries(page.latest))
+        entries = (
+            entry for page in pages for entry in CharacterPage(page, self._context).entries(page.latest)
+        )
         return min((e.voucher.time for e in of_type("approved", entries)), default=math.inf)
 
     def _is_players(self, revision: Revision) -> bool:
-        return not self._game.staff.saved(revision) and not self._is_bots(revision)
+        return not self._context.staff.saved(revision) and not self._is_bots(revision)
 
     def _is_bots(self, revision: Revision) -> bool:
-        return self._game.is_signed_by_bot(revision, Job.COUNTS, Job.ADOPT)
+        return self._context.is_signed_by_bot(revision, Job.COUNTS, Job.ADOPT)

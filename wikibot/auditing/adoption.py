@@ -97,7 +97,7 @@ class AdoptionRecord:
 def adoption_of(character: CharacterPage) -> tuple[Revision, AdoptionRecord] | None:
     """Return the record that the bot last wrote on a page, and its revision, unless that was undone."""
     for revision in reversed(character.page.revisions):
-        if not character.game.is_signed_by_bot(revision, Job.ADOPT, Job.UNDO):
+        if not character.context.is_signed_by_bot(revision, Job.ADOPT, Job.UNDO):
             continue
         sheet = character.sheet(revision)
         written = (

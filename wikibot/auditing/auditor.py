@@ -20,7 +20,7 @@ from wikibot.model.findings import SEVERITIES, Finding
 
 def statement_of(character: CharacterPage, awards_at: AwardsAt) -> Statement:
     page, system = character.page, character.system
-    now = Assessment(character, page.latest, awards_at(None), character.game.today)
+    now = Assessment(character, page.latest, awards_at(None), character.context.today)
     build = now.sheet.build if now.sheet and now.is_whole else None
     terms = now.terms.now if now.terms else None
     costs = terms.costs(build) if terms and build is not None else []
@@ -55,7 +55,7 @@ def statement_of(character: CharacterPage, awards_at: AwardsAt) -> Statement:
         purchases=tuple(now.purchases()),
         advice=(*advice, *activity_advice(now.ledger, owner)),
         counts=counts,
-        player_saved=None if character.game.staff.saved(last_edit) else last_edit.time,
+        player_saved=None if character.context.staff.saved(last_edit) else last_edit.time,
         entries=tuple(entry_states(character)),
         page_id=page.id,
         revision=page.latest.id if page.has_history else None,

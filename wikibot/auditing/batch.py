@@ -33,43 +33,43 @@ def audit_as_asked(options: Options) -> Report:
     return audit(source, AuditContext.of(source, options), Selection(options.pages, options.categories))
 
 
-def audit(source: Source, game: AuditContext, selection: Selection) -> Report:
-    report = audit_pages(source.pages(game.scope), game, selection, source.cache, source.memo)
+def audit(source: Source, context: AuditContext, selection: Selection) -> Report:
+    report = audit_pages(source.pages(context.scope), context, selection, source.cache, source.memo)
     return replace(report, notices=(*source.notices, *report.notices), links=source.links)
 
 
 def audit_pages(
     store: PageStore,
-    game: AuditContext,
+    context: AuditContext,
     selection: Selection,
     cache: Cache | None = None,
     memo: Memo = NO_MEMO,
 ) -> Report:
-    return _Batch(store, game, selection, memo).report(cache)
+    return _Batch(store, context, selection, memo).report(cache)
 
 
 class _Batch:
     """One audit of the selected sheets."""
 
-    def __init__(self, store: PageStore, game: AuditContext, selection: Selection, memo: Memo) -> None:
-        self.store, self.game, self.selection, self.memo = store, game, selection, memo
+    def __init__(self, store: PageStore, context: AuditContext, selection: Selection, memo: Memo) -> None:
+        self.store, self.context, self.selection, self.memo = store, context, selection, memo
         self.chosen = store.sheets(selection)
         self.failures = PageFailures()
-        self.awards = index_awards(store, game, self.chosen, selection, self.failures)
+        self.awards = index_awards(store, context, self.chosen, selection, self.failures)
 
     def report(self, cache: Cache | None) -> Report:
-        statements = StatementCache(cache, self.game, _draw_up)
+        statements = StatementCache(cache, self.context, _draw_up)
         sheets = self._statements(statements)
-        if (limits := self.game.settings.players).is_set:
-            everyone = _Batch(self.store, self.game, Selection(), self.memo) if self.selection else None
+        if (limits := self.context.settings.players).is_set:
+            everyone = _Batch(self.store, self.context, Selection(), self.memo) if self.selection else None
             sheets = with_limits(sheets, everyone._statements(statements) if everyone else sheets, limits)
-        unassigned = () if self.selection else tuple(self.awards.unassigned(self.game.vocabulary))
+        unassigned = () if self.selection else tuple(self.awards.unassigned(self.context.vocabulary))
         failures = self.failures.by_page_id
         audited = {*(sheet.page_id for sheet in sheets), *failures}
         if missed := [title for title in self.selection.pages if audited.isdisjoint(self._ids_of(title))]:
             raise NoSuchSheet(f"There is no character sheet on {listed(missed)}.")
         return Report(
-            as_of=self.game.today,
+            as_of=self.context.today,
             sheets=sheets,
             findings=(*failures.values(), *unassigned),
             notices=tuple(self._notices(sheets)),
@@ -81,10 +81,10 @@ class _Batch:
         sheets = []
         for page in track(sorted(self.chosen, key=lambda page: page.title), "Checking sheets"):
             with self.failures.guard(page):
-                if self.game.is_character(page):
+                if self.context.is_character(page):
                     sheets.append(self._statement(page, cache))
         cache.save()
-        return with_releases(list(filter(None, sheets)), self.store, self.game)
+        return with_releases(list(filter(None, sheets)), self.store, self.context)
 
     def _statement(self, page: Page, cache: StatementCache) -> Statement | None:
         """The statement from the last pass, if the page is the same and the plots give the same answers."""
@@ -96,7 +96,7 @@ class _Batch:
         def is_right(kept: tuple[object, dict[Moment | None, PlotAwards]]) -> bool:
             return all(self.awards.of(page, at) == awards for at, awards in kept[1].items())
 
-        return self.memo.reuse(("sheet", page.id), (page, self.game), work_out, is_right)[0]
+        return self.memo.reuse(("sheet", page.id), (page, self.context), work_out, is_right)[0]
 
     def _ids_of(self, title: str) -> list[int]:
         return [page.id for page in self.store.sheets(Selection((title,)))]
@@ -109,9 +109,9 @@ class _Batch:
 
     def _notices(self, sheets: tuple[Statement, ...]) -> Iterator[str]:
         if not self.chosen and not self.selection:
-            templates = listed((system.template for system in self.game.systems.values()), "or")
+            templates = listed((system.template for system in self.context.systems.values()), "or")
             yield f"No page uses the template {templates}. A wiki's own template is mapped in the config."
-        if ignored := self.game.ignored_aliases:
+        if ignored := self.context.ignored_aliases:
             yield (
                 f"Uses of {_some([f'Template:{name}' for name in ignored])} are not read, because staff"
                 " did not save the redirect that joins it to one of the game's templates. To accept such a"
@@ -130,7 +130,7 @@ class _Batch:
                 " a gap could not be verified, and do not count. An export needs every revision, not only the"
                 " current one."
             )
-        if self.game.staff.is_empty and any(sheet.revision for sheet in sheets):
+        if self.context.staff.is_empty and any(sheet.revision for sheet in sheets):
             yield (
                 "Nobody counts as staff, so no entry could be verified. Name staff with --staff or in the"
                 " config."
@@ -141,8 +141,8 @@ class _Batch:
             yield f"No sheet of its own was found in {_some(sheetless)}."
 
 
-def _draw_up(page: Page, game: AuditContext, awards_at: AwardsAt) -> Statement | None:
-    character = CharacterPage(page, game)
+def _draw_up(page: Page, context: AuditContext, awards_at: AwardsAt) -> Statement | None:
+    character = CharacterPage(page, context)
     return None if character.was_withdrawn else statement_of(character, awards_at)
 
 

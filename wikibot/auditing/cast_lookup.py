@@ -20,36 +20,36 @@ from wikibot.words import fold
 
 
 def index_awards(
-    store: PageStore, game: AuditContext, chosen: list[Page], selection: Selection, failures: PageFailures
+    store: PageStore, context: AuditContext, chosen: list[Page], selection: Selection, failures: PageFailures
 ) -> AwardIndex:
     """Index what the plots pay. When only some sheets are chosen, the others are read only if need be."""
     candidates = {page.id: page for page in (*store.plots(), *chosen)}
     histories = []
     for _, page in sorted(candidates.items()):
         with failures.guard(page):
-            if game.is_plot(page):
-                histories.append(cast_history(page, game.staff, game.vocabulary))
+            if context.is_plot(page):
+                histories.append(cast_history(page, context.staff, context.vocabulary))
     first_written: dict[str, Moment] = {}
     for part in (part for history in histories for part in participations(history)):
         title, moment = part.listed.title, part.name.added.moment
         first_written[title] = min(moment, first_written.get(title, moment))
-    owners, titles = _read_owners(store, game, chosen, set(filter(is_legal, first_written)), failures)
-    characters = filter(game.is_character, chosen)
+    owners, titles = _read_owners(store, context, chosen, set(filter(is_legal, first_written)), failures)
+    characters = filter(context.is_character, chosen)
     if selection and titles and any(_may_be_contested(c, owners, titles, first_written) for c in characters):
-        owners, _ = _read_owners(store, game, [*store.sheets(Selection()), *chosen], titles, failures)
-    character = cache(lambda page: CharacterPage(page, game))
+        owners, _ = _read_owners(store, context, [*store.sheets(Selection()), *chosen], titles, failures)
+    character = cache(lambda page: CharacterPage(page, context))
     return AwardIndex(
         histories,
         NameResolver(owners),
-        game.staff,
-        game.today,
-        game.settings.staff.narrators.max_bp,
+        context.staff,
+        context.today,
+        context.settings.staff.narrators.max_bp,
         lambda page, user, moment: character(page).owners.plays(user, moment),
     )
 
 
 def _read_owners(
-    store: PageStore, game: AuditContext, sheets: Iterable[Page], titles: set[str], failures: PageFailures
+    store: PageStore, context: AuditContext, sheets: Iterable[Page], titles: set[str], failures: PageFailures
 ) -> tuple[TitleOwners, set[str]]:
     """Add to the sheets the pages of these titles, and of all that they ever redirected to.
 
@@ -61,9 +61,9 @@ def _read_owners(
         asked |= wanted
         pages |= {page.title: page for page in store.others(wanted - pages.keys())}
         titles = {target for title in wanted & pages.keys() for target in _targets(pages[title])}
-    characters = filter(game.is_character, pages.values())
+    characters = filter(context.is_character, pages.values())
     owners = TitleOwners(
-        characters, pages.values(), game.staff, game.vocabulary, game.assemblers, failures.guard
+        characters, pages.values(), context.staff, context.vocabulary, context.assemblers, failures.guard
     )
     return owners, asked
 

@@ -38,13 +38,13 @@ from wikibot.words import quoted
 class CharacterPage:
     """A character's page, which gives its sheet, its entries and its player at any revision."""
 
-    def __init__(self, page: Page, game: AuditContext) -> None:
-        self.page, self.game = page, game
+    def __init__(self, page: Page, context: AuditContext) -> None:
+        self.page, self.context = page, context
         self._sheets: dict[str | None, Sheet | None] = {}
 
     @cached_property
     def history(self) -> History[TrackedEntries]:
-        return entry_history(self.page, self.game.staff, self.game.vocabulary)
+        return entry_history(self.page, self.context.staff, self.context.vocabulary)
 
     @cached_property
     def owners(self) -> Owners:
@@ -52,7 +52,7 @@ class CharacterPage:
 
     def entries(self, revision: Revision) -> list[CountedEntry]:
         return counted_entries(
-            self.history.at(revision.moment), None if self.page.has_history else self.game.today
+            self.history.at(revision.moment), None if self.page.has_history else self.context.today
         )
 
     def decisions(self, revision: Revision) -> Decisions:
@@ -103,7 +103,7 @@ class CharacterPage:
         if revision.digest not in self._sheets:
             uses = self.page.content(revision).sheets
             self._sheets[revision.digest] = (
-                self.game.assemblers[uses[0].role].assemble(uses[0]) if uses else None
+                self.context.assemblers[uses[0].role].assemble(uses[0]) if uses else None
             )
         return self._sheets[revision.digest]
 
@@ -116,7 +116,9 @@ class CharacterPage:
     def system(self) -> System[Any] | None:
         if self.last_sheet:
             return self.last_sheet.system
-        return next((system for name, system in self.game.systems.items() if name in self.page.roles), None)
+        return next(
+            (system for name, system in self.context.systems.items() if name in self.page.roles), None
+        )
 
     @property
     def was_withdrawn(self) -> bool:
@@ -125,7 +127,7 @@ class CharacterPage:
             content = self.page.content(revision)
             if content.refusal or any(map(is_sheet, content.roles)):
                 return False
-            is_closed = self.game.staff.saved(revision) and not is_unchanged(self.page, index)
+            is_closed = self.context.staff.saved(revision) and not is_unchanged(self.page, index)
             # Staff who refuse what a player did to the page do not agree that its sheet is gone.
             is_closed = is_closed and not any(
                 counted.entry.item and counted.voucher == revision for counted in self.entries(revision)
@@ -138,7 +140,7 @@ class CharacterPage:
     def _undoes_adoption(self, index: int) -> bool:
         """Whether the revision before this one had the sheet, and the bot's own undo took it away."""
         revision, before = self.page.revisions[index], self.page.revisions[max(index - 1, 0)]
-        return self.game.is_signed_by_bot(revision, Job.UNDO) and bool(self.sheet(before))
+        return self.context.is_signed_by_bot(revision, Job.UNDO) and bool(self.sheet(before))
 
     def _clears_own_trial(self, revision: Revision) -> bool:
         """People try sheets out in their own user space. One with no staff entry is theirs to clear."""
@@ -149,7 +151,7 @@ class CharacterPage:
     def _user_space(self) -> str:
         """The user in whose space the page is, or a blank."""
         is_personal = self.page.namespace == USER
-        return self.game.titles.split(self.page.title)[1].partition("/")[0] if is_personal else ""
+        return self.context.titles.split(self.page.title)[1].partition("/")[0] if is_personal else ""
 
     def revision_at(self, moment: Moment) -> Revision:
         """Return the revision that was current at a moment, or the first if the page is younger."""
@@ -158,15 +160,15 @@ class CharacterPage:
     @property
     def last_edit(self) -> Revision:
         """The latest revision, leaving aside the bot's counts."""
-        edits = (r for r in reversed(self.page.revisions) if not self.game.is_bots(r, Job.COUNTS))
+        edits = (r for r in reversed(self.page.revisions) if not self.context.is_bots(r, Job.COUNTS))
         return next(edits, self.page.latest)
 
     def player(self, revision: Revision) -> str:
         """The account that the sheet names, else the one whose user space it is in."""
         sheet = self.sheet(revision) or self.last_sheet
         if sheet and (named := sheet.link("player") or sheet.text("player")):
-            namespace, name = self.game.titles.split(named)
-            return self.game.titles.user_name(name if namespace else named)
+            namespace, name = self.context.titles.split(named)
+            return self.context.titles.user_name(name if namespace else named)
         return self._user_space
 
     def steps(self, first: Revision, last: Revision) -> list[Step | UnknownBuild]:
@@ -200,7 +202,7 @@ class CharacterPage:
                 f"{'An entry' if damage.role == ENTRY else 'The sheet'} cannot be read: {damage.reason}."
             )
             yield checks.BROKEN_TEMPLATE(message, damage.fix, damage, subject=damage.reason)
-        yield from repeated_fields(content, ENTRY, self.game.vocabulary)
+        yield from repeated_fields(content, ENTRY, self.context.vocabulary)
         for role, line in content.in_nowiki:
             if role == ENTRY:
                 message = "An entry stands inside <nowiki>, so it is not counted."

@@ -144,7 +144,7 @@ def _bot_changes(character: CharacterPage, names: tuple[str, ...], *jobs: Job) -
     revisions = character.page.revisions
     for index in reversed(range(len(revisions))):
         revision = revisions[index]
-        is_bots = any(character.game.is_bots(revision, job) for job in jobs)
+        is_bots = any(character.context.is_bots(revision, job) for job in jobs)
         if is_bots and (index == 0 or texts(revision) != texts(revisions[index - 1])):
             yield revision
 

@@ -16,7 +16,7 @@ from wikibot.parsing.records import ACCEPTED, Entry
 
 def entry_states(character: CharacterPage) -> Iterator[EntryState]:
     """Yield the state of each entry in the latest revision, in the page's order."""
-    latest, today = character.page.latest, character.game.today
+    latest, today = character.page.latest, character.context.today
     decisions = character.decisions(latest)
     opened = max((e.day for e in of_type("opening", character.entries(latest), today)), default=date.min)
     # The history may find a fault in an entry that reads well by itself.
@@ -27,7 +27,7 @@ def entry_states(character: CharacterPage) -> Iterator[EntryState]:
     for call in character.page.content(latest).uses:
         if call.role != ENTRY:
             continue
-        entry = entry_in(call, character.game.vocabulary)
+        entry = entry_in(call, character.context.vocabulary)
         written = tuple((field.written, field.raw) for field in call.fields)
         if not (same := records[_faultless(entry)]):
             yield EntryState(written, "claim", entry.date or latest.day)

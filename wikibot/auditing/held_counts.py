@@ -27,12 +27,18 @@ _OTHER_CAUSES = (
 )
 
 
-def with_releases(sheets: Sequence[Statement], store: PageStore, game: AuditContext) -> tuple[Statement, ...]:
+def with_releases(
+    sheets: Sequence[Statement], store: PageStore, context: AuditContext
+) -> tuple[Statement, ...]:
     if not any(sheet.counts.held for sheet in sheets):
         return tuple(sheets)
-    title, settings = (game.titles.normal(t) for t in (f"{game.settings.dashboard}/Decisions", SETTINGS_PAGE))
+    title, settings = (
+        context.titles.normal(t) for t in (f"{context.settings.dashboard}/Decisions", SETTINGS_PAGE)
+    )
     pages = {page.title: page for page in store.others([title, settings])}
-    entries = entry_history(pages[title], game.staff, game.vocabulary).at(None) if title in pages else ()
+    entries = (
+        entry_history(pages[title], context.staff, context.vocabulary).at(None) if title in pages else ()
+    )
     standing = sorted(standing_decisions(entries).values(), key=lambda decision: decision.voucher.moment)
     is_released = {key: decision.accepts for decision in standing for key in decision.entry.item.split("-")}
     settings_edit = pages[settings].latest if settings in pages else None

@@ -32,7 +32,7 @@ def own_awards(
     def is_own(voucher: Revision) -> bool:
         user, owners = voucher.user, character.owners
         # A narrator's own character is paid only once staff have accepted that.
-        if user is None or character.game.staff.narrator_saved(voucher):
+        if user is None or character.context.staff.narrator_saved(voucher):
             return False
         return owners.plays(user, voucher.moment) or owners.plays(user, revision.moment)
 

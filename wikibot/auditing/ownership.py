@@ -25,7 +25,7 @@ class Owners:
     """The accounts that have owned one character."""
 
     def __init__(self, character: "CharacterPage") -> None:
-        self._character, self._page, self._game = character, character.page, character.game
+        self._character, self._page, self._context = character, character.page, character.context
 
     def at(self, moment: Moment | None) -> str:
         """Return the owner at a moment; or, given None, today's."""
@@ -68,9 +68,9 @@ class Owners:
     @cached_property
     def _creator(self) -> str:
         """The first author. A page that was created in someone's user space was made for that person."""
-        namespace, name = self._game.titles.split(title_periods(self._page)[0].title)
+        namespace, name = self._context.titles.split(title_periods(self._page)[0].title)
         if namespace == USER:
-            return self._game.titles.user_name(name.partition("/")[0])
+            return self._context.titles.user_name(name.partition("/")[0])
         return "" if self._page.follows_gap(0) else self._page.revisions[0].user or ""
 
     @cached_property
@@ -86,7 +86,7 @@ class Owners:
 
     def _approvals(self) -> Iterator[tuple[Revision, Revision]]:
         """Yield the revision that saved each approval and the one that it covers, unless that is outdated."""
-        today, latest = max(self._game.today, self._page.latest.day), (0, 0)
+        today, latest = max(self._context.today, self._page.latest.day), (0, 0)
         approvals = of_type("approved", self._character.entries(self._page.latest), today)
         for counted in sorted(approvals, key=lambda counted: counted.voucher.moment):
             seen = revision_seen(self._page, counted)
@@ -97,10 +97,10 @@ class Owners:
     def _account(self, name: str, approval: Revision) -> str | None:
         if any(r.user == name and r.moment <= approval.moment for r in self._page.revisions):
             return name
-        return self._game.account_named(name, approval.time)
+        return self._context.account_named(name, approval.time)
 
     def _staff_wrote_player(self, revision: Revision) -> bool:
         index = self._page.revisions.index(revision)
         sheets = map(self._character.sheet, self._page.revisions[max(0, index - 1) : index + 1])
         texts = {sheet.values["player"].raw for sheet in sheets if sheet and "player" in sheet.values}
-        return len(texts) > 1 and self._game.staff.saved(revision)
+        return len(texts) > 1 and self._context.staff.saved(revision)

@@ -32,7 +32,7 @@ _MOST_NAMED = 5
 
 def limit_facts(now: Assessment, credits: Iterable[Credit]) -> LimitFacts | None:
     """Gather what these checks need to know about one character, if any of them is switched on."""
-    if not now.character.game.settings.players.is_set:
+    if not now.character.context.settings.players.is_set:
         return None
     owners = now.character.owners
     plots = tuple(

@@ -111,7 +111,7 @@ def terms_history(
     """
     if not system.changes:
         return TermsHistory(system)
-    day, page = min(day, character.game.today), character.page
+    day, page = min(day, character.context.today), character.page
     approved: dict[int, Step] = {}
     first_day = day
     for counted in of_type("approved", character.entries(revision), day):

@@ -42,20 +42,20 @@ class StatementCache:
     `draw_up` must take everything from its arguments, since the cache watches what it uses of them.
     """
 
-    def __init__(self, cache: Cache | None, game: AuditContext, draw_up: DrawUp) -> None:
-        undated = replace(game, today=date.min)
+    def __init__(self, cache: Cache | None, context: AuditContext, draw_up: DrawUp) -> None:
+        undated = replace(context, today=date.min)
         self._table = cache and cache.table("statements", json.dumps(undated, default=_plain))
-        self._game, self._draw_up, self._watcher = game, draw_up, DateWatcher(game.today)
-        self._watched_game = replace(game, today=self._watcher.today, account_named=self._account_named)
+        self._context, self._draw_up, self._watcher = context, draw_up, DateWatcher(context.today)
+        self._watched_game = replace(context, today=self._watcher.today, account_named=self._account_named)
         self._unsaved: dict[str, bytes] = {}
 
     def statement(self, page: Page, awards_at: AwardsAt) -> Statement | None:
         if not self._table:
-            return self._draw_up(page, self._game, awards_at)
+            return self._draw_up(page, self._context, awards_at)
         history = _digest((page.display_title, page.namespace, list(map(tuple, page.revisions))))
         if stored := self._table.get(str(page.id)):
             cached = _format().validate_json(stored)
-            is_current = cached.history == history and self._game.today in cached.days
+            is_current = cached.history == history and self._context.today in cached.days
             if is_current and all(_digest(awards_at(moment)) == d for moment, d in cached.plot_awards):
                 return cached.statement
         looked_up: dict[Moment | None, str] = {}
@@ -73,7 +73,7 @@ class StatementCache:
         return statement
 
     def _packed(self, cached: _CachedStatement) -> bytes:
-        packed, today = _format().dump_json(cached), self._game.today
+        packed, today = _format().dump_json(cached), self._context.today
         # A statement may hold today's date itself, and copying it there is a use that the watcher cannot see.
         if packed.count(f'"{today}"'.encode()) > (cached.days.first, cached.days.last).count(today):
             return _format().dump_json(cached._replace(days=DateRange(today, today)))
@@ -82,7 +82,7 @@ class StatementCache:
     def _account_named(self, name: str, when: int) -> str | None:
         """Asking the wiki again at every audit would cost a request for each name, so it is asked daily."""
         self._watcher.pin()
-        return self._game.account_named(name, when)
+        return self._context.account_named(name, when)
 
     def save(self) -> None:
         if self._table:

@@ -21,15 +21,17 @@ def with_checksum(summary: str, text: str) -> str:
     return f"{summary}; text {digest_of(as_saved(text), 12)}"
 
 
-def is_bots(revision: Revision, game: AuditContext) -> bool:
+def is_bots(revision: Revision, context: AuditContext) -> bool:
     """Whether the bot saved this as an answer or a log. An archiving bot may copy a forged answer."""
-    return game.is_signed_by_bot(revision, Job.CHALLENGE, Job.LOG)
+    return context.is_signed_by_bot(revision, Job.CHALLENGE, Job.LOG)
 
 
-def is_checkpoint(saved: SummarisedRevision, game: AuditContext) -> bool:
+def is_checkpoint(saved: SummarisedRevision, context: AuditContext) -> bool:
     """Whether the bot saved this revision with nobody's edit merged in, so that all its records are true."""
     revision, summary = saved
-    return bool(revision.digest) and f"; text {revision.digest:.12} " in summary and is_bots(revision, game)
+    return (
+        bool(revision.digest) and f"; text {revision.digest:.12} " in summary and is_bots(revision, context)
+    )
 
 
 class ChallengeHistory:
@@ -40,10 +42,10 @@ class ChallengeHistory:
         saved: Sequence[SummarisedRevision],
         texts: Mapping[int, str],
         client: Client,
-        game: AuditContext,
+        context: AuditContext,
     ) -> None:
         """`texts` are those that have been fetched already, by revision."""
-        self._saved, self._client, self._game = saved, client, game
+        self._saved, self._client, self._context = saved, client, context
         self._revisions = [revision for revision, _ in saved]
         self._texts: dict[int, str | None] = dict(texts)
         self._calls: dict[int, list[ChallengeCall] | None] = {}
@@ -54,10 +56,10 @@ class ChallengeHistory:
         """The records of the last checkpoint, and those that the bot itself added in any later revision."""
         records: dict[str, ChallengeRecord] = {}
         for index in reversed(range(len(self._saved))):
-            if is_checkpoint(self._saved[index], self._game) and self._calls_at(index) is not None:
+            if is_checkpoint(self._saved[index], self._context) and self._calls_at(index) is not None:
                 learn(records, self._records_at(index))
                 break
-            if is_bots(self._revisions[index], self._game):
+            if is_bots(self._revisions[index], self._context):
                 learn(records, self._records_at(index) - self._records_at(index - 1))
         return records
 
@@ -109,7 +111,7 @@ class ChallengeHistory:
         if index < 0:
             return []
         if index not in self._calls:
-            text, dialect = self._text_at(index), self._game.vocabulary.dialect
+            text, dialect = self._text_at(index), self._context.vocabulary.dialect
             try:
                 found = None if text is None else challenge_calls(text, scan(text, dialect.tags), dialect)
             except PastLimit:

@@ -120,8 +120,8 @@ class SceneUpdate:
             return False
         remover = self._history.remover(record)
         is_own_and_fresh = remover.user == record.by and remover.time - record.moment[0] < DAY
-        game = self._adjudicator.game
-        return is_own_and_fresh or not (game.staff.saved(remover) or remover.user in game.bots)
+        context = self._adjudicator.context
+        return is_own_and_fresh or not (context.staff.saved(remover) or remover.user in context.bots)
 
     def _place_by_request(
         self, absent: list[ChallengeRecord], due: set[str]
@@ -167,7 +167,7 @@ class SceneUpdate:
         texts |= {call: text for call, text in self._marked.items() if text != call.text}
         if not texts and not missing:
             return None
-        dialect = self._adjudicator.game.vocabulary.dialect
+        dialect = self._adjudicator.context.vocabulary.dialect
         for on_top in (False, True):
             text = self._page.rewritten(texts, missing, on_top)
             # Later runs believe every record in this text, so it must hold the true ones and no other.

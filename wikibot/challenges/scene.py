@@ -75,7 +75,7 @@ class SheetLookup(Protocol):
 class Adjudicator:
     """Answers the requests on one page, one at a time, in the order in which they were asked."""
 
-    game: AuditContext
+    context: AuditContext
     sheets: SheetLookup
     dice: DiceFor | None
     """None in a preview."""
@@ -114,7 +114,7 @@ class Adjudicator:
         new = replace(new, sheet=sheet.page_id, name=sheet.name, remark=sheet.remark)
         if "opponent" in fields or value is not None:
             if not referee.has_opponents:
-                raise Refused(f"{self.game.systems[sheet.system].title} has no opposed rolls.")
+                raise Refused(f"{self.context.systems[sheet.system].title} has no opposed rolls.")
             new = self._with_opponent(new, sheet, fields)
         usual = fields.get("skill") or fields.get("attribute") or fields.get("ability", "")
         new = replace(new, contest=fields.get("kind", usual if new.versus else ""))
@@ -259,7 +259,7 @@ class Adjudicator:
         return sheet
 
     def _referee(self, sheet: SheetAsAsked) -> SceneReferee[Any]:
-        system = self.game.systems[sheet.system]
+        system = self.context.systems[sheet.system]
         if system.id not in SCENE_REFEREES:
             raise Refused(f"The bot has no dice for {system.title}.")
         return SCENE_REFEREES[system.id](system.rules)
@@ -268,7 +268,7 @@ class Adjudicator:
         """A record's move, once the game's referee has found that it can be rolled."""
         referee, fields = self._referee(sheet), _move_fields(record)
         if unknown := [name for name in fields if name not in referee.fields]:
-            title = self.game.systems[sheet.system].title
+            title = self.context.systems[sheet.system].title
             raise Refused(f"{title} has no “{unknown[0]}”. It has {listed(referee.fields)}.")
         if sheet.contestant is None:
             raise Refused(sheet.remark)
@@ -296,11 +296,11 @@ class Adjudicator:
         return value
 
     def _narrates(self, record: ChallengeRecord) -> bool:
-        staff, when = self.game.staff, record.moment[0]
+        staff, when = self.context.staff, record.moment[0]
         return staff.includes(record.by, when) or staff.is_narrator(record.by, when)
 
     def _require_within_limit(self, asked: Revision) -> None:
-        most = self.game.settings.challenges_per_hour
+        most = self.context.settings.challenges_per_hour
         recent = (
             r for r in self.known.values() if r.by == asked.user and abs(asked.time - r.moment[0]) < _HOUR
         )

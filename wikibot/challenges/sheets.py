@@ -23,8 +23,8 @@ _NAME_CHARACTERS = 80
 class PastSheets:
     """The SheetLookup of a wiki. It asks the wiki nothing until a character is wanted."""
 
-    def __init__(self, source: Source, game: AuditContext) -> None:
-        self._source, self._game = source, game
+    def __init__(self, source: Source, context: AuditContext) -> None:
+        self._source, self._context = source, context
         self._pages: dict[str | int, tuple[Page, AwardIndex] | None] = {}
         self._sheets: dict[tuple[int, Moment], SheetAsAsked | None] = {}
 
@@ -39,20 +39,22 @@ class PastSheets:
 
     @cached_property
     def _store(self) -> PageStore:
-        return self._source.pages(self._game.scope)
+        return self._source.pages(self._context.scope)
 
     def _load(self, title: str | None) -> tuple[Page, AwardIndex] | None:
         selection = Selection((title or "",))
-        if not title or not (pages := list(filter(self._game.is_character, self._store.sheets(selection)))):
+        if not title or not (
+            pages := list(filter(self._context.is_character, self._store.sheets(selection)))
+        ):
             return None
-        return pages[0], index_awards(self._store, self._game, pages, selection, PageFailures())
+        return pages[0], index_awards(self._store, self._context, pages, selection, PageFailures())
 
     def _as_asked(self, page: Page, awards: AwardIndex, moment: Moment) -> SheetAsAsked | None:
         """Audits the page as if it had no later revision."""
         if not (revisions := tuple(revision for revision in page.revisions if revision.moment <= moment)):
             return None
-        game = replace(self._game, today=day_of(moment[0]))
-        then = CharacterPage(replace(page, revisions=revisions), game)
+        context = replace(self._context, today=day_of(moment[0]))
+        then = CharacterPage(replace(page, revisions=revisions), context)
         if then.was_withdrawn or not then.system:
             return None
         statement = statement_of(then, lambda at: awards.of(page, at or moment))
@@ -70,5 +72,5 @@ class PastSheets:
             remark = f"The sheet of {name} was not approved, and was used as written."
         else:
             remark = ""
-        owner = CharacterPage(page, self._game).owners.at(moment)
+        owner = CharacterPage(page, self._context).owners.at(moment)
         return SheetAsAsked(page.id, name, then.system.id, owner, contestant, remark)

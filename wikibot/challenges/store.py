@@ -39,11 +39,11 @@ class SavedLog(NamedTuple):
 class ChallengeStore:
     """What one run knows of a wiki's challenges. The cache only spares it reading unchanged pages again."""
 
-    def __init__(self, client: Client, cache: Cache, game: AuditContext) -> None:
-        self._client, self._game = client, game
-        self._cached_logs = cache.table("challenge logs", sorted(game.bots))
-        self._settled = cache.table("settled scenes", sorted(game.bots))
-        self._namespaces = {n for n in game.titles.namespaces if n >= 0} - {TEMPLATE, MEDIAWIKI}
+    def __init__(self, client: Client, cache: Cache, context: AuditContext) -> None:
+        self._client, self._context = client, context
+        self._cached_logs = cache.table("challenge logs", sorted(context.bots))
+        self._settled = cache.table("settled scenes", sorted(context.bots))
+        self._namespaces = {n for n in context.titles.namespaces if n >= 0} - {TEMPLATE, MEDIAWIKI}
         self._scenes: dict[int, PageInfo] = {}
         self._histories: dict[int, ChallengeHistory] = {}
         self.known: dict[str, ChallengeRecord] = {}
@@ -53,17 +53,17 @@ class ChallengeStore:
 
     def open(self) -> list[PageInfo]:
         """Read the logs, and return the pages that may need an edit."""
-        client, game = self._client, self._game
-        template = game.titles.join(TEMPLATE, TEMPLATE_NAME)
-        signs = queries.challenge_signs(client, template, self._namespaces, log_prefix(game), game.bots)
+        client, context = self._client, self._context
+        template = context.titles.join(TEMPLATE, TEMPLATE_NAME)
+        signs = queries.challenge_signs(client, template, self._namespaces, log_prefix(context), context.bots)
         if not any(signs):
             return []
         if not signs.has_logs and not signs.just_answered:
             code = text_if_available(client.texts([template])[template])
             if code is not None and _OUR_TEMPLATE not in code:
                 return []  # The wiki has a template of its own by that name.
-        logs = pages_starting(client, *game.titles.split(log_prefix(game)))
-        self.read_logs(page for page in logs if is_log(page.title, game))
+        logs = pages_starting(client, *context.titles.split(log_prefix(context)))
+        self.read_logs(page for page in logs if is_log(page.title, context))
         found = pages_using(client, [TEMPLATE_NAME], self._namespaces)
         wiped = {*signs.just_answered, *(r.page for r in self.known.values())} - {page.id for page in found}
         self._scenes = {page.id: page for page in (*found, *pages_by_id(client, wiped))}
@@ -82,14 +82,16 @@ class ChallengeStore:
             else:
                 stale[page.latest] = page
         latest = queries.latest_revisions(self._client, [page.id for page in stale.values()])
-        intact = {s.revision.id: s for s in latest if s.revision.id in stale and is_checkpoint(s, self._game)}
+        intact = {
+            s.revision.id: s for s in latest if s.revision.id in stale and is_checkpoint(s, self._context)
+        }
         texts = dict(self._client.revision_texts(list(intact)))
         for revision, page in stale.items():
             if revision in texts:
                 # What people added stands below the block, and could be past any limit.
                 text = {revision: texts[revision].partition("<!-- wikibot end")[0]}
                 records = [
-                    *ChallengeHistory([intact[revision]], text, self._client, self._game).records.values()
+                    *ChallengeHistory([intact[revision]], text, self._client, self._context).records.values()
                 ]
             else:
                 moved = pages_by_id(self._client, pages_moved_from(self._client, page.title))
@@ -103,7 +105,7 @@ class ChallengeStore:
         if page.latest not in self._histories:
             if not (saved := queries.revisions_until(self._client, page.id, page.latest)):
                 raise CannotSave("the wiki did not list the page's latest revision")
-            self._histories[page.latest] = ChallengeHistory(saved, {}, self._client, self._game)
+            self._histories[page.latest] = ChallengeHistory(saved, {}, self._client, self._context)
             learn(self.known, self._histories[page.latest].records.values())
         return self._histories[page.latest]
 
@@ -124,17 +126,17 @@ class ChallengeStore:
         return own
 
     def _learn_log(self, page: PageInfo, log: SavedLog) -> None:
-        self.logs[self._game.titles.ungendered(page.title)] = log
+        self.logs[self._context.titles.ungendered(page.title)] = log
         learn(self.known, log.records)
 
     def _unsettled(self, just_answered: set[int]) -> Iterator[PageInfo]:
-        pages = [page for page in self._scenes.values() if not is_log(page.title, self._game)]
+        pages = [page for page in self._scenes.values() if not is_log(page.title, self._context)]
         own, settled = self._by_page(pages), self._settled.everything()
         changed = {p.latest: p for p in pages if settled.get(str(p.id)) != _state(p, own[p.id])}
         for revision, text in self._client.revision_texts(sorted(changed)):
             page = changed[revision]
             try:
-                is_settled = ScenePage(text, self._game.vocabulary.dialect).is_settled(
+                is_settled = ScenePage(text, self._context.vocabulary.dialect).is_settled(
                     own[page.id], self.known
                 )
             except PastLimit:
@@ -149,28 +151,30 @@ def _state(page: PageInfo, records: Iterable[ChallengeRecord]) -> bytes:
     return digest_of(repr((page.latest, sorted((record.id, record.result) for record in records)))).encode()
 
 
-def log_prefix(game: AuditContext) -> str:
+def log_prefix(context: AuditContext) -> str:
     """A log's title is this and the id of its character's page, which a move does not change."""
-    return game.titles.normal(f"{game.settings.dashboard}/Challenges/")
+    return context.titles.normal(f"{context.settings.dashboard}/Challenges/")
 
 
-def is_log(title: str, game: AuditContext) -> bool:
-    return bool(re.fullmatch(rf"{re.escape(log_prefix(game))}\d+(?:/\d+)?", game.titles.ungendered(title)))
+def is_log(title: str, context: AuditContext) -> bool:
+    return bool(
+        re.fullmatch(rf"{re.escape(log_prefix(context))}\d+(?:/\d+)?", context.titles.ungendered(title))
+    )
 
 
-def log_pages(records: Iterable[ChallengeRecord], game: AuditContext) -> dict[str, list[ChallengeRecord]]:
+def log_pages(records: Iterable[ChallengeRecord], context: AuditContext) -> dict[str, list[ChallengeRecord]]:
     """The records that belong on each page of each log, by title, oldest first."""
     by_sheet: dict[int, list[ChallengeRecord]] = {}
     for record in sorted(records, key=lambda record: record.order):
         by_sheet.setdefault(record.sheet, []).append(record)
     return {
-        _title(game, sheet, start // _RECORDS_PER_PAGE + 1): own[start : start + _RECORDS_PER_PAGE]
+        _title(context, sheet, start // _RECORDS_PER_PAGE + 1): own[start : start + _RECORDS_PER_PAGE]
         for sheet, own in by_sheet.items()
         for start in range(0, len(own), _RECORDS_PER_PAGE)
     }
 
 
-def log_text(title: str, records: list[ChallengeRecord], game: AuditContext) -> str:
+def log_text(title: str, records: list[ChallengeRecord], context: AuditContext) -> str:
     last = records[-1]
     whose = f"[[Special:Redirect/page/{last.sheet}|{as_value(last.name)}]]" if last.sheet else "the narrators"
     lines = [f"The challenges of {whose}, oldest first. The bot keeps this page, and puts back any change."]
@@ -178,10 +182,10 @@ def log_text(title: str, records: list[ChallengeRecord], game: AuditContext) -> 
         scene = as_value(" § ".join(filter(None, (record.title, record.section))))
         lines += ["", f"[[Special:Redirect/page/{record.page}|{scene}]]", record.text]
     if len(records) == _RECORDS_PER_PAGE:
-        number = int(title.removeprefix(log_prefix(game)).partition("/")[2] or 1)
-        lines += ["", f"'''[[:{_title(game, last.sheet, number + 1)}|Later challenges]]'''"]
+        number = int(title.removeprefix(log_prefix(context)).partition("/")[2] or 1)
+        lines += ["", f"'''[[:{_title(context, last.sheet, number + 1)}|Later challenges]]'''"]
     return "\n".join(lines)
 
 
-def _title(game: AuditContext, sheet: int, number: int) -> str:
-    return f"{log_prefix(game)}{sheet}" + (f"/{number}" if number > 1 else "")
+def _title(context: AuditContext, sheet: int, number: int) -> str:
+    return f"{log_prefix(context)}{sheet}" + (f"/{number}" if number > 1 else "")

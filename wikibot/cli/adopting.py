@@ -42,7 +42,7 @@ def adopt(options: Options, output: str, system: str | None, apply: bool) -> Non
       WIKIBOT_USERNAME=Admin@wikibot wikibot adopt --category Characters --apply
     """
     with session(options, apply, output) as workspace:
-        planner = Planner(workspace.source, workspace.game, system)
+        planner = Planner(workspace.source, workspace.context, system)
         proposals = planner.plan(workspace.selection)
         if not workspace.selection:
             proposals = [proposal for proposal in proposals if proposal.result != "done"]

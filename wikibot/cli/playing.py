@@ -76,7 +76,7 @@ def find_scene(options: Options, system: str, actor: str | None, opponent: str |
         )
 
     first = finder.find(main, Selection()) if actor is None and options.paths else find(actor)
-    return Scene(finder.game.systems[system].rules, first, find(opponent), finder.notes)
+    return Scene(finder.context.systems[system].rules, first, find(opponent), finder.notes)
 
 
 def _is_file(name: str) -> bool:
@@ -84,22 +84,22 @@ def _is_file(name: str) -> bool:
 
 
 class _Finder:
-    def __init__(self, game: AuditContext, system: str) -> None:
-        self.game, self.system = game, game.systems[system]
+    def __init__(self, context: AuditContext, system: str) -> None:
+        self.context, self.system = context, context.systems[system]
         self.notes: list[str] = []
 
     def find(self, source: Source, selection: Selection) -> Contestant:
-        report = audit(source, self.game, selection)
+        report = audit(source, self.context, selection)
         if len(report.sheets) != 1:
             hint = " Choose one with --sheet TITLE." if report.sheets else ""
             raise WikibotError(f"The path holds {counted(len(report.sheets), 'character sheet')}.{hint}")
         statement = report.sheets[0]
         self._refuse_unread(statement)
         if statement.system != self.system.id:
-            other = self.game.systems[statement.system or ""].title
+            other = self.context.systems[statement.system or ""].title
             raise WikibotError(f"{statement.title} has a sheet for {other}, not for {self.system.title}.")
-        uses = self.game.reader.read(source.texts([statement.title])[statement.title].text or "").sheets
-        sheets = [self.game.assemblers[use.role].assemble(use) for use in uses]
+        uses = self.context.reader.read(source.texts([statement.title])[statement.title].text or "").sheets
+        sheets = [self.context.assemblers[use.role].assemble(use) for use in uses]
         if len(sheets) != 1 or not sheets[0].is_whole or sheets[0].system is not self.system:
             raise WikibotError(f"{statement.title} changed while it was being read. Try again.")
         if statement.verdict == "error":

@@ -43,15 +43,17 @@ def opened(
         if apply:
             stack.enter_context(exclusive(source.connection().site.script))
         try:
-            game = AuditContext.of(source, options)
+            context = AuditContext.of(source, options)
         except WikibotError as error:
             if apply and keeps_dashboard:
                 show_settings_error(source, options, error)
             raise
         gate = None
         if apply:
-            gate = Gate(source.connection(), game.staff, game.settings.throttle, game.settings.max_edits)
-        workspace = Workspace(source, game, Selection(options.pages, options.categories), gate)
+            gate = Gate(
+                source.connection(), context.staff, context.settings.throttle, context.settings.max_edits
+            )
+        workspace = Workspace(source, context, Selection(options.pages, options.categories), gate)
         if output == "text":
             workspace.announce = show_outcome
         yield workspace

@@ -20,7 +20,7 @@ def answer_challenges(workspace: Workspace) -> None:
     """Only a run over a whole live wiki does this."""
     source = workspace.source
     if source.client and source.cache and not workspace.selection:
-        _Answering(workspace, ChallengeStore(source.client, source.cache, workspace.game)).run()
+        _Answering(workspace, ChallengeStore(source.client, source.cache, workspace.context)).run()
 
 
 class _Answering:
@@ -28,14 +28,14 @@ class _Answering:
 
     def __init__(self, workspace: Workspace, store: ChallengeStore) -> None:
         self._workspace, self._store = workspace, store
-        self._client, self._game = workspace.source.connection(), workspace.game
+        self._client, self._context = workspace.source.connection(), workspace.context
         self._dice = fresh_dice() if workspace.gate else None
 
     def run(self) -> None:
         pages: list[PageInfo] = []
-        with self._workspace.failing_alone(self._game.settings.dashboard, Job.LOG):
+        with self._workspace.failing_alone(self._context.settings.dashboard, Job.LOG):
             # Sheets believe a statement page that the bot saved last, so it answers nothing on one.
-            statements = f"{statement_folder(self._game)}/"
+            statements = f"{statement_folder(self._context)}/"
             pages = [page for page in self._store.open() if not page.title.startswith(statements)]
         readable = []
         for page in pages:
@@ -60,10 +60,10 @@ class _Answering:
         if history.text is None:
             raise CannotSave("the wiki could not give the page's text")
         # The sheets are read after the page, so they cannot be older than any of its requests.
-        sheets = PastSheets(source, self._game)
+        sheets = PastSheets(source, self._context)
 
         def answered(scene: ScenePage, dice: DiceFor | None) -> Change | None:
-            adjudicator = Adjudicator(self._game, sheets, dice, dict(store.known), page.id, page.title, {})
+            adjudicator = Adjudicator(self._context, sheets, dice, dict(store.known), page.id, page.title, {})
             return SceneUpdate(scene, history, store.records_of(page), adjudicator).change()
 
         try:
@@ -91,11 +91,11 @@ class _Answering:
     def _log_edits(self) -> dict[str, LogEdit]:
         """A log's later pages come first, so that a record which moves on is never missing from both."""
         edits = {}
-        for title, records in reversed(log_pages(self._store.known.values(), self._game).items()):
+        for title, records in reversed(log_pages(self._store.known.values(), self._context).items()):
             saved = self._store.logs.get(title)
             if not saved or not saved.is_intact or set(saved.records) != set(records):
                 revision = saved.revision if saved else None
-                edits[title] = LogEdit(title, revision, log_text(title, records, self._game))
+                edits[title] = LogEdit(title, revision, log_text(title, records, self._context))
         return edits
 
     def _log_again(self, edit: Edit, was_saved: bool) -> Edit | None:

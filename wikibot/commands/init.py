@@ -15,11 +15,11 @@ _FIRST_WITH_CHOICES = (1, 37)
 
 def install(workspace: Workspace, only: Sequence[str], overwrite: bool) -> None:
     """Install the pages with these titles, or all pages if no title is given."""
-    game, client = workspace.game, workspace.source.connection()
-    pages = InstalledPages(game, chosen_systems(game), client.site.version >= _FIRST_WITH_CHOICES).all()
-    dashboard = game.titles.normal(game.settings.dashboard)
+    context, client = workspace.context, workspace.source.connection()
+    pages = InstalledPages(context, chosen_systems(context), client.site.version >= _FIRST_WITH_CHOICES).all()
+    dashboard = context.titles.normal(context.settings.dashboard)
     known = [*pages, dashboard]
-    wanted = [game.titles.normal(title) for title in only] or known
+    wanted = [context.titles.normal(title) for title in only] or known
     if unknown := [title for title in wanted if title not in known]:
         raise WikibotError(
             f"init does not install {unknown[0]}. The nearest is {nearest(unknown[0], known)}."
@@ -37,4 +37,4 @@ def install(workspace: Workspace, only: Sequence[str], overwrite: bool) -> None:
         ]
     )
     if dashboard in wanted:
-        workspace.carry_out([FirstDashboardEdit(dashboard, status_text(workspace.source, game))])
+        workspace.carry_out([FirstDashboardEdit(dashboard, status_text(workspace.source, context))])

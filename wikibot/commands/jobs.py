@@ -38,42 +38,42 @@ def carry_out(workspace: Workspace, batches: Batches) -> None:
 
 def award(workspace: Workspace, allow_decrease: bool) -> Batches:
     has_statements = _has_statements(workspace)
-    audit_again = has_statements or workspace.game.settings.notify
+    audit_again = has_statements or workspace.context.settings.notify
     report = yield from _counts(workspace, allow_decrease, has_statements, audit_again=audit_again)
-    yield notice_edits(workspace.source, workspace.game, report)
+    yield notice_edits(workspace.source, workspace.context, report)
     yield _statements(workspace, report) if has_statements else []
 
 
 def comment(workspace: Workspace) -> Batches:
     report = workspace.audit()
-    yield note_edits(workspace.game, report)
-    yield notice_edits(workspace.source, workspace.game, report)
+    yield note_edits(workspace.context, report)
+    yield notice_edits(workspace.source, workspace.context, report)
     yield _statements(workspace, report) if _has_statements(workspace) else []
 
 
 def run(workspace: Workspace, allow_decrease: bool) -> Batches:
     if not workspace.selection:
         with workspace.failing_alone(PRELOAD, Job.INIT):
-            yield StaffPreloads(workspace.source, workspace.game).restorations()
-        with workspace.failing_alone(workspace.game.adoption_title, Job.ADOPT):
+            yield StaffPreloads(workspace.source, workspace.context).restorations()
+        with workspace.failing_alone(workspace.context.adoption_title, Job.ADOPT):
             job = partial(answer_requests, _unkept(workspace))
-            workspace.source.when_changed(workspace.game.adoption_title, job)
+            workspace.source.when_changed(workspace.context.adoption_title, job)
     # These come first, because players are waiting for them.
     challenges(workspace)
     has_statements = _has_statements(workspace)
     # Saving counts shifts line numbers and releases held counts, so the rest comes from a second audit.
     report = yield from _counts(workspace, allow_decrease, has_statements, audit_again=True)
-    yield note_edits(workspace.game, report)
-    yield notice_edits(workspace.source, workspace.game, report)
+    yield note_edits(workspace.context, report)
+    yield notice_edits(workspace.source, workspace.context, report)
     yield _statements(workspace, report) if has_statements else []
     if not workspace.selection:
-        with workspace.failing_alone(workspace.game.settings.help_page, Job.INIT):
-            yield help_edits(workspace.source, workspace.game)
-        with workspace.failing_alone(workspace.game.settings.dashboard, Job.DASHBOARD):
+        with workspace.failing_alone(workspace.context.settings.help_page, Job.INIT):
+            yield help_edits(workspace.source, workspace.context)
+        with workspace.failing_alone(workspace.context.settings.dashboard, Job.DASHBOARD):
             yield _dashboard(workspace, report)
         if workspace.gate and isinstance(workspace.gate.halted, Stopped):
             # The dashboard shows the stop by itself, but a busy wiki may be slow to drop its cached copy.
-            purge(workspace.source.connection(), titles=workspace.game.settings.dashboard)
+            purge(workspace.source.connection(), titles=workspace.context.settings.dashboard)
 
 
 def challenges(workspace: Workspace) -> None:
@@ -88,24 +88,24 @@ def _unkept(workspace: Workspace) -> Workspace:
 
 def _has_statements(workspace: Workspace) -> bool:
     """Whether `init` has installed the template that reads statement pages. Until then, none are written."""
-    code = lookup_code(workspace.source, workspace.game)
-    warning = code and lookup_warning(code, workspace.game, workspace.source.account)
+    code = lookup_code(workspace.source, workspace.context)
+    warning = code and lookup_warning(code, workspace.context, workspace.source.account)
     if warning and warning not in workspace.notices:
         workspace.notices.append(warning)
     return bool(code)
 
 
 def _statements(workspace: Workspace, report: Report) -> list[Edit]:
-    source, game = workspace.source, workspace.game
-    editors = StaffPreloads(source, game).trusted_editors()
-    return statement_edits(source, game, report, editors, is_complete=not workspace.selection)
+    source, context = workspace.source, workspace.context
+    editors = StaffPreloads(source, context).trusted_editors()
+    return statement_edits(source, context, report, editors, is_complete=not workspace.selection)
 
 
 def _dashboard(workspace: Workspace, report: Report) -> list[Edit]:
-    source, game = workspace.source, workspace.game
-    preloads = StaffPreloads(source, game)
-    status = status_text(source, game, workspace.outcomes, preloads.recent_tampering())
-    return dashboard_edits(source, game, report, status, preloads.trusted_editors())
+    source, context = workspace.source, workspace.context
+    preloads = StaffPreloads(source, context)
+    status = status_text(source, context, workspace.outcomes, preloads.recent_tampering())
+    return dashboard_edits(source, context, report, status, preloads.trusted_editors())
 
 
 def _counts(
@@ -114,11 +114,11 @@ def _counts(
     """Yields the counts and the index. Returns the report from which to plan the rest."""
     report, earlier = workspace.audit(), len(workspace.outcomes)
     yield count_edits(
-        workspace.game, report, allow_decrease, workspace.source.now() if has_statements else None
+        workspace.context, report, allow_decrease, workspace.source.now() if has_statements else None
     )
     has_saved = any(outcome.status == "saved" for outcome in workspace.outcomes[earlier:])
     if workspace.source.is_writable and not workspace.selection.pages:
-        yield [IndexEdit(workspace.game.index_title, workspace.game, report.known_pages)]
+        yield [IndexEdit(workspace.context.index_title, workspace.context, report.known_pages)]
     try:
         return workspace.audit() if has_saved and audit_again else report
     except NoSuchSheet:

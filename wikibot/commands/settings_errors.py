@@ -29,14 +29,16 @@ def show_settings_error(source: Source, options: Options, error: WikibotError) -
         return False
     for text in _earlier_settings(source):
         try:
-            game = AuditContext.with_settings_page(source, options, text)
+            context = AuditContext.with_settings_page(source, options, text)
         except _CONNECTION_ERRORS:
             return False
         except WikibotError:
             continue
-        gate = Gate(source.connection(), game.staff, game.settings.throttle, game.settings.max_edits)
-        workspace = Workspace(source, game, Selection(), gate)
-        workspace.carry_out([SettingsErrorEdit(game.titles.normal(game.settings.dashboard), str(error))])
+        gate = Gate(source.connection(), context.staff, context.settings.throttle, context.settings.max_edits)
+        workspace = Workspace(source, context, Selection(), gate)
+        workspace.carry_out(
+            [SettingsErrorEdit(context.titles.normal(context.settings.dashboard), str(error))]
+        )
         return all(outcome.status != "failed" for outcome in workspace.outcomes)
     return True
 

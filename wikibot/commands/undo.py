@@ -45,7 +45,7 @@ class UndoEdit(Edit):
 def undo(workspace: Workspace, run: str) -> None:
     client = workspace.source.connection()
     edits: dict[int, list[Contribution]] = defaultdict(list)
-    recent = contributions(client, workspace.game.bots, _start_of(run) - _CLOCK_MARGIN)
+    recent = contributions(client, workspace.context.bots, _start_of(run) - _CLOCK_MARGIN)
     for edit in recent:
         if run_of(edit.summary) == run:
             edits[edit.page_id].append(edit)
@@ -56,7 +56,7 @@ def undo(workspace: Workspace, run: str) -> None:
     if (
         workspace.gate
         and _adopted(edits)
-        and not workspace.game.staff.includes(client.account, client.now().timestamp())
+        and not workspace.context.staff.includes(client.account, client.now().timestamp())
     ):
         raise WikibotError(
             f"Run {run} added staff's entries, which go on counting unless staff remove them."
@@ -65,7 +65,7 @@ def undo(workspace: Workspace, run: str) -> None:
     for edit in recent:
         if edit.summary.startswith(f"Undo run {run} "):
             edits.pop(edit.page_id, None)
-    preloads = set(map(workspace.game.titles.normal, STAFF_PRELOADS))
+    preloads = set(map(workspace.context.titles.normal, STAFF_PRELOADS))
     for id, saved in list(edits.items()):
         if saved[0].title in preloads and saved[-1].parent:
             reason = "staff's links would trust its earlier text, which may be a player's"
@@ -85,7 +85,7 @@ def undo(workspace: Workspace, run: str) -> None:
         ]
     )
     workspace.carry_out(
-        [UndoStatement(e.title, workspace.game, run, e.revision) for e in statements.values()]
+        [UndoStatement(e.title, workspace.context, run, e.revision) for e in statements.values()]
     )
 
 

@@ -87,7 +87,7 @@ class Watch:
         source.has_forgotten = self._has_news = self._is_halted = False
         workspace = self._noting_saves(self._prepare(source))
         if gate := workspace.gate:
-            gate.begin_run(workspace.game.staff)
+            gate.begin_run(workspace.context.staff)
         try:
             for batch in jobs.run(workspace, allow_decrease=False):
                 with workspace.queued(batch) as queue:
@@ -119,8 +119,8 @@ class Watch:
             self._look()
         if self._just_saved:
             jobs.challenges(workspace)
-        game = workspace.game
-        titles = [title for title in self._just_saved if game.titles.split(title)[0] in game.namespaces]
+        context = workspace.context
+        titles = [title for title in self._just_saved if context.titles.split(title)[0] in context.namespaces]
         self._just_saved = []
         for title in titles[:_MOST_SERVED_FIRST]:
             one_sheet = replace(workspace, selection=Selection((title,)))

@@ -12,7 +12,7 @@ from wikibot.mediawiki.edits import Edit
 class SheetEdit(Edit):
     """An edit that is right only while the sheet is at the revision that was audited."""
 
-    game: AuditContext
+    context: AuditContext
     statement: Statement
 
     @property

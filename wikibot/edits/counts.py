@@ -111,10 +111,10 @@ class CountsEdit(SheetEdit):
                 f" to {statement.earned} with no staff entry behind it; --allow-decrease lets it through"
             )
         try:
-            text = with_counts(self._set_apart(page.text), counts.due, self.game)
+            text = with_counts(self._set_apart(page.text), counts.due, self.context)
         except PastLimit as limit:
             raise CannotSave(f"with its counts, the page would be past a limit: {limit}") from None
-        fields = _fields(page.text, self.game)[1]
+        fields = _fields(page.text, self.context)[1]
         figures = [FIGURE.findall(fields[name].raw) for name in counts.due if name in fields]
         return Change(text, _summary(statement), removes=" ".join(chain(*figures)))
 
@@ -122,9 +122,9 @@ class CountsEdit(SheetEdit):
         """The page with room for its counts, so that writing them causes no edit conflict for its player."""
         if not self.now:
             return text
-        counts, vocabulary = self.statement.counts, self.game.vocabulary
-        call, fields = _fields(text, self.game)
-        names = {name: _written_name(name, call, fields, self.game) for name in COUNT_FIELDS}
+        counts, vocabulary = self.statement.counts, self.context.vocabulary
+        call, fields = _fields(text, self.context)
+        names = {name: _written_name(name, call, fields, self.context) for name in COUNT_FIELDS}
         due = [names[name] for name in counts.due]
         room = make_room(text, call.start, names.values(), due, vocabulary.dialect.tags)
         is_at_work = self.now.timestamp() - (self.statement.player_saved or 0) < _SECONDS_AT_WORK
@@ -137,34 +137,36 @@ class CountsEdit(SheetEdit):
 
 
 def count_edits(
-    game: AuditContext, report: Report, allow_decrease: bool, now: datetime | None = None
+    context: AuditContext, report: Report, allow_decrease: bool, now: datetime | None = None
 ) -> list[Edit]:
-    return [CountsEdit(s.title, game, s, allow_decrease, now) for s in report.sheets if s.counts.due]
+    return [CountsEdit(s.title, context, s, allow_decrease, now) for s in report.sheets if s.counts.due]
 
 
-def with_counts(text: str, due: dict[str, str], game: AuditContext) -> str:
+def with_counts(text: str, due: dict[str, str], context: AuditContext) -> str:
     """The page with these values in the count fields of its sheet."""
-    use, values = _fields(text, game)
-    written = {_written_name(name, use, values, game): value for name, value in due.items()}
-    result = set_fields(text, use.start, written, game.vocabulary.dialect.tags)
+    use, values = _fields(text, context)
+    written = {_written_name(name, use, values, context): value for name, value in due.items()}
+    result = set_fields(text, use.start, written, context.vocabulary.dialect.tags)
     # An entry that came to light in the bot's edit would pass for the work of the bot's account.
-    if _records(result, game) != _records(text, game):
+    if _records(result, context) != _records(text, context):
         raise CannotSave("moving the text out of a count field would change the page's entries or plots")
     return result
 
 
-def _written_name(name: str, call: TemplateCall, fields: dict[str, SheetField], game: AuditContext) -> str:
-    return fields[name].written if name in fields else game.vocabulary.theirs(call.role, name, call.template)
+def _written_name(name: str, call: TemplateCall, fields: dict[str, SheetField], context: AuditContext) -> str:
+    return (
+        fields[name].written if name in fields else context.vocabulary.theirs(call.role, name, call.template)
+    )
 
 
-def _fields(text: str, game: AuditContext) -> tuple[TemplateCall, dict[str, SheetField]]:
-    use = game.reader.read(text).sheets[0]
-    return use, game.assemblers[use.role].sorter.sort(use)[0]
+def _fields(text: str, context: AuditContext) -> tuple[TemplateCall, dict[str, SheetField]]:
+    use = context.reader.read(text).sheets[0]
+    return use, context.assemblers[use.role].sorter.sort(use)[0]
 
 
-def _records(text: str, game: AuditContext) -> Counter[object]:
+def _records(text: str, context: AuditContext) -> Counter[object]:
     """The page's entries and plots, wherever they stand."""
-    content = game.reader.read(text)
+    content = context.reader.read(text)
     if content.refusal:
         raise PastLimit(content.refusal)
     return Counter(

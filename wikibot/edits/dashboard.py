@@ -43,7 +43,7 @@ class DashboardEdit(Edit):
 
 
 def dashboard_edits(
-    source: Source, game: AuditContext, report: Report, status: str, editors: Collection[str] = ()
+    source: Source, context: AuditContext, report: Report, status: str, editors: Collection[str] = ()
 ) -> list[Edit]:
     """The subpages come first, so that the main page never links to one that is yet to be made.
 
@@ -51,7 +51,7 @@ def dashboard_edits(
     preload page staff's links may use.
     """
     room = min(_MOST_BYTES, int(source.page_bytes * _SHARE_FOR_ROWS)) if source.page_bytes else _MOST_BYTES
-    title = game.titles.normal(game.settings.dashboard)
+    title = context.titles.normal(context.settings.dashboard)
     pages, saved = _read(source, title)
     if (
         not report.sheets
@@ -61,7 +61,7 @@ def dashboard_edits(
         return []
     has_links = pages[PRELOAD].page_id is not None
     editors = editors if has_links else ()
-    rows = rows_of(report, game, has_links, source.memo)
+    rows = rows_of(report, context, has_links, source.memo)
     parts = {
         section: split(found, _starts(saved[section]), room)
         for section, found in rows.items()
@@ -139,11 +139,11 @@ class IndexEdit(Edit):
     """Lists these pages, given by id, and the game's template aliases."""
 
     job = Job.INDEX
-    game: AuditContext
+    context: AuditContext
     pages: dict[int, str]
 
     def change(self, page: Text) -> Change | None:
         if page.text is None and not self.pages:
             return None
-        text = index_text(self.pages, self.game.aliases)
+        text = index_text(self.pages, self.context.aliases)
         return INDEX.put(page.text, text, f"Index of {counted(len(self.pages), 'page')}")

@@ -25,19 +25,19 @@ class NoteEdit(SheetEdit):
     job = Job.NOTE
 
     def revised(self, statement: Statement, was_saved: bool) -> "NoteEdit":
-        return NoteEdit(self.game.titles.talk(statement.title), self.game, statement)
+        return NoteEdit(self.context.titles.talk(statement.title), self.context, statement)
 
     def change(self, page: Text) -> Change | None:
-        statement, settings = self.statement, self.game.settings
+        statement, settings = self.statement, self.context.settings
         old = NOTE.attributes(page.text)
         if statement.status == "retired" or (old is None and not statement.open_findings):
             return None
-        if self.game.titles.is_talk(statement.title):
+        if self.context.titles.is_talk(statement.title):
             raise Skip("the sheet is on a talk page, which has no talk page for its note")
         if statement.declines_messages:
             raise Skip("the sheet opts out of messages")
         body = note_body(statement, settings)
-        attributes = _attributes(statement, old or {}, self.game.today)
+        attributes = _attributes(statement, old or {}, self.context.today)
         return NOTE.put(
             page.text, body, self._summary, heading=settings.wording.heading, attributes=attributes
         )
@@ -53,8 +53,8 @@ class NoteEdit(SheetEdit):
         return f"Sheet audit: {listed(parts) or 'resolved'}"
 
 
-def note_edits(game: AuditContext, report: Report) -> list[Edit]:
-    return [NoteEdit(game.titles.talk(sheet.title), game, sheet) for sheet in report.sheets]
+def note_edits(context: AuditContext, report: Report) -> list[Edit]:
+    return [NoteEdit(context.titles.talk(sheet.title), context, sheet) for sheet in report.sheets]
 
 
 def error_key(finding: Finding) -> str:

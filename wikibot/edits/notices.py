@@ -34,7 +34,7 @@ class NoticeEdit(Edit):
     """Adds a notice of one event to a player's talk page."""
 
     job = Job.NOTICE
-    game: AuditContext
+    context: AuditContext
     sheet: Statement
     kind: str
     """Either "award" or "error"."""
@@ -45,22 +45,22 @@ class NoticeEdit(Edit):
         sheet, marker = self.sheet, f"<!-- wikibot notice {self.key} -->"
         if marker in (page.text or ""):
             return None
-        note = f"{self.game.titles.talk(sheet.title)}#{self.game.settings.wording.heading}"
+        note = f"{self.context.titles.talk(sheet.title)}#{self.context.settings.wording.heading}"
         text = render_wikitext("notice.wiki.j2", kind=self.kind, sheet=sheet, note=note, day=self.day)
         about = f"{sheet.currency.label} awarded to" if self.kind == "award" else "Something to fix on"
         return Change(added(page.text or "", f"{text} {marker}"), f"Notice {self.key}: {about} {sheet.title}")
 
 
-def notice_edits(source: Source, game: AuditContext, report: Report) -> list[Edit]:
+def notice_edits(source: Source, context: AuditContext, report: Report) -> list[Edit]:
     """The notices that have yet to be sent to players who have an account."""
-    if not game.settings.notify or not source.is_writable:
+    if not context.settings.notify or not source.is_writable:
         return []
-    oldest = game.today - _NEWS_FOR
-    edits = [edit for edit in _every_notice(source, game, report) if edit.day >= str(oldest)]
+    oldest = context.today - _NEWS_FOR
+    edits = [edit for edit in _every_notice(source, context, report) if edit.day >= str(oldest)]
     if not edits:
         return []
     client, since = source.connection(), datetime.combine(oldest, time.min, UTC)
-    summaries = (edit.summary for edit in contributions(client, game.bots, since, USER_TALK))
+    summaries = (edit.summary for edit in contributions(client, context.bots, since, USER_TALK))
     sent = {match[1] for summary in summaries if (match := _SENT.match(summary))}
     # Deleting a talk page hides the summaries of its notices, so older events are taken as sent.
     deleted = {title: str(when.date()) for title, when in deletions(client, USER_TALK, since).items()}
@@ -69,8 +69,8 @@ def notice_edits(source: Source, game: AuditContext, report: Report) -> list[Edi
     return [edit for edit in edits if edit.sheet.player in accounts]
 
 
-def _every_notice(source: Source, game: AuditContext, report: Report) -> Iterator[NoticeEdit]:
-    titles = game.titles
+def _every_notice(source: Source, context: AuditContext, report: Report) -> Iterator[NoticeEdit]:
+    titles = context.titles
     sheets = [
         s for s in report.sheets if is_legal(s.player) and s.status != "retired" and not s.declines_messages
     ]
@@ -81,7 +81,7 @@ def _every_notice(source: Source, game: AuditContext, report: Report) -> Iterato
     for sheet in sheets:
         title = titles.join(USER_TALK, sheet.player)
         if payment := sheet.counts.payment:
-            yield NoticeEdit(title, game, sheet, "award", f"award-{payment.revision}", str(payment.day))
+            yield NoticeEdit(title, context, sheet, "award", f"award-{payment.revision}", str(payment.day))
         note = NOTE.attributes(text_if_available(notes[talk[sheet.title]])) if sheet.title in talk else None
         if note and (alert := ALERT.fullmatch(note.get("alert", ""))):
-            yield NoticeEdit(title, game, sheet, "error", f"error-{alert[2]}", alert[1])
+            yield NoticeEdit(title, context, sheet, "error", f"error-{alert[2]}", alert[1])

@@ -52,8 +52,8 @@ class StatementEdit(SheetEdit):
         return replace(self, statement=statement)
 
     def change(self, page: Text) -> Change | None:
-        body = statement_body(self.statement, self.game, self.editors)
-        return _put(page, body, f"Statement of {self.statement.title}", self.game)
+        body = statement_body(self.statement, self.context, self.editors)
+        return _put(page, body, f"Statement of {self.statement.title}", self.context)
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,7 @@ class WithdrawStatement(Edit):
     """Empties the statement page of a sheet that was deleted or closed, or that could not be audited."""
 
     job = Job.STATEMENT
-    game: AuditContext
+    context: AuditContext
 
     @property
     def shown_on(self) -> int | None:
@@ -71,7 +71,7 @@ class WithdrawStatement(Edit):
     def change(self, page: Text) -> Change | None:
         if STATEMENT.attributes(page.text) is None:
             return None
-        return _put(page, _NO_STATEMENT, "The sheet is gone, or could not be checked", self.game)
+        return _put(page, _NO_STATEMENT, "The sheet is gone, or could not be checked", self.context)
 
 
 @dataclass(frozen=True)
@@ -85,48 +85,52 @@ class UndoStatement(WithdrawStatement):
     def change(self, page: Text) -> Change | None:
         if page.revision != self.revision:
             return None
-        return _put(page, _NO_STATEMENT, f"Undo run {self.run}", self.game)
+        return _put(page, _NO_STATEMENT, f"Undo run {self.run}", self.context)
 
 
-def lookup_code(source: Source, game: AuditContext) -> str | None:
+def lookup_code(source: Source, context: AuditContext) -> str | None:
     """The text of the template that reads statement pages, if the wiki has it."""
-    title = game.titles.join(TEMPLATE, LOOKUP_TEMPLATE)
+    title = context.titles.join(TEMPLATE, LOOKUP_TEMPLATE)
     return text_if_available(source.texts([title])[title]) or None
 
 
-def lookup_warning(code: str, game: AuditContext, account: str | None) -> str | None:
+def lookup_warning(code: str, context: AuditContext, account: str | None) -> str | None:
     """Why the template would not show the statements that this account saves, if it would not."""
     opening = f"Sheets cannot show their state, because Template:{LOOKUP_TEMPLATE}"
-    if statement_title_code(game) not in code:
-        return f"{opening} does not read the pages under {statement_folder(game)}. Run init --apply."
+    if statement_title_code(context) not in code:
+        return f"{opening} does not read the pages under {statement_folder(context)}. Run init --apply."
     if account and not re.search(rf"\|{re.escape(title_code(account))}[|=]", code):
         return f"{opening} does not know {account} as the bot. Add it to bot_accounts, and run init --apply."
     return None
 
 
 def statement_edits(
-    source: Source, game: AuditContext, report: Report, editors: frozenset[str], is_complete: bool
+    source: Source, context: AuditContext, report: Report, editors: frozenset[str], is_complete: bool
 ) -> list[Edit]:
     """`is_complete` says that the report covers every sheet, so that any other statement is left over."""
     edits: dict[str, Edit] = {}
     for sheet in report.sheets:
-        title = statement_title(game, sheet.page_id)
-        edits[title] = StatementEdit(title, game, sheet, editors)
-    for title in source.subpages(statement_folder(game)) if is_complete else ():
-        edits.setdefault(title, WithdrawStatement(title, game))
+        title = statement_title(context, sheet.page_id)
+        edits[title] = StatementEdit(title, context, sheet, editors)
+    for title in source.subpages(statement_folder(context)) if is_complete else ():
+        edits.setdefault(title, WithdrawStatement(title, context))
     if not source.client or not source.cache:
         return list(edits.values())
     return _not_yet_done(
-        edits, source, source.cache.table("statement pages", game.settings, sorted(game.bots)), game
+        edits, source, source.cache.table("statement pages", context.settings, sorted(context.bots)), context
     )
 
 
-def _not_yet_done(edits: dict[str, Edit], source: Source, done: CacheTable, game: AuditContext) -> list[Edit]:
+def _not_yet_done(
+    edits: dict[str, Edit], source: Source, done: CacheTable, context: AuditContext
+) -> list[Edit]:
     """Leave out the edits that would change nothing. The cache spares reading and making each page again."""
     versions, cached = source.versions(list(edits)), done.everything()
     marks = {}
     for title, version in versions.items():
-        digest = source.memo.reuse(("digest", title), (edits[title],), partial(_digest, edits[title], game))
+        digest = source.memo.reuse(
+            ("digest", title), (edits[title],), partial(_digest, edits[title], context)
+        )
         marks[title] = f"{version} {digest}".encode()
     unchanged = {title for title, mark in marks.items() if cached.get(title) == mark}
     pages = source.texts(marks.keys() - unchanged)
@@ -135,18 +139,18 @@ def _not_yet_done(edits: dict[str, Edit], source: Source, done: CacheTable, game
     return [edit for title, edit in edits.items() if title not in unchanged and title not in right]
 
 
-def _digest(edit: Edit, game: AuditContext) -> str:
+def _digest(edit: Edit, context: AuditContext) -> str:
     """A digest of what a page's text is made from, apart from the settings."""
     if not isinstance(edit, StatementEdit):
         return ""
-    has_begun = [entry.day <= game.today for entry in edit.statement.entries]
+    has_begun = [entry.day <= context.today for entry in edit.statement.entries]
     return digest_of(repr((edit.statement, has_begun, sorted(edit.editors))))
 
 
-def _put(page: Text, body: str, summary: str, game: AuditContext) -> Change:
+def _put(page: Text, body: str, summary: str, context: AuditContext) -> Change:
     old = STATEMENT.attributes(page.text) or {}
     # After a rollback or a protection the text is right, but the wiki saves only a text that differs.
-    is_bots = page.author is None or page.author in game.bots
+    is_bots = page.author is None or page.author in context.bots
     replaces = old.get("replaces", "") if is_bots else str(page.revision)
     attributes = {"replaces": replaces} if replaces.isdecimal() else {}
     return STATEMENT.put_first(page.text, body, summary, attributes)

@@ -22,7 +22,7 @@ _SETTINGS_ERROR = '<div class="wikibot-settings-error"'
 
 def status_text(
     source: Source,
-    game: AuditContext,
+    context: AuditContext,
     outcomes: Iterable[Outcome] = (),
     restored: Iterable[tuple[str, Revision]] = (),
 ) -> str:
@@ -32,7 +32,7 @@ def status_text(
     """
     if source.client is None or source.account is None:
         return ""
-    stop, staff_help = stop_title(source.account), game.staff_help_title
+    stop, staff_help = stop_title(source.account), context.staff_help_title
     pages = source.texts([stop, staff_help])
     latest = {(outcome.title, outcome.job): outcome for outcome in outcomes}
     failures = sorted(
@@ -45,7 +45,7 @@ def status_text(
         stop=stop,
         stop_revision=pages[stop].revision,
         has_parser_functions=source.client.site.has_parser_functions,
-        help_page=game.settings.help_page,
+        help_page=context.settings.help_page,
         staff_help_page=staff_help if pages[staff_help].page_id else None,
         failures=failures[:_MOST_FAILURES],
         more_failures=len(failures[_MOST_FAILURES:]),

@@ -40,7 +40,7 @@ class Workspace:
     """One run of a writing command: where it reads, where it saves, and what has become of its edits."""
 
     source: Source
-    game: AuditContext
+    context: AuditContext
     selection: Selection
     gate: Gate | None
     """None for a preview."""
@@ -52,7 +52,7 @@ class Workspace:
     """A command's own keys for the JSON output."""
 
     def audit(self) -> Report:
-        report = audit(self.source, self.game, self.selection)
+        report = audit(self.source, self.context, self.selection)
         self.notices += [notice for notice in report.notices if notice not in self.notices]
         for finding in report.failures:
             failure = Outcome(finding.page or "", Job.COUNTS, "failed", f"{finding.message} {finding.fix}")
@@ -132,7 +132,7 @@ class Workspace:
         page_id = edit.statement.page_id
         title = self.source.title_of(page_id)
         try:
-            sheets = audit(self.source.unkept(), self.game, Selection((title,))).sheets if title else ()
+            sheets = audit(self.source.unkept(), self.context, Selection((title,))).sheets if title else ()
         except NoSuchSheet:
             sheets = ()
         # A sheet that has just moved once more is not gone. The next try will find it.

@@ -58,7 +58,7 @@ class InstallEdit(Edit):
         return None if is_as_left and is_intact else "a person changed it"
 
 
-def help_edits(source: Source, game: AuditContext) -> list[Edit]:
+def help_edits(source: Source, context: AuditContext) -> list[Edit]:
     """The edits that bring the help up to the rules in force.
 
     They touch only pages that this version's `init` installed and that no person has changed since. They
@@ -66,15 +66,17 @@ def help_edits(source: Source, game: AuditContext) -> list[Edit]:
     """
     if source.client is None:
         return []
-    wanted = game.settings.install or game.systems
-    intros = {intro_title(game, game.systems[name]): name for name in wanted if name in game.systems}
-    pages = source.texts([*intros, game.staff_help_title, game.titles.normal(game.settings.help_page)])
+    wanted = context.settings.install or context.systems
+    intros = {intro_title(context, context.systems[name]): name for name in wanted if name in context.systems}
+    pages = source.texts(
+        [*intros, context.staff_help_title, context.titles.normal(context.settings.help_page)]
+    )
     texts = {title: text_if_available(page) or "" for title, page in pages.items()}
     ours = {title for title, text in texts.items() if (seal := _SEAL.search(text)) and int(seal[1]) == FORMAT}
-    systems = [game.systems[name] for title, name in intros.items() if pages[title].page_id]
+    systems = [context.systems[name] for title, name in intros.items() if pages[title].page_id]
     if not ours or not systems:
         return []
-    guides = InstalledPages(game, systems).guides()
+    guides = InstalledPages(context, systems).guides()
     edits = [InstallEdit(title, source.client, sealed(guides[title])) for title in guides if title in ours]
     return [
         edit for edit in edits if edit.text != texts[edit.title] and not edit.objection(texts[edit.title])

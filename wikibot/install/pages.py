@@ -48,7 +48,7 @@ STAFF_PRELOADS = {
 class InstalledPages:
     """Makes the installed pages for some of a wiki's systems. Each method gives their texts by title."""
 
-    game: AuditContext
+    context: AuditContext
     systems: list[System[Any]]
     offers_choices: bool = True
     """Whether the wiki's TemplateData can offer a list of values for a field."""
@@ -56,7 +56,7 @@ class InstalledPages:
     def all(self) -> dict[str, str]:
         """A page comes after those that it uses, so that none is ever shown half built."""
         templates, guides = self.templates(), self.guides()
-        if (help_page := self.game.titles.normal(self.game.settings.help_page)) in templates:
+        if (help_page := self.context.titles.normal(self.context.settings.help_page)) in templates:
             raise WikibotError(
                 f"The setting help_page names {help_page}, which is one of the bot's templates."
             )
@@ -65,7 +65,7 @@ class InstalledPages:
     def categories(self) -> dict[str, str]:
         """The pages of the categories that sheets are in by their state."""
         return {
-            self.game.titles.join(CATEGORY, name): self._render("category", about=about)
+            self.context.titles.join(CATEGORY, name): self._render("category", about=about)
             for name, about in CATEGORIES.values()
         }
 
@@ -74,7 +74,7 @@ class InstalledPages:
         plot = STANDARD_TEMPLATES[PLOT]
         texts = {
             _LIST: self._render("list", _LIST),
-            LOOKUP_TEMPLATE: self._render("lookup", accounts=sorted(self.game.bots)),
+            LOOKUP_TEMPLATE: self._render("lookup", accounts=sorted(self.context.bots)),
             CHECK_TEMPLATE: self._render("check"),
         }
         has_powers = any(system.layout.power_list for system in self.systems)
@@ -84,7 +84,7 @@ class InstalledPages:
         texts |= {title.removeprefix("Template:"): text for title, text in self.staff_preloads().items()}
         texts[INTRO.removeprefix("Template:")] = self._render("entry_intro")
         texts[f"{plot}/intro"] = self._render("plot_intro", plot)
-        texts[CHALLENGE] = self._render("challenge", CHALLENGE, log_prefix=log_prefix(self.game))
+        texts[CHALLENGE] = self._render("challenge", CHALLENGE, log_prefix=log_prefix(self.context))
         texts[f"{CHALLENGE}/preload"] = self._render("challenge_preload")
         for system in self.systems:
             folder = system.wiki_templates
@@ -97,31 +97,31 @@ class InstalledPages:
                 texts[f"{system.template}/{part}"] = self._render_for(system, f"{folder}/parts/{part}")
             texts[system.template] = self._render_for(system, f"{folder}/sheet")
             texts[f"{system.template}/preload"] = self._render_for(system, "preload")
-        return {self.game.titles.join(TEMPLATE, name): text for name, text in texts.items()}
+        return {self.context.titles.join(TEMPLATE, name): text for name, text in texts.items()}
 
     def staff_preloads(self) -> dict[str, str]:
         return {title: self._render(source) for title, source in STAFF_PRELOADS.items()}
 
     def guides(self) -> dict[str, str]:
         """The pages that tell people the rules: what stands above each form, and the two help pages."""
-        game = self.game
+        context = self.context
         topics = checks_by_topic(self.systems)
         if all(system.id in BUILT_IN for system in self.systems):
             del topics[GAME_FILES]
         sections = [f"wiki/staff/{name}{_SUFFIX}" for name in _names_in("staff")]
         return {
-            **{intro_title(game, system): self._render_for(system, "intro") for system in self.systems},
-            game.staff_help_title: self._render("staff", sections=sections),
-            game.titles.normal(game.settings.help_page): self._render("help", topics=topics),
+            **{intro_title(context, system): self._render_for(system, "intro") for system in self.systems},
+            context.staff_help_title: self._render("staff", sections=sections),
+            context.titles.normal(context.settings.help_page): self._render("help", topics=topics),
         }
 
     def _render_for(self, system: System[Any], source: str) -> str:
         return self._render(source, system.template, system.id, system=system, rules=system.rules)
 
     def _render(self, source: str, template: str = "", role: str = "", **values: object) -> str:
-        game = self.game
-        parameters = Parameters(game.vocabulary.fields.get(role, {}), with_capitals=role in _RECORDS)
-        home = min(game.namespaces)
+        context = self.context
+        parameters = Parameters(context.vocabulary.fields.get(role, {}), with_capitals=role in _RECORDS)
+        home = min(context.namespaces)
         text = render_wikitext(
             f"wiki/{source}{_SUFFIX}",
             systems=self.systems,
@@ -129,23 +129,23 @@ class InstalledPages:
             list_template=_LIST,
             lookup_template=LOOKUP_TEMPLATE,
             check_template=CHECK_TEMPLATE,
-            statement=statement_title_code(game),
-            entry_key=key_code(game.vocabulary),
-            namespaces=sorted(game.namespaces),
+            statement=statement_title_code(context),
+            entry_key=key_code(context.vocabulary),
+            namespaces=sorted(context.namespaces),
             plot_template=STANDARD_TEMPLATES[PLOT],
-            help_page=game.settings.help_page,
-            staff_help_page=game.staff_help_title,
-            dashboard=game.settings.dashboard,
-            adoption_page=game.adoption_title,
+            help_page=context.settings.help_page,
+            staff_help_page=context.staff_help_title,
+            dashboard=context.settings.dashboard,
+            adoption_page=context.adoption_title,
             settings_page=SETTINGS_PAGE,
-            narrators=game.settings.staff.narrators,
-            player_limits=game.settings.players,
+            narrators=context.settings.staff.narrators,
+            player_limits=context.settings.players,
             # A draft starts in the player's own space if it can, and is later moved to the home namespace.
-            draft_prefix="Special:MyPage/" if USER in game.namespaces else game.titles.join(home, ""),
+            draft_prefix="Special:MyPage/" if USER in context.namespaces else context.titles.join(home, ""),
             home_namespace=home,
             challenge_fields={id: referee.usual_fields for id, referee in SCENE_REFEREES.items()},
             has_challenges=any(system.id in SCENE_REFEREES for system in self.systems),
-            challenges_per_hour=game.settings.challenges_per_hour,
+            challenges_per_hour=context.settings.challenges_per_hour,
             numbered=NUMBERED_FIELDS_SHOWN,
             parameters=parameters,
             value=parameters.value,
@@ -163,17 +163,19 @@ class InstalledPages:
         return unicodedata.normalize("NFC", text)
 
 
-def intro_title(game: AuditContext, system: System[Any]) -> str:
+def intro_title(context: AuditContext, system: System[Any]) -> str:
     """The page that stands above a system's new-character form."""
-    return game.titles.join(TEMPLATE, f"{system.template}/intro")
+    return context.titles.join(TEMPLATE, f"{system.template}/intro")
 
 
-def chosen_systems(game: AuditContext) -> list[System[Any]]:
+def chosen_systems(context: AuditContext) -> list[System[Any]]:
     """The systems that the setting `install` names, or else all of them."""
-    names = game.settings.install or list(game.systems)
-    if unknown := [name for name in names if name not in game.systems]:
-        raise WikibotError(f"The setting install names {unknown[0]}. The systems are {listed(game.systems)}.")
-    return [game.systems[name] for name in dict.fromkeys(names)]
+    names = context.settings.install or list(context.systems)
+    if unknown := [name for name in names if name not in context.systems]:
+        raise WikibotError(
+            f"The setting install names {unknown[0]}. The systems are {listed(context.systems)}."
+        )
+    return [context.systems[name] for name in dict.fromkeys(names)]
 
 
 def _names_in(folder: str) -> list[str]:

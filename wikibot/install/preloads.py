@@ -40,26 +40,26 @@ class RestoreEdit(Edit):
 class StaffPreloads:
     """The preload pages for staff, as they stand on a wiki."""
 
-    def __init__(self, source: Source, game: AuditContext) -> None:
-        self._source, self._game = source, game
+    def __init__(self, source: Source, context: AuditContext) -> None:
+        self._source, self._context = source, context
         pages = source.texts(STAFF_PRELOADS) if source.client else {}
         self._pages = {title: page for title, page in pages.items() if page.page_id}
 
     def restorations(self) -> list[Edit]:
         changed = [title for title in self._pages if self._is_tampered(title)]
-        texts = InstalledPages(self._game, []).staff_preloads() if changed else {}
+        texts = InstalledPages(self._context, []).staff_preloads() if changed else {}
         return [RestoreEdit(self._pages[title].title, texts[title]) for title in changed]
 
     def trusted_editors(self) -> frozenset[str]:
         """The accounts whose version of the entries' preload page the links may use."""
         author = self._pages[PRELOAD].author if PRELOAD in self._pages else None
-        return self._game.bots | ({author} if author and not self._is_tampered(PRELOAD) else set())
+        return self._context.bots | ({author} if author and not self._is_tampered(PRELOAD) else set())
 
     def recent_tampering(self) -> Iterator[tuple[str, Revision]]:
         """Yield each page that the bot has lately restored, with the first edit that made it do so."""
         client = self._source.client
         for page in self._pages.values():
-            if client and page.author in self._game.bots and _RESTORED in (text_if_available(page) or ""):
+            if client and page.author in self._context.bots and _RESTORED in (text_if_available(page) or ""):
                 latest, *earlier = self._since_installed(client, page.title, skip=1)
                 first = next((r for r in reversed(earlier) if not self._is_trusted(r)), None)
                 if first and latest.time > (client.now() - _REPORTED_FOR).timestamp():
@@ -71,7 +71,7 @@ class StaffPreloads:
         Staff who only tidy or protect the page do not make that person's text their own.
         """
         page, client = self._pages[title], self._source.client
-        if not client or page.author in self._game.bots:
+        if not client or page.author in self._context.bots:
             return False
         history = self._since_installed(client, page.title)
         sound = {revision.digest for revision in takewhile(self._is_trusted, reversed(history))}
@@ -87,4 +87,4 @@ class StaffPreloads:
         return found
 
     def _is_trusted(self, revision: Revision) -> bool:
-        return revision.user in self._game.bots or self._game.staff.saved(revision)
+        return revision.user in self._context.bots or self._context.staff.saved(revision)

@@ -31,41 +31,41 @@ CATEGORIES = {
 """The name and description of the category for each status, and for each severity that calls for action."""
 
 
-def statement_folder(game: AuditContext) -> str:
-    return game.titles.normal(f"{game.settings.dashboard}/Statement")
+def statement_folder(context: AuditContext) -> str:
+    return context.titles.normal(f"{context.settings.dashboard}/Statement")
 
 
-def statement_title(game: AuditContext, page_id: int) -> str:
+def statement_title(context: AuditContext, page_id: int) -> str:
     """A page keeps its id when it is moved, and a copy of it gets another."""
-    return f"{statement_folder(game)}/{page_id}"
+    return f"{statement_folder(context)}/{page_id}"
 
 
-def statement_title_code(game: AuditContext) -> Wikitext:
+def statement_title_code(context: AuditContext) -> Wikitext:
     """The code with which a template works out the same title."""
-    return Wikitext(title_code(statement_folder(game)) + "/{{PAGEID}}")
+    return Wikitext(title_code(statement_folder(context)) + "/{{PAGEID}}")
 
 
-def statement_body(statement: Statement, game: AuditContext, editors: Collection[str] = ()) -> str:
+def statement_body(statement: Statement, context: AuditContext, editors: Collection[str] = ()) -> str:
     """`editors` are those whose version of the preload page staff's links may use."""
     severities = [finding.severity for finding in statement.open_findings if statement.status != "retired"]
     is_ready = statement.status == "draft" and "error" not in severities
     states = (statement.status, *severities, *(["review"] if is_ready else []))
-    has_note = not (statement.declines_messages or game.titles.is_talk(statement.title))
+    has_note = not (statement.declines_messages or context.titles.is_talk(statement.title))
     return render_statement(
         "statement.wiki.j2",
         statement,
-        game.settings,
-        title=statement_title(game, statement.page_id),
+        context.settings,
+        title=statement_title(context, statement.page_id),
         errors=severities.count("error"),
         reviews=severities.count("review"),
         refusals=sum(f.refused and f.severity == "warning" for f in statement.open_findings),
         categories=[name for state, (name, _) in CATEGORIES.items() if state in states],
-        talk=game.titles.talk(statement.title) if has_note else None,
+        talk=context.titles.talk(statement.title) if has_note else None,
         purchases=statement.purchases[-_MOST_PURCHASES:],
-        labels_by_key=labels_by_key(statement.entries, game.vocabulary),
-        labels_by_values=labels_by_values(statement.entries, game.vocabulary),
-        today=game.today,
-        rule_changes=game.systems[statement.system].changes[-_MOST_CHANGES:] if statement.system else (),
+        labels_by_key=labels_by_key(statement.entries, context.vocabulary),
+        labels_by_values=labels_by_values(statement.entries, context.vocabulary),
+        today=context.today,
+        rule_changes=context.systems[statement.system].changes[-_MOST_CHANGES:] if statement.system else (),
         links=lambda choices: while_trusted(choice_links(choices, statement.title), editors),
         claim=claim(statement) if statement.status != "draft" and statement.earned is not None else None,
         staff_choices=[

@@ -6,6 +6,8 @@ from urllib.parse import quote
 
 @dataclass(frozen=True)
 class Links:
+    """Makes the addresses of one wiki's pages and edits."""
+
     script: str | None = None
     """The wiki's index.php. None for files."""
 

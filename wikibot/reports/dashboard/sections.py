@@ -88,19 +88,19 @@ SECTION_OF_CODE = {
 """Any other finding on a sheet, and any that staff refused, goes by severity. Warnings are not listed."""
 
 
-def rows_of(report: Report, game: AuditContext, has_links: bool, memo: Memo) -> dict[Section, list[Row]]:
+def rows_of(report: Report, context: AuditContext, has_links: bool, memo: Memo) -> dict[Section, list[Row]]:
     """`has_links` says that `init` has installed what staff's links and the statement pages need."""
     rows: dict[Section, list[Row]] = {section: [] for section in SECTIONS}
     horizon = report.as_of + relativedelta(months=1)
     for sheet in report.sheets:
-        inputs = sheet, game, has_links, horizon
+        inputs = sheet, context, has_links, horizon
         for section, found in memo.reuse(
             ("rows", sheet.page_id), inputs, partial(_sheet_rows, *inputs)
         ).items():
             rows[section] += found
     for owner, text in _player_lines(report.sheets):
         rows[PLAYERS].append(Row(_key(owner), owner, f"* <b>{quote(owner)}</b>{text}"))
-    rows[RULE_CHANGES] += _rule_changes(game)
+    rows[RULE_CHANGES] += _rule_changes(context)
     by_page = defaultdict(list)
     for finding in report.findings:
         if not finding.refused:
@@ -111,11 +111,11 @@ def rows_of(report: Report, game: AuditContext, has_links: bool, memo: Memo) -> 
 
 
 def _sheet_rows(
-    sheet: Statement, game: AuditContext, has_links: bool, horizon: date
+    sheet: Statement, context: AuditContext, has_links: bool, horizon: date
 ) -> dict[Section, list[Row]]:
     rows = defaultdict(list)
-    system = game.systems.get(sheet.system or "")
-    status = link(statement_title(game, sheet.page_id), sheet.status) if has_links else sheet.status
+    system = context.systems.get(sheet.system or "")
+    status = link(statement_title(context, sheet.page_id), sheet.status) if has_links else sheet.status
     rows[CHARACTERS].append(_character(sheet, status, system.title if system else ""))
     if sheet.status == "draft" and sheet.verdict == "ok":
         rows[DRAFTS].append(_draft(sheet, has_links))
@@ -129,10 +129,10 @@ def _sheet_rows(
     return rows
 
 
-def _rule_changes(game: AuditContext) -> Iterator[Row]:
-    for system in game.systems.values():
+def _rule_changes(context: AuditContext) -> Iterator[Row]:
+    for system in context.systems.values():
         for change in system.changes:
-            when = f"{'From' if change.day > game.today else 'Since'} {change.day}"
+            when = f"{'From' if change.day > context.today else 'Since'} {change.day}"
             said = _text(" ".join(change.sentences) or "No rule differs.", 1_000)
             text = f"* '''{when}''', in {quote(system.title)}: {said}"
             yield Row(f"{change.day} {system.id}", str(change.day), text)
