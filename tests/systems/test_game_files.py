@@ -36,6 +36,13 @@ def test_examples_come_out_as_expected(name):
     jsonschema.validate(run(f"game json {name}").data, run("game schema").data)
 
 
+def test_pasted_spaces_in_a_name_are_ordinary_ones():
+    text = (ROOT / "fixtures/games/savage.toml").read_text("utf-8")
+    Path("savage.toml").write_text(text.replace('"Savage Worlds"', '"Savage\xa0 Worlds"'), "utf-8")
+    result = run("game check savage.toml")
+    assert (result.status, "Savage Worlds is valid" in result.out) == (0, True)
+
+
 def test_a_wrong_example_is_shown_with_its_arithmetic():
     text = (EXAMPLES / "dots.toml").read_text("utf-8")
     Path("Our Game.toml").write_text(text.replace("per_old_rank = 4", "per_old_rank = 6"), "utf-8")

@@ -19,7 +19,8 @@ def _plain_name(name: str) -> str:
         raise ValueError(f"a name cannot contain {mark[0]!r}")
     if name != name.strip() or not re.search(r"[^\W\d_]", name):
         raise ValueError("a name needs a letter, and no space at either end")
-    return name
+    # The wiki takes a no-break space, or a run of spaces, for one space.
+    return " ".join(name.split())
 
 
 Name = Annotated[str, Field(max_length=60), AfterValidator(_plain_name)]
