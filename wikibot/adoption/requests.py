@@ -49,10 +49,10 @@ def answer_requests(workspace: Workspace) -> None:
     """Draft the pages that staff have asked for since the last answer. Each then waits for approval."""
     if not workspace.source.client:
         return
-    title, requests = workspace.context.adoption_title, list(_open_requests(workspace))
-    lines = [line for _, target in requests for line in _carry_out(workspace, target)]
-    if requests:
-        answer = _AnswerEdit(title, tuple(lines), requests[-1][0].id)
+    title, pending = workspace.context.adoption_title, list(_open_requests(workspace))
+    lines = [line for _, target in pending for line in _carry_out(workspace, target)]
+    if pending:
+        answer = _AnswerEdit(title, tuple(lines), pending[-1][0].id)
         workspace.carry_out([answer], lambda edit, was_saved: None)
 
 

@@ -89,7 +89,7 @@ class SceneUpdate:
         self._place_by_id()
         absent = [record for record in self._own if record.id not in self._places]
         due = {record.id for record in absent if self._must_be_shown(record)}
-        requests = self._place_by_request(absent, due)
+        pending = self._place_by_request(absent, due)
         missing = [record for record in absent if record.id in due and record.id not in self._places]
         sections = self._adjudicator.sections
         sections |= {id: self._page.section_of(call) for id, call in self._places.items()}
@@ -97,7 +97,7 @@ class SceneUpdate:
         self._done["Put back"] = len(missing) + sum(
             call.arguments != self._adjudicator.known[id].arguments for id, call in self._places.items()
         )
-        for call, asked in sorted(requests, key=lambda request: request[1].moment if request[1] else (0, 0)):
+        for call, asked in sorted(pending, key=lambda request: request[1].moment if request[1] else (0, 0)):
             self._answer(call, asked)
         self._mark_the_rest()
         return self._as_change([self._adjudicator.known[record.id] for record in missing])
@@ -130,7 +130,7 @@ class SceneUpdate:
         unplaced: dict[str, list[ChallengeRecord]] = {}
         for record in sorted(absent, key=lambda record: record.id not in due):
             unplaced.setdefault(key_of(record.request), []).append(record)
-        requests, seen = [], Counter[str]()
+        pending, seen = [], Counter[str]()
         for call in (call for call in self._page.calls if call.is_pending):
             seen[call.key] += 1
             askers = self._history.askers(call.key, seen[call.key])
@@ -141,8 +141,8 @@ class SceneUpdate:
                     break
             else:
                 # Whoever reverts to another person's request does not ask for it.
-                requests.append((call, next((r for r in askers if r.user == askers[-1].user), None)))
-        return requests
+                pending.append((call, next((r for r in askers if r.user == askers[-1].user), None)))
+        return pending
 
     def _answer(self, call: ChallengeCall, asked: Revision | None) -> None:
         try:

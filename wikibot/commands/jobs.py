@@ -23,7 +23,6 @@ from wikibot.install.edits import help_edits
 from wikibot.install.preloads import StaffPreloads
 from wikibot.mediawiki.edit_guards import Stopped
 from wikibot.mediawiki.edits import Edit
-from wikibot.mediawiki.pages import purge
 from wikibot.model.summaries import Job
 from wikibot.reports.choices import PRELOAD
 from wikibot.sources.base import NoSuchSheet
@@ -73,7 +72,7 @@ def run(workspace: Workspace, allow_decrease: bool) -> Batches:
             yield _dashboard(workspace, report)
         if workspace.gate and isinstance(workspace.gate.halted, Stopped):
             # The dashboard shows the stop by itself, but a busy wiki may be slow to drop its cached copy.
-            purge(workspace.source.connection(), titles=workspace.context.settings.dashboard)
+            workspace.gate.purge(titles=workspace.context.settings.dashboard)
 
 
 def challenges(workspace: Workspace) -> None:

@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from http import HTTPStatus
 
@@ -10,7 +11,6 @@ from wikibot.history.staff import Staff
 from wikibot.mediawiki.client import LOGGED_OUT, Client
 from wikibot.mediawiki.edit_guards import StopPage, require_nothing_expands, require_permitted
 from wikibot.mediawiki.edits import CannotSave, Change, Edit, Halt, Outcome, Stale, needed_change
-from wikibot.mediawiki.pages import purge
 from wikibot.mediawiki.retry import Backoff, TransientError, Unreachable, now
 from wikibot.mediawiki.signals import held_off
 from wikibot.mediawiki.throttle import Throttle
@@ -87,7 +87,7 @@ class Gate:
                 saving.tries += 1
                 if self._try(edit, saving):
                     if saving.was_saved and edit.shown_on:
-                        purge(self._client, pageids=edit.shown_on, forcelinkupdate=True)
+                        self.purge(pageids=edit.shown_on, forcelinkupdate=True)
                     return True
         except Stale:
             return False
@@ -95,6 +95,11 @@ class Gate:
             self.halted = reason
             raise
         raise CannotSave("the page kept changing, or the wiki kept dropping the login")
+
+    def purge(self, **query: object) -> None:
+        """Ask the wiki to render a page afresh. If it refuses, its job queue does that later."""
+        with suppress(ApiError, TransientError):
+            self._client.send_once("purge", **query)
 
     def _try(self, edit: Edit, saving: Saving) -> bool:
         """Returns whether the page is now known to be right."""

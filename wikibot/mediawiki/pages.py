@@ -1,12 +1,10 @@
 """Queries that find pages: by title or id, by the templates they use, and by category."""
 
 from collections.abc import Collection, Iterable
-from contextlib import suppress
 from typing import NamedTuple
 
 from wikibot.mediawiki.client import Client
-from wikibot.mediawiki.retry import TransientError
-from wikibot.mediawiki.transport import ApiError, Json
+from wikibot.mediawiki.transport import Json
 from wikibot.model.page import seconds
 from wikibot.wikitext.titles import TEMPLATE, is_legal
 
@@ -95,12 +93,6 @@ def template_links(client: Client, templates: list[str]) -> tuple[list[TitlePair
             redirects += [(r["title"], page["title"]) for page in pages for r in page.get("redirects", ())]
             moves += [(e["title"], e["params"].get("target_title", "")) for e in events if e.get("params")]
     return redirects, moves
-
-
-def purge(client: Client, **query: object) -> None:
-    """Ask the wiki to render a page afresh. If it refuses, its job queue does that later."""
-    with suppress(ApiError, TransientError):
-        client.send_once("purge", **query)
 
 
 def _titles_of(templates: list[str]) -> list[str]:
