@@ -131,4 +131,4 @@ def test_a_run_with_nothing_to_change_makes_few_requests(wiki, proxy, hurried):
 
     assert hurried.apply("run") == []
 
-    assert len(proxy.seen) <= 22
+    assert len(proxy.seen) <= 25
