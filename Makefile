@@ -9,7 +9,7 @@ demo: .venv/installed
 
 test: .venv/installed-dev system-packages
 	$(BIN)/python -m compileall -q wikibot
-	$(BIN)/pytest -n 3 $(ARGS)
+	$(BIN)/pytest -n 3 --dist worksteal $(ARGS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

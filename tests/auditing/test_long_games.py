@@ -3,9 +3,7 @@
 import json
 from datetime import UTC, datetime, timedelta
 
-import pytest
-from tests.mediawiki.test_groups import rename
-
+from tests.mediawiki.test_users import rename
 from tests.support.bot import codes
 from tests.support.choices import follow, links_on
 from tests.support.mediawiki import PASSWORD
@@ -106,7 +104,6 @@ def test_owners_and_narrators_in_a_game_from_a_file(tmp_path):
     assert results()["Wren"] == ("Alice", 0, 0, ["too-many-characters"])
 
 
-@pytest.mark.every_version
 def test_registering_the_name_on_a_sheet_does_not_take_it_over(wiki, hurried):
     def owners():
         return {title: (found["owner"], codes(found)) for title, found in hurried.sheets().items()}

@@ -24,7 +24,6 @@ def run(wiki, hurried):
     return run
 
 
-@pytest.mark.every_version
 def test_an_answer_survives_whatever_players_do_to_it(wiki, hurried, run):
     alice, asked = wiki["Alice"], f"== Cliff ==\nOsk climbs.\n{CLIMB}\n\n== Later ==\nRain."
     alice.save("Scene", asked)

@@ -1,6 +1,7 @@
 """Follows the README and every page of the manual, on a real wiki that holds the demo game."""
 
 import re
+import shlex
 import subprocess
 import sys
 from pathlib import Path
@@ -33,6 +34,10 @@ def test_the_examples_work(page, wiki, bot, tmp_path):
     environment = bot.env | {"PATH": f"{Path(sys.executable).parent}:{bot.env['PATH']}"}
 
     def run(*command, statuses=(0, 1)):
+        if command[0] == "wikibot":
+            result = bot(*command[1:])
+            assert result.status in statuses and "Traceback" not in result.err, f"{command}\n{result.err}"
+            return result.out
         done = subprocess.run(
             command, cwd=tmp_path, env=environment, capture_output=True, text=True, check=False
         )
@@ -42,7 +47,8 @@ def test_the_examples_work(page, wiki, bot, tmp_path):
     for language, text in steps_in(page):
         text = text.replace(EXAMPLE_WIKI, wiki.api)
         if language == "sh":
-            run("sh", "-c", text)
+            needs_shell = re.search(r"^\w+=|[|<>$;&*~#]", text)
+            run(*(("sh", "-c", text) if needs_shell else shlex.split(text)))
         elif language == "python":
             promised = re.findall(r"^# (.*)", text, re.MULTILINE)
             assert run(sys.executable, "-c", text).splitlines() == promised

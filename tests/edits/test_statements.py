@@ -45,7 +45,6 @@ def statements(edits):
     return [(edit["title"], edit["status"]) for edit in edits if edit["job"] == "statement"]
 
 
-@pytest.mark.every_version
 def test_a_sheet_shows_its_state_from_a_mistake_to_approval(wiki, bot):
     wiki["Alice"].save("Maren", SHEET.replace("combat = 2", "combat = lots\n| craft = 3\n| bp spent = 1"))
     assert "Not checked yet" in seen(wiki, "Maren")

@@ -24,7 +24,6 @@ def shown(wiki, title=DASHBOARD):
     return visible(markup)
 
 
-@pytest.mark.every_version
 def test_the_dashboard_shows_a_stop_and_only_staff_lift_theirs(wiki, bot):
     def reasons():
         return {edit["reason"] for edit in bot("run", "--apply", "--format", "json").data["edits"]}

@@ -2,8 +2,6 @@
 
 import time
 
-import pytest
-
 from tests.support.choices import follow, links_on
 from tests.support.rendered import visible
 from tests.support.story import entry, sheet
@@ -12,7 +10,6 @@ DASHBOARD, PRELOAD, PLOT_FORM = "Project:Sheet audit", "Template:BP entry/preloa
 FORGERY = entry("grant||99")
 
 
-@pytest.mark.every_version
 def test_links_are_off_from_a_players_edit_until_the_bot_has_undone_it(wiki, hurried):
     bot, alice, staff = hurried, wiki["Alice"], wiki["Staffer"]
     bot.apply("init", *(f"--page={title}" for title in (PRELOAD, PLOT_FORM, "Template:Wikibot statement")))

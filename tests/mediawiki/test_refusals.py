@@ -150,6 +150,7 @@ def test_a_page_that_the_wiki_refuses_is_skipped_with_its_reason(wiki, proxy, hu
     wiki.configure("$wgJobRunRate = 0;")
     wiki["Staffer"].save("Template:Links", "https://spam.example/")
     wiki.configure(
+        "$wgUseDatabaseMessages = true;",
         "$wgJobRunRate = 0; $wgSpamRegex = ['/<Spam>/'];",
         add_abuse_filters(wiki, {"disallow": "page_title == 'Filtered'", "warn": "page_title == 'Warned'"}),
         "wfLoadExtensions(['SpamBlacklist', 'ConfirmEdit']);",

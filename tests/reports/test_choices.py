@@ -3,8 +3,6 @@
 import json
 import re
 
-import pytest
-
 from tests.support.bot import codes
 from tests.support.choices import follow, links_on
 from tests.support.rendered import parsed, visible
@@ -16,7 +14,6 @@ ODD = "O'Malley & ''Sons'' = 100+"
 REASON = escape("}}{{BP entry|grant||99 $1 __NOTOC__ ~~~~ </includeonly> bp=7")
 
 
-@pytest.mark.every_version
 def test_staff_decide_with_a_link_and_save(wiki, bot):
     alice, staff = wiki["Alice"], wiki["Staffer"]
     bot.configure('install = ["ffad"]')

@@ -1,21 +1,30 @@
 """Runs the `wikibot` command in a forked process that has its modules loaded already.
 
-Importing them is half of what a short command costs. The tests of the manual, of the terminal and of
+Importing them is half of what a short command costs. The tests of installation, of the terminal and of
 signals start the command afresh.
 """
 
 import multiprocessing
 import os
 import sys
+from contextlib import chdir
+from multiprocessing import forkserver
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 FORKS = multiprocessing.get_context("forkserver")
-FORKS.set_forkserver_preload(["wikibot.cli.writing", "wikibot.sources.live", "rich.console", "rich.table"])
+FORKS.set_forkserver_preload(["tests.support.forked", "tests.support.preloaded"])
+
+
+def start():
+    """Start the process that is forked. It finds the modules to load through its working folder."""
+    with chdir(Path(__file__).parents[2]):
+        forkserver.ensure_running()
 
 
 def run(arguments, folder, env, timeout):
     """Return the command's exit status, its output and its error output."""
+    start()
     with TemporaryDirectory() as scratch:
         streams = [Path(scratch, name) for name in ("out", "err")]
         process = FORKS.Process(target=command, args=(arguments, folder, env, streams))

@@ -37,6 +37,9 @@ $wgPasswordConfig['pbkdf2']['cost'] = '10';
 $wgPasswordAttemptThrottle = [];
 $wgGroupPermissions['sysop']['deleterevision'] = true;
 $wgRateLimits = [];
+// A search index and editable messages are a fifth of the wiki's work, and the bot uses neither.
+$wgDisableSearchUpdate = true;
+$wgUseDatabaseMessages = false;
 require __DIR__ . '/extra.php';
 """
 
