@@ -21,7 +21,7 @@ WANTED = int(os.environ.get("CHAOS_FAULTS", "19"))
 SEEDS = list(map(int, os.environ.get("CHAOS_SEEDS", "1").split()))
 SHEETS, PASSES, ACTS = (5, 4, 4) if WANTED > 100 else (2, 1, 1)
 """A watch makes PASSES passes after its first, and people take ACTS steps before each."""
-QUARTER_HOUR = 900
+HOUR = 3600
 
 
 class Chaos:
@@ -71,7 +71,7 @@ class Chaos:
             # After an outage it rests twice before it looks again.
             assert self.process.go_on(), self.end()
             self.table.finish()
-            assert self.process.go_on(QUARTER_HOUR), self.end()
+            assert self.process.go_on(HOUR), self.end()
             oracle.assert_counts_are_right(self.table)
             self.faults.is_calm = False
             self.process.terminate()

@@ -80,9 +80,10 @@ class Table:
             self._step((act.__name__, act(self.characters[n % len(self.characters)])))
 
     def finish(self):
-        """Take all remaining steps."""
+        """Take all steps, and leave for an hour: counts may wait while a player is still editing."""
         while self._under_way:
             self._step(self._under_way.pop(0))
+        self._set_clock(self._ahead + timedelta(hours=1))
 
     def _step(self, act):
         name, steps = act
@@ -247,7 +248,10 @@ class Table:
     def _next_day(self):
         """Set the wiki's own clock to the start of the next day."""
         self._day += timedelta(days=1)
-        ahead = datetime.combine(self._day, time(0, 0, 2), UTC) - datetime.now(UTC)
+        self._set_clock(datetime.combine(self._day, time(0, 0, 2), UTC) - datetime.now(UTC))
+
+    def _set_clock(self, ahead):
+        self._ahead = ahead
         clock = f"fn() => time() + {ahead.total_seconds():.0f}"
         self.wiki.configure(rf"\Wikimedia\Timestamp\ConvertibleTimestamp::setFakeTime({clock});")
 
