@@ -23,6 +23,8 @@ def statement_of(character: CharacterPage, awards_at: AwardsAt) -> Statement:
     now = Assessment(character, page.latest, awards_at(None), character.context.today)
     build = now.sheet.build if now.sheet and now.is_whole else None
     terms = now.terms.now if now.terms else None
+    # These come first because they end by pricing today's build, whose price the system then remembers.
+    purchases = tuple(now.purchases())
     costs = terms.costs(build) if terms and build is not None else []
     spent = sum(cost.points for cost in costs) if build is not None and now.ledger.earning else None
     adoption = list(adoption_findings(character, spent, is_approved=now.ledger.approval is not None))
@@ -52,7 +54,7 @@ def statement_of(character: CharacterPage, awards_at: AwardsAt) -> Statement:
         ledger=() if now.earned is None else now.ledger.lines,
         costs=tuple(costs),
         findings=tuple(dict.fromkeys(findings)),
-        purchases=tuple(now.purchases()),
+        purchases=purchases,
         advice=(*advice, *activity_advice(now.ledger, owner)),
         counts=counts,
         player_saved=None if character.context.staff.saved(last_edit) else last_edit.time,

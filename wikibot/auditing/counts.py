@@ -113,7 +113,7 @@ def _difference(before: Sequence[LedgerLine], after: Sequence[LedgerLine]) -> li
         replace(line, points=-line.points, reason=f"no longer {line.reason}")
         for line in without(before, after)
     ]
-    return [*gone, *without(after, before)]
+    return [*gone, *(without(after, before) if before else after)]
 
 
 def _number(sheet: Sheet | None, name: str) -> int | None:

@@ -82,11 +82,12 @@ class Content(NamedTuple):
         calls = [(*call[:4], list(map(tuple, call.fields)), *call[5:]) for call in self.uses]
         data = marshal.dumps((calls, list(map(tuple, self.damage)), *self[2:]))
         # Compressing a usual sheet saves only a third, and takes longer than the rest of packing it.
-        return zlib.compress(data, level=int(len(data) > 4_000))
+        return marshal.dumps(zlib.compress(data, level=1)) if len(data) > 4_000 else data
 
     @classmethod
     def unpack(cls, packed: bytes) -> "Content":
-        calls, damage, *rest = marshal.loads(zlib.decompress(packed))
+        data = marshal.loads(packed)
+        calls, damage, *rest = marshal.loads(zlib.decompress(data)) if isinstance(data, bytes) else data
         uses = [_call((*call[:4], tuple(map(_field, call[4])), *call[5:])) for call in calls]
         return cls(tuple(uses), tuple(map(Damage._make, damage)), *rest)
 

@@ -10,7 +10,7 @@ from wikibot.model.content import POWER, Content, Damage, Field, TemplateCall, i
 from wikibot.parsing.broken_templates import CLOSE_COMMENT, OPEN_COMMENT, BrokenTemplateFinder
 from wikibot.parsing.remnants import RemnantFinder, line_checksums, unclosed_tags
 from wikibot.parsing.vocabulary import Vocabulary
-from wikibot.wikitext.calls import Call, argument_name, without_comments
+from wikibot.wikitext.calls import argument_name, without_comments
 from wikibot.wikitext.optout import declines_messages
 from wikibot.wikitext.scanned import ScannedPage
 from wikibot.wikitext.scanner import PastLimit
@@ -96,18 +96,20 @@ class Reader:
             if role == POWER or (not is_sheet(role) and page.is_struck(call)):
                 continue
             hidden = not conditionals.isdisjoint(call.enclosing)
-            fields = _fields(page.text, call, line)
+            fields = _fields(page.text[call.start + 2 : call.end - 2], call.masked, line)
             yield TemplateCall(
                 role, template, call.start, line, fields, hidden, loose_powers[:1] * is_sheet(role)
             )
 
 
-def _fields(text: str, call: Call, line: int) -> tuple[Field, ...]:
-    title, *parts = call.masked.split("|")
+@lru_cache(maxsize=1_000)
+def _fields(text: str, masked: str, line: int) -> tuple[Field, ...]:
+    """Split the text between a call's braces. Cached, because an edit leaves most calls as they were."""
+    title, *parts = masked.split("|")
     if len(parts) > limits.SHEET_FIELDS:
         raise PastLimit(f"a template has more than {limits.SHEET_FIELDS} fields")
-    end, unnamed, fields = call.start + 2 + len(title), 0, []
-    line += text.count("\n", call.start, end)
+    end, unnamed, fields = len(title), 0, []
+    line += text.count("\n", 0, end)
     for part in parts:
         start, end = end + 1, end + 1 + len(part)
         written = text[start:end]
@@ -123,7 +125,7 @@ def _fields(text: str, call: Call, line: int) -> tuple[Field, ...]:
 
 @lru_cache(maxsize=2_000)
 def _named_field(written: str, equals: int, line: int) -> Field:
-    """Cached, because most fields are the same from one revision to the next."""
+    """Cached, because an edit to a sheet leaves most of its fields as they were."""
     name = written[:equals]
     return Field(argument_name(name), _trimmed(written[equals + 1 :]), line + name.count("\n"))
 

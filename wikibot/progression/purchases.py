@@ -54,6 +54,8 @@ def _one_by_one(build: Build, after: Build) -> Iterator[tuple[str, Build]]:
 def changes_between(before: Build, after: Build) -> Iterator[tuple[str, Trait, int]]:
     """Yield each change in words, with its trait and the new level."""
     for key, trait in {**before, **after}.items():
+        if before.get(key) is after.get(key):
+            continue
         old, new = level_of(before, key), level_of(after, key)
         if trait.ranked and old != new:
             yield f"{trait.label} {trait.rank_text(old)} → {trait.rank_text(new)}", trait, new

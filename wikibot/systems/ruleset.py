@@ -63,8 +63,8 @@ class Earning(Ruleset):
         if self.gap_days:
             return first + timedelta(days=gaps * self.gap_days)
         years, month = divmod(first.month - 1 + gaps * self.gap_months, 12)
-        year = first.year + years
-        return date(year, month + 1, min(first.day, monthrange(year, month + 1)[1]))
+        year, day = first.year + years, first.day
+        return date(year, month + 1, day if day <= 28 else min(day, monthrange(year, month + 1)[1]))
 
     def _gaps_until(self, number: int) -> int:
         passed = number if self.first_award_days is None else number - 1

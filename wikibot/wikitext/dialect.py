@@ -3,6 +3,7 @@
 import html
 import re
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from wikibot.wikitext.scanner import COMMON_TAGS
 from wikibot.wikitext.titles import CATEGORY, FILE, TEMPLATE, Titles
@@ -27,9 +28,13 @@ class Dialect:
 
     def redirect_target(self, text: str) -> str | None:
         """The title that a page's text redirects to, or None if it is no redirect."""
-        words = "|".join(map(re.escape, self.redirect_words))
-        match = re.match(rf"\s*+(?i:{words})\s*+:?\s*+\[\[([^\]|\n]++)(?:\|[^\]\n]*+)?\]\]", text)
+        match = self._redirect.match(text)
         return self.titles.normal(match[1]) if match else None
+
+    @cached_property
+    def _redirect(self) -> re.Pattern[str]:
+        words = "|".join(map(re.escape, self.redirect_words))
+        return re.compile(rf"\s*+(?i:{words})\s*+:?\s*+\[\[([^\]|\n]++)(?:\|[^\]\n]*+)?\]\]")
 
     def with_english_links(self, raw: str) -> str:
         """Respell links such as [[Kategorie:X]] in English, for code that knows no wiki's namespaces."""
