@@ -9,7 +9,7 @@ import icepool
 import pytest
 
 from tests.support.challenges import CLIMB, answers, ask
-from tests.support.story import APPROVED, PaperWiki, sheet
+from tests.support.story import APPROVED, PaperWiki, entry, sheet
 from wikibot.auditing.context import AuditContext
 from wikibot.challenges.history import ChallengeHistory
 from wikibot.challenges.page import ScenePage, SceneUpdate
@@ -51,10 +51,11 @@ class LoadedDice(Random):
 class Table:
     """A game on paper, with the bot's part of a run for one page at a time."""
 
-    def __init__(self, folder, config=""):
+    def __init__(self, folder, config="", prepare=lambda wiki: None):
         self.wiki, self.known, self.dice = PaperWiki(), {}, LoadedDice()
         for title, text in SHEETS.items():
             self.wiki["Staffer"].save(title, f"{text}\n{APPROVED}")
+        prepare(self.wiki)
         settings = folder / "table.toml"
         settings.write_text(
             f'bot_accounts = ["SheetBot", "ArchiveBot"]\nstaff.narrators.accounts = ["Nora"]\n{config}'
@@ -196,6 +197,35 @@ def test_d6_and_lotfp_roll_on_their_sheets(table):
         "success",
         "failure",
     ]
+
+
+DOCK = entry("type=grant|bp=-12")
+
+
+@pytest.mark.parametrize("broken", [DOCK[:-1], f"<!-- {DOCK}"])
+def test_a_broken_entry_stops_no_roll_and_breaking_a_dock_gains_nothing(tmp_path, broken):
+    def prepare(wiki):
+        for title in ("Docked", "Broken"):
+            wiki["Staffer"].save(title, f"{wiki.text('Osk')}\n{DOCK}")
+        wiki["Alice"].replace("Broken", DOCK, broken)
+
+    table, values = Table(tmp_path, prepare=prepare), {}
+    for title in ("Osk", "Docked", "Broken"):
+        table.play("Alice", CLIMB.replace("Osk", title), 1)
+        [values[title]] = table.dice.values
+    assert values["Broken"] == values["Docked"] < values["Osk"]
+
+
+def test_a_roll_needs_the_whole_build_and_fortune_only_where_the_game_has_it(tmp_path):
+    def prepare(wiki):
+        for title in ("Osk", "Wren"):
+            wiki["Staffer"].append(title, entry("type=paused|date=soon"))
+        wiki["Bob"].replace("Maren", "}}", "}")
+
+    table = Table(tmp_path, prepare=prepare)
+    assert table.play("Alice", CLIMB)["refused"].startswith("What Osk has earned is unknown")
+    assert table.play("Alice", ask("Wren", ability="Mind"), 4)["result"] == "success"
+    assert table.play("Bob", PARRY)["refused"].startswith("The sheet of Maren could not be read")
 
 
 REFUSALS = {

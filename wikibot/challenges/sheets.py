@@ -3,21 +3,29 @@
 from dataclasses import replace
 from functools import cached_property
 
+from wikibot.auditing.assessment import Assessment
 from wikibot.auditing.auditor import statement_of
 from wikibot.auditing.cast_lookup import index_awards
 from wikibot.auditing.character import CharacterPage
 from wikibot.auditing.context import AuditContext
 from wikibot.auditing.failures import PageFailures
+from wikibot.auditing.statement import Statement
 from wikibot.challenges.scene import SheetAsAsked
 from wikibot.dice.base import Contestant
+from wikibot.history.entry_findings import UNREADABLE_ENTRY
 from wikibot.history.replay import Moment
+from wikibot.model.content import is_sheet
 from wikibot.model.findings import all_read
 from wikibot.model.page import Page, day_of
+from wikibot.parsing.checks import BROKEN_TEMPLATE
 from wikibot.plots.awards import AwardIndex
+from wikibot.plots.findings import UNREADABLE_PLOT
 from wikibot.sources.base import PageStore, Selection, Source
+from wikibot.systems.model import Build
 from wikibot.words import shortened
 
 _NAME_CHARACTERS = 80
+_FAULTS_OF_RECORDS = (BROKEN_TEMPLATE.code, UNREADABLE_ENTRY.code, UNREADABLE_PLOT.code)
 
 
 class PastSheets:
@@ -58,14 +66,18 @@ class PastSheets:
         if then.was_withdrawn or not then.system:
             return None
         statement = statement_of(then, lambda at: awards.of(page, at or moment))
-        name, sheet = shortened(statement.name, _NAME_CHARACTERS), then.sheet(revisions[-1])
-        contestant = Contestant(name, sheet.build, statement.fortune) if sheet else None
-        if (
-            not contestant
-            or not all_read(statement.findings)
-            or (statement.has_totals and contestant.fortune is None)
-        ):
-            contestant, remark = None, f"The sheet of {name} could not be read. Its talk page says why."
+        name = shortened(statement.name, _NAME_CHARACTERS)
+        build, contestant = _whole_build(then, statement), None
+        terms = Assessment(then, revisions[-1], awards.of(page, moment), context.today).terms
+        if build is not None and terms and statement.earned is not None:
+            spent = sum(cost.points for cost in terms.now.costs(build))
+            contestant = Contestant(name, build, statement.earned - spent)
+        elif build is not None and not statement.has_totals:
+            contestant = Contestant(name, build, None)
+        if build is None:
+            remark = f"The sheet of {name} could not be read. Its talk page says why."
+        elif not contestant:
+            remark = f"What {name} has earned is unknown until staff have looked. Its statement says why."
         elif statement.verdict == "error":
             remark = f"The sheet of {name} broke a rule, and was used as written."
         elif statement.status == "draft":
@@ -74,3 +86,12 @@ class PastSheets:
             remark = ""
         owner = CharacterPage(page, self._context).owners.at(moment)
         return SheetAsAsked(page.id, name, then.system.id, owner, contestant, remark)
+
+
+def _whole_build(character: CharacterPage, statement: Statement) -> Build | None:
+    """The build, if all of it can be read. A fault in an entry or a plot hides no part of it."""
+    page = character.page
+    sheet = character.sheet(page.latest)
+    is_broken = any(is_sheet(damage.role) for damage in page.content(page.latest).damage)
+    others = (finding for finding in statement.findings if finding.code not in _FAULTS_OF_RECORDS)
+    return sheet.build if sheet and not is_broken and all_read(others) else None
