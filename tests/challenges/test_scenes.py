@@ -136,6 +136,20 @@ def test_a_fight_keeps_each_kinds_first_result_and_carries_fatigue_until_both_si
     assert table.play("Bob", PARRY, 5, 5)["result"] == "draw" and table.dice.values == [osk, maren]
 
 
+@pytest.mark.parametrize("lasts", [False, True])
+def test_closing_a_conflict_tells_staff_what_to_record_if_fatigue_lasts(tmp_path, lasts):
+    table = Table(tmp_path, "rules.ffad.fatigue.temporary = false" if lasts else "")
+    table.play("Alice", SWORDS)
+    table.play("Bob", PARRY, 3, 9)
+    table.play("Alice", ask("Osk", attribute="Resolve", cost="2 Fortune", difficulty=5), 5)
+    table.play("Alice", ask("Wren", ability="Mind"), 4)
+    assert "fatigue" not in table.play("Alice", ask("Osk", close="yes"))
+    closed = table.play("Bob", ask("Maren", close="yes"))
+    lost = "Osk: Prowess −1, Health −1, Fortune −2. Maren: Strength −1."
+    assert (closed["result"], closed.get("fatigue")) == ("closed", lost if lasts else None)
+    assert closed.get("remark", "").startswith("Fatigue lasts on this wiki. Staff dock") == lasts
+
+
 def test_renaming_a_heading_or_moving_an_answer_starts_no_new_scene(table):
     table.play("Alice", f"== Duel ==\n{SWORDS}")
     table.play("Bob", PARRY, 1, 2)

@@ -32,6 +32,10 @@ NOT_ROLLED = "(a preview rolls nothing)"
 _SHARED_FIELDS = ("character", "opponent", "against", "kind", "answers", "close")
 _PLAIN = re.compile(r"[^{}\[\]<>|~]{1,100}")
 _LINK = re.compile(r"\[\[:?([^{}\[\]<>|~]{1,255})(?:\|[^{}\[\]<>|~]{1,100})?\]\]")
+_FOR_STAFF = (
+    "Fatigue lasts on this wiki. Staff dock any lost Fortune from the character's statement. For a lost"
+    " attribute, they lower it on the sheet and approve again."
+)
 _HOUR = 3600
 DAY = 24 * _HOUR
 
@@ -232,7 +236,22 @@ class Adjudicator:
             remark = f"It stays open until it is closed for {listed(names)} too."
             return [replace(new, result=CLOSING, remark=remark)]
         lapsed = [replace(record, result=LAPSED) for record in conflict if record.result == WAITING]
+        if fatigue := self._lasting_fatigue(conflict):
+            new = replace(new, fatigue=fatigue, remark=_FOR_STAFF)
         return [*lapsed, replace(new, result=CLOSED)]
+
+    def _lasting_fatigue(self, conflict: list[ChallengeRecord]) -> str:
+        """All that a conflict has taken from the characters in whose game fatigue lasts."""
+        moves: dict[int, list[ChallengeRecord]] = {}
+        for record in conflict:
+            if record.sheet and record.has_outcome:
+                moves.setdefault(record.sheet, []).append(record)
+        losses = []
+        for page, own in moves.items():
+            sheet = self.sheets(page, own[-1].moment)
+            if sheet and sheet.contestant and (referee := self._referee(sheet)).fatigue_lasts:
+                losses.append(referee.fatigue(sheet.contestant, list(map(_past, own))))
+        return " ".join(filter(None, losses))
 
     def _scene(self, section: str) -> list[ChallengeRecord]:
         """The records that were answered under a heading or stand under it now, in order.

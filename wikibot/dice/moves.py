@@ -61,6 +61,11 @@ class SceneReferee(ABC, Generic[RulesT]):
         """Say what these moves have taken from a character. It is blank in a game that has no fatigue."""
         return ""
 
+    @property
+    def fatigue_lasts(self) -> bool:
+        """Whether staff take fatigue off the sheets when a conflict is closed."""
+        return False
+
 
 def reverse(outcome: str) -> str:
     """The same outcome as the other side sees it."""

@@ -50,6 +50,10 @@ class FFaDScene(SceneReferee[FFaDRules]):
         helpless = f" {side.name} is helpless." if side.is_helpless else ""
         return lost and f"{side.name}: {lost}.{helpless}"
 
+    @property
+    def fatigue_lasts(self) -> bool:
+        return not self.rules.fatigue.temporary
+
     def _action(self, side: Side, fields: Mapping[str, str]) -> Action:
         if "attribute" not in fields:
             raise WikibotError(f"Which attribute does {side.name} use? Fill in “attribute”.")
