@@ -14,6 +14,8 @@ from wikibot.wikitext.markup import Unreadable
 from wikibot.wikitext.numbers import integer
 from wikibot.words import fold, listed, nearest, number, quoted
 
+_LIKE_A_SLIP = 0.6
+
 
 class Option(NamedTuple):
     """One command-line option of a referee."""
@@ -164,8 +166,10 @@ def named(text: str, choices: Iterable[str], what: str) -> str:
     """The choice that a person means, in its own spelling. `what` completes "X is not …"."""
     by_folded = {fold(choice): choice for choice in choices}
     if fold(text) not in by_folded:
-        meant = nearest(text, by_folded.values())
-        raise WikibotError(f"{quoted(text)} is not {what}." + (f" The nearest is {meant}." if meant else ""))
+        hint = f" Choose {listed(by_folded.values(), 'or')}." if by_folded else ""
+        if meant := nearest(text, by_folded.values(), _LIKE_A_SLIP):
+            hint = f" The nearest is {meant}."
+        raise WikibotError(f"{quoted(text)} is not {what}.{hint}")
     return by_folded[fold(text)]
 
 
