@@ -140,6 +140,28 @@ def test_an_opponent_answers_with_the_build_that_was_challenged(wiki, run):
     assert [answers(wiki.text(log_of(answer))) for answer in (first, second)] == [[first], [second]]
 
 
+def test_a_full_log_goes_on_to_a_second_page_that_restores_its_answers_too(wiki, hurried, run):
+    hurried.configure("challenges_per_hour = 101")
+    alice = wiki["Alice"]
+    alice.save("Scene", "\n".join(f"{CLIMB[:-2]}|kind={number}}}}}" for number in range(100)))
+    run()
+    log = log_of(answers(wiki.text("Scene"))[0])
+    assert "Later challenges" not in wiki.html(log)
+
+    alice.save("Second", CLIMB)
+    run()
+    [last] = answers(wiki.text("Second"))
+    assert answers(wiki.text(log)) == answers(wiki.text("Scene"))
+    assert answers(wiki.text(f"{log}/2")) == [last]
+    alice.call("purge", titles=log)
+    assert re.search(rf'Challenges/{last["sheet"]}/2">Later challenges', wiki.html(log))
+
+    wiki["Admin"].do("delete", title="Second")
+    alice.save("Second", CLIMB)
+    run()
+    assert answers(wiki.text("Second")) == [last]
+
+
 def test_lost_replies_conflicts_and_merges_roll_once(wiki, proxy, hurried, run):
     alice = wiki["Alice"]
     alice.save("Scene", f"Top.\n\n\n{CLIMB}\n\n\nBottom.")

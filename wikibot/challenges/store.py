@@ -178,12 +178,13 @@ def log_text(title: str, records: list[ChallengeRecord], context: AuditContext) 
     last = records[-1]
     whose = f"[[Special:Redirect/page/{last.sheet}|{as_value(last.name)}]]" if last.sheet else "the narrators"
     lines = [f"The challenges of {whose}, oldest first. The bot keeps this page, and puts back any change."]
+    if len(records) == _RECORDS_PER_PAGE:
+        number = int(title.removeprefix(log_prefix(context)).partition("/")[2] or 1)
+        later = _title(context, last.sheet, number + 1)
+        lines += ["", f"{{{{#ifexist:{later}|'''[[:{later}|Later challenges]]'''}}}}"]
     for record in records:
         scene = as_value(" § ".join(filter(None, (record.title, record.section))))
         lines += ["", f"[[Special:Redirect/page/{record.page}|{scene}]]", record.text]
-    if len(records) == _RECORDS_PER_PAGE:
-        number = int(title.removeprefix(log_prefix(context)).partition("/")[2] or 1)
-        lines += ["", f"'''[[:{_title(context, last.sheet, number + 1)}|Later challenges]]'''"]
     return "\n".join(lines)
 
 
