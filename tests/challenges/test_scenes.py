@@ -147,7 +147,7 @@ def test_closing_a_conflict_tells_staff_what_to_record_if_fatigue_lasts(tmp_path
     closed = table.play("Bob", ask("Maren", close="yes"))
     lost = "Osk: Prowess −1, Health −1, Fortune −2. Maren: Strength −1."
     assert (closed["result"], closed.get("fatigue")) == ("closed", lost if lasts else None)
-    assert closed.get("remark", "").startswith("Fatigue lasts on this wiki. Staff dock") == lasts
+    assert closed.get("remark", "").startswith("Fatigue lasts on this wiki. Staff lower") == lasts
 
 
 def test_renaming_a_heading_or_moving_an_answer_starts_no_new_scene(table):
@@ -253,6 +253,7 @@ REFUSALS = {
     ask("Osk", attribute="Prowess", bonus=9, difficulty="Hard"): "There is no field “bonus”",
     ask("Osk", attribute="Prowess", power="Flight", difficulty="Hard"): "is not a power of Osk",
     ask("Osk", attribute="Prowess", difficulty="Hrad"): "The nearest is Hard.",
+    ask("Osk", attribute="Prowess", difficulty="Easy"): "Choose Trivial, Average, Hard, Very Hard or",
     ask("Osk", attribute="Prowess", difficulty="Hard", opponent="[[Maren]]"): "not both",
     ask("Osk", attribute="Prowess", opponent="[[Osk]]"): "its own opponent",
     ask("Osk", attribute="Prowess", opponent="[[Marn]]"): "“Marn” has no character sheet",

@@ -33,8 +33,8 @@ _SHARED_FIELDS = ("character", "opponent", "against", "kind", "answers", "close"
 _PLAIN = re.compile(r"[^{}\[\]<>|~]{1,100}")
 _LINK = re.compile(r"\[\[:?([^{}\[\]<>|~]{1,255})(?:\|[^{}\[\]<>|~]{1,100})?\]\]")
 _FOR_STAFF = (
-    "Fatigue lasts on this wiki. Staff dock any lost Fortune from the character's statement. For a lost"
-    " attribute, they lower it on the sheet and approve again."
+    "Fatigue lasts on this wiki. Staff lower these attributes on the sheets, and accept that on the"
+    " dashboard. From each statement, they dock the Fortune lost and the BP that the lower ranks give back."
 )
 _HOUR = 3600
 DAY = 24 * _HOUR
