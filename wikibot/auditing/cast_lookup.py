@@ -1,7 +1,7 @@
 """Fetches the plots, and the pages that it takes to tell which of their names are the chosen characters'."""
 
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, partial
 
 from wikibot.auditing.character import CharacterPage
 from wikibot.auditing.context import AuditContext
@@ -25,17 +25,19 @@ def index_awards(
     """Index what the plots pay. When only some sheets are chosen, the others are read only if need be."""
     candidates = {page.id: page for page in (*store.plots(), *chosen)}
     histories = []
+    first_written: dict[str, Moment] = {}
     for _, page in sorted(candidates.items()):
         with failures.guard(page):
             if context.is_plot(page):
-                histories.append(cast_history(page, context.staff, context.vocabulary))
-    first_written: dict[str, Moment] = {}
-    for part in (part for history in histories for part in participations(history)):
-        title, moment = part.listed.title, part.name.added.moment
-        first_written[title] = min(moment, first_written.get(title, moment))
+                history = cast_history(page, context.staff, context.vocabulary)
+                for part in participations(history):
+                    title, moment = part.listed.title, part.name.added.moment
+                    first_written[title] = min(moment, first_written.get(title, moment))
+                histories.append(history)
     owners, titles = _read_owners(store, context, chosen, set(filter(is_legal, first_written)), failures)
-    characters = filter(context.is_character, chosen)
-    if selection and titles and any(_may_be_contested(c, owners, titles, first_written) for c in characters):
+    characters = failures.those(context.is_character, chosen)
+    is_contested = partial(_may_be_contested, owners=owners, titles=titles, first_written=first_written)
+    if selection and titles and any(failures.those(is_contested, characters)):
         owners, _ = _read_owners(store, context, [*store.sheets(Selection()), *chosen], titles, failures)
     character = cache(lambda page: CharacterPage(page, context))
     return AwardIndex(
@@ -45,6 +47,7 @@ def index_awards(
         context.today,
         context.settings.staff.narrators.max_bp,
         lambda page, user, moment: character(page).owners.plays(user, moment),
+        failures.guard,
     )
 
 
@@ -61,7 +64,7 @@ def _read_owners(
         asked |= wanted
         pages |= {page.title: page for page in store.others(wanted - pages.keys())}
         titles = {target for title in wanted & pages.keys() for target in _targets(pages[title])}
-    characters = filter(context.is_character, pages.values())
+    characters = failures.those(context.is_character, pages.values())
     owners = TitleOwners(
         characters, pages.values(), context.staff, context.vocabulary, context.assemblers, failures.guard
     )

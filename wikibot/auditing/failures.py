@@ -1,7 +1,7 @@
 """Keeps a bug that one page sets off from stopping the audit of the others."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 
 from wikibot.errors import WikibotError
@@ -22,6 +22,15 @@ class PageFailures:
 
     def __init__(self) -> None:
         self.by_page_id: dict[int, Finding] = {}
+
+    def those(self, is_wanted: Callable[[Page], bool], pages: Iterable[Page]) -> Iterator[Page]:
+        """Like `filter`, except that a page on which the test raises an error is reported and left out."""
+        for page in pages:
+            is_kept = False
+            with self.guard(page):
+                is_kept = is_wanted(page)
+            if is_kept:
+                yield page
 
     @contextmanager
     def guard(self, page: Page) -> Iterator[None]:

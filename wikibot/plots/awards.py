@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager
 from datetime import date
 from typing import NamedTuple
 
@@ -44,7 +45,7 @@ class AwardIndex:
     """Indexes plots by character, so that a lookup reads only the pages that name that character.
 
     `narrator_limit` is the most that a narrator's plot pays. `plays` tells whether an account played a
-    character at a moment.
+    character at a moment. `guard` catches and reports an unexpected error on one page of plots.
     """
 
     def __init__(
@@ -55,17 +56,22 @@ class AwardIndex:
         today: date,
         narrator_limit: int,
         plays: Callable[[Page, str, Moment], bool],
+        guard: Callable[[Page], AbstractContextManager[None]],
     ) -> None:
-        self.histories = {history.page: history for history in histories}
+        self.histories: dict[Page, History[Casts]] = {}
         self._names, self._staff, self._today = names, staff, today
-        self._narrator_limit, self._plays = narrator_limit, plays
+        self._narrator_limit, self._plays, self._guard = narrator_limit, plays, guard
         self._index: dict[Page | None, dict[Page, dict[Cast, list[_Resolved]]]] = defaultdict(dict)
         """By character (None for nobody), then by the plot's page, then by the version of the plot."""
-        for part in (part for history in histories for part in participations(history)):
-            if (meant := accepted_meaning(part.cast, part.name)) is not None:
-                resolution = Resolution(names.character(meant))
-            else:
-                resolution = names.resolve(part.listed.title, part.moments)
+        for history in histories:
+            with guard(history.page):
+                self._add(history)
+
+    def _add(self, history: History[Casts]) -> None:
+        """Every name is resolved before any is indexed, so that a page which fails pays nobody."""
+        resolved = [(part, self._resolve(part)) for part in participations(history)]
+        self.histories[history.page] = history
+        for part, resolution in resolved:
             character, diversion = resolution
             claimant = diversion.character if diversion else None
             concerned = {character or claimant} if part.name.is_claim else {character, claimant}
@@ -73,6 +79,11 @@ class AwardIndex:
                 self._index[page].setdefault(part.page, {}).setdefault(part.cast, []).append(
                     (part, resolution)
                 )
+
+    def _resolve(self, part: Participation) -> Resolution:
+        if (meant := accepted_meaning(part.cast, part.name)) is not None:
+            return Resolution(self._names.character(meant))
+        return self._names.resolve(part.listed.title, part.moments)
 
     def of(self, character: Page, moment: Moment | None) -> PlotAwards:
         """Return a character's awards as the plots stood at a moment, or now."""
@@ -107,9 +118,10 @@ class AwardIndex:
     def unassigned(self, vocabulary: Vocabulary) -> Iterator[Finding]:
         """Yield the findings that belong to no character."""
         for page, history in self.histories.items():
-            yield from page_findings(page, history.at(None), vocabulary)
-            for resolved in self._on_page(page, None, None):
-                yield from name_findings(*resolved, None, self._names, self._today)
+            with self._guard(page):
+                yield from page_findings(page, history.at(None), vocabulary)
+                for resolved in self._on_page(page, None, None):
+                    yield from name_findings(*resolved, None, self._names, self._today)
 
     def _on_page(self, page: Page, character: Page | None, moment: Moment | None) -> list[_Resolved]:
         by_cast = self._index[character].get(page, {})
