@@ -14,6 +14,9 @@ CLAIM, ALTERED = ["pending-claim"], ["entry-altered"]
 granted, docked = staff.append(GRANT), staff.append(DOCK)
 confirm = staff.replace("|2}}", f"|2{SIGNED}}}}}")
 unclear = staff.append(entry("grant|1/4/2024|-3"))
+MISSING = ["sheet-missing"]
+unsheet, categorize = alice.replace(sheet("combat=1"), "Gone."), staff.append("[[Category:Stubs]]")
+clear_osk = bob.save("", on="Osk"), staff.append("[[Category:Stubs]]", on="Osk")
 WAIVER = entry("waiver|code=entry-altered")
 
 ON_A_WIKI = [
@@ -178,6 +181,19 @@ ON_PAPER = [
         "or to a sheet's", [docked, bob.save("#REDIRECT [[Template:FFaD sheet]]", on="Template:D6 sheet")], 7
     ),
     Case("staff close the page", [staff.save("Gone.")], {}),
+    Case("or remove a broken sheet", [bob.replace("=1}}", "=1"), staff.save("Gone.")], {}),
+    Case("or redirect a blanked page", [bob.save(""), staff.save("#REDIRECT [[Lost]]")], {}),
+    Case("a category closes nothing", [unsheet, categorize], 10, MISSING, pasted={}),
+    Case("nor on a blanked page", [bob.save(""), categorize], 10, [*ALTERED, *MISSING]),
+    Case("nor does blanking spam", [bob.save("Spam"), staff.save("")], 10, [*ALTERED, *MISSING]),
+    Case(
+        "nor closing a player's comment",
+        [bob.save(f"<!--{START}"), staff.append("<!-- Checked -->")],
+        10,
+        [*ALTERED, *MISSING],
+    ),
+    Case("retiring a blanked page closes it", [bob.save(""), staff.append(entry("retired"))], {}),
+    Case("any edit closes a cleared draft", [bob.save(sheet(), on="Osk"), *clear_osk], 10),
     Case(
         "moving a blanked page does not close it",
         [bob.save(""), staff.move("Wren")],
@@ -206,3 +222,14 @@ def test_on_paper(case, tmp_path):
 
 def test_on_a_real_wiki_and_its_export(wiki, tmp_path):
     play_on_wiki(ON_A_WIKI, wiki, tmp_path)
+
+
+def test_a_missing_sheet_is_no_longer_the_players_error_once_staff_have_edited_the_page(audit_history):
+    edits = [("2024-01-20", "Staffer", START), ("2024-02-01", "Alice", entry("approved"))]
+    tidied = [*edits, ("2024-03-01", "Staffer", f"{entry('approved')} [[Category:Stubs]]")]
+    redirected = [
+        ("2024-02-01", "Bob", "#REDIRECT [[Lost]]"),
+        ("2024-03-01", "Staffer", "#REDIRECT [[Found]]"),
+    ]
+    sheets = audit_history({"Maren": edits, "Osk": tidied, "Wren": [edits[0], *redirected]})
+    assert [sheet["verdict"] for sheet in sheets.values()] == ["error", "review", "review"]

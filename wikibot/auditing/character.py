@@ -15,6 +15,7 @@ from wikibot.history.entries import (
     TrackedEntries,
     counted_entries,
     entry_history,
+    entry_text,
     of_type,
     repeated_fields,
     revision_seen,
@@ -23,7 +24,7 @@ from wikibot.history.moves import is_unchanged, title_periods
 from wikibot.history.replay import History, Moment
 from wikibot.ledger import Credit, Ledger
 from wikibot.model.content import ENTRY, is_sheet
-from wikibot.model.findings import Finding, Spot
+from wikibot.model.findings import Choice, Finding, Spot
 from wikibot.model.page import Page, Revision
 from wikibot.model.summaries import Job
 from wikibot.parsing import checks
@@ -122,20 +123,37 @@ class CharacterPage:
 
     @property
     def was_withdrawn(self) -> bool:
-        """Whether the sheet is gone, and staff have saved the page since or its owner cleared a trial."""
+        """Whether the sheet is gone, and staff have closed the page or its owner cleared a trial."""
         for index, revision in reversed(list(enumerate(self.page.revisions))):
             content = self.page.content(revision)
             if content.refusal or any(map(is_sheet, content.roles)):
                 return False
-            is_closed = self.context.staff.saved(revision) and not is_unchanged(self.page, index)
-            # Staff who refuse what a player did to the page do not agree that its sheet is gone.
-            is_closed = is_closed and not any(
-                counted.entry.item and counted.voucher == revision for counted in self.entries(revision)
-            )
-            is_closed = is_closed or self._undoes_adoption(index)
+            is_closed = (self._is_staffs_edit(index) and self._closes(index)) or self._undoes_adoption(index)
             if not self.page.has_history or is_closed or self._clears_own_trial(revision):
                 return True
         return True
+
+    def _is_staffs_edit(self, index: int) -> bool:
+        """Whether staff changed the text, other than to decide on what a player did to the page."""
+        revision = self.page.revisions[index]
+        return (
+            self.context.staff.saved(revision)
+            and not is_unchanged(self.page, index)
+            and not any(e.entry.item and e.voucher == revision for e in self.entries(revision))
+        )
+
+    def _closes(self, index: int) -> bool:
+        """Whether an edit by staff, which leaves no sheet on the page, is more than housekeeping.
+
+        For a character in play, it must remove the sheet or make the page a redirect. Closing someone else's
+        comment does not remove what that hides.
+        """
+        revision = self.page.revisions[index]
+        before, after = map(self.page.content, (self.page.revisions[max(index - 1, 0)], revision))
+        is_covered = after.lines and len(after.unclosed_tags) < len(before.unclosed_tags)
+        if (any(map(is_sheet, before.roles)) and not is_covered) or (after.redirect and not before.redirect):
+            return True
+        return Ledger(self.page, None, self.entries(revision), (), date.max).status in ("draft", "retired")
 
     def _undoes_adoption(self, index: int) -> bool:
         """Whether the revision before this one had the sheet, and the bot's own undo took it away."""
@@ -215,14 +233,28 @@ class CharacterPage:
                 message, checks.REMOVE_NOWIKI, Spot(None, lines[0]), revision=revision.id
             )
         elif not any(is_sheet(damage.role) for damage in damaged):
-            fix = "Restore it from the page's history, or ask staff to close the page."
-            yield checks.SHEET_MISSING("The page no longer has its sheet.", fix, revision=revision.id)
+            yield self._missing_sheet(revision)
         for use in content.sheets[1:2]:
             fix = "Move it to a page of its own, or remove it."
             yield checks.SECOND_SHEET("The page has a second sheet.", fix, Spot(None, use.line))
         for leftover in content.leftovers[:1]:
             message = f"The page holds {quoted(leftover)}, which was never expanded."
             yield checks.LEFTOVER_SUBST(message, "Remove it.", subject=leftover)
+
+    def _missing_sheet(self, revision: Revision) -> Finding:
+        """Once staff have edited the page without its sheet, the question is theirs and not the player's."""
+        fix = "Restore it from the page's history, or ask staff to close the page."
+        finding = checks.SHEET_MISSING("The page no longer has its sheet.", fix, revision=revision.id)
+        close = Choice.of("Close the character", "retired", note="Its sheet was removed")
+        finding = replace(finding, paste=entry_text("retired"), choices=(close,))
+        for index in range(self.page.revisions.index(revision), 0, -1):
+            edit = self.page.revisions[index]
+            if any(map(is_sheet, self.page.content(edit).roles)):
+                break
+            if self._is_staffs_edit(index):
+                message = f"{finding.message} {edit.user} edited it on {edit.day}, and did not close it."
+                return replace(finding, severity="review", message=message)
+        return finding
 
 
 def _moment_of(revision: Revision) -> Moment:
