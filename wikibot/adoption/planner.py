@@ -13,7 +13,7 @@ from wikibot.adoption.survey import Survey, has_ranks, linked_subpages, survey
 from wikibot.adoption.trust_checks import TrustChecks
 from wikibot.auditing.adoption import adoption_of
 from wikibot.auditing.character import CharacterPage
-from wikibot.auditing.context import AuditContext
+from wikibot.auditing.context import AuditContext, was_wikitext
 from wikibot.errors import WikibotError
 from wikibot.model.page import Page, Revision, Text
 from wikibot.model.summaries import Job
@@ -176,6 +176,8 @@ class _PagePlanner:
             return f"The page was not read: {content.refusal}."
         if text.text is None or (page.has_history and text.revision != page.latest.id):
             return "The page changed while it was being read. Run adopt again."
+        if not was_wikitext(page):
+            return "The page is not wikitext."
         if content.redirect:
             return "The page is a redirect."
         if content.damage:

@@ -108,14 +108,18 @@ class AuditContext:
 
     def is_character(self, page: Page) -> bool:
         """Whether a page is audited. Once staff have edited it, a player's move does not take it out."""
-        return page.had_sheet and (
-            page.namespace in self.namespaces
-            or not self.namespaces.isdisjoint(self._namespaces(page, self.staff))
+        return (
+            page.had_sheet
+            and was_wikitext(page)
+            and (
+                page.namespace in self.namespaces
+                or not self.namespaces.isdisjoint(self._namespaces(page, self.staff))
+            )
         )
 
     def is_plot(self, page: Page) -> bool:
         """Whether a page's plots count. A template's are examples, unless a player moved it there."""
-        if PLOT not in page.roles:
+        if PLOT not in page.roles or not was_wikitext(page):
             return False
         namespaces = self._namespaces(page, self.staff) or self._namespaces(
             page, self.staff.narrators or Staff()
@@ -138,3 +142,8 @@ class AuditContext:
     def is_signed_by_bot(self, revision: Revision, *jobs: Job) -> bool:
         """Like `is_bots`, except that the summary must name one of the jobs."""
         return revision.job in jobs and (revision.user in self.bots or self.staff.saved(revision))
+
+
+def was_wikitext(page: Page) -> bool:
+    """Whether any revision is wikitext. A player who changes a page's content model cannot hide its records."""
+    return any(revision.model is None for revision in page.revisions)

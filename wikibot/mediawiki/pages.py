@@ -22,6 +22,7 @@ class PageInfo(NamedTuple):
     """The id of the latest revision."""
     touched: int
     """When the wiki last noted a change that affects the page."""
+    is_wikitext: bool = True
 
 
 def pages_by_id(client: Client, ids: Iterable[int]) -> list[PageInfo]:
@@ -110,7 +111,12 @@ def _infos(pages: Iterable[Json]) -> list[PageInfo]:
     """Each page that exists, once."""
     found = {
         page["pageid"]: PageInfo(
-            page["pageid"], page["title"], page["ns"], page["lastrevid"], seconds(page["touched"])
+            page["pageid"],
+            page["title"],
+            page["ns"],
+            page["lastrevid"],
+            seconds(page["touched"]),
+            page.get("contentmodel", "wikitext") == "wikitext",
         )
         for page in pages
         if "lastrevid" in page

@@ -1,6 +1,6 @@
 """Queries that list the revisions of pages, without their text."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterator
 from functools import cached_property
 from itertools import pairwise
 
@@ -80,20 +80,19 @@ class HistoryLister:
 
     def histories(self, pages: Collection[PageInfo]) -> dict[int, list[Revision]]:
         found = self._listed(pages)
-        models = self._models(found.values())
+        # A model costs the wiki time, and matters only where a text is unchanged or a page is not wikitext.
+        wanted = {r.id for page in pages if not page.is_wikitext for r in found[page.id]}
+        for revisions in found.values():
+            pairs = pairwise(sorted(revisions, key=lambda r: r.moment))
+            wanted.update(r.id for a, b in pairs if a.digest and a.digest == b.digest for r in (a, b))
+        models = self._models(sorted(wanted))
         return {
             page_id: [r._replace(model=models[r.id]) if r.id in models else r for r in revisions]
             for page_id, revisions in found.items()
         }
 
-    def _models(self, histories: Iterable[list[Revision]]) -> dict[int, str]:
-        """The content models other than wikitext, by revision. They matter only where a text is unchanged."""
-        pairs = (
-            pair for revisions in histories for pair in pairwise(sorted(revisions, key=lambda r: r.moment))
-        )
-        ids = sorted(
-            {r.id for pair in pairs if pair[0].digest and pair[0].digest == pair[1].digest for r in pair}
-        )
+    def _models(self, ids: list[int]) -> dict[int, str]:
+        """The content models other than wikitext, by revision."""
         query = {"prop": "revisions", "rvprop": "ids|contentmodel", "rvslots": "main"}
         return {
             data["revid"]: model
