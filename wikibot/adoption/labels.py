@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterable
+from copy import copy
+from datetime import date
 from difflib import SequenceMatcher, get_close_matches
 from enum import StrEnum
 from functools import lru_cache
@@ -36,6 +38,8 @@ class Labels:
     def __init__(self, assembler: Assembler) -> None:
         self._assembler = assembler
         self.system, self.vocabulary = assembler.system, assembler.vocabulary
+        self.prices = self.first_rules = self.system
+        """The rules that price a page's build, and those that gave its starting points."""
         self.layout = layout = self.system.layout
         kinds = self.system.book.kinds if isinstance(self.system, DataGame) else []
         self.plain_lists = {k.field for k in kinds if k.shape in ("ranks", "list") and not k.fields}
@@ -65,6 +69,15 @@ class Labels:
         self.meaning = lru_cache(maxsize=5_000)(self._meaning)
         self.rank = lru_cache(maxsize=5_000)(self._rank)
 
+    def as_approved(self, day: date, today: date) -> "Labels":
+        """Return the labels for a character that was approved on this day, with the prices that it keeps."""
+        if not (changes := [change for change in self.system.changes if day < change.day <= today]):
+            return self
+        labels = copy(self)
+        labels.first_rules = self.system.on(day)
+        labels.prices = next((c.system for c in reversed(changes) if c.reprice), labels.first_rules)
+        return labels
+
     def read(self, *fields: tuple[str, str]) -> Sheet:
         """Return what the audit would make of a sheet with these fields."""
         written = tuple(Field(name, raw, 1) for name, raw in fields)
@@ -80,7 +93,7 @@ class Labels:
         return name in sheet.values and sheet.is_whole
 
     def cost(self, *fields: tuple[str, str]) -> int:
-        return self.system.spent(self.read(*fields).build)
+        return self.prices.spent(self.read(*fields).build)
 
     def in_game_words(self, sentence: str) -> str:
         """Put the game's own words for BP and Fortune into one of the bot's sentences."""

@@ -15,6 +15,7 @@ from wikibot.auditing.adoption import adoption_of
 from wikibot.auditing.character import CharacterPage
 from wikibot.auditing.context import AuditContext, was_wikitext
 from wikibot.errors import WikibotError
+from wikibot.history.entries import of_type
 from wikibot.model.page import Page, Revision, Text
 from wikibot.model.summaries import Job
 from wikibot.parsing.layout import COUNT_FIELDS
@@ -129,7 +130,9 @@ class _PagePlanner:
     ) -> None:
         self._planner, self._context, self._page, self._subpages = planner, planner.context, page, subpages
         self._trust, self._is_named, self._character = trust, is_named, CharacterPage(page, planner.context)
-        self._entry_types = {counted.entry.type for counted in self._character.entries(page.latest)}
+        entries = self._character.entries(page.latest)
+        self._entry_types = {counted.entry.type for counted in entries}
+        self._approved = next((counted.day for counted in of_type("approved", entries)), None)
         self._bots_values = set()
         for before, after in pairwise(page.revisions):
             if any(self._context.is_bots(after, job) for job in (Job.COUNTS, Job.ADOPT)):
@@ -216,8 +219,16 @@ class _PagePlanner:
         subpages = {title: subpage for title, subpage in self._subpages.items() if subpage}
         systems = [self._planner.labels[sheet.system.id]] if sheet else self._planner.systems
         skipped = [ADOPTION_RECORD, *(value.written for value in bots)]
-        surveys = [survey(self._page.title, text, subpages, labels, own, skipped) for labels in systems]
-        return sorted(surveys, key=lambda found: found.evidence, reverse=True)
+        today = self._context.today
+        created = self._page.revisions[0].day if self._page.has_history else today
+
+        def read(labels: Labels) -> Survey:
+            """The page's figures follow the rules of its approval, whose date may take a reading to find."""
+            found = survey(self._page.title, text, subpages, labels, own, skipped)
+            dated = labels.as_approved(self._approved or found.approved or created, today)
+            return found if dated is labels else survey(self._page.title, text, subpages, dated, own, skipped)
+
+        return sorted(map(read, systems), key=lambda found: found.evidence, reverse=True)
 
     def _propose_sheet(self, proposal: Proposal, found: Survey) -> None:
         # What an earlier adoption wrote is blanked, unless it has been read again.

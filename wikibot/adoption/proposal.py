@@ -98,15 +98,22 @@ class Proposal:
         """Add the opening entry, given the audit of the page without one."""
         assert self.survey
         self.derived = derived.earned if derived.status != "draft" else None
-        earning = self.survey.labels.system.earning
+        earnings = self.survey.labels.system.earnings
         self.cost = derived.spent if self.survey.totals.needs_cost and self.kept is not None else None
         for finding in derived.findings:
             if not all_read([finding]):
                 self.doubt(Unread(0, finding.message.rstrip(".")))
         unpaid = self.survey.plots - sum(line.source == "plot" for line in derived.ledger)
         has_opening = any(line.source == "opening" for line in derived.ledger)
-        if earning and self.kept is None and self.derived is not None and unpaid > 0 and not has_opening:
-            self.kept = self.derived + unpaid * earning.per_plot
+        if earnings and self.kept is None and self.derived is not None and unpaid > 0 and not has_opening:
+            first = self.approved or min((line.date for line in derived.ledger), default=today)
+            days = first, *(day for day in earnings.days if first < day <= today)
+            least, *others = sorted({earnings.on(day).per_plot for day in days})
+            self.kept = self.derived + unpaid * least
+            if others:
+                self.doubt(
+                    Unread(0, "The award for a plot has changed, and those listed here got the lowest")
+                )
             self.remarks.append(
                 f"BP earned is the derived {self.derived}, plus {counted(unpaid, 'plot')} listed here."
             )

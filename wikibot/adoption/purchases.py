@@ -124,7 +124,7 @@ def read_item(transcript: Transcript, field: str, text: str, line: Line, owner: 
         # The description becomes the power's scope, unless the audit would stumble over it.
         scope = re.sub(r"^(?:bonus )?(?:to|on|for) ", "", description).replace(";", ",")
         described = labels.read((field, as_value(f"{raw}: {scope}")))
-        is_same_price = labels.system.spent(described.build) == labels.cost((field, as_value(raw)))
+        is_same_price = labels.prices.spent(described.build) == labels.cost((field, as_value(raw)))
         if scope and is_same_price and not described.findings:
             raw = f"{raw}: {scope}"
     elif price not in (None, labels.cost((field, as_value(raw)))):

@@ -199,7 +199,7 @@ class PageReader:
     def _totals(self, text: str, label: str, value: str, line: Line, context: _Context) -> bool:
         """Read a line of totals, or of a BP log. Return False if it is neither."""
         transcript, field = self.transcript, self._labels.exact(label)
-        if not (earning := self._labels.system.earning):
+        if not (earning := self._labels.first_rules.earning):
             return False
         is_title = line.kind in ("heading", "title")
         is_logged = context.topic == Topic.LOG and not is_title and not self.ranks.match(text)

@@ -114,14 +114,14 @@ def survey(
 
 
 def _totals(transcript: Transcript, sheet: Sheet, root: Line) -> Totals:
-    system = transcript.labels.system
-    if not system.earning:
+    system, earning = transcript.labels.prices, transcript.labels.first_rules.earning
+    if not earning:
         return Totals()
     # The audit will price an adopted character in the same way, having no record of its creation.
     cost = system.spent(system.with_creation(sheet.build, system.likely_creation(sheet.build)))
     if sheet.is_whole:
-        settle_by_arithmetic(transcript, cost, system.earning.starting)
-    totals = reconcile(transcript, cost if sheet.is_whole else None, system.earning.starting)
+        settle_by_arithmetic(transcript, cost, earning.starting)
+    totals = reconcile(transcript, cost if sheet.is_whole else None, earning.starting)
     is_played = not sheet.is_whole or cost != system.spent(sheet.build)
     if system.has_creation_rules and totals.needs_cost:
         line = next(figure.line for figure in transcript.figures if figure.name == FORTUNE)

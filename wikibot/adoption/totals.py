@@ -152,7 +152,7 @@ def read_log_line(transcript: Transcript, text: str, line: Line, *, is_spending:
         transcript.hold(line, "is not one award of BP")
     else:
         points = -abs(integer(amounts[0])) if _DOCK.search(text) else integer(amounts[0])
-        earning = transcript.labels.system.earning
+        earning = transcript.labels.first_rules.earning
         is_start = (earning and points == earning.starting) or (_START.search(text) and points > 5)
         transcript.figures.append(Figure(START if is_start else AWARD, points, line))
     return True
