@@ -15,7 +15,7 @@ def test_a_script_or_json_is_not_read_and_a_change_of_model_hides_nothing(wiki, 
     bob.save("User:Bob/common.js", f"// {sheet()}")
     staff.save("Bell", plot("Osk"))
     for title in ("Osk", "Bell"):
-        bob.do("changecontentmodel", title=title, model="text")
+        bob.do("changecontentmodel", title=title, model="text", summary="Plain")
 
     export = wiki.export(tmp_path / "wiki.xml")
     for report in (wikibot.audit(wiki=wiki.api), wikibot.audit(export, staff=["Staffer"])):

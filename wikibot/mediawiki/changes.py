@@ -5,7 +5,7 @@ from datetime import timedelta
 from typing import NamedTuple
 
 from wikibot.mediawiki.client import Client, text_of
-from wikibot.mediawiki.pages import PageInfo
+from wikibot.mediawiki.pages import PageInfo, model_of
 from wikibot.mediawiki.revisions import REVISION_FIELDS, revision_of
 from wikibot.model.page import Revision, Text, seconds
 from wikibot.model.summaries import job_of
@@ -74,8 +74,10 @@ def current_pages(client: Client, titles: Collection[str]) -> dict[str, CurrentP
             used.update(template["title"] for template in page.get("templates", ()))
             for data in page.get("revisions", ()):
                 if (text := text_of(data)) is not None and "touched" in page:
-                    id, revision = page["pageid"], revision_of(data)
-                    info = PageInfo(id, title, page["ns"], revision.id, seconds(page["touched"]))
+                    id, revision = page["pageid"], revision_of(data)._replace(model=model_of(page))
+                    info = PageInfo(
+                        id, title, page["ns"], revision.id, seconds(page["touched"]), revision.model
+                    )
                     current = Text(title, text, id, revision.id, data.get("user", ""))
                     found[title] = CurrentPage(info, revision, current, used)
     return found

@@ -22,7 +22,13 @@ class PageInfo(NamedTuple):
     """The id of the latest revision."""
     touched: int
     """When the wiki last noted a change that affects the page."""
-    is_wikitext: bool = True
+    model: str | None = None
+    """Its present content model, unless that is wikitext."""
+
+
+def model_of(data: Json) -> str | None:
+    """The content model of a page, or of a revision's slot, unless it is wikitext."""
+    return None if (model := data.get("contentmodel")) == "wikitext" else model
 
 
 def pages_by_id(client: Client, ids: Iterable[int]) -> list[PageInfo]:
@@ -116,7 +122,7 @@ def _infos(pages: Iterable[Json]) -> list[PageInfo]:
             page["ns"],
             page["lastrevid"],
             seconds(page["touched"]),
-            page.get("contentmodel", "wikitext") == "wikitext",
+            model_of(page),
         )
         for page in pages
         if "lastrevid" in page

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from wikibot.mediawiki.client import Client
 from wikibot.mediawiki.logs import joined_pages
-from wikibot.mediawiki.pages import PageInfo
+from wikibot.mediawiki.pages import PageInfo, model_of
 from wikibot.mediawiki.transport import Json
 from wikibot.model.page import Revision, seconds
 from wikibot.model.summaries import is_undo, job_of, link_of
@@ -81,7 +81,7 @@ class HistoryLister:
     def histories(self, pages: Collection[PageInfo]) -> dict[int, list[Revision]]:
         found = self._listed(pages)
         # A model costs the wiki time, and matters only where a text is unchanged or a page is not wikitext.
-        wanted = {r.id for page in pages if not page.is_wikitext for r in found[page.id]}
+        wanted = {r.id for page in pages if page.model for r in found[page.id]}
         for revisions in found.values():
             pairs = pairwise(sorted(revisions, key=lambda r: r.moment))
             wanted.update(r.id for a, b in pairs if a.digest and a.digest == b.digest for r in (a, b))
@@ -99,7 +99,7 @@ class HistoryLister:
             for batch in self._client.batches(ids)
             for page in self._client.listing("pages", revids=batch, **query)
             for data in page.get("revisions", ())
-            if (model := data.get("slots", {}).get("main", {}).get("contentmodel", "wikitext")) != "wikitext"
+            if (model := model_of(data.get("slots", {}).get("main", {})))
         }
 
     def _listed(self, pages: Collection[PageInfo]) -> dict[int, list[Revision]]:
