@@ -145,5 +145,5 @@ class AuditContext:
 
 
 def was_wikitext(page: Page) -> bool:
-    """Whether any revision is wikitext. A player who changes a page's content model cannot hide its records."""
+    """Whether any revision is wikitext. Changing a page's content model hides none of its records."""
     return any(revision.model is None for revision in page.revisions)

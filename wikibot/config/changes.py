@@ -67,6 +67,9 @@ def add_changes(
         layers += new
         if mistake := next(_misreadings(before, after), None):
             raise WikibotError(f"{layers[-1].origin}: {mistake}")
+        for layer in new:
+            if mistake := next(_ignored(layer.data[system.id], after.rules.model_dump()), None):
+                raise WikibotError(f"{layer.origin}: {mistake}")
         changes.append(RuleChange(day, before, after, any(change.heading.reprice for change in same_day)))
     for each in (system, *(change.system for change in changes)):
         each.changes = tuple(changes)
@@ -108,6 +111,17 @@ def _misreadings(before: System[Any], after: System[Any]) -> Iterator[str]:
             yield f"a change with a date cannot alter what {quoted(alias)} stands for. {_UNDATED}"
     if before.complete({}) != after.complete({}):
         yield f"a change with a date cannot alter what a blank sheet starts with. {_UNDATED}"
+
+
+def _ignored(written: dict[str, Any], rules: dict[str, Any], above: str = "") -> Iterator[str]:
+    """Yield the parts of a change that would do nothing, because an earlier rule still stands."""
+    if "gap_months" in written and "gap_days" not in written and rules.get("gap_days"):
+        yield f'{above}gap_months does nothing while gap_days is set. Add {above}gap_days = "none".'
+    for key, table in written.items():
+        if isinstance(table, dict) and isinstance(in_force := rules.get(key), dict):
+            if in_force and not table:
+                yield f'{above}{key}: an empty table takes nothing away. Give "none" to each key in it.'
+            yield from _ignored(table, in_force, f"{above}{key}.")
 
 
 def _names(system: System[Any]) -> set[str]:

@@ -8,7 +8,7 @@ from typing import Any
 
 from wikibot import resources
 from wikibot.config.changes import add_changes, without_changes
-from wikibot.config.layers import Layer, merged, toml_layer, validated
+from wikibot.config.layers import Layer, merged, toml_layer, validated, without_unset
 from wikibot.config.settings import SETTINGS_PAGE
 from wikibot.errors import WikibotError
 from wikibot.parsing.vocabulary import STANDARD_TEMPLATES
@@ -89,10 +89,11 @@ def _is_path(name: str) -> bool:
 
 def _built_in(name: str, house_rules: list[Layer]) -> System[Any]:
     data: dict[str, Any] = {}
+    model = BUILT_IN[name].rules_model
     for layer in (toml_layer(resources.RULES / f"{name}.toml"), *house_rules):
         if name in layer.data:
             data = merged(data, layer.data[name])
-            rules = validated(BUILT_IN[name].rules_model, data, layer.origin, name)
+            rules = validated(model, without_unset(model, data), layer.origin, name)
     return BUILT_IN[name](rules)
 
 
@@ -101,7 +102,7 @@ def _definition(game: Layer, house_rules: Iterable[Layer] = ()) -> GameDefinitio
     data, definition = game.data, _checked(game.data, game.origin)
     for layer in house_rules:
         data = merged(data, layer.data[definition.id]) | {"id": definition.id}
-        definition = _checked(data, layer.origin, definition.id)
+        definition = _checked(without_unset(GameDefinition, data), layer.origin, definition.id)
     return definition
 
 

@@ -8,8 +8,11 @@ import re
 import tomllib
 import unicodedata
 from collections.abc import Iterable
+from copy import deepcopy
+from functools import reduce
+from operator import getitem
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar, get_args, get_origin
+from typing import Any, NamedTuple, TypeVar, cast, get_args, get_origin
 
 from pydantic import BaseModel, ValidationError
 
@@ -95,6 +98,27 @@ def merged(base: dict[str, Any], over: dict[str, Any]) -> dict[str, Any]:
     }
 
 
+def without_unset(model: type[BaseModel], data: dict[str, Any]) -> dict[str, Any]:
+    """Unset each key that is "none" or null where the model does not allow that as a value.
+
+    Merging cannot take a key away, and TOML has no null. So "none" is tried as null, and then left out.
+    """
+    for unset in ("none", None):
+        try:
+            model.model_validate(data)
+            return data
+        except ValidationError as invalid:
+            errors = [e for e in invalid.errors() if e["input"] == unset and e["type"] != "extra_forbidden"]
+        paths, data = {_as_written(error["loc"], data) for error in errors}, deepcopy(data)
+        for *tables, key in filter(None, paths):
+            table: Any = reduce(getitem, tables, cast(Any, data))
+            if isinstance(table, dict) and table[key] == unset:
+                table[key] = None
+                if unset is None:
+                    del table[key]
+    return data
+
+
 def validated(model: type[ModelT], data: object, origin: str, *table: str) -> ModelT:
     """Raises WikibotError for the first mistake, in a config file's terms. `table` is where `data` stands."""
     try:
@@ -115,6 +139,8 @@ def validated(model: type[ModelT], data: object, origin: str, *table: str) -> Mo
     reason = " or ".join(dict.fromkeys(choices)).removeprefix("Value error, ")
     reason = reason.replace(" or Input should be ", " or ").replace("Input should", "it should")
     reason = re.sub(r"a valid dictionary(?: or instance of \w+)?", "a table", reason)
+    if error["type"] == "missing" and table:
+        reason = "it needs a value"
     given = "" if isinstance(error["input"], dict) else f", not {repr(error['input'])[:80]}"
     raise WikibotError(f"{origin}: {key or 'the whole page'}: {reason}{given}.")
 
