@@ -233,3 +233,22 @@ def test_a_missing_sheet_is_no_longer_the_players_error_once_staff_have_edited_t
     ]
     sheets = audit_history({"Maren": edits, "Osk": tidied, "Wren": [edits[0], *redirected]})
     assert [sheet["verdict"] for sheet in sheets.values()] == ["error", "review", "review"]
+
+
+@pytest.mark.parametrize(
+    ("author", "dated", "earned"),
+    [
+        ("Alice", "grant|2024-03-01|50", 0),
+        ("Alice", f"grant|2024-03-01|50{SIGNED}", 50),
+        ("Alice", "grant|2024-02-14|50", 50),
+        ("Staffer", "grant|2024-03-01|50", 50),
+    ],
+)
+def test_spelling_out_the_date_that_a_claim_had_does_not_confirm_it(audit_history, author, dated, earned):
+    edits = [
+        ("2024-01-20", "Staffer", START),
+        ("2024-03-01", author, START + entry("grant||50")),
+        ("2024-03-09", "Staffer", START + entry(dated.replace("~~~~", "Staffer"))),
+    ]
+    ledger = audit_history({"Maren": edits})["Maren"]["ledger"]
+    assert sum(line["points"] for line in ledger if line["source"] == "grant") == earned

@@ -1,7 +1,8 @@
 """Finds the changes to an approved build, or to `player`, that neither the owner nor staff made.
 
 Such a change waits for a new approval, and does not join the baseline, so the owner can always take it back.
-It is settled when the old value returns, or when the owner or staff write another.
+It is settled when the old value returns, or when the owner or staff write another. Staff who only respell a
+name that someone else added have not written it.
 """
 
 from collections.abc import Iterator
@@ -95,10 +96,13 @@ class OtherEditors:
         for previous, revision in pairwise(revisions):
             values = self._values(revision)
             by_other = revision if self._is_others(revision) else None
+            respelt = self._respelt(values) if self._character.context.staff.saved(revision) else {}
             # Whoever mends a sheet is not the author of what others wrote while it could not be read.
             for key in values.keys() | self._shown.keys():
                 if values.get(key) != self._shown.get(key):
-                    self._change(key, values.get(key), by_other or unread, revision.is_undo)
+                    self._change(
+                        key, values.get(key), by_other or unread or respelt.get(key), revision.is_undo
+                    )
             self._shown = values
             if self._is_read(revision):
                 unread = None
@@ -107,6 +111,14 @@ class OtherEditors:
             if self._waiting:
                 self.by_revision[revision.id] = frozenset(self._waiting)
         self._waiting = dict(sorted(self._waiting.items(), key=lambda pair: (pair[1].moment, pair[0])))
+
+    def _respelt(self, values: _Values) -> dict[Key, Revision]:
+        """Return the new names that replace one of their kind which someone else added, with that edit."""
+        gone = {
+            key[0]: by for key, by in self._waiting.items() if key not in values and key not in self._accepted
+        }
+        new = (t for key, t in values.items() if key not in self._shown and isinstance(t, Trait))
+        return {trait.key: gone[trait.kind] for trait in new if trait.kind in gone and not trait.ranked}
 
     def _change(self, key: Key, value: Trait | str | None, by_other: Revision | None, is_undo: bool) -> None:
         if not by_other and (is_undo or key in self._waiting):

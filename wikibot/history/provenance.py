@@ -9,7 +9,8 @@ import html
 import re
 from collections import Counter
 from collections.abc import Hashable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from datetime import date
 from functools import cached_property
 from typing import NamedTuple
 
@@ -161,3 +162,10 @@ def is_correction(removed: object, record: object) -> bool:
     known = [(was, now) for was, now in ((removed.date, record.date), (removed.bp, record.bp)) if was]
     is_same_type = removed.type == record.type
     return is_same_type and all(was == now for was, now in known) and (bool(known) or record.bp is None)
+
+
+def spells_out_date(before: object, record: object, day: date) -> bool:
+    """Whether an entry differs from its undated form only by stating the day that it already had."""
+    if not isinstance(before, Entry) or not isinstance(record, Entry) or before.date:
+        return False
+    return replace(before, date=day).key == record.key

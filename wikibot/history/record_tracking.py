@@ -19,7 +19,15 @@ from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, S
 from dataclasses import dataclass, replace
 from typing import Any, Generic, NamedTuple, Protocol, Self, TypeVar
 
-from wikibot.history.provenance import COVERED, PUT_BACK, UNDONE, EditTrace, Origin, is_correction
+from wikibot.history.provenance import (
+    COVERED,
+    PUT_BACK,
+    UNDONE,
+    EditTrace,
+    Origin,
+    is_correction,
+    spells_out_date,
+)
 from wikibot.model.page import Revision
 
 # Pairing changed records compares each with each; past this, they count as removed and added.
@@ -196,6 +204,7 @@ def _changed(tracked: TrackedRecord[R], record: R, edit: AttributedEdit) -> Trac
     if record == before:
         return tracked
     is_rewritten = before is None or before.key != record.key
+    is_only_dated = not tracked.is_intact and spells_out_date(before, record, tracked.added.day)
     tracked = replace(tracked, shown=record)
     if is_rewritten or edit.untrusted_reason == PUT_BACK:
         tracked = replace(tracked, last_edit=edit)
@@ -205,7 +214,7 @@ def _changed(tracked: TrackedRecord[R], record: R, edit: AttributedEdit) -> Trac
     if edit.untrusted_reason:
         return tracked
     staffs = None if tracked.is_tampered else tracked.vouched
-    if is_rewritten:
+    if is_rewritten and not is_only_dated:
         is_vouched = staffs is None
     else:
         is_vouched = is_confirmation(before, record) and (staffs is None or is_confirmation(staffs, record))
