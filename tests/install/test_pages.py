@@ -159,6 +159,8 @@ def test_nothing_is_cut_off_on_a_phone(furnished):
         for title in (HELP, "Template:Sandbox"):
             page.goto(f"{furnished.url}/index.php?title={title}&useskin=minerva", timeout=120_000)
             assert not scrolls_sideways(page), title
+        page.goto(f"{furnished.url}/index.php?title=Template:Challenge&useskin=vector", timeout=120_000)
+        assert page.eval_on_selector(".mw-parser-output", "box => box.scrollWidth <= box.clientWidth")
         page.goto(f"{furnished.url}/index.php?title=Template:Sandbox&useskin=vector", timeout=120_000)
         assert page.locator(".wikibot-sheet").count() == 2 * len(SYSTEMS)
         assert set(spoilt_words(page, ".wikibot-sheet, .wikibot-entry, .wikibot-plot")) == {
