@@ -92,8 +92,7 @@ class Watch:
             for batch in jobs.run(workspace, allow_decrease=False):
                 with workspace.queued(batch) as queue:
                     while queue:
-                        if len(queue) > _SHORT_QUEUE:
-                            self._serve_players_first(workspace)
+                        self._serve_players_first(workspace, is_long=len(queue) > _SHORT_QUEUE)
                         workspace.do_next(queue)
         finally:
             self._report(workspace)
@@ -111,14 +110,19 @@ class Watch:
 
         return replace(workspace, announce=announce)
 
-    def _serve_players_first(self, workspace: Workspace) -> None:
-        """Deal with challenges and sheets that were just saved, so that they wait behind no long queue."""
+    def _serve_players_first(self, workspace: Workspace, *, is_long: bool) -> None:
+        """Deal with challenges and sheets that were just saved, so that they wait behind no long queue.
+
+        A challenge goes before a short queue too, since its player is waiting for the answer.
+        """
         if workspace.selection or not workspace.gate or workspace.gate.halted:
             return
-        if not self._just_saved and now() >= self._looked + self._poll:
+        if not (is_long and self._just_saved) and now() >= self._looked + self._poll:
             self._look()
         if self._just_saved:
             jobs.challenges(workspace)
+        if not is_long:
+            return
         context = workspace.context
         titles = [title for title in self._just_saved if context.titles.split(title)[0] in context.namespaces]
         self._just_saved = []
