@@ -216,7 +216,7 @@ def test_d6_and_lotfp_roll_on_their_sheets(table):
 DOCK = entry("type=grant|bp=-12")
 
 
-@pytest.mark.parametrize("broken", [DOCK[:-1], f"<!-- {DOCK}"])
+@pytest.mark.parametrize("broken", [DOCK[:-1], DOCK[1:], f"<!-- {DOCK}"])
 def test_a_broken_entry_stops_no_roll_and_breaking_a_dock_gains_nothing(tmp_path, broken):
     def prepare(wiki):
         for title in ("Docked", "Broken"):

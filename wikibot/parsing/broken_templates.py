@@ -74,7 +74,7 @@ class BrokenTemplateFinder:
         for use in uses[:_MOST]:
             call, stray = page.calls[use.start], None
             if has_spare_braces:
-                rest = page.after(call)
+                rest = self._mention.split(page.after(call), maxsplit=1)[0]
                 stray = FIELD_START.search(rest, 0, max(0, rest.find("}}")))
             if not stray and _FIELD_NEXT.match(page.live, call.end) and not page.is_in_table(call):
                 stray = FIELD_START.search(page.live[call.end : call.end + 1_000])

@@ -55,7 +55,6 @@ def assert_no_message_was_doubled(table):
 def assert_each_challenge_was_rolled_once(table):
     shown = answers(table.wiki.text(SCENE))
     assert sorted(answer["kind"] for answer in shown) == sorted(table.asked)
-    shown = [answer for answer in shown if not ("refused" in answer and answer["kind"] in table.refusable)]
     assert [answer for answer in shown if "result" not in answer] == []
     logs = set(map(log_of, shown))
     logged = [answer for log in logs for answer in answers(table.wiki.text(log))]

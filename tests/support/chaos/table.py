@@ -28,7 +28,7 @@ class Character:
 
     def __init__(self, title):
         self.title, self.combat, self.earned = title, 3, STARTING
-        self.on_sheet, self.on_talk, self.spare_braces = [], [], 0
+        self.on_sheet, self.on_talk = [], []
         self.totals = {STARTING: 0}
         """Each total that it has had, with the wiki's last revision before it did."""
 
@@ -43,8 +43,6 @@ class Table:
         self.alice, self.bob, self.staff, self.admin = (wiki[n] for n in ("Alice", "Bob", "Staffer", "Admin"))
         self.characters = [Character(f"Hero {next(self._serial)}") for _ in range(sheets)]
         self.remarks, self.asked, self.done = defaultdict(list), [], Counter()
-        self.refusable = set()
-        """The challenges that were asked while spare closing braces made the sheet seem cut short."""
         self._deck, self._under_way = [], []
         self._day = datetime.now(UTC).date()
         self._next_day()
@@ -169,10 +167,8 @@ class Table:
         claim = self._grant(FORGED)
         broken = self.random.choice([claim[:-1], claim[1:], f"<!-- {claim} -->", f"<nowiki>{claim}</nowiki>"])
         self._add(self.alice, character, broken)
-        character.spare_braces += broken == claim[1:]
         yield
         self.staff.replace(character.title, broken, claim)
-        character.spare_braces -= broken == claim[1:]
 
     def replace(self, character):
         """A player joins the cast of a plot. Then an admin moves the sheet, and replaces its name."""
@@ -210,8 +206,6 @@ class Table:
 
     def challenge(self, character):
         self.asked.append(kind := f"try {next(self._serial)}")
-        if character.spare_braces:
-            self.refusable.add(kind)
         self.alice.append(SCENE, ask(character.title, attribute="Prowess", difficulty=5, kind=kind))
 
     def narrate(self, _):
