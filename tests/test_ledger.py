@@ -31,6 +31,13 @@ CASES = {
         "active",
         "2024-11-30",
     ),
+    "a dock with or without its sign": (
+        [APPROVED, "dock|2024-02-01|2", "Dock|2024-02-02|-3"],
+        "2024-08-01",
+        9,
+        "active",
+        "2024-11-30",
+    ),
     "a grant in the future": ([APPROVED, "grant|2024-08-02|5"], "2024-08-01", 14, "active", "2024-11-30"),
     "a dock": ([APPROVED, "grant|2024-08-01|-20"], "2024-08-01", -6, "active", "2024-11-30"),
     "an opening replaces its own day too": (

@@ -55,10 +55,10 @@ def test_staff_decide_with_a_link_and_save(wiki, bot):
     )
     links = links_on(wiki, statement)
     follow(staff, links["Osk", "Grant"], lambda text: text.replace("bp=1|note=", "bp=3|note=Ran the fair"))
-    follow(staff, links["Osk", "Dock"])
+    follow(staff, links["Osk", "Dock"], lambda text: re.sub(r"bp=[^|]*", "bp=2", text))
     follow(staff, links["Osk", "Pause"])
     osk = bot.sheets()["Osk"]
-    assert (osk["earned"], osk["status"]) == (14, "paused")
+    assert (osk["earned"], osk["status"]) == (13, "paused")
 
 
 def test_held_counts_name_their_cause_and_are_released_one_or_all(wiki, bot):

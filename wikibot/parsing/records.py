@@ -17,6 +17,8 @@ from wikibot.words import fold, listed, quoted
 ENTRY_TYPES = ("approved", "grant", "opening", "paused", "retired", "resumed", "waiver")
 ACCEPTED, REFUSED = "accepted", "refused"
 """The types of a decision. Links write these, so they are not offered to someone who mistypes a type."""
+DOCK = "dock"
+"""The type that staff's link writes for a grant that takes points away, whatever the amount's sign."""
 POWER_FIELDS = ("name", "bonus", "scope", "cost", "kind")
 _LINK = "[[]]"
 _REMARK = re.compile(r"\([^()]*\)")
@@ -112,12 +114,15 @@ def read_entry(use: TemplateCall, vocabulary: Vocabulary) -> Entry:
     fields = RecordFields(use, vocabulary)
     kind = vocabulary.ours(use.role, display_text(fields.raw("type")))
     item = fold(display_text(fields.raw("item"))) if kind in (ACCEPTED, REFUSED) else ""
+    if is_dock := kind == DOCK:
+        kind = "grant"
     if kind not in ENTRY_TYPES and not item:
         fields.unreadable("type", f"is not {listed(ENTRY_TYPES, 'or')}")
     day, bp = fields.date(), None
     if kind in ("grant", "opening"):
         try:
             bp = points(strict_text(fields.raw("bp")))
+            bp = -abs(bp) if is_dock else bp
         except Unreadable as reason:
             fields.unreadable("bp", reason if fields.raw("bp") else "is missing")
     elif re.fullmatch(rf"(?i)(?=.*[1-9]){NUMBER}(?: ?bp)?", display_text(fields.raw("bp"))):

@@ -10,7 +10,7 @@ from urllib.parse import urlencode
 from wikibot.auditing.statement import Statement
 from wikibot.history.entry_findings import CONFIRMATION
 from wikibot.model.findings import Choice
-from wikibot.parsing.records import ACCEPTED, REFUSED
+from wikibot.parsing.records import ACCEPTED, DOCK, REFUSED
 from wikibot.reports.rendering import Wikitext, title_code
 from wikibot.wikitext.quoting import escape, quote
 from wikibot.words import shortened
@@ -56,7 +56,7 @@ def new_entries(sheet: Statement) -> list[Choice]:
     if sheet.status != "draft" and sheet.verdict == "ok" and sheet.player not in ("", sheet.owner):
         choices.append(approval(sheet, f"Approve, hand over to {shortened(sheet.player, 60)}"))
     if sheet.earned is not None:
-        choices += [Choice.of("Grant", "grant", bp=1, note=""), Choice.of("Dock", "grant", bp=-1, note="")]
+        choices += [Choice.of("Grant", "grant", bp=1, note=""), Choice.of("Dock", DOCK, bp=1, note="")]
     if sheet.status == "active":
         choices.append(Choice.of("Pause", "paused", note=""))
     if sheet.status in ("paused", "retired"):
