@@ -88,3 +88,9 @@ def test_mistakes_are_named(wiki, bot):
     bot("init").assert_could_not_run("install", "fad", "ffad")
     bot.configure('help_page = "Template:TP"')
     bot("init").assert_could_not_run("help_page", "Template:TP")
+
+
+def test_an_administrator_installs_the_same_pages_as_the_bot_that_keeps_the_dashboard(wiki, bot, tmp_path):
+    pages = ("--page", "Template:Wikibot statement", "--page", "Project:Sheet audit")
+    assert len(bot.apply("init", *pages)) == 2
+    assert Bot(tmp_path, wiki.api, account="Staffer").apply("init", *pages) == []

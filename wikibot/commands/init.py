@@ -1,6 +1,7 @@
 """`init`: installs the templates, the forms and the help, and starts the dashboard."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from wikibot.edits.status import FirstDashboardEdit, status_text
 from wikibot.edits.workspace import Workspace
@@ -16,8 +17,13 @@ _FIRST_WITH_CHOICES = (1, 37)
 def install(workspace: Workspace, only: Sequence[str], overwrite: bool) -> None:
     """Install the pages with these titles, or all pages if no title is given."""
     context, client = workspace.context, workspace.source.connection()
-    pages = InstalledPages(context, chosen_systems(context), client.site.version >= _FIRST_WITH_CHOICES).all()
     dashboard = context.titles.normal(context.settings.dashboard)
+    others = context.bots - {client.account}
+    is_staff = context.staff.includes(client.account, client.now().timestamp())
+    if is_staff and workspace.source.texts([dashboard])[dashboard].author in others:
+        # An administrator who upgrades protected pages is not the bot, so the templates must not name them.
+        context = replace(context, bots=others)
+    pages = InstalledPages(context, chosen_systems(context), client.site.version >= _FIRST_WITH_CHOICES).all()
     known = [*pages, dashboard]
     wanted = [context.titles.normal(title) for title in only] or known
     if unknown := [title for title in wanted if title not in known]:
