@@ -53,3 +53,9 @@ def test_none_unsets_a_key_from_its_day_and_through_later_changes():
 def test_what_cannot_be_unset_is_named(change, words):
     with pytest.raises(WikibotError, match=words):
         rules_on(date(2025, 7, 1), change)
+
+
+def test_a_price_that_is_taken_off_the_list_is_described():
+    layer = Layer("house.toml", tomllib.loads(EARLIER + 'races.costs.Dragon = "none"'))
+    [change] = systems_from([layer])["ffad"].changes
+    assert change.sentences == ["Races cost for Dragon: none (was 6)."]

@@ -23,7 +23,7 @@ _LABELS = {
 def differences(before: Ruleset, after: Ruleset, currency: str) -> Iterator[str]:
     """Yield a sentence for each key whose value differs, such as "Sorcery cost: 3 (was 2)." """
     old, new = dict(_leaves(before.model_dump())), dict(_leaves(after.model_dump()))
-    for path, value in new.items():
+    for path, value in (new | dict.fromkeys(sorted(old.keys() - new.keys()))).items():
         if value == (was := old.get(path)) or path[0] == "examples" or (path not in old and not value):
             continue
         words = " ".join(path[path[0] == "traits" :]).replace("_", " ")
