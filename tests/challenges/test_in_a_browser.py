@@ -7,7 +7,7 @@ from tests.support.mediawiki import PASSWORD
 from tests.support.sheets import sheet
 
 SCENES = "Project:Sheet audit/Scenes"
-PAGES = ("Challenge", "Challenge/preload", "FFaD sheet")
+PAGES = ("Challenge", "Challenge/preload", "Challenge/intro", "FFaD sheet")
 
 
 def test_two_accounts_play_a_fight_with_a_change_of_weapon(wiki, tmp_path):
@@ -40,6 +40,7 @@ def test_two_accounts_play_a_fight_with_a_change_of_weapon(wiki, tmp_path):
     with chromium() as browser:
         alice = logged_in(browser, "Alice", "Osk O'Hara")
         alice.click("text=Start a challenge")
+        assert "Say what your own character uses" in alice.inner_text("#mw-content-text")
         alice.fill("#wpSummary", "The bridge")
         save(alice, attribute="Prowess", skill="Combat", opponent="[[Maren]]|kind=swords")
         assert "Waiting for the bot" in alice.inner_text(".wikibot-answer")

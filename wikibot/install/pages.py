@@ -86,6 +86,7 @@ class InstalledPages:
         texts[f"{plot}/intro"] = self._render("plot_intro", plot)
         texts[CHALLENGE] = self._render("challenge", CHALLENGE, log_prefix=log_prefix(self.context))
         texts[f"{CHALLENGE}/preload"] = self._render("challenge_preload")
+        texts[f"{CHALLENGE}/intro"] = self._render("challenge_intro")
         for system in self.systems:
             folder = system.wiki_templates
             if system.template in texts or f"{system.template}/preload" in texts:
