@@ -51,7 +51,7 @@ SHEET_MISSING = define(
     "sheet-missing",
     "error",
     """The page held a sheet, and someone who is not staff removed it. The character keeps what it earned.
-    Restore the sheet; or, if it is meant to go, staff edit or delete the page.""",
+    Restore the sheet; or, if it is meant to go, staff retire the character or delete the page.""",
     hides_totals=True,
 )
 SECOND_SHEET = define(

@@ -108,7 +108,7 @@ class Conflict:
             entry = f"{{{{BP entry|type=grant|bp=-{side.lost.get(FORTUNE)}|note=Fatigue}}}}"
             steps = [f"add {entry}"] if FORTUNE in side.lost else []
             if side.lost.keys() - {FORTUNE}:
-                steps.append("lower the attributes and approve again")
+                steps.append("lower the attributes, approve again and dock any BP that this gives back")
             yield f"Fatigue lasts on this wiki. For {side.name}, staff {listed(steps)}."
 
 
