@@ -3,6 +3,8 @@
 from email.utils import formatdate
 from time import time
 
+import pytest
+
 from tests.support.proxy import FAULTS, status
 from tests.support.sheets import add_sheets, outcomes, saved_by_bot
 from wikibot.mediawiki import retry
@@ -87,9 +89,15 @@ def edit_times(proxy, clock):
     return times
 
 
+def hits(wiki, edits):
+    """The rate limit under which the wiki allows this many edits."""
+    return edits * (2 if (wiki.folder / "version").read_text() == "1.43" else 1)
+
+
+@pytest.mark.every_version
 def test_edits_keep_to_the_throttle_and_the_accounts_rate_limit(wiki, proxy, hurried, clock):
     add_sheets(wiki, "A", "B", "C", "D")
-    wiki.configure("$wgRateLimits = ['edit' => ['user' => [1, 200], 'bot' => [3, 100]]];")
+    wiki.configure(f"$wgRateLimits = ['edit' => ['user' => [2, 200], 'bot' => [{hits(wiki, 3)}, 100]]];")
     # The wiki's own count runs on real time, so it is lifted when the bot has waited.
     clock.on_sleep = lambda: clock.sleeps[-1] > 50 and wiki.configure()
     times = edit_times(proxy, clock)
@@ -101,7 +109,7 @@ def test_edits_keep_to_the_throttle_and_the_accounts_rate_limit(wiki, proxy, hur
 
 def test_a_rate_limit_that_others_used_up_is_waited_out_or_ends_the_run(wiki, proxy, hurried, clock):
     add_sheets(wiki, "A", "B")
-    wiki.configure("$wgRateLimits = ['edit' => ['user' => [1, 250]]];")
+    wiki.configure(f"$wgRateLimits = ['edit' => ['user' => [{hits(wiki, 1)}, 250]]];")
     wiki["SheetBot"].save("Sandbox", "By hand.")
 
     result = outcomes(hurried.apply("award", status=1), "counts")

@@ -12,6 +12,8 @@ from wikibot.wikitext.titles import Titles
 
 OLDEST_VERSION = (1, 35)
 """Older wikis ignore baserevid, and so would save over a person's edit."""
+_COUNTS_EDITS_TWICE = (1, 43)
+"""This version counts each edit through the API twice against the rate limit that it states."""
 _DISPUTED_LETTERS = "iıßſµǆǉǌǳŉǰΐΰևﬁﬂ" + "".join(map(chr, range(ord("ა"), ord("ჰ") + 1)))
 """The capitals of these depend on the wiki's language and version. A visitor may ask about 50 titles."""
 SITE_QUERY: Json = {
@@ -66,14 +68,15 @@ class Site:
             script=urljoin(url, general["server"] + general["script"]),
             account=None if "anon" in user else user.get("name"),
             batch_size=500 if "apihighlimits" in user.get("rights", ()) else 50,
-            rate_limits=_binding((user.get("ratelimits") or {}).get("edit", {})),
+            rate_limits=_binding((user.get("ratelimits") or {}).get("edit", {}), number),
             page_bytes=general.get("maxarticlesize", 2 * 1024 * 1024),
         )
 
 
-def _binding(stated: Json) -> tuple[RateLimit, ...]:
+def _binding(stated: Json, version: tuple[int, int]) -> tuple[RateLimit, ...]:
     """The wiki lists a limit for each of the account's groups, but applies only the most generous."""
-    limits = {kind: RateLimit(limit["hits"], limit["seconds"]) for kind, limit in stated.items()}
+    hits = 2 if version == _COUNTS_EDITS_TWICE else 1
+    limits = {kind: RateLimit(limit["hits"] // hits, limit["seconds"]) for kind, limit in stated.items()}
     always = [limits.pop(kind) for kind in _ALWAYS_BINDING if kind in limits]
     by_speed = sorted(limits.values(), key=lambda limit: limit.edits / max(1, limit.seconds))
     return (*always, *by_speed[-1:])
