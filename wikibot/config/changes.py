@@ -119,7 +119,7 @@ def _ignored(written: dict[str, Any], rules: dict[str, Any], above: str = "") ->
         yield f'{above}gap_months does nothing while gap_days is set. Add {above}gap_days = "none".'
     for key, table in written.items():
         if isinstance(table, dict) and isinstance(in_force := rules.get(key), dict):
-            if in_force and not table:
+            if key == "costs" and in_force and not table:
                 yield f'{above}{key}: an empty table takes nothing away. Give "none" to each key in it.'
             yield from _ignored(table, in_force, f"{above}{key}.")
 
