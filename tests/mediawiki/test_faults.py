@@ -1,7 +1,7 @@
 """Each network fault, the bounds on retries, and the pace of edits."""
 
 from email.utils import formatdate
-from time import time
+from time import sleep, time
 
 import pytest
 
@@ -135,8 +135,10 @@ def test_a_second_run_is_refused_while_one_is_writing(wiki, proxy, hurried, bot)
 def test_a_run_with_nothing_to_change_makes_few_requests(wiki, proxy, hurried):
     add_sheets(wiki, *"ABCDEF", combat=3)
     hurried.apply("run")
+    sleep(2)  # What was saved in the last two seconds is not cached yet.
+    hurried.apply("run")
     proxy.seen.clear()
 
     assert hurried.apply("run") == []
 
-    assert len(proxy.seen) <= 25
+    assert len(proxy.seen) <= 23
