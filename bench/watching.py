@@ -26,12 +26,14 @@ print(json.dumps([(o.job, o.title, o.change.text) for o in workspace.outcomes if
 """
 # The real command, except that it reports what it has used, and waits for a line, before each look.
 _STEPPED = """
-import os, resource, sys, time
+import os, sys, time
 from wikibot.cli import main
 from wikibot.commands import watch
 
 def pause(seconds):
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    # getrusage would give the benchmark's own peak, which a child process inherits.
+    with open("/proc/self/status") as status:
+        peak = int(status.read().split("VmHWM:")[1].split()[0]) / 1024
     print([time.process_time(), peak], file=report, flush=True)
     if not sys.stdin.readline():
         raise KeyboardInterrupt
