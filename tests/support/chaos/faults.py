@@ -6,9 +6,9 @@ from collections import Counter
 from tests.support.chaos.process import TIMED_OUT
 from tests.support.proxy import FAULTS, after_the_wiki_acted, status
 
-_ON_AN_EDIT, _ON_A_READ, _RACE = 0.85, 0.7, 0.25
+_ON_AN_EDIT, _ON_A_READ, _RACE = 0.85, 0.4, 0.25
 """The chances of a fault, and of someone's edit just before the bot's."""
-_WEIGHTS = {"kill": 0.01, "kill after acting": 0.1, "expired login": 0.1}
+_WEIGHTS = {"kill": 0.03, "kill after acting": 0.1, "expired login": 0.1}
 """The faults that end a run or cost several requests are rarer than the rest, which have weight 1."""
 
 
