@@ -13,6 +13,7 @@ from wikibot.errors import WikibotError
 from wikibot.mediawiki.client import LoginFailed
 from wikibot.mediawiki.edits import Outcome
 from wikibot.mediawiki.retry import Unreachable, now, pause
+from wikibot.model.summaries import Job
 from wikibot.sources.base import NoSuchSheet, Selection, Source
 from wikibot.sources.watched import WatchedWiki
 
@@ -88,8 +89,12 @@ class Watch:
         workspace = self._noting_saves(self._prepare(source))
         if gate := workspace.gate:
             gate.begin_run(workspace.context.staff)
+        saved_before = self._just_saved
         try:
             for batch in jobs.run(workspace, allow_decrease=False):
+                if batch and batch[0].job == Job.DASHBOARD and self._just_saved is saved_before:
+                    # The dashboard comes last, so this pass has served those pages already.
+                    self._just_saved = []
                 with workspace.queued(batch) as queue:
                     while queue:
                         self._serve_players_first(workspace, is_long=len(queue) > _SHORT_QUEUE)
