@@ -1,5 +1,6 @@
 """Each request is rolled once, whatever people and the network do to it."""
 
+import json
 import re
 import shutil
 
@@ -210,3 +211,24 @@ def test_challenges_cost_few_requests_and_a_wikis_own_template_is_left_alone(wik
     hurried.apply("run")
     used = requests()
     assert len(used) <= len(unused) + 2 and not used.revisions_fetched
+
+
+def test_a_request_waits_while_the_wiki_cannot_give_an_earlier_text(wiki, proxy, run):
+    earlier = wiki["Bob"].save("Scene", "Rain.")
+    wiki["Alice"].append("Scene", CLIMB)
+
+    def lose(body):
+        reply = json.loads(body)
+        for revision in (each for page in reply["query"]["pages"] for each in page["revisions"]):
+            if revision["revid"] == earlier:
+                revision["slots"]["main"] = {"textmissing": True}
+        return json.dumps(reply).encode()
+
+    def asks_for_it(exchange):
+        return str(earlier) in exchange.form.get("revids", "").split("|")
+
+    proxy.always(lambda exchange: exchange.pass_on(lose), asks_for_it)
+    assert f"could not give the text of revision {earlier}" in run(status=1)["Scene"]
+    proxy.clear()
+    assert run() == {"Scene": "saved"}
+    assert results(wiki.text("Scene"))[0] in DEGREES

@@ -8,7 +8,7 @@ from wikibot.auditing.context import AuditContext
 from wikibot.challenges.records import ChallengeCall, ChallengeRecord, challenge_calls, learn
 from wikibot.mediawiki.challenges import SummarisedRevision
 from wikibot.mediawiki.client import Client
-from wikibot.mediawiki.edits import as_saved
+from wikibot.mediawiki.edits import CannotSave, as_saved
 from wikibot.model.page import Revision, digest_of
 from wikibot.model.summaries import Job
 from wikibot.wikitext.scanner import PastLimit, scan
@@ -65,7 +65,7 @@ class ChallengeHistory:
 
     @property
     def text(self) -> str | None:
-        """The latest text, unless the wiki could not supply it."""
+        """The latest text, unless it is hidden."""
         return self._text_at(len(self._revisions) - 1)
 
     def remover(self, record: ChallengeRecord) -> Revision:
@@ -124,4 +124,10 @@ class ChallengeHistory:
             nearby = self._revisions[max(0, index + 1 - _TEXTS_AT_ONCE) : index + 1]
             ids = [revision.id for revision in nearby if revision.id not in self._texts]
             self._texts |= dict.fromkeys(ids) | dict(self._client.revision_texts(ids))
-        return self._texts[self._revisions[index].id]
+        revision = self._revisions[index]
+        if self._texts[revision.id] is None and revision.digest:
+            # The text may come back, and going on without it could refuse a request or roll it again.
+            raise CannotSave(
+                f"the wiki could not give the text of revision {revision.id}; if it is lost, hide that text"
+            )
+        return self._texts[revision.id]
