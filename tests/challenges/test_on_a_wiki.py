@@ -213,8 +213,10 @@ def test_challenges_cost_few_requests_and_a_wikis_own_template_is_left_alone(wik
     assert len(used) <= len(unused) + 2 and not used.revisions_fetched
 
 
-def test_a_request_waits_while_the_wiki_cannot_give_an_earlier_text(wiki, proxy, run):
-    earlier = wiki["Bob"].save("Scene", "Rain.")
+@pytest.mark.parametrize("title", ["Scene", "Osk"])
+def test_a_request_waits_while_the_wiki_cannot_give_an_earlier_text(wiki, proxy, run, title):
+    wiki["Bob"].save("Scene", "Rain.")
+    earlier = wiki["Bob"].history(title)[0]["revid"]
     wiki["Alice"].append("Scene", CLIMB)
 
     def lose(body):

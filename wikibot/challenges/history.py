@@ -16,6 +16,15 @@ from wikibot.wikitext.scanner import PastLimit, scan
 _TEXTS_AT_ONCE = 4
 
 
+class TextWithheld(CannotSave):
+    """Makes a scene wait, since going on without this text could refuse a request or roll it again."""
+
+    def __init__(self, revision: Revision) -> None:
+        super().__init__(
+            f"the wiki could not give the text of revision {revision.id}; if it is lost, hide it"
+        )
+
+
 def with_checksum(summary: str, text: str) -> str:
     """An edit summary that lets a later run tell whether the wiki saved exactly this text."""
     return f"{summary}; text {digest_of(as_saved(text), 12)}"
@@ -126,8 +135,5 @@ class ChallengeHistory:
             self._texts |= dict.fromkeys(ids) | dict(self._client.revision_texts(ids))
         revision = self._revisions[index]
         if self._texts[revision.id] is None and revision.digest:
-            # The text may come back, and going on without it could refuse a request or roll it again.
-            raise CannotSave(
-                f"the wiki could not give the text of revision {revision.id}; if it is lost, hide that text"
-            )
+            raise TextWithheld(revision)
         return self._texts[revision.id]

@@ -10,6 +10,7 @@ from wikibot.auditing.character import CharacterPage
 from wikibot.auditing.context import AuditContext
 from wikibot.auditing.failures import PageFailures
 from wikibot.auditing.statement import Statement
+from wikibot.challenges.history import TextWithheld
 from wikibot.challenges.scene import SheetAsAsked
 from wikibot.dice.base import Contestant
 from wikibot.history.entry_findings import UNREADABLE_ENTRY
@@ -51,15 +52,18 @@ class PastSheets:
 
     def _load(self, title: str | None) -> tuple[Page, AwardIndex] | None:
         selection = Selection((title or "",))
-        if not title or not (
-            pages := list(filter(self._context.is_character, self._store.sheets(selection)))
-        ):
+        found = self._store.sheets(selection) if title else []
+        if not (pages := [page for page in found if page.withheld or self._context.is_character(page)]):
             return None
         return pages[0], index_awards(self._store, self._context, pages, selection, PageFailures())
 
     def _as_asked(self, page: Page, awards: AwardIndex, moment: Moment) -> SheetAsAsked | None:
         """Audits the page as if it had no later revision."""
         if not (revisions := tuple(revision for revision in page.revisions if revision.moment <= moment)):
+            return None
+        if revisions[-1].id in page.withheld:
+            raise TextWithheld(revisions[-1])
+        if not self._context.is_character(page):
             return None
         context = replace(self._context, today=day_of(moment[0]))
         then = CharacterPage(replace(page, revisions=revisions), context)

@@ -90,6 +90,8 @@ class Page:
     """False for a plain file, whose authors and dates are unknown."""
     gendered_title: str | None = None
     """The title that the wiki shows, where its owner's gender makes that differ from `title`."""
+    withheld: frozenset[int] = frozenset()
+    """The revisions whose text is not hidden, but which the wiki failed to give. It may give it next time."""
 
     @property
     def display_title(self) -> str:

@@ -3,6 +3,7 @@
 import json
 import marshal
 from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple, TypeVar
 
 from wikibot.mediawiki.client import Client
@@ -107,10 +108,13 @@ class HistoryLoader:
                 continue
             # A text that the wiki did not supply leaves a gap in the history, as a hidden text does.
             revisions = [r if r.digest in packed else r._replace(digest=None) for r in listed]
-            page = self._pages[info.id] = self._contents.page(*info[:3], revisions)
+            withheld = frozenset(r.id for r in listed if r.digest and r.digest not in packed)
+            page = self._pages[info.id] = replace(
+                self._contents.page(*info[:3], revisions), withheld=withheld
+            )
             texts = {r.digest: packed[r.digest] for r in revisions if r.digest}
             content_rows[str(info.id)] = marshal.dumps(texts)
-            if revisions == listed and self._can_be_cached(info, revisions):
+            if not withheld and self._can_be_cached(info, revisions):
                 details = list(page.revisions), sorted(page.roles), page.was_redirect
                 cached = _CachedHistory(info.latest, info.touched, self._absent_authors(page), *details)
                 history_rows[str(info.id)] = json.dumps(cached).encode()
