@@ -92,6 +92,7 @@ class Workspace:
         """Deal with the first edit in the queue. By default, a stale edit's sheet is audited again."""
         edit, page, preview = queue[0]
         if self.gate and preview.status == "planned":
+            self.source.memo.drop((edit.job, edit.title))
             self._save(self.gate, edit, page, replan or self._audit_again)
         else:
             self.record(preview)

@@ -29,6 +29,10 @@ class Memo:
         result: T = kept[1]
         return result
 
+    def drop(self, name: Hashable) -> None:
+        """Free a result that will not be asked for again."""
+        self._kept.pop(name, None)
+
 
 class _NoMemo(Memo):
     """Keeps nothing. A command that makes one pass has no use for the memory that it would take."""
