@@ -113,7 +113,10 @@ class OtherEditors:
         self._waiting = dict(sorted(self._waiting.items(), key=lambda pair: (pair[1].moment, pair[0])))
 
     def _respelt(self, values: _Values) -> dict[Key, Revision]:
-        """Return the new names that replace one of their kind which someone else added, with that edit."""
+        """Find the traits that staff have renamed while they waited for review, such as "Erth" to "Earth".
+
+        Each is returned with the edit by which someone other than the owner added it.
+        """
         gone = {
             key[0]: by for key, by in self._waiting.items() if key not in values and key not in self._accepted
         }

@@ -74,8 +74,8 @@ class PastSheets:
         build, contestant = _whole_build(then, statement), None
         terms = Assessment(then, revisions[-1], awards.of(page, moment), context.today).terms
         if build is not None and terms and statement.earned is not None:
-            spent = sum(cost.points for cost in terms.now.costs(build))
-            contestant = Contestant(name, build, statement.earned - spent)
+            # The statement gives no Fortune while an entry is broken, though the build can be priced.
+            contestant = Contestant(name, build, statement.earned - terms.now.spent(build))
         elif build is not None and not statement.has_totals:
             contestant = Contestant(name, build, None)
         if build is None:

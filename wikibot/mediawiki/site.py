@@ -75,8 +75,8 @@ class Site:
 
 def _binding(stated: Json, version: tuple[int, int]) -> tuple[RateLimit, ...]:
     """The wiki lists a limit for each of the account's groups, but applies only the most generous."""
-    hits = 2 if version == _COUNTS_EDITS_TWICE else 1
-    limits = {kind: RateLimit(limit["hits"] // hits, limit["seconds"]) for kind, limit in stated.items()}
+    per_edit = 2 if version == _COUNTS_EDITS_TWICE else 1
+    limits = {kind: RateLimit(limit["hits"] // per_edit, limit["seconds"]) for kind, limit in stated.items()}
     always = [limits.pop(kind) for kind in _ALWAYS_BINDING if kind in limits]
     by_speed = sorted(limits.values(), key=lambda limit: limit.edits / max(1, limit.seconds))
     return (*always, *by_speed[-1:])

@@ -86,6 +86,7 @@ class Content(NamedTuple):
 
     @classmethod
     def unpack(cls, packed: bytes) -> "Content":
+        # A large content was compressed, so it comes out as bytes and not as a tuple.
         data = marshal.loads(packed)
         calls, damage, *rest = marshal.loads(zlib.decompress(data)) if isinstance(data, bytes) else data
         uses = [_call((*call[:4], tuple(map(_field, call[4])), *call[5:])) for call in calls]

@@ -54,6 +54,7 @@ def _one_by_one(build: Build, after: Build) -> Iterator[tuple[str, Build]]:
 def changes_between(before: Build, after: Build) -> Iterator[tuple[str, Trait, int]]:
     """Yield each change in words, with its trait and the new level."""
     for key, trait in {**before, **after}.items():
+        # A field that an edit left alone gives the very same trait, which needs no comparing.
         if before.get(key) is after.get(key):
             continue
         old, new = level_of(before, key), level_of(after, key)

@@ -107,8 +107,8 @@ class HistoryLoader:
             if not (listed := histories[info.id]):
                 continue
             # A text that the wiki did not supply leaves a gap in the history, as a hidden text does.
-            revisions = [r if r.digest in packed else r._replace(digest=None) for r in listed]
             withheld = frozenset(r.id for r in listed if r.digest and r.digest not in packed)
+            revisions = [r._replace(digest=None) if r.id in withheld else r for r in listed]
             page = self._pages[info.id] = replace(
                 self._contents.page(*info[:3], revisions), withheld=withheld
             )

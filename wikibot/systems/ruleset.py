@@ -64,6 +64,7 @@ class Earning(Ruleset):
             return first + timedelta(days=gaps * self.gap_days)
         years, month = divmod(first.month - 1 + gaps * self.gap_months, 12)
         year, day = first.year + years, first.day
+        # Every month has 28 days, and looking up its length is the slowest step here.
         return date(year, month + 1, day if day <= 28 else min(day, monthrange(year, month + 1)[1]))
 
     def _gaps_until(self, number: int) -> int:
