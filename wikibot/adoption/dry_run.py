@@ -65,3 +65,6 @@ class _Edited:
 
     def known(self) -> dict[int, str]:
         return self._store.known()
+
+    def current(self, page: Page) -> Page | None:
+        return page

@@ -2,19 +2,21 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
+from operator import attrgetter
 
 from wikibot.auditing.assessment import AwardsAt
 from wikibot.auditing.auditor import statement_of
-from wikibot.auditing.cast_lookup import index_awards
+from wikibot.auditing.cast_lookup import CastLookup
 from wikibot.auditing.character import CharacterPage
 from wikibot.auditing.context import AuditContext
-from wikibot.auditing.failures import PageFailures
 from wikibot.auditing.held_counts import with_releases
 from wikibot.auditing.player_limits import with_limits
 from wikibot.auditing.statement import Report, Statement
 from wikibot.auditing.statement_cache import StatementCache
 from wikibot.config.options import Options
 from wikibot.history.replay import Moment, is_complete
+from wikibot.model.findings import Finding
 from wikibot.model.page import Page
 from wikibot.plots.awards import PlotAwards
 from wikibot.progress import track
@@ -53,9 +55,12 @@ class _Batch:
 
     def __init__(self, store: PageStore, context: AuditContext, selection: Selection, memo: Memo) -> None:
         self.store, self.context, self.selection, self.memo = store, context, selection, memo
+        # What holds for the whole game is not displaced by the audit of a few sheets.
+        self.game_memo = NO_MEMO if selection else memo
         self.chosen = store.sheets(selection)
-        self.failures = PageFailures()
-        self.awards = index_awards(store, context, self.chosen, selection, self.failures)
+        look_up = partial(CastLookup, store, context, self.chosen, selection)
+        lookup = self.game_memo.reuse("casts", (store, context), look_up, CastLookup.catch_up)
+        self.awards, self.failures = lookup.awards, lookup.failures
 
     def report(self, cache: Cache | None) -> Report:
         statements = StatementCache(cache, self.context, _draw_up)
@@ -63,9 +68,9 @@ class _Batch:
         if (limits := self.context.settings.players).is_set:
             everyone = _Batch(self.store, self.context, Selection(), self.memo) if self.selection else None
             sheets = with_limits(sheets, everyone._statements(statements) if everyone else sheets, limits)
-        unassigned = () if self.selection else tuple(self.awards.unassigned(self.context.vocabulary))
+        unassigned, known_pages = self.game_memo.reuse("the rest", (self.awards,), self._beside_sheets)
         failures = self.failures.by_page_id
-        audited = {*(sheet.page_id for sheet in sheets), *failures}
+        audited = {*(sheet.page_id for sheet in sheets if self.selection.pages), *failures}
         if missed := [title for title in self.selection.pages if audited.isdisjoint(self._ids_of(title))]:
             raise NoSuchSheet(f"There is no character sheet on {listed(missed)}.")
         return Report(
@@ -74,15 +79,17 @@ class _Batch:
             findings=(*failures.values(), *unassigned),
             notices=tuple(self._notices(sheets)),
             links=Links(),
-            known_pages={} if self.selection.pages else self._known_pages(),
+            known_pages=known_pages,
         )
 
     def _statements(self, cache: StatementCache) -> tuple[Statement, ...]:
-        sheets = []
-        for page in track(sorted(self.chosen, key=lambda page: page.title), "Checking sheets"):
+        def guarded(page: Page) -> Statement | None:
             with self.failures.guard(page):
-                if self.context.is_character(page):
-                    sheets.append(self._statement(page, cache))
+                return self._statement(page, cache) if self.context.is_character(page) else None
+            return None
+
+        pages = track(sorted(self.chosen, key=attrgetter("title")), "Checking sheets")
+        sheets = self.game_memo.each("statements", (self.awards,), pages, guarded)
         cache.save()
         return with_releases(list(filter(None, sheets)), self.store, self.context)
 
@@ -100,6 +107,11 @@ class _Batch:
 
     def _ids_of(self, title: str) -> list[int]:
         return [page.id for page in self.store.sheets(Selection((title,)))]
+
+    def _beside_sheets(self) -> tuple[tuple[Finding, ...], dict[int, str]]:
+        """The findings that belong to no character, and the pages for the index."""
+        unassigned = () if self.selection else tuple(self.awards.unassigned(self.context.vocabulary))
+        return unassigned, {} if self.selection.pages else self._known_pages()
 
     def _known_pages(self) -> dict[int, str]:
         """The pages for the index. A plot that is only an example in a template's page is left out."""

@@ -56,7 +56,7 @@ def with_limits(
         *(_shared_plots(facts) if limits.one_per_plot else ()),
     ):
         found[sheet.title].append(finding)
-    return tuple(_with(sheet, found[sheet.title]) for sheet in chosen)
+    return tuple(_with(sheet, found[sheet.title]) if sheet.title in found else sheet for sheet in chosen)
 
 
 def _with(sheet: Statement, more: list[Finding]) -> Statement:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from datetime import date
+from functools import cached_property
 from typing import Literal
 
 from wikibot.ledger import LedgerLine, Status
@@ -151,7 +152,7 @@ class Report:
     known_pages: dict[int, str]
     """Every sheet and plot page found, selected or not, by page id."""
 
-    @property
+    @cached_property
     def currency(self) -> Currency:
         """The words for headings that stand over all of the sheets."""
         return shared_currency(sheet.currency for sheet in self.sheets if sheet.system and sheet.has_totals)

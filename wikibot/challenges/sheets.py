@@ -5,10 +5,9 @@ from functools import cached_property
 
 from wikibot.auditing.assessment import Assessment
 from wikibot.auditing.auditor import statement_of
-from wikibot.auditing.cast_lookup import index_awards
+from wikibot.auditing.cast_lookup import CastLookup
 from wikibot.auditing.character import CharacterPage
 from wikibot.auditing.context import AuditContext
-from wikibot.auditing.failures import PageFailures
 from wikibot.auditing.statement import Statement
 from wikibot.challenges.history import TextWithheld
 from wikibot.challenges.scene import SheetAsAsked
@@ -55,7 +54,7 @@ class PastSheets:
         found = self._store.sheets(selection) if title else []
         if not (pages := [page for page in found if page.withheld or self._context.is_character(page)]):
             return None
-        return pages[0], index_awards(self._store, self._context, pages, selection, PageFailures())
+        return pages[0], CastLookup(self._store, self._context, pages, selection).awards
 
     def _as_asked(self, page: Page, awards: AwardIndex, moment: Moment) -> SheetAsAsked | None:
         """Audits the page as if it had no later revision."""

@@ -131,7 +131,7 @@ class _Passes:
             raise
         self._shown_error = None
         return replace(
-            first, source=source, context=context, announce=self._announce, outcomes=[], notices=[]
+            first, source=source, context=context, announce=self._announce, outcomes=[], needed=[], notices=[]
         )
 
     def report(self, workspace: Workspace) -> None:

@@ -9,14 +9,15 @@ from dataclasses import replace
 from functools import partial
 
 from wikibot.adoption.requests import answer_requests
-from wikibot.auditing.statement import Report
+from wikibot.auditing.statement import Report, Statement
 from wikibot.challenges.records import TEMPLATE_NAME
 from wikibot.commands.challenges import answer_challenges
 from wikibot.edits.counts import count_edits
 from wikibot.edits.dashboard import IndexEdit, dashboard_edits
 from wikibot.edits.notes import note_edits
 from wikibot.edits.notices import notice_edits
-from wikibot.edits.statements import lookup_code, lookup_warning, statement_edits
+from wikibot.edits.settled import Settled
+from wikibot.edits.statements import left_over_titles, lookup_code, lookup_warning, statement_edits
 from wikibot.edits.status import status_text
 from wikibot.edits.workspace import Workspace
 from wikibot.install.edits import help_edits
@@ -40,14 +41,12 @@ def award(workspace: Workspace, allow_decrease: bool) -> Batches:
     audit_again = has_statements or workspace.context.settings.notify
     report = yield from _counts(workspace, allow_decrease, has_statements, audit_again=audit_again)
     yield notice_edits(workspace.source, workspace.context, report)
-    yield _statements(workspace, report) if has_statements else []
+    yield _statements(workspace, report, report.sheets, _editors(workspace)) if has_statements else []
 
 
 def comment(workspace: Workspace) -> Batches:
     report = workspace.audit()
-    yield note_edits(workspace.context, report)
-    yield notice_edits(workspace.source, workspace.context, report)
-    yield _statements(workspace, report) if _has_statements(workspace) else []
+    yield from _messages(workspace, report, _has_statements(workspace))
 
 
 def run(workspace: Workspace, allow_decrease: bool) -> Batches:
@@ -62,9 +61,7 @@ def run(workspace: Workspace, allow_decrease: bool) -> Batches:
     has_statements = _has_statements(workspace)
     # Saving counts shifts line numbers and releases held counts, so the rest comes from a second audit.
     report = yield from _counts(workspace, allow_decrease, has_statements, audit_again=True)
-    yield note_edits(workspace.context, report)
-    yield notice_edits(workspace.source, workspace.context, report)
-    yield _statements(workspace, report) if has_statements else []
+    yield from _messages(workspace, report, has_statements)
     if not workspace.selection:
         with workspace.failing_alone(workspace.context.settings.help_page, Job.INIT):
             yield help_edits(workspace.source, workspace.context)
@@ -94,10 +91,30 @@ def _has_statements(workspace: Workspace) -> bool:
     return bool(code)
 
 
-def _statements(workspace: Workspace, report: Report) -> list[Edit]:
+def _messages(workspace: Workspace, report: Report, has_statements: bool) -> Batches:
+    """Yields the notes, the notices and the statement pages."""
     source, context = workspace.source, workspace.context
-    editors = StaffPreloads(source, context).trusted_editors()
-    return statement_edits(source, context, report, editors, is_complete=not workspace.selection)
+    editors = _editors(workspace) if has_statements else frozenset()
+    # A run on one sheet may interrupt a run on all of them, so each kind has its own.
+    name = "settled", bool(workspace.selection)
+    settled = source.memo.reuse(name, (context, has_statements, editors), partial(Settled, context))
+    sheets = settled.others(report.sheets, source.changed_titles)
+    yield note_edits(context, sheets)
+    yield notice_edits(source, context, report)
+    yield _statements(workspace, report, sheets, editors) if has_statements else []
+    settled.add(sheets, workspace.needed)
+
+
+def _editors(workspace: Workspace) -> frozenset[str]:
+    return StaffPreloads(workspace.source, workspace.context).trusted_editors()
+
+
+def _statements(
+    workspace: Workspace, report: Report, sheets: Sequence[Statement], editors: frozenset[str]
+) -> list[Edit]:
+    source, context = workspace.source, workspace.context
+    left_over = [] if workspace.selection else left_over_titles(source, context, report)
+    return statement_edits(source, context, sheets, editors, left_over)
 
 
 def _dashboard(workspace: Workspace, report: Report) -> list[Edit]:

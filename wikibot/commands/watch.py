@@ -6,6 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date
+from functools import partial
 
 from wikibot.commands import jobs
 from wikibot.edits.workspace import Workspace
@@ -14,6 +15,7 @@ from wikibot.mediawiki.client import LoginFailed
 from wikibot.mediawiki.edits import Outcome
 from wikibot.mediawiki.retry import Unreachable, now, pause
 from wikibot.model.summaries import Job
+from wikibot.reports.statement_page import statement_title
 from wikibot.sources.base import NoSuchSheet, Selection, Source
 from wikibot.sources.watched import WatchedWiki
 
@@ -87,6 +89,7 @@ class Watch:
             self._expiry = now() + _KEPT_SECONDS
         source.has_forgotten = self._has_news = self._is_halted = False
         workspace = self._noting_saves(self._prepare(source))
+        source.statement_title = partial(statement_title, workspace.context)
         if gate := workspace.gate:
             gate.begin_run(workspace.context.staff)
         saved_before = self._just_saved
@@ -110,7 +113,7 @@ class Watch:
     def _noting_saves(self, workspace: Workspace) -> Workspace:
         def announce(outcome: Outcome) -> None:
             if outcome.status == "saved":
-                self._source.note_saved(outcome.title)
+                self._source.note_saved(outcome)
             workspace.announce(outcome)
 
         return replace(workspace, announce=announce)

@@ -1,10 +1,11 @@
 """Keeps one note on the talk page of each sheet that has, or had, a finding."""
 
 import re
+from collections.abc import Iterable
 from datetime import date
 
 from wikibot.auditing.context import AuditContext
-from wikibot.auditing.statement import Report, Statement
+from wikibot.auditing.statement import Statement
 from wikibot.edits.base import SheetEdit
 from wikibot.edits.block import Block
 from wikibot.mediawiki.edits import Change, Edit, Skip
@@ -53,8 +54,8 @@ class NoteEdit(SheetEdit):
         return f"Sheet audit: {listed(parts) or 'resolved'}"
 
 
-def note_edits(context: AuditContext, report: Report) -> list[Edit]:
-    return [NoteEdit(context.titles.talk(sheet.title), context, sheet) for sheet in report.sheets]
+def note_edits(context: AuditContext, sheets: Iterable[Statement]) -> list[Edit]:
+    return [NoteEdit(context.titles.talk(sheet.title), context, sheet) for sheet in sheets]
 
 
 def error_key(finding: Finding) -> str:

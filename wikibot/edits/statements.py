@@ -5,8 +5,8 @@ another person's markup there: what people add is kept below the statement, as p
 """
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import partial
 
 from wikibot.auditing.context import AuditContext
 from wikibot.auditing.statement import Report, Statement
@@ -105,34 +105,41 @@ def lookup_warning(code: str, context: AuditContext, account: str | None) -> str
 
 
 def statement_edits(
-    source: Source, context: AuditContext, report: Report, editors: frozenset[str], is_complete: bool
+    source: Source,
+    context: AuditContext,
+    sheets: Iterable[Statement],
+    editors: frozenset[str],
+    left_over: Iterable[str],
 ) -> list[Edit]:
-    """`is_complete` says that the report covers every sheet, so that any other statement is left over."""
-    edits: dict[str, Edit] = {}
-    for sheet in report.sheets:
-        title = statement_title(context, sheet.page_id)
-        edits[title] = StatementEdit(title, context, sheet, editors)
-    for title in source.subpages(statement_folder(context)) if is_complete else ():
-        edits.setdefault(title, WithdrawStatement(title, context))
+    """The edits for these sheets, and for the titles in `left_over`, apart from those that are done."""
+    edits: list[Edit] = [
+        StatementEdit(statement_title(context, s.page_id), context, s, editors) for s in sheets
+    ]
+    edits += (WithdrawStatement(title, context) for title in left_over)
     if not source.client or not source.cache:
-        return list(edits.values())
-    return _not_yet_done(
-        edits, source, source.cache.table("statement pages", context.settings, sorted(context.bots)), context
-    )
+        return edits
+    done = source.cache.table("statement pages", context.settings, sorted(context.bots))
+    return _not_yet_done({edit.title: edit for edit in edits}, source, done, context)
+
+
+def left_over_titles(source: Source, context: AuditContext, report: Report) -> list[str]:
+    """The statement pages that belong to no sheet in a report of the whole game."""
+    titles, ids = source.subpages(statement_folder(context)), [sheet.page_id for sheet in report.sheets]
+
+    def work_out() -> list[str]:
+        used = {statement_title(context, page_id) for page_id in ids}
+        return [title for title in titles if title not in used]
+
+    return source.memo.reuse("left over", (titles, ids, context), work_out)
 
 
 def _not_yet_done(
     edits: dict[str, Edit], source: Source, done: CacheTable, context: AuditContext
 ) -> list[Edit]:
     """Leave out the edits that would change nothing. The cache spares reading and making each page again."""
-    versions, cached = source.versions(list(edits)), done.everything()
-    marks = {}
-    for title, version in versions.items():
-        digest = source.memo.reuse(
-            ("digest", title), (edits[title],), partial(_digest, edits[title], context)
-        )
-        marks[title] = f"{version} {digest}".encode()
-    unchanged = {title for title, mark in marks.items() if cached.get(title) == mark}
+    versions = source.versions(list(edits))
+    marks = {t: f"{version} {_digest(edits[t], context)}".encode() for t, version in versions.items()}
+    unchanged = {t for t, cached in zip(marks, done.each(list(marks)), strict=True) if cached == marks[t]}
     pages = source.texts(marks.keys() - unchanged)
     right = {title: marks[title] for title, page in pages.items() if is_done(edits[title], page)}
     done.put(right)

@@ -46,6 +46,8 @@ class Workspace:
     """None for a preview."""
     announce: Callable[[Outcome], None] = lambda outcome: None
     outcomes: list[Outcome] = field(default_factory=list)
+    needed: list[Edit] = field(default_factory=list)
+    """Every edit that has been queued, whatever became of it."""
     notices: list[str] = field(default_factory=list)
     """What the user should know besides the edits."""
     details: dict[str, object] = field(default_factory=dict)
@@ -78,6 +80,7 @@ class Workspace:
             for page in [pages[edit.title]]
         )
         queue = deque(filter(None, plans))
+        self.needed += (queued.edit for queued in queue)
         try:
             yield queue
         except (WikibotError, KeyboardInterrupt):

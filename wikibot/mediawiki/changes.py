@@ -19,6 +19,7 @@ class RecentChange(NamedTuple):
     """One line of Special:RecentChanges. Whatever an admin has hidden is empty."""
 
     title: str
+    page_id: int
     revision: int
     """The revision that an edit saved, or 0 for a logged action, such as a move or a promotion."""
     is_own: bool
@@ -42,6 +43,7 @@ class ChangeFeed:
         changes = [
             RecentChange(
                 change.get("title", ""),
+                change.get("pageid", 0),
                 0 if change["type"] == "log" else change["revid"],
                 change.get("user", "") == client.account and bool(job_of(change.get("comment", ""))),
             )

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import ClassVar, Literal, NamedTuple
 
-from wikibot.model.page import Text
+from wikibot.model.page import Revision, Text
 from wikibot.model.summaries import Job
 
 Status = Literal["planned", "saved", "skipped", "failed"]
@@ -74,6 +74,8 @@ class Outcome:
     reason: str = ""
     before: str | None = None
     change: Change | None = None
+    revision: Revision | None = None
+    """The revision that was saved, if the wiki said so and merged nobody's edit into it."""
 
 
 def as_saved(text: str) -> str:

@@ -10,12 +10,13 @@ from wikibot.errors import WikibotError
 from wikibot.history.staff import Staff
 from wikibot.mediawiki.client import LOGGED_OUT, Client
 from wikibot.mediawiki.edit_guards import StopPage, require_nothing_expands, require_permitted
-from wikibot.mediawiki.edits import CannotSave, Change, Edit, Halt, Outcome, Stale, needed_change
+from wikibot.mediawiki.edits import CannotSave, Change, Edit, Halt, Outcome, Stale, as_saved, needed_change
 from wikibot.mediawiki.retry import Backoff, TransientError, Unreachable, now
+from wikibot.mediawiki.revisions import saved_revision
 from wikibot.mediawiki.signals import held_off
 from wikibot.mediawiki.throttle import Throttle
 from wikibot.mediawiki.transport import ApiError, Json
-from wikibot.model.page import Text
+from wikibot.model.page import Revision, Text
 from wikibot.model.summaries import mark
 from wikibot.wikitext.quoting import quote_summary
 from wikibot.words import shortened
@@ -141,27 +142,31 @@ class Gate:
     def _write(self, edit: Edit, saving: Saving, page: Text, change: Change) -> bool:
         if self._token is None:
             self._token = self._client.read("query", meta="tokens")["query"]["tokens"]["csrftoken"]
+        summary = (
+            f"{shortened(quote_summary(change.summary), _SUMMARY_CHARACTERS)} {mark(edit.job, self.run)}"
+        )
         with held_off():
             try:
-                result = self._send(edit, page, change)
+                result = self._send(page, change.text, summary)
             finally:
                 self._throttle.record()
             if "newrevid" not in result:
                 saving.unchanged = page
                 return False
-            self._record_saved(edit, saving, page, change)
-        # If the parent differs, the wiki merged in someone's edit, which may change what is right.
-        return bool(result.get("oldrevid", 0) == (page.revision or 0))
+            revision = saved_revision(result, self._account, summary, as_saved(change.text))
+            # If the parent differs, the wiki merged in someone's edit, which may change what is right.
+            is_as_sent = revision.parent == (page.revision or 0)
+            self._record_saved(edit, saving, page, change, revision if is_as_sent else None)
+        return is_as_sent
 
-    def _send(self, edit: Edit, page: Text, change: Change) -> Json:
-        summary = shortened(quote_summary(change.summary), _SUMMARY_CHARACTERS)
+    def _send(self, page: Text, text: str, summary: str) -> Json:
         # basetimestamp is never sent: with it, the wiki overlooks an edit made in the same second.
         existing = {"pageid": page.page_id, "baserevid": page.revision, "nocreate": True}
         result: Json = self._client.send_once(
             "edit",
             **(existing if page.page_id else {"title": page.title, "createonly": True}),
-            text=change.text,
-            summary=f"{summary} {mark(edit.job, self.run)}",
+            text=text,
+            summary=summary,
             bot=True,
             notminor=True,
             watchlist="nochange",
@@ -174,11 +179,15 @@ class Gate:
             raise ApiError(", ".join(sorted(result.keys() - {"result"})), "The wiki refused the edit.")
         return result
 
-    def _record_saved(self, edit: Edit, saving: Saving, page: Text, change: Change) -> None:
+    def _record_saved(
+        self, edit: Edit, saving: Saving, page: Text, change: Change, revision: Revision | None = None
+    ) -> None:
         self._edits += 1
         saving.unanswered, self._has_crashed = None, False
         saving.was_saved = True
-        saving.record(Outcome(page.title, edit.job, "saved", before=page.text, change=change))
+        saving.record(
+            Outcome(page.title, edit.job, "saved", before=page.text, change=change, revision=revision)
+        )
 
     def _was_saved(self, edit: Edit, base: Text) -> bool:
         page = {"pageids": base.page_id} if base.page_id else {"titles": base.title}

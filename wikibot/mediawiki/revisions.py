@@ -8,7 +8,7 @@ from wikibot.mediawiki.client import Client
 from wikibot.mediawiki.logs import joined_pages
 from wikibot.mediawiki.pages import PageInfo, model_of
 from wikibot.mediawiki.transport import Json
-from wikibot.model.page import Revision, seconds
+from wikibot.model.page import Revision, digest_of, seconds
 from wikibot.model.summaries import is_undo, job_of, link_of
 
 REVISION_FIELDS = "ids|timestamp|user|sha1|comment"
@@ -63,6 +63,13 @@ def revision_of(data: Json) -> Revision:
         link_of(summary),
         is_undo=is_undo(summary),
     )
+
+
+def saved_revision(result: Json, user: str, summary: str, text: str) -> Revision:
+    """The revision that an edit made, from the wiki's answer to it and from what was sent."""
+    ids = {"revid": result["newrevid"], "parentid": result.get("oldrevid", 0)}
+    data = {**ids, "timestamp": result["newtimestamp"], "user": user, "comment": summary}
+    return revision_of(data)._replace(digest=digest_of(text), model=model_of(result))
 
 
 class HistoryLister:

@@ -72,6 +72,13 @@ class FieldSorter:
             values[value.key] = value
         return values, findings
 
+    def text(self, use: TemplateCall, key: str) -> str:
+        """What one field shows, without the cost of sorting the others."""
+        find = self.names.find
+        fields = tuple(field for field in use.fields if (named := find(field.written)) and named.key == key)
+        value = self.sort(use._replace(fields=fields))[0].get(key)
+        return display_text(value.raw) if value else ""
+
     def _sort(self, field: Field, is_installed: bool) -> tuple[SheetField | None, tuple[Finding, ...]]:
         named = self.names.find(field.written)
         findings = list(check_swallowed_fields(field, self.names))

@@ -85,14 +85,18 @@ class AwardIndex:
             return Resolution(self._names.character(meant))
         return self._names.resolve(part.listed.title, part.moments)
 
-    def of(self, character: Page, moment: Moment | None) -> PlotAwards:
-        """Return a character's awards as the plots stood at a moment, or now."""
+    def of(self, sheet: Page, moment: Moment | None) -> PlotAwards:
+        """Return a character's awards as the plots stood at a moment, or now.
+
+        The page may be newer than the index, provided that it owns the same titles and names.
+        """
+        character = self._names.character(sheet.id) or sheet
         resolved = [r for page in self._index[character] for r in self._on_page(page, character, moment)]
         findings: list[Finding] = []
         paying = []
         for part, to in resolved:
             voucher = part.name.voucher if to.character is character else None
-            is_own = voucher and self._is_narrators_own(part, character, voucher)
+            is_own = voucher and self._is_narrators_own(part, sheet, voucher)
             if is_own and not (voucher := own_character_voucher(part)):
                 findings += [own_character_claim(part)] if part.name.shown else []
                 continue

@@ -55,31 +55,50 @@ class TitleOwners:
         for page in self.pages.values():
             for title in {period.title for period in title_periods(page)}:
                 self._pages_by_title[fold(title)][title].append(page)
-        # Both replay a page's history, and are asked again for each plot that names it.
+        # These replay a page's history, and are asked again for each plot that names it.
         self.redirect_of, self.of_title = cache(self._redirect_of), cache(self._of_title)
+        self.approved_names = cache(self._approved_names)
 
     def of_title_in_any_case(self, title: str) -> list[Ownership]:
         titles = sorted(self._pages_by_title.get(fold(title), ()))
         return [owner for title in titles for owner in self.of_title(title) if not owner.target]
 
     def of_approved_name(self, name: str) -> list[Ownership]:
-        return self._by_approved_name.get(fold(name), [])
+        pages = self._pages_by_name.get(fold(name), ())
+        return [owner for page in pages for owned, owner in self.approved_names(page) if owned == fold(name)]
 
-    def approved_names(self, page: Page) -> Iterator[tuple[str, Ownership]]:
-        """Yield the case-folded name that a character's sheet had at each approval."""
+    def owns_the_same(self, old: Page, new: Page) -> bool:
+        """Whether two versions of a page own the same titles and names. For a redirect, it is not sought."""
+
+        def owned(page: Page) -> object:
+            found = (*self._titles_of_character(page), *self._approved_names(page))
+            return title_periods(page), [(name, owner._replace(page=old)) for name, owner in found]
+
+        return not (old.was_redirect or new.was_redirect) and owned(old) == owned(new)
+
+    def _approved_names(self, page: Page) -> list[tuple[str, Ownership]]:
+        """Return the case-folded name that a character's sheet had at each approval."""
         with self._guard(page):
-            for number, (revision, seen) in enumerate(self._approvals(page)):
-                for use in page.content(seen).sheets[:1]:
-                    name = self._assemblers[use.role].assemble(use).text("name")
-                    yield fold(name), Ownership(revision, page, is_retroactive=number == 0)
+            return [
+                (name, Ownership(revision, page, is_retroactive=number == 0))
+                for number, (revision, seen) in enumerate(self._approvals(page))
+                if (name := self._name_at(page, seen)) is not None
+            ]
+        return []
 
     @cached_property
-    def _by_approved_name(self) -> dict[str, list[Ownership]]:
-        owners = defaultdict(list)
+    def _pages_by_name(self) -> dict[str | None, list[Page]]:
+        """The characters whose sheet has ever had each name. Only their approvals need to be replayed."""
+        pages = defaultdict(list)
         for page in self.characters.values():
-            for name, owner in self.approved_names(page):
-                owners[name].append(owner)
-        return owners
+            with self._guard(page):
+                for name in {self._name_at(page, revision) for revision in page.revisions}:
+                    pages[name].append(page)
+        return pages
+
+    def _name_at(self, page: Page, revision: Revision) -> str | None:
+        sheets = page.content(revision).sheets
+        return fold(self._assemblers[sheets[0].role].sorter.text(sheets[0], "name")) if sheets else None
 
     def _approvals(self, page: Page) -> list[tuple[Revision, Revision]]:
         """Return the revision that saved each approval and the one it covers. A plain file needs none."""

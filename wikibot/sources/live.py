@@ -158,6 +158,9 @@ class LivePages:
         others = (*self._found.plots, *self._found.lost, *self._found.never_listed)
         return self._found.sheet_titles | {page.id: page.title for page in others}
 
+    def current(self, page: Page) -> Page | None:
+        return self.loader.loaded(page.id)
+
     def _reached(self, titles: list[str]) -> list[PageInfo]:
         if unasked := sorted(set(titles) - self._by_title.keys()):
             # A character stays itself when a player turns its page into a redirect.

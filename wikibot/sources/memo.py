@@ -1,9 +1,10 @@
 """Lets one pass of `watch` reuse what the pass before it worked out."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
 from typing import Any, TypeVar
 
 T = TypeVar("T")
+Item = TypeVar("Item")
 
 
 class Memo:
@@ -28,6 +29,17 @@ class Memo:
             kept = self._kept[name] = inputs, work_out()
         result: T = kept[1]
         return result
+
+    def each(
+        self, name: Hashable, inputs: tuple[object, ...], items: Iterable[Item], work_out: Callable[[Item], T]
+    ) -> list[T]:
+        """The result for each item. It is worked out only for the objects that the last call did not have."""
+        before: dict[int, tuple[Item, T]] = self.reuse(name, inputs, dict)
+        # Keeping the item itself keeps any other object from getting its id.
+        pairs = [before.get(id(item)) or (item, work_out(item)) for item in items]
+        before.clear()
+        before |= {id(pair[0]): pair for pair in pairs}
+        return [result for _, result in pairs]
 
     def drop(self, name: Hashable) -> None:
         """Free a result that will not be asked for again."""

@@ -3,13 +3,17 @@
 from collections.abc import Callable, Iterable
 
 from wikibot.mediawiki.changes import ChangeFeed, CurrentPage, current_pages
-from wikibot.mediawiki.pages import pages_using
+from wikibot.mediawiki.edits import Outcome, as_saved
+from wikibot.mediawiki.pages import PageInfo, pages_using
 from wikibot.model.content import PLOT, is_sheet
 from wikibot.model.page import Text
+from wikibot.model.summaries import Job
 from wikibot.sources.base import PageStore, Scope, Source
 from wikibot.sources.live import LivePages, LiveWiki
 from wikibot.sources.memo import Memo
 from wikibot.wikitext.titles import MEDIAWIKI, TEMPLATE
+
+_RECENT_TEXTS = 20
 
 
 class WatchedWiki(LiveWiki):
@@ -26,14 +30,19 @@ class WatchedWiki(LiveWiki):
         super().__init__(wiki.connection())
         self._wiki = wiki
         self._feed = ChangeFeed(self.client)
+        self.statement_title: Callable[[int], str] = lambda page_id: ""
+        """An edited sheet's statement page will be needed next, so it is read in the same request."""
         self.forget()
 
     def forget(self) -> None:
         self.memo = Memo()
+        self.changed_titles: list[str] = []
         self.has_forgotten = True
         """While this is set, it cannot tell which changes matter. Whoever starts a whole pass clears it."""
         self._store: LivePages | None = None
         self._texts: dict[str, Text] = {}
+        self._short_lived: dict[str, None] = {}
+        """The sheets and statement pages among the texts, oldest first. They are too many to keep."""
         self._versions: dict[str, str | None] = {}
         self._subpages: dict[str, list[str]] = {}
         self._spellings: dict[str, str] = {}
@@ -48,18 +57,34 @@ class WatchedWiki(LiveWiki):
 
         Returns None if nobody has changed anything.
         """
-        changes = self._feed.new()
+        changes, followed = self._feed.new(), len(self.changed_titles)
         for change in changes:
-            kept = self._texts.get(change.title)
-            if not (change.is_own and kept and (kept.revision or 0) >= change.revision):
-                self._outdated.setdefault(change.title, set()).add(change.revision)
-        if not (titles := list(dict.fromkeys(change.title for change in changes if not change.is_own))):
+            self._outdated.setdefault(change.title, set()).add(change.revision)
+        if not (others := [change for change in changes if not change.is_own]):
             return None
-        self._catch_up()
-        return [title for title in titles if self.has_forgotten or title in self._texts]
+        for title in list(self._short_lived)[:-_RECENT_TEXTS]:
+            del self._short_lived[title], self._texts[title]
+        statements = (self.statement_title(change.page_id) for change in others)
+        self._catch_up([title for title in statements if self._versions.get(title)])
+        titles = dict.fromkeys(change.title for change in others)
+        return [title for title in titles if self.has_forgotten or title in self.changed_titles[followed:]]
 
-    def note_saved(self, title: str) -> None:
-        """The bot has saved this page. Recent changes may not show that yet."""
+    def note_saved(self, outcome: Outcome) -> None:
+        """The bot has saved a page. Recent changes may not show that yet.
+
+        Counts are taken as they were sent, which spares a request before the sheet is audited again. The
+        page is still read once recent changes show the edit.
+        """
+        title, revision, store = outcome.title, outcome.revision, self._store
+        kept = self._texts.get(title)
+        old = store.loader.loaded(kept.page_id or 0) if store and kept and outcome.job == Job.COUNTS else None
+        if store and old and revision and outcome.change and title not in self._outdated:
+            info = PageInfo(old.id, title, old.namespace, revision.id, revision.time, revision.model)
+            text = Text(title, as_saved(outcome.change.text), old.id, revision.id, revision.user)
+            if revision.parent == old.latest.id and self._follow(
+                CurrentPage(info, revision, text, set()), store
+            ):
+                return
         self._outdated.setdefault(title, set())
 
     def unkept(self) -> Source:
@@ -77,7 +102,8 @@ class WatchedWiki(LiveWiki):
             self._catch_up()
         spelt = self._spellings
         for title, page in super().texts(t for t in wanted if spelt.get(t, t) not in self._texts).items():
-            spelt[title], self._texts[page.title] = page.title, page
+            spelt[title] = page.title
+            self._keep(page)
         return {title: self._texts[spelt.get(title, title)] for title in wanted}
 
     def versions(self, titles: list[str]) -> dict[str, str]:
@@ -101,11 +127,18 @@ class WatchedWiki(LiveWiki):
             self._users[title] = {p.title: p.latest for p in pages_using(self.client, [template], None)}
         self.memo.reuse(("job", title), (dict(self._users[title]),), job)
 
-    def _catch_up(self) -> None:
+    def _keep(self, page: Text) -> None:
+        self._texts[page.title] = page
+        if page.title in self._versions or (self._store and self._store.loader.loaded(page.page_id or 0)):
+            self._short_lived.pop(page.title, None)
+            self._short_lived[page.title] = None
+
+    def _catch_up(self, also: Iterable[str] = ()) -> None:
+        """Read the outdated pages again, along with some others that will be asked for."""
         if not self._outdated:
             return
         try:
-            is_followed = self._follow_edits()
+            is_followed = self._follow_edits(also)
         except BaseException:
             self.forget()
             raise
@@ -113,7 +146,7 @@ class WatchedWiki(LiveWiki):
         if not is_followed:
             self.forget()
 
-    def _follow_edits(self) -> bool:
+    def _follow_edits(self, also: Iterable[str]) -> bool:
         """Bring what is kept up to date. Returns False if something has happened that cannot be followed."""
         store, outdated = self._store, self._outdated
         if not store or any(
@@ -121,7 +154,8 @@ class WatchedWiki(LiveWiki):
             for title, revisions in outdated.items()
         ):
             return False
-        pages = current_pages(self.client, outdated)
+        unkept = {title for title in also if title not in self._texts and title not in outdated}
+        pages = current_pages(self.client, {*outdated, *unkept})
         # A page may be gone already, or a database replica may not have the edit yet.
         if any(t not in pages or pages[t].revision.id < max(ids, default=0) for t, ids in outdated.items()):
             return False
@@ -131,7 +165,7 @@ class WatchedWiki(LiveWiki):
             id
             for title, page in pages.items()
             if page.info.id not in known
-            for id in outdated[title] - {page.revision.id}
+            for id in outdated.get(title, set()) - {page.revision.id}
         ]
         if any(_game_roles(store.scope.reader.read(t).roles) for t in self.revision_texts(passed).values()):
             return False
@@ -161,9 +195,11 @@ class WatchedWiki(LiveWiki):
         for template, users in self._users.items():
             if template in page.templates or title in users:
                 matters, users[title] = True, page.revision.id
-        if matters or title in self._versions:
-            self._texts[title] = page.text
-            self._versions[title] = f"{page.revision.id} {page.text.author}"
+        if title in self._versions:
+            matters, self._versions[title] = True, f"{page.revision.id} {page.text.author}"
+        if matters:
+            self._keep(page.text)
+            self.changed_titles.append(title)
         return True
 
 

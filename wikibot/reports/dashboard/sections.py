@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from datetime import date
-from functools import partial
 from typing import NamedTuple
 
 from dateutil.relativedelta import relativedelta
@@ -92,11 +91,9 @@ def rows_of(report: Report, context: AuditContext, has_links: bool, memo: Memo) 
     """`has_links` says that `init` has installed what staff's links and the statement pages need."""
     rows: dict[Section, list[Row]] = {section: [] for section in SECTIONS}
     horizon = report.as_of + relativedelta(months=1)
-    for sheet in report.sheets:
-        inputs = sheet, context, has_links, horizon
-        for section, found in memo.reuse(
-            ("rows", sheet.page_id), inputs, partial(_sheet_rows, *inputs)
-        ).items():
+    inputs = context, has_links, horizon
+    for of_sheet in memo.each("rows", inputs, report.sheets, lambda sheet: _sheet_rows(sheet, *inputs)):
+        for section, found in of_sheet.items():
             rows[section] += found
     for owner, text in _player_lines(report.sheets):
         rows[PLAYERS].append(Row(_key(owner), owner, f"* <b>{quote(owner)}</b>{text}"))
