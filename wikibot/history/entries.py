@@ -14,7 +14,7 @@ from wikibot.history.decisions import (
 from wikibot.history.record_tracking import AttributedEdit, TrackedRecord, track
 from wikibot.history.replay import History, replay
 from wikibot.history.staff import Staff
-from wikibot.model.content import ENTRY, Content, TemplateCall
+from wikibot.model.content import ENTRY, Content, Field, TemplateCall
 from wikibot.model.findings import Finding
 from wikibot.model.page import Page, Revision
 from wikibot.parsing.record_fields import Fault, given_twice
@@ -22,8 +22,6 @@ from wikibot.parsing.records import Entry, read_entry
 from wikibot.parsing.vocabulary import Vocabulary
 
 TrackedEntries = tuple[TrackedRecord[Entry], ...]
-entry_in = lru_cache(maxsize=5_000)(read_entry)
-"""`read_entry`, which is cached because each revision of a page repeats the entries of the one before."""
 
 
 class CountedEntry(NamedTuple):
@@ -32,6 +30,19 @@ class CountedEntry(NamedTuple):
     day: date
     entry: Entry
     voucher: Revision
+
+
+def entry_in(use: TemplateCall, vocabulary: Vocabulary) -> Entry:
+    """`read_entry`, which is cached because each revision of a page repeats the entries of the one before."""
+    return _entry_anywhere(use.template, use.line, use.fields, use.hidden, vocabulary)
+
+
+@lru_cache(maxsize=5_000)
+def _entry_anywhere(
+    template: str, line: int, fields: tuple[Field, ...], hidden: bool, vocabulary: Vocabulary
+) -> Entry:
+    """The start is left out of the key, since any edit to the story above an entry changes it."""
+    return read_entry(TemplateCall(ENTRY, template, 0, line, fields, hidden), vocabulary)
 
 
 def entry_history(page: Page, staff: Staff, vocabulary: Vocabulary) -> History[TrackedEntries]:

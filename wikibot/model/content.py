@@ -2,7 +2,7 @@
 
 import marshal
 import zlib
-from functools import partial
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 ENTRY, PLOT, POWER = "entry", "plot", "power"
@@ -79,7 +79,7 @@ class Content(NamedTuple):
         return [use for use in self.uses if is_sheet(use.role) and not use.hidden]
 
     def pack(self) -> bytes:
-        calls = [(*call[:4], list(map(tuple, call.fields)), *call[5:]) for call in self.uses]
+        calls = [(*call[:4], _packed_fields(call.fields), *call[5:]) for call in self.uses]
         data = marshal.dumps((calls, list(map(tuple, self.damage)), *self[2:]))
         # Compressing a usual sheet saves only a third, and takes longer than the rest of packing it.
         return marshal.dumps(zlib.compress(data, level=1)) if len(data) > 4_000 else data
@@ -89,12 +89,23 @@ class Content(NamedTuple):
         # A large content was compressed, so it comes out as bytes and not as a tuple.
         data = marshal.loads(packed)
         calls, damage, *rest = marshal.loads(zlib.decompress(data)) if isinstance(data, bytes) else data
-        uses = [_call((*call[:4], tuple(map(_field, call[4])), *call[5:])) for call in calls]
+        uses = [_call((*call[:4], _unpacked_fields(call[4]), *call[5:])) for call in calls]
         return cls(tuple(uses), tuple(map(Damage._make, damage)), *rest)
 
 
 # These do what `_make` does, at a third of the cost.
 _field, _call = partial(tuple.__new__, Field), partial(tuple.__new__, TemplateCall)
+
+
+# An edit leaves most calls as they were, so their fields are packed and unpacked once for many revisions.
+@lru_cache(maxsize=1_000)
+def _packed_fields(fields: tuple[Field, ...]) -> bytes:
+    return marshal.dumps(list(map(tuple, fields)))
+
+
+@lru_cache(maxsize=1_000)
+def _unpacked_fields(packed: bytes) -> tuple[Field, ...]:
+    return tuple(map(_field, marshal.loads(packed)))
 
 
 def is_sheet(role: str) -> bool:

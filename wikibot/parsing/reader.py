@@ -24,7 +24,7 @@ class Reader:
     def __init__(self, vocabulary: Vocabulary) -> None:
         self.vocabulary = vocabulary
         self.dialect = dialect = vocabulary.dialect
-        self._template_name = lru_cache(maxsize=5_000)(dialect.template_name)
+        self._known = lru_cache(maxsize=5_000)(self._template_and_role)
         self._broken = BrokenTemplateFinder(vocabulary)
         self._remnants = RemnantFinder(vocabulary)
         substs = "|".join(map(re.escape, dialect.subst_words))
@@ -76,30 +76,29 @@ class Reader:
         )
 
     def _uses(self, page: ScannedPage) -> Iterator[TemplateCall]:
-        roles = self.vocabulary.roles
-        known = [
-            (call, template)
-            for call in page.found.calls
-            if (template := self._template_name(call.name[:300])) in roles
-        ]
-        if sum(call.masked.count("|") for call, _ in known) > limits.PAGE_FIELDS:
+        known = [(call, *found) for call in page.found.calls if (found := self._known(call.name[:300]))]
+        if sum([call.masked.count("|") for call, _, _ in known]) > limits.PAGE_FIELDS:
             raise PastLimit(f"its sheets, entries and plots have more than {limits.PAGE_FIELDS:,} fields")
-        conditionals = {call.start for call in page.found.calls if call.name.startswith("#")}
-        sheets = {call.start for call, template in known if is_sheet(roles[template])}
+        conditionals = {call.start for call in page.found.calls if call.name[:1] == "#"}
+        sheets = {call.start for call, _, role in known if is_sheet(role)}
         loose_powers = tuple(
             page.line(call.start)
-            for call, template in known
-            if roles[template] == POWER and sheets.isdisjoint(call.enclosing) and not page.is_struck(call)
+            for call, _, role in known
+            if role == POWER and sheets.isdisjoint(call.enclosing) and not page.is_struck(call)
         )
-        for call, template in known:
-            role, line = roles[template], page.line(call.start)
-            if role == POWER or (not is_sheet(role) and page.is_struck(call)):
+        for call, template, role in known:
+            start, is_a_sheet = call.start, call.start in sheets
+            if role == POWER or (not is_a_sheet and page.is_struck(call)):
                 continue
-            hidden = not conditionals.isdisjoint(call.enclosing)
-            fields = _fields(page.text[call.start + 2 : call.end - 2], call.masked, line)
+            line, hidden = page.line(start), not conditionals.isdisjoint(call.enclosing)
+            fields = _fields(page.text[start + 2 : call.end - 2], call.masked, line)
             yield TemplateCall(
-                role, template, call.start, line, fields, hidden, loose_powers[:1] * is_sheet(role)
+                role, template, start, line, fields, hidden, loose_powers[:1] if is_a_sheet else ()
             )
+
+    def _template_and_role(self, written: str) -> tuple[str, str] | None:
+        template, roles = self.dialect.template_name(written), self.vocabulary.roles
+        return (template, roles[template]) if template in roles else None
 
 
 @lru_cache(maxsize=1_000)

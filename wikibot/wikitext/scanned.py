@@ -30,7 +30,7 @@ class ScannedPage:
         return self._line
 
     def is_struck(self, call: Call) -> bool:
-        return span_at(self._struck, call.start) is not None
+        return bool(self._struck and span_at(self._struck, call.start))
 
     @cached_property
     def _struck(self) -> list[Span]:

@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cache
+from operator import attrgetter
 
 from wikibot import limits
 from wikibot.wikitext.calls import COMMENT, Call, Span, without_comments
@@ -19,6 +20,8 @@ _LAYOUT_TAGS = frozenset({"poem", "tabber"})
 _INCLUSION_TAGS = frozenset({"noinclude", "/noinclude", "onlyinclude", "/onlyinclude"})
 _UNFINISHED_TAG = re.compile(r"<[a-zA-Z][^<>]*+(?!>)")
 _MASK = "\0"
+_PLAIN_CALL = r"\{\{[^{}\[<\n]*+\}\}"
+"""A call with no other token in it. Taking it in one step is much quicker on a page of many entries."""
 
 
 class PastLimit(Exception):
@@ -86,7 +89,7 @@ def scan(text: str, tags: frozenset[str] = COMMON_TAGS, *, in_template: bool = F
 def _tokens(tags: frozenset[str]) -> dict[str, re.Pattern[str]]:
     """For each kind of opener, match the tokens that matter inside it: any opener, and its own closer."""
     names = "|".join(map(re.escape, sorted({*tags, *_INCLUSION_TAGS, "includeonly"})))
-    anywhere = rf"\{{\{{+|<!--|<(?i:{names})(?=\s|/>|>)"
+    anywhere = rf"{_PLAIN_CALL}|\{{\{{+|<!--|<(?i:{names})(?=\s|/>|>)"
     nested = rf"{anywhere}|\[\[+|-\{{(?!\{{)"
     closers = {"{": r"\}\}|\n=+", "[": r"\]\]|\n=+", "-": r"\}-|\n=+", "=": r"\n"}
     return {"": re.compile(anywhere)} | {mark: re.compile(f"{end}|{nested}") for mark, end in closers.items()}
@@ -106,9 +109,13 @@ class _Scanner:
                 raise PastLimit(f"it has more than {limits.PAGE_MARKUP:,} pieces of markup")
             if stack:
                 stack[-1].add(text[position : match.start()], position)
-            position = self._take(match[0], *match.span())
+            token, (start, position) = match[0], match.span()
+            if token[0] == "{" and token[-1] == "}":
+                self._record(start, position, token[2:-2])
+            else:
+                position = self._take(token, start, position)
         self.found.unclosed = [Span(o.start, o.start + o.count) for o in stack]
-        self.found.calls.sort(key=lambda call: call.start)
+        self.found.calls.sort(key=attrgetter("start"))
         return self.found
 
     def _take(self, token: str, start: int, end: int) -> int:
@@ -141,8 +148,8 @@ class _Scanner:
         return start + width
 
     def _record(self, start: int, end: int, masked: str) -> None:
-        name = self.text[start + 2 : start + 2 + len(masked.partition("|")[0])]
-        enclosing = tuple([outer.start + outer.count - 2 for outer in self.stack if outer.mark == "{"])
+        name, stack = self.text[start + 2 : start + 2 + len(masked.partition("|")[0])], self.stack
+        enclosing = tuple([o.start + o.count - 2 for o in stack if o.mark == "{"]) if stack else ()
         self.found.calls.append(Call(start, end, without_comments(name).strip(), masked, enclosing))
         if len(self.found.calls) > limits.TEMPLATE_CALLS:
             raise PastLimit(f"it has more than {limits.TEMPLATE_CALLS:,} templates")
