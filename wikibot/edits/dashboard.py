@@ -62,23 +62,29 @@ def dashboard_edits(
     has_links = pages[PRELOAD].page_id is not None
     editors = editors if has_links else ()
     rows = rows_of(report, context, has_links, source.memo)
-    parts = {
-        section: split(found, _starts(saved[section]), room)
-        for section, found in rows.items()
-        if size(found) > room * section.share
-    }
-    edits = [
-        edit
-        for section in SECTIONS
-        for edit in _subpage_edits(
-            title, section, parts.get(section, []), saved[section], report.currency, editors
-        )
-    ]
-    highest = max((part.number for found in parts.values() for part in found), default=0)
-    waiting = sum(len(found) for section, found in rows.items() if section.for_staff)
-    summary = f"{counted(len(report.sheets), 'character')}, {counted(waiting, 'item')} for staff"
-    body = f"{status}\n{main_page(report, title, rows, parts, room, has_links, editors)}".lstrip()
-    edits.append(DashboardEdit(title, body, summary, {"subpages": str(highest)}))
+
+    def laid_out() -> list[DashboardEdit]:
+        parts = {
+            section: split(found, _starts(saved[section]), room)
+            for section, found in rows.items()
+            if size(found) > room * section.share
+        }
+        edits = [
+            edit
+            for section in SECTIONS
+            for edit in _subpage_edits(
+                title, section, parts.get(section, []), saved[section], report.currency, editors
+            )
+        ]
+        highest = max((part.number for found in parts.values() for part in found), default=0)
+        waiting = sum(len(found) for section, found in rows.items() if section.for_staff)
+        summary = f"{counted(len(report.sheets), 'character')}, {counted(waiting, 'item')} for staff"
+        body = f"{status}\n{main_page(report, title, rows, parts, room, has_links, editors)}".lstrip()
+        edits.append(DashboardEdit(title, body, summary, {"subpages": str(highest)}))
+        return edits
+
+    # Whatever else the pages show of the report, such as the count of errors, stands in its rows too.
+    edits = source.memo.reuse("dashboard", (rows, saved, status, has_links, editors, context), laid_out)
     return [
         edit
         for edit in edits

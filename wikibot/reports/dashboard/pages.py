@@ -5,7 +5,7 @@ A long section is shared out among subpages. Each keeps its range, so a change t
 
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import accumulate, count
 from typing import NamedTuple
 
@@ -35,8 +35,8 @@ class Part(NamedTuple):
     rows: list[Row]
 
 
-def size(rows: Iterable[Row]) -> int:
-    return sum(len(row.text.encode()) + _ROW_OVERHEAD for row in rows)
+def size(rows: Sequence[Row]) -> int:
+    return len("".join([row.text for row in rows]).encode()) + _ROW_OVERHEAD * len(rows)
 
 
 def split(rows: Sequence[Row], starts: Mapping[int, str], room: float) -> list[Part]:
@@ -160,4 +160,4 @@ def _range(part: Part) -> str:
 
 
 def _joined(rows: Sequence[Row]) -> Wikitext:
-    return Wikitext("\n".join(row.text for row in rows))
+    return Wikitext("\n".join([row.text for row in rows]))

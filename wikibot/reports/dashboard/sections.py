@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from datetime import date
+from functools import partial
 from typing import NamedTuple
 
 from dateutil.relativedelta import relativedelta
@@ -11,6 +12,7 @@ from wikibot.auditing.context import AuditContext
 from wikibot.auditing.statement import Report, Statement
 from wikibot.model.findings import Finding
 from wikibot.reports.dashboard.actions import CLAIM_CODES, draft_action, finding_action, pause_action
+from wikibot.reports.dashboard.players import OwnedCharacter, player_lines
 from wikibot.reports.note import placed_message
 from wikibot.reports.rendering import diff_link, link
 from wikibot.reports.statement_page import statement_title
@@ -25,9 +27,6 @@ _VERDICTS = {
     "review": 'style="background:#fef0c7;color:#202122" | review',
     "error": 'style="background:#fddcd9;color:#202122" | error',
 }
-_MOST_CHARACTERS = 50
-"""The most that one player's line names. The table of characters has them all."""
-_VERDICT_REMARKS = {"ok": "", "review": "for review", "error": "has errors"}
 
 
 class Row(NamedTuple):
@@ -87,19 +86,37 @@ SECTION_OF_CODE = {
 """Any other finding on a sheet, and any that staff refused, goes by severity. Warnings are not listed."""
 
 
+class _Share(NamedTuple):
+    """All that one sheet adds to the dashboard."""
+
+    rows: dict[Section, list[Row]]
+    character: OwnedCharacter
+
+
 def rows_of(report: Report, context: AuditContext, has_links: bool, memo: Memo) -> dict[Section, list[Row]]:
     """`has_links` says that `init` has installed what staff's links and the statement pages need."""
-    rows: dict[Section, list[Row]] = {section: [] for section in SECTIONS}
     horizon = report.as_of + relativedelta(months=1)
-    inputs = context, has_links, horizon
-    for of_sheet in memo.each("rows", inputs, report.sheets, lambda sheet: _sheet_rows(sheet, *inputs)):
-        for section, found in of_sheet.items():
+
+    def share_of(sheet: Statement) -> _Share:
+        return _Share(_sheet_rows(sheet, context, has_links, horizon), OwnedCharacter.of(sheet))
+
+    shares = memo.each("shares", (context, has_links, horizon), report.sheets, share_of)
+    inputs = shares, report.findings, context, has_links
+    return memo.reuse("rows", inputs, partial(_all_rows, *inputs))
+
+
+def _all_rows(
+    shares: list[_Share], unassigned: Iterable[Finding], context: AuditContext, has_links: bool
+) -> dict[Section, list[Row]]:
+    rows: dict[Section, list[Row]] = {section: [] for section in SECTIONS}
+    for share in shares:
+        for section, found in share.rows.items():
             rows[section] += found
-    for owner, text in _player_lines(report.sheets):
+    for owner, text in player_lines(share.character for share in shares):
         rows[PLAYERS].append(Row(_key(owner), owner, f"* <b>{quote(owner)}</b>{text}"))
     rows[RULE_CHANGES] += _rule_changes(context)
     by_page = defaultdict(list)
-    for finding in report.findings:
+    for finding in unassigned:
         if not finding.refused:
             by_page[finding.page or ""].append(finding)
     for title, findings in by_page.items():
@@ -219,28 +236,8 @@ def _text(text: str, most: int) -> str:
     return quote(shortened(text, most))
 
 
-def _player_lines(sheets: Iterable[Statement]) -> Iterator[tuple[str, str]]:
-    """Yield each owner's name, with the wikitext that follows it."""
-    by_owner = defaultdict(list)
-    for sheet in sheets:
-        by_owner[sheet.owner].append(sheet)
-    for owner, owned in by_owner.items():
-        owned.sort(key=lambda sheet: (sheet.status != "active", fold(sheet.title)))
-        active = sum(sheet.status == "active" for sheet in owned)
-        characters = list(map(_owned_character, owned[:_MOST_CHARACTERS]))
-        if more := len(owned[_MOST_CHARACTERS:]):
-            characters.append(f"and {more:,} more")
-        yield shortened(owner, 60) or "Owner unknown", f" ({active:,} active): {' · '.join(characters)}"
-
-
 def _idle_text(sheet: Statement) -> str:
     """Return the wikitext that follows an idle character's title."""
     owner = f" ({quote(shortened(sheet.owner, 60))})" if sheet.owner else ""
     award = f" Its next award is due on {sheet.next_award}." if sheet.next_award else ""
     return f"{owner} has been idle since {sheet.idle_since}.{award}"
-
-
-def _owned_character(sheet: Statement) -> str:
-    status = "idle" if sheet.idle_since else "" if sheet.status == "active" else sheet.status
-    remarks = ", ".join(filter(None, (status, _VERDICT_REMARKS[sheet.verdict])))
-    return f"{link(sheet.title)} ({remarks})" if remarks else link(sheet.title)
