@@ -38,6 +38,7 @@ def test_a_page_that_cannot_be_replayed_leaves_the_other_plots_paying(tmp_path, 
         )
 
     wiki = PaperWiki()
+    wiki["Alice"].save("Maren", sheet("name=Osk the Bold"))
     for title in ("Maren", "Osk"):
         wiki["Staffer"].save(title, f"{sheet(f'name={title} the Bold')}\n{APPROVED}")
     wiki["Staffer"].save("Bell", plot("Osk the Bold"))

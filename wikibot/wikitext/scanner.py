@@ -89,10 +89,11 @@ def scan(text: str, tags: frozenset[str] = COMMON_TAGS, *, in_template: bool = F
 def _tokens(tags: frozenset[str]) -> dict[str, re.Pattern[str]]:
     """For each kind of opener, match the tokens that matter inside it: any opener, and its own closer."""
     names = "|".join(map(re.escape, sorted({*tags, *_INCLUSION_TAGS, "includeonly"})))
-    anywhere = rf"{_PLAIN_CALL}|\{{\{{+|<!--|<(?i:{names})(?=\s|/>|>)"
+    anywhere = rf"\{{\{{+|<!--|<(?i:{names})(?=\s|/>|>)"
     nested = rf"{anywhere}|\[\[+|-\{{(?!\{{)"
     closers = {"{": r"\}\}|\n=+", "[": r"\]\]|\n=+", "-": r"\}-|\n=+", "=": r"\n"}
-    return {"": re.compile(anywhere)} | {mark: re.compile(f"{end}|{nested}") for mark, end in closers.items()}
+    patterns = {"": f"{_PLAIN_CALL}|{anywhere}"} | {mark: f"{end}|{nested}" for mark, end in closers.items()}
+    return {mark: re.compile(pattern) for mark, pattern in patterns.items()}
 
 
 class _Scanner:
@@ -105,15 +106,17 @@ class _Scanner:
     def run(self) -> Scan:
         text, stack, position, count = self.text, self.stack, 0, 0
         while match := self.tokens[stack[-1].mark if stack else ""].search(text, position):
-            if (count := count + 1) > limits.PAGE_MARKUP:
+            token, (start, end) = match[0], match.span()
+            is_whole_call = token[0] == "{" and token[-1] == "}"
+            if (count := count + 1 + is_whole_call) > limits.PAGE_MARKUP:
                 raise PastLimit(f"it has more than {limits.PAGE_MARKUP:,} pieces of markup")
             if stack:
-                stack[-1].add(text[position : match.start()], position)
-            token, (start, position) = match[0], match.span()
-            if token[0] == "{" and token[-1] == "}":
-                self._record(start, position, token[2:-2])
+                stack[-1].add(text[position:start], position)
+            if is_whole_call:
+                self._record(start, end, token[2:-2])
+                position = end
             else:
-                position = self._take(token, start, position)
+                position = self._take(token, start, end)
         self.found.unclosed = [Span(o.start, o.start + o.count) for o in stack]
         self.found.calls.sort(key=attrgetter("start"))
         return self.found
