@@ -48,6 +48,7 @@ def installed_wiki(request, tmp_path_factory, worker_id):
     with FileLock(f"{folder}.lock"):
         if not folder.exists():
             mediawiki.install(folder, version)
+            Wiki(folder).save_logins()
     return folder
 
 

@@ -13,7 +13,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 FORKS = multiprocessing.get_context("forkserver")
-FORKS.set_forkserver_preload(["tests.support.forked", "tests.support.preloaded"])
+_PRELOADED = "tests.support.preloaded"
+FORKS.set_forkserver_preload(["tests.support.forked", _PRELOADED])
 
 
 def start():
@@ -39,6 +40,8 @@ def run(arguments, folder, env, timeout):
 def command(arguments, folder, env, streams):
     """The body of the forked process. `streams` are the files for its output and its error output."""
     from wikibot.cli import main
+
+    assert _PRELOADED in sys.modules, "it cannot be imported, which the fork server does not report"
 
     os.chdir(folder)
     os.environ.clear()

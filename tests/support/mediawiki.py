@@ -31,6 +31,7 @@ $wgObjectCaches[CACHE_DB]['server']['dbDirectory'] = $wgSQLiteDataDir;
 $wgJobTypeConf['default']['server']['dbDirectory'] = $wgSQLiteDataDir;
 $wgMainCacheType = function_exists('apcu_fetch') && PHP_SAPI !== 'cli' ? CACHE_ACCEL : CACHE_DB;
 $wgSessionCacheType = CACHE_DB;
+$wgObjectCacheSessionExpiry = 86400;
 $wgPingback = $wgEnableEmail = false;
 $wgPasswordDefault = 'pbkdf2';
 $wgPasswordConfig['pbkdf2']['cost'] = '10';

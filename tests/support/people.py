@@ -1,5 +1,7 @@
 """People at a test wiki: they edit through the API, as anyone could."""
 
+import json
+
 import requests
 
 from tests.support.export import export_xml
@@ -7,10 +9,23 @@ from tests.support.mediawiki import PASSWORD, Server
 
 
 class Person:
-    def __init__(self, api, name):
+    def __init__(self, api, name, login=None):
+        """`login` is what that property gave on this wiki, or on the one from which it was copied."""
         self.name, self._api, self._session = name, api, requests.Session()
+        if login:
+            cookies, self._tokens = login
+            for cookie, value in cookies.items():
+                self._session.cookies.set(cookie, value, domain="127.0.0.1")
+        else:
+            self._log_in()
+
+    @property
+    def login(self):
+        return self._session.cookies.get_dict(), self._tokens
+
+    def _log_in(self):
         token = self.call("query", meta="tokens", type="login")["query"]["tokens"]["logintoken"]
-        login = self.call("login", lgname=name, lgpassword=PASSWORD, lgtoken=token)["login"]
+        login = self.call("login", lgname=self.name, lgpassword=PASSWORD, lgtoken=token)["login"]
         assert login["result"] == "Success", login
         self._tokens = self.call("query", meta="tokens", type="csrf|userrights|rollback")["query"]["tokens"]
 
@@ -69,7 +84,18 @@ class Person:
 class Wiki(Server):
     def __init__(self, folder):
         super().__init__(folder)
-        self._people = {}
+        saved = folder / "logins.json"
+        logins = json.loads(saved.read_text()) if saved.exists() else {}
+        self._people = {name: Person(self.api, name, login) for name, login in logins.items()}
+
+    def save_logins(self):
+        """Log the usual people in once, for every copy of this wiki. A login takes a seventh of a second."""
+        self.start()
+        try:
+            logins = {name: self[name].login for name in ("Admin", "Staffer", "Alice", "Bob")}
+        finally:
+            self.stop()
+        (self.folder / "logins.json").write_text(json.dumps(logins))
 
     def __getitem__(self, name):
         """`wiki["Alice"]` is Alice, logged in."""

@@ -2,10 +2,10 @@
 
 import rich.console
 import rich.table  # noqa: F401
-import wikibot.cli.installing
 
 import wikibot.cli.adopting
 import wikibot.cli.auditing
+import wikibot.cli.playing
 import wikibot.cli.writing
 import wikibot.sources.live  # noqa: F401
 from wikibot.reports.rendering import _environment
