@@ -14,6 +14,7 @@ from tests.support.traffic import recorded
 STORY, BUILD, ERROR = "a sheet's story", "a sheet's build", "a sheet's build, with a new error"
 UNRELATED = "another page"
 _EDITS_PER_LOOK = 20
+_EDITS_PER_SHEET = 5
 _PLANNED = """
 import json
 from wikibot.cli.session import opened
@@ -64,14 +65,14 @@ def watching(runner):
 
 
 def costs(wiki, look, rounds, sheets):
-    """The median Figure for each kind of edit, to sheets that have no error to begin with."""
+    """The median Figure for each kind of edit, each to a sheet that has had no edit and no error."""
     alice, found = wiki["Alice"], {kind: [] for kind in (STORY, BUILD, ERROR, UNRELATED)}
     for number in range(rounds):
-        title = pages.title((10 * number + 3) % sheets)
+        story, build, error = (pages.title((10 * number + last) % sheets) for last in (3, 4, 5))
         edits = {
-            STORY: (alice.append, title, "One more line of story."),
-            BUILD: (alice.replace, title, "| languages", "| psionics = Empathy\n| languages"),
-            ERROR: (alice.replace, title, "| combat = ", "| combat = 1"),
+            STORY: (alice.append, story, "One more line of story."),
+            BUILD: (alice.replace, build, "| languages", "| psionics = Empathy\n| languages"),
+            ERROR: (alice.replace, error, "| combat = ", "| combat = 1"),
             UNRELATED: (alice.append, "Tavern", "Nothing to do with sheets."),
         }
         for kind, (edit, *arguments) in edits.items():
@@ -83,14 +84,14 @@ def costs(wiki, look, rounds, sheets):
 def memory(wiki, look, edits, sheets):
     """The peak megabytes after each quarter of these edits. The wiki's time to save them limits the looks.
 
-    Most go to pages without a sheet, as on a real wiki. One before each look goes to a sheet.
+    Most go to pages without a sheet, as on a real wiki. Each of the others goes to another sheet.
     """
     peaks = []
     for number in range(1, edits + 1):
-        is_sheet = number % _EDITS_PER_LOOK == 0 or number == edits
-        title = pages.title(len(peaks) % sheets) if is_sheet else f"Tavern {number}"
+        sheet, rest = divmod(number, _EDITS_PER_SHEET)
+        title = f"Tavern {number}" if rest else pages.title(sheet % sheets)
         wiki["Alice"].append(title, f"Chapter {number}.")
-        if is_sheet:
+        if number % _EDITS_PER_LOOK == 0 or number == edits:
             peaks.append(look().megabytes)
     return [peaks[(len(peaks) - 1) * quarter // 4] for quarter in (1, 2, 3, 4)]
 
@@ -108,7 +109,7 @@ def settled(runner):
 
 def watch(bench):
     """`watch` after `init`, at two sizes, and then its memory on the smaller wiki."""
-    few, many, edits = map(bench.sized, (100, 1_000, 2_000))
+    few, many, edits = map(bench.sized, (1_000, 10_000, 2_000))
     found = {}
     for sheets in (few, many):
         runner = settled(bench.runner(pages.game(sheets)))
@@ -121,24 +122,16 @@ def watch(bench):
         for sheets, by_kind in found.items()
         for kind, figure in by_kind.items()
     }
-    targets = [
-        (
-            len(figure.traffic) <= most,
-            f"`watch`, an edit to {kind}: {len(figure.traffic)} requests (at most {most})",
+    targets = []
+    for kind, figure in found[few].items():
+        requests, most = len(figure.traffic), 3 if kind == UNRELATED else 15
+        targets.append(
+            (requests <= most, f"`watch`, an edit to {kind}: {requests} requests (at most {most})")
         )
-        for kind, figure in found[many].items()
-        for most in [3 if kind == UNRELATED else 15]
-    ]
-    growth = found[many][BUILD].cpu_seconds / found[few][BUILD].cpu_seconds
+    for kind in (STORY, BUILD, ERROR):
+        growth = found[many][kind].cpu_seconds / found[few][kind].cpu_seconds
+        said = f"`watch`, an edit to {kind}: {growth:.1f} times the CPU on ten times the sheets (at most 1.5)"
+        targets.append((growth <= 1.5, said))
     quarters = ", ".join(f"{peak:.0f}" for peak in peaks)
-    return figures, [
-        *targets,
-        (
-            growth <= 1.5,
-            f"`watch`, ten times the sheets: {growth:.1f} times the CPU for an edit (at most 1.5)",
-        ),
-        (
-            peaks[3] <= 1.02 * peaks[1],
-            f"`watch`, after each quarter of {edits:,} edits: {quarters} MB (last half: at most 2%)",
-        ),
-    ]
+    said = f"`watch`, after each quarter of {edits:,} edits: {quarters} MB (last half: at most 2%)"
+    return figures, [*targets, (peaks[3] <= 1.02 * peaks[1], said)]

@@ -14,13 +14,16 @@ from tests.support.choices import follow, links_on
 from tests.support.mediawiki import BOT_PASSWORD
 from tests.support.proxy import status
 from tests.support.sheets import EARNED, add_sheets, counts, saved_by_bot, sheet
+from wikibot.auditing import cast_lookup
 from wikibot.auditing.context import AuditContext
 from wikibot.commands import jobs
 from wikibot.commands import watch as watching
 from wikibot.config.options import Options
+from wikibot.edits import notes
 from wikibot.edits.workspace import Workspace
 from wikibot.mediawiki.client import Client
 from wikibot.mediawiki.credentials import Credentials
+from wikibot.reports.dashboard import sections
 from wikibot.sources.base import Selection
 from wikibot.sources.live import LiveWiki
 
@@ -254,8 +257,73 @@ def test_an_edit_costs_few_requests(wiki, proxy, hurried, watch):
     assert watch(story(), "--apply").err == ""
     everything = ["counts", "note", "statement", "dashboard"]
     assert [saves for _, saves in costs] == [["statement"], everything, everything, []]
-    assert max(requests for requests, _ in costs) <= 15
+    # The dashboard is one page here. On a large wiki, up to two of its subpages take two requests each.
+    assert max(requests for requests, _ in costs) <= 11
     assert costs[-1][0] <= 3
+
+
+def test_an_edit_to_one_sheet_leaves_the_work_on_the_others_alone(wiki, hurried, watch, monkeypatch):
+    hurried.apply("init", "--page", "Template:Wikibot statement")
+    add_sheets(wiki, "Maren", "Osk", "Wren", combat=3)
+    wiki["Staffer"].save("The Bell", "{{TP|date=2024-05-12|characters=[[Maren]], [[Osk]], [[Tam]]}}")
+    worked_on = set()
+
+    def spy(module, name):
+        real = getattr(module, name)
+        monkeypatch.setattr(module, name, lambda it, *rest: worked_on.add(it.title) or real(it, *rest))
+
+    for module, name in (cast_lookup, "cast_history"), (notes, "note_body"), (sections, "_sheet_rows"):
+        spy(module, name)
+
+    def after(person, title, old, new):
+        """The next pass makes sure of what the last one saved, so each edit here follows a story's."""
+        for change in ("Osk", "Bottom.", "Bottom. More."), (title, old, new):
+            worked_on.clear()
+            wiki[person].replace(*change)
+            yield
+
+    def story():
+        yield from after("Alice", "Osk", "combat = 3", "combat = 4")
+        assert worked_on == {"Osk"}
+
+        yield from after("Bob", "Talk:Wren", "Combat is +3", "All is well")
+        assert worked_on == {"Wren"} and "Combat is +3" in wiki.text("Talk:Wren")
+
+    assert watch(story(), "--apply").err == ""
+
+
+def test_a_first_approval_lets_an_earlier_plot_pay_the_name_on_the_sheet(wiki, watch):
+    wiki["Alice"].save("Wren", sheet().replace("| combat", "| name = Tam\n| combat"))
+    wiki["Staffer"].save("The Bell", "{{TP|date=2024-05-12|characters=[[Tam]]}}")
+
+    def story():
+        before = counts(wiki.text("Wren"))[0]
+        assert "matches no character" in wiki.text("Project:Sheet audit")
+        wiki["Staffer"].append("Wren", "{{BP entry|approved}}")
+        yield
+        assert counts(wiki.text("Wren"))[0] == before + 1
+        assert "matches no character" not in wiki.text("Project:Sheet audit")
+
+    assert watch(story(), "--apply").err == ""
+
+
+def test_counts_that_the_wiki_changes_as_it_saves_them_are_read_again(wiki, watch):
+    add_sheets(wiki, "Maren", "Osk")
+
+    def story():
+        wiki["Alice"].replace("Osk", "combat = 2", "combat = 1")
+        wiki.configure(
+            "$wgHooks['ParserPreSaveTransformComplete'][] = function ($parser, &$text) {"
+            " $text = str_replace('combat = 1', 'combat = 3', $text); };"
+        )
+        yield
+        wiki.configure()
+        assert "combat = 3" in wiki.text("Osk")
+        wiki["Alice"].append("Maren", "More.")
+        yield
+        assert "Combat is +3" in wiki.text("Talk:Osk")
+
+    assert watch(story(), "--apply").err == ""
 
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("WATCH_SEEDS", "1"))))
@@ -294,8 +362,16 @@ def test_it_leaves_nothing_for_a_fresh_run_to_do(wiki, proxy, hurried, watch, mo
         yield
         bob.append(title, "{{BP entry|grant|2024-04-02|bp=3}}")
 
+    def wipe_note(title):
+        alice.save(title, re.sub(r"combat = \d", "combat = 3", wiki.text(title)))
+        yield
+        alice.append(dice.choice(sheets), "More.")
+        yield
+        bob.save(f"Talk:{title}", "Hello.")
+
     events = [
         rewrite,
+        wipe_note,
         lambda title: [rewrite(title), rewrite(title)],
         move,
         decide,
@@ -305,11 +381,10 @@ def test_it_leaves_nothing_for_a_fresh_run_to_do(wiki, proxy, hurried, watch, mo
         lambda title: staffer.save("Tam", f"#REDIRECT [[{title}]]"),
         lambda title: staffer.save("The Mill", f"{{{{TP|date=2024-07-01|characters=[[{title}]]}}}}"),
         lambda title: admin.do("delete", title=sheets.pop(sheets.index(title))),
-        lambda title: admin.save("MediaWiki:Wikibot.json", '{"notify": true}'),
+        lambda title: admin.save("MediaWiki:Wikibot.json", '{"notify": true, "players": {"max_active": 1}}'),
         lambda title: [bob.save("Brief", sheet(combat=3)), bob.save("Brief", "No more.")],
         lambda title: bob.save(dice.choice(saved_by_bot(wiki, "statement")), "Mine."),
         lambda title: bob.save("Project:Sheet audit", "Wiped."),
-        lambda title: [rewrite(title), bob.save(f"Talk:{title}", "Hello.")],
         lambda title: days_passed.append(31),
     ]
     dice.shuffle(events)

@@ -66,26 +66,28 @@ class WatchedWiki(LiveWiki):
             del self._short_lived[title], self._texts[title]
         statements = (self.statement_title(change.page_id) for change in others)
         self._catch_up([title for title in statements if self._versions.get(title)])
-        titles = dict.fromkeys(change.title for change in others)
-        return [title for title in titles if self.has_forgotten or title in self.changed_titles[followed:]]
+        titles, mattering = dict.fromkeys(c.title for c in others), set(self.changed_titles[followed:])
+        return [title for title in titles if self.has_forgotten or title in mattering]
 
     def note_saved(self, outcome: Outcome) -> None:
-        """The bot has saved a page. Recent changes may not show that yet.
+        """The bot has saved a page. Recent changes may not show that yet."""
+        if not (outcome.job == Job.COUNTS and self._take_as_sent(outcome)):
+            self._outdated.setdefault(outcome.title, set())
 
-        Counts are taken as they were sent, which spares a request before the sheet is audited again. The
-        page is still read once recent changes show the edit.
+    def _take_as_sent(self, outcome: Outcome) -> bool:
+        """Follow the bot's edit to a sheet without a request, if nothing else has happened to the sheet.
+
+        The wiki may have altered the text, so the page is still read once recent changes show the edit.
         """
-        title, revision, store = outcome.title, outcome.revision, self._store
-        kept = self._texts.get(title)
-        old = store.loader.loaded(kept.page_id or 0) if store and kept and outcome.job == Job.COUNTS else None
-        if store and old and revision and outcome.change and title not in self._outdated:
-            info = PageInfo(old.id, title, old.namespace, revision.id, revision.time, revision.model)
-            text = Text(title, as_saved(outcome.change.text), old.id, revision.id, revision.user)
-            if revision.parent == old.latest.id and self._follow(
-                CurrentPage(info, revision, text, set()), store
-            ):
-                return
-        self._outdated.setdefault(title, set())
+        title, revision, change, store = outcome.title, outcome.revision, outcome.change, self._store
+        if not (revision and change and store) or title in self._outdated or title not in self._texts:
+            return False
+        old = store.loader.loaded(self._texts[title].page_id or 0)
+        if not old or old.latest.id != revision.parent:
+            return False
+        info = PageInfo(old.id, title, old.namespace, revision.id, revision.time, revision.model)
+        text = Text(title, as_saved(change.text), old.id, revision.id, revision.user)
+        return self._follow(CurrentPage(info, revision, text, set()), store)
 
     def unkept(self) -> Source:
         return self._wiki
