@@ -1,5 +1,6 @@
 """Watching. A story is a generator, which goes on one step each time the bot waits for its next look."""
 
+import inspect
 import os
 import random
 import re
@@ -328,8 +329,9 @@ def test_counts_that_the_wiki_changes_as_it_saves_them_are_read_again(wiki, watc
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("WATCH_SEEDS", "1"))))
 def test_it_leaves_nothing_for_a_fresh_run_to_do(wiki, proxy, hurried, watch, monkeypatch, tmp_path, seed):
-    dice, days_passed, real_now = random.Random(seed), [], Client.now
-    monkeypatch.setattr(Client, "now", lambda client: real_now(client) + timedelta(sum(days_passed)))
+    dice, days_passed, real_now = random.Random(seed), [], LiveWiki.now
+    # Only the date of the audit moves on. Recent changes must still be asked for by the wiki's real time.
+    monkeypatch.setattr(LiveWiki, "now", lambda source: real_now(source) + timedelta(sum(days_passed)))
     wiki.configure("$wgJobRunRate = 0;")
     alice, bob, staffer, admin = (wiki[name] for name in ("Alice", "Bob", "Staffer", "Admin"))
     hurried.apply("init", "--page", "Template:Wikibot statement", "--page", "Template:BP entry/preload")
@@ -394,7 +396,7 @@ def test_it_leaves_nothing_for_a_fresh_run_to_do(wiki, proxy, hurried, watch, mo
             steps = event(dice.choice(sheets))
             yield from steps if isinstance(steps, Generator) else ()
             yield
-            assert left_to_do(tmp_path / f"fresh {number}") == [], number
+            assert left_to_do(tmp_path / f"fresh {number}") == [], inspect.getsource(event)
 
     def left_to_do(cache):
         with monkeypatch.context() as patch:
