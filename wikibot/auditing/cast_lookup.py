@@ -57,12 +57,18 @@ class CastLookup:
         self._owners, self._pages = owners, list({*candidates.values(), *owners.pages.values()})
 
     def catch_up(self) -> bool:
-        """Take note of the edits since the last call. Returns False if they may change what a plot pays."""
-        before, self._pages = self._pages, list(filter(None, map(self._store.current, self._pages)))
-        if len(before) != len(self._pages):
+        """Take note of the edits since the last call. Returns False if they may change what a plot pays.
+
+        It does so too after any failure, so that the page is tried again.
+        """
+        pages = list(filter(None, map(self._store.current, self._pages)))
+        if len(pages) != len(self._pages):
             return False
-        edited = [(old, new) for old, new in zip(before, self._pages, strict=True) if old is not new]
-        return all(self._pays_the_same(*pair) for pair in edited) and not self.failures.by_page_id
+        edited = [(old, new) for old, new in zip(self._pages, pages, strict=True) if old is not new]
+        if not all(self._pays_the_same(*pair) for pair in edited) or self.failures.by_page_id:
+            return False
+        self._pages = pages
+        return True
 
     def _pays_the_same(self, old: Page, new: Page) -> bool:
         is_character = self._context.is_character

@@ -68,7 +68,7 @@ class TitleOwners:
         return [owner for page in pages for owned, owner in self.approved_names(page) if owned == fold(name)]
 
     def owns_the_same(self, old: Page, new: Page) -> bool:
-        """Whether two versions of a page own the same titles and names. For a redirect, it is not sought."""
+        """Whether two versions of a page own the same titles and names. It is never assumed of a redirect."""
 
         def owned(page: Page) -> object:
             found = (*self._titles_of_character(page), *self._approved_names(page))
