@@ -1,6 +1,7 @@
 """Watching. A story is a generator, which goes on one step each time the bot waits for its next look."""
 
 import inspect
+import json
 import os
 import random
 import re
@@ -14,7 +15,7 @@ from tests.support.challenges import CLIMB, DEGREES, results
 from tests.support.choices import follow, links_on
 from tests.support.mediawiki import BOT_PASSWORD
 from tests.support.proxy import status
-from tests.support.sheets import EARNED, add_sheets, counts, saved_by_bot, sheet
+from tests.support.sheets import APPROVED, EARNED, add_sheets, counts, saved_by_bot, sheet
 from wikibot.auditing import cast_lookup
 from wikibot.auditing.context import AuditContext
 from wikibot.commands import jobs
@@ -293,6 +294,22 @@ def test_an_edit_to_one_sheet_leaves_the_work_on_the_others_alone(wiki, hurried,
     assert watch(story(), "--apply").err == ""
 
 
+def test_a_note_is_mended_on_a_talk_page_to_which_another_sheet_was_moved(wiki, watch):
+    add_sheets(wiki, "Osk", combat=3)
+    add_sheets(wiki, "Wren", entries=APPROVED + "{{BP entry|retired|2024-09-01}}")
+    wiki["Alice"].do("move", to="Talk:Osk", **{"from": "Wren"})
+
+    def story():
+        for title in ("Osk", "Talk:Osk"):
+            wiki["Alice"].append(title, "More.")
+            yield
+        wiki["Bob"].replace("Talk:Osk", "Combat is +3", "All is well")
+        yield
+        assert "Combat is +3" in wiki.text("Talk:Osk")
+
+    assert watch(story(), "--apply").err == ""
+
+
 def test_a_first_approval_lets_an_earlier_plot_pay_the_name_on_the_sheet(wiki, watch):
     wiki["Alice"].save("Wren", sheet().replace("| combat", "| name = Tam\n| combat"))
     wiki["Staffer"].save("The Bell", "{{TP|date=2024-05-12|characters=[[Tam]]}}")
@@ -308,21 +325,34 @@ def test_a_first_approval_lets_an_earlier_plot_pay_the_name_on_the_sheet(wiki, w
     assert watch(story(), "--apply").err == ""
 
 
-def test_counts_that_the_wiki_changes_as_it_saves_them_are_read_again(wiki, watch):
-    add_sheets(wiki, "Maren", "Osk")
+@pytest.mark.parametrize("is_listed_late", [False, True])
+def test_what_the_wiki_changes_as_it_saves_counts_is_nobody_elses_work(wiki, proxy, watch, is_listed_late):
+    add_sheets(wiki, "Osk", entries=APPROVED + "{{BP entry|grant|2024-03-01|bp=2}}")
+
+    def without_the_bots_edits(exchange):
+        def change(body):
+            reply = json.loads(body)
+            changes = reply["query"]["recentchanges"]
+            changes[:] = [each for each in changes if each["user"] != "SheetBot"]
+            return json.dumps(reply).encode()
+
+        exchange.pass_on(change)
 
     def story():
         wiki["Alice"].replace("Osk", "combat = 2", "combat = 1")
         wiki.configure(
             "$wgHooks['ParserPreSaveTransformComplete'][] = function ($parser, &$text) {"
-            " $text = str_replace('combat = 1', 'combat = 3', $text); };"
+            " $text = str_replace('bp=2', 'bp=9', $text); };"
         )
         yield
         wiki.configure()
-        assert "combat = 3" in wiki.text("Osk")
-        wiki["Alice"].append("Maren", "More.")
+        assert "bp=9" in wiki.text("Osk")
+        if is_listed_late:
+            proxy.always(without_the_bots_edits, lambda e: e.form.get("list") == "recentchanges")
+            wiki["Staffer"].append("Osk", "More.")
         yield
-        assert "Combat is +3" in wiki.text("Talk:Osk")
+        assert "by SheetBot" in wiki.text("Talk:Osk")
+        assert counts(wiki.text("Osk"))[0] == EARNED + 2
 
     assert watch(story(), "--apply").err == ""
 

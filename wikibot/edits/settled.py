@@ -1,5 +1,6 @@
 """Spares a pass of `watch` from planning the note and the statement page of every sheet again."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from wikibot.auditing.context import AuditContext
@@ -15,14 +16,15 @@ class Settled:
     def __init__(self, context: AuditContext) -> None:
         self._context = context
         self._statements: dict[int, Statement] = {}
-        self._sheet_of: dict[str, int] = {}
-        """The page id of the sheet to which each talk page and statement page belongs."""
+        self._sheets_of: dict[str, set[int]] = defaultdict(set)
+        """The page ids of the sheets that depend on each talk page and statement page."""
         self._changes_seen = 0
 
     def others(self, sheets: Iterable[Statement], changed_titles: Sequence[str]) -> list[Statement]:
         """Those of these sheets that are not settled. `changed_titles` only ever grows."""
         for title in changed_titles[self._changes_seen :]:
-            self._statements.pop(self._sheet_of.get(self._context.titles.normal(title), 0), None)
+            for page_id in self._sheets_of.get(self._context.titles.normal(title), ()):
+                self._statements.pop(page_id, None)
         self._changes_seen = len(changed_titles)
         return [sheet for sheet in sheets if self._statements.get(sheet.page_id) is not sheet]
 
@@ -35,5 +37,5 @@ class Settled:
                 self._statements.pop(sheet.page_id, None)
                 continue
             self._statements[sheet.page_id] = sheet
-            self._sheet_of[titles.normal(titles.talk(sheet.title))] = sheet.page_id
-            self._sheet_of[statement_title(self._context, sheet.page_id)] = sheet.page_id
+            self._sheets_of[titles.normal(titles.talk(sheet.title))].add(sheet.page_id)
+            self._sheets_of[statement_title(self._context, sheet.page_id)].add(sheet.page_id)

@@ -12,7 +12,7 @@ from wikibot.model.summaries import job_of
 
 _OVERLAP = timedelta(seconds=60)
 """A change is listed under the time its request began, so a slow one appears behind later ones."""
-_CHANGES = {"list": "recentchanges", "rcprop": "ids|title|user|comment", "rclimit": "max"}
+_CHANGES = {"list": "recentchanges", "rcprop": "ids|title|user|comment|sha1", "rclimit": "max"}
 
 
 class RecentChange(NamedTuple):
@@ -22,6 +22,8 @@ class RecentChange(NamedTuple):
     page_id: int
     revision: int
     """The revision that an edit saved, or 0 for a logged action, such as a move or a promotion."""
+    digest: str
+    """The SHA-1 of that revision's text."""
     is_own: bool
     """Whether the bot made it."""
 
@@ -45,6 +47,7 @@ class ChangeFeed:
                 change.get("title", ""),
                 change.get("pageid", 0),
                 0 if change["type"] == "log" else change["revid"],
+                change.get("sha1", ""),
                 change.get("user", "") == client.account and bool(job_of(change.get("comment", ""))),
             )
             for change in listed

@@ -68,7 +68,7 @@ class HistoryLoader:
     def update(self, info: PageInfo, latest: Revision, text: str) -> None:
         """Bring a loaded page up to this revision. The wiki is asked only if there were others between."""
         old = self._pages[info.id]
-        if (latest.id, latest.digest) == (old.latest.id, old.latest.digest):
+        if latest.id == old.latest.id:
             return
         # Where the text stays the same, the content model may have changed, and only a listing tells.
         if latest.parent == old.latest.id and latest.digest and latest.digest != old.latest.digest:

@@ -6,7 +6,7 @@ from wikibot.mediawiki.changes import ChangeFeed, CurrentPage, current_pages
 from wikibot.mediawiki.edits import Outcome, as_saved
 from wikibot.mediawiki.pages import PageInfo, pages_using
 from wikibot.model.content import PLOT, is_sheet
-from wikibot.model.page import Text
+from wikibot.model.page import Text, digest_of
 from wikibot.model.summaries import Job
 from wikibot.sources.base import PageStore, Scope, Source
 from wikibot.sources.live import LivePages, LiveWiki
@@ -51,6 +51,8 @@ class WatchedWiki(LiveWiki):
         """For some templates, the latest revision of each page that has been seen to use it, by title."""
         self._outdated: dict[str, set[int]] = {}
         """The pages to read again, each with the revisions that are known to have been saved since."""
+        self._unconfirmed: dict[int, Text] = {}
+        """The bot's revisions that were taken as it sent them, until recent changes give their digests."""
 
     def look(self) -> list[str] | None:
         """Catch up with other people's changes, and return the titles of those that matter, newest first.
@@ -59,7 +61,10 @@ class WatchedWiki(LiveWiki):
         """
         changes, followed = self._feed.new(), len(self.changed_titles)
         for change in changes:
-            self._outdated.setdefault(change.title, set()).add(change.revision)
+            if not (sent := self._unconfirmed.pop(change.revision, None)):
+                self._outdated.setdefault(change.title, set()).add(change.revision)
+            elif digest_of(sent.text or "") != change.digest:
+                self.forget()
         if not (others := [change for change in changes if not change.is_own]):
             return None
         for title in list(self._short_lived)[:-_RECENT_TEXTS]:
@@ -77,7 +82,7 @@ class WatchedWiki(LiveWiki):
     def _take_as_sent(self, outcome: Outcome) -> bool:
         """Follow the bot's edit to a sheet without a request, if nothing else has happened to the sheet.
 
-        The wiki may have altered the text, so the page is still read once recent changes show the edit.
+        The wiki may have altered the text, so no later edit is followed until recent changes confirm it.
         """
         title, revision, change, store = outcome.title, outcome.revision, outcome.change, self._store
         if not (revision and change and store) or title in self._outdated or title not in self._texts:
@@ -87,6 +92,7 @@ class WatchedWiki(LiveWiki):
             return False
         info = PageInfo(old.id, title, old.namespace, revision.id, revision.time, revision.model)
         text = Text(title, as_saved(change.text), old.id, revision.id, revision.user)
+        self._unconfirmed[revision.id] = text
         return self._follow(CurrentPage(info, revision, text, set()), store)
 
     def unkept(self) -> Source:
@@ -155,6 +161,8 @@ class WatchedWiki(LiveWiki):
             0 in revisions or self.dialect.titles.split(title)[0] in (TEMPLATE, MEDIAWIKI)
             for title, revisions in outdated.items()
         ):
+            return False
+        if any(sent.title in outdated for sent in self._unconfirmed.values()):
             return False
         unkept = {title for title in also if title not in self._texts and title not in outdated}
         pages = current_pages(self.client, {*outdated, *unkept})
