@@ -60,7 +60,7 @@ def with_releases(
 
 def release_all(sheets: Iterable[Statement]) -> list[Choice]:
     """Return the choices that release all of these sheets' held counts, if more than one is held."""
-    holds, choices = list(filter(None, map(_hold_on, sheets))), []
+    holds, choices = [hold for sheet in sheets if sheet.counts.held and (hold := _hold_on(sheet))], []
     for start in range(0, len(holds) if len(holds) > 1 else 0, _MOST_PER_LINK):
         some = holds[start : start + _MOST_PER_LINK]
         label = f"Accept all {counted(len(some), 'lower total')}"

@@ -72,21 +72,22 @@ class Block:
         if stored["format"].isdecimal() and float(stored["format"]) > FORMAT:
             raise CannotSave(f"its {self.name} was written by a newer version of wikibot")
         hashes, present, end, resume = self._contents(text, old)
-        known = set(hashes)
+        known, present_hashes = set(hashes), list(map(_hash, present))
         if self.keeps_replies_inside and end and old[0] == marker and _appear_in_order(lines, present):
             return Change(text, summary)
         # People may have typed inside the markers too.
         remark = _ATTRIBUTE.sub("", old[1]).strip()
         closing = end or _END
-        theirs, escaped = _peoples_lines(present, hashes), ""
+        theirs, escaped = _peoples_lines(present, present_hashes, hashes), ""
         if self.has_staff_links and _FILLS_EDIT_BOX.search(theirs):
             theirs, escaped = escape(theirs, _LINK_MARKUP), "".join(c for c in theirs if c in _LINK_MARKUP)
         theirs += f"\n<!-- {remark} -->" if remark else ""
         old_marker = self._opening(_ATTRIBUTE.findall(old[1]))
+        ours = (line for line, hashed in zip(present, present_hashes, strict=True) if hashed in known)
         return Change(
             f"{text[: old.start()]}{marker}\n{body}\n{closing}{theirs}{text[resume:]}",
             summary,
-            removes="\n".join([old_marker, escaped, *(line for line in present if _hash(line) in known)]),
+            removes="\n".join([old_marker, escaped, *ours]),
             adds=f"{marker}\n{body}",
         )
 
@@ -133,9 +134,8 @@ def _appear_in_order(lines: list[str], among: list[str]) -> bool:
     return all(line in remaining for line in lines)
 
 
-def _peoples_lines(lines: list[str], ours: list[str]) -> str:
-    """The lines that people added or changed. `ours` holds the hashes of the lines that the bot wrote."""
-    present = list(map(_hash, lines))
+def _peoples_lines(lines: list[str], present: list[str], ours: list[str]) -> str:
+    """The lines that people added or changed. `present` holds the lines' hashes, and `ours` the bot's."""
     if present == ours:
         return ""
     theirs: list[str] = []

@@ -93,8 +93,8 @@ def dashboard_edits(
     ]
 
 
-Markers = dict[int, dict[str, str]]
-"""What the marker of each of a section's subpages holds, by the subpage's number."""
+Markers = dict[int, str | None]
+"""The start that the marker of each of a section's subpages holds, if any, by the subpage's number."""
 
 
 def _subpage_edits(
@@ -121,7 +121,7 @@ def _subpage_edits(
 
 
 def _starts(saved: Markers) -> dict[int, str]:
-    return {number: unquote(marker["start"]) for number, marker in saved.items() if "start" in marker}
+    return {number: unquote(start) for number, start in saved.items() if start is not None}
 
 
 def _read(source: Source, title: str) -> tuple[dict[str, Text], dict[Section, Markers]]:
@@ -136,7 +136,7 @@ def _read(source: Source, title: str) -> tuple[dict[str, Text], dict[Section, Ma
     saved: dict[Section, Markers] = {section: {} for section in SECTIONS}
     for name, (section, number) in places.items():
         if marker := DASHBOARD.attributes(text_if_available(pages[name])):
-            saved[section][number] = marker
+            saved[section][number] = marker.get("start")
     return pages, saved
 
 

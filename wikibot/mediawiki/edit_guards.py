@@ -41,13 +41,18 @@ def require_nothing_lost(page: Text, change: Change) -> None:
 
     Text may move, and white space may change.
     """
-    old, new = page.text or "", change.text
-    if lost := (_words(old) - _words(change.removes)) - (_words(new) - _words(change.adds)):
+    if lost := _words_beyond(page.text or "", change.removes) - _words_beyond(change.text, change.adds):
         raise CannotSave(f"it would remove text that is not the bot's own: {quoted(' '.join(lost))}")
 
 
-def _words(text: str) -> Counter[str]:
-    return Counter(_WORD_OR_SIGN.findall(as_saved(text)))
+def _words_beyond(text: str, part: str) -> Counter[str]:
+    """The words and signs that a text has more of than a part. Lines that both have need no counting."""
+    lines, part_lines = (Counter(as_saved(each).split("\n")) for each in (text, part))
+    return _words(lines - part_lines) - _words(part_lines - lines)
+
+
+def _words(lines: Counter[str]) -> Counter[str]:
+    return Counter(_WORD_OR_SIGN.findall("\n".join(lines.elements())))
 
 
 def require_consent(page: Text, job: Job, account: str | None, dialect: Dialect) -> None:

@@ -201,7 +201,8 @@ class WatchedWiki(LiveWiki):
         normal = self.dialect.titles.ungendered(title)
         for parent, subpages in self._subpages.items():
             if normal.startswith(f"{parent}/"):
-                matters, self._subpages[parent] = True, sorted({*subpages, title})
+                matters = True
+                self._subpages[parent] = subpages if title in subpages else sorted([*subpages, title])
         for template, users in self._users.items():
             if template in page.templates or title in users:
                 matters, users[title] = True, page.revision.id
