@@ -25,6 +25,7 @@ from wikibot.edits import notes
 from wikibot.edits.workspace import Workspace
 from wikibot.mediawiki.client import Client
 from wikibot.mediawiki.credentials import Credentials
+from wikibot.repeats import once_for_repeats
 from wikibot.reports.dashboard import sections
 from wikibot.sources.base import Selection
 from wikibot.sources.live import LiveWiki
@@ -292,6 +293,20 @@ def test_an_edit_to_one_sheet_leaves_the_work_on_the_others_alone(wiki, hurried,
         assert worked_on == {"Wren"} and "Combat is +3" in wiki.text("Talk:Wren")
 
     assert watch(story(), "--apply").err == ""
+
+
+def test_the_pieces_of_pages_that_one_pass_parsed_are_freed_by_the_next(wiki, watch):
+    add_sheets(wiki, "Osk")
+    parse = once_for_repeats(10)(lambda text: object())
+
+    def story():
+        first = parse("combat = 2")
+        assert parse("combat = 2") is first
+        wiki["Alice"].append("Osk", "A story.")
+        yield
+        assert parse("combat = 2") is not first
+
+    assert watch(story()).err == ""
 
 
 def test_a_note_is_mended_on_a_talk_page_to_which_another_sheet_was_moved(wiki, watch):

@@ -15,6 +15,7 @@ from wikibot.mediawiki.client import LoginFailed
 from wikibot.mediawiki.edits import Outcome
 from wikibot.mediawiki.retry import Unreachable, now, pause
 from wikibot.model.summaries import Job
+from wikibot.repeats import forget_repeats
 from wikibot.reports.statement_page import statement_title
 from wikibot.sources.base import NoSuchSheet, Selection, Source
 from wikibot.sources.watched import WatchedWiki
@@ -83,6 +84,7 @@ class Watch:
     def _pass(self) -> bool:
         """Make one pass. Returns False when --max-edits allows no further one."""
         source, day = self._source, self._today()
+        forget_repeats()
         # The command collects garbage seldom, which suits one run but would let memory creep up here.
         gc.collect(2 if source.has_forgotten else 0)
         if source.has_forgotten:

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from datetime import date
-from functools import lru_cache
 from typing import NamedTuple
 
 from wikibot.history.decisions import (
@@ -20,6 +19,7 @@ from wikibot.model.page import Page, Revision
 from wikibot.parsing.record_fields import Fault, given_twice
 from wikibot.parsing.records import Entry, read_entry
 from wikibot.parsing.vocabulary import Vocabulary
+from wikibot.repeats import once_for_repeats
 
 TrackedEntries = tuple[TrackedRecord[Entry], ...]
 
@@ -37,7 +37,7 @@ def entry_in(use: TemplateCall, vocabulary: Vocabulary) -> Entry:
     return _entry_anywhere(use.template, use.line, use.fields, use.hidden, vocabulary)
 
 
-@lru_cache(maxsize=5_000)
+@once_for_repeats(5_000)
 def _entry_anywhere(
     template: str, line: int, fields: tuple[Field, ...], hidden: bool, vocabulary: Vocabulary
 ) -> Entry:

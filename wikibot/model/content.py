@@ -2,8 +2,10 @@
 
 import marshal
 import zlib
-from functools import lru_cache, partial
+from functools import partial
 from typing import NamedTuple
+
+from wikibot.repeats import once_for_repeats
 
 ENTRY, PLOT, POWER = "entry", "plot", "power"
 """A template's role says what it is for. These are all roles but a sheet's, which is its system's id."""
@@ -98,12 +100,12 @@ _field, _call = partial(tuple.__new__, Field), partial(tuple.__new__, TemplateCa
 
 
 # An edit leaves most calls as they were, so their fields are packed and unpacked once for many revisions.
-@lru_cache(maxsize=1_000)
+@once_for_repeats(1_000)
 def _packed_fields(fields: tuple[Field, ...]) -> bytes:
     return marshal.dumps(list(map(tuple, fields)))
 
 
-@lru_cache(maxsize=1_000)
+@once_for_repeats(1_000)
 def _unpacked_fields(packed: bytes) -> tuple[Field, ...]:
     return tuple(map(_field, marshal.loads(packed)))
 

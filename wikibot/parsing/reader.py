@@ -10,6 +10,7 @@ from wikibot.model.content import POWER, Content, Damage, Field, TemplateCall, i
 from wikibot.parsing.broken_templates import CLOSE_COMMENT, OPEN_COMMENT, BrokenTemplateFinder
 from wikibot.parsing.remnants import RemnantFinder, line_checksums, unclosed_tags
 from wikibot.parsing.vocabulary import Vocabulary
+from wikibot.repeats import once_for_repeats
 from wikibot.wikitext.calls import argument_name, without_comments
 from wikibot.wikitext.optout import declines_messages
 from wikibot.wikitext.scanned import ScannedPage
@@ -101,7 +102,7 @@ class Reader:
         return (template, roles[template]) if template in roles else None
 
 
-@lru_cache(maxsize=1_000)
+@once_for_repeats(1_000)
 def _fields(text: str, masked: str, line: int) -> tuple[Field, ...]:
     """Split the text between a call's braces. Cached, because an edit leaves most calls as they were."""
     title, *parts = masked.split("|")
@@ -122,7 +123,7 @@ def _fields(text: str, masked: str, line: int) -> tuple[Field, ...]:
     return tuple(fields)
 
 
-@lru_cache(maxsize=2_000)
+@once_for_repeats(2_000)
 def _named_field(written: str, equals: int, line: int) -> Field:
     """Cached, because an edit to a sheet leaves most of its fields as they were."""
     name = written[:equals]

@@ -5,9 +5,9 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import lru_cache
 
 from wikibot import limits
+from wikibot.repeats import once_for_repeats
 from wikibot.wikitext.calls import Call, arguments_of, named_arguments
 from wikibot.wikitext.flattening import (
     BOLD,
@@ -88,7 +88,7 @@ def is_nothing(text: str) -> bool:
     return bool(_NOTHING.fullmatch(fold(text).rstrip(".!")))
 
 
-@lru_cache(maxsize=20_000)
+@once_for_repeats(20_000)
 def parse_value(raw: str) -> Item:
     """Read a value as one item, whatever commas it has. Raises Unreadable."""
     return _item(*_flattened(raw))
