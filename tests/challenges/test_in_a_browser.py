@@ -49,10 +49,12 @@ def test_two_accounts_play_a_fight_with_a_change_of_weapon(wiki, tmp_path):
         assert answered(bob) == ["Waiting for Maren. Answer this challenge"]
         bob.click("text=Answer this challenge")
         save(bob, attribute="Strength", skill="Combat")
+        assert bob.locator(".wikibot-challenge b").all_inner_texts()[-1] == "An answer"
         bob.goto(f"{wiki.url}/index.php?title={SCENES}&action=edit&section=1")
         bow = ask("Maren", attribute="Empathy", opponent="[[Osk O'Hara]]", kind="bows")
         save(bob, f"\nShe leaps back, and strings her bow.\n{bow}")
         swords, parry, waiting = answered(alice)
+        assert not alice.locator(".wikibot-challenge a.new").count(), "a link is red"
         assert {swords.lower(), parry.lower()} <= {*DEGREES, "draw"} and "Waiting for Osk" in waiting
 
         alice.click("text=Answer this challenge")
