@@ -4,8 +4,8 @@ BIN := .venv/bin
 .PHONY: demo test lint docs bench system-packages
 
 demo: .venv/installed
-	$(BIN)/wikibot audit fixtures/demo-wiki.xml --as-of 2024-08-01 || [ $$? -eq 1 ]
 	$(BIN)/wikibot run fixtures/demo-wiki.xml --as-of 2024-08-01
+	$(BIN)/wikibot audit fixtures/demo-wiki.xml --as-of 2024-08-01 || [ $$? -eq 1 ]
 
 test: .venv/installed-dev system-packages
 	$(BIN)/python -m compileall -q wikibot

@@ -95,7 +95,7 @@ def test_a_fall_that_staff_did_not_enter_is_held(wiki, bot, tmp_path):
     assert held == ["Deleted", "Hidden", "Typed", "Unlisted"]
     bot.apply("award")
     assert earned(wiki, *titles) == [11, 10, 12, 12, 10, 10, 12]
-    assert "−2 no longer Grant" in summary(wiki, "Removed")
+    assert "−2 Reversal of Grant" in summary(wiki, "Removed")
 
     bot.apply("award", "--allow-decrease")
     assert earned(wiki, *titles) == [10, 10, 10, 10, 10, 10, 12]

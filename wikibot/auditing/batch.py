@@ -122,7 +122,7 @@ class _Batch:
     def _notices(self, sheets: tuple[Statement, ...]) -> Iterator[str]:
         if not self.chosen and not self.selection:
             templates = listed((system.template for system in self.context.systems.values()), "or")
-            yield f"No page uses the template {templates}. If your wiki has its own, map it in the config."
+            yield f"No page uses the template {templates} yet. If yours is another, map it in the config."
         if ignored := self.context.ignored_aliases:
             yield (
                 f"Uses of {_some([f'Template:{name}' for name in ignored])} are not read, because staff"

@@ -110,7 +110,7 @@ def _difference(before: Sequence[LedgerLine], after: Sequence[LedgerLine]) -> li
                 yield line
 
     gone = [
-        replace(line, points=-line.points, reason=f"no longer {line.reason}")
+        replace(line, points=-line.points, reason=f"Reversal of {line.reason}")
         for line in without(before, after)
     ]
     return [*gone, *(without(after, before) if before else after)]

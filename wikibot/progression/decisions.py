@@ -61,5 +61,5 @@ def change_question(finding: Finding, cause: Step, before: Build) -> Question:
             accept, refuse = f"Accept {label}", f"Refuse {label}"
         else:
             accept, refuse = f"Accept, drop {label}", f"Refuse, keep {label}"
-    fix = "Take the change back. The link to the edit shows how it was."
+    fix = "Take the change back. The page's history shows how it was."
     return Question(item, accept, refuse, fix, "error", code=finding.code)
