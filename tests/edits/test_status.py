@@ -29,7 +29,7 @@ def test_the_dashboard_shows_a_stop_and_only_staff_lift_theirs(wiki, bot):
         return {edit["reason"] for edit in bot("run", "--apply", "--format", "json").data["edits"]}
 
     bot.apply("init", "--page", DASHBOARD)
-    assert shown(wiki).startswith("Stop the bot Once the audit bot has run")
+    assert shown(wiki).startswith("Stop the bot by saving a reason Once the audit bot has run")
     add_sheets(wiki, "Maren")
 
     wiki.configure("$wgJobRunRate = 0;")
@@ -55,7 +55,7 @@ def test_the_dashboard_shows_a_stop_and_only_staff_lift_theirs(wiki, bot):
     wiki["Bob"].save(STOP, "My own stop.")
     wiki["Alice"].save(STOP, "")
     assert reasons() == {None}
-    assert shown(wiki).startswith("Stop the bot 1 character")
+    assert shown(wiki).startswith("Stop the bot by saving a reason 1 character")
 
 
 def test_the_dashboard_shows_unreadable_settings_and_unsaved_pages_while_they_last(wiki, bot):
@@ -90,5 +90,5 @@ def test_the_dashboard_shows_unreadable_settings_and_unsaved_pages_while_they_la
     bot.configure("")
     wiki["Admin"].do("protect", title="Osk", protections="edit=all")
     bot.apply("run")
-    assert shown(wiki, board).startswith("Stop the bot 2 characters")
+    assert shown(wiki, board).startswith("Stop the bot by saving a reason 2 characters")
     assert wiki.text(DASHBOARD) is None
