@@ -1,11 +1,13 @@
 """Staff's housekeeping creates and destroys no BP, and what staff simply type still counts."""
 
+from itertools import permutations, product
+
 import pytest
 
 import wikibot
 from tests.support.bot import by_title, codes
 from tests.support.cases import START, Case, alice, bob, play_on_paper, play_on_wiki, staff
-from tests.support.story import APPROVED, SIGNED, entry, plot, sheet
+from tests.support.story import APPROVED, SIGNED, PaperWiki, entry, plot, sheet
 
 GRANT, BIG, DOCK = entry("type=grant|bp=2"), entry("type=grant|bp=50"), entry("type=grant|bp=-3")
 BELL, BOTH = plot("[[Maren]]"), plot("[[Maren]], [[Osk]]")
@@ -21,7 +23,21 @@ def restore(*entries):
     return staff.save("\n".join([START, *entries, "Hi"]))
 
 
+def on_bell(person, *texts):
+    return [person.save(text, on="Bell") for text in texts]
+
+
 ON_A_WIKI = [
+    Case(
+        "two broken claims that ran together are mended in turn",
+        [
+            alice.append(f"{GRANT[:-1]}\n{BIG[1:]}"),
+            staff.replace("bp=2}", "bp=2}}"),
+            staff.replace(BIG[1:], BIG),
+        ],
+        10,
+        CLAIM * 2,
+    ),
     Case("a wipe is undone", [granted, claimed, wipe, chat, restore(GRANT, BIG)], 12, CLAIM, pasted=62),
     Case("a brace is added", [alice.append(BIG[:-1]), staff.replace("50}", "50}}")], 10, CLAIM, pasted=60),
     Case(
@@ -82,6 +98,60 @@ ON_PAPER = [
         [alice.append(f"<!--{BIG[:-2]}|note=Hm-->"), staff.replace("|note=Hm", "}}"), uncomment],
         10,
         CLAIM,
+    ),
+    Case(
+        "a player changes staff's unreadable entry",
+        [
+            staff.append(GRANT.replace("grant", "grnat")),
+            alice.replace("bp=2", "bp=50"),
+            staff.replace("grnat", "grant"),
+        ],
+        10,
+        CLAIM,
+    ),
+    Case(
+        "staff mend one of two that are misspelt alike",
+        [
+            alice.append(f"{GRANT}{BIG}".replace("grant", "grnat")),
+            staff.replace("grnat|bp=50", "grant|bp=50"),
+        ],
+        10,
+        CLAIM * 2,
+    ),
+    *(
+        Case(
+            f"staff turn {old!r} into {new!r}",
+            [alice.append(old), staff.replace(old, new), uncomment],
+            10,
+            CLAIM,
+        )
+        for old, new in permutations([BIG[:-1], f"<!--{BIG}-->", BIG.replace("grant", "grnat")], 2)
+    ),
+    *(
+        Case(
+            f"staff restore a plot with a claimed name from {text!r}",
+            [osk, told, *on_bell(bob, BOTH), *on_bell(staff, text, f"{text} Hi", f"{BOTH} Hi")],
+            UNPAID,
+            OSK_CLAIMS,
+        )
+        for text in ("Gone", BOTH[:-1], f"<!--{BOTH}-->")
+    ),
+    Case(
+        "staff date a player's plot anew as they uncomment it",
+        [*on_bell(alice, BELL), *on_bell(staff, f"<!--{BELL}-->", BELL.replace("05-12", "05-13"))],
+        10,
+        ["plot-claim"],
+    ),
+    Case(
+        "staff remove a player's plot and record their own",
+        [*on_bell(alice, BELL), *on_bell(staff, "No.", BELL.replace("05-12", "05-13"))],
+        11,
+    ),
+    Case(
+        "staff uncomment a plot's amount",
+        [told, *on_bell(bob, f"{BELL[:-2]}<!--|bp=50-->}}}}"), *on_bell(staff, f"{BELL[:-2]}|bp=50}}}}")],
+        11,
+        ["plot-altered"],
     ),
     Case("staff mend and confirm", [alice.append(BIG[:-1]), staff.replace("50}", f"50{SIGNED}}}}}")], 60),
     Case(
@@ -236,6 +306,26 @@ ON_PAPER = [
 @pytest.mark.parametrize("case", ON_A_WIKI + ON_PAPER, ids=repr)
 def test_on_paper(case, tmp_path):
     play_on_paper(case, tmp_path)
+
+
+@pytest.mark.parametrize("author", ["Alice", "Staffer"])
+def test_records_that_ran_together_stay_their_authors_in_any_order_of_mending(author, tmp_path):
+    kinds = [
+        (lambda n: entry(f"grant|2024-05-12|{50 + n}|Deed"), (50, 51)),
+        (lambda n: entry(f"type=grant|bp={50 + n}"), (50, 51)),
+        (lambda n: plot("[[Maren]]", f"name=Maren {n}|date=2024-05-12"), (1, 1)),
+    ]
+    wiki, expected = PaperWiki(), {}
+    for (first, pays), (second, also), cut, order in product(kinds, kinds, (1, 2), range(3)):
+        title = f"Maren{len(expected)}"
+        a, b = (text.replace("Maren", title) for text in (first(0), second(1)))
+        wiki["Alice"].save(title, sheet())
+        wiki["Staffer"].save(title, START)
+        wiki[author].save(title, f"{START}\n{a[:-cut]}\n{b[cut:]}")
+        for text in ([], [f"{a}\n{b[cut:]}"], [f"{a[:-cut]}\n{b}"])[order] + [f"{a}\n{b}"]:
+            wiki["Staffer"].save(title, f"{START}\n{text}")
+        expected[title] = 10 + (pays[0] + also[1] if author == "Staffer" else 0)
+    assert {title: found["earned"] for title, found in by_title(wiki.audit(tmp_path)).items()} == expected
 
 
 def test_on_a_real_wiki_and_its_export(wiki, tmp_path):

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from datetime import date
+from functools import lru_cache
 from typing import NamedTuple
 
 from wikibot.history.decisions import (
@@ -55,12 +56,19 @@ def entry_history(page: Page, staff: Staff, vocabulary: Vocabulary) -> History[T
         fault = Fault("revision", entry.line, f"its revision {entry.revision} is not in this page's history")
         return replace(entry, fault=fault)
 
-    def step(records: TrackedEntries, content: Content, edit: AttributedEdit) -> TrackedEntries:
-        entries = [read(use) for use in content.uses if use.role == ENTRY]
+    @lru_cache(maxsize=1)
+    def entries_in(revision: Revision) -> tuple[list[Entry], list[TemplateCall]]:
+        uses = [use for use in page.content(revision).uses if use.role == ENTRY]
+        return list(map(read, uses)), uses
+
+    def unreadable(revision: Revision) -> tuple[str, ...]:
+        pairs = zip(*entries_in(revision), strict=True)
+        return tuple("|".join(field.raw for field in use.fields) for entry, use in pairs if entry.fault)
+
+    def step(records: TrackedEntries, _: Content, edit: AttributedEdit) -> TrackedEntries:
+        entries = entries_in(edit.revision)[0]
         if entries == [tracked.shown for tracked in records if tracked.shown]:
             return records
-        if edit.trace and not edit.untrusted_reason:
-            edit.trace.mended |= _unreadable_versions(records, entries, edit.trace.before)
         records = track(records, entries, edit, lambda entry: (entry.confirmed, entry.note))
         if edit.untrusted_reason:
             return records
@@ -72,24 +80,7 @@ def entry_history(page: Page, staff: Staff, vocabulary: Vocabulary) -> History[T
             for tracked in records
         )
 
-    return replay(page, staff, (), step, lambda records: records)
-
-
-def _unreadable_versions(
-    records: TrackedEntries, entries: list[Entry], before: Content
-) -> dict[str, Revision]:
-    """Return the text of each entry that someone else left unreadable, and that this edit changes."""
-    kept = {entry.key for entry in entries}
-    authors = {
-        tracked.shown.line: tracked.last_edit.revision
-        for tracked in records
-        if tracked.shown and tracked.shown.fault and tracked.shown.key not in kept and not tracked.is_intact
-    }
-    return {
-        "|".join(field.raw for field in use.fields): authors[use.line]
-        for use in before.uses
-        if use.role == ENTRY and use.line in authors
-    }
+    return replay(page, staff, (), step, lambda records: records, unreadable=unreadable)
 
 
 def counted_entries(records: TrackedEntries, undated: date | None = None) -> list[CountedEntry]:

@@ -1,8 +1,9 @@
 """Tells whether an edit wrote a record, or only brought someone else's text to light.
 
 A record can become readable without being typed, in two ways. Its text was on the page as a *remnant*
-(broken, commented out or struck), and the edit mended it. Or it was on the page before, and the edit
-put it back. Likewise, a record can vanish because the edit closed a comment that someone else had opened.
+(broken, unreadable, commented out or struck), and the edit mended it. Or it was on the page before, and
+the edit put it back. Likewise, a record can vanish because the edit closed a comment that someone else
+had opened.
 """
 
 import html
@@ -55,10 +56,26 @@ class EditTrace:
     """Other people's remnants that the edit changed or removed, each with the edit that left it."""
     covered: tuple[str, ...] = ()
     """The page's remnants, if the edit closed someone else's comment or tag."""
+    left: list[str] = field(default_factory=list)
+    """If the edit is staff's, the remnants and unclosed tags that it is the first to leave."""
+    authors: dict[str, Revision | None] = field(default_factory=dict)
+    """The edit that left each remnant or unclosed tag; None if it was staff's. A page's traces share it."""
     removals: dict[Version, list[tuple["EditTrace", bool]]] = field(default_factory=dict)
     """The edits that took each version off the page, and whether it was staff's. A page's traces share it."""
     _returned: Counter["EditTrace"] = field(default_factory=Counter)
     """How many records this edit brings back from each earlier removal."""
+
+    def attribute(self, texts: Iterable[str], author: Revision) -> None:
+        """Take these for someone else's text, which the edit has only put into another form."""
+        for text in texts:
+            self.authors[text] = author
+            # A remnant may be part of a readable record, and have lent it a field.
+            if text not in self.after.unclosed_tags:
+                self.mended[text] = author
+
+    def note_change(self, record: object, author: Revision) -> None:
+        """The edit has changed or removed someone else's record. A remnant made from it is theirs too."""
+        self.attribute([text for text in self.left[:_MOST_REMNANTS] if _is_written_in(record, text)], author)
 
     def note_removal(self, version: Version, was_staffs: bool) -> None:
         self.removals.setdefault(version, []).append((self, was_staffs))
@@ -82,6 +99,10 @@ class EditTrace:
                 return Origin(PUT_BACK, removal.revision)
         return None
 
+    def uncovers(self, amount: int) -> bool:
+        """Whether an amount stood in someone else's remnant that this edit changed."""
+        return any(_is_written_in(amount, remnant) for remnant in self.mended)
+
     def undoes(self, earlier: "EditTrace") -> bool:
         """Whether this edit is an undo, or reverses an earlier edit's change to any line."""
         (removed, added), (was_removed, was_added) = self._changed_lines, earlier._changed_lines
@@ -102,23 +123,28 @@ class Provenance:
 
     def __init__(self) -> None:
         self._authors: dict[str, Revision | None] = {}
-        """The edit that left each remnant or unclosed tag; None if it was staff's."""
         self._removals: dict[Version, list[tuple[EditTrace, bool]]] = {}
 
     def follow(
         self, revision: Revision, is_trusted: bool, is_revert: bool, before: Content, after: Content
     ) -> EditTrace:
         """Describe the next edit. A remnant that staff make out of someone else's is not staff's either."""
-        trace = EditTrace(revision, before, after, is_revert or revision.is_undo, removals=self._removals)
+        is_undo = is_revert or revision.is_undo
+        trace = EditTrace(revision, before, after, is_undo, authors=self._authors, removals=self._removals)
         if (before.remnants, before.unclosed_tags) == (after.remnants, after.unclosed_tags):
             return trace
         trace.mended = self._left_by_others(before.remnants, after.remnants)
         closed = self._left_by_others(before.unclosed_tags, after.unclosed_tags)
         trace.covered = after.remnants if closed else ()
-        inherited = next(iter((trace.mended | closed).values()), None)
         old = Counter(before.remnants + before.unclosed_tags)
-        for text in Counter(after.remnants + after.unclosed_tags) - old:
-            self._authors[text] = self._authors.get(text, inherited) if is_trusted else revision
+        new = list(Counter(after.remnants + after.unclosed_tags) - old)
+        if not is_trusted:
+            self._authors |= dict.fromkeys(new, revision)
+            return trace
+        trace.left = [text for text in new if text not in self._authors]
+        self._authors |= dict.fromkeys(trace.left)
+        if inherited := next(iter((trace.mended | closed).values()), None):
+            trace.attribute(trace.left, inherited)
         return trace
 
     def _left_by_others(self, before: Iterable[str], after: Iterable[str]) -> dict[str, Revision]:
@@ -138,12 +164,12 @@ def _is_new_confirmation(confirmed: str, remnant: str) -> bool:
 
 
 def _is_written_in(record: object, remnant: str) -> bool:
-    """Whether a remnant states what a record is worth: an entry's amount or else its type, or a cast name."""
+    """Whether a remnant states an amount, or what a record is worth: its amount, its type or a cast name."""
     if _may_hold_anything(remnant):
         return True
     text = fold(html.unescape(f"{remnant} {_INVISIBLE.sub('', remnant)}"))
     match record:
-        case Entry(bp=int(amount)):
+        case int(amount) | Entry(bp=int(amount)):
             return abs(amount) in map(int, re.findall(r"\d{1,9}", _DATE.sub(" ", text)))
         case Entry():
             # A type that is misspelt, or in the wiki's own language, may be any.

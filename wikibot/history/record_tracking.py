@@ -146,6 +146,9 @@ def track(
 
     match(version)
     if not edit.untrusted_reason:
+        for tracked in old.values():
+            if tracked.shown and not tracked.is_intact:
+                trace.note_change(tracked.shown, tracked.last_edit.revision)
         origins |= trace.origins({n: (r, r.confirmed, version(r)) for n, r in new.items()})
     keys = {record.key for record in records} if old else set()
     for tracked in old.values():

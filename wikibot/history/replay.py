@@ -45,18 +45,22 @@ def replay(
     step: Callable[[S, Content, AttributedEdit], S],
     records_of: Callable[[S], Collection[TrackedRecord[Any]]] = lambda _: (),
     finish: Callable[[S, Revision], S] = lambda state, _: state,
+    unreadable: Callable[[Revision], tuple[str, ...]] = lambda _: (),
 ) -> History[S]:
     """Carry a state through a page's revisions with `step`, passing over those whose text cannot be read.
 
     When staff save an earlier text again, the state returns to what it last was with that text, provided
     that `can_revert` allows it for the records that `records_of` finds in the two states. Either way,
-    `finish` then has the last word on the state after that revision.
+    `finish` then has the last word on the state after that revision. `unreadable` gives the text of each
+    record in a revision that has a faulty field, and so is a remnant too.
     """
     states: list[S] = []
     by_text: dict[str | None, S] = {}
     state, previous, provenance = start, Content(), Provenance()
     for index, revision in enumerate(page.revisions):
         content = page.content(revision)
+        if faulty := unreadable(revision):
+            content = content._replace(remnants=content.remnants + faulty)
         reason = _why_untrusted(page, index, previous, content, staff)
         # The bot may run under a staff login, and its counts may happen to recreate an earlier text.
         is_revert = revision.digest in by_text and staff.saved(revision) and revision.job is None

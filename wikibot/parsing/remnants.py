@@ -7,6 +7,7 @@ from zlib import crc32
 from wikibot.model.content import ENTRY, PLOT
 from wikibot.parsing.records import ENTRY_TYPES
 from wikibot.parsing.vocabulary import Vocabulary
+from wikibot.repeats import once_for_repeats
 from wikibot.wikitext.calls import COMMENT, Call
 from wikibot.wikitext.flattening import STRUCK
 from wikibot.wikitext.scanned import ScannedPage
@@ -17,6 +18,8 @@ _BRACES = re.compile(r"\}+")
 _LINE = re.compile(rb"[^\s*#:](?:.*\S)?")
 _TYPES = "|".join(ENTRY_TYPES)
 _TELLING_FIELD = rf"type\s*+=\s*+(?:{_TYPES})|(?:bp|characters)\s*+=|(?:grant|opening)\s*+\|"
+_KIND_FIELD = re.compile(rf"(?i)\|\s*+(?:(?:type\s*+=\s*+)?(?:{_TYPES})\s*+(?=[|}}])|characters\s*+=)")
+"""The field that says what a record is. A record has one."""
 # Up to the closing braces, passing over a simple template inside a line. Any other template cuts it short.
 _REST = r"(?:[^{}]++|(?<!\n)\{\{[^{}]*+\}\}|\{(?!\{)|\}(?!\}))*+(?:\}\}|\{\{(?!\0))?"
 
@@ -25,7 +28,7 @@ class RemnantFinder:
     """Finds text that is not read as an entry or a plot, but that a small edit could turn into one."""
 
     def __init__(self, vocabulary: Vocabulary) -> None:
-        names = "|".join(
+        self._names = names = "|".join(
             re.escape(name).replace(r"\ ", "[ _]*+")
             for name, role in vocabulary.roles.items()
             if role in (ENTRY, PLOT)
@@ -45,8 +48,19 @@ class RemnantFinder:
             end = _BRACES.search(remnant, remnant.rfind("|") + 1)
             yield remnant[: end.end()] if end and not remnant.endswith("{{") else remnant.rstrip()
         for call in records:
-            if "<" in (text := page.text[call.start : call.end]):
-                yield from (part[0] for pattern in (COMMENT, STRUCK) for part in pattern.finditer(text))
+            yield from _within(page.text[call.start : call.end], self._names)
+
+
+@once_for_repeats(1_000)
+def _within(record: str, names: str) -> tuple[str, ...]:
+    """Return the hidden parts of a readable record, and all of it if a second record has run into it.
+
+    That happens when the first lacks a closing brace and the second an opening one, as the wiki then
+    sees a single template.
+    """
+    parts = [part[0] for pattern in (COMMENT, STRUCK) for part in pattern.finditer(record)]
+    named_again = re.search(rf"(?i)[\n{{}}][ \t]*+(?:[^\s:{{}}|]{{1,30}}:)?(?:{names})\s*+\|", record[2:])
+    return (*parts, record) if named_again or len(_KIND_FIELD.findall(record)) > 1 else tuple(parts)
 
 
 def unclosed_tags(page: ScannedPage) -> Iterator[str]:

@@ -8,6 +8,7 @@ from collections.abc import Hashable
 from dataclasses import replace
 from typing import NamedTuple
 
+from wikibot.history.provenance import MENDED
 from wikibot.history.record_tracking import AttributedEdit, TrackedRecord
 from wikibot.history.staff import Staff
 from wikibot.model.page import Revision
@@ -40,9 +41,17 @@ class Amounts:
         self._by_others: dict[tuple[Hashable, int | None], AttributedEdit] = {}
 
     def follow(
-        self, old: Amount | None, plot: Plot | None, edit: AttributedEdit, is_confirmed: bool
+        self,
+        old: Amount | None,
+        plot: Plot | None,
+        edit: AttributedEdit,
+        is_confirmed: bool,
+        was_altered: bool,
     ) -> Amount:
-        """Bring an amount up to date with an edit that left `plot` on the page. A new plot has no `old`."""
+        """Bring an amount up to date with an edit that left `plot` on the page. A new plot has no `old`.
+
+        `was_altered` says that someone else had changed the plot's name or date, or removed it.
+        """
         amount = old or Amount()
         if not plot:
             return amount
@@ -63,9 +72,11 @@ class Amounts:
             self._by_others[version] = edit
         if amount.unread_edit and not edit.untrusted_reason:
             edit = amount.unread_edit
-        elif is_staffs and (not old or old.is_tampered or (edit.trace and edit.trace.is_undo)):
+        elif is_staffs and (not old or old.is_tampered or was_altered or (edit.trace and edit.trace.is_undo)):
             # Putting a plot back, rolling back a second meddler or an undo may only restore an amount.
             edit = self._by_others.get(version, edit)
+        if not edit.untrusted_reason and plot.bp and edit.trace and edit.trace.uncovers(plot.bp):
+            edit = self._by_others[version] = edit._replace(untrusted_reason=MENDED)
         if edit.untrusted_reason:
             return Amount(amount.vouched, amount.voucher, plot.bp, edit)
         return Amount(plot.bp, edit.revision, plot.bp, edit)

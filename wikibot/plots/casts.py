@@ -57,6 +57,7 @@ _Mention = tuple[int, str]
 
 def cast_history(page: Page, staff: Staff, vocabulary: Vocabulary) -> History[Casts]:
     narrators, amounts = Narrators(staff), Amounts(staff)
+    removed: dict[Hashable, Cast] = {}  # The last plot that was taken off the page with each cast.
 
     @cache  # Most plots on a page are the same from one revision to the next.
     def read(use: TemplateCall) -> Plot:
@@ -79,12 +80,16 @@ def cast_history(page: Page, staff: Staff, vocabulary: Vocabulary) -> History[Ca
             edit = narrated
         moved = {} if edit.untrusted_reason else _moved_claims(casts, plots)
         respelt = {} if edit.untrusted_reason else _respelt(casts, plots, edit)
-        return tuple(
+        after = tuple(
             advance(before[plot.id], plot, closed[plot.id], {}, {}, is_broken)
             if plot.id in closed
             else advance(before.get(plot.id), plot, edit, moved, respelt, is_broken)
             for plot in track([cast.plot for cast in casts], plots, edit, _detail, closed=closed)
         )
+        for id in sorted(before.keys() - {cast.plot.id for cast in after}):
+            if gone := before[id].plot.shown:
+                removed[_detail(gone)] = before[id]
+        return after
 
     def advance(
         old: Cast | None,
@@ -107,12 +112,15 @@ def cast_history(page: Page, staff: Staff, vocabulary: Vocabulary) -> History[Ca
         )
         if old and not is_confirmed:
             plot = with_only_staffs_changes(old.plot, plot)
+        if shown and not old and (earlier := removed.get(_detail(shown))) and _is_back(earlier, shown, edit):
+            moved = moved | _claims_in([earlier])
         cast = _with_names(old or Cast(plot), plot, edit, moved, respelt, is_unread, is_confirmed)
         by_staff = is_confirmed and not staff.narrator_saved(revision)
+        was_altered = bool(old and old.plot.is_tampered)
         return replace(
             cast,
             confirmations=(*cast.confirmations, revision) if by_staff else cast.confirmations,
-            amount=amounts.follow(old.amount if old else None, shown, edit, is_confirmed),
+            amount=amounts.follow(old.amount if old else None, shown, edit, is_confirmed, was_altered),
             narrator=narrators.narrator_of(cast.plot, old, by_staff),
         )
 
@@ -221,11 +229,9 @@ def _mentions(plots: Iterable[Plot]) -> list[_Mention]:
 
 def _moved_claims(casts: Casts, plots: list[Plot]) -> dict[str, AttributedEdit]:
     """Find the claims that a staff edit did not write again, but at most moved to another plot."""
-    names = [name for cast in casts for name in cast.names]
-    claims = {name.shown.key: name.last_edit for name in names if name.shown and name.is_claim}
-    if not claims:
+    if not (claims := _claims_in(casts)):
         return {}
-    before = Counter(name.shown.key for name in names if name.shown)
+    before = Counter(name.shown.key for cast in casts for name in cast.names if name.shown)
     after = Counter(name.key for plot in plots for name in plot.cast)
     return {key: edit for key, edit in claims.items() if after[key] <= before[key]}
 
@@ -272,3 +278,14 @@ def _is_open_to(cast: Cast, narrator: str | None) -> bool:
     vouchers = (cast.plot.voucher, cast.amount.voucher, *(name.voucher for name in cast.names))
     is_accepted = any(d.accepts and item.startswith(item_prefix(cast)) for item, d in cast.decisions.items())
     return not is_accepted and all(voucher.user == narrator for voucher in vouchers if voucher)
+
+
+def _claims_in(casts: Iterable[Cast]) -> dict[str, AttributedEdit]:
+    return {n.shown.key: n.last_edit for cast in casts for n in cast.names if n.shown and n.is_claim}
+
+
+def _is_back(removed: Cast, plot: Plot, edit: AttributedEdit) -> bool:
+    """Whether a new plot with the same cast is the removed one, put back as it was or mended."""
+    was, trace = removed.plot.shown, edit.trace
+    is_mended = trace and not set(trace.before.remnants) <= set(trace.after.remnants)
+    return bool(is_mended or (was and was.key == plot.key))
