@@ -11,6 +11,11 @@ from tests.support.proxy import FAULTS
 from tests.support.sheets import add_sheets
 
 
+def at_rest(proxy):
+    """A watch looks twice as it starts, so only a third look in a row shows that it is at rest."""
+    return lambda _: [e.form.get("list") for e in proxy.seen[-3:]] == ["recentchanges"] * 3
+
+
 @pytest.mark.parametrize("fault", ["timeout", "503", "429", "lost request"])
 def test_giving_up_on_a_wiki_that_dies_at_the_first_edit(wiki, proxy, tmp_path, fault):
     add_sheets(wiki, "Osk")
@@ -42,15 +47,12 @@ def test_from_a_save_to_its_note_when_the_poll_was_just_missed(wiki, proxy, tmp_
         delays.append(time.monotonic() - saved[-1])
         noted.set()
 
-    def is_idle_poll(exchange):
-        return all(e.form.get("rcprop") == "ids|title|user|comment" for e in proxy.seen[-2:])
-
     proxy.always(note, lambda exchange: exchange.is_job("note"))
     with bot.start("watch", "--apply", "--poll", 5) as process:
         try:
             for _ in range(5):
                 noted.clear()
-                proxy.once(save_just_after, is_idle_poll)
+                proxy.once(save_just_after, at_rest(proxy))
                 assert noted.wait(120)
         finally:
             process.terminate()
@@ -82,17 +84,13 @@ def test_from_a_challenge_to_its_answer(wiki, proxy, tmp_path, case):
         exchange.pass_on()
         answered.release()
 
-    def is_idle_poll(exchange):
-        # A watch looks twice as it starts, so only a third look in a row shows that it is at rest.
-        return all(e.form.get("rcprop") == "ids|title|user|comment" for e in proxy.seen[-3:])
-
     proxy.always(answer, lambda exchange: exchange.is_job("challenge"))
     with bot.start("watch", "--apply") as process:
         # A pipe that nobody reads would fill up, and stop the bot.
         (reader := threading.Thread(target=process.communicate)).start()
         try:
             for _ in range(3):
-                proxy.once(start_a_pass if case.startswith("while") else ask, is_idle_poll)
+                proxy.once(start_a_pass if case.startswith("while") else ask, at_rest(proxy))
                 assert all(answered.acquire(timeout=120) for _ in range(scenes))
                 delays.append(time.monotonic() - saved[-1])
         finally:
