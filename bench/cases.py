@@ -81,7 +81,7 @@ def long(bench):
     for revisions in map(bench.sized, (750, 1_500, 3_000)):
         runner = bench.runner(pages.long_history(revisions))
         cases[f"A 40 KB sheet with {revisions:,} revisions"] = partial(runner.first_audit, expect=1)
-    figures, (shortest, _, longest) = in_turns(1, cases), cases
+    figures, (shortest, _, longest) = in_turns(bench.rounds, cases), cases
     memory = figures[longest].megabytes / figures[shortest].megabytes
     return figures, [
         _within(figures, longest, shortest, 4),
