@@ -56,7 +56,7 @@ def entry_history(page: Page, staff: Staff, vocabulary: Vocabulary) -> History[T
         fault = Fault("revision", entry.line, f"its revision {entry.revision} is not in this page's history")
         return replace(entry, fault=fault)
 
-    @lru_cache(maxsize=1)
+    @lru_cache(maxsize=1)  # `unreadable` and then `step` ask for each revision.
     def entries_in(revision: Revision) -> tuple[list[Entry], list[TemplateCall]]:
         uses = [use for use in page.content(revision).uses if use.role == ENTRY]
         return list(map(read, uses)), uses

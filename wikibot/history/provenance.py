@@ -56,8 +56,8 @@ class EditTrace:
     """Other people's remnants that the edit changed or removed, each with the edit that left it."""
     covered: tuple[str, ...] = ()
     """The page's remnants, if the edit closed someone else's comment or tag."""
-    left: list[str] = field(default_factory=list)
-    """If the edit is staff's, the remnants and unclosed tags that it is the first to leave."""
+    new_texts: list[str] = field(default_factory=list)
+    """If the edit is staff's, the remnants and unclosed tags in its text that no earlier revision had."""
     authors: dict[str, Revision | None] = field(default_factory=dict)
     """The edit that left each remnant or unclosed tag; None if it was staff's. A page's traces share it."""
     removals: dict[Version, list[tuple["EditTrace", bool]]] = field(default_factory=dict)
@@ -65,8 +65,8 @@ class EditTrace:
     _returned: Counter["EditTrace"] = field(default_factory=Counter)
     """How many records this edit brings back from each earlier removal."""
 
-    def attribute(self, texts: Iterable[str], author: Revision) -> None:
-        """Take these for someone else's text, which the edit has only put into another form."""
+    def note_author(self, texts: Iterable[str], author: Revision) -> None:
+        """Record that `author` wrote these remnants or tags, which this edit only put into another form."""
         for text in texts:
             self.authors[text] = author
             # A remnant may be part of a readable record, and have lent it a field.
@@ -75,7 +75,8 @@ class EditTrace:
 
     def note_change(self, record: object, author: Revision) -> None:
         """The edit has changed or removed someone else's record. A remnant made from it is theirs too."""
-        self.attribute([text for text in self.left[:_MOST_REMNANTS] if _is_written_in(record, text)], author)
+        made_from_it = [text for text in self.new_texts[:_MOST_REMNANTS] if _is_written_in(record, text)]
+        self.note_author(made_from_it, author)
 
     def note_removal(self, version: Version, was_staffs: bool) -> None:
         self.removals.setdefault(version, []).append((self, was_staffs))
@@ -141,10 +142,10 @@ class Provenance:
         if not is_trusted:
             self._authors |= dict.fromkeys(new, revision)
             return trace
-        trace.left = [text for text in new if text not in self._authors]
-        self._authors |= dict.fromkeys(trace.left)
+        trace.new_texts = [text for text in new if text not in self._authors]
+        self._authors |= dict.fromkeys(trace.new_texts)
         if inherited := next(iter((trace.mended | closed).values()), None):
-            trace.attribute(trace.left, inherited)
+            trace.note_author(trace.new_texts, inherited)
         return trace
 
     def _left_by_others(self, before: Iterable[str], after: Iterable[str]) -> dict[str, Revision]:
@@ -164,7 +165,10 @@ def _is_new_confirmation(confirmed: str, remnant: str) -> bool:
 
 
 def _is_written_in(record: object, remnant: str) -> bool:
-    """Whether a remnant states an amount, or what a record is worth: its amount, its type or a cast name."""
+    """Whether a remnant states what a record is worth: an entry's amount or else its type, or a cast name.
+
+    A plain number, such as a plot's amount, may be given in place of a record.
+    """
     if _may_hold_anything(remnant):
         return True
     text = fold(html.unescape(f"{remnant} {_INVISIBLE.sub('', remnant)}"))

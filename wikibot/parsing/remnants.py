@@ -19,7 +19,7 @@ _LINE = re.compile(rb"[^\s*#:](?:.*\S)?")
 _TYPES = "|".join(ENTRY_TYPES)
 _TELLING_FIELD = rf"type\s*+=\s*+(?:{_TYPES})|(?:bp|characters)\s*+=|(?:grant|opening)\s*+\|"
 _KIND_FIELD = re.compile(rf"(?i)\|\s*+(?:(?:type\s*+=\s*+)?(?:{_TYPES})\s*+(?=[|}}])|characters\s*+=)")
-"""The field that says what a record is. A record has one."""
+"""An entry's type or a plot's cast. Two of these in one template mean that two records ran together."""
 # Up to the closing braces, passing over a simple template inside a line. Any other template cuts it short.
 _REST = r"(?:[^{}]++|(?<!\n)\{\{[^{}]*+\}\}|\{(?!\{)|\}(?!\}))*+(?:\}\}|\{\{(?!\0))?"
 
@@ -28,13 +28,14 @@ class RemnantFinder:
     """Finds text that is not read as an entry or a plot, but that a small edit could turn into one."""
 
     def __init__(self, vocabulary: Vocabulary) -> None:
-        self._names = names = "|".join(
+        names = "|".join(
             re.escape(name).replace(r"\ ", "[ _]*+")
             for name, role in vocabulary.roles.items()
             if role in (ENTRY, PLOT)
         )
+        self._name_pattern = rf"(?:[^\s:{{}}|]{{1,30}}:)?(?:{names})"
         # The fields give a record away even if its template's name is misspelt.
-        start = rf"(?<=\{{)\s*+(?:[^\s:{{}}|]{{1,30}}:)?(?:{names})\b|(?<=\|)\s*+(?:{_TELLING_FIELD})"
+        start = rf"(?<=\{{)\s*+{self._name_pattern}\b|(?<=\|)\s*+(?:{_TELLING_FIELD})"
         # A pattern that begins with a plain set of characters skips over prose several times as fast.
         self._remnant = re.compile(rf"[{{|](?i:{start}){_REST}")
 
@@ -48,18 +49,18 @@ class RemnantFinder:
             end = _BRACES.search(remnant, remnant.rfind("|") + 1)
             yield remnant[: end.end()] if end and not remnant.endswith("{{") else remnant.rstrip()
         for call in records:
-            yield from _within(page.text[call.start : call.end], self._names)
+            yield from _within(page.text[call.start : call.end], self._name_pattern)
 
 
 @once_for_repeats(1_000)
-def _within(record: str, names: str) -> tuple[str, ...]:
+def _within(record: str, name_pattern: str) -> tuple[str, ...]:
     """Return the hidden parts of a readable record, and all of it if a second record has run into it.
 
     That happens when the first lacks a closing brace and the second an opening one, as the wiki then
     sees a single template.
     """
     parts = [part[0] for pattern in (COMMENT, STRUCK) for part in pattern.finditer(record)]
-    named_again = re.search(rf"(?i)[\n{{}}][ \t]*+(?:[^\s:{{}}|]{{1,30}}:)?(?:{names})\s*+\|", record[2:])
+    named_again = re.search(rf"(?i)[\n{{}}][ \t]*+{name_pattern}\s*+\|", record[2:])
     return (*parts, record) if named_again or len(_KIND_FIELD.findall(record)) > 1 else tuple(parts)
 
 

@@ -25,7 +25,7 @@ from wikibot.parsing.record_fields import Fault
 from wikibot.parsing.records import CastName, Plot, read_plot
 from wikibot.parsing.vocabulary import Vocabulary
 from wikibot.plots.amounts import Amount, Amounts, with_only_staffs_changes
-from wikibot.plots.decisions import item_prefix, with_decisions
+from wikibot.plots.decisions import claims_in, item_prefix, with_decisions
 
 log = logging.getLogger(__name__)
 _FROM_MENDING = "but in an edit that mended a cast which someone else had left unreadable"
@@ -57,7 +57,8 @@ _Mention = tuple[int, str]
 
 def cast_history(page: Page, staff: Staff, vocabulary: Vocabulary) -> History[Casts]:
     narrators, amounts = Narrators(staff), Amounts(staff)
-    removed: dict[Hashable, Cast] = {}  # The last plot that was taken off the page with each cast.
+    # Plots that have left the page, by their names and signature. If one comes back, so do its claims.
+    removed: dict[Hashable, Cast] = {}
 
     @cache  # Most plots on a page are the same from one revision to the next.
     def read(use: TemplateCall) -> Plot:
@@ -113,7 +114,7 @@ def cast_history(page: Page, staff: Staff, vocabulary: Vocabulary) -> History[Ca
         if old and not is_confirmed:
             plot = with_only_staffs_changes(old.plot, plot)
         if shown and not old and (earlier := removed.get(_detail(shown))) and _is_back(earlier, shown, edit):
-            moved = moved | _claims_in([earlier])
+            moved = moved | _claim_edits([earlier])
         cast = _with_names(old or Cast(plot), plot, edit, moved, respelt, is_unread, is_confirmed)
         by_staff = is_confirmed and not staff.narrator_saved(revision)
         was_altered = bool(old and old.plot.is_tampered)
@@ -229,7 +230,7 @@ def _mentions(plots: Iterable[Plot]) -> list[_Mention]:
 
 def _moved_claims(casts: Casts, plots: list[Plot]) -> dict[str, AttributedEdit]:
     """Find the claims that a staff edit did not write again, but at most moved to another plot."""
-    if not (claims := _claims_in(casts)):
+    if not (claims := _claim_edits(casts)):
         return {}
     before = Counter(name.shown.key for cast in casts for name in cast.names if name.shown)
     after = Counter(name.key for plot in plots for name in plot.cast)
@@ -280,8 +281,9 @@ def _is_open_to(cast: Cast, narrator: str | None) -> bool:
     return not is_accepted and all(voucher.user == narrator for voucher in vouchers if voucher)
 
 
-def _claims_in(casts: Iterable[Cast]) -> dict[str, AttributedEdit]:
-    return {n.shown.key: n.last_edit for cast in casts for n in cast.names if n.shown and n.is_claim}
+def _claim_edits(casts: Iterable[Cast]) -> dict[str, AttributedEdit]:
+    """Return the edit behind each claimed name, by the name's key."""
+    return {name.shown.key: name.last_edit for _, name in claims_in(casts) if name.shown}
 
 
 def _is_back(removed: Cast, plot: Plot, edit: AttributedEdit) -> bool:
