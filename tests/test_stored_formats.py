@@ -1,11 +1,17 @@
 """What users stored in a released format opens whole. The files of `fixtures/format-*` never change."""
 
+import re
+
+import pytest
+
 from tests.support import ROOT
 from tests.support.bot import codes
-from tests.support.choices import follow, links_on
+from tests.support.choices import follow, links_on, the_link
 from tests.support.rendered import visible
+from tests.support.story import entry
 
 STORED = ROOT / "fixtures" / "format-1"
+DASHBOARD = "Project:Sheet audit"
 CONFIG = ("--config", STORED / "config.toml")
 
 
@@ -56,4 +62,57 @@ def test_a_wiki_config_and_game_in_format_2(command):
         "Wren": (10, 4, []),
     }
     edits = command("run", *arguments, "--format", "json").data["edits"]
-    assert [edit for edit in edits if edit["job"] in ("counts", "note") or edit["reason"]] == []
+    assert [edit for edit in edits if edit["job"] in ("counts", "notice") or edit["reason"]] == []
+
+
+def totals(sheets):
+    return {title: (sheet["earned"], sheet["verdict"]) for title, sheet in sheets.items()}
+
+
+@pytest.mark.parametrize("shift", [0, 3])
+def test_a_run_upgrades_a_wiki_full_of_decisions_in_format_2(wiki, bot, shift):
+    """Staff decided by link, and saved records together with stories. Each character starts with 10.
+
+    Maren has the Bell's 2, a claim of 3 and the Siege's 5, and was refused a plot of 30. Osk has the Bell's
+    2, the Ford's 1, a duel's 4, a claim of 1 and the Siege's 5, was refused 50, and still asks for 6. Wren
+    has a grant of 2 that Alice raised to 20, the Bell's 2, and a claim of 9 that staff cut to 1.
+    """
+    right, stored = (
+        {"Maren": (20, "ok"), "Osk": (23, "review"), "Wren": (15, "ok")},
+        ROOT / "fixtures/format-2",
+    )
+    # Awards would make the totals depend on the day of the test.
+    bot.configure((stored / "decided.toml").read_text() + "[rules.ffad.earning]\nper_award = 0")
+    assert totals(bot.sheets(stored / "decided.xml.gz", "--as-of", "2026-12-30")) == right
+    for number in range(shift):
+        wiki["Bob"].save(f"Page {number}", "It shifts the ids.")
+    wiki.load_file(stored / "decided.xml.gz")
+    scene = wiki.text("Scene")
+
+    bot.env["WIKIBOT_USERNAME"] = "SheetBot@old"
+    edits = bot.apply("run")
+    assert "tick “Edit your user CSS" in visible(wiki.html(DASHBOARD)) and totals(bot.sheets()) == right
+    bot.env["WIKIBOT_USERNAME"] = "SheetBot@wikibot"
+    edits += bot.apply("run")
+    assert [edit for edit in edits if edit["job"] in ("notice", "challenge") or edit["reason"]] == []
+    assert totals(bot.sheets()) == right and wiki.text("Scene") == scene
+    assert "Copy" not in visible(wiki.html("Scene")) and bot.apply("run") == []
+    assert re.search(r"bp earned *= *20\b", wiki.text("Maren")) and "Approved" in visible(wiki.html("Maren"))
+
+    wiki["Staffer"].append("Wren", f"Well done. {entry('grant||2|A riddle')}")
+    follow(wiki["Staffer"], the_link(links_on(wiki, DASHBOARD), "Accept a grant of +6 BP for Osk"))
+    assert totals(bot.sheets()) == right | {"Osk": (29, "review"), "Wren": (15, "review")}
+
+
+def test_a_wiki_in_format_3(command):
+    """It is the wiki that `test_wiki_changes.py` plays."""
+    stored = ROOT / "fixtures" / "format-3"
+    arguments = (stored / "wiki.xml.gz", "--config", stored / "config.toml", "--as-of", "2026-12-30")
+    assert totals(command.sheets(*arguments)) == {
+        "Maren": (15, "ok"),
+        "Osk": (12, "review"),
+        "User:Bob/Pip": (10, "ok"),
+        "Wren": (10, "error"),
+    }
+    edits = command("run", *arguments, "--format", "json").data["edits"]
+    assert [edit for edit in edits if edit["job"] == "counts" or edit["reason"]] == []

@@ -44,9 +44,13 @@ class Visitor:
         self.follow("Give it its own name")
         self.page.click("button[name=wpMove]")
 
-    def decide(self, label):
+    def fill_in(self, blanks, filled):
+        self.page.fill("#wpTextbox1", self.page.input_value("#wpTextbox1").replace(blanks, filled))
+
+    def decide(self, label, reason=""):
         self.visit(HELP)
         self.follow("Dashboard", label)
+        self.fill_in("reason=", f"reason={reason}")
         self.save()
 
     def reads(self, title=None):
@@ -89,7 +93,19 @@ def test_from_the_help_through_a_mistake_approval_a_claim_and_a_refusal(wiki, tm
         bot.apply("run")
         assert "Waiting for staff to approve it" in alice.reads(WREN)
 
+        staff.decide("Send back", "Give her a craft")
+        bot.apply("run")
+        assert "Nothing is waiting for staff" in staff.reads("Project:Sheet audit")
+        for title in (WREN, f"Talk:{WREN}", "User talk:Alice"):
+            assert re.search(
+                "Staffer sent this draft back on [-0-9]+: “Give her a craft”", alice.reads(title)
+            )
+        alice.visit(f"{WREN}&action=edit")
+        alice.save(craft=1)
+        bot.apply("run")
+
         staff.decide("Approve this version")
+        assert f"Approve this version of {WREN}" in wiki["Admin"].history(WREN)[0]["comment"]
         staff.visit(HELP)
         staff.follow("Help for staff", "New plot")
         staff.save(name="The Bell", characters=f"[[{WREN}]]")
@@ -98,20 +114,21 @@ def test_from_the_help_through_a_mistake_approval_a_claim_and_a_refusal(wiki, tm
         assert re.search("Approved.*BP earned ?11.*vouched by Staffer", alice.reads(WREN))
 
         alice.follow("Statement", "Ask for BP")
-        asked = alice.page.input_value("#wpTextbox1")
-        alice.page.fill("#wpTextbox1", asked.replace("bp=1|note=", "bp=9|note=Slew a dragon"))
+        alice.fill_in("bp=|note=", "bp=9|note=Slew a dragon")
         alice.save()
         bot.apply("run")
         assert re.search("Waiting for staff.*BP earned ?11.*Does not count", alice.reads(WREN))
 
-        staff.decide("Refuse, pay nothing")
+        staff.decide("Refuse a grant of +9 BP", "It was asleep")
         assert "Slew a dragon" in wiki.text("Project:Sheet audit")
-        assert WREN not in [edit["title"] for edit in bot.apply("run")], "its counts are right as they are"
+        bot.apply("run")
+        assert "==" not in wiki.text(WREN), "the links' headings are gone"
         assert "Nothing is waiting for staff" in staff.reads("Project:Sheet audit")
-        assert re.search("BP earned ?11.*that staff refused", alice.reads(WREN))
-        alice.follow("1 claim refused")
-        assert "Staffer refused this" in alice.reads()
+        assert re.search("“It was asleep”.*BP earned ?11.*that staff turned down", alice.reads(WREN))
+        alice.follow("what it concerns")
+        assert re.search("“It was asleep”.*Slew a dragon", alice.reads())
         assert "Line " not in alice.reads()
+        assert alice.reads("User talk:Alice").count("It was asleep") == 1
 
         alice.page.unroute("**/load.php*")
         alice.page.set_viewport_size(NARROW)

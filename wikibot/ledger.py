@@ -9,6 +9,8 @@ from itertools import accumulate, islice
 from typing import Literal, NamedTuple
 
 from wikibot.history.entries import CountedEntry, of_type
+from wikibot.model.decisions import Decision
+from wikibot.model.findings import Finding
 from wikibot.model.page import Page, Revision
 from wikibot.schedule import Stop, award_days
 from wikibot.systems.ruleset import Dated, Earning
@@ -33,6 +35,18 @@ class LedgerLine:
     revision: int | None = None
 
 
+@dataclass(frozen=True, slots=True)
+class UnpaidLine:
+    """A record that names a character and pays it nothing, with the reason and any way to settle that."""
+
+    date: date
+    what: str
+    why: str
+    page: str | None = None
+    revision: int | None = None
+    decisions: tuple[Decision, ...] = ()
+
+
 class Credit(NamedTuple):
     """A character's part in a plot."""
 
@@ -44,6 +58,12 @@ class Credit(NamedTuple):
     """The amount that the plot gives in place of the usual one."""
     limit: int | None = None
     """The most that it may give, if a narrator stated the amount. The usual amount is always allowed."""
+    item: str = ""
+    """The key of the decision that pays it, if it does not pay by itself."""
+    doubt: Finding | None = None
+    """What staff are asked for as long as it pays nothing."""
+    repeats: str | None = None
+    """The page of the plot that it is taken for, if it is a second telling."""
 
     def worth(self, usual: int) -> int:
         if self.stated is None:
@@ -178,7 +198,7 @@ class Ledger:
         """Return the first and last day of each pause or retirement, and the status after them all."""
         stops: list[Stop] = []
         status: Status = "active"
-        for day, entry, _ in self._entries:
+        for day, entry, _, _ in self._entries:
             if entry.type in ("paused", "retired"):
                 if status == "active":
                     stops.append((day, None))
@@ -202,7 +222,7 @@ class Ledger:
         return paid, None
 
     def _of_type(self, source: LineSource, label: str) -> Iterator[LedgerLine]:
-        for day, entry, voucher in self._entries:
+        for day, entry, voucher, _ in self._entries:
             if entry.type == source and entry.bp is not None:
                 name = "Dock" if source == "grant" and entry.bp < 0 else label
                 yield _line(day, source, entry.bp, f"{name}: {entry.note}" if entry.note else name, voucher)

@@ -255,10 +255,18 @@ def test_staff_adopt_from_the_wiki_with_links_alone(wiki, bot):
     wiki["Alice"].append("Wren", "{{BP entry|approved}}")
     bot.apply("run")
     links = links_on(wiki, dashboard)
-    approvals = [("Osk", "Approve as of 2024-01-24, keep 16"), ("Wren", "Approve as of 2024-01-24, keep 31")]
-    assert sorted(links) == [*approvals, ("Wren", "Refuse the entry")]
+    approvals = [
+        (t, f"Approve {t} as of 2024-01-24, with a total of {n}") for t, n in (("Osk", 16), ("Wren", 31))
+    ]
+    others = [
+        ("Wren", "Refuse an approval for Wren"),
+        *((t, f"Send back {t} for changes") for t in ("Osk", "Wren")),
+    ]
+    assert set(links) == {*approvals, *others}
     statement = f"{dashboard}/Statement/{wiki['Admin'].call('parse', page='Wren')['parse']['pageid']}"
-    assert [link for link in links_on(wiki, statement) if "pprov" in link[1]] == approvals[1:]
+    assert [
+        link for link in links_on(wiki, statement) if link[1].startswith(("Approve", "Accept"))
+    ] == approvals[1:]
     follow(wiki["Staffer"], links[approvals[0]])
 
     # An approval that is typed by hand does not drop the total, and following a link twice does no harm.

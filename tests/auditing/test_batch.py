@@ -3,9 +3,9 @@
 from tests.support.bot import by_title, codes
 from tests.support.hurried import InProcess
 from tests.support.story import APPROVED, PaperWiki, plot, sheet
-from wikibot.auditing import batch, cast_lookup
+from wikibot.auditing import batch
 from wikibot.parsing.reader import Reader
-from wikibot.plots import title_ownership
+from wikibot.plots import casts, title_ownership
 
 
 def test_a_sheet_that_cannot_be_audited_is_reported_and_gets_no_edit(tmp_path, monkeypatch):
@@ -45,7 +45,7 @@ def test_a_page_that_cannot_be_replayed_leaves_the_other_plots_paying(tmp_path, 
     wiki["Staffer"].save("Gate", plot("Osk", "name=Gate|date=2024-05-13"))
     assert by_title(wiki.audit(tmp_path))["Osk"]["earned"] == 12
 
-    break_on("Gate", cast_lookup, "cast_history")
+    break_on("Gate", casts, "read_edits")
     break_on("Maren", title_ownership, "entry_history")
     report = wiki.audit(tmp_path)
     assert by_title(report)["Osk"]["earned"] == 11

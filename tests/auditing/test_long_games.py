@@ -72,7 +72,7 @@ def test_a_narrator_a_stranger_and_an_idle_character(wiki, hurried):
         shown = visible(wiki.html(f"Help:Character sheets{page}"))
         assert [words for words in sentences if words not in shown] == []
 
-    follow(wiki["Staffer"], links_on(wiki, DASHBOARD)["Wren", "Pause"])
+    follow(wiki["Staffer"], links_on(wiki, DASHBOARD)["Wren", "Pause Wren"])
     assert [title for title, found in hurried.sheets().items() if found["status"] == "paused"] == ["Wren"]
 
 
@@ -94,7 +94,7 @@ def test_owners_and_narrators_in_a_game_from_a_file(tmp_path):
         "Own": ("Nara", 0, 0, ["plot-claim"]),
     }
 
-    game.choose("Maren", "Accept 9")
+    game.choose("Maren", "Accept an award of 9")
     game["Nara"].replace("Maren", "{{BP entry|type=grant|xp=5}}", "")
     game["Bob"].replace("Maren", "wits=2", "wits=3")
     assert results()["Maren"] == ("Alice", 9, 8, ["changed-by-other"])

@@ -4,7 +4,7 @@ from tests.support.bot import codes
 from tests.support.story import APPROVED, sheet
 
 
-def test_a_strangers_purchase_that_staff_respell_can_still_be_taken_back(audit_history):
+def test_a_strangers_purchase_waits_until_the_owner_or_staff_write_another(audit_history):
     def findings(*edits):
         history = [
             (f"2024-0{month}-01", user, sheet(f"player=Alice|sorcery={paths}") + APPROVED)
@@ -12,8 +12,9 @@ def test_a_strangers_purchase_that_staff_respell_can_still_be_taken_back(audit_h
         ]
         return codes(audit_history({"Osk": history})["Osk"])
 
-    added, respelt = ("Bob", "Fire, Erth"), ("Staffer", "Fire, Earth")
-    assert findings(added, respelt) == ["changed-by-other"]
-    assert findings(added, respelt, ("Alice", "Fire")) == []
+    added = ("Bob", "Fire, Erth")
+    assert (
+        findings(added) == findings(added, ("Bob", "Fire"), ("Staffer", "Fire, Erth")) == ["changed-by-other"]
+    )
     assert findings(added, ("Alice", "Fire, Earth")) == []
     assert findings(added, ("Staffer", "Fire")) == []

@@ -145,7 +145,7 @@ def test_the_limit_on_active_characters(game):
     assert over() == ["Draft"]
     game.on("2024-01-03")["Staffer"].append("Maren", entry("resumed"))
     assert over() == ["Draft", "Maren"]
-    game.choose("Maren", "Allow it")
+    game.choose("Maren", "Allow this")
     assert over() == ["Draft"]
 
 
@@ -160,7 +160,7 @@ def test_two_of_one_players_characters_in_a_plot(game):
         "Osk": (11, ["shared-plot"]),
         "Wren": (11, []),
     }
-    game.choose("Osk", "Allow it")
+    game.choose("Osk", "Allow this")
     game["Staffer"].save("Fair", plot("[[Maren]], [[Osk]]", "name=Fair"))
     assert [(f["page"], f["waived"]) for f in game.sheets()["Osk"]["findings"]] == [
         ("Bell", True),

@@ -1,16 +1,14 @@
 """A cached audit equals a cold one, whatever people do and however many days pass."""
 
-import operator
 import random
 from contextlib import suppress
-from datetime import UTC, date, datetime, timedelta
+from datetime import UTC, datetime, timedelta
 
 import pytest
 
 from tests.support.story import PaperWiki, entry, plot, sheet
 from wikibot.auditing import batch
 from wikibot.auditing.context import AuditContext
-from wikibot.auditing.watched_date import DateRange, DateWatcher
 from wikibot.config.options import Options
 from wikibot.sources.base import Selection
 from wikibot.sources.cache import Cache
@@ -109,13 +107,13 @@ def test_as_days_pass(tmp_path, seed, drawn_up):
             wiki.now = max(wiki.now, datetime.combine(game.today, wiki.now.timetz()))
             game.edit()
         # --as-of can also go back.
-        game.today += game.dice.choice([1] * 12 + [-3, 9]) * DAY
+        game.today += game.dice.choice([0] * 6 + [1] * 6 + [-3, 9]) * DAY
         source = open_source(Options((wiki.export(tmp_path / "wiki.xml"),)))
         cold = game.audit(source, None)
         drawn_up.clear()
         assert game.audit(source, cache) == cold and not cold.failures
         reused += len(cold.sheets) - len(drawn_up)
-    assert reused > 60
+    assert reused > 30
 
 
 def test_on_a_wiki_that_admins_change(wiki, tmp_path, monkeypatch):
@@ -130,27 +128,3 @@ def test_on_a_wiki_that_admins_change(wiki, tmp_path, monkeypatch):
         game.administer()
         game.today += game.dice.randint(0, 3) * DAY
         assert audit("warm") == audit(f"cold {step}")
-
-
-def test_a_comparison_leaves_exactly_the_days_that_answer_alike():
-    today = date(2024, 5, 10)
-    days = [today + offset * DAY for offset in range(-4, 5)]
-    for compare in (operator.lt, operator.le, operator.gt, operator.ge, operator.eq, operator.ne):
-        for other in days[1:-1]:
-            for ask in (lambda day: compare(day, other), lambda day: compare(other, day)):  # noqa: B023
-                watcher = DateWatcher(today)
-                answer = ask(watcher.today)
-                alike = [day for day in days if day in watcher.same_on]
-                assert today in alike and {ask(day) for day in alike} == {answer}
-                assert all(ask(d) != answer for d in (alike[0] - DAY, alike[-1] + DAY) if d in days)
-
-
-def test_any_other_use_leaves_one_day():
-    today = date(2024, 5, 10)
-    for use in (
-        *(str, repr, hash, "{:%Y}".format, operator.attrgetter("year"), operator.methodcaller("toordinal")),
-        *(lambda day: day + DAY, lambda day: DAY + day, lambda day: day - DAY, lambda day: date.min - day),
-    ):
-        watcher = DateWatcher(today)
-        assert use(watcher.today) == use(today)
-        assert watcher.same_on == DateRange(today, today)

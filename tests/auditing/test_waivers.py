@@ -62,7 +62,7 @@ CASES = [
     ),
     Case(
         "a sheet in one's own user space",
-        [staff.save(sheet() + entry("grant||2"), on="User:Staffer/Osk")],
+        [staff.append(text, on="User:Staffer/Osk") for text in (sheet(), entry("grant||2"))],
         {"Maren": 10, "User:Staffer/Osk": 12},
         {"User:Staffer/Osk": OWN},
     ),

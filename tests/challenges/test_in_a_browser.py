@@ -7,12 +7,16 @@ from tests.support.mediawiki import PASSWORD
 from tests.support.sheets import sheet
 
 SCENES = "Project:Sheet audit/Scenes"
-PAGES = ("Challenge", "Challenge/preload", "Challenge/intro", "FFaD sheet")
+PAGES = ("Challenge", "Challenge/intro", "FFaD sheet")
 
 
 def test_two_accounts_play_a_fight_with_a_change_of_weapon(wiki, tmp_path):
     bot = InProcess(tmp_path, wiki.api)
-    bot.apply("init", *(word for name in PAGES for word in ("--page", f"Template:{name}")))
+    bot.apply(
+        "init",
+        "--page=User:SheetBot/preload/challenge.css",
+        *(word for name in PAGES for word in ("--page", f"Template:{name}")),
+    )
     wiki["Staffer"].save("Osk O'Hara", sheet(player="Alice"))
     wiki["Staffer"].save("Maren", sheet(player="Bob"))
 

@@ -54,7 +54,8 @@ class Table:
     def __init__(self, folder, config="", prepare=lambda wiki: None):
         self.wiki, self.known, self.dice = PaperWiki(), {}, LoadedDice()
         for title, text in SHEETS.items():
-            self.wiki["Staffer"].save(title, f"{text}\n{APPROVED}")
+            self.wiki["Staffer"].save(title, text)
+            self.wiki["Staffer"].append(title, APPROVED)
         prepare(self.wiki)
         settings = folder / "table.toml"
         settings.write_text(

@@ -16,17 +16,13 @@ from tests.support.choices import follow, links_on
 from tests.support.mediawiki import BOT_PASSWORD
 from tests.support.proxy import status
 from tests.support.sheets import APPROVED, EARNED, add_sheets, counts, saved_by_bot, sheet
-from wikibot.auditing import cast_lookup
 from wikibot.auditing.context import AuditContext
 from wikibot.commands import jobs
 from wikibot.commands import watch as watching
 from wikibot.config.options import Options
-from wikibot.edits import notes
 from wikibot.edits.workspace import Workspace
 from wikibot.mediawiki.client import Client
 from wikibot.mediawiki.credentials import Credentials
-from wikibot.repeats import once_for_repeats
-from wikibot.reports.dashboard import sections
 from wikibot.sources.base import Selection
 from wikibot.sources.live import LiveWiki
 
@@ -265,50 +261,6 @@ def test_an_edit_costs_few_requests(wiki, proxy, hurried, watch):
     assert costs[-1][0] <= 3
 
 
-def test_an_edit_to_one_sheet_leaves_the_work_on_the_others_alone(wiki, hurried, watch, monkeypatch):
-    hurried.apply("init", "--page", "Template:Wikibot statement")
-    add_sheets(wiki, "Maren", "Osk", "Wren", combat=3)
-    wiki["Staffer"].save("The Bell", "{{TP|date=2024-05-12|characters=[[Maren]], [[Osk]], [[Tam]]}}")
-    worked_on = set()
-
-    def spy(module, name):
-        real = getattr(module, name)
-        monkeypatch.setattr(module, name, lambda it, *rest: worked_on.add(it.title) or real(it, *rest))
-
-    for module, name in (cast_lookup, "cast_history"), (notes, "note_body"), (sections, "_sheet_rows"):
-        spy(module, name)
-
-    def after(person, title, old, new):
-        """The next pass makes sure of what the last one saved, so each edit here follows a story's."""
-        for change in ("Osk", "Bottom.", "Bottom. More."), (title, old, new):
-            worked_on.clear()
-            wiki[person].replace(*change)
-            yield
-
-    def story():
-        yield from after("Alice", "Osk", "combat = 3", "combat = 4")
-        assert worked_on == {"Osk"}
-
-        yield from after("Bob", "Talk:Wren", "Combat is +3", "All is well")
-        assert worked_on == {"Wren"} and "Combat is +3" in wiki.text("Talk:Wren")
-
-    assert watch(story(), "--apply").err == ""
-
-
-def test_the_pieces_of_pages_that_one_pass_parsed_are_freed_by_the_next(wiki, watch):
-    add_sheets(wiki, "Osk")
-    parse = once_for_repeats(10)(lambda text: object())
-
-    def story():
-        first = parse("combat = 2")
-        assert parse("combat = 2") is first
-        wiki["Alice"].append("Osk", "A story.")
-        yield
-        assert parse("combat = 2") is not first
-
-    assert watch(story()).err == ""
-
-
 def test_a_note_is_mended_on_a_talk_page_to_which_another_sheet_was_moved(wiki, watch):
     add_sheets(wiki, "Osk", combat=3)
     add_sheets(wiki, "Wren", entries=APPROVED + "{{BP entry|retired|2024-09-01}}")
@@ -379,7 +331,7 @@ def test_it_leaves_nothing_for_a_fresh_run_to_do(wiki, proxy, hurried, watch, mo
     monkeypatch.setattr(LiveWiki, "now", lambda source: real_now(source) + timedelta(sum(days_passed)))
     wiki.configure("$wgJobRunRate = 0;")
     alice, bob, staffer, admin = (wiki[name] for name in ("Alice", "Bob", "Staffer", "Admin"))
-    hurried.apply("init", "--page", "Template:Wikibot statement", "--page", "Template:BP entry/preload")
+    hurried.apply("init", "--page", "Template:Wikibot statement", "--page", "User:SheetBot/preload/entry.css")
     sheets = ["Maren", "Osk", "Wren"]
     add_sheets(wiki, *sheets, entries="{{BP entry|approved|2024-01-24}}")
     staffer.save("The Bell", "{{TP|date=2024-05-12|characters=[[Maren]], [[Tam]]}}")

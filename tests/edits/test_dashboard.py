@@ -67,8 +67,14 @@ def test_it_lists_what_needs_staff_and_its_text_settles_each_item(wiki, bot):
 
     shown = sections(wiki)
     assert list(shown) == [
-        *("Needs staff", "Ready for approval", "Claims and tampering", "Reviews", "Plots", "Errors"),
-        *("Awards to staff's own characters", "Characters", "Players", "Awards due in the next month"),
+        *("Needs staff", "Ready for approval", "Claims and tampering", "Reviews", "Plots"),
+        *(
+            "Errors",
+            "Awards to staff's own characters",
+            "Characters",
+            "Players",
+            "Awards due in the next month",
+        ),
     ]
     assert "Wren" in shown["Ready for approval"]
     assert "Bram" in shown["Claims and tampering"] and "Grist" in shown["Claims and tampering"]
@@ -87,14 +93,13 @@ def test_it_lists_what_needs_staff_and_its_text_settles_each_item(wiki, bot):
     assert {edit["status"] for edit in bot.apply("run")} == {"skipped"}
 
     offered = pastes(wiki)
-    for title in ("Wren", "Grist", "Sable", "Osk"):
+    for title in ("Wren", "Grist", "Sable", "Osk", "Bram", "Caravan"):
         staffer.append(title, offered[title])
-    staffer.replace("Bram", "bp=3", "bp=3" + offered["Bram"])
-    staffer.replace("Caravan", "[[Sabel]]", offered["Caravan"])
     staffer.save(DASHBOARD, f"Above.\n{wiki.text(DASHBOARD)}\nBelow.")
     assert saved(bot.apply("run", "--page", "Wren")) == []
     assert saved(bot.apply("run")) == ["Sheet audit"]
     assert list(sections(wiki))[:3] == ["Needs staff", "Awards to staff's own characters", "Characters"]
+    assert "Nothing is waiting for staff" in wiki.text(DASHBOARD)
     assert wiki.text(DASHBOARD).startswith("Above.\n") and wiki.text(DASHBOARD).endswith("\nBelow.")
 
 
@@ -111,13 +116,13 @@ def test_a_held_count_is_listed_and_nothing_on_the_page_is_live(wiki, bot):
     bot.apply("run")
 
     shown = sections(wiki, "Help:Standings")
-    assert title in shown["Held counts"] and "--allow-decrease --apply" in shown["Held counts"]
+    assert title in shown["Held counts"] and "Accept the loss" in shown["Held counts"]
     assert MARKUP[:50] in shown["Characters"]
     assert "|confirmed=~~~~" in shown["Claims and tampering"]
     parsed = wiki["Admin"].call("parse", page="Help:Standings")["parse"]
     assert [template["title"] for template in parsed["templates"]] == ["User:SheetBot/Stop"]
     assert parsed["categories"] == parsed["externallinks"] == []
-    assert {link["title"] for link in parsed["links"]} == {title, "Odd", "Fair"}
+    assert {link["title"] for link in parsed["links"]} == {title, "Odd", "Fair", "Help:Standings/Decisions"}
     below_the_status = wiki.text("Help:Standings").partition("Stop the bot")[2]
     assert "Odd" in below_the_status and "~~~" not in below_the_status and "{{" not in below_the_status
     assert wiki.text(DASHBOARD) is None
@@ -134,7 +139,7 @@ def test_on_a_wiki_with_small_pages_it_splits_and_joins_again(wiki, bot):
     assert len(errors) > 1
     assert all(f"/{title.partition('/')[2]}|" in wiki.text(DASHBOARD) for title in errors)
     listed = " ".join(sections(wiki, f"Project:{title}")["Errors"] for title in errors)
-    assert re.findall(r"Hero \d+", listed) == heroes
+    assert re.findall(r"(Hero \d+) –", listed) == heroes
     assert saved(bot.apply("run")) == []
 
     wiki["Bob"].append(f"Project:{errors[0]}", "I will talk to them.")

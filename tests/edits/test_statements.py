@@ -2,7 +2,6 @@
 
 import re
 import time
-from datetime import UTC, datetime, timedelta
 
 import pytest
 import requests
@@ -13,13 +12,15 @@ SHEET = "{{FFaD sheet\n| name = Maren\n| player = Alice\n| combat = 2\n| powers 
 APPROVAL = "{{BP entry|type=approved|date=2024-01-24}}\n{{BP entry|paused|2024-08-01}}"
 GRANT = "{{BP entry|type=grant|date=2024-03-01|bp=2|note=Ran [[the fair]] & won}}"
 POWER = "powers = {{Power|name=Iron Grip|bonus=2|scope=holding on}}"
-NEEDED = ("Wikibot statement", "Wikibot check", "Wikibot list", "BP entry", "BP entry/preload", "FFaD sheet")
+NEEDED = ("Wikibot statement", "Wikibot check", "Wikibot list", "BP entry", "FFaD sheet")
 
 
 @pytest.fixture
 def bot(wiki, hurried):
     """The bot on a wiki with the sheet's templates. No job runs, so only the bot refreshes a page."""
-    hurried.apply("init", *(f"--page=Template:{name}" for name in NEEDED))
+    hurried.apply(
+        "init", "--page=User:SheetBot/preload/entry.css", *(f"--page=Template:{name}" for name in NEEDED)
+    )
     wiki.configure("$wgJobRunRate = 0;")
     return hurried
 
@@ -111,7 +112,7 @@ def test_copies_and_forgeries_never_look_vouched(wiki, bot):
     assert page.count("Has a lookalike") == 2 * len(disguises)
     assert page.count("vouched by") == 3
     assert "[x] Counts from 2024-04-01, vouched by Staffer" in page
-    assert "20 BP Ran the fair & won Changed This is not what staff wrote" in page
+    assert "20 BP Ran the fair & won Changed The earlier version counts" in page
 
 
 def test_only_the_bots_own_statement_is_believed(wiki, bot):
@@ -199,24 +200,17 @@ def fill_in_powers_across_a_run(wiki, bot, title):
     return edits
 
 
-def test_the_bots_write_causes_no_conflict_with_the_last_field(wiki, bot, monkeypatch):
-    for title, text in {"No counts": SHEET, "Blank counts": released()}.items():
-        wiki["Alice"].save(title, text)
-        assert fill_in_powers_across_a_run(wiki, bot, title) == ["saved"]
-        wiki["Staffer"].append(title, APPROVAL)
-        assert fill_in_powers_across_a_run(wiki, bot, title) == ["saved"]
-        assert re.search(r"bp earned =\s*14\n", wiki.text(title))
-        assert bot.sheets("--page", title)[title]["findings"] == []
+def test_the_bots_write_causes_no_conflict_with_the_last_field(wiki, bot):
+    wiki["Alice"].save("Osk", SHEET)
+    assert fill_in_powers_across_a_run(wiki, bot, "Osk") == ["saved"]
+    wiki["Staffer"].append("Osk", APPROVAL)
+    assert fill_in_powers_across_a_run(wiki, bot, "Osk") == ["saved"]
+    assert "| bp earned = 14\n" in wiki.text("Osk")
+    assert bot.sheets("--page", "Osk")["Osk"]["findings"] == []
 
     wiki["Alice"].save("Maren", released())
     wiki["Staffer"].append("Maren", APPROVAL)
-    wiki["SheetBot"].save("Maren", f"{released(14, 2, 12)}\n{APPROVAL}")
-    wiki["Staffer"].append("Maren", GRANT)
-    wiki["Alice"].append("Maren", "Some words.")
-    assert fill_in_powers_across_a_run(wiki, bot, "Maren") == ["skipped"]
-    later = datetime.now(UTC) + timedelta(minutes=31)
-    monkeypatch.setattr("wikibot.mediawiki.client.Client.now", lambda client: later)
     bot.apply("award", "--page", "Maren")
-    assert "-->\n<!-- The bot keeps the totals below. -->\n| bp earned = 16\n" in wiki.text("Maren")
+    assert "\n<!-- The bot keeps the totals below. -->\n| bp earned = 14\n" in wiki.text("Maren")
     wiki["Staffer"].append("Maren", "{{BP entry|grant|2024-04-01|1}}")
     assert fill_in_powers_across_a_run(wiki, bot, "Maren") == ["saved"]

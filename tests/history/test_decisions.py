@@ -10,10 +10,11 @@ from tests.support.story import APPROVED, PaperWiki, entry, plot, sheet
 from wikibot.auditing.batch import audit
 from wikibot.auditing.context import AuditContext
 from wikibot.config.options import Options
-from wikibot.reports.choices import approval
+from wikibot.reports.choices import on_character, on_draft
 from wikibot.sources.base import Selection
 from wikibot.sources.opening import open_source
 
+ACCEPT_9, REFUSE_9 = "Accept a grant of +9 BP for Maren", "Refuse a grant of +9 BP for Maren"
 GRIP = "powers=Grip (+2): holding on to ropes"
 
 
@@ -21,7 +22,7 @@ class Table:
     """A game on paper, in which Alice's Maren and Bob's Osk are approved."""
 
     def __init__(self, folder):
-        self.folder, self.wiki = folder, PaperWiki(datetime(2024, 6, 1, tzinfo=UTC))
+        self.folder, self.wiki = folder, PaperWiki(datetime(2024, 6, 1, tzinfo=UTC), upgraded=True)
         self.alice, self.bob, self.staff = (self.wiki[name] for name in ("Alice", "Bob", "Staffer"))
 
     def start(self, title, fields="combat=2|craft=1", system="FFaD", player="Alice"):
@@ -49,13 +50,22 @@ class Table:
     def states(self, title=None):
         return sorted((finding.code, finding.severity) for finding in self.findings(title))
 
-    def choices(self, title=None):
-        return {choice.label: choice for finding in self.findings(title) for choice in finding.choices}
+    def decisions(self, title=None):
+        return {each.words: each for finding in self.findings(title) for each in finding.decisions}
 
-    def choose(self, label, title=None):
-        choice = self.choices(title)[label]
-        on_paper(self.staff, choice, title)
-        return choice
+    def choose(self, words, title=None, **blanks):
+        [decision] = [each for said, each in self.decisions(title).items() if said.startswith(words)]
+        on_paper(self.staff, decision, **blanks)
+        return decision
+
+    def withdraw(self, title):
+        """Staff remove the last decision on a page, and nothing else."""
+        self.staff.replace(title, self.last_line(title), "")
+
+    def import_elsewhere(self, shift=1000):
+        """Give every page and revision another number, as an import does."""
+        for revision in (revision for history in self.wiki.pages.values() for revision in history):
+            revision.id += shift
 
     def last_line(self, title):
         return self.wiki.text(title).splitlines()[-1]
@@ -72,12 +82,16 @@ def game(tmp_path):
 def test_a_claim_is_accepted_alone_and_once_and_can_be_withdrawn(game):
     game.alice.append("Maren", entry("grant||9|Ran the fair") + entry("grant||9"))
     assert "The reason given is “Ran the fair”." in game.findings("Maren")[0].message
-    accept, refuse = game.findings("Maren")[0].choices
-    assert (accept.label, refuse.label) == ("Accept +9", "Refuse, pay nothing")
+    accept, refuse = game.findings("Maren")[0].decisions
+    assert (accept.words, refuse.words) == (ACCEPT_9, REFUSE_9)
 
     on_paper(game.alice, accept, "Maren")
     assert game["Maren"].earned == 10
-    assert list(game.choices("Maren")) == ["Accept +9", "Refuse, pay nothing", "Refuse the entry"]
+    assert list(game.decisions("Maren")) == [
+        ACCEPT_9,
+        REFUSE_9,
+        f"Refuse the decision “{ACCEPT_9}” for Maren",
+    ]
     game.alice.replace("Maren", game.last_line("Maren"), "")
     for _ in range(2):
         on_paper(game.staff, accept, "Maren")
@@ -87,16 +101,19 @@ def test_a_claim_is_accepted_alone_and_once_and_can_be_withdrawn(game):
     on_paper(game.staff, refuse, "Maren")
     assert game["Maren"].earned == 10
     game.wait()
-    game.staff.replace("Maren", game.last_line("Maren"), "Thought again.")
+    game.withdraw("Maren")
     assert game["Maren"].earned == 19
 
 
 def test_a_decision_on_a_claim_that_has_since_changed_pays_nothing(game):
     game.alice.append("Maren", entry("grant||2"))
-    accept = game.choices("Maren")["Accept +2"]
+    accept = game.decisions("Maren")["Accept a grant of +2 BP for Maren"]
     game.alice.replace("Maren", "||2", "||20")
     on_paper(game.staff, accept, "Maren")
-    assert (game["Maren"].earned, "Accept +20" in game.choices("Maren")) == (10, True)
+    assert (game["Maren"].earned, "Accept a grant of +20 BP for Maren" in game.decisions("Maren")) == (
+        10,
+        True,
+    )
     game.alice.replace("Maren", "||20", "||2")
     assert game["Maren"].earned == 10
 
@@ -104,38 +121,42 @@ def test_a_decision_on_a_claim_that_has_since_changed_pays_nothing(game):
 def test_a_refused_claim_stops_waiting_and_the_player_may_clear_it_away(game):
     before = game.wiki.text("Maren")
     game.alice.append("Maren", entry("grant||9"))
-    game.choose("Refuse, pay nothing", "Maren")
+    game.choose(REFUSE_9, "Maren", reason="No fair was held")
     [finding] = game.findings("Maren")
     assert (game["Maren"].verdict, finding.fix) == ("ok", "Remove the entry.")
-    assert finding.message.endswith("Staffer refused this on 2024-06-01.") and "waits" not in finding.message
+    assert finding.message.startswith("Staffer refused this on 2024-06-01: “No fair was held”")
     game.alice.replace("Maren", "type=refused", "type=accepted")
     assert game["Maren"].earned == 10
-    assert not [
-        label for label in game.choices("Maren") if label not in ("Accept +9", "Refuse, keep staff's entry")
-    ]
+    assert [words for words in game.decisions("Maren") if words.startswith("Accept")] == [ACCEPT_9]
     game.alice.save("Maren", before)
     assert (game["Maren"].earned, game.states("Maren")) == (10, [])
 
 
 @pytest.mark.parametrize(
-    ("changed", "accept", "earned"), [(entry("grant||9"), "Accept +9", 19), ("", "Accept, withdraw +1", 10)]
+    ("changed", "about", "earned"),
+    [
+        (entry("grant||9"), "a grant of +9 BP in place of a grant of +1 BP", 19),
+        ("", "the removal of a grant of +1 BP", 10),
+    ],
 )
-def test_tampering_is_decided_with_both_figures_in_view(game, changed, accept, earned):
+def test_tampering_is_decided_with_both_figures_in_view(game, changed, about, earned):
     game.staff.append("Maren", entry("grant||1"))
     game.alice.replace("Maren", entry("grant||1"), changed)
-    assert list(game.choices("Maren")) == [accept, "Refuse, keep +1"]
-    game.choose("Refuse, keep +1", "Maren")
+    assert list(game.decisions("Maren")) == [f"Accept {about} for Maren", f"Refuse {about} for Maren"]
+    game.choose("Refuse", "Maren")
     assert (game["Maren"].earned, game["Maren"].verdict) == (11, "ok")
-    game.choose(accept, "Maren")
+    game.choose("Accept", "Maren")
     assert (game["Maren"].earned, game.states("Maren")) == (earned, [])
     game.staff.replace("Maren", game.last_line("Maren"), "Withdrawn.")
+    assert game["Maren"].earned == earned
+    game.choose("Accept the removal of the decision", "Maren")
     assert game["Maren"].earned == 11
 
 
 @pytest.mark.parametrize("asks", [False, True])
 def test_an_approval_covers_the_revision_that_staff_saw(game, asks):
     game.alice.save("Wren", sheet("combat=2") + APPROVED * asks)
-    choice = game.choices("Wren")["Accept the approval"] if asks else approval(game["Wren"])
+    choice = game.decisions("Wren")["Accept an approval for Wren"] if asks else on_draft(game["Wren"])[0]
     slipped_in = game.alice.replace("Wren", "combat=2", f"combat=2|{GRIP}")
     for _ in range(2):
         on_paper(game.staff, choice, "Wren")
@@ -146,7 +167,7 @@ def test_an_approval_covers_the_revision_that_staff_saw(game, asks):
 @pytest.mark.parametrize("shift", [-1, 1000])
 def test_an_approval_covers_the_same_text_after_an_import_renumbers_the_revisions(game, shift):
     game.alice.save("Wren", sheet("combat=2"))
-    choice = approval(game["Wren"])
+    choice = on_draft(game["Wren"])[0]
     game.alice.replace("Wren", "combat=2", f"combat=2|{GRIP}")
     on_paper(game.staff, choice, "Wren")
     game.wiki.pages = {"Wren": game.wiki.pages["Wren"]}
@@ -164,10 +185,16 @@ def test_staff_hear_of_a_first_sheet_or_a_plot_inside_nowiki(game, hidden):
     assert [found.title for found in game.report().sheets] == ["Maren", "Osk"]
 
 
-def test_an_approval_of_another_pages_revision_approves_nothing(game):
+def test_an_approval_that_lands_on_a_new_sheet_does_it_no_harm(game):
     game.alice.save("Wren", sheet())
-    on_paper(game.staff, approval(game["Maren"]), "Wren")
-    assert (game["Wren"].status, game.states("Wren")) == ("draft", [("unreadable-entry", "error")])
+    approve = on_draft(game["Wren"])[0]
+    game.alice.move("Wren", "Tansy")
+    game.alice.save("Wren", sheet())
+    on_paper(game.staff, approve)
+    assert (game["Wren"].status, game["Wren"].earned) == ("draft", 10)
+    assert "by a link for another page" in game.findings("Wren")[0].message
+    game.choose("Dismiss", "Wren")
+    assert game.states("Wren") == []
 
 
 def test_accepting_a_power_does_not_accept_a_lowered_rank(game):
@@ -175,10 +202,14 @@ def test_accepting_a_power_does_not_accept_a_lowered_rank(game):
     bought = game.alice.replace("Maren", "craft=1", f"craft=1|{GRIP}")
     game.alice.append("Maren", "A story.")
     assert [finding.revision for finding in game.findings("Maren")] == [lowered, bought]
-    assert list(game.choices("Maren")) == ["Accept +1", "Refuse, keep +2", "Accept Grip", "Refuse Grip"]
-    game.choose("Accept Grip", "Maren")
+    assert list(game.decisions("Maren")) == [
+        f"{verb} {about} for Maren"
+        for about in ("Combat +1 in place of +2", "the power Grip")
+        for verb in ("Accept", "Refuse")
+    ]
+    game.choose("Accept the power", "Maren")
     assert game.states("Maren") == [("trait-lowered", "error")]
-    game.choose("Accept +1", "Maren")
+    game.choose("Accept Combat", "Maren")
     assert game.states("Maren") == []
 
     game.alice.replace("Maren", "combat=1", "combat=2")
@@ -189,28 +220,22 @@ def test_accepting_a_power_does_not_accept_a_lowered_rank(game):
 
 
 @pytest.mark.parametrize(
-    ("system", "before", "after", "accept", "refuse"),
+    ("system", "before", "after", "about"),
     [
-        ("FFaD", "combat=2", f"combat=2|{GRIP}", "Accept Grip", "Refuse Grip"),
-        ("FFaD", "sorcery=Fire", "sorcery=Ice", "Accept Ice", "Refuse Ice"),
-        (
-            "FFaD",
-            "race=Human|race type=mundane",
-            "race=Dwarf|race type=mundane",
-            "Accept the change",
-            "Refuse the change",
-        ),
-        ("LotFP", "class=Fighter|level=1", "class=Fighter|level=2", "Accept 2", "Refuse, keep 1"),
+        ("FFaD", "combat=2", f"combat=2|{GRIP}", "the power Grip"),
+        ("FFaD", "sorcery=Fire", "sorcery=Ice", "the sorcery path Ice"),
+        ("FFaD", "race=Human|race type=mundane", "race=Dwarf|race type=mundane", "this change to"),
+        ("LotFP", "class=Fighter|level=1", "class=Fighter|level=2", "Level 2 in place of 1"),
     ],
 )
-def test_a_refused_change_is_an_error_until_it_is_taken_back(game, system, before, after, accept, refuse):
+def test_a_refused_change_is_an_error_until_it_is_taken_back(game, system, before, after, about):
     for title in ("Wren", "Tansy"):
         game.start(title, before, system)
         game.alice.replace(title, before, after)
     game.wait()
     assert game["Wren"].verdict == "review"
-    game.choose(refuse, "Wren")
-    game.choose(accept, "Tansy")
+    game.choose(f"Refuse {about}", "Wren")
+    game.choose(f"Accept {about}", "Tansy")
     game.staff.append("Wren", entry("grant||1"))
     game.wait()
     assert (game["Wren"].verdict, game["Tansy"].verdict) == ("error", "ok")
@@ -226,7 +251,7 @@ def test_an_exception_covers_one_error_and_no_worse_and_links_to_its_cause(game)
     game.alice.append("Maren", "More.")
     combat, craft = game.findings("Maren")
     assert (combat.revision, craft.revision) == (first, second)
-    on_paper(game.staff, combat.choices[0], "Maren")
+    on_paper(game.staff, combat.decisions[0], "Maren")
     assert [finding.subject for finding in game.findings("Maren")] == [craft.subject]
     game.alice.replace("Maren", "combat=3", "combat=4")
     assert len(game.findings("Maren")) == 2
@@ -236,46 +261,51 @@ def earned(game):
     return tuple(found.earned - 10 for found in game.report().sheets)
 
 
-def test_names_in_a_claimed_plot_are_decided_one_by_one(game):
-    game.alice.save("Bell", plot("[[Maren]], [[Osk]]"))
-    game.choose("Accept, pay Maren", "Maren")
-    game.choose("Refuse, pay nothing", "Osk")
+def test_names_that_players_add_to_a_plot_are_decided_one_by_one(game):
+    game.staff.save("Bell", plot("Wren"))
+    game.alice.save("Bell", plot("Wren, [[Maren]], [[Osk]]"))
+    game.choose("Accept Maren in the plot “Bell”, which pays the usual award", "Maren")
+    game.choose("Refuse Osk", "Osk")
     assert (earned(game), game.states("Osk")) == ((1, 0), [("plot-claim", "warning")])
-    game.alice.save("Bell", plot("[[Maren]], [[Osk]]") + "\nTidy me.")
-    game.staff.save("Bell", plot("[[Maren]], [[Osk]]"))
-    assert (earned(game), game.states("Osk")) == ((1, 0), [("plot-claim", "warning")])
+
+
+def test_a_plot_that_was_saved_with_its_story_takes_one_click_that_shows_who_is_paid(game):
+    game.staff.save("Bell", f"Once. {plot('[[Maren]], [[Osk]]', 'name=Bell|bp=3')}")
+    assert game.decisions("Maren") == game.decisions("Osk")
+    assert any("also changed other text" in line.why for line in game["Osk"].unpaid)
+    game.choose("Accept the plot “Bell”, which pays 3 to Maren and Osk", "Osk")
+    assert (earned(game), game.states("Maren")) == ((3, 3), [])
 
 
 @pytest.mark.parametrize(
-    ("text", "accept", "refuse", "paid"),
+    ("text", "about", "paid"),
     [
-        (plot("[[Maren]]"), "Accept, stop paying Osk", "Refuse, keep paying", (1, 0)),
-        ("Gone.", "Accept, stop paying the whole cast", "Refuse, keep staff's plot", (0, 0)),
+        (plot("[[Maren]]"), "the removal of Osk from the plot “Bell”", (1, 0)),
+        ("Gone.", "the removal of the plot “Bell” dated 2024-05-12, which pays the usual award to", (0, 0)),
         (
             plot("[[Maren]], [[Osk]]", "name=Bell|date=2024-09-01"),
-            "Accept “Bell”, dated 2024-09-01",
-            "Refuse, keep staff's plot",
+            "the change to the plot “Bell”: its date is 2024-09-01",
             (0, 0),
         ),
     ],
 )
-def test_tampering_with_a_plot(game, text, accept, refuse, paid):
+def test_tampering_with_a_plot(game, text, about, paid):
     game.staff.save("Bell", plot("[[Maren]], [[Osk]]"))
     game.alice.save("Bell", text)
-    game.choose(refuse, "Osk")
+    game.choose(f"Refuse {about}", "Osk")
     assert (earned(game), game["Osk"].verdict) == ((1, 1), "ok")
-    game.choose(accept, "Osk")
+    game.choose(f"Accept {about}", "Osk")
     assert (earned(game), game.states("Osk"), game.states()) == (paid, [], [])
-    game.staff.replace("Bell", game.last_line("Bell"), "Withdrawn.")
+    game.withdraw("Bell")
     assert earned(game) == (1, 1)
 
 
-def test_many_claims_are_decided_together(game):
+def test_a_claim_for_many_is_one_question(game):
     game.alice.save("Bell", plot("[[Maren]], [[Osk]], A, B, C, D"))
-    assert "They are Maren, Osk, A, B, C and D." in game.findings()[0].message
-    game.choose("Refuse, pay none")
-    assert (earned(game), [finding.refused for finding in game.findings()]) == ((0, 0), [True])
-    game.choose("Accept, pay all 6")
+    assert "Maren, Osk, A, B, C and D." in game.findings()[0].message
+    game.choose("Refuse")
+    assert (earned(game), [bool(finding.refusal) for finding in game.findings()]) == ((0, 0), [True])
+    game.choose("Accept")
     assert earned(game) == (1, 1)
 
 
@@ -287,9 +317,9 @@ def test_an_accepted_name_keeps_meaning_that_character(game, how):
         game.alice.save("Marn", "#REDIRECT [[Maren]]")
     elif how == "move":
         game.alice.move("Maren", "Marn")
-    game.choose("Refuse, pay nobody", title)
-    assert (earned(game), [finding.refused for finding in game.findings(title)]) == ((0, 0), [True])
-    game.choose("Accept, pay Marn" if how == "move" else "Accept, pay Maren", title)
+    game.choose("Refuse", title)
+    assert (earned(game), [bool(finding.refusal) for finding in game.findings(title)]) == ((0, 0), [True])
+    game.choose("Accept that “Marn” in the plot “Bell” means", title)
     assert (earned(game), game.states(title)) == ((1, 0), [])
     if how == "move":
         game.alice.move("Marn", "Mab")
@@ -297,13 +327,15 @@ def test_an_accepted_name_keeps_meaning_that_character(game, how):
     assert earned(game) == (1, 0)
     alone = statements(game.wiki, game.folder, game.wiki.now.date(), ("Osk",))[1]
     assert [found.earned for found in alone.values()] == [10]
+    game.import_elsewhere()
+    assert earned(game) == (1, 0)
 
 
 def test_dates_far_ahead_are_accepted(game):
     game.staff.append("Maren", entry("grant|2030-01-01|1"))
     game.staff.save("Bell", plot("[[Maren]], [[Osk]]", "date=2030-01-01"))
     game.choose("Accept the date", "Osk")
-    game.choose("Accept the date", "Maren")
+    game.choose("Accept the date of", "Maren")
     assert game.states("Maren") == []
 
 
@@ -312,5 +344,134 @@ def test_a_change_to_a_set_of_traits_is_accepted_whole(game):
     before = game.states("Wren")
     game.alice.replace("Wren", "vocation skills=Climb", "vocation skills=Swim")
     [finding] = [f for f in game.findings("Wren") if f.code == "vocation-changed"]
-    on_paper(game.staff, finding.choices[0], "Wren")
+    on_paper(game.staff, finding.decisions[0], "Wren")
     assert game.states("Wren") == before
+
+
+def test_a_first_name_can_be_accepted_for_each_character_that_has_it(game):
+    for title in ("Wren Ashby", "Wren Thistledown"):
+        game.start(title)
+    game.staff.save("Bell", plot("[[Wren]]"))
+    assert sum(words.startswith("Accept") for words in game.decisions()) == 2
+    game.choose("Accept that “Wren” in the plot “Bell” means Wren Thistledown")
+    assert (earned(game), game.states()) == ((0, 0, 0, 1), [])
+
+
+def test_moving_an_approval_or_its_date_approves_no_later_build(game):
+    game.wait()
+    game.alice.replace("Maren", "combat=2|craft=1", "combat=1|craft=2")
+    game.staff.replace("Maren", APPROVED, "")
+    game.staff.save("Maren", f"{APPROVED}\n{game.wiki.text('Maren')}")
+    assert game.states("Maren") == [("trait-lowered", "error")]
+    game.staff.replace("Maren", APPROVED, entry("approved|2024-05-31"))
+    assert (game.states("Maren"), str(game["Maren"].next_award)) == (
+        [("trait-lowered", "error")],
+        "2024-06-07",
+    )
+
+
+def test_a_draft_that_is_sent_back_returns_when_its_player_edits_it(game):
+    game.alice.save("Wren", sheet())
+    on_paper(game.staff, on_draft(game["Wren"])[1], reason="Give her a story")
+    assert (
+        game.findings("Wren")[0].message == "Staffer sent this draft back on 2024-06-01: “Give her a story”"
+    )
+    game.bob.append("Wren", "Not my page.")
+    game.alice.move("Wren", "Tansy")
+    assert (game["Tansy"].verdict, game["Tansy"].is_sent_back) == ("error", True)
+    game.alice.replace("Tansy", "Not my page.", "She was born.")
+    assert (game["Tansy"].status, game.states("Tansy")) == ("draft", [])
+
+
+def test_a_dock_that_lands_on_a_redirect_is_asked_about_and_counts_once(game):
+    dock = next(each for each in on_character(game["Maren"]) if each.kind == "dock")
+    game.alice.move("Maren", "Mab")
+    on_paper(game.staff, dock, bp=2, note="Late")
+    assert (game["Mab"].earned, game.states("Mab")) == (10, [("misplaced-entry", "review")])
+    accept = game.choose("Accept a dock of −2 BP for Mab", "Mab")
+    assert (game["Mab"].earned, game.states("Mab"), game["Mab"].ledger[-1].reason) == (8, [], "Dock: Late")
+    on_paper(game.staff, accept)
+    assert game["Mab"].earned == 8
+
+
+OPENING = entry("opening|2024-05-31|20")
+
+
+@pytest.mark.parametrize(
+    ("records", "why", "asked"),
+    [
+        ([OPENING, plot("Maren", "date=2024-05-12|bp=3")], "the opening balance covers", "before-opening"),
+        ([OPENING, entry("grant|2024-05-12|3")], "the opening balance covers", "before-opening"),
+        ([plot("Maren", "date=2024-05-12|bp=3"), OPENING], "the opening balance covers", None),
+        ([plot("Maren", "date=2025-08-12|bp=3")], "It pays on 2025-08-12", "future-plot"),
+        ([entry("grant|2025-08-12|3")], "It pays on 2025-08-12", "future-entry"),
+        ([entry("grant|2024-08-12|3")], "It pays on 2024-08-12", None),
+        (
+            [plot("Maren", "name=Bell|bp=3"), plot("Osk, Maren", "name=Bell|bp=3")],
+            "the same plot",
+            "repeated-plot",
+        ),
+    ],
+)
+def test_a_record_that_pays_nothing_says_why_and_staff_can_pay_it(game, records, why, asked):
+    for record in records:
+        game.staff.append("Maren", record)
+    before = game["Maren"]
+    [line] = [line for line in before.unpaid if line.decisions]
+    assert (why in line.why, game.states("Maren")) == (True, [(asked, "review")] * bool(asked))
+    assert line.decisions[0].words.startswith("Pay 3 BP to Maren now, for")
+    for _ in range(2):
+        on_paper(game.staff, line.decisions[0])
+        assert (game["Maren"].earned, game.states("Maren")) == (before.earned + 3, [])
+
+
+@pytest.mark.parametrize("zone", ["HST", "-10"])
+def test_a_grant_dated_by_signature_is_of_the_day_on_which_it_was_saved(game, zone):
+    game.staff.append("Maren", OPENING)
+    game.staff.append("Maren", entry(f"type=grant|bp=3|date=14:00, 31 May 2024 ({zone})"))
+    assert (game["Maren"].earned, game.states("Maren")) == (23, [])
+
+
+def test_a_large_cast_is_paid_and_one_that_cannot_be_read_is_told(game):
+    game.staff.save("Bell", plot(", ".join(f"[[Hero {n}]]" for n in range(200)) + ", [[Maren]]"))
+    game.staff.save("Fair", plot("{{Heroes}}, [[Osk]]", "name=Fair"))
+    assert (game["Maren"].earned, game["Osk"].earned) == (11, None)
+    assert "holds a template" in game["Osk"].unpaid[0].why + game["Osk"].unpaid[-1].why
+
+
+@pytest.mark.parametrize(
+    "slip", [entry("type=grant|bp=two"), entry("type=grant|bp=2|note=a|b"), entry("grant||2")[:-1]]
+)
+def test_staffs_own_slip_is_theirs_to_mend(game, slip):
+    game.staff.append("Maren", slip)
+    game.alice.save("Maren", f"A story.\n{game.wiki.text('Maren')}")
+    [finding] = game.findings("Maren")
+    assert (finding.severity, "staff" in finding.fix.lower(), "date" in finding.fix) == (
+        "review",
+        True,
+        False,
+    )
+
+
+def test_every_decision_outlasts_an_import_and_a_move(game):
+    game.staff.save("Bell", plot("[[Maren]]"))
+    game.alice.append("Maren", entry("grant||9") + entry("grant||7"))
+    game.alice.replace("Maren", "combat=2|craft=1", f"combat=1|craft=3|{GRIP}")
+    game.bob.save("Bell", plot("[[Maren]], [[Osk]]"))
+    for words in (
+        ACCEPT_9,
+        "Refuse a grant",
+        "Accept Combat",
+        "Accept the power",
+        "Accept this as an exception",
+    ):
+        game.choose(words, "Maren")
+    game.choose("Accept Osk", "Osk")
+    game.alice.move("Maren", "Mab")
+    for shift in (0, 1, 1000):
+        game.import_elsewhere(shift)
+        assert (earned(game), game.states("Mab"), game.states("Osk")) == (
+            (10, 1),
+            [("pending-claim", "warning")],
+            [],
+        )

@@ -22,7 +22,8 @@ WAIVER = entry("waiver|code=entry-altered")
 ON_A_WIKI = [
     Case("staff add an entry", [granted], 12),
     Case("staff change it", [granted, staff.replace("|2}}", "|3}}")], 13),
-    Case("staff remove it", [granted, staff.replace(GRANT, "Gone.")], 10),
+    Case("staff remove it", [granted, staff.replace(GRANT, "")], 10),
+    Case("staff replace it with a remark", [granted, staff.replace(GRANT, "Gone.")], 12, ALTERED, pasted=10),
     Case("a player adds one", [alice.append(GRANT)], 10, CLAIM, pasted=12),
     Case("a player copies one", [granted, alice.append(GRANT)], 12, CLAIM, pasted=14),
     Case("a later staff edit confirms nothing", [alice.append(BIG), granted], 12, CLAIM),
@@ -34,12 +35,12 @@ ON_A_WIKI = [
         12,
     ),
     Case("a player changes one", [granted, alice.replace(GRANT, BIG)], 12, ALTERED, pasted=30),
-    Case("a player removes a dock", [docked, alice.replace(DOCK, "")], 7, ALTERED, pasted=7),
+    Case("a player removes a dock", [docked, alice.replace(DOCK, "")], 7, ALTERED, pasted=10),
     Case("staff revert tampering", [granted, alice.replace(GRANT, BIG), staff.revert(2)], 12),
     Case(
         "staff's revert brings back a claim", [alice.append(BIG), bob.save("Boo"), staff.revert(2)], 10, CLAIM
     ),
-    Case("a player's revert is an edit", [granted, staff.replace(GRANT, "No."), alice.revert(2)], 10, CLAIM),
+    Case("a player's revert is an edit", [granted, staff.replace(GRANT, ""), alice.revert(2)], 10, CLAIM),
     Case("the author is hidden", [granted, staff.hide(2, "user")], 10, CLAIM, pasted=12),
     Case("the text is hidden", [granted, alice.append("Hi"), staff.hide(2)], 10, CLAIM, pasted=12),
     Case("a hidden text was a player's", [alice.append(GRANT), staff.append("Hi"), staff.hide(2)], 10, CLAIM),
@@ -56,10 +57,10 @@ ON_A_WIKI = [
 
 ON_PAPER = [
     Case("a field is given twice", [staff.append(entry("grant|bp=1|bp=2"))], 12, ["given-twice"]),
-    Case("staff strike one out", [granted, staff.replace(GRANT, f"<s>{GRANT}</s>")], 10),
+    Case("staff strike one out", [granted, staff.replace(GRANT, f"<s>{GRANT}</s>")], 12, ALTERED, pasted=10),
     Case("a player strikes one out", [docked, alice.replace(DOCK, f"<s>{DOCK}</s>")], 7, ALTERED),
-    Case("two alike are two", [granted, granted], 14),
-    Case("staff remove one of two alike", [granted, granted, staff.replace(GRANT, "One.")], 12),
+    Case("two alike in one edit are two", [staff.append(GRANT * 2)], 14),
+    Case("staff remove one of two alike", [staff.append(GRANT * 2), staff.replace(GRANT, "")], 12),
     Case(
         "layout means nothing",
         [granted, alice.replace(GRANT, entry("bp = +2\n|date=1 March 2024|type=Grant"))],
@@ -68,7 +69,9 @@ ON_PAPER = [
     Case("a note means nothing", [granted, alice.replace("|2}}", "|2|note=Well earned}}")], 12),
     Case("order means nothing", [granted, docked, alice.save(f"{DOCK}\n{GRANT}\n{START}")], 9),
     Case("staff edit a claim's note", [alice.append(GRANT), staff.replace("|2}}", "|2|Hm}}")], 10, CLAIM),
-    Case("staff correct a claim's amount", [alice.append(BIG), staff.replace(BIG, GRANT)], 12),
+    Case(
+        "staff correct a claim's amount", [alice.append(BIG), staff.replace(BIG, GRANT)], 10, CLAIM, pasted=12
+    ),
     Case("staff remove a claim", [alice.append(BIG), staff.replace(BIG, "No.")], 10),
     Case("a player withdraws a claim", [alice.append(BIG), alice.replace(BIG, "")], 10),
     Case(
@@ -81,19 +84,25 @@ ON_PAPER = [
     Case("confirming staff's own pays once", [granted, confirm], 12),
     Case(
         "staff remove the original of a copy",
-        [granted, alice.append(GRANT), staff.replace(GRANT, "One.")],
+        [granted, alice.append(GRANT), staff.replace(GRANT, "")],
         12,
     ),
-    Case("the copy goes with it", [granted, alice.append(GRANT), staff.save(f"{START} None.")], 10),
+    Case("the copy goes with it", [granted, alice.append(GRANT), staff.save(START)], 10),
     Case("a player puts one back", [granted, bob.replace(GRANT, ""), alice.append(f"Back: {GRANT}")], 12),
     Case("it is put back twice", [granted, bob.replace(GRANT, ""), alice.append(GRANT * 2)], 12, CLAIM),
-    Case("staff correct a change", [granted, alice.replace(GRANT, BIG), staff.replace("|20}}", "|3}}")], 13),
+    Case(
+        "staff correct a change",
+        [granted, alice.replace(GRANT, BIG), staff.replace("|20}}", "|3}}")],
+        12,
+        ALTERED,
+        13,
+    ),
     Case(
         "staff remove a forged version",
         [docked, alice.replace("|-3", "|3"), staff.save(f"{START} No.")],
         7,
         ALTERED,
-        7,
+        10,
     ),
     Case("a player comments one out", [docked, alice.replace(DOCK, f"<!--{DOCK}-->")], 7, ALTERED),
     Case("a player garbles one", [docked, alice.replace("2024-04-01", "soon")], 7, ALTERED),
@@ -102,8 +111,8 @@ ON_PAPER = [
     ),
     Case("an unreadable claim hides no total", [alice.append(entry("grant||lots"))], 10, CLAIM),
     Case(
-        "staff accept a removal",
-        [granted, alice.replace(GRANT, ""), granted, staff.replace(GRANT, f"<!--{GRANT}-->")],
+        "staff put one back, and withdraw it",
+        [granted, alice.replace(GRANT, ""), granted, staff.replace(GRANT, "")],
         10,
     ),
     Case(
@@ -126,16 +135,16 @@ ON_PAPER = [
         "a player corrects it",
         [staff.append(entry("grant|March|2")), alice.replace("March", "2024-03-01")],
         None,
-        ["unreadable-entry"],
+        [*ALTERED, "unreadable-entry"],
         pasted=12,
     ),
     Case("a player removes it", [unclear, alice.revert(1)], None, [*ALTERED, "unreadable-entry"]),
-    Case("staff write it again", [unclear, alice.revert(1), docked], 7),
     Case(
         "staff write another",
         [unclear, alice.revert(1), granted],
         None,
         [*ALTERED, "unreadable-entry"],
+        pasted=12,
     ),
     Case("staff accept its removal", [unclear, alice.revert(1), staff.append(WAIVER)], 10),
     Case(
@@ -167,7 +176,11 @@ ON_PAPER = [
     ),
     Case(
         "a player clears an approved sheet there",
-        [staff.save(START, on=SANDBOX), bob.save("", on=SANDBOX)],
+        [
+            bob.save(sheet(), on=SANDBOX),
+            staff.append(entry("approved"), on=SANDBOX),
+            bob.save("", on=SANDBOX),
+        ],
         {"Maren": 10, SANDBOX: 10},
         {SANDBOX: [*ALTERED, "sheet-missing"]},
     ),

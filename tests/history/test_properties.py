@@ -82,7 +82,7 @@ def test_nor_does_staffs_housekeeping_after_them(seed, tmp_path):
 def offered(wiki, folder):
     """Every choice that staff have now, with the sheet that it is about."""
     sheets = statements(wiki, folder)[1].values()
-    return [(choice, found.title) for found in sheets for f in found.open_findings for choice in f.choices]
+    return [(each, each.page.title) for found in sheets for f in found.open_findings for each in f.decisions]
 
 
 def earnings(wiki, folder):
@@ -104,16 +104,15 @@ def test_only_staffs_first_acceptance_changes_what_is_earned(seed, tmp_path):
         assert earnings(wiki, tmp_path) == before
         on_paper(wiki["Staffer"], *chosen)
         after = earnings(wiki, tmp_path)
-        assert after == before or not chosen[0].label.startswith("Refuse")
+        assert after == before or chosen[0].kind not in ("refuse", "dismiss")
         on_paper(wiki["Staffer"], *chosen)
         assert earnings(wiki, tmp_path) == after
 
     _, before = statements(wiki, tmp_path)
     for choice, title in seen:
-        page = choice.page or title
-        if text := wiki.text(page):
+        if text := wiki.text(title):
             wiki["Bob"].save(
-                page,
+                title,
                 editor.pick((text.replace("=refused", "=accepted"), text.replace("=accepted", "=refused"))),
             )
         on_paper(wiki["Bob"], choice, title)

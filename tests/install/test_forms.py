@@ -16,6 +16,7 @@ from wikibot.auditing.context import AuditContext
 from wikibot.config.options import Options
 from wikibot.install.edits import FORMAT, sealed
 from wikibot.install.pages import InstalledPages, intro_title
+from wikibot.reports.preloads import Preloads
 from wikibot.sources.opening import open_source
 
 HELP = "Help:Character sheets"
@@ -43,7 +44,7 @@ def test_every_example_in_the_help_and_the_forms_is_lawful(config, tmp_path, aud
     game = AuditContext.of(open_source(options), options)
     sheets = set()
     for system in game.systems.values():
-        pages = InstalledPages(game, [system]).all()
+        pages = InstalledPages(game, [system], Preloads()).all()
         opening = "{{" + system.template
         for title in (HELP, intro_title(game, system), f"Template:{system.template}"):
             examples = examples_in(pages[title])
@@ -67,7 +68,7 @@ def test_the_examples_for_staff_work(tmp_path, audit_history):
     (tmp_path / "empty.xml").write_text(export_xml({"Main Page": [("2024-01-01", "Staffer", "Hello.")]}))
     options = Options((tmp_path / "empty.xml",))
     game = AuditContext.of(open_source(options), options)
-    pages = InstalledPages(game, list(game.systems.values())).all()
+    pages = InstalledPages(game, list(game.systems.values()), Preloads()).all()
     larger, narrators, dated, settings = examples_in(pages[game.staff_help_title])
     assert options.resolve(f"{{{narrators}}}")[0].staff.narrators.max_bp == 2
     assert options.resolve(dated)[1]["ffad"].changes[0].sentences == ["BP for each plot: 2 (was 1)."]
@@ -99,7 +100,7 @@ def test_the_help_follows_the_rules_unless_a_person_changed_it(wiki, tmp_path):
 
     bot, intro = InProcess(tmp_path, wiki.api), "Template:FFaD sheet/intro"
     wiki["Admin"].save("MediaWiki:Wikibot.json", '{"install": ["ffad"]}')
-    bot.apply("init", "--page", HELP, "--page", intro)
+    bot.apply("init", "--page", HELP, "--page", intro, "--page", "User:SheetBot/preload/entry.css")
 
     assert followed(12) == {HELP: "saved", intro: "saved"}
     shown = visible(wiki.html(HELP))

@@ -7,16 +7,6 @@ from tests.support.mediawiki import PASSWORD
 from tests.support.sheets import EARNED, add_sheets, sheet
 
 
-def rename(wiki, old, new):
-    # Renaming became part of MediaWiki itself in 1.40.
-    extension = wiki.home / "extensions" / "Renameuser"
-    if extension.exists():
-        wiki.configure("wfLoadExtension('Renameuser');")
-        wiki.maintain("../extensions/Renameuser/maintenance/renameUser", "--oldname", old, "--newname", new)
-    else:
-        wiki.maintain("renameUser", old, new)
-
-
 def test_a_slip_in_the_staff_settings_is_not_written_to_the_wiki(wiki, clock, tmp_path, caplog):
     bot = InProcess(tmp_path, wiki.api)
     add_sheets(wiki, "Osk")
@@ -49,8 +39,8 @@ def test_a_named_account_is_followed_through_renames(wiki, clock, tmp_path, capl
     wiki["Bob"].save("Osk", sheet())
     assert approved() == ["Osk"]
 
-    rename(wiki, "Bob", "Rob")
-    rename(wiki, "Rob", "Robert")
+    wiki.rename("Bob", "Rob")
+    wiki.rename("Rob", "Robert")
     wiki.maintain("createAndPromote", "Bob", PASSWORD)
     wiki.forget_people()
     wiki["Bob"].save("Maren", sheet())
@@ -64,6 +54,6 @@ def test_a_named_account_is_followed_through_renames(wiki, clock, tmp_path, capl
     bot.configure('staff.accounts = [{name = "Bob", id = 999}]')
     bot("audit").assert_could_not_run("999")
 
-    rename(wiki, "Alice", "Rob")
+    wiki.rename("Alice", "Rob")
     bot.configure('staff.accounts = ["Rob"]')
     bot("audit").assert_could_not_run("now called Robert", "Another account was then renamed to Rob")

@@ -8,11 +8,12 @@ from tests.support.story import APPROVED, SIGNED, PaperWiki, plot, sheet
 UNKNOWN, REDIRECT, MOVE = {None: ["unknown-character"]}, ["redirect-claim"], ["move-claim"]
 osk, rename = bob.save(sheet(), on="Osk"), alice.move("Wren")
 new_maren, approve = bob.save(sheet("craft=1")), staff.append(APPROVED)
-called_thistle = staff.save(f"{sheet('name=Thistle|combat=1')}\n{APPROVED}\n{APPROVED}")
+called_thistle = staff.replace("combat=1", "name=Thistle|combat=1"), approve
+namesake = bob.save(sheet("name=Thistle"), on="Osk"), staff.append(APPROVED, on="Osk")
 
 
 def cast(name, on="Bell"):
-    return staff.save(plot(f"[[{name}]]", "date=2024-05-12"), on=on)
+    return staff.save(plot(f"[[{name}]]", f"date=2024-05-{10 + ord(on[0]) % 10}"), on=on)
 
 
 def to(title):
@@ -31,7 +32,7 @@ ON_A_WIKI = [
         [osk, cast("Maren"), rename, bob.save(to("Osk"))],
         {"Wren": 11, "Osk": 10},
         {"Wren": REDIRECT, "Osk": REDIRECT},
-        pasted={"Wren": 11, "Osk": 10},
+        pasted={"Wren": 10, "Osk": 11},
     ),
     Case(
         "a player moves onto a name",
@@ -47,7 +48,7 @@ ON_A_WIKI = [
 ON_PAPER = [
     Case("both titles are in the cast", [rename, staff.save(plot("Maren, Wren"), on="Bell")], {"Wren": 11}),
     Case("a title is in another case", [cast("MAREN")], 11),
-    Case("the approved name", [called_thistle, cast("Thistle")], 11),
+    Case("the approved name", [*called_thistle, cast("Thistle")], 11),
     Case(
         "a name that was not approved",
         [alice.replace("|combat", "|name=Thistle|combat"), cast("Thistle")],
@@ -56,34 +57,34 @@ ON_PAPER = [
     ),
     Case(
         "a player changes the approved name",
-        [called_thistle, cast("Thistle"), alice.replace("Thistle", "Wren")],
+        [*called_thistle, cast("Thistle"), alice.replace("Thistle", "Wren")],
         11,
     ),
-    Case("a new approval does not take up an old name", [cast("Thistle"), called_thistle], 10, UNKNOWN),
+    Case("a new approval does not take up an old name", [cast("Thistle"), *called_thistle], 10, UNKNOWN),
     Case(
         "two have the approved name",
-        [called_thistle, staff.save(sheet("name=Thistle|player=Bob") + APPROVED, on="Osk"), cast("Thistle")],
+        [*called_thistle, *namesake, cast("Thistle")],
         {"Maren": 10, "Osk": 10},
         UNKNOWN,
     ),
     Case(
         "a namesake comes later",
-        [called_thistle, cast("Thistle"), staff.save(sheet("name=Thistle|player=Bob") + APPROVED, on="Osk")],
+        [*called_thistle, cast("Thistle"), *namesake],
         {"Maren": 11, "Osk": 10},
     ),
     Case(
         "a draft takes that title later",
-        [called_thistle, cast("Thistle"), bob.save(sheet(), on="Thistle")],
+        [*called_thistle, cast("Thistle"), bob.save(sheet(), on="Thistle")],
         {"Maren": 11, "Thistle": 10},
     ),
     Case(
         "a player moves to that title later",
-        [osk, called_thistle, cast("Thistle"), bob.move("Thistle", on="Osk")],
+        [osk, *called_thistle, cast("Thistle"), bob.move("Thistle", on="Osk")],
         {"Maren": 11, "Thistle": 10},
     ),
     Case(
         "a player's redirect agrees with it",
-        [called_thistle, cast("Thistle"), bob.save(to("Maren"), on="Thistle")],
+        [*called_thistle, cast("Thistle"), bob.save(to("Maren"), on="Thistle")],
         11,
     ),
     Case(
@@ -164,7 +165,9 @@ ON_PAPER = [
     Case(
         "staff point a player's redirect at someone else",
         [osk, cast("Marn"), alice.save(to("Maren"), on="Marn"), staff.save(to("Osk"), on="Marn")],
-        {"Maren": 10, "Osk": 11},
+        {"Maren": 10, "Osk": 10},
+        {"Osk": ["redirect-claim"]},
+        pasted={"Maren": 10, "Osk": 11},
     ),
     Case("staff merge two pages", [osk, cast("Osk"), staff.save(to("Maren"), on="Osk")], 11),
     Case(
@@ -236,9 +239,10 @@ def test_on_paper(case, tmp_path):
 def test_the_nearest_title_is_named_and_offered_only_when_it_is_close(tmp_path):
     wiki = PaperWiki()
     wiki["Staffer"].save("Maren", sheet() + plot("Marn, Quigley"))
-    assert [(f["message"].partition(". ")[2], f["paste"]) for f in wiki.audit(tmp_path)["findings"]] == [
-        ("The nearest is “Maren”.", "[[Maren]]"),
-        ("The nearest is “Maren”.", None),
+    findings = wiki.audit(tmp_path)["findings"]
+    assert [(f["message"].partition(". ")[2], f["decisions"][0]["words"]) for f in findings] == [
+        ("The nearest is “Maren”.", "Accept that “Marn” in the plot “Bell” means Maren"),
+        ("The nearest is “Maren”.", "Refuse the name “Quigley” in the plot “Bell”"),
     ]
 
 

@@ -57,8 +57,8 @@ STORIES = {
     "staff restore it": ([STAFFS, RAISE, ("Alice", "Gone"), ("Staffer", f"{bell(30)} Back")], 3, ALTERED),
     "staff write a name into a player's plot": (
         [("Alice", bell(30, "")), ("Staffer", "characters=", "characters=[[Maren]]")],
-        1,
-        ALTERED,
+        0,
+        CLAIM,
     ),
     "a narrator's plot": ([NARAS], 2, []),
     "above the limit": ([("Nara", bell(9))], 2, ABOVE),
@@ -66,15 +66,20 @@ STORIES = {
     "the narrator confirms it": ([("Nara", bell(9)), ("Nara", *CONFIRM)], 2, ABOVE),
     "staff rename it": ([("Nara", bell(9)), RENAME], 2, ABOVE),
     "staff put it back": ([("Nara", bell(9)), ("Nara", "Gone"), ("Staffer", f"{bell(9)} Back")], 2, ABOVE),
+    "staff cut and paste it": ([("Nara", bell(9)), ("Staffer", ""), ("Staffer", bell(9))], 2, ABOVE),
     "staff raise a narrator's amount": ([NARAS, ("Staffer", "bp=2", "bp=5")], 5, []),
     "the narrator corrects it": ([NARAS, ("Nara", "bp=2", "bp=1")], 1, []),
-    "the narrator mends it": ([("Nara", bell(2)[:-1]), NARAS], 2, []),
-    "the narrator withdraws it": ([NARAS, ("Nara", "Gone")], 0, []),
-    "staff withdraw it": ([NARAS, ("Staffer", "Gone")], 0, []),
+    "the narrator mends it": ([("Nara", bell(2)[:-1]), NARAS], 0, CLAIM),
+    "the narrator withdraws it": ([NARAS, ("Nara", "")], 0, []),
+    "staff withdraw it": ([NARAS, ("Staffer", "")], 0, []),
     "a player removes it": ([NARAS, ("Bob", "Gone")], 2, ALTERED),
-    "another narrator removes it": ([NARAS, ("Wick", "Gone")], 2, ALTERED),
-    "a narrator removes staff's plot": ([STAFFS, ("Nara", "Gone")], 3, ALTERED),
-    "a narrator reverts staff's plot": ([("Bob", "Soon"), STAFFS, ("Nara", "Soon")], 3, ALTERED),
+    "another narrator removes it": ([NARAS, ("Wick", "")], 2, ALTERED),
+    "a narrator removes staff's plot": ([STAFFS, ("Nara", "")], 3, ALTERED),
+    "a narrator reverts staff's plot": (
+        [("Bob", "Soon"), ("Staffer", f"Soon{bell(3)}"), ("Nara", "Soon")],
+        3,
+        ALTERED,
+    ),
     "a narrator lowers staff's amount": ([STAFFS, ("Nara", "bp=3", "bp=0")], 3, ALTERED),
     "a narrator adds to staff's cast": (
         [("Staffer", bell(3, "[[Own]]")), ("Nara", "]]", "]], Maren")],
@@ -111,13 +116,13 @@ def test_staff_decide_amounts_by_link(game):
         game.sheets()["Maren"]["ledger"][-1]["reason"]
         == "Plot: Bell (it states 9, and a narrator may give 2)"
     )
-    game.choose("Maren", "Accept 9")
+    game.choose("Maren", "Accept an award of 9")
     assert paid(game) == (9, [])
     play(game, [("Nara", "bp=9", "bp=20")])
     assert paid(game) == (9, ALTERED)
-    game.choose("Maren", "Accept 20", by="Nara")
+    game.choose("Maren", "Accept the change to the plot “Bell”: it pays 20 in place of 9", by="Nara")
     assert paid(game) == (9, ALTERED)
-    game.choose("Maren", "Accept 20")
+    game.choose("Maren", "Accept the change to the plot “Bell”: it pays 20 in place of 9")
     assert paid(game) == (20, [])
     play(game, [("Staffer", "bp=20", "bp=4")])
     assert paid(game) == (4, [])
@@ -130,7 +135,7 @@ def test_a_narrators_own_character_is_a_claim(game, by_link):
     game["Wick"].save("Fair", plot("[[Own]]", "name=Fair"))
     assert (paid(game), paid(game, "Own")) == ((2, []), (1, CLAIM))
     if by_link:
-        game.choose("Own", "Accept, pay Own")
+        game.choose("Own", "Accept Own in the plot “Great Bell”")
     else:
         play(game, [("Staffer", "confirmed=", "confirmed=Yes ")])
     assert paid(game, "Own") == (3, [])
@@ -171,3 +176,10 @@ def test_a_narrator_may_always_state_the_usual_award(game):
     game.config += "\n[rules.ffad.earning]\nper_plot = 5"
     game["Nara"].save("Bell", bell(5))
     assert paid(game) == (5, [])
+
+
+def test_archiving_a_narrators_plot_does_not_lift_its_limit(game):
+    game["Nara"].save("Bell", bell(9, "[[Maren]], [[Own]]"))
+    game["Staffer"].save("Archive", game.text("Bell"))
+    game["Staffer"].save("Bell", "")
+    assert (paid(game), paid(game, "Own")) == ((2, ABOVE), (0, CLAIM))

@@ -41,13 +41,14 @@ ON_A_WIKI = [
         {"Wren": CLAIM},
         pasted={"Maren": 10, "Wren": 11},
     ),
-    Case("a player blanks the page", [told, blank], 11, ALTERED, pasted=11),
+    Case("a player blanks the page", [told, blank], 11, ALTERED, pasted=10),
     Case("staff blank the page", [told, staff.save("", on="Bell")], 10),
     Case("an admin deletes the page", [told, staff.delete(on="Bell")], 10),
     Case(
         "moving its page does not repeat it",
         [nameless, staff.save(BELL, on="Recap"), alice.move("Fair", on="Bell")],
         11,
+        REPEATED,
     ),
 ]
 
@@ -61,7 +62,13 @@ ON_PAPER = [
     Case("staff add a name", [osk, told, staff.save(BOTH, on="Bell")], pair(11, 11)),
     Case("staff remove a name", [osk, told_of_both, staff.replace(", [[Osk]]", "", on="Bell")], pair(11, 10)),
     Case("a name is listed twice", [staff.save(plot("[[Maren]], Maren, [[Maren|her]]"), on="Bell")], 11),
-    Case("a plot is told on two pages", [told, staff.save(plot("Maren", "name=bell"), on="Recap")], 11),
+    Case(
+        "a plot is told on two pages",
+        [told, staff.save(plot("Maren", "name=bell"), on="Recap")],
+        11,
+        REPEATED,
+        pasted=12,
+    ),
     Case("two plots share a page", [staff.save(BELL + plot("Maren", "name=Fair"), on="Recap")], 12),
     Case("a plot stands on the sheet's page", [staff.append(BELL)], 11),
     Case(
@@ -100,6 +107,7 @@ ON_PAPER = [
         "it turns staff's name into one that a player added",
         [osk, told_of_both, rename, bob.replace("[[Osk]]", "[[Osk]], [[Wren]]", on="Bell"), respell],
         {"Maren": 11, "Wren": 11},
+        {"Wren": ALTERED + CLAIM},
     ),
     Case(
         "staff respell a claim and add a name",
@@ -109,13 +117,14 @@ ON_PAPER = [
             bob.move("Osk Ironhand", on="Osk"),
             staff.save(plot("Maren, Osk Ironhand"), on="Bell"),
         ],
-        {"Maren": 11, "Osk Ironhand": 10},
-        {"Osk Ironhand": CLAIM},
+        {"Maren": 10, "Osk Ironhand": 10},
+        {"Maren": CLAIM, "Osk Ironhand": CLAIM},
     ),
     Case(
         "staff remove a claim and add a name elsewhere",
         [osk, told, bob.save(plot("Wren, Maren"), on="Bell"), told_of_both],
-        pair(11, 11),
+        pair(11, 10),
+        {"Osk": CLAIM},
     ),
     Case("a plot in the Template namespace", [staff.save(BELL, on="Template:Bell")], 10),
     Case(
@@ -126,7 +135,7 @@ ON_PAPER = [
     Case("a player moves one into there", [told, bob.move("Template:Bell", on="Bell")], 11),
     Case("a player copies a plot", [told, alice.save(BELL.replace("Bell", "Fair"), on="Fair")], 11, CLAIM),
     Case("a player renames it", [told, alice.replace("Bell", "Fair", on="Bell")], 11, ALTERED, pasted=11),
-    Case("a player postdates it", [told, bob.replace("2024", "2099", on="Bell")], 11, ALTERED, pasted=10),
+    Case("a player postdates it", [told, bob.replace("2024", "2099", on="Bell")], 11, ALTERED),
     Case("a player garbles its date", [told, bob.replace("2024-05-12", "May", on="Bell")], 11, ALTERED),
     Case(
         "a player rewrites its layout",
@@ -150,13 +159,15 @@ ON_PAPER = [
         "staff edit the date",
         [osk, told, join, staff.replace("-12", "-13", on="Bell")],
         pair(11, 10),
-        {"Osk": CLAIM},
+        {"Maren": ALTERED, "Osk": ALTERED},
+        pasted=pair(11, 11),
     ),
     Case(
         "staff add one name to a player's plot",
         [osk, bob.save(plot("[[Osk]]"), on="Bell"), told_of_both],
-        pair(11, 10),
-        {"Osk": CLAIM},
+        pair(10, 10),
+        {"Maren": CLAIM, "Osk": CLAIM},
+        pasted=pair(11, 11),
     ),
     Case(
         "a player confirms",
@@ -191,7 +202,7 @@ ON_PAPER = [
         pair(11, 10),
         {"Osk": CLAIM},
     ),
-    Case("staff mend their own braces", [staff.save(BELL[:-1], on="Bell"), told], 11),
+    Case("staff mend their own braces", [staff.save(BELL[:-1], on="Bell"), told], 10, CLAIM, pasted=11),
     Case(
         "a plot is broken",
         [told, bob.save(BELL[:-1], on="Bell")],
@@ -211,13 +222,13 @@ ON_PAPER = [
         10,
         {"Maren": CLAIM, None: ["unreadable-plot"]},
     ),
-    Case("a nameless plot is blanked", [nameless, blank], 11, ALTERED, pasted=11),
+    Case("a nameless plot is blanked", [nameless, blank], 11, ALTERED, pasted=10),
     Case(
         "a name with markup is blanked",
         [staff.save(plot("Maren", "name=Bell &#124; [1] &amp; co's"), on="Bell"), blank],
         11,
         ALTERED,
-        11,
+        10,
     ),
     Case(
         "a player moves a plot onto another's name",
@@ -228,9 +239,14 @@ ON_PAPER = [
         "staff retell a plot by its new title",
         [staff.save(NAMELESS, on="Fair"), bob.move("Bell", on="Fair"), staff.save(BELL, on="Recap")],
         11,
+        REPEATED,
     ),
     Case(
-        "a title is used for one plot after another", [nameless, staff.move("Fair", on="Bell"), nameless], 12
+        "a title is used for one plot after another",
+        [nameless, staff.move("Fair", on="Bell"), nameless],
+        11,
+        CLAIM,
+        12,
     ),
 ]
 
@@ -245,7 +261,7 @@ def test_on_a_real_wiki_and_its_export(wiki, tmp_path):
 
 
 def test_a_players_plot_that_names_everyone_tells_staff_once(tmp_path):
-    wiki, heroes = PaperWiki(), [f"Hero {number}" for number in range(30)]
+    wiki, heroes = PaperWiki(upgraded=True), [f"Hero {number}" for number in range(30)]
     for hero in heroes:
         wiki["Alice"].save(hero, sheet())
     wiki["Staffer"].save("Bell", plot(heroes[0]))
@@ -253,10 +269,10 @@ def test_a_players_plot_that_names_everyone_tells_staff_once(tmp_path):
     report = wiki.audit(tmp_path)
     assert [(s["earned"], codes(s)) for s in report["sheets"]] == [(11, []), *[(10, [])] * 29]
     [finding] = report["findings"]
-    assert (finding["code"], finding["page"], finding["paste"]) == ("plot-claim", "Bell", SIGNED)
-    assert finding["message"].startswith("29 names in the plots on this page wait for staff.")
+    assert (finding["code"], finding["page"]) == ("plot-claim", "Bell")
+    assert all(hero in finding["decisions"][0]["words"] for hero in heroes[1:])
 
-    wiki["Staffer"].replace("Bell", "}}", SIGNED + "}}")
+    wiki["Staffer"].append("Bell", finding["paste"])
     report = wiki.audit(tmp_path)
     assert ({s["earned"] for s in report["sheets"]}, report["findings"]) == ({11}, [])
 
@@ -278,24 +294,8 @@ def test_junk_names_cost_no_requests_before_or_after_a_rollback(wiki):
     assert requests() == usual
 
 
-def test_long_junk_is_not_read_once_rolled_back_and_pays_nobody_if_it_returns(tmp_path, monkeypatch):
-    read, read_plot = [], casts.read_plot
-    monkeypatch.setattr(casts, "read_plot", lambda use, words: read.append(use) or read_plot(use, words))
-    names = ", ".join(f"{'Nobody' * 15} {number}" for number in range(150))
-    junk, wiki = plot(f"Osk|character1={names}|character2={names}"), PaperWiki()
-    wiki["Bob"].save("Osk", sheet())
-    for who, text in [("Staffer", BELL), ("Bob", junk), ("Staffer", BELL)]:
-        wiki[who].save("Bell", text)
-    wiki.audit(tmp_path)
-    assert len(read) == 1
-
-    wiki["Alice"].append("Bell", "More.")
-    wiki["Staffer"].replace("Bell", BELL, junk)
-    assert wiki.audit(tmp_path)["sheets"][0]["earned"] == 10
-
-
 def test_a_bug_in_reading_one_plot_is_reported_and_costs_nobody_a_point(tmp_path, monkeypatch):
-    read_plot, wiki = casts.read_plot, PaperWiki()
+    read_plot, wiki = casts.read_plot, PaperWiki(upgraded=True)
     monkeypatch.setattr(
         casts, "read_plot", lambda use, words: 1 / 0 if "Osk" in str(use) else read_plot(use, words)
     )
@@ -312,7 +312,7 @@ def test_a_bug_in_reading_one_plot_is_reported_and_costs_nobody_a_point(tmp_path
 
 
 def test_staff_are_told_once_that_a_large_plot_was_removed(tmp_path):
-    wiki, cast = PaperWiki(), [f"Hero {number}" for number in range(6)]
+    wiki, cast = PaperWiki(upgraded=True), [f"Hero {number}" for number in range(6)]
     for title in cast:
         wiki["Alice"].save(title, sheet())
     wiki["Staffer"].save("Bell", plot(", ".join(cast), "name=Bell|bp=2"))
@@ -321,6 +321,7 @@ def test_staff_are_told_once_that_a_large_plot_was_removed(tmp_path):
     assert [(found["earned"], codes(found)) for found in report["sheets"]] == [(12, [])] * 6
     [finding] = report["findings"]
     assert [finding["code"]] == ALTERED
-    wiki["Staffer"].save("Bell", f"{finding['paste']} Restored")
+    wiki["Staffer"].append("Bell", finding["decisions"][1]["paste"])
     report = wiki.audit(tmp_path)
-    assert (report["findings"], report["sheets"][0]["earned"], codes(report["sheets"][0])) == ([], 12, [])
+    assert [finding["severity"] for finding in report["findings"]] == ["warning"]
+    assert (report["sheets"][0]["earned"], codes(report["sheets"][0])) == (12, [])

@@ -4,8 +4,8 @@ import json
 import re
 
 from tests.support.bot import codes
-from tests.support.choices import follow, links_on
-from tests.support.rendered import parsed, visible
+from tests.support.choices import follow, links_on, the_link
+from tests.support.rendered import visible
 from tests.support.story import APPROVED, entry, plot, sheet
 from wikibot.wikitext.quoting import escape
 
@@ -19,7 +19,8 @@ def test_staff_decide_with_a_link_and_save(wiki, bot):
     bot.configure('install = ["ffad"]')
     bot.apply("init")
     alice.save(ODD, sheet("combat=2"))
-    staff.save("Osk", sheet("player=Alice|combat=2") + APPROVED + entry("grant||1"))
+    staff.save("Osk", sheet("player=Alice|combat=2"))
+    staff.append("Osk", APPROVED + entry("grant||1"))
     alice.replace("Osk", "combat=2", "combat=1|powers=Grip (+2): holding on to ropes")
     alice.replace("Osk", "grant||1", "grant||5")
     alice.append("Osk", entry(f"grant|2024-03-01|9|{REASON}"))
@@ -29,11 +30,11 @@ def test_staff_decide_with_a_link_and_save(wiki, bot):
 
     links = links_on(wiki, DASHBOARD)
     alice.replace(ODD, "combat=2", "combat=2|powers=Flight (+2): gliding from roofs")
-    follow(staff, links[ODD, "Approve this version"])
-    follow(alice, links["Osk", "Accept +5"])
-    for label in ("Refuse, keep +1", "Refuse, pay nothing", "Accept Grip"):
-        follow(staff, links["Osk", label])
-    follow(staff, links["Bell", "Accept, pay Osk"])
+    follow(staff, links[ODD, f"Approve this version of {ODD}"])
+    follow(alice, the_link(links, "Accept a grant of +5 BP in place of a grant of +1 BP"))
+    for words in ("Refuse a grant of +5", "Refuse a grant of +9", "Accept the power Grip", "Accept the plot"):
+        follow(staff, the_link(links, words))
+    assert "Accept the plot “Bell” dated 2024-05-12, which pays" in staff.history("Bell")[0]["comment"]
     bot.apply("run")
 
     sheets = bot.sheets()
@@ -41,24 +42,32 @@ def test_staff_decide_with_a_link_and_save(wiki, bot):
     assert sheets["Osk"]["earned"] == 12
     assert [f["code"] for f in sheets["Osk"]["findings"] if f["severity"] == "error"] == ["trait-lowered"]
     assert "Staffer refused this" in visible(wiki.html("Talk:Osk"))
-    assert {label for page, label in links_on(wiki, DASHBOARD) if page == "Osk"} == {
-        *("Accept +1", "Refuse, keep +2"),
-        "Refuse the entry",
+    assert {label.partition(" for Osk")[0] for page, label in links_on(wiki, DASHBOARD) if page == "Osk"} == {
+        *("Accept Combat +1 in place of +2", "Refuse Combat +1 in place of +2"),
+        "Refuse the decision “Accept a grant of +5 BP in place of a grant of +1 BP",
     }
-    refusal = next(line for line in wiki.text("Osk").splitlines() if "Refuse, pay nothing" in line)
-    shown = parsed(wiki, refusal, "Osk")
-    assert "“}}{{BP entry|grant||99 $1" in visible(shown["text"])
-    assert shown["text"].count("wikibot-entry") == 1
+    assert "==" not in wiki.text("Osk") + wiki.text("Bell")
 
     statement = next(
         e["title"] for e in wiki.edits_by() if "/Statement/" in e["title"] and "Osk" in wiki.text(e["title"])
     )
     links = links_on(wiki, statement)
-    follow(staff, links["Osk", "Grant"], lambda text: text.replace("bp=1|note=", "bp=3|note=Ran the fair"))
-    follow(staff, links["Osk", "Dock"], lambda text: re.sub(r"bp=[^|]*", "bp=2", text))
-    follow(staff, links["Osk", "Pause"])
+    for _ in range(2):
+        # The second time is what Back and Save would do.
+        follow(
+            staff, links["Osk", "Grant BP to Osk"], lambda text: text.replace("bp=|note=", "bp=3|note=Fair")
+        )
+    follow(staff, links["Osk", "Dock BP from Osk"], lambda text: text.replace("bp=", "bp=2"))
+    follow(staff, links["Osk", "Pause Osk"])
     osk = bot.sheets()["Osk"]
     assert (osk["earned"], osk["status"]) == (13, "paused")
+    assert any("the same grant had just been saved" in finding["message"] for finding in osk["findings"])
+
+    alice.move("Osk", "Oskar")
+    follow(staff, links["Osk", "Dock BP from Osk"], lambda text: text.replace("bp=", "bp=4"))
+    bot.apply("run")
+    follow(staff, the_link(links_on(wiki, DASHBOARD), "Accept a dock of −4 BP for Oskar"))
+    assert bot.sheets()["Oskar"]["earned"] == 9
 
 
 def test_held_counts_name_their_cause_and_are_released_one_or_all(wiki, bot):
@@ -66,7 +75,8 @@ def test_held_counts_name_their_cause_and_are_released_one_or_all(wiki, bot):
     bot.configure('install = ["ffad"]')
     bot.apply("init")
     for title in titles:
-        staff.save(title, sheet() + APPROVED)
+        staff.save(title, sheet())
+        staff.append(title, APPROVED)
 
     def run_with(starting):
         wiki["Admin"].save(SETTINGS, json.dumps({"rules": {"ffad": {"earning": {"starting": starting}}}}))
@@ -75,14 +85,27 @@ def test_held_counts_name_their_cause_and_are_released_one_or_all(wiki, bot):
 
     assert run_with(120) == run_with(12) == ["120"] * 3
     assert "Admin has changed the settings" in visible(wiki.html(DASHBOARD))
-    [(page, everything)] = [
-        (p, link) for (p, label), link in links_on(wiki, DASHBOARD).items() if "all 3" in label
-    ]
+    everything = the_link(links_on(wiki, DASHBOARD), "Accept all 3")
     follow(wiki["Alice"], everything)
-    follow(staff, links_on(wiki, DASHBOARD)[page, "Accept 12"])
+    follow(staff, the_link(links_on(wiki, DASHBOARD), "Accept the loss for Wren, and a total of 12"))
     assert run_with(12) == ["120", "120", "12"]
 
     follow(staff, everything)
     assert run_with(11) == ["120", "120", "12"]
     assert run_with(12) == ["12"] * 3
     assert "Held counts" not in wiki.text(DASHBOARD)
+
+
+def test_a_loss_is_asked_about_although_another_award_covers_it(wiki, bot):
+    staff = wiki["Staffer"]
+    wiki["Alice"].save("Osk", sheet())
+    staff.append("Osk", APPROVED)
+    staff.save("Bell", plot("Osk", "name=Bell|bp=3"))
+    bot.apply("run")
+    staff.do("delete", title="Bell")
+    staff.save("Fair", plot("Osk", "name=Fair|bp=3"))
+    osk = bot.sheets()["Osk"]
+    assert (osk["earned"], codes(osk)) == (13, ["counts-held"])
+    [decision] = osk["findings"][0]["decisions"]
+    staff.append(decision["page"], decision["paste"])
+    assert codes(bot.sheets()["Osk"]) == []

@@ -13,6 +13,7 @@ from wikibot.auditing.catalogue import checks_by_topic
 from wikibot.auditing.context import AuditContext
 from wikibot.config.options import Options
 from wikibot.edits.dashboard import dashboard_edits
+from wikibot.model.decisions import Decision
 from wikibot.model.page import Text
 from wikibot.reports.dashboard.pages import size, split
 from wikibot.reports.dashboard.sections import SECTION_OF_CODE, Row
@@ -29,7 +30,7 @@ class Pages(OfflineSource):
         raise NotImplementedError
 
     def save(self, report, most=None):
-        edits = dashboard_edits(self, AuditContext.of(self, Options()), report, "")[:most]
+        edits = dashboard_edits(self, AuditContext.of(self, Options()), report, "", None)[:most]
         for edit in edits:
             page = self.texts([edit.title])[edit.title]
             self.current[edit.title] = Text(edit.title, edit.change(page).text)
@@ -70,7 +71,13 @@ def test_ten_thousand_faulty_sheets_fit_and_one_change_rewrites_little(pages):
 def test_the_longest_text_that_players_can_type_fits_too(pages):
     report = demo_report()
     osk, long = sheet_of(report, "Osk"), "{界" * 10_000
-    findings = (replace(osk.findings[0], message=long, paste=long),) * 500
+    findings = (
+        replace(
+            osk.findings[0],
+            message=long,
+            decisions=(Decision.of("accept", long, osk.destination, note=long),),
+        ),
+    ) * 500
     wrecked = replace(osk, player=long, description=long, findings=findings)
     pages.save(multiplied(replace(report, sheets=(wrecked,)), "Osk", 12))
     assert max(len(page.text.encode()) for page in pages.current.values()) < 310_000

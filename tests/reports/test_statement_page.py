@@ -46,7 +46,7 @@ def test_each_entry_says_whether_it_counts(paper, planned):
     paper["Staffer"].append("Wren", "\n".join(map(entry, staffs)))
     paper["Alice"].replace("Wren", "Fair", "Hero of the realm")
     paper["Alice"].append("Wren", entry("grant|2024-05-01|4") + entry("grant|2024-06-01|5"))
-    refused, accepted = re.findall(r"type%3Drefused\S*item%3D(\w+)", planned())
+    refused, accepted = re.findall(r"type&#61;refused.*?item&#61;(\w+)", planned())
     paper["Staffer"].append(
         "Wren", entry(f"refused|item={refused}") + entry(f"refused|note=No|item={accepted}")
     )
@@ -58,7 +58,7 @@ def test_each_entry_says_whether_it_counts(paper, planned):
     assert value(text, "opening") == "Counts from 2024-03-01, vouched by Staffer"
     assert value(text, "grant/2024-04-01").endswith("its words were edited later")
     assert value(text, "grant/2099").startswith("Will count from 2099-01-01")
-    assert value(text, "grant/2024-05-01") == "Does not count A claim for 2024-05-01 that staff refused"
+    assert value(text, "grant/2024-05-01") == "Does not count A claim for 2024-05-01 that staff turned down"
     assert value(text, "grant/2024-06-01") == "Counts from 2024-06-01, vouched by Staffer"
     assert value(text, f"refused////{accepted}").startswith("Superseded")
 
@@ -68,7 +68,7 @@ def test_an_unreadable_entry_makes_the_totals_unknown_and_a_retired_sheet_asks_n
     text = planned()
     assert [value(text, key) for key in ("bp earned", "fortune", "next award")] == ["unknown", "unknown", ""]
     assert value(text, "grant") == "Does not count The bot cannot read it"
-    assert "1 thing to fix" in value(text, "state")
+    assert "Waiting for staff" in value(text, "state")
 
     paper["Staffer"].append("Wren", entry("retired"))
     assert value(planned(), "state") == "Retired"
@@ -78,5 +78,5 @@ def test_held_counts_and_a_held_adoption_give_the_sheet_no_totals():
     game, sound = AuditContext.of(Files([]), Options()), replace(demo_report().sheets[0], status="draft")
     held = replace(sound, counts=Counts(held=True))
     adopted = replace(sound, findings=(ADOPTION_HELD("Held.", "Wait."),))
-    bodies = [statement_body(statement, game) for statement in (sound, held, adopted)]
+    bodies = [statement_body(statement, game, None, 1) for statement in (sound, held, adopted)]
     assert ["|bp earned=" in body for body in bodies] == [True, False, False]

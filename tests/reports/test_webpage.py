@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 from tests.support.browser import DESKTOP, PHONE, chromium, scrolls_sideways
 from tests.support.hurried import InProcess
 from tests.support.statements import AUDIT_DEMO, DEMO_DAY, demo_report, multiplied, sheet_of
+from wikibot.model.decisions import Decision
 from wikibot.reports.webpage import changes_over_time, report_html
 
 expect.set_options(timeout=60_000)
@@ -125,7 +126,14 @@ def test_a_players_text_stays_text(opened):
     odd = replace(
         osk,
         **dict.fromkeys(("title", "name", "player", "description"), typed),
-        findings=(replace(osk.findings[0], message=typed, fix=typed, paste=typed),),
+        findings=(
+            replace(
+                osk.findings[0],
+                message=typed,
+                fix=typed,
+                decisions=(Decision.of("accept", typed, osk.destination._replace(title=typed)),),
+            ),
+        ),
         ledger=(replace(osk.ledger[0], reason=typed, vouched_by=typed),),
     )
     page = opened(
@@ -134,7 +142,7 @@ def test_a_players_text_stays_text(opened):
     expect(page.locator(NAMES)).to_have_text([typed, typed])
     assert not scrolls_sideways(page)
     page.locator(NAMES).last.click()
-    expect(page.locator("dialog code")).to_have_text(typed)
+    expect(page.locator("dialog code")).to_have_text(odd.findings[0].decisions[0].text)
     expect(page.get_by_role("dialog")).to_contain_text("played by Twin")
     assert page.get_by_role("dialog").evaluate("dialog => dialog.scrollWidth") == PHONE["width"]
     assert page.locator("img").count() == 0

@@ -12,7 +12,6 @@ from tests.support.bot import by_title, codes
 from tests.support.story import APPROVED, PaperWiki, sheet
 
 START = f"{sheet('combat=1')}\n{APPROVED}"
-_STUB = "Alice creates the page, so the character is hers."
 _NAMES = re.compile(r"(?i)\b(Maren|Marn|Osk|Wren|Bell|Fair|Recap|Thistle|Gift)\b")
 
 
@@ -38,7 +37,7 @@ class Case:
     findings: list | dict = field(default_factory=list)
     """The codes on Maren's statement, or on each; under None, those that belong to no character."""
     pasted: int | dict | None = None
-    """What is earned once staff have pasted what the findings offer, which must leave none."""
+    """What is earned once staff have pasted the first decision of each finding, which must leave none."""
 
     def __repr__(self):
         return self.what
@@ -51,11 +50,15 @@ class Play:
         self._suffix = f"{number:03}"
 
     def act(self):
-        for name, verb, texts, more in [alice.save(_STUB), staff.save(START), *self.case.steps]:
+        for name, verb, texts, more in [
+            alice.save(sheet("combat=1")),
+            staff.append(APPROVED),
+            *self.case.steps,
+        ]:
             person = self.wiki[name]
             title, *texts = (self._own(text) if isinstance(text, str) else text for text in texts)
             if verb in ("revert", "hide"):
-                revision = [r for r in person.history(title) if _text_of(r) != _STUB][-texts[0]]
+                revision = person.history(title)[-texts[0] - title.startswith("Maren")]
                 texts[0] = revision["revid"] if verb == "hide" else _text_of(revision)
             if verb == "delete":
                 person.do("delete", title=title)
@@ -67,23 +70,10 @@ class Play:
         assert outcome == self._expected(self.case.earned, self.case.findings), (self.case, outcome)
 
     def paste(self, report):
-        """As the manual says: a field before the closing braces, a name in its place, else at the end."""
-        own = [(s["title"], f) for s in self._sheets(report).values() for f in s["findings"]]
-        offers = {
-            (f["page"] or title, f["paste"]): f
-            for title, f in [*own, *((None, f) for f in self._loose(report))]
-        }
-        for (title, paste), finding in offers.items():
-            text = self.wiki.text(title)
-            if paste.startswith("|"):
-                start = sum(map(len, text.splitlines(True)[: (finding["line"] or 1) - 1]))
-                end = text.index("}}", start)
-                text = text[:end] + paste + text[end:]
-            elif paste.startswith("[["):
-                text = text.replace(f"[[{re.search('“(.*?)”', finding['message'])[1]}]]", paste)
-            else:
-                text += f"\n{paste}"
-            self.wiki["Staffer"].save(title, text)
+        """Add the first decision that each finding offers to the end of its page."""
+        findings = [*(f for s in self._sheets(report).values() for f in s["findings"]), *self._loose(report)]
+        for title, text in {(d["page"], d["paste"]): None for f in findings for d in f["decisions"][:1]}:
+            self.wiki["Staffer"].append(title, text)
 
     def check_pasted(self, report):
         outcome = self._outcome(report)
@@ -115,9 +105,11 @@ def _text_of(revision):
     return revision["slots"]["main"].get("content")
 
 
-def play_on_paper(case, folder):
-    play = Play(case, PaperWiki(), 1)
+def play_on_paper(case, folder, *, before_upgrade=False):
+    play = Play(case, PaperWiki(upgraded=True), 1)
     play.act()
+    if before_upgrade:
+        play.wiki.upgraded = play.wiki.now
     play.check(report := play.wiki.audit(folder))
     for whole in report["sheets"]:
         assert play.wiki.audit(folder, pages=[whole["title"]])["sheets"] == [whole]
@@ -128,6 +120,7 @@ def play_on_paper(case, folder):
 
 def play_on_wiki(cases, wiki, folder):
     """Also holds that the wiki's export gives the same answers."""
+    wiki.mark_upgraded()
     plays = [Play(case, wiki, number) for number, case in enumerate(cases, 1)]
     for play in plays:
         play.act()

@@ -32,7 +32,7 @@ class Editor:
 
     def __init__(self, random, moves=True):
         self.random, self.pick, self.moves = random, random.choice, moves
-        self.wiki = PaperWiki(datetime(2024, 1, 1, tzinfo=UTC))
+        self.wiki = PaperWiki(datetime(2024, 1, 1, tzinfo=UTC), upgraded=True)
         for title in CHARACTERS:
             self.wiki["Alice"].save(title, self.sheet())
             if random.random() < 0.8:

@@ -4,16 +4,22 @@ import html
 import re
 from urllib.parse import parse_qs, urljoin, urlsplit
 
-from tests.support.story import entry
-from wikibot.reports.choices import choice_links
-
 _LINK = re.compile(r'<a [^>]*href="([^"]*preloadparams[^"]*)"[^>]*>(.*?)</a>')
 
 
-def on_paper(person, choice, title):
-    """Save the entry that a choice's link would put in the edit box."""
-    query = re.search(r"\|(action=\S*)\}\}", choice_links([choice], title))[1]
-    return person.append(choice.page or title, entry(parse_qs(query)["preloadparams[]"][0]))
+def on_paper(person, decision, title=None, **blanks):
+    """Save what a decision's link would: its heading, and its text with these blanks filled in."""
+    text = decision.text
+    for name, value in blanks.items():
+        text = text.replace(f"|{name}=|", f"|{name}={value}|", 1)
+    return person.append(title or decision.page.title, f"\n== {decision.subject} ==\n\n{text}")
+
+
+def the_link(links, words):
+    """The address of the one link whose label starts with these words."""
+    found = {address for (_, label), address in links.items() if label.startswith(words)}
+    assert len(found) == 1, (words, list(links))
+    return found.pop()
 
 
 def links_on(wiki, title):
@@ -32,10 +38,10 @@ def follow(person, address, change=lambda text: text):
     box = html.unescape(re.search(r"(?s)<textarea[^>]*wpTextbox1[^>]*>(.*?)</textarea>", form)[1])
     fields = {"wpTextbox1": change(box), "wpSave": "Save"}
     for tag in re.findall(r"<input [^>]*>", form[form.index('id="editform"') :].partition("</form>")[0]):
-        attributes = dict(re.findall(r'(\w+)="([^"]*)"', tag))
-        if attributes.get("type") == "hidden":
+        attributes = dict(re.findall(r'(\w+)=["\']([^"\']*)', tag))
+        if attributes.get("type") == "hidden" or attributes.get("name") == "wpSummary":
             fields[attributes["name"]] = html.unescape(attributes.get("value", ""))
     action = html.unescape(re.search(r'<form [^>]*id="editform"[^>]*action="([^"]*)"', form)[1])
     reply = person._session.post(urljoin(address, action), data=fields, allow_redirects=False, timeout=60)
-    assert reply.status_code == 302, reply.text
+    assert reply.status_code == 302, reply.text[reply.text.find("mw-content-text") :]
     return box.strip()

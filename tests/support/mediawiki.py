@@ -16,7 +16,8 @@ DEFAULT_VERSION = os.environ.get("MEDIAWIKI") or VERSIONS[0]
 PASSWORD = "throwaway-password-1"
 BOT_PASSWORD = "0123456789abcdefghijklmnopqrstuv"
 ACCOUNTS = {"Staffer": ["--sysop"], "SheetBot": ["--bot"], "Alice": [], "Bob": []}
-GRANTS = "basic,highvolume,editpage,createeditmovepage"
+OLD_GRANTS = "basic,highvolume,editpage,createeditmovepage"
+GRANTS = {"SheetBot": f"{OLD_GRANTS},editmycssjs", "Staffer": f"{OLD_GRANTS},editinterface,protect"}
 
 # Paths are worked out at run time, so that one installation can be copied for each test.
 _SETTINGS = """
@@ -38,7 +39,7 @@ $wgPasswordConfig['pbkdf2']['cost'] = '10';
 $wgPasswordAttemptThrottle = [];
 $wgGroupPermissions['sysop']['deleterevision'] = true;
 $wgRateLimits = [];
-// A search index and editable messages are a fifth of the wiki's work, and the bot uses neither.
+// A search index and editable messages are a fifth of the wiki's work, and few tests need either.
 $wgDisableSearchUpdate = true;
 $wgUseDatabaseMessages = false;
 require __DIR__ . '/extra.php';
@@ -77,8 +78,9 @@ def install(folder, version=DEFAULT_VERSION):
         settings.write(_SETTINGS % {"l10n": folder / "l10n"})
     for name, flags in ACCOUNTS.items():
         _maintain(folder, "createAndPromote", *flags, name, PASSWORD)
-    for name in ("SheetBot", "Staffer"):
-        _maintain(folder, "createBotPassword", "--appid", "wikibot", "--grants", GRANTS, name, BOT_PASSWORD)
+    for name, grants in GRANTS.items():
+        for app, granted in (("wikibot", grants), ("old", OLD_GRANTS)):
+            _maintain(folder, "createBotPassword", "--appid", app, "--grants", granted, name, BOT_PASSWORD)
     # Later versions log these promotions, and Staffer would then not be staff in a history with past dates.
     _maintain(folder, "sql", "--query", "DELETE FROM logging WHERE log_type = 'rights'")
 

@@ -3,7 +3,8 @@
 from datetime import UTC, datetime
 
 from tests.support.bot import by_title
-from tests.support.story import APPROVED, PaperWiki, entry, sheet
+from tests.support.choices import on_paper
+from tests.support.story import APPROVED, PaperWiki, sheet
 from wikibot.auditing.batch import audit_as_asked
 from wikibot.config.options import Options
 
@@ -12,7 +13,7 @@ class PaperGame(PaperWiki):
     """It starts on 2024-01-01. Staffer is staff."""
 
     def __init__(self, folder, config=""):
-        super().__init__(datetime(2024, 1, 1, tzinfo=UTC))
+        super().__init__(datetime(2024, 1, 1, tzinfo=UTC), upgraded=True)
         self.folder, self.config = folder, config
 
     def on(self, day):
@@ -29,10 +30,12 @@ class PaperGame(PaperWiki):
         return by_title(self.audit(self.folder, config=config, **{"as_of": self.now.date(), **options}))
 
     def choose(self, title, label, by="Staffer"):
-        """Save the entry behind the one link with this label among a sheet's findings."""
+        """Save the entry behind the one link whose words start like this among a sheet's findings."""
         self.sheets()
         paths, config = (self.folder / "paper.xml",), self.folder / "game.toml"
         report = audit_as_asked(Options(paths, config=config, staff=("Staffer",), as_of=self.now.date()))
         findings = next(each.findings for each in report.sheets if each.title == title)
-        [choice] = [choice for finding in findings for choice in finding.choices if choice.label == label]
-        self[by].append(choice.page or title, entry("|".join(f"{k}={v}" for k, v in choice.fields)))
+        [decision] = [
+            each for finding in findings for each in finding.decisions if each.words.startswith(label)
+        ]
+        on_paper(self[by], decision)

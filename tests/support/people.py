@@ -1,11 +1,13 @@
 """People at a test wiki: they edit through the API, as anyone could."""
 
 import json
+from datetime import UTC, datetime
 
 import requests
 
 from tests.support.export import export_xml
 from tests.support.mediawiki import PASSWORD, Server
+from tests.support.story import INDEX, INDEX_SUMMARY, index_since
 
 
 class Person:
@@ -116,6 +118,19 @@ class Wiki(Server):
         """Oldest first."""
         reply = self["Admin"].call("query", list="usercontribs", ucuser=name, uclimit="max", ucdir="newer")
         return reply["query"]["usercontribs"]
+
+    def rename(self, old, new):
+        # Renaming became part of MediaWiki itself in 1.40.
+        if (self.home / "extensions" / "Renameuser").exists():
+            self.configure("wfLoadExtension('Renameuser');")
+            script = "../extensions/Renameuser/maintenance/renameUser"
+            self.maintain(script, "--oldname", old, "--newname", new)
+        else:
+            self.maintain("renameUser", old, new)
+
+    def mark_upgraded(self):
+        """Put the wiki in format 3 without running the bot."""
+        self["Staffer"].save(INDEX, index_since(datetime(2000, 1, 1, tzinfo=UTC)), summary=INDEX_SUMMARY)
 
     def load(self, pages, *options):
         """Add pages with past dates: {title: [(timestamp, user, text), ...]}, oldest first."""

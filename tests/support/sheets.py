@@ -23,6 +23,7 @@ def counts(text):
 
 def add_sheets(wiki, *titles, **how):
     for title in titles:
+        wiki["Staffer"].save(title, sheet(**how | {"entries": ""}))
         wiki["Staffer"].save(title, sheet(**how))
 
 

@@ -24,6 +24,12 @@ def plot(cast, fields="name=Bell|date=2024-05-12"):
 
 
 APPROVED = entry("approved")
+INDEX, INDEX_SUMMARY = "Project:Sheet audit/Index", "(wikibot index, run 20240101-000000-abcd)"
+
+
+def index_since(time):
+    """The text of an index which says that the wiki has been in format 3 since this time."""
+    return f"* Format 3 since {time:%Y-%m-%dT%H:%M:%SZ}"
 
 
 @dataclass
@@ -39,9 +45,11 @@ class _Revision:
 class PaperWiki:
     """What MediaWiki records of edits and moves, without the wait. `now` is the time of the next edit."""
 
-    def __init__(self, now=None):
+    def __init__(self, now=None, *, upgraded=False):
         self.now = now or datetime.now(UTC) - timedelta(hours=6)
         self.pages, self._ids = {}, count(1)
+        self.upgraded = datetime(2000, 1, 1, tzinfo=UTC) if upgraded else None
+        """When it was upgraded to format 3, or None if it never was."""
 
     def __getitem__(self, name):
         return _PaperPerson(self, name)
@@ -57,7 +65,10 @@ class PaperWiki:
 
     def export(self, path):
         parts = ['<mediawiki xmlns="http://www.mediawiki.org/xml/export-0.11/">']
-        for title, history in self.pages.items():
+        index = self.upgraded and _Revision(
+            10**6, self.upgraded, "Staffer", index_since(self.upgraded), INDEX_SUMMARY
+        )
+        for title, history in (self.pages | ({INDEX: [index]} if index else {})).items():
             parts.append(f"<page><title>{escape(title)}</title><ns>{Titles().split(title)[0]}</ns>")
             parts.append(f"<id>{history[0].id}</id>")
             for parent, revision in zip([0, *(r.id for r in history)], history, strict=False):

@@ -35,13 +35,16 @@ def test_several_games_share_a_wiki(wiki, bot):
     assert {"wits", "skills", "xp earned"} <= set(form["params"])
 
     approved = datetime.now(UTC).date() - timedelta(days=250)
-    for title in ("Wren", "Osk", "Pike", "Ymir"):
-        wiki["Alice"].save(title, "The page is hers.")
-    wiki["Staffer"].save("Wren", f"{{{{Dots sheet\n| wits = 2\n}}}}\n{{{{BP entry|approved|{approved}}}}}")
+    wiki["Alice"].save("Wren", "{{Dots sheet\n| wits = 2\n}}")
+    wiki["Staffer"].append("Wren", f"{{{{BP entry|approved|{approved}}}}}")
     wiki["Alice"].replace("Wren", "wits = 2", "wits = 3\n| skills = Lore 2")
-    wiki["Staffer"].save("Osk", "{{Ladder sheet|skills=Lore 2|stunts=Bookworm}}" + APPROVAL)
-    wiki["Staffer"].save("Pike", "{{D20 sheet|strength=15}}" + APPROVAL)
-    wiki["Staffer"].save("Ymir", "{{Guilds & Giants|folk=Giant|arts=Fire 2|mind=d2}}" + APPROVAL)
+    for title, text in {
+        "Osk": "{{Ladder sheet|skills=Lore 2|stunts=Bookworm}}",
+        "Pike": "{{D20 sheet|strength=15}}",
+        "Ymir": "{{Guilds & Giants|folk=Giant|arts=Fire 2|mind=d2}}",
+    }.items():
+        wiki["Alice"].save(title, text)
+        wiki["Staffer"].append(title, APPROVAL)
     wiki["Staffer"].save("Fair", "{{TP|name=The fair|characters=[[Wren]], [[Osk]], [[Pike]]}}")
     bot.apply("run")
 

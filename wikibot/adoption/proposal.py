@@ -7,14 +7,14 @@ from typing import Literal, NamedTuple
 from wikibot.adoption.survey import Survey
 from wikibot.auditing.adoption import AdoptionRecord
 from wikibot.auditing.statement import Statement
-from wikibot.history.entries import entry_text
 from wikibot.history.entry_findings import PENDING_CLAIM
+from wikibot.model.decisions import entry_text
 from wikibot.model.findings import all_read
 from wikibot.model.page import Text
 from wikibot.parsing.layout import EARNED
 from wikibot.parsing.reader import Reader
-from wikibot.parsing.remnants import line_checksums
 from wikibot.parsing.sheet import ADOPTION_RECORD
+from wikibot.parsing.surroundings import line_checksums
 from wikibot.systems.assembly import Sheet
 from wikibot.wikitext.calls import COMMENT, named_arguments, value_span
 from wikibot.wikitext.scanner import scan
@@ -146,9 +146,9 @@ class Proposal:
         """The entries that the page gets, or would get if it were not held."""
         retires = self.approves and self.survey and self.survey.is_retired
         return [
-            *([entry_text("approved", self.approved)] if self.approves else []),
-            *([entry_text("opening", *self.opening)] if self.opening else []),
-            *([entry_text("retired", self.retired)] if retires else []),
+            *([entry_text("approved", date=self.approved)] if self.approves else []),
+            *([entry_text("opening", date=self.opening[0], bp=self.opening[1])] if self.opening else []),
+            *([entry_text("retired", date=self.retired)] if retires else []),
         ]
 
     @property
@@ -194,9 +194,7 @@ class Proposal:
             )
         # The record says where the old stats stand in the new text, so that is laid out once without them.
         written = (self.page.text or "").split("\n")
-        old = {
-            checksum for number in self.survey.lines for checksum in line_checksums(written[number - 1], [])
-        }
+        old = {checksum for number in self.survey.lines for checksum in line_checksums(written[number - 1])}
         lines = self.reader.read(self._text({ADOPTION_RECORD: record.wikitext()}, entries)).lines
         record = replace(record, old_lines=tuple(index for index, line in enumerate(lines) if line in old))
         return self._text({ADOPTION_RECORD: record.wikitext()}, entries)
@@ -243,7 +241,6 @@ def _with_fields(text: str, start: int, values: dict[str, str], tags: frozenset[
         if (old := text[begin:end]).strip() != values[name].strip():
             value = f" {values[name]}".replace(" \n", "\n") + "".join(COMMENT.findall(old))
             text = text[:begin] + value + old[len(old.rstrip()) :] + text[end:]
-    # New fields go first. After a field such as "bp", they would look like the mending of a player's entry.
     first = call.arguments[0].start - 1 if call.arguments else call.end - 2
     form = "| {} = {}\n" if text[first - 1] == "\n" else "|{}={}"
     added = "".join(form.format(name, raw) for name, raw in values.items() if name not in spans)

@@ -59,14 +59,12 @@ def answer_requests(workspace: Workspace) -> None:
 def _open_requests(workspace: Workspace) -> Iterator[tuple[Revision, str]]:
     """Yield each title that staff have appended. Tidying or restoring a player's line requests nothing."""
     source, context = workspace.source, workspace.context
-    revisions, answered = [], 0
-    for revision in newest_revisions(source.connection(), context.adoption_title):
-        revisions.append(revision)
-        if revision.id <= answered:
-            break
-        if not answered and context.is_signed_by_bot(revision, Job.ADOPT):
-            markers = _ANSWERED.findall(source.revision_texts([revision.id]).get(revision.id, ""))
-            answered = int(markers[-1]) if markers else revision.id
+    revisions, answered = list(newest_revisions(source.connection(), context.adoption_title)), 0
+    if answer := next((r for r in revisions if context.is_signed_by_bot(r, Job.ADOPT)), None):
+        markers = _ANSWERED.findall(source.revision_texts([answer.id]).get(answer.id, ""))
+        # After an import, the marker's number is not that of an earlier revision of this page.
+        earlier = (r.id for r in revisions if r.id < answer.id and [str(r.id)] == markers[-1:])
+        answered = next(earlier, answer.id)
     for revision in reversed(revisions):
         if (
             revision.id > answered

@@ -12,10 +12,10 @@ from datetime import date
 from difflib import SequenceMatcher
 
 from wikibot.auditing.character import CharacterPage
-from wikibot.history.decisions import approval_of
-from wikibot.history.entries import CountedEntry, entry_text, of_type, revision_seen
-from wikibot.model.findings import Choice, Finding, define
-from wikibot.model.page import Revision
+from wikibot.history.entries import CountedEntry, of_type, revision_seen
+from wikibot.model.decisions import approval_of, entry_text
+from wikibot.model.findings import Finding, define
+from wikibot.model.page import Destination, Revision
 from wikibot.model.summaries import Job
 from wikibot.parsing.sheet import ADOPTION_RECORD
 from wikibot.wikitext.markup import display_text
@@ -117,7 +117,10 @@ def adoption_findings(character: CharacterPage, spent: int | None, *, is_approve
         return
     revision, record = adoption
     if record.is_held and not is_approved:
-        yield replace(_awaiting_approval(record, spent, character.last_edit), revision=revision.id or None)
+        yield replace(
+            _awaiting_approval(record, spent, character.last_edit, character.page.destination),
+            revision=revision.id or None,
+        )
         for doubt in record.doubts:
             yield ADOPTION_DOUBT(
                 doubt, "Correct the sheet if it needs it, or tell staff what you meant.", subject=doubt
@@ -125,7 +128,7 @@ def adoption_findings(character: CharacterPage, spent: int | None, *, is_approve
     elif record.is_held and record.opening and (approval := _approval_without_opening(character)):
         seen = revision_seen(character.page, approval)
         yield replace(
-            _awaiting_approval(record, None, seen),
+            _awaiting_approval(record, None, seen, character.page.destination),
             message=f"This older page was approved without the total of {record.opening[1]} that it kept.",
             fix="Nothing to do: the bot writes no counts until staff have entered that total, or another.",
         )
@@ -137,33 +140,31 @@ def adoption_findings(character: CharacterPage, spent: int | None, *, is_approve
         )
 
 
-def _awaiting_approval(record: AdoptionRecord, spent: int | None, seen: Revision) -> Finding:
+def _awaiting_approval(
+    record: AdoptionRecord, spent: int | None, seen: Revision, page: Destination
+) -> Finding:
     """Ask the player to check a draft, and offer staff the entries that approve it in this revision."""
     how = "could not be sure of all of it" if record.doubts else "found nothing in doubt"
     message = f"This page is older than the bot, which {how}."
     message += f" Its approval will count from {record.approved}." if record.approved else ""
-    label = f"Approve as of {record.approved or 'today'}"
-    entries: list[tuple[str, date | None, int | None]] = []
+    label = f"{page.title} as of {record.approved or 'today'}"
+    entries: list[str] = []
     if record.opening:
         (day, kept), sum_shown = record.opening, ""
         if record.cost is not None and spent is not None:
             left = kept - record.cost
             kept, sum_shown = spent + left, f": the sheet costs {spent}, and the page had {left} left"
-        message, label = f"{message} It keeps a total of {kept}{sum_shown}.", f"{label}, keep {kept}"
-        entries.append(("opening", day, kept))
+        message += f" It keeps a total of {kept}{sum_shown}."
+        label += f", with a total of {kept}"
+        entries.append(entry_text("opening", date=day, bp=kept))
     elif spent is not None:
         message += " No total was found on it, so it earns what the rules give."
     if record.retired:
         message += f" It will be retired from {record.retired}."
-        entries.append(("retired", record.retired, None))
+        entries.append(entry_text("retired", date=record.retired))
     fix = "Please check the sheet against the page's older text, and correct it."
-    paste = " ".join([entry_text("approved", record.approved), *(entry_text(*entry) for entry in entries)])
-    link = replace(
-        approval_of(seen, label, record.approved),
-        followed_by=tuple(Choice.of("", kind, date=day, bp=bp).fields for kind, day, bp in entries),
-    )
-    finding = ADOPTION_HELD(message, f"{fix} That is free until staff approve it.", paste=paste)
-    return replace(finding, choices=(link,))
+    finding = ADOPTION_HELD(message, f"{fix} That is free until staff approve it.")
+    return replace(finding, decisions=(approval_of(seen, page, label, tuple(entries), date=record.approved),))
 
 
 def _approval_without_opening(character: CharacterPage) -> CountedEntry | None:
@@ -176,7 +177,8 @@ def _approval_without_opening(character: CharacterPage) -> CountedEntry | None:
 
 def without_plain_approval(finding: Finding) -> Finding:
     """Take away staff's link to accept a player's claim to an approval, which would drop the kept total."""
-    return replace(finding, choices=tuple(c for c in finding.choices if c.label != "Accept the approval"))
+    others = (d for d in finding.decisions if d.kind != "accept" or "revision" not in dict(d.fields))
+    return replace(finding, decisions=tuple(others))
 
 
 def _old_text_was_edited(character: CharacterPage, adopted: Revision, record: AdoptionRecord) -> bool:

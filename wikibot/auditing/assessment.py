@@ -9,11 +9,12 @@ from wikibot.auditing.character import CharacterPage
 from wikibot.auditing.other_editors import OtherEditors
 from wikibot.auditing.own_awards import own_awards
 from wikibot.auditing.progression import ProgressionReview, terms_history
-from wikibot.history.decisions import approval_of
-from wikibot.history.entries import CountedEntry, entry_text, of_type, revision_seen
+from wikibot.auditing.unpaid import UnpaidRecords
+from wikibot.history.entries import CountedEntry, of_type, revision_seen
 from wikibot.history.entry_findings import UNREADABLE_ENTRY, entry_findings
 from wikibot.history.replay import Moment
 from wikibot.ledger import Ledger
+from wikibot.model.decisions import approval_of
 from wikibot.model.findings import Finding, all_read, define
 from wikibot.model.page import Revision
 from wikibot.plots.awards import PlotAwards
@@ -40,7 +41,7 @@ class Assessment:
         self.character, self.revision, self.day = character, revision, day
         self.page, self.system, self.sheet = character.page, character.system, character.sheet(revision)
         earnings = self.system.earnings if self.system else None
-        self._awards = awards if earnings else PlotAwards()
+        self._all_awards, self._awards = awards, awards if earnings else PlotAwards()
         self.entries = character.entries(revision)
         self.currency = self.system.currency if self.system else Currency()
         self.ledger = character.ledger(self.entries, self._awards.credits, day)
@@ -54,7 +55,7 @@ class Assessment:
         entries = self.character.history.at(self.revision.moment)
         return [
             *self.character.reading_findings(self.revision),
-            *entry_findings(entries, self.day, self.currency.name, self.character.last_edit.id),
+            *entry_findings(self.page, entries, self.day, self.currency.name, self.character.last_edit),
             *self._awards.findings,
             *self._change_of_system(),
         ]
@@ -99,8 +100,15 @@ class Assessment:
             self.earned, upcoming, self._progression.baseline.returnable if self._progression else None
         )
 
+    @cached_property
+    def unpaid(self) -> UnpaidRecords:
+        on_page = self.character.history.at(self.revision.moment)
+        currency, upgraded = self.currency.name, self.character.context.staff.upgraded
+        return UnpaidRecords(self.ledger, self.entries, on_page, self._all_awards, currency, upgraded)
+
     def findings(self) -> Iterator[Finding]:
         yield from self._record_findings
+        yield from self.unpaid.findings
         yield from self._capped_plots()
         yield from own_awards(
             self.character, self.revision, self.ledger, self.entries, self._awards.credits, self.currency
@@ -113,7 +121,7 @@ class Assessment:
             if self.sheet.is_whole or any(finding.subject == t.subject for t in self.sheet.build.values()):
                 yield finding
         if self._progression:
-            yield from (replace(f, paste=entry_text("approved")) for f in self._progression.findings())
+            yield from self._progression.findings()
 
     def purchases(self) -> list[Purchase]:
         approvals = [revision_seen(self.page, e) for e in of_type("approved", self.entries)]
@@ -169,13 +177,10 @@ class Assessment:
             was, now = approved.system.title, self.sheet.system.title
             fix = "Put it back, or ask staff to approve the change."
             finding = SYSTEM_CHANGED(f"The sheet was approved for {was}, and is now for {now}.", fix)
-            yield replace(
-                finding,
-                revision=self.revision.id,
-                since=seen.id,
-                paste=entry_text("approved"),
-                choices=(approval_of(self.revision, f"Approve it for {now}"),),
+            approval = approval_of(
+                self.revision, self.page.destination, f"{self.page.display_title} for {now}"
             )
+            yield replace(finding, revision=self.revision.id, since=seen.id, decisions=(approval,))
 
     @cached_property
     def _other_editors(self) -> OtherEditors:

@@ -11,9 +11,10 @@ from wikibot.auditing.character import CharacterPage
 from wikibot.auditing.counts import compare_counts
 from wikibot.auditing.entry_states import entry_states
 from wikibot.auditing.player_limits import limit_facts
+from wikibot.auditing.sent_back import sent_back
 from wikibot.auditing.statement import Statement
+from wikibot.auditing.unpaid import unpaid_claims
 from wikibot.auditing.waivers import with_waivers
-from wikibot.history.decisions import short_digest
 from wikibot.history.replay import is_complete
 from wikibot.model.findings import SEVERITIES, Finding
 
@@ -33,6 +34,7 @@ def statement_of(character: CharacterPage, awards_at: AwardsAt) -> Statement:
         now.earned = None
     counts, count_findings = compare_counts(now, spent, awards_at)
     findings = with_causes([*now.findings(), *count_findings, *adoption], now)
+    findings += sent_back(character, now.entries) if now.ledger.status == "draft" else ()
     findings = with_waivers(findings, now, awards_at)
     findings = list(map(without_plain_approval, findings)) if is_held else findings
     findings.sort(
@@ -41,10 +43,11 @@ def statement_of(character: CharacterPage, awards_at: AwardsAt) -> Statement:
     advice = terms.advise(build, now.funds) if terms and build is not None else ()
     owner = character.owners.at(None)
     last, last_edit = character.last_sheet, character.last_edit
+    unpaid = [*now.unpaid.lines, *unpaid_claims(character.history.at(None), now.currency.name)]
     return Statement(
         title=page.display_title,
         name=(last and last.text("name")) or page.display_title,
-        player=character.player(page.latest),
+        player=character.owners.player or character.player(page.latest),
         system=system.id if system else None,
         status=now.ledger.status,
         description=system.describe(last.build) if system and last else "",
@@ -57,14 +60,16 @@ def statement_of(character: CharacterPage, awards_at: AwardsAt) -> Statement:
         purchases=purchases,
         advice=(*advice, *activity_advice(now.ledger, owner)),
         counts=counts,
-        player_saved=None if character.context.staff.saved(last_edit) else last_edit.time,
         entries=tuple(entry_states(character)),
         page_id=page.id,
         revision=page.latest.id if page.has_history else None,
         has_full_history=page.has_history and is_complete(page),
         declines_messages=page.content(page.latest).declines_messages,
-        last_edit=last_edit.id if page.has_history else None,
-        last_edit_digest=short_digest(last_edit) if page.has_history else None,
+        last_edit=last_edit,
+        destination=page.destination,
+        unpaid=tuple(sorted(unpaid, key=lambda line: line.date)),
+        has_subjects=page.content(page.latest).has_subjects,
+        recipient=character.owners.player if character.player(page.latest) else owner,
         has_totals=system is None or system.earning is not None,
         system_title=system.title if system else "",
         currency=now.currency,

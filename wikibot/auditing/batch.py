@@ -7,23 +7,21 @@ from operator import attrgetter
 
 from wikibot.auditing.assessment import AwardsAt
 from wikibot.auditing.auditor import statement_of
-from wikibot.auditing.cast_lookup import CastLookup
+from wikibot.auditing.cast_lookup import award_index
 from wikibot.auditing.character import CharacterPage
 from wikibot.auditing.context import AuditContext
+from wikibot.auditing.failures import PageFailures
 from wikibot.auditing.held_counts import with_releases
 from wikibot.auditing.player_limits import with_limits
 from wikibot.auditing.statement import Report, Statement
 from wikibot.auditing.statement_cache import StatementCache
 from wikibot.config.options import Options
-from wikibot.history.replay import Moment, is_complete
-from wikibot.model.findings import Finding
+from wikibot.history.replay import is_complete
 from wikibot.model.page import Page
-from wikibot.plots.awards import PlotAwards
 from wikibot.progress import track
 from wikibot.sources.base import NoSuchSheet, PageStore, Selection, Source
 from wikibot.sources.cache import Cache
 from wikibot.sources.links import Links
-from wikibot.sources.memo import NO_MEMO, Memo
 from wikibot.sources.opening import open_source
 from wikibot.wikitext.titles import TEMPLATE
 from wikibot.words import counted, listed
@@ -36,39 +34,34 @@ def audit_as_asked(options: Options) -> Report:
 
 
 def audit(source: Source, context: AuditContext, selection: Selection) -> Report:
-    report = audit_pages(source.pages(context.scope), context, selection, source.cache, source.memo)
-    return replace(report, notices=(*source.notices, *report.notices), links=source.links)
+    store = source.pages(context.scope)
+    report = audit_pages(store, context, selection, source.cache)
+    notices, numbering = (*source.notices, *report.notices), partial(context.numbering, store)
+    return replace(report, notices=notices, links=source.links, numbering=numbering)
 
 
 def audit_pages(
-    store: PageStore,
-    context: AuditContext,
-    selection: Selection,
-    cache: Cache | None = None,
-    memo: Memo = NO_MEMO,
+    store: PageStore, context: AuditContext, selection: Selection, cache: Cache | None = None
 ) -> Report:
-    return _Batch(store, context, selection, memo).report(cache)
+    return _Batch(store, context, selection).report(cache)
 
 
 class _Batch:
     """One audit of the selected sheets."""
 
-    def __init__(self, store: PageStore, context: AuditContext, selection: Selection, memo: Memo) -> None:
-        self.store, self.context, self.selection, self.memo = store, context, selection, memo
-        # What holds for the whole game is not displaced by the audit of a few sheets.
-        self.game_memo = NO_MEMO if selection else memo
-        self.chosen = store.sheets(selection)
-        look_up = partial(CastLookup, store, context, self.chosen, selection)
-        lookup = self.game_memo.reuse("casts", (store, context), look_up, CastLookup.catch_up)
-        self.awards, self.failures = lookup.awards, lookup.failures
+    def __init__(self, store: PageStore, context: AuditContext, selection: Selection) -> None:
+        self.store, self.context, self.selection = store, context, selection
+        self.chosen, self.failures = store.sheets(selection), PageFailures()
+        self.awards = award_index(store, context, self.chosen, selection, self.failures)
 
     def report(self, cache: Cache | None) -> Report:
         statements = StatementCache(cache, self.context, _draw_up)
         sheets = self._statements(statements)
         if (limits := self.context.settings.players).is_set:
-            everyone = _Batch(self.store, self.context, Selection(), self.memo) if self.selection else None
+            everyone = _Batch(self.store, self.context, Selection()) if self.selection else None
             sheets = with_limits(sheets, everyone._statements(statements) if everyone else sheets, limits)
-        unassigned, known_pages = self.game_memo.reuse("the rest", (self.awards,), self._beside_sheets)
+        unassigned = () if self.selection else tuple(self.awards.unassigned())
+        plots = [] if self.selection else [page for page in self.awards.histories if not page.had_sheet]
         failures = self.failures.by_page_id
         audited = {*(sheet.page_id for sheet in sheets if self.selection.pages), *failures}
         if missed := [title for title in self.selection.pages if audited.isdisjoint(self._ids_of(title))]:
@@ -79,39 +72,24 @@ class _Batch:
             findings=(*failures.values(), *unassigned),
             notices=tuple(self._notices(sheets)),
             links=Links(),
-            known_pages=known_pages,
+            known_pages={} if self.selection.pages else self._known_pages(),
+            with_subjects=(
+                *(sheet.title for sheet in sheets if sheet.has_subjects),
+                *(page.title for page in plots if page.content(page.latest).has_subjects),
+            ),
         )
 
     def _statements(self, cache: StatementCache) -> tuple[Statement, ...]:
-        def guarded(page: Page) -> Statement | None:
+        sheets = []
+        for page in track(sorted(self.chosen, key=attrgetter("title")), "Checking sheets"):
             with self.failures.guard(page):
-                return self._statement(page, cache) if self.context.is_character(page) else None
-            return None
-
-        pages = track(sorted(self.chosen, key=attrgetter("title")), "Checking sheets")
-        sheets = self.game_memo.each("statements", (self.awards,), pages, guarded)
+                if self.context.is_character(page):
+                    sheets.append(cache.statement(page, partial(self.awards.of, page)))
         cache.save()
         return with_releases(list(filter(None, sheets)), self.store, self.context)
 
-    def _statement(self, page: Page, cache: StatementCache) -> Statement | None:
-        """The statement from the last pass, if the page is the same and the plots give the same answers."""
-
-        def work_out() -> tuple[Statement | None, dict[Moment | None, PlotAwards]]:
-            asked: dict[Moment | None, PlotAwards] = {}
-            return cache.statement(page, lambda at: asked.setdefault(at, self.awards.of(page, at))), asked
-
-        def is_right(kept: tuple[object, dict[Moment | None, PlotAwards]]) -> bool:
-            return all(self.awards.of(page, at) == awards for at, awards in kept[1].items())
-
-        return self.memo.reuse(("sheet", page.id), (page, self.context), work_out, is_right)[0]
-
     def _ids_of(self, title: str) -> list[int]:
         return [page.id for page in self.store.sheets(Selection((title,)))]
-
-    def _beside_sheets(self) -> tuple[tuple[Finding, ...], dict[int, str]]:
-        """The findings that belong to no character, and the pages for the index."""
-        unassigned = () if self.selection else tuple(self.awards.unassigned(self.context.vocabulary))
-        return unassigned, {} if self.selection.pages else self._known_pages()
 
     def _known_pages(self) -> dict[int, str]:
         """The pages for the index. A plot that is only an example in a template's page is left out."""

@@ -8,10 +8,9 @@ from wikibot.auditing.context import AuditContext
 from wikibot.auditing.failures import PageFailures
 from wikibot.history.moves import title_periods
 from wikibot.history.replay import Moment
-from wikibot.model.content import PLOT
 from wikibot.model.page import Page
 from wikibot.plots.awards import AwardIndex
-from wikibot.plots.casts import cast_history
+from wikibot.plots.casts import cast_histories
 from wikibot.plots.names import NameResolver
 from wikibot.plots.participation import participations
 from wikibot.plots.title_ownership import TitleOwners
@@ -20,62 +19,36 @@ from wikibot.wikitext.titles import is_legal
 from wikibot.words import fold
 
 
-class CastLookup:
-    """Indexes what the plots pay. When only some sheets are chosen, the others are read only if need be."""
-
-    def __init__(
-        self, store: PageStore, context: AuditContext, chosen: list[Page], selection: Selection
-    ) -> None:
-        self._store, self._context = store, context
-        self.failures = failures = PageFailures()
-        candidates = {page.id: page for page in (*store.plots(), *chosen)}
-        histories = []
-        first_written: dict[str, Moment] = {}
-        for _, page in sorted(candidates.items()):
-            with failures.guard(page):
-                if context.is_plot(page):
-                    history = cast_history(page, context.staff, context.vocabulary)
-                    for part in participations(history):
-                        title, moment = part.listed.title, part.name.added.moment
-                        first_written[title] = min(moment, first_written.get(title, moment))
-                    histories.append(history)
-        owners, titles = _read_owners(store, context, chosen, set(filter(is_legal, first_written)), failures)
-        characters = failures.those(context.is_character, chosen)
-        is_contested = partial(_may_be_contested, owners=owners, titles=titles, first_written=first_written)
-        if selection and titles and any(failures.those(is_contested, characters)):
-            owners, _ = _read_owners(store, context, [*store.sheets(Selection()), *chosen], titles, failures)
-        character = cache(lambda page: CharacterPage(page, context))
-        self.awards = AwardIndex(
-            histories,
-            NameResolver(owners),
-            context.staff,
-            context.today,
-            context.settings.staff.narrators.max_bp,
-            lambda page, user, moment: character(page).owners.plays(user, moment),
-            failures.guard,
-        )
-        self._owners, self._pages = owners, list({*candidates.values(), *owners.pages.values()})
-
-    def catch_up(self) -> bool:
-        """Take note of the edits since the last call. Returns False if they may change what a plot pays.
-
-        It does so too after any failure, so that the page is tried again.
-        """
-        pages = list(filter(None, map(self._store.current, self._pages)))
-        if len(pages) != len(self._pages):
-            return False
-        edited = [(old, new) for old, new in zip(self._pages, pages, strict=True) if old is not new]
-        if not all(self._pays_the_same(*pair) for pair in edited) or self.failures.by_page_id:
-            return False
-        self._pages = pages
-        return True
-
-    def _pays_the_same(self, old: Page, new: Page) -> bool:
-        is_character = self._context.is_character
-        with self.failures.guard(new):
-            is_same_kind = PLOT not in old.roles | new.roles and is_character(old) == is_character(new)
-            return is_same_kind and self._owners.owns_the_same(old, new)
-        return False
+def award_index(
+    store: PageStore, context: AuditContext, chosen: list[Page], selection: Selection, failures: PageFailures
+) -> AwardIndex:
+    """Index what the plots pay. When only some sheets are chosen, the others are read only if need be."""
+    candidates = {page.id: page for page in (*store.plots(), *chosen)}
+    plots = list(failures.those(context.is_plot, (page for _, page in sorted(candidates.items()))))
+    first_written: dict[str, Moment] = {}
+    histories = []
+    for history in cast_histories(plots, context.staff, context.vocabulary, failures.guard):
+        with failures.guard(history.page):
+            for part in participations(history):
+                title, moment = part.title, part.moments[0]
+                first_written[title] = min(moment, first_written.get(title, moment))
+            histories.append(history)
+    owners, titles = _read_owners(store, context, chosen, set(filter(is_legal, first_written)), failures)
+    characters = failures.those(context.is_character, chosen)
+    is_contested = partial(_may_be_contested, owners=owners, titles=titles, first_written=first_written)
+    if selection and titles and any(failures.those(is_contested, characters)):
+        owners, _ = _read_owners(store, context, [*store.sheets(Selection()), *chosen], titles, failures)
+    character = cache(lambda page: CharacterPage(page, context))
+    return AwardIndex(
+        histories,
+        NameResolver(owners),
+        context.staff,
+        context.vocabulary,
+        context.today,
+        context.settings.staff.narrators.max_bp,
+        lambda page, user, moment: character(page).owners.plays(user, moment),
+        failures.guard,
+    )
 
 
 def _read_owners(

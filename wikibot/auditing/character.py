@@ -1,21 +1,22 @@
 """Reads one character's page across its revisions."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from datetime import date
 from functools import cached_property
+from itertools import takewhile
 from typing import Any
 
 from wikibot.auditing.context import AuditContext
 from wikibot.auditing.ownership import Owners
-from wikibot.history.decisions import Decisions, standing_decisions
+from wikibot.auditing.unpaid import as_paid
+from wikibot.history.answers import Answers
 from wikibot.history.entries import (
     CountedEntry,
-    TrackedEntries,
+    Entries,
     counted_entries,
     entry_history,
-    entry_text,
     of_type,
     repeated_fields,
     revision_seen,
@@ -23,8 +24,9 @@ from wikibot.history.entries import (
 from wikibot.history.moves import is_unchanged, title_periods
 from wikibot.history.replay import History, Moment
 from wikibot.ledger import Credit, Ledger
-from wikibot.model.content import ENTRY, is_sheet
-from wikibot.model.findings import Choice, Finding, Spot
+from wikibot.model.content import ENTRY, Content, is_sheet
+from wikibot.model.decisions import Decision
+from wikibot.model.findings import Finding, Spot
 from wikibot.model.page import Page, Revision
 from wikibot.model.summaries import Job
 from wikibot.parsing import checks
@@ -44,7 +46,7 @@ class CharacterPage:
         self._sheets: dict[str | None, Sheet | None] = {}
 
     @cached_property
-    def history(self) -> History[TrackedEntries]:
+    def history(self) -> History[Entries]:
         return entry_history(self.page, self.context.staff, self.context.vocabulary)
 
     @cached_property
@@ -56,10 +58,11 @@ class CharacterPage:
             self.history.at(revision.moment), None if self.page.has_history else self.context.today
         )
 
-    def decisions(self, revision: Revision) -> Decisions:
-        return standing_decisions(self.history.at(revision.moment))
+    def answers(self, revision: Revision) -> Answers:
+        return self.history.at(revision.moment).answers
 
     def ledger(self, entries: Sequence[CountedEntry], credits: Sequence[Credit], day: date) -> Ledger:
+        entries, credits = as_paid(entries, credits)
         if not self.system:
             return Ledger(self.page, None, entries, credits, day)
         earnings, currency = self.system.earnings, self.system.currency.name
@@ -150,7 +153,7 @@ class CharacterPage:
         """
         revision = self.page.revisions[index]
         before, after = map(self.page.content, (self.page.revisions[max(index - 1, 0)], revision))
-        is_covered = after.lines and len(after.unclosed_tags) < len(before.unclosed_tags)
+        is_covered = not before.sheets and any(is_sheet(use.role) for use in after.buried)
         if (any(map(is_sheet, before.roles)) and not is_covered) or (after.redirect and not before.redirect):
             return True
         return Ledger(self.page, None, self.entries(revision), (), date.max).status in ("draft", "retired")
@@ -219,12 +222,14 @@ class CharacterPage:
             message = (
                 f"{'An entry' if damage.role == ENTRY else 'The sheet'} cannot be read: {damage.reason}."
             )
-            yield checks.BROKEN_TEMPLATE(message, damage.fix, damage, subject=damage.reason)
+            finding = checks.BROKEN_TEMPLATE(message, damage.fix, damage, subject=damage.reason)
+            yield self._for_its_author(finding, revision, _is_broken) if damage.role == ENTRY else finding
         yield from repeated_fields(content, ENTRY, self.context.vocabulary)
         for role, line in content.in_nowiki:
             if role == ENTRY:
                 message = "An entry stands inside <nowiki>, so it is not counted."
-                yield checks.NOT_COUNTED(message, checks.REMOVE_NOWIKI, Spot(None, line), subject=ENTRY)
+                finding = checks.NOT_COUNTED(message, checks.REMOVE_NOWIKI, Spot(None, line), subject=ENTRY)
+                yield self._for_its_author(finding, revision, _is_in_nowiki)
         if sheet:
             yield from sheet.findings
         elif lines := [line for role, line in content.in_nowiki if is_sheet(role) and not damaged]:
@@ -241,12 +246,22 @@ class CharacterPage:
             message = f"The page holds {quoted(leftover)}, which was never expanded."
             yield checks.LEFTOVER_SUBST(message, "Remove it.", subject=leftover)
 
+    def _for_its_author(
+        self, finding: Finding, last: Revision, has_fault: Callable[[Content], bool]
+    ) -> Finding:
+        """Make a fault in an entry's markup staff's to mend, if it came with an edit of theirs."""
+        earlier = (r for r in reversed(self.page.revisions) if r.moment <= last.moment)
+        *_, cause = takewhile(lambda revision: has_fault(self.page.content(revision)), earlier)
+        if not self.context.staff.saved(cause):
+            return finding
+        return replace(finding, severity="review", fix=f"This is for staff. {finding.fix}", revision=cause.id)
+
     def _missing_sheet(self, revision: Revision) -> Finding:
         """Once staff have edited the page without its sheet, the question is theirs and not the player's."""
         fix = "Restore it from the page's history, or ask staff to close the page."
         finding = checks.SHEET_MISSING("The page no longer has its sheet.", fix, revision=revision.id)
-        close = Choice.of("Close the character", "retired", note="Its sheet was removed")
-        finding = replace(finding, paste=entry_text("retired"), choices=(close,))
+        close = Decision.of("retire", f"and close {self.page.display_title}", self.page.destination)
+        finding = replace(finding, decisions=(close,))
         for index in range(self.page.revisions.index(revision), 0, -1):
             edit = self.page.revisions[index]
             if any(map(is_sheet, self.page.content(edit).roles)):
@@ -255,6 +270,14 @@ class CharacterPage:
                 message = f"{finding.message} {edit.user} edited it on {edit.day}, and did not close it."
                 return replace(finding, severity="review", message=message)
         return finding
+
+
+def _is_broken(content: Content) -> bool:
+    return any(damage.role == ENTRY for damage in content.damage)
+
+
+def _is_in_nowiki(content: Content) -> bool:
+    return any(role == ENTRY for role, _ in content.in_nowiki)
 
 
 def _moment_of(revision: Revision) -> Moment:

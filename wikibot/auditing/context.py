@@ -18,8 +18,8 @@ from wikibot.model.summaries import Job
 from wikibot.parsing.reader import Reader
 from wikibot.parsing.vocabulary import Vocabulary
 from wikibot.sources.aliases import find_aliases
-from wikibot.sources.base import Scope, Source
-from wikibot.sources.index import Index
+from wikibot.sources.base import PageStore, Scope, Selection, Source
+from wikibot.sources.index import Index, Numbering
 from wikibot.systems.assembly import Assembler
 from wikibot.systems.base import System, known_codes
 from wikibot.wikitext.titles import TEMPLATE, Titles
@@ -73,13 +73,24 @@ class AuditContext:
             account_named=source.account_finder(),
         )
         index = source.index(plain.index_title, partial(plain.is_bots, job=Job.INDEX))
+        plain = replace(plain, index=index).upgraded(index.upgraded)
         aliases, ignored = find_aliases(source, plain.reader, plain.staff, index)
         vocabulary = vocabulary_from(settings, systems, source.dialect, aliases)
-        return replace(plain, vocabulary=vocabulary, index=index, aliases=aliases, ignored_aliases=ignored)
+        return replace(plain, vocabulary=vocabulary, aliases=aliases, ignored_aliases=ignored)
 
     @property
     def scope(self) -> Scope:
         return Scope(self.reader, self.namespaces, self.bots, self.index)
+
+    def upgraded(self, when: float | None) -> "AuditContext":
+        """The context of a wiki that has been in format 3 since this time, unless its index gives another."""
+        if not (when := self.index.upgraded or when):
+            return self
+        index = self.index._replace(upgraded=int(when))
+        return replace(self, index=index, staff=replace(self.staff, upgraded=int(when)))
+
+    def numbering(self, store: PageStore) -> Numbering:
+        return self.index.numbering_now(store.known(), lambda: [*store.sheets(Selection()), *store.plots()])
 
     @property
     def index_title(self) -> str:

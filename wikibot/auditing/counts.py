@@ -8,8 +8,9 @@ from functools import cache
 from wikibot.auditing.assessment import Assessment, AwardsAt
 from wikibot.auditing.character import CharacterPage
 from wikibot.auditing.statement import Counts, Payment
-from wikibot.history.decisions import item_key
+from wikibot.history.answers import item_key
 from wikibot.history.entries import of_type
+from wikibot.history.moves import page_key
 from wikibot.history.replay import is_complete
 from wikibot.ledger import LedgerLine
 from wikibot.model.findings import Finding, define
@@ -31,11 +32,10 @@ COUNT_DIFFERS = define(
 COUNTS_HELD = define(
     "counts-held",
     "review",
-    """The total earned is less than the bot last wrote, and no staff entry explains it. The cause may be a
-    deleted plot, a hidden revision, a shorter staff list or new house rules. The sheet keeps its old counts
-    until staff restore what was lost, or accept the lower total on the dashboard.""",
+    """The records behind the total that the bot last wrote no longer add up to it, even if later awards cover
+    the loss. The cause may be a deleted plot, a hidden revision, a shorter staff list or new house rules. The
+    sheet keeps its counts until staff restore what was lost, or accept the loss on the dashboard.""",
 )
-UNEXPLAINED = "no staff entry explains the fall."
 _KEY_DIGITS = 8
 """The key of a hold is short, so that one link can release hundreds. No player can choose its parts."""
 _MOST_NAMED = 4
@@ -59,40 +59,47 @@ def compare_counts(now: Assessment, spent: int | None, awards_at: AwardsAt) -> t
 
     writes = _bot_writes(now.character)
     last, written = next(writes, (None, None))
-    held, changes, unexplained = False, [], 0
-    if due and earned != written and (EARNED in due or last):
+    held, changes = False, []
+    if last or EARNED in due:
         then = Assessment.when_saved(now.character, last, awards_at).ledger.lines if last else ()
-        changes = _difference(then, now.ledger.lines)
-        if last and written is not None and now.day >= last.day:
-            # If the records of that day no longer add up to what the bot wrote then, some have been lost.
-            if unexplained := sum(line.points for line in then) - written:
-                changes.insert(0, LedgerLine(last.day, "opening", unexplained, "Recount of earlier records"))
-            held = earned < written and unexplained < 0
-    if held and last:
-        message = (
-            f"{now.currency.label} earned now adds up to {earned}, but it was {written},"
-            f" and {UNEXPLAINED}{_cause_on_page(now, last, -unexplained)}"
-        )
-        fix = "Nothing to do: the sheet keeps its counts until staff have looked."
-        finding = COUNTS_HELD(message, fix, sheet.values.get(EARNED), subject=str(written))
-        item = item_key(now.page.id, last.id, unexplained)[:_KEY_DIGITS]
-        findings.append(replace(finding, item=item, since=last.id))
+        # If the records of that day no longer add up to what the bot wrote then, some have been lost.
+        is_later = last and written is not None and now.day >= last.day
+        unexplained = sum(line.points for line in then) - (written or 0) if is_later else 0
+        if due and (earned != written or unexplained):
+            changes = _difference(then, now.ledger.lines)
+        if last and unexplained:
+            changes.insert(0, LedgerLine(last.day, "opening", unexplained, "Recount of earlier records"))
+        if last and (held := unexplained < 0):
+            findings.append(_hold(now, last, written or 0, -unexplained))
     payment = _payment(last, written, writes) if last and written is not None else None
     named = tuple(changes[-_MOST_NAMED:])
     return Counts(due, written, named, len(changes) - len(named), held, payment), findings
 
 
+def _hold(now: Assessment, last: Revision, written: int, fall: int) -> Finding:
+    message = (
+        f"On {last.day} the bot wrote {now.currency.amount(written)} earned, but the records of that day"
+        f" now add up to {written - fall}. Today's total would be {now.earned}."
+        f" {_cause_on_page(now, last, fall)}"
+    )
+    fix = "Nothing to do: the sheet keeps its counts until staff have looked."
+    finding = COUNTS_HELD(
+        message, fix, now.sheet.values.get(EARNED) if now.sheet else None, subject=str(written)
+    )
+    return replace(finding, item=item_key(page_key(now.page), last.time, fall)[:_KEY_DIGITS], since=last.id)
+
+
 def _cause_on_page(now: Assessment, last: Revision, fall: int) -> str:
     """Return a sentence on what the page's own history shows of a fall since the bot's write `last`."""
     if not is_complete(now.page):
-        return " Part of this page's history is hidden or deleted."
-    claims = [t for t in now.character.history.at(last.moment) if t.is_claim and t.shown]
+        return "Part of this page's history is hidden or deleted."
+    claims = [t for t in now.character.history.at(last.moment).records if t.shown and not t.counted]
     for user in dict.fromkeys(claim.last_edit.revision.user for claim in claims):
         theirs = [claim.shown for claim in claims if claim.shown and claim.last_edit.revision.user == user]
         starts_ledger = any(entry.type in ("approved", "opening") for entry in theirs)
         if starts_ledger or fall == sum(entry.bp or 0 for entry in theirs):
-            return f" The entries by {user or 'a hidden author'} do not count as staff's."
-    return ""
+            return f"The entries saved by {user or 'a hidden author'} do not count."
+    return "A plot's page may have been deleted, or the rules or the staff may have changed."
 
 
 def _difference(before: Sequence[LedgerLine], after: Sequence[LedgerLine]) -> list[LedgerLine]:

@@ -1,19 +1,17 @@
 """Finds the changes to an approved build, or to `player`, that neither the owner nor staff made.
 
 Such a change waits for a new approval, and does not join the baseline, so the owner can always take it back.
-It is settled when the old value returns, or when the owner or staff write another. Staff who only respell a
-name that someone else added have not written it.
+It is settled when the old value returns, or when the owner or staff write one that nobody else has written.
 """
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import pairwise
 
 from wikibot.auditing.character import CharacterPage
-from wikibot.history.decisions import Question, approval_of, asked, item_key
-from wikibot.history.entries import entry_text
-from wikibot.history.record_tracking import AttributedEdit
-from wikibot.history.replay import by_whom
+from wikibot.history import old_formats
+from wikibot.history.answers import Question, asked, item_key
+from wikibot.history.tracked import AttributedEdit
+from wikibot.model.decisions import approval_of
 from wikibot.model.findings import Finding, Spot, define
 from wikibot.model.page import Revision
 from wikibot.progression.purchases import changes_between
@@ -67,19 +65,21 @@ class OtherEditors:
                     at = Spot(field.field, field.line)
             if len(items) > _MOST_NAMED:
                 items[_MOST_NAMED - 1 :] = [f"{len(items) - _MOST_NAMED + 1} more"]
-            message = f"The sheet was changed {by_whom(AttributedEdit(revision, None))}: {listed(items)}."
+            message = f"The sheet was changed {AttributedEdit(revision).by_whom}: {listed(items)}."
             fix = "If it is not wanted, put it back. Otherwise wait for staff to approve the sheet."
             finding = CHANGED_BY_OTHER(f"{message} {whose}", fix, at, subject=str(revision.id))
-            yield self._with_choices(replace(finding, revision=revision.id, paste=entry_text("approved")))
+            yield self._asked(replace(finding, revision=revision.id), revision, listed(items))
 
-    def _with_choices(self, finding: Finding) -> Finding:
+    def _asked(self, finding: Finding, edit: Revision, change: str) -> Finding:
         """Only an approval accepts such a change, since it may also change the owner."""
-        question = Question(
-            item_key(*finding.identity), None, "Refuse, have it put back", "Put it back.", "error"
-        )
-        finding = asked(finding, question, self._character.decisions(self._last))
-        approval = approval_of(self._character.last_edit, "Approve this version")
-        return replace(finding, choices=(approval, *finding.choices))
+        page, answers = self._character.page, self._character.answers(self._last)
+        item = item_key(finding.code, edit.time, edit.digest)
+        about = f"this change to {page.display_title}: {change}"
+        question = Question(item, about, page.destination, None, "refuse", "Put it back.", "error")
+        answer = answers.get(item) or old_formats.answer_on_finding(finding, None, answers)
+        [finding] = asked(finding, question, answer)
+        approval = approval_of(self._character.last_edit, page.destination)
+        return replace(finding, decisions=(approval, *finding.decisions))
 
     def _is_others(self, revision: Revision) -> bool:
         context = self._character.context
@@ -93,38 +93,21 @@ class OtherEditors:
         self._shown = self._values(revisions[0])
         self._accepted = dict(self._shown)
         unread: Revision | None = None
-        for previous, revision in pairwise(revisions):
+        for revision in revisions[1:]:
             values = self._values(revision)
             by_other = revision if self._is_others(revision) else None
-            respelt = self._respelt(values) if self._character.context.staff.saved(revision) else {}
             # Whoever mends a sheet is not the author of what others wrote while it could not be read.
             for key in values.keys() | self._shown.keys():
                 if values.get(key) != self._shown.get(key):
-                    self._change(
-                        key, values.get(key), by_other or unread or respelt.get(key), revision.is_undo
-                    )
+                    self._change(key, values.get(key), by_other or unread, revision)
             self._shown = values
-            if self._is_read(revision):
-                unread = None
-            elif by_other and not self._has_same_fields(previous, revision):
-                unread = by_other
+            unread = None if self._is_read(revision) else by_other or unread
             if self._waiting:
                 self.by_revision[revision.id] = frozenset(self._waiting)
         self._waiting = dict(sorted(self._waiting.items(), key=lambda pair: (pair[1].moment, pair[0])))
 
-    def _respelt(self, values: _Values) -> dict[Key, Revision]:
-        """Find the traits that staff have renamed while they waited for review, such as "Erth" to "Earth".
-
-        Each is returned with the edit by which someone other than the owner added it.
-        """
-        gone = {
-            key[0]: by for key, by in self._waiting.items() if key not in values and key not in self._accepted
-        }
-        new = (t for key, t in values.items() if key not in self._shown and isinstance(t, Trait))
-        return {trait.key: gone[trait.kind] for trait in new if trait.kind in gone and not trait.ranked}
-
-    def _change(self, key: Key, value: Trait | str | None, by_other: Revision | None, is_undo: bool) -> None:
-        if not by_other and (is_undo or key in self._waiting):
+    def _change(self, key: Key, value: Trait | str | None, by_other: Revision | None, edit: Revision) -> None:
+        if not by_other and (edit.user != self._owner or key in self._waiting):
             # Reverting one person's edit may bring back another's.
             by_other = next((by for was, by in self._written_by_others.get(key, ()) if was == value), None)
         if by_other and value != self._accepted.get(key) and value != self._owner:
@@ -150,13 +133,6 @@ class OtherEditors:
         build: Build = {} if self._is_draft else sheet.build
         traits = build if is_first or self._is_read(revision) else self._shown
         return {**traits, _PLAYER: self._character.owners.named_in(revision)}
-
-    def _has_same_fields(self, *revisions: Revision) -> bool:
-        before, after = (
-            sheet and [field[:2] for field in sheet.use.fields]
-            for sheet in map(self._character.sheet, revisions)
-        )
-        return before is not None and before == after
 
 
 def _traits(values: _Values, keys: list[Key]) -> Build:

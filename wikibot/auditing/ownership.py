@@ -9,6 +9,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from datetime import date
 from functools import cached_property
+from itertools import takewhile
 from typing import TYPE_CHECKING
 
 from wikibot.history.entries import of_type, revision_seen
@@ -47,6 +48,15 @@ class Owners:
         is_for_other = named and not self._approved
         return user == named or (not is_for_other and user == self.lasting_owner(moment))
 
+    @cached_property
+    def player(self) -> str:
+        """Today's name of the account that the sheet names, or in whose user space it is; or a blank."""
+        latest, character = self._page.latest, self._character
+        if (name := character.player(latest)) in ("", self.at(None)) or not self._page.has_history:
+            return name
+        *_, written = takewhile(lambda r: character.player(r) == name, reversed(self._page.revisions))
+        return self._account(name, written) or ""
+
     def named_in(self, revision: Revision) -> str:
         """Return the name in a revision's `player` field, or a blank."""
         sheet = self._character.sheet(revision)
@@ -69,9 +79,9 @@ class Owners:
     def _creator(self) -> str:
         """The first author. A page that was created in someone's user space was made for that person."""
         namespace, name = self._context.titles.split(title_periods(self._page)[0].title)
-        if namespace == USER:
-            return self._context.titles.user_name(name.partition("/")[0])
-        return "" if self._page.follows_gap(0) else self._page.revisions[0].user or ""
+        first, space = self._page.revisions[0], self._context.titles.user_name(name.partition("/")[0])
+        author = "" if self._page.follows_gap(0) else first.user or ""
+        return (namespace == USER and self._account(space, first)) or author
 
     @cached_property
     def _approved(self) -> list[tuple[Moment, str]]:
@@ -94,10 +104,11 @@ class Owners:
                 latest = seen.moment
                 yield counted.voucher, seen
 
-    def _account(self, name: str, approval: Revision) -> str | None:
-        if any(r.user == name and r.moment <= approval.moment for r in self._page.revisions):
+    def _account(self, name: str, when: Revision) -> str | None:
+        """Return today's name of the account that had a name when a revision was saved."""
+        if any(r.user == name and r.moment <= when.moment for r in self._page.revisions):
             return name
-        return self._context.account_named(name, approval.time)
+        return self._context.account_named(name, when.time)
 
     def _staff_wrote_player(self, revision: Revision) -> bool:
         index = self._page.revisions.index(revision)

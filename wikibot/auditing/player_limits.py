@@ -9,9 +9,10 @@ from wikibot.auditing.activity import active_since
 from wikibot.auditing.assessment import Assessment
 from wikibot.auditing.statement import LimitFacts, PlotPart, Statement
 from wikibot.config.settings import PlayerLimits
-from wikibot.history.entries import entry_text, of_type
+from wikibot.history.entries import of_type
 from wikibot.ledger import Credit
-from wikibot.model.findings import SEVERITIES, Choice, Finding, define
+from wikibot.model.decisions import Decision
+from wikibot.model.findings import SEVERITIES, Finding, define
 from wikibot.words import counted, fold, listed, quoted
 
 TOO_MANY_CHARACTERS = define(
@@ -36,11 +37,11 @@ def limit_facts(now: Assessment, credits: Iterable[Credit]) -> LimitFacts | None
         return None
     owners = now.character.owners
     plots = tuple(
-        PlotPart(credit.plot, credit.page, credit.voucher.id, owners.lasting_owner(credit.voucher.moment))
+        PlotPart(credit.plot, credit.page, credit.voucher, owners.lasting_owner(credit.voucher.moment))
         for credit in credits
         if credit.day <= now.day
     )
-    waivers = sorted((e.entry.code, e.voucher.id) for e in of_type("waiver", now.entries, now.day))
+    waivers = sorted((e.entry.code, e.voucher.moment) for e in of_type("waiver", now.entries, now.day))
     return LimitFacts(active_since(now.entries, now.day), plots, dict(waivers))
 
 
@@ -49,7 +50,9 @@ def with_limits(
 ) -> tuple[Statement, ...]:
     """Add to the chosen statements what comparing them with all of the wiki's shows."""
     facts = [(sheet, sheet.limit_facts) for sheet in everyone if sheet.limit_facts]
-    facts.sort(key=lambda pair: (pair[1].active_since or date.max, pair[0].page_id, pair[0].title))
+    facts.sort(
+        key=lambda pair: (pair[1].active_since or date.max, pair[0].destination.created or "", pair[0].title)
+    )
     found = defaultdict(list)
     for sheet, finding in (
         *(_too_many(facts, limits.max_active) if limits.max_active else ()),
@@ -77,7 +80,7 @@ def _too_many(facts: list[tuple[Statement, LimitFacts]], most: int) -> Iterator[
             message += f" {listed(map(quoted, others))}." if most <= _MOST_NAMED else " that many."
             fix = "Ask staff to pause or retire one, or to make an exception."
             finding = TOO_MANY_CHARACTERS(message, fix, subject=owner)
-            yield sheet, _waivable(finding, finding.code in fact.waivers)
+            yield sheet, _waivable(sheet, finding, finding.code in fact.waivers)
         elif sheet.status == "active":
             others.append(sheet.title)
 
@@ -92,11 +95,15 @@ def _shared_plots(facts: list[tuple[Statement, LimitFacts]]) -> Iterator[tuple[S
                 fix = "Nothing to do: both are paid, and staff will look at it."
                 finding = SHARED_PLOT(message, fix, subject=f"{fold(part.plot)} {other.page_id}")
                 # A waiver covers the plots that both characters were in when it was saved.
-                written = max(part.revision, others_part.revision)
-                finding = replace(finding, page=part.page, revision=written or None)
-                yield sheet, _waivable(finding, fact.waivers.get(finding.code, -1) >= written)
+                written = max(part.voucher, others_part.voucher, key=lambda voucher: voucher.moment)
+                finding = replace(finding, page=part.page, revision=written.id or None)
+                yield (
+                    sheet,
+                    _waivable(sheet, finding, fact.waivers.get(finding.code, (-1, 0)) >= written.moment),
+                )
 
 
-def _waivable(finding: Finding, is_waived: bool) -> Finding:
-    choices = () if is_waived else (Choice.of("Allow it", "waiver", code=finding.code),)
-    return replace(finding, waived=is_waived, paste=entry_text("waiver", code=finding.code), choices=choices)
+def _waivable(sheet: Statement, finding: Finding, is_waived: bool) -> Finding:
+    about = f"this for {sheet.title}: {finding.message.rstrip('.')}"
+    waiver = Decision.of("waive", about, sheet.destination, code=finding.code)
+    return replace(finding, waived=is_waived, decisions=() if is_waived else (waiver,))

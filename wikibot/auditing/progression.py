@@ -9,8 +9,8 @@ from sys import maxsize
 from typing import Any
 
 from wikibot.auditing.character import CharacterPage
-from wikibot.history.decisions import asked
-from wikibot.history.entries import CountedEntry, TrackedEntries, counted_entries, of_type, revision_seen
+from wikibot.history.answers import asked
+from wikibot.history.entries import CountedEntry, Entries, counted_entries, of_type, revision_seen
 from wikibot.ledger import Credit, Ledger
 from wikibot.model.findings import Finding
 from wikibot.model.page import Revision, day_of
@@ -38,7 +38,7 @@ class ProgressionReview:
     ) -> None:
         self._character, self._system, self._credits = character, system, sorted(credits, key=_time_saved)
         self._funds, self._today, self._terms, self._by_others = funds, today, terms, by_others
-        self._last_ledger: tuple[TrackedEntries, int, Ledger] | None = None
+        self._last_ledger: tuple[Entries, int, Ledger] | None = None
         seen = revision_seen(character.page, approval)
         steps = character.steps(seen, revision)
         start, first = next((index, step) for index, step in enumerate(steps) if isinstance(step, Step))
@@ -51,8 +51,7 @@ class ProgressionReview:
             self._approved = replace(self._approved, time=seen.time, build=filled)
             self._later = steps[start:]
         self._steps = (self._approved, *(step for step in self._later if isinstance(step, Step)))
-        self._decisions = character.decisions(revision)
-        self._decided = list(decided_changes(self._steps, self._decisions))
+        self._decided = decided_changes(character.page, self._steps, character.answers(revision))
 
     def findings(self) -> Iterator[Finding]:
         """Yield the findings about changes, each with the edit that made it and with staff's choices."""
@@ -65,8 +64,10 @@ class ProgressionReview:
         for finding in found:
             cause = cause_of(finding.traits, self._steps)
             before = self.baseline.traits if finding.code == TRAIT_LOWERED.code else approved.build
-            question = change_question(finding, cause, before)
-            yield asked(replace(finding, revision=cause.revision), question, self._decisions)
+            question = change_question(self._character.page, finding, cause, before)
+            own = (c for c in reversed(self._decided) if c.step is cause and c.code == finding.code)
+            answer = next((change.answer for change in own if change.key in finding.traits), None)
+            yield from asked(replace(finding, revision=cause.revision), question, answer)
 
     @cached_property
     def baseline(self) -> Baseline:
@@ -87,7 +88,7 @@ class ProgressionReview:
         entries = self._character.history.at((time, maxsize))
         plots = bisect_right(self._credits, time, key=_time_saved)
         # Most revisions change neither, and a new ledger for each would take quadratic time.
-        if not self._last_ledger or self._last_ledger[:2] != (entries, plots):
+        if not self._last_ledger or self._last_ledger[0] is not entries or self._last_ledger[1] != plots:
             ledger = self._character.ledger(counted_entries(entries), self._credits[:plots], self._today)
             self._last_ledger = entries, plots, ledger
         return Funds(self._last_ledger[2].earned_on(day_of(time)))
@@ -129,7 +130,7 @@ def terms_history(
         first = character.revision_at(min(map(_moment_of, approved.values())))
         edits = {step.revision: step for step in character.steps(first, revision) if isinstance(step, Step)}
         steps = sorted((edits | approved).values(), key=_moment_of)
-        accepted = [c for c in decided_changes(steps, character.decisions(revision)) if c.accepts]
+        accepted = [c for c in decided_changes(page, steps, character.answers(revision)) if c.accepts]
         history.follow(changes, steps, approved, accepted, funds_on)
     return history
 

@@ -1,13 +1,17 @@
 """The results of an audit. One calculation feeds the reports, the notes and the counts."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property
 from typing import Literal
 
-from wikibot.ledger import LedgerLine, Status
-from wikibot.model.findings import Finding, Verdict, verdict_of
+from wikibot.history.replay import Moment
+from wikibot.ledger import LedgerLine, Status, UnpaidLine
+from wikibot.model.findings import Finding, Refusal, Verdict, verdict_of
+from wikibot.model.page import Destination, Revision
 from wikibot.progression.purchases import Purchase
+from wikibot.sources.index import Numbering
 from wikibot.sources.links import Links
 from wikibot.systems.model import Cost, Currency, shared_currency
 
@@ -64,7 +68,7 @@ class PlotPart:
 
     plot: str
     page: str
-    revision: int
+    voucher: Revision
     owner: str
 
 
@@ -74,8 +78,8 @@ class LimitFacts:
 
     active_since: date | None
     plots: tuple[PlotPart, ...]
-    waivers: dict[str, int]
-    """The revision that saved the latest waiver of each code."""
+    waivers: dict[str, Moment]
+    """When the latest waiver of each code was saved."""
 
 
 @dataclass(frozen=True)
@@ -103,16 +107,18 @@ class Statement:
     """The revision that was audited. None for a plain file, whose entries are taken as written."""
     has_full_history: bool
     declines_messages: bool
-    last_edit: int | None = None
-    """The latest revision that is not the bot's counts. None for a plain file."""
-    last_edit_digest: str | None = None
+    last_edit: Revision
+    """The latest revision that is not the bot's counts."""
+    destination: Destination
+    unpaid: tuple[UnpaidLine, ...] = ()
+    has_subjects: bool = False
+    recipient: str = ""
+    """The account that gets its notices: the player that it names, or else its owner."""
     has_totals: bool = True
     """False in a game in which nothing is earned. In any other, a total that is None is unknown."""
     system_title: str = ""
     currency: Currency = field(default_factory=Currency)
     entries: tuple[EntryState, ...] = ()
-    player_saved: int | None = None
-    """The time of the last edit by a person, unless that was a member of staff."""
     owner: str = ""
     """The account that the character belongs to, or a blank if that is unknown."""
     idle_since: date | None = None
@@ -137,6 +143,16 @@ class Statement:
     def open_findings(self) -> list[Finding]:
         return [finding for finding in self.findings if not finding.waived]
 
+    @property
+    def refusals(self) -> list[Refusal]:
+        """What staff have refused or sent back, and still stands, newest first."""
+        found = {finding.refusal for finding in self.open_findings if finding.refusal}
+        return sorted(found, key=lambda refusal: (-refusal.time, refusal.sentence))
+
+    @property
+    def is_sent_back(self) -> bool:
+        return any(finding.code == "sent-back" for finding in self.open_findings)
+
 
 @dataclass(frozen=True)
 class Report:
@@ -151,6 +167,10 @@ class Report:
     links: Links
     known_pages: dict[int, str]
     """Every sheet and plot page found, selected or not, by page id."""
+    numbering: Callable[[], Numbering] = Numbering
+    """Gives the numbers of the characters' logs, which may take a request."""
+    with_subjects: tuple[str, ...] = ()
+    """The sheets and plots on whose pages a link for staff has left its heading."""
 
     @cached_property
     def currency(self) -> Currency:

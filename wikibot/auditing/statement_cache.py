@@ -3,7 +3,7 @@
 import functools
 import json
 from collections.abc import Callable
-from dataclasses import fields, is_dataclass, replace
+from dataclasses import fields, is_dataclass
 from datetime import date
 from typing import NamedTuple
 
@@ -12,7 +12,6 @@ from pydantic import BaseModel, TypeAdapter
 from wikibot.auditing.assessment import AwardsAt
 from wikibot.auditing.context import AuditContext
 from wikibot.auditing.statement import Statement
-from wikibot.auditing.watched_date import DateRange, DateWatcher
 from wikibot.history.replay import Moment
 from wikibot.model.page import Page, digest_of
 from wikibot.plots.awards import PlotAwards
@@ -29,8 +28,6 @@ class _CachedStatement(NamedTuple):
     """A statement, with digests of what it was drawn from."""
 
     history: str
-    days: DateRange
-    """The days on which it would have come out the same."""
     plot_awards: list[tuple[Moment | None, str]]
     """Each moment for which the plots' awards were looked up, and a digest of the answer."""
     statement: Statement | None
@@ -39,14 +36,12 @@ class _CachedStatement(NamedTuple):
 class StatementCache:
     """Draws up each page's statement with `draw_up`, unless the cache has one that is still right.
 
-    `draw_up` must take everything from its arguments, since the cache watches what it uses of them.
+    `draw_up` must take everything from its arguments, since the cache is keyed by them.
     """
 
     def __init__(self, cache: Cache | None, context: AuditContext, draw_up: DrawUp) -> None:
-        undated = replace(context, today=date.min)
-        self._table = cache and cache.table("statements", json.dumps(undated, default=_plain))
-        self._context, self._draw_up, self._watcher = context, draw_up, DateWatcher(context.today)
-        self._watched_game = replace(context, today=self._watcher.today, account_named=self._account_named)
+        self._table = cache and cache.table("statements", json.dumps(context, default=_plain))
+        self._context, self._draw_up = context, draw_up
         self._unsaved: dict[str, bytes] = {}
 
     def statement(self, page: Page, awards_at: AwardsAt) -> Statement | None:
@@ -55,8 +50,7 @@ class StatementCache:
         history = _digest((page.display_title, page.namespace, list(map(tuple, page.revisions))))
         if stored := self._table.get(str(page.id)):
             cached = _format().validate_json(stored)
-            is_current = cached.history == history and self._context.today in cached.days
-            if is_current and all(_digest(awards_at(moment)) == d for moment, d in cached.plot_awards):
+            if cached.history == history and all(_digest(awards_at(at)) == d for at, d in cached.plot_awards):
                 return cached.statement
         looked_up: dict[Moment | None, str] = {}
 
@@ -64,25 +58,12 @@ class StatementCache:
             looked_up[moment] = _digest(awards := awards_at(moment))
             return awards
 
-        self._watcher.restart()
-        statement = self._draw_up(page, self._watched_game, recording)
-        cached = _CachedStatement(history, self._watcher.same_on, list(looked_up.items()), statement)
-        self._unsaved[str(page.id)] = self._packed(cached)
+        statement = self._draw_up(page, self._context, recording)
+        cached = _CachedStatement(history, list(looked_up.items()), statement)
+        self._unsaved[str(page.id)] = _format().dump_json(cached)
         if len(self._unsaved) == _ROWS_PER_WRITE:
             self.save()
         return statement
-
-    def _packed(self, cached: _CachedStatement) -> bytes:
-        packed, today = _format().dump_json(cached), self._context.today
-        # A statement may hold today's date itself, and copying it there is a use that the watcher cannot see.
-        if packed.count(f'"{today}"'.encode()) > (cached.days.first, cached.days.last).count(today):
-            return _format().dump_json(cached._replace(days=DateRange(today, today)))
-        return packed
-
-    def _account_named(self, name: str, when: int) -> str | None:
-        """Asking the wiki again at every audit would cost a request for each name, so it is asked daily."""
-        self._watcher.pin()
-        return self._context.account_named(name, when)
 
     def save(self) -> None:
         if self._table:

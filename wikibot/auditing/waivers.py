@@ -5,11 +5,14 @@ from functools import cache
 from math import inf
 
 from wikibot.auditing.assessment import Assessment, AwardsAt
-from wikibot.history.decisions import Decisions, Question, asked, item_key
+from wikibot.history import old_formats
+from wikibot.history.answers import Answers, Question, accepting, asked, item_key
 from wikibot.history.entries import of_type, revision_seen
 from wikibot.model.findings import Finding, Spot, all_read, define
+from wikibot.model.page import Page
+from wikibot.parsing.checks import NOT_COUNTED
 from wikibot.systems.base import known_codes
-from wikibot.words import nearest, quoted
+from wikibot.words import nearest, quoted, shortened
 
 UNKNOWN_WAIVER = define(
     "unknown-waiver", "review", "A waiver names a code that no check has, so it allows nothing."
@@ -33,27 +36,31 @@ def with_waivers(findings: list[Finding], now: Assessment, awards_at: AwardsAt) 
             then = findings_at(revision_seen(now.page, counted)) if now.page.has_history else findings
             allowed += ((found.identity, found.extent) for found in then if found.code == entry.code)
     most = dict(sorted(allowed))
-    decisions = now.character.decisions(now.revision)
-    findings = [_decided(found, now.page.id, decisions) for found in findings]
+    answers = now.character.answers(now.revision)
+    findings = [each for found in (*findings, *unknown) for each in _decided(found, now.page, answers)]
     return [
         replace(found, waived=True) if found.extent <= most.get(found.identity, -inf) else found
-        for found in (*findings, *unknown)
+        for found in findings
     ]
 
 
-def _decided(finding: Finding, page_id: int, decisions: Decisions) -> Finding:
+def _decided(finding: Finding, page: Page, answers: Answers) -> list[Finding]:
     """Apply or offer a decision on a broken rule. Its key ends with the extent, up to which it is allowed."""
-    if finding.item or finding.choices or finding.severity == "warning" or not all_read([finding]):
-        return finding
-    prefix = f"{item_key(page_id, *finding.identity)}-"
-    extents = (
-        item.removeprefix(prefix) for item, d in decisions.items() if d.accepts and item.startswith(prefix)
-    )
-    if any(extent.isdecimal() and finding.extent <= int(extent[:12]) for extent in extents):
-        return replace(finding, waived=True)
+    has_own_question = finding.item or finding.decisions or finding.refusal
+    if has_own_question or finding.severity == "warning" or not all_read([finding]):
+        return [finding]
+    prefix, old = f"{item_key(*finding.identity)}-", old_formats.answer_on_finding(finding, page.id, answers)
     item = f"{prefix}{max(0, finding.extent)}"
-    if finding.severity == "error":
-        return asked(finding, Question(item, "Accept as an exception"), decisions)
-    # A finding on another page is about staff's own record, so there is no player to refuse.
-    refuse = None if finding.page else "Refuse, have it changed"
-    return asked(finding, Question(item, "Accept it as written", refuse, "Change it.", "error"), decisions)
+    extents = (key.removeprefix(prefix) for key, a in answers.items() if a.accepts and key.startswith(prefix))
+    answer = answers.get(item, old)
+    if accepting(answer) or any(each.isdecimal() and finding.extent <= int(each[:12]) for each in extents):
+        return [replace(finding, waived=True)]
+    is_error = finding.severity == "error"
+    what = shortened(finding.message.rstrip("."), 120)
+    about = f"this{' as an exception' * is_error} for {page.display_title}: {what}"
+    # An error is the player's to fix already, and a finding about an entry has no player to refuse.
+    can_refuse = not is_error and finding.code not in (UNKNOWN_WAIVER.code, NOT_COUNTED.code)
+    question = Question(
+        item, about, page.destination, "accept", "refuse" if can_refuse else None, "Change it.", "error"
+    )
+    return asked(finding, question, answer)

@@ -45,7 +45,7 @@ class ChallengeRecord:
     title: str = ""
     section: str = ""
     sheet: int = 0
-    """The id of the character's page, or 0 if no character with a sheet acts."""
+    """The character's number, which is its page's id until an import. It is 0 if no sheet acts."""
     versus_sheet: int = 0
 
     def __eq__(self, other: object) -> bool:
@@ -56,14 +56,15 @@ class ChallengeRecord:
         return hash(self.text)
 
     @cached_property
-    def order(self) -> tuple[int, int]:
+    def order(self) -> tuple[int, int, int]:
+        """The time comes first, since an import starts the revisions' numbers afresh."""
         revision, _, count = self.id.partition("-")
-        return int(revision), int(count)
+        return seconds(self.time), int(revision), int(count)
 
     @cached_property
     def moment(self) -> tuple[int, int]:
         """When it was asked, in the form of `Revision.moment`."""
-        return seconds(self.time), self.order[0]
+        return self.order[:2]
 
     @property
     def has_outcome(self) -> bool:

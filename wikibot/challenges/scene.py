@@ -59,7 +59,7 @@ class Refused(Exception):
 class SheetAsAsked(NamedTuple):
     """A character's sheet as it stood at one moment."""
 
-    page_id: int
+    number: int
     name: str
     system: str
     owner: str
@@ -70,7 +70,7 @@ class SheetAsAsked(NamedTuple):
 
 
 class SheetLookup(Protocol):
-    """Finds a character by its page's title or id."""
+    """Finds a character by its page's title or by its number."""
 
     def __call__(self, page: str | int, moment: Moment) -> SheetAsAsked | None: ...
 
@@ -115,7 +115,7 @@ class Adjudicator:
         sheet = self._own_sheet(new, fields.get("character"))
         referee, scene = self._referee(sheet), self._scene(new.section)
         value = self._value(new, fields)
-        new = replace(new, sheet=sheet.page_id, name=sheet.name, remark=sheet.remark)
+        new = replace(new, sheet=sheet.number, name=sheet.name, remark=sheet.remark)
         if "opponent" in fields or value is not None:
             if not referee.has_opponents:
                 raise Refused(f"{self.context.systems[sheet.system].title} has no opposed rolls.")
@@ -154,11 +154,11 @@ class Adjudicator:
             return replace(new, versus=_title(typed))
         if "against" in fields:
             raise Refused(f"{other.name} has a sheet, and answers with it. Remove “against”.")
-        if other.page_id == own.page_id:
+        if other.number == own.number:
             raise Refused("A character cannot be its own opponent.")
         if other.system != own.system:
             raise Refused(f"{own.name} and {other.name} have sheets for different games.")
-        return replace(new, versus=other.name, versus_sheet=other.page_id)
+        return replace(new, versus=other.name, versus_sheet=other.number)
 
     def _waiting_for(self, new: ChallengeRecord, fields: dict[str, str]) -> ChallengeRecord | None:
         """The challenge that a request answers: the one that it names, or the one that it mirrors."""
@@ -172,7 +172,7 @@ class Adjudicator:
         if not waiting or "character" not in fields or "opponent" not in fields:
             return None
         own, other = (self.sheets(_title(fields[name]), new.moment) for name in ("character", "opponent"))
-        sides = own and other and (other.page_id, own.page_id)
+        sides = own and other and (other.number, own.number)
         mirrored = (record for record in waiting if (record.sheet, record.versus_sheet) == sides)
         return next((r for r in mirrored if fold(fields.get("kind", r.contest)) == fold(r.contest)), None)
 
@@ -189,10 +189,10 @@ class Adjudicator:
         reply: Move | int
         if first.versus_sheet:
             sheet = self._own_sheet(new, fields.get("character", first.versus_sheet))
-            if sheet.page_id != first.versus_sheet or sheet.system != challenger.system or value is not None:
+            if sheet.number != first.versus_sheet or sheet.system != challenger.system or value is not None:
                 raise Refused(f"That challenge is for {first.versus} to answer, with their own sheet.")
             # What the opponent buys after seeing the challenge does not help against it.
-            when_challenged = self.sheets(sheet.page_id, first.moment)
+            when_challenged = self.sheets(sheet.number, first.moment)
             sheet = when_challenged if when_challenged and when_challenged.contestant else sheet
             new, reply = replace(new, remark=sheet.remark), self._move(sheet, new, scene)
         elif value is None:
@@ -223,9 +223,9 @@ class Adjudicator:
             raise Refused("This scene has no open conflict.")
         if "character" in fields or not self._narrates(new):
             sheet = self._own_sheet(new, fields.get("character"))
-            if not any(sheet.page_id in (record.sheet, record.versus_sheet) for record in conflict):
+            if not any(sheet.number in (record.sheet, record.versus_sheet) for record in conflict):
                 raise Refused(f"{sheet.name} has no part in this conflict.")
-            new = replace(new, sheet=sheet.page_id, name=sheet.name)
+            new = replace(new, sheet=sheet.number, name=sheet.name)
         fighting: dict[int, str] = {}
         for record in [*conflict, replace(new, result=CLOSING)]:
             if record.result == CLOSING:
@@ -291,7 +291,7 @@ class Adjudicator:
             raise Refused(f"{title} has no “{unknown[0]}”. It has {listed(referee.fields)}.")
         if sheet.contestant is None:
             raise Refused(sheet.remark)
-        earlier = [_past(r) for r in _open_conflict(scene) if r.sheet == sheet.page_id and r.has_outcome]
+        earlier = [_past(r) for r in _open_conflict(scene) if r.sheet == sheet.number and r.has_outcome]
         move = Move(sheet.contestant, fields, earlier)
         try:
             referee.check(move, bool(record.versus))

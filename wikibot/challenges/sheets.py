@@ -5,9 +5,10 @@ from functools import cached_property
 
 from wikibot.auditing.assessment import Assessment
 from wikibot.auditing.auditor import statement_of
-from wikibot.auditing.cast_lookup import CastLookup
+from wikibot.auditing.cast_lookup import award_index
 from wikibot.auditing.character import CharacterPage
 from wikibot.auditing.context import AuditContext
+from wikibot.auditing.failures import PageFailures
 from wikibot.auditing.statement import Statement
 from wikibot.challenges.history import TextWithheld
 from wikibot.challenges.scene import SheetAsAsked
@@ -21,6 +22,7 @@ from wikibot.parsing.checks import BROKEN_TEMPLATE
 from wikibot.plots.awards import AwardIndex
 from wikibot.plots.findings import UNREADABLE_PLOT
 from wikibot.sources.base import PageStore, Selection, Source
+from wikibot.sources.index import Numbering
 from wikibot.systems.model import Build
 from wikibot.words import shortened
 
@@ -38,7 +40,7 @@ class PastSheets:
 
     def __call__(self, page: str | int, moment: Moment) -> SheetAsAsked | None:
         if page not in self._pages:
-            self._pages[page] = self._load(page if isinstance(page, str) else self._store.known().get(page))
+            self._pages[page] = self._load(page)
         if not (found := self._pages[page]):
             return None
         if (key := (found[0].id, moment)) not in self._sheets:
@@ -49,12 +51,17 @@ class PastSheets:
     def _store(self) -> PageStore:
         return self._source.pages(self._context.scope)
 
-    def _load(self, title: str | None) -> tuple[Page, AwardIndex] | None:
+    @cached_property
+    def _numbering(self) -> Numbering:
+        return self._context.numbering(self._store)
+
+    def _load(self, name: str | int) -> tuple[Page, AwardIndex] | None:
+        title = name if isinstance(name, str) else self._store.known().get(self._numbering.page_id_of(name))
         selection = Selection((title or "",))
         found = self._store.sheets(selection) if title else []
         if not (pages := [page for page in found if page.withheld or self._context.is_character(page)]):
             return None
-        return pages[0], CastLookup(self._store, self._context, pages, selection).awards
+        return pages[0], award_index(self._store, self._context, pages, selection, PageFailures())
 
     def _as_asked(self, page: Page, awards: AwardIndex, moment: Moment) -> SheetAsAsked | None:
         """Audits the page as if it had no later revision."""
@@ -88,7 +95,8 @@ class PastSheets:
         else:
             remark = ""
         owner = CharacterPage(page, self._context).owners.at(moment)
-        return SheetAsAsked(page.id, name, then.system.id, owner, contestant, remark)
+        number = self._numbering.number_of(page.id)
+        return SheetAsAsked(number, name, then.system.id, owner, contestant, remark)
 
 
 def _whole_build(character: CharacterPage, statement: Statement) -> Build | None:

@@ -13,11 +13,12 @@ from wikibot.auditing.context import AuditContext
 from wikibot.challenges.history import ChallengeHistory, is_checkpoint
 from wikibot.challenges.page import ScenePage
 from wikibot.challenges.records import TEMPLATE_NAME, ChallengeRecord, as_value, learn
+from wikibot.history.old_formats import OLD_LOG_LINK
 from wikibot.mediawiki import challenges as queries
 from wikibot.mediawiki.client import Client, text_if_available
 from wikibot.mediawiki.edits import CannotSave
-from wikibot.mediawiki.logs import pages_moved_from
-from wikibot.mediawiki.pages import PageInfo, pages_by_id, pages_by_title, pages_starting, pages_using
+from wikibot.mediawiki.logs import Move, moves, pages_moved_from
+from wikibot.mediawiki.pages import PageInfo, pages_by_id, pages_reached, pages_starting, pages_using
 from wikibot.model.page import digest_of
 from wikibot.sources.cache import Cache
 from wikibot.wikitext.scanner import PastLimit
@@ -45,6 +46,8 @@ class ChallengeStore:
         self._settled = cache.table("settled scenes", sorted(context.bots))
         self._namespaces = {n for n in context.titles.namespaces if n >= 0} - {TEMPLATE, MEDIAWIKI}
         self._scenes: dict[int, PageInfo] = {}
+        self._moves: list[Move] = []
+        self._by_title: dict[str, int] = {}
         self._histories: dict[int, ChallengeHistory] = {}
         self.known: dict[str, ChallengeRecord] = {}
         """Every record that has been found, by id."""
@@ -67,8 +70,13 @@ class ChallengeStore:
         found = pages_using(client, [TEMPLATE_NAME], self._namespaces)
         wiped = {*signs.just_answered, *(r.page for r in self.known.values())} - {page.id for page in found}
         self._scenes = {page.id: page for page in (*found, *pages_by_id(client, wiped))}
-        deleted = {record.title for record in self.known.values() if record.page not in self._scenes}
-        self._scenes |= {page.id: page for page in pages_by_title(client, deleted)}
+        # A scene that has lost its title was moved, deleted, or given another id by an import.
+        lost = {record.title for record in self.known.values() if not self._is_in_place(record)}
+        self._moves = [move for move in moves(client) if move.title in lost] if lost else []
+        reached = pages_reached(client, sorted(lost))
+        self._by_title = {title: page.id for title, page in reached.items()}
+        moved = pages_by_id(client, {move.page_id for move in self._moves} - self._scenes.keys())
+        self._scenes |= {page.id: page for page in (*reached.values(), *moved)}
         return list(self._unsettled(signs.just_answered))
 
     def read_logs(self, pages: Iterable[PageInfo]) -> None:
@@ -96,8 +104,9 @@ class ChallengeStore:
             else:
                 moved = pages_by_id(self._client, pages_moved_from(self._client, page.title))
                 records = [r for old in (page, *moved) for r in self.history(old).records.values()]
-            self._learn_log(page, SavedLog(revision, revision in texts, records))
-            row = json.dumps([revision, revision in texts, list(map(astuple, records))])
+            is_intact = revision in texts and OLD_LOG_LINK not in texts[revision]
+            self._learn_log(page, SavedLog(revision, is_intact, records))
+            row = json.dumps([revision, is_intact, list(map(astuple, records))])
             self._cached_logs.put({str(page.id): row.encode()})
 
     def history(self, page: PageInfo) -> ChallengeHistory:
@@ -111,19 +120,29 @@ class ChallengeStore:
 
     def records_of(self, page: PageInfo) -> list[ChallengeRecord]:
         """The records that were answered on a page, or on a deleted one that had its title."""
-        return self._by_page([page])[page.id]
+        saved_here = self._histories[page.latest].records if page.latest in self._histories else ()
+        return list(dict.fromkeys([*self._by_page([page])[page.id], *(self.known[id] for id in saved_here)]))
 
     def mark_settled(self, page: PageInfo) -> None:
         """Remember that a page needs no edit until it or one of its records changes."""
-        self._settled.put({str(page.id): _state(page, self.records_of(page))})
+        self._settled.put({str(page.id): _state(page, self._by_page([page])[page.id])})
 
     def _by_page(self, pages: list[PageInfo]) -> dict[int, list[ChallengeRecord]]:
         own: dict[int, list[ChallengeRecord]] = {page.id: [] for page in pages}
-        ids = {page.title: page.id for page in pages}
         for record in self.known.values():
-            page_id = record.page if record.page in self._scenes else ids.get(record.title, 0)
-            own.get(page_id, []).append(record)
+            own.get(self._page_of(record), []).append(record)
         return own
+
+    def _page_of(self, record: ChallengeRecord) -> int:
+        """The id of the page that had the record's title when it was answered, or else that has it now."""
+        later = (m.page_id for m in self._moves if m.title == record.title and m.time >= record.moment[0])
+        moved = [page_id for page_id in later if page_id in self._scenes]
+        if self._is_in_place(record) or record.page in moved:
+            return record.page
+        return moved[0] if moved else self._by_title.get(record.title, record.page)
+
+    def _is_in_place(self, record: ChallengeRecord) -> bool:
+        return record.page in self._scenes and self._scenes[record.page].title == record.title
 
     def _learn_log(self, page: PageInfo, log: SavedLog) -> None:
         self.logs[self._context.titles.ungendered(page.title)] = log
@@ -152,7 +171,7 @@ def _state(page: PageInfo, records: Iterable[ChallengeRecord]) -> bytes:
 
 
 def log_prefix(context: AuditContext) -> str:
-    """A log's title is this and the id of its character's page, which a move does not change."""
+    """A log's title is this and its character's number, which no move or import changes."""
     return context.titles.normal(f"{context.settings.dashboard}/Challenges/")
 
 
@@ -176,7 +195,7 @@ def log_pages(records: Iterable[ChallengeRecord], context: AuditContext) -> dict
 
 def log_text(title: str, records: list[ChallengeRecord], context: AuditContext) -> str:
     last = records[-1]
-    whose = f"[[Special:Redirect/page/{last.sheet}|{as_value(last.name)}]]" if last.sheet else "the narrators"
+    whose = as_value(last.name) if last.sheet else "the narrators"
     lines = [f"The challenges of {whose}, oldest first. The bot keeps this page, and puts back any change."]
     if len(records) == _RECORDS_PER_PAGE:
         number = int(title.removeprefix(log_prefix(context)).partition("/")[2] or 1)
@@ -184,7 +203,7 @@ def log_text(title: str, records: list[ChallengeRecord], context: AuditContext) 
         lines += ["", f"{{{{#ifexist:{later}|'''[[:{later}|Later challenges]]'''}}}}"]
     for record in records:
         scene = as_value(" § ".join(filter(None, (record.title, record.section))))
-        lines += ["", f"[[Special:Redirect/page/{record.page}|{scene}]]", record.text]
+        lines += ["", f"[[:{as_value(record.title)}|{scene}]]", record.text]
     return "\n".join(lines)
 
 

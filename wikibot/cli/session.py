@@ -50,6 +50,7 @@ def opened(
             raise
         gate = None
         if apply:
+            context = context.upgraded(source.now().timestamp())
             gate = Gate(
                 source.connection(), context.staff, context.settings.throttle, context.settings.max_edits
             )

@@ -123,16 +123,15 @@ class _Passes:
     def prepare(self, source: Source) -> Workspace:
         first = self._first
         try:
-            context = source.memo.reuse("context", (), lambda: AuditContext.of(source, self._options))
+            context = AuditContext.of(source, self._options)
         except WikibotError as error:
             is_due = first.gate and not first.selection and str(error) != self._shown_error
             if is_due and show_settings_error(first.source, self._options, error):
                 self._shown_error = str(error)
             raise
         self._shown_error = None
-        return replace(
-            first, source=source, context=context, announce=self._announce, outcomes=[], needed=[], notices=[]
-        )
+        context = context.upgraded(first.context.index.upgraded)
+        return replace(first, source=source, context=context, announce=self._announce)
 
     def report(self, workspace: Workspace) -> None:
         if not self._reported.issuperset(workspace.outcomes):

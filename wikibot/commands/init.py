@@ -1,46 +1,130 @@
-"""`init`: installs the templates, the forms and the help, and starts the dashboard."""
+"""`init`: installs the templates, the forms and the help, starts the dashboard, and protects what it can."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
-from wikibot.edits.status import FirstDashboardEdit, status_text
+from wikibot.edits.dashboard import IndexEdit
+from wikibot.edits.statements import lookup_warning
+from wikibot.edits.status import FirstDashboardEdit, ProtectedDashboardEdit, status_text
 from wikibot.edits.workspace import Workspace
 from wikibot.errors import WikibotError
-from wikibot.install.edits import InstallEdit, sealed
-from wikibot.install.pages import InstalledPages, chosen_systems
-from wikibot.words import nearest
+from wikibot.install.edits import InstallEdit, is_current, sealed
+from wikibot.install.pages import InstalledPages, chosen_systems, intro_title
+from wikibot.mediawiki.pages import protected_pages
+from wikibot.mediawiki.site import INTERFACE, OWN_STYLES, PROTECT
+from wikibot.model.groups import BOT_GROUP
+from wikibot.model.summaries import Job
+from wikibot.reports.preloads import Preloads, installed_preloads
+from wikibot.words import counted, nearest
 
 _FIRST_WITH_CHOICES = (1, 37)
 """Before this version, TemplateData refuses a page that offers a field's choices."""
+_RUN_INIT = (
+    "Some templates are out of date, and are protected or were changed by a person. Run wikibot init --apply"
+    " under an administrator's login, which lists any that it leaves alone."
+)
 
 
 def install(workspace: Workspace, only: Sequence[str], overwrite: bool) -> None:
     """Install the pages with these titles, or all pages if no title is given."""
-    context, client = workspace.context, workspace.source.connection()
+    source, context, client = workspace.source, workspace.context, workspace.source.connection()
+    site = client.site
     dashboard = context.titles.normal(context.settings.dashboard)
-    others = context.bots - {client.account}
-    is_staff = context.staff.includes(client.account, client.now().timestamp())
-    if is_staff and workspace.source.texts([dashboard])[dashboard].author in others:
-        # An administrator who upgrades protected pages is not the bot, so the templates must not name them.
-        context = replace(context, bots=others)
-    pages = InstalledPages(context, chosen_systems(context), client.site.version >= _FIRST_WITH_CHOICES).all()
+    is_admin = "sysop" in site.own_groups and (BOT_GROUP not in site.own_groups or INTERFACE in site.rights)
+    bot = _the_bot(workspace, dashboard) if is_admin else client.account
+    if is_admin and bot not in (None, client.account):
+        # An administrator who installs the pages is not the bot, so the templates must not name them.
+        context = replace(context, bots=context.bots - {client.account})
+    place = Preloads() if is_admin or installed_preloads(source, context) == Preloads() else Preloads(bot)
+    needed = (INTERFACE, PROTECT) if is_admin else (OWN_STYLES,) if place.account else ()
+    if advice := site.missing_grants(*needed):
+        if workspace.gate:
+            raise WikibotError(f"Nothing was saved, because this login lacks a grant: {advice}.")
+        workspace.notices.append(f"This login lacks a grant: {advice}.")
+    installed = InstalledPages(context, chosen_systems(context), place, site.version >= _FIRST_WITH_CHOICES)
+    pages = installed.all()
     known = [*pages, dashboard]
     wanted = [context.titles.normal(title) for title in only] or known
     if unknown := [title for title in wanted if title not in known]:
         raise WikibotError(
             f"init does not install {unknown[0]}. The nearest is {nearest(unknown[0], known)}."
         )
-    if not client.site.has_parser_functions:
+    if not site.has_parser_functions:
         workspace.notices.append(
             "This wiki lacks ParserFunctions, so the templates will show raw code. It comes with MediaWiki:"
             " add wfLoadExtension( 'ParserFunctions' ); to LocalSettings.php."
         )
-    workspace.carry_out(
-        [
-            InstallEdit(title, client, sealed(text), overwrite)
-            for title, text in pages.items()
-            if title in wanted
-        ]
-    )
-    if dashboard in wanted:
-        workspace.carry_out([FirstDashboardEdit(dashboard, status_text(workspace.source, context))])
+    edits = (InstallEdit(title, client, sealed(text), overwrite) for title, text in pages.items())
+    workspace.carry_out([edit for edit in edits if edit.title in wanted])
+    if not only and not context.index.saved and not context.index.pages:
+        index = context.upgraded(client.now().timestamp()).index
+        workspace.carry_out([IndexEdit(context.index_title, index)])
+    to_protect = list(installed.templates()) if is_admin else []
+    if dashboard in wanted and is_admin and bot:
+        workspace.carry_out([ProtectedDashboardEdit(dashboard, bot)])
+        is_ready = not any(o.title == dashboard and o.reason for o in workspace.outcomes)
+        to_protect += [dashboard] * is_ready
+    elif dashboard in wanted:
+        workspace.carry_out([FirstDashboardEdit(dashboard, status_text(source, context))])
+        workspace.notices.append(
+            "The dashboard is not protected, because init cannot tell which account is the bot. Name it in"
+            " bot_accounts, and run init again."
+            if is_admin
+            else "To protect the templates and the dashboard, run init under an administrator's login."
+        )
+    _protect(workspace, [title for title in to_protect if title in wanted])
+
+
+def upgrade(workspace: Workspace, lookup: str) -> str | None:
+    """Install the pages again if they are of an older format, or were made for the bot's old name.
+
+    `lookup` is the text of the template that reads statements. Returns what is left for the admin to do.
+    """
+    source, context = workspace.source, workspace.context
+    client, place = source.connection(), installed_preloads(source, context)
+    is_renamed = BOT_GROUP in client.site.own_groups and lookup_warning(lookup, context, client.account)
+    if not client.account or (is_current(lookup) and not is_renamed):
+        return None
+    if place and not is_renamed:
+        return _RUN_INIT
+    if place != Preloads():
+        place = Preloads(client.account)
+        if advice := client.site.missing_grants(OWN_STYLES):
+            return f"Staff have no links, because the bot lacks a grant: {advice}."
+    intros = source.texts(intro_title(context, system) for system in chosen_systems(context))
+    systems = [s for s in chosen_systems(context) if intros[intro_title(context, s)].page_id]
+    has_choices = client.site.version >= _FIRST_WITH_CHOICES
+    pages = InstalledPages(context, systems or chosen_systems(context), place, has_choices).all()
+    is_protected = protected_pages(client, list(pages)) if "editprotected" not in client.site.rights else {}
+    edits = [
+        InstallEdit(title, client, sealed(pages[title])) for title in pages if not is_protected.get(title)
+    ]
+    # The entries' preload comes last, so that an upgrade which is cut short is taken up again.
+    last = context.titles.normal(place.title("entry"))
+    workspace.carry_out(sorted(edits, key=lambda edit: edit.title == last))
+    return _RUN_INIT if any(is_protected.values()) else None
+
+
+def _the_bot(workspace: Workspace, dashboard: str) -> str | None:
+    """Return the account under which the bot runs, as far as an administrator's login can tell."""
+    source, context = workspace.source, workspace.context
+    named = [context.titles.user_name(name) for name in context.settings.bot_accounts]
+    is_bot = BOT_GROUP in source.connection().site.own_groups
+    others = context.bots - {source.account}
+    editors = [page.author for page in source.texts([context.index_title, dashboard]).values()]
+    guesses = ([source.account] * is_bot, [e for e in editors if e in others], named, list(others))
+    return next((found[0] for found in guesses if len(set(found)) == 1), None)
+
+
+def _protect(workspace: Workspace, titles: list[str]) -> None:
+    is_protected, gate = protected_pages(workspace.source.connection(), titles), workspace.gate
+    if not gate:
+        if due := [title for title in titles if not is_protected.get(title)]:
+            workspace.notices.append(f"It would protect {counted(len(due), 'page')}.")
+        return
+    done = 0
+    for title in (title for title, is_done in is_protected.items() if not is_done):
+        with workspace.failing_alone(title, Job.INIT):
+            gate.protect(title)
+            done += 1
+    workspace.notices += [f"It protected {counted(done, 'page')}."] * bool(done)

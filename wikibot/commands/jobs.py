@@ -9,24 +9,25 @@ from dataclasses import replace
 from functools import partial
 
 from wikibot.adoption.requests import answer_requests
-from wikibot.auditing.statement import Report, Statement
+from wikibot.auditing.statement import Report
 from wikibot.challenges.records import TEMPLATE_NAME
 from wikibot.commands.challenges import answer_challenges
+from wikibot.commands.init import upgrade
 from wikibot.edits.counts import count_edits
 from wikibot.edits.dashboard import IndexEdit, dashboard_edits
 from wikibot.edits.notes import note_edits
 from wikibot.edits.notices import notice_edits
-from wikibot.edits.settled import Settled
 from wikibot.edits.statements import left_over_titles, lookup_code, lookup_warning, statement_edits
 from wikibot.edits.status import status_text
+from wikibot.edits.subjects import SubjectsEdit
 from wikibot.edits.workspace import Workspace
 from wikibot.install.edits import help_edits
-from wikibot.install.preloads import StaffPreloads
 from wikibot.mediawiki.edit_guards import Stopped
 from wikibot.mediawiki.edits import Edit
 from wikibot.model.summaries import Job
-from wikibot.reports.choices import PRELOAD
+from wikibot.reports.preloads import Preloads, installed_preloads
 from wikibot.sources.base import NoSuchSheet
+from wikibot.sources.index import Index
 
 Batches = Iterator[Sequence[Edit]]
 
@@ -41,7 +42,7 @@ def award(workspace: Workspace, allow_decrease: bool) -> Batches:
     audit_again = has_statements or workspace.context.settings.notify
     report = yield from _counts(workspace, allow_decrease, has_statements, audit_again=audit_again)
     yield notice_edits(workspace.source, workspace.context, report)
-    yield _statements(workspace, report, report.sheets, _editors(workspace)) if has_statements else []
+    yield _statements(workspace, report) if has_statements else []
 
 
 def comment(workspace: Workspace) -> Batches:
@@ -50,9 +51,12 @@ def comment(workspace: Workspace) -> Batches:
 
 
 def run(workspace: Workspace, allow_decrease: bool) -> Batches:
+    source, advice = workspace.source, None
     if not workspace.selection:
-        with workspace.failing_alone(PRELOAD, Job.INIT):
-            yield StaffPreloads(workspace.source, workspace.context).restorations()
+        if source.client and (lookup := lookup_code(source, workspace.context)):
+            with workspace.failing_alone(workspace.context.settings.help_page, Job.INIT):
+                advice = upgrade(workspace, lookup)
+            workspace.notices += filter(None, [advice])
         with workspace.failing_alone(workspace.context.adoption_title, Job.ADOPT):
             job = partial(answer_requests, _unkept(workspace))
             workspace.source.when_changed(workspace.context.adoption_title, job)
@@ -64,9 +68,9 @@ def run(workspace: Workspace, allow_decrease: bool) -> Batches:
     yield from _messages(workspace, report, has_statements)
     if not workspace.selection:
         with workspace.failing_alone(workspace.context.settings.help_page, Job.INIT):
-            yield help_edits(workspace.source, workspace.context)
+            yield help_edits(source, workspace.context, _preloads(workspace))
         with workspace.failing_alone(workspace.context.settings.dashboard, Job.DASHBOARD):
-            yield _dashboard(workspace, report)
+            yield _dashboard(workspace, report, advice)
         if workspace.gate and isinstance(workspace.gate.halted, Stopped):
             # The dashboard shows the stop by itself, but a busy wiki may be slow to drop its cached copy.
             workspace.gate.purge(titles=workspace.context.settings.dashboard)
@@ -94,47 +98,40 @@ def _has_statements(workspace: Workspace) -> bool:
 def _messages(workspace: Workspace, report: Report, has_statements: bool) -> Batches:
     """Yields the notes, the notices and the statement pages."""
     source, context = workspace.source, workspace.context
-    editors = _editors(workspace) if has_statements else frozenset()
-    # A run on one sheet may interrupt a run on all of them, so each kind has its own.
-    name = "settled", bool(workspace.selection)
-    settled = source.memo.reuse(name, (context, has_statements, editors), partial(Settled, context))
-    sheets = settled.others(report.sheets, source.changed_titles)
-    yield note_edits(context, sheets)
+    yield note_edits(context, report.sheets)
     yield notice_edits(source, context, report)
-    yield _statements(workspace, report, sheets, editors) if has_statements else []
-    settled.add(sheets, workspace.needed)
+    yield _statements(workspace, report) if has_statements else []
 
 
-def _editors(workspace: Workspace) -> frozenset[str]:
-    return StaffPreloads(workspace.source, workspace.context).trusted_editors()
+def _preloads(workspace: Workspace) -> Preloads | None:
+    return installed_preloads(workspace.source, workspace.context)
 
 
-def _statements(
-    workspace: Workspace, report: Report, sheets: Sequence[Statement], editors: frozenset[str]
-) -> list[Edit]:
+def _statements(workspace: Workspace, report: Report) -> list[Edit]:
     source, context = workspace.source, workspace.context
     left_over = [] if workspace.selection else left_over_titles(source, context, report)
-    return statement_edits(source, context, sheets, editors, left_over)
+    return statement_edits(source, context, report, _preloads(workspace), left_over)
 
 
-def _dashboard(workspace: Workspace, report: Report) -> list[Edit]:
+def _dashboard(workspace: Workspace, report: Report, advice: str | None) -> list[Edit]:
     source, context = workspace.source, workspace.context
-    preloads = StaffPreloads(source, context)
-    status = status_text(source, context, workspace.outcomes, preloads.recent_tampering())
-    return dashboard_edits(source, context, report, status, preloads.trusted_editors())
+    status = status_text(source, context, workspace.outcomes, advice)
+    return dashboard_edits(source, context, report, status, _preloads(workspace))
 
 
 def _counts(
     workspace: Workspace, allow_decrease: bool, has_statements: bool, *, audit_again: bool
 ) -> Generator[Sequence[Edit], None, Report]:
     """Yields the counts and the index. Returns the report from which to plan the rest."""
-    report, earlier = workspace.audit(), len(workspace.outcomes)
-    yield count_edits(
-        workspace.context, report, allow_decrease, workspace.source.now() if has_statements else None
-    )
+    source, context, report = workspace.source, workspace.context, workspace.audit()
+    earlier = len(workspace.outcomes)
+    yield count_edits(context, report, allow_decrease, has_statements)
+    yield [SubjectsEdit(title) for title in report.with_subjects]
     has_saved = any(outcome.status == "saved" for outcome in workspace.outcomes[earlier:])
-    if workspace.source.is_writable and not workspace.selection.pages:
-        yield [IndexEdit(workspace.context.index_title, workspace.context, report.known_pages)]
+    if source.is_writable and not workspace.selection.pages and (report.known_pages or context.index.saved):
+        upgraded = context.upgraded(source.now().timestamp()).index.upgraded
+        index = Index(report.known_pages, context.aliases, None, upgraded, report.numbering())
+        yield [IndexEdit(context.index_title, index)]
     try:
         return workspace.audit() if has_saved and audit_again else report
     except NoSuchSheet:

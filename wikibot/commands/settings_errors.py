@@ -6,6 +6,7 @@ from itertools import islice
 from wikibot.auditing.context import AuditContext
 from wikibot.config.options import Options
 from wikibot.config.settings import SETTINGS_PAGE
+from wikibot.edits.dashboard import dashboard_target
 from wikibot.edits.status import SettingsErrorEdit
 from wikibot.edits.workspace import Workspace
 from wikibot.errors import WikibotError
@@ -36,9 +37,9 @@ def show_settings_error(source: Source, options: Options, error: WikibotError) -
             continue
         gate = Gate(source.connection(), context.staff, context.settings.throttle, context.settings.max_edits)
         workspace = Workspace(source, context, Selection(), gate)
-        workspace.carry_out(
-            [SettingsErrorEdit(context.titles.normal(context.settings.dashboard), str(error))]
-        )
+        title = context.titles.normal(context.settings.dashboard)
+        target, outer = dashboard_target(source, source.texts([title])[title])
+        workspace.carry_out([SettingsErrorEdit(target, str(error), outer)])
         return all(outcome.status != "failed" for outcome in workspace.outcomes)
     return True
 

@@ -9,7 +9,6 @@ from wikibot.adoption.saving import WITH_ENTRIES
 from wikibot.edits.statements import UndoStatement
 from wikibot.edits.workspace import Workspace
 from wikibot.errors import WikibotError
-from wikibot.install.pages import STAFF_PRELOADS
 from wikibot.mediawiki.edits import CannotSave, Change, Edit, Outcome
 from wikibot.mediawiki.logs import Contribution, contributions
 from wikibot.model.page import Text
@@ -65,12 +64,8 @@ def undo(workspace: Workspace, run: str) -> None:
     for edit in recent:
         if edit.summary.startswith(f"Undo run {run} "):
             edits.pop(edit.page_id, None)
-    preloads = set(map(workspace.context.titles.normal, STAFF_PRELOADS))
     for id, saved in list(edits.items()):
-        if saved[0].title in preloads and saved[-1].parent:
-            reason = "staff's links would trust its earlier text, which may be a player's"
-            workspace.record(Outcome(edits.pop(id)[0].title, Job.UNDO, "skipped", reason))
-        elif rolls := [edit for edit in saved if job_of(edit.summary) in (Job.CHALLENGE, Job.LOG)]:
+        if rolls := [edit for edit in saved if job_of(edit.summary) in (Job.CHALLENGE, Job.LOG)]:
             workspace.record(Outcome(rolls[0].title, Job.UNDO, "skipped", "a roll is never taken back"))
             edits[id] = [edit for edit in saved if edit not in rolls]
             if not edits[id]:

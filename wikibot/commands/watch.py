@@ -15,7 +15,6 @@ from wikibot.mediawiki.client import LoginFailed
 from wikibot.mediawiki.edits import Outcome
 from wikibot.mediawiki.retry import Unreachable, now, pause
 from wikibot.model.summaries import Job
-from wikibot.repeats import forget_repeats
 from wikibot.reports.statement_page import statement_title
 from wikibot.sources.base import NoSuchSheet, Selection, Source
 from wikibot.sources.watched import WatchedWiki
@@ -32,7 +31,7 @@ class Watch:
     """Makes a pass whenever something may be due. Each is a whole `run` on a source that is kept meanwhile.
 
     No position is stored: the first pass catches up with whatever happened while the bot was away.
-    `prepare` gives the workspace for a pass, and `report` is called with it when the pass ends.
+    `prepare` reads the settings whenever the source starts afresh. `report` is called when a pass ends.
     """
 
     def __init__(
@@ -46,6 +45,7 @@ class Watch:
         self._source = WatchedWiki(wiki)
         self._looked = self._expiry = now()
         self._last_day: date | None = None
+        self._prepared: Workspace | None = None
         self._is_halted = self._has_news = False
         self._just_saved: list[str] = []
 
@@ -84,13 +84,13 @@ class Watch:
     def _pass(self) -> bool:
         """Make one pass. Returns False when --max-edits allows no further one."""
         source, day = self._source, self._today()
-        forget_repeats()
         # The command collects garbage seldom, which suits one run but would let memory creep up here.
         gc.collect(2 if source.has_forgotten else 0)
         if source.has_forgotten:
-            self._expiry = now() + _KEPT_SECONDS
+            self._expiry, self._prepared = now() + _KEPT_SECONDS, None
         source.has_forgotten = self._has_news = self._is_halted = False
-        workspace = self._noting_saves(self._prepare(source))
+        self._prepared = self._prepared or self._noting_saves(self._prepare(source))
+        workspace = replace(self._prepared, outcomes=[], notices=[])
         source.statement_title = partial(statement_title, workspace.context)
         if gate := workspace.gate:
             gate.begin_run(workspace.context.staff)

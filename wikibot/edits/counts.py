@@ -7,9 +7,7 @@ a field while a player has that field open in the editor, the player gets an edi
 from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass, replace
-from datetime import datetime
 from itertools import chain, pairwise
-from typing import NamedTuple
 
 from wikibot.auditing.context import AuditContext
 from wikibot.auditing.statement import Report, Statement
@@ -18,63 +16,41 @@ from wikibot.mediawiki.edits import CannotSave, Change, Edit, Skip, Stale
 from wikibot.model.content import ENTRY, PLOT, TemplateCall
 from wikibot.model.page import Text
 from wikibot.model.summaries import Job
-from wikibot.parsing.layout import COUNT_FIELDS, EARNED
+from wikibot.parsing.layout import COUNT_FIELDS
 from wikibot.parsing.sheet import SheetField
-from wikibot.wikitext.calls import Argument, named_arguments, value_span
+from wikibot.wikitext.calls import Argument, named_arguments
 from wikibot.wikitext.editing import FIGURE, set_fields
 from wikibot.wikitext.scanner import PastLimit, scan
 from wikibot.words import signed
 
-_SECONDS_AT_WORK = 1800
-"""For how long after a save a player is taken to be still editing."""
 _ABOVE = "<!-- The bot keeps the totals above. -->"
 _BELOW = "<!-- The bot keeps the totals below. -->"
 
 
-class Room(NamedTuple):
-    """A page that is ready for its counts, and whether writing them changes the line below a player's."""
-
-    text: str
-    may_conflict: bool = False
-
-
 def make_room(
     text: str, start: int, counts: Collection[str], due: Collection[str], tags: frozenset[str]
-) -> Room:
-    """Prepare the call that begins at `start`. `counts` and `due` are field names as the page writes them.
+) -> str:
+    """Put a comment line between the counts and the player's fields, in the call that begins at `start`.
 
-    A sheet that does not start each field on its own line is left as it is.
+    `counts` and `due` are field names as the page writes them. A sheet that does not start each field on its
+    own line is left as it is.
     """
     call = next(call for call in scan(text, tags).calls if call.start == start)
     fields = list(named_arguments(text, call))
     if not fields or not all(_starts_line(text, argument) for argument in call.arguments):
-        return Room(text)
-    room = _below_players_field(text, fields, counts, due)
+        return text
+    for (above, _), (name, argument) in pairwise(fields):
+        top = _line_start(text, argument)
+        line_above = text[: top - 1].rpartition("\n")[2].strip()
+        if name in due and above not in counts and line_above and not line_above.startswith("<!--"):
+            text = f"{text[:top]}{_BELOW}\n{text[top:]}"
+            break
     missing = [name for name in counts if name not in dict(fields)]
     if fields[-1][0] in counts or not set(missing) & set(due):
-        return room
+        return text
     # At the top, new fields are furthest from the lists that players add to.
     top, lines = _line_start(text, call.arguments[0]), "".join(f"| {name} = \n" for name in missing)
-    return room._replace(text=f"{room.text[:top]}{lines}{_ABOVE}\n{room.text[top:]}")
-
-
-def _below_players_field(
-    text: str, fields: list[tuple[str, Argument]], counts: Collection[str], due: Collection[str]
-) -> Room:
-    """Make room for the first count that is due and stands directly below a field of the player's."""
-    for (above, _), (name, argument) in pairwise(fields):
-        top, (begin, end) = _line_start(text, argument), value_span(argument)
-        line_above = text[: top - 1].rpartition("\n")[2].strip()
-        if name not in due or above in counts or not line_above or line_above.startswith("<!--"):
-            continue
-        on_line, has_break, below = text[begin:end].partition("\n")
-        if on_line.strip() or not has_break:
-            return Room(f"{text[:top]}{_BELOW}\n{text[top:]}", may_conflict=True)
-        if not below.strip():
-            # A figure on the next line leaves the field's own line unchanged. The count replaces this 0.
-            after = begin + len(on_line)
-            return Room(f"{text[:after]}\n  0{text[after:]}")
-    return Room(text)
+    return f"{text[:top]}{lines}{_ABOVE}\n{text[top:]}"
 
 
 def _line_start(text: str, argument: Argument) -> int:
@@ -91,8 +67,8 @@ class CountsEdit(SheetEdit):
 
     job = Job.COUNTS
     allow_decrease: bool
-    now: datetime | None = None
-    """The time, if sheets show their totals from statement pages. Only then may the fields move or wait."""
+    may_move: bool = False
+    """Whether sheets show their totals from statement pages, so that the fields' layout is the bot's."""
 
     def revised(self, statement: Statement, was_saved: bool) -> "CountsEdit":
         # If staff took BP away and the wiki merged that in, the figure that is too high is this edit's own.
@@ -107,8 +83,9 @@ class CountsEdit(SheetEdit):
             return None
         if counts.held and not self.allow_decrease:
             raise Skip(
-                f"held for staff: {statement.currency.name} earned would fall from {counts.written_earned}"
-                f" to {statement.earned} with no staff entry behind it; --allow-decrease lets it through"
+                f"held for staff: {statement.currency.name} earned would go from {counts.written_earned}"
+                f" to {statement.earned}, with a loss that no staff entry explains;"
+                " --allow-decrease lets it through"
             )
         try:
             text = with_counts(self._set_apart(page.text), counts.due, self.context)
@@ -120,26 +97,18 @@ class CountsEdit(SheetEdit):
 
     def _set_apart(self, text: str) -> str:
         """The page with room for its counts, so that writing them causes no edit conflict for its player."""
-        if not self.now:
+        if not self.may_move:
             return text
-        counts, vocabulary = self.statement.counts, self.context.vocabulary
         call, fields = _fields(text, self.context)
         names = {name: _written_name(name, call, fields, self.context) for name in COUNT_FIELDS}
-        due = [names[name] for name in counts.due]
-        room = make_room(text, call.start, names.values(), due, vocabulary.dialect.tags)
-        is_at_work = self.now.timestamp() - (self.statement.player_saved or 0) < _SECONDS_AT_WORK
-        is_bots_figure = EARNED in fields and fields[EARNED].raw.strip() == str(counts.written_earned)
-        # A wiki's own template shows the fields themselves, and a later run may not allow a decrease.
-        can_wait = is_bots_figure and call.template not in vocabulary.own_templates and not counts.held
-        if room.may_conflict and is_at_work and can_wait:
-            raise Skip("its player may still be editing the next line, so the fields wait for a later run")
-        return room.text
+        due = [names[name] for name in self.statement.counts.due]
+        return make_room(text, call.start, names.values(), due, self.context.vocabulary.dialect.tags)
 
 
 def count_edits(
-    context: AuditContext, report: Report, allow_decrease: bool, now: datetime | None = None
+    context: AuditContext, report: Report, allow_decrease: bool, may_move: bool = False
 ) -> list[Edit]:
-    return [CountsEdit(s.title, context, s, allow_decrease, now) for s in report.sheets if s.counts.due]
+    return [CountsEdit(s.title, context, s, allow_decrease, may_move) for s in report.sheets if s.counts.due]
 
 
 def with_counts(text: str, due: dict[str, str], context: AuditContext) -> str:

@@ -69,7 +69,8 @@ def error_key(finding: Finding) -> str:
 
 def _attributes(statement: Statement, old: dict[str, str], today: date) -> dict[str, str]:
     """The marker's `errors`, and its `alert`, which changes only when a new error appears."""
-    errors = {error_key(finding) for finding in statement.open_findings if finding.severity == "error"}
+    # A refusal has a notice of its own.
+    errors = {error_key(f) for f in statement.open_findings if f.severity == "error" and not f.refusal}
     if not errors:
         return {}
     listing = ",".join(sorted(errors))

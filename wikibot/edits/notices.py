@@ -1,8 +1,8 @@
 """Short notices on players' user talk pages, once for each event.
 
-An event is a new error or an award. Events are read back from the saved note and counts, so a run that is
-killed before it sends a notice loses none. A notice's key stands in its text and in its edit summary, so it
-is not sent twice even after the page is archived.
+An event is a refusal by staff; or, with the setting `notify`, a new error or an award. Events are read back
+from the wiki, so a run that is killed before it sends a notice loses none. A notice's key stands in its text
+and in its edit summary, so it is not sent twice even after the page is archived.
 """
 
 import re
@@ -18,7 +18,7 @@ from wikibot.mediawiki.client import text_if_available
 from wikibot.mediawiki.edits import Change, Edit
 from wikibot.mediawiki.logs import contributions, deletions
 from wikibot.mediawiki.users import user_ids
-from wikibot.model.page import Text
+from wikibot.model.page import Text, day_of, digest_of
 from wikibot.model.summaries import Job
 from wikibot.reports.rendering import render_wikitext
 from wikibot.sources.base import Source
@@ -37,23 +37,29 @@ class NoticeEdit(Edit):
     context: AuditContext
     sheet: Statement
     kind: str
-    """Either "award" or "error"."""
+    """One of "award", "error" and "refusal"."""
     key: str
     day: str
+    said: str = ""
+    """For a refusal, what staff said."""
 
     def change(self, page: Text) -> Change | None:
         sheet, marker = self.sheet, f"<!-- wikibot notice {self.key} -->"
         if marker in (page.text or ""):
             return None
         note = f"{self.context.titles.talk(sheet.title)}#{self.context.settings.wording.heading}"
-        text = render_wikitext("notice.wiki.j2", kind=self.kind, sheet=sheet, note=note, day=self.day)
-        about = f"{sheet.currency.label} awarded to" if self.kind == "award" else "Something to fix on"
+        text = render_wikitext(
+            "notice.wiki.j2", kind=self.kind, sheet=sheet, note=note, day=self.day, said=self.said
+        )
+        about = {"error": "Something to fix on", "refusal": "Staff's answer on"}.get(
+            self.kind, f"{sheet.currency.label} awarded to"
+        )
         return Change(added(page.text or "", f"{text} {marker}"), f"Notice {self.key}: {about} {sheet.title}")
 
 
 def notice_edits(source: Source, context: AuditContext, report: Report) -> list[Edit]:
     """The notices that have yet to be sent to players who have an account."""
-    if not context.settings.notify or not source.is_writable:
+    if not source.is_writable:
         return []
     oldest = context.today - _NEWS_FOR
     edits = [edit for edit in _every_notice(source, context, report) if edit.day >= str(oldest)]
@@ -65,21 +71,26 @@ def notice_edits(source: Source, context: AuditContext, report: Report) -> list[
     # Deleting a talk page hides the summaries of its notices, so older events are taken as sent.
     deleted = {title: str(when.date()) for title, when in deletions(client, USER_TALK, since).items()}
     edits = [edit for edit in edits if edit.key not in sent and deleted.get(edit.title, "") < edit.day]
-    accounts = user_ids(client, (edit.sheet.player for edit in edits))
-    return [edit for edit in edits if edit.sheet.player in accounts]
+    accounts = user_ids(client, (edit.sheet.recipient for edit in edits))
+    return [edit for edit in edits if edit.sheet.recipient in accounts]
 
 
 def _every_notice(source: Source, context: AuditContext, report: Report) -> Iterator[NoticeEdit]:
     titles = context.titles
-    sheets = [
-        s for s in report.sheets if is_legal(s.player) and s.status != "retired" and not s.declines_messages
-    ]
+    sheets = [s for s in report.sheets if s.status != "retired" and not s.declines_messages]
+    for sheet in sheets:
+        for said, when in sheet.refusals if sheet.findings and is_legal(sheet.recipient) else ():
+            key = f"refusal-{digest_of(f'{sheet.destination.created} {when}', 8)}"
+            if when >= context.staff.upgraded:
+                title = titles.join(USER_TALK, sheet.recipient)
+                yield NoticeEdit(title, context, sheet, "refusal", key, str(day_of(when)), said)
+    sheets = [sheet for sheet in sheets if context.settings.notify and is_legal(sheet.recipient)]
     talk = {
         s.title: titles.talk(s.title) for s in sheets if s.verdict == "error" and not titles.is_talk(s.title)
     }
     notes = source.texts(talk.values())
     for sheet in sheets:
-        title = titles.join(USER_TALK, sheet.player)
+        title = titles.join(USER_TALK, sheet.recipient)
         if payment := sheet.counts.payment:
             yield NoticeEdit(title, context, sheet, "award", f"award-{payment.revision}", str(payment.day))
         note = NOTE.attributes(text_if_available(notes[talk[sheet.title]])) if sheet.title in talk else None

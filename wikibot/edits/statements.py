@@ -16,6 +16,7 @@ from wikibot.mediawiki.client import text_if_available
 from wikibot.mediawiki.edits import Change, Edit, is_done
 from wikibot.model.page import Text, digest_of
 from wikibot.model.summaries import Job
+from wikibot.reports.preloads import Preloads
 from wikibot.reports.rendering import title_code
 from wikibot.reports.statement_page import (
     LOOKUP_TEMPLATE,
@@ -41,8 +42,8 @@ class StatementEdit(SheetEdit):
     """Makes a sheet's statement page show its statement."""
 
     job = Job.STATEMENT
-    editors: frozenset[str]
-    """Those whose version of the preload page staff's links may use."""
+    preloads: Preloads | None
+    log: int
 
     @property
     def shown_on(self) -> int:
@@ -52,7 +53,7 @@ class StatementEdit(SheetEdit):
         return replace(self, statement=statement)
 
     def change(self, page: Text) -> Change | None:
-        body = statement_body(self.statement, self.context, self.editors)
+        body = statement_body(self.statement, self.context, self.preloads, self.log)
         return _put(page, body, f"Statement of {self.statement.title}", self.context)
 
 
@@ -105,15 +106,13 @@ def lookup_warning(code: str, context: AuditContext, account: str | None) -> str
 
 
 def statement_edits(
-    source: Source,
-    context: AuditContext,
-    sheets: Iterable[Statement],
-    editors: frozenset[str],
-    left_over: Iterable[str],
+    source: Source, context: AuditContext, report: Report, preloads: Preloads | None, left_over: Iterable[str]
 ) -> list[Edit]:
     """The edits for these sheets, and for the titles in `left_over`, apart from those that are done."""
+    log_of = report.numbering().number_of
     edits: list[Edit] = [
-        StatementEdit(statement_title(context, s.page_id), context, s, editors) for s in sheets
+        StatementEdit(statement_title(context, s.page_id), context, s, preloads, log_of(s.page_id))
+        for s in report.sheets
     ]
     edits += (WithdrawStatement(title, context) for title in left_over)
     if not source.client or not source.cache:
@@ -124,13 +123,8 @@ def statement_edits(
 
 def left_over_titles(source: Source, context: AuditContext, report: Report) -> list[str]:
     """The statement pages that belong to no sheet in a report of the whole game."""
-    titles, ids = source.subpages(statement_folder(context)), [sheet.page_id for sheet in report.sheets]
-
-    def work_out() -> list[str]:
-        used = {statement_title(context, page_id) for page_id in ids}
-        return [title for title in titles if title not in used]
-
-    return source.memo.reuse("left over", (titles, ids, context), work_out)
+    used = {statement_title(context, sheet.page_id) for sheet in report.sheets}
+    return [title for title in source.subpages(statement_folder(context)) if title not in used]
 
 
 def _not_yet_done(
@@ -151,7 +145,7 @@ def _digest(edit: Edit, context: AuditContext) -> str:
     if not isinstance(edit, StatementEdit):
         return ""
     has_begun = [entry.day <= context.today for entry in edit.statement.entries]
-    return digest_of(repr((edit.statement, has_begun, sorted(edit.editors))))
+    return digest_of(repr((edit.statement, has_begun, edit.preloads, edit.log)))
 
 
 def _put(page: Text, body: str, summary: str, context: AuditContext) -> Change:

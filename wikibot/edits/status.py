@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 from wikibot.auditing.context import AuditContext
 from wikibot.config.settings import SETTINGS_PAGE
-from wikibot.edits.dashboard import DASHBOARD
+from wikibot.edits.dashboard import DASHBOARD, inner_title
 from wikibot.mediawiki.edit_guards import stop_title
 from wikibot.mediawiki.edits import Change, Edit, Outcome
-from wikibot.model.page import Revision, Text
+from wikibot.model.page import Text
 from wikibot.model.summaries import Job
 from wikibot.reports.rendering import render_wikitext
 from wikibot.sources.base import Source
@@ -24,12 +24,9 @@ def status_text(
     source: Source,
     context: AuditContext,
     outcomes: Iterable[Outcome] = (),
-    restored: Iterable[tuple[str, Revision]] = (),
+    upgrade_advice: str | None = None,
 ) -> str:
-    """Whether the bot is stopped, the links to the help, and the pages that this run could not save.
-
-    `restored` holds each preload page that the bot has lately put back, with the edit that had changed it.
-    """
+    """Whether the bot is stopped, the links to the help, and the pages that this run could not save."""
     if source.client is None or source.account is None:
         return ""
     stop, staff_help = stop_title(source.account), context.staff_help_title
@@ -49,7 +46,7 @@ def status_text(
         staff_help_page=staff_help if pages[staff_help].page_id else None,
         failures=failures[:_MOST_FAILURES],
         more_failures=len(failures[_MOST_FAILURES:]),
-        restored=list(restored),
+        upgrade_advice=upgrade_advice,
         settings_error=None,
     )
 
@@ -69,11 +66,28 @@ class FirstDashboardEdit(Edit):
 
 
 @dataclass(frozen=True)
+class ProtectedDashboardEdit(Edit):
+    """Makes the dashboard show a page of the bot's own, so that the bot can keep it once it is protected."""
+
+    job = Job.INIT
+    account: str
+
+    def change(self, page: Text) -> Change:
+        body = render_wikitext("protected_dashboard.wiki.j2", inner=inner_title(self.account))
+        return DASHBOARD.put(page.text, body, "Show the bot's own page", attributes={"protected": "yes"})
+
+
+@dataclass(frozen=True)
 class SettingsErrorEdit(Edit):
     """Puts the settings page's mistake above the dashboard. The next whole run takes it away."""
 
     job = Job.DASHBOARD
     message: str
+    outer: int | None
+
+    @property
+    def shown_on(self) -> int | None:
+        return self.outer
 
     def change(self, page: Text) -> Change | None:
         if page.text is None or (attributes := DASHBOARD.attributes(page.text)) is None:

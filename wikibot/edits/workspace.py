@@ -5,7 +5,6 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import partial
 from typing import NamedTuple
 
 from wikibot.auditing.batch import audit
@@ -46,8 +45,6 @@ class Workspace:
     """None for a preview."""
     announce: Callable[[Outcome], None] = lambda outcome: None
     outcomes: list[Outcome] = field(default_factory=list)
-    needed: list[Edit] = field(default_factory=list)
-    """Every edit that has been queued, whatever became of it."""
     notices: list[str] = field(default_factory=list)
     """What the user should know besides the edits."""
     details: dict[str, object] = field(default_factory=dict)
@@ -73,14 +70,7 @@ class Workspace:
     def queued(self, edits: Sequence[Edit]) -> Iterator[deque[QueuedEdit]]:
         """A queue of the edits that are needed. If the run ends early, those left in it count as failed."""
         pages = self.source.texts(edit.title for edit in edits)
-        reuse = self.source.memo.reuse
-        plans = (
-            reuse((edit.job, edit.title), (edit, page), partial(self._plan, edit, page))
-            for edit in edits
-            for page in [pages[edit.title]]
-        )
-        queue = deque(filter(None, plans))
-        self.needed += (queued.edit for queued in queue)
+        queue = deque(filter(None, (self._plan(edit, pages[edit.title]) for edit in edits)))
         try:
             yield queue
         except (WikibotError, KeyboardInterrupt):
@@ -95,7 +85,6 @@ class Workspace:
         """Deal with the first edit in the queue. By default, a stale edit's sheet is audited again."""
         edit, page, preview = queue[0]
         if self.gate and preview.status == "planned":
-            self.source.memo.drop((edit.job, edit.title))
             self._save(self.gate, edit, page, replan or self._audit_again)
         else:
             self.record(preview)

@@ -3,26 +3,31 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from datetime import date
-from functools import lru_cache
+from functools import lru_cache, partial
+from types import MappingProxyType
 from typing import NamedTuple
 
-from wikibot.history.decisions import (
-    decided,
-    record_key,
-    standing_decisions,
-)
-from wikibot.history.record_tracking import AttributedEdit, TrackedRecord, track
-from wikibot.history.replay import History, replay
+from wikibot.history.answers import Answer, Answers, standing
+from wikibot.history.old_formats import OldAnswers
+from wikibot.history.plain_edits import Tracker, read_edits
+from wikibot.history.replay import History
 from wikibot.history.staff import Staff
+from wikibot.history.tracked import Tracked
 from wikibot.model.content import ENTRY, Content, Field, TemplateCall
 from wikibot.model.findings import Finding
 from wikibot.model.page import Page, Revision
-from wikibot.parsing.record_fields import Fault, given_twice
+from wikibot.parsing.record_fields import given_twice
 from wikibot.parsing.records import Entry, read_entry
 from wikibot.parsing.vocabulary import Vocabulary
-from wikibot.repeats import once_for_repeats
 
-TrackedEntries = tuple[TrackedRecord[Entry], ...]
+MISPLACED = "but by a link for another page, which has since been moved"
+
+
+class Entries(NamedTuple):
+    """A page's entries after one revision, and the answers among them that stand."""
+
+    records: tuple[Tracked[Entry], ...] = ()
+    answers: Answers = MappingProxyType({})
 
 
 class CountedEntry(NamedTuple):
@@ -31,6 +36,7 @@ class CountedEntry(NamedTuple):
     day: date
     entry: Entry
     voucher: Revision
+    tracked: Tracked[Entry]
 
 
 def entry_in(use: TemplateCall, vocabulary: Vocabulary) -> Entry:
@@ -38,7 +44,7 @@ def entry_in(use: TemplateCall, vocabulary: Vocabulary) -> Entry:
     return _entry_anywhere(use.template, use.line, use.fields, use.hidden, vocabulary)
 
 
-@once_for_repeats(5_000)
+@lru_cache(maxsize=5_000)
 def _entry_anywhere(
     template: str, line: int, fields: tuple[Field, ...], hidden: bool, vocabulary: Vocabulary
 ) -> Entry:
@@ -46,63 +52,60 @@ def _entry_anywhere(
     return read_entry(TemplateCall(ENTRY, template, 0, line, fields, hidden), vocabulary)
 
 
-def entry_history(page: Page, staff: Staff, vocabulary: Vocabulary) -> History[TrackedEntries]:
-    def read(use: TemplateCall) -> Entry:
-        entry = entry_in(use, vocabulary)
-        if entry.type != "approved" or not entry.revision or not page.has_history:
-            return entry
-        if any(_names(entry, revision) for revision in page.revisions):
-            return entry
-        fault = Fault("revision", entry.line, f"its revision {entry.revision} is not in this page's history")
-        return replace(entry, fault=fault)
-
-    @lru_cache(maxsize=1)  # `unreadable` and then `step` ask for each revision.
-    def entries_in(revision: Revision) -> tuple[list[Entry], list[TemplateCall]]:
-        uses = [use for use in page.content(revision).uses if use.role == ENTRY]
-        return list(map(read, uses)), uses
-
-    def unreadable(revision: Revision) -> tuple[str, ...]:
-        pairs = zip(*entries_in(revision), strict=True)
-        return tuple("|".join(field.raw for field in use.fields) for entry, use in pairs if entry.fault)
-
-    def step(records: TrackedEntries, _: Content, edit: AttributedEdit) -> TrackedEntries:
-        entries = entries_in(edit.revision)[0]
-        if entries == [tracked.shown for tracked in records if tracked.shown]:
-            return records
-        records = track(records, entries, edit, lambda entry: (entry.confirmed, entry.note))
-        if edit.untrusted_reason:
-            return records
-        decisions = standing_decisions(records)
-        return tuple(
-            tracked
-            if tracked.is_intact and not tracked.acceptance
-            else decided(tracked, record_key(tracked), decisions)
-            for tracked in records
-        )
-
-    return replay(page, staff, (), step, lambda records: records, unreadable=unreadable)
+def entry_history(
+    page: Page, staff: Staff, vocabulary: Vocabulary, *, anywhere: bool = False
+) -> History[Entries]:
+    """With `anywhere`, an entry counts even if a link wrote it for another page."""
+    tracker = Tracker[Entry](staff) if anywhere else Tracker[Entry](staff, partial(_doubt_about, page))
+    old_answers = OldAnswers()
+    state, states = Entries(), []
+    for step in read_edits(page, staff, ENTRY, lambda use: entry_in(use, vocabulary)):
+        records = tracker.follow(state.records, step)
+        if records is not state.records:
+            answers = state.answers
+            # An answer may accept the removal of another answer, so they are applied twice.
+            for _ in range(2 if step.edit.decides else 0):
+                answers = old_answers.translated(standing(_answers_among(records)), records)
+                records = tracker.decide(records, answers)
+            state = Entries(records, answers)
+        states.append(state)
+    return History(page, Entries(), states)
 
 
-def counted_entries(records: TrackedEntries, undated: date | None = None) -> list[CountedEntry]:
+def _answers_among(records: Iterable[Tracked[Entry]]) -> Iterator[Answer]:
+    for tracked in records:
+        if (entry := tracked.counted) and entry.item and not entry.fault:
+            yield Answer(entry, tracked.vouching_of(lambda each: each.key).revision)
+
+
+def _doubt_about(page: Page, entry: Entry) -> str:
+    if not page.has_history:
+        return ""
+    if entry.created and not any(revision.timestamp == entry.created for revision in page.revisions):
+        return MISPLACED
+    is_known = entry.type != "approved" or not entry.revision or any(_names(entry, r) for r in page.revisions)
+    return "" if is_known else "but it names a version that is not in this page's history"
+
+
+def counted_entries(entries: Entries, undated: date | None = None) -> list[CountedEntry]:
     """Return staff's readable entries by date. In a plain file, one with no date takes `undated`."""
-    entries = [
-        CountedEntry(entry.date or undated or tracked.added.day, entry, tracked.voucher)
-        for tracked in records
-        if (entry := as_accepted(tracked)) and tracked.voucher and not entry.fault
-    ]
-    return sorted(entries, key=lambda counted: (counted.day, counted.voucher.moment))
+    found = []
+    for tracked in entries.records:
+        if (entry := tracked.counted) and not entry.fault:
+            # A new date for an approval or a waiver does not make it cover a later build.
+            vouching = tracked.vouching_of(
+                lambda e: (e.type, e.bp, e.code, e.item, e.revision, e.bp and e.date)
+            )
+            if vouching.answer and (seen := vouching.answer.entry).revision:
+                entry = replace(entry, revision=seen.revision, digest=seen.digest)
+            day = undated if undated and not entry.date else tracked.day
+            found.append(CountedEntry(day, entry, vouching.revision, tracked))
+    return sorted(found, key=lambda counted: (counted.day, counted.voucher.moment))
 
 
 def of_type(kind: str, entries: Iterable[CountedEntry], until: date | None = None) -> list[CountedEntry]:
     """Return the entries of one type, such as "approved", without those that are dated after `until`."""
     return [e for e in entries if e.entry.type == kind and (until is None or e.day <= until)]
-
-
-def as_accepted(tracked: TrackedRecord[Entry]) -> Entry | None:
-    """Return staff's version of an entry, with the revision that their acceptance of it names."""
-    if tracked.vouched and tracked.acceptance and tracked.acceptance.revision:
-        return replace(tracked.vouched, revision=tracked.acceptance.revision, digest="")
-    return tracked.vouched
 
 
 def revision_seen(page: Page, counted: CountedEntry) -> Revision:
@@ -119,14 +122,6 @@ def _names(entry: Entry, revision: Revision) -> bool:
     if entry.digest and revision.digest:
         return revision.digest.startswith(entry.digest)
     return revision.id == entry.revision
-
-
-def entry_text(
-    kind: str, day: date | None = None, bp: int | None = None, code: str = "", revision: int | None = None
-) -> str:
-    fields = {"type": kind, "date": day, "bp": bp, "code": code or None, "revision": revision}
-    written = "".join(f"|{name}={value}" for name, value in fields.items() if value is not None)
-    return "{{BP entry" + written + "}}"
 
 
 def repeated_fields(content: Content, role: str, vocabulary: Vocabulary) -> Iterator[Finding]:

@@ -4,41 +4,33 @@ from collections.abc import Iterator
 from dataclasses import replace
 from datetime import date, timedelta
 
-from wikibot.history.decisions import (
-    Question,
-    asked,
-    is_accepted,
-    item_key,
-    record_key,
-    standing_decisions,
-)
-from wikibot.history.entries import TrackedEntries, as_accepted, counted_entries, entry_text, of_type
-from wikibot.history.record_tracking import AttributedEdit, TrackedRecord
-from wikibot.history.replay import by_whom
+from wikibot.history.answers import NOTHING_TO_DO, Question, accepting, asked
+from wikibot.history.entries import Entries, counted_entries, of_type
+from wikibot.history.old_formats import first_id
+from wikibot.history.tracked import R, Tracked, date_item, pay_item
 from wikibot.model.findings import Finding, Spot, define
-from wikibot.parsing.record_fields import Fault
+from wikibot.model.page import Page, Revision
 from wikibot.parsing.records import Entry
-from wikibot.words import quoted, signed
+from wikibot.words import quoted, shortened, signed
 
 UNREADABLE_ENTRY = define(
     "unreadable-entry",
-    "error",
-    """A staff entry has a type, date or amount that cannot be read, so what the character earned is unknown.
-    Dates need a four-digit year; 2024-03-04 is always safe.""",
+    "review",
+    """A staff entry has a type, date or amount that cannot be read, so what the character earned is unknown
+    until staff correct it. Dates need a four-digit year; 2024-03-04 is always safe.""",
     hides_totals=True,
 )
 PENDING_CLAIM = define(
     "pending-claim",
     "review",
-    """An entry counts when a staff account saves it. This one was saved by someone else, or its author
-    cannot be established, so it does nothing yet. Staff accept or refuse it on the
-    dashboard. Setting its confirmed field also accepts it.""",
+    """An entry counts when staff add it in an edit that does nothing else. This one came in another way, so
+    it does nothing yet. Staff accept or refuse it on the dashboard.""",
 )
 ENTRY_ALTERED = define(
     "entry-altered",
     "review",
-    """A staff entry was changed or removed by someone else. Staff's version still counts. Putting it back
-    settles this and never counts it twice. Staff accept or refuse the change on the dashboard.""",
+    """An entry that counts was changed or removed, by a player or in an edit that also changed other text.
+    It still counts as it was. Putting it back settles this, or staff decide on the dashboard.""",
 )
 FUTURE_ENTRY = define(
     "future-entry",
@@ -46,143 +38,111 @@ FUTURE_ENTRY = define(
     """A staff entry is dated more than a year after it was saved, which is usually a mistyped year. It does
     nothing until that day. Staff correct the date, or accept it on the dashboard.""",
 )
+_CORRECT_IT = "Staff correct it on the page."
+_FAR_AHEAD = timedelta(days=366)
 
-FAR_AHEAD = timedelta(days=366)
-CONFIRMATION = "|confirmed=~~~~"
 
-
-def _describe(entry: Entry, currency: str) -> str:
+def describe(entry: Entry, currency: str) -> str:
+    """For example "a grant of +2 BP dated 2024-03-01"."""
     if entry.fault:
         return "an entry that cannot be read"
+    if entry.item:
+        return f"the decision {quoted(entry.note or entry.type, 120)}"
     what = {
-        "approved": f"an approval of revision {entry.revision}" if entry.revision else "an approval",
-        "accepted": "a decision to accept",
-        "refused": "a decision to refuse",
-        "grant": f"a grant of {signed(entry.bp or 0)} {currency}",
+        "approved": "an approval",
+        "sent-back": "the sending back of the draft",
+        "grant": f"a {'dock' if (entry.bp or 0) < 0 else 'grant'} of {signed(entry.bp or 0)} {currency}",
         "opening": f"an opening balance of {entry.bp} {currency}",
         "paused": "a pause",
         "retired": "a retirement",
         "resumed": "a return to play",
-        "waiver": f"a waiver of {entry.code}",
+        "waiver": f"a waiver of {shortened(entry.code, 60)}",
     }[entry.type]
     return f"{what} dated {entry.date}" if entry.date else what
 
 
-def entry_findings(records: TrackedEntries, today: date, currency: str, seen: int) -> Iterator[Finding]:
+def is_far_ahead(tracked: Tracked[R], today: date) -> bool:
+    """Whether a date looks like a mistyped year. In a plain file, it is compared with today."""
+    vouching = tracked.vouching_of(lambda record: record.date)
+    saved = vouching.revision.day if vouching.revision.id else today
+    is_confirmed = any(
+        v.is_confirmation and v.revision.moment >= vouching.revision.moment for v in tracked.vouchings
+    )
+    return tracked.day > today and tracked.day > saved + _FAR_AHEAD and not is_confirmed
+
+
+def entry_findings(
+    page: Page, entries: Entries, today: date, currency: str, seen: Revision
+) -> Iterator[Finding]:
     """Yield what staff should look at. `seen` is the sheet's revision that accepting a claim would cover."""
-    decisions = standing_decisions(records)
-    for tracked in records:
-        staffs, shown = tracked.vouched, tracked.shown
-        if (finding := _far_ahead(tracked, today, currency)) and tracked.voucher:
-            item = item_key("date", *tracked.id, tracked.voucher.id)
-            if not is_accepted(item, decisions):
-                yield asked(_about(tracked, finding), Question(item, "Accept the date"), decisions)
-        if staffs and staffs.fault and (shown or not _is_removal_accepted(tracked, records)):
-            finding = _about(tracked, _unreadable(staffs.fault, shown))
-            if shown and not shown.fault:
-                finding = asked(finding, _question(tracked, seen)._replace(refuse=None), decisions)
-            yield finding
+    for tracked in entries.records:
+        counted, shown = tracked.counted, tracked.shown
+        line = shown.line if shown else None
+        subject, revision = f"{first_id(tracked)}", tracked.last_edit.revision.id or None
+        if counted and counted.fault:
+            if _is_waived(tracked, entries):
+                continue
+            message = f"A staff entry cannot be read: {counted.fault.message}."
+            at = Spot(counted.fault.field, line)
+            yield UNREADABLE_ENTRY(message, _CORRECT_IT, at, subject=subject, revision=revision)
+        elif counted and _has_doubtful_date(counted, tracked, entries, today):
+            what, at = describe(counted, currency), Spot("date", line)
+            message = f"Staff's entry, {what}, lies more than a year ahead, and does nothing until then."
+            finding = FUTURE_ENTRY(message, NOTHING_TO_DO, at, subject=subject, revision=revision)
+            question = Question(date_item(tracked), f"the date of {what}", page.destination, no=None)
+            yield from asked(finding, question, None)
         # A player who clears away a refused claim may well remove the refusal too. It still counts.
-        if staffs and tracked.is_tampered and not (staffs.fault and shown) and (shown or not staffs.item):
-            finding = _altered(staffs, shown, tracked.last_edit, currency)
-        elif shown and not staffs:
-            finding = _claim(shown, tracked.last_edit, currency)
-        else:
-            continue
-        yield asked(_about(tracked, finding), _question(tracked, seen), decisions)
+        is_cleared = counted and (counted.item or counted.type == "sent-back") and not shown
+        if tracked.differences and not (is_cleared and not tracked.last_edit.by_staff):
+            finding, question = _difference(page, tracked, currency, seen)
+            finding = replace(finding, line=line, subject=subject, revision=revision)
+            yield from asked(finding, question, entries.answers.get(question.item))
 
 
-def _question(tracked: TrackedRecord[Entry], seen: int) -> Question:
-    """Ask about a claim, or about a change to staff's entry, with labels that say what then counts."""
-    staffs, shown = as_accepted(tracked), tracked.shown
-    accept: str | None = f"Accept {_in_brief(shown, staffs)}" if shown else "Accept the removal"
-    if staffs and not shown and staffs.type == "grant" and not staffs.fault:
-        accept = f"Accept, withdraw {_in_brief(staffs)}"
-    if (shown and (shown.fault or shown.item)) or (staffs and staffs.item):
-        accept = None
-    if staffs and tracked.voucher:
-        refuse, fix = f"Refuse, keep {_in_brief(staffs, shown)}", "Put staff's entry back as it was."
-        if shown and shown.type == staffs.type:
-            # Accepting a new date for an approval does not approve today's build.
-            seen = staffs.revision or tracked.voucher.id
+def _difference(
+    page: Page, tracked: Tracked[Entry], currency: str, seen: Revision
+) -> tuple[Finding, Question]:
+    """Report a claim, or a change to an entry that counts, and ask staff about it."""
+    counted, shown, edit = tracked.counted, tracked.shown, tracked.last_edit
+    was, now = (describe(entry, currency) if entry else "" for entry in (counted, shown))
+    if counted:
+        message = f"Staff's entry, {was}, was {'changed' if shown else 'removed'} {edit.by_whom}."
+        message += f" It is now {now}." if shown else ""
+        finding = ENTRY_ALTERED(message, "It still counts as it was. Put it back, or wait for staff to look.")
+        about = f"{now} in place of {was}" if shown else f"the removal of {was}"
+        fix = "Put it back as it was."
     else:
-        is_grant = shown and shown.type == "grant" and not shown.fault
-        refuse, fix = "Refuse, pay nothing" if is_grant else "Refuse the entry", "Remove the entry."
-    covers_sheet = shown and shown.type in ("approved", "waiver")
-    return Question(record_key(tracked), accept, refuse, fix, revision=seen if covers_sheet else None)
+        assert shown
+        message = f"The page has {now} that does not count. It was saved {edit.by_whom}."
+        message += f" It cannot be read: {shown.fault.message}." if shown.fault else ""
+        has_reason = shown.note and shown.type in ("grant", "paused", "retired", "resumed")
+        message += f" The reason given is {quoted(shown.note, 200)}." if has_reason else ""
+        fix = "It counts once staff accept it. If it is there by mistake, remove it."
+        finding = PENDING_CLAIM(message, NOTHING_TO_DO if edit.is_staffs_own else fix)
+        about, fix = now, "Remove the entry."
+    can_accept = not shown or not (shown.fault or shown.item)
+    covers_sheet = (
+        shown and shown.type in ("approved", "waiver") and not (counted and counted.type == shown.type)
+    )
+    return finding, Question(
+        tracked.item(),
+        f"{about} for {page.display_title}",
+        page.destination,
+        "accept" if can_accept else None,
+        "dismiss" if edit.is_staffs_own else "refuse",
+        fix,
+        seen=seen if covers_sheet else None,
+    )
 
 
-def _in_brief(entry: Entry, other: Entry | None = None) -> str:
-    """Name an entry for a link, with its date if that tells it from the `other` version."""
-    if entry.fault or entry.item:
-        return "staff's entry"
-    what = {
-        "grant": signed(entry.bp or 0),
-        "opening": f"an opening balance of {entry.bp}",
-        "approved": "the approval",
-        "paused": "the pause",
-        "retired": "the retirement",
-        "resumed": "the return to play",
-        "waiver": f"the waiver of {entry.code}",
-    }[entry.type]
-    return f"{what} on {entry.date}" if entry.date and other and other.date != entry.date else what
+def _has_doubtful_date(entry: Entry, tracked: Tracked[Entry], entries: Entries, today: date) -> bool:
+    if not entry.date or not is_far_ahead(tracked, today) or (entry.confirmed and not entry.created):
+        return False
+    return not any(accepting(entries.answers.get(item(tracked))) for item in (date_item, pay_item))
 
 
-def _is_removal_accepted(removed: TrackedRecord[Entry], records: TrackedEntries) -> bool:
-    since = removed.last_edit.revision.moment
-    waivers = of_type("waiver", counted_entries(records))
+def _is_waived(tracked: Tracked[Entry], entries: Entries) -> bool:
+    """Whether an entry that cannot be read was removed, and staff have since allowed that by a waiver."""
+    since = tracked.last_edit.revision.moment
+    waivers = () if tracked.shown else of_type("waiver", counted_entries(entries))
     return any(e.entry.code == ENTRY_ALTERED.code and e.voucher.moment > since for e in waivers)
-
-
-def _far_ahead(tracked: TrackedRecord[Entry], today: date, currency: str) -> Finding | None:
-    """Report a year that looks mistyped. A plain file's revision has no date, so today's stands in."""
-    entry, voucher, shown = tracked.vouched, tracked.voucher, tracked.shown
-    if not entry or not voucher or not entry.date or entry.confirmed:
-        return None
-    if entry.date <= max(today, (voucher.day if voucher.id else today) + FAR_AHEAD):
-        return None
-    what = _describe(entry, currency)
-    message = f"Staff's entry, {what}, lies more than a year ahead, and does nothing until then."
-    fix = "Ask staff to correct the date, or to accept it if it is meant."
-    at = Spot("date", shown.line if shown else None)
-    return FUTURE_ENTRY(message, fix, at, paste=CONFIRMATION if shown else None)
-
-
-def _about(tracked: TrackedRecord[Entry], finding: Finding) -> Finding:
-    subject = f"{tracked.id} {tracked.shown and tracked.shown.key}"
-    return replace(finding, subject=subject, revision=tracked.last_edit.revision.id or None)
-
-
-def _unreadable(fault: Fault, shown: Entry | None) -> Finding:
-    if not shown:
-        message = f"A staff entry that someone else removed cannot be read: {fault.message}."
-        fix = "Ask staff to write it again, or to accept its removal."
-        return UNREADABLE_ENTRY(message, fix)
-    fault = shown.fault or fault
-    message = f"A staff entry cannot be read: {fault.message}."
-    fix = "Ask staff to correct it. A date is best written like 2024-03-04."
-    if not shown.fault:
-        fix = "It has been corrected, and counts once staff accept that."
-    return UNREADABLE_ENTRY(message, fix, fault, paste=None if shown.fault else CONFIRMATION)
-
-
-def _altered(staffs: Entry, shown: Entry | None, edit: AttributedEdit, currency: str) -> Finding:
-    what = _describe(staffs, currency)
-    message = f"Staff's entry, {what}, was {'changed' if shown else 'removed'} {by_whom(edit)}."
-    message += f" It is now {_describe(shown, currency)}." if shown else ""
-    fix = "Staff's version still counts. Put it back as it was, or wait for staff to look."
-    if staffs.fault:
-        fix, paste = "Nothing to do: staff will look at it.", entry_text("waiver", code=ENTRY_ALTERED.code)
-    elif shown:
-        paste = "" if shown.fault else CONFIRMATION
-    else:
-        paste = entry_text(staffs.type, staffs.date, staffs.bp, staffs.code, staffs.revision)
-    return ENTRY_ALTERED(message, fix, Spot(None, shown.line if shown else None), paste=paste or None)
-
-
-def _claim(entry: Entry, edit: AttributedEdit, currency: str) -> Finding:
-    what = _describe(entry, currency) + (f" ({entry.fault.message})" if entry.fault else "")
-    message = f"The page has {what} that waits for staff. It was saved {by_whom(edit)}."
-    message += f" The reason given is {quoted(entry.note, 200)}." if entry.note and not entry.item else ""
-    fix = "It counts once staff accept it. If it is there by mistake, remove it."
-    return PENDING_CLAIM(message, fix, Spot(None, entry.line), paste=None if entry.fault else CONFIRMATION)

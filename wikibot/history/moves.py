@@ -2,11 +2,14 @@
 
 from typing import NamedTuple
 
-from wikibot.history.record_tracking import AttributedEdit
-from wikibot.history.replay import Moment, replay
+from wikibot.history.answers import item_key
+from wikibot.history.plain_edits import AFTER_GAP
+from wikibot.history.replay import Moment
 from wikibot.history.staff import Staff
-from wikibot.model.content import Content
+from wikibot.history.tracked import AttributedEdit
 from wikibot.model.page import Page, Revision
+
+_FROM_CLAIM = "in an edit that changed or brought back a redirect which did not count"
 
 
 class TitlePeriod(NamedTuple):
@@ -31,6 +34,11 @@ def title_periods(page: Page) -> list[TitlePeriod]:
             found.append(TitlePeriod(title, page.revisions[index]))
             title = old_title
     return [TitlePeriod(title, page.revisions[0]), *reversed(found)]
+
+
+def page_key(page: Page) -> str:
+    """Name a page by when and under what title it was created, which no move and no import changes."""
+    return item_key(page.revisions[0].time, title_periods(page)[0].title)
 
 
 def is_unchanged(page: Page, index: int) -> bool:
@@ -67,21 +75,26 @@ class Redirect(NamedTuple):
     @property
     def is_claim(self) -> bool:
         """Whether it points where someone other than staff sent it."""
-        return bool(self.shown != self.vouched and self.last_edit and self.last_edit.untrusted_reason)
+        return bool(self.shown != self.vouched and self.last_edit and not self.last_edit.decides)
 
 
 def redirect_of(page: Page, staff: Staff) -> Redirect:
+    """Follow where a page has pointed. As with a record, staff accept nothing by changing a player's."""
     first = page.revisions[0]
     # A redirect that a move left is not vouched for here: the moved page's own history gives its old title.
     left_by_move = first if first.link == title_periods(page)[0].title else None
-
-    def step(redirect: Redirect, content: Content, edit: AttributedEdit) -> Redirect:
-        if content.redirect == redirect.shown:
-            return redirect
+    redirect, is_claim, claimed = Redirect(), False, set()
+    for index, revision in enumerate(page.revisions if page.was_redirect else ()):
+        content, is_staffs = page.content(revision), staff.saved(revision) or not page.has_history
+        if content.refusal or (target := content.redirect) == redirect.shown:
+            continue
+        is_after_gap = page.follows_gap(index) or (index and page.content(page.revisions[index - 1]).refusal)
+        doubt = _FROM_CLAIM if is_staffs and target and (is_claim or target in claimed) else ""
+        edit = AttributedEdit(revision, is_staffs, AFTER_GAP if is_after_gap else doubt)
+        redirect = redirect._replace(shown=target, last_edit=edit)
         # When a new sheet replaces the redirect, cast names that went through it keep their old target.
-        is_new_sheet = content.sheets and not content.redirect
-        if edit.untrusted_reason or edit.revision == left_by_move or is_new_sheet:
-            return redirect._replace(shown=content.redirect, last_edit=edit)
-        return Redirect(content.redirect, edit, content.redirect, edit.revision)
-
-    return replay(page, staff, Redirect(), step).at(None) if page.was_redirect else Redirect()
+        if edit.decides and revision != left_by_move and (target or not content.sheets):
+            redirect = redirect._replace(vouched=target, voucher=revision)
+        if is_claim := bool(target) and redirect.is_claim and revision != left_by_move:
+            claimed.add(target)
+    return redirect

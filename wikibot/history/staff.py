@@ -29,6 +29,9 @@ class Staff:
     narrators: "Staff | None" = None
     """The same for narrators, who may record plots and nothing else. None if the settings name none."""
 
+    upgraded: float = math.inf
+    """When the wiki was upgraded to format 3. From then on, staff decide only by plain edits."""
+
     @classmethod
     def of(cls, settings: StaffSettings, more_names: tuple[str, ...], groups: Groups) -> "Staff":
         accounts = (*settings.accounts, *(StaffAccount(name=name) for name in more_names))

@@ -14,9 +14,10 @@ from wikibot.mediawiki.edits import Change, Edit, Skip
 from wikibot.mediawiki.revisions import newest_revisions
 from wikibot.model.page import Text, digest_of
 from wikibot.model.summaries import Job
+from wikibot.reports.preloads import Preloads
 from wikibot.sources.base import Source
 
-FORMAT = 2
+FORMAT = 3
 """Raise this when the help starts to link to a page that an earlier `init` did not install."""
 _SEAL_DIGITS = 12
 _SEAL = re.compile(r"<noinclude><!-- wikibot init format=(\d{1,9}) digest=(\w+)[^>]*--></noinclude>\Z")
@@ -58,13 +59,13 @@ class InstallEdit(Edit):
         return None if is_as_left and is_intact else "a person changed it"
 
 
-def help_edits(source: Source, context: AuditContext) -> list[Edit]:
+def help_edits(source: Source, context: AuditContext, preloads: Preloads | None) -> list[Edit]:
     """The edits that bring the help up to the rules in force.
 
     They touch only pages that this version's `init` installed and that no person has changed since. They
     offer only the systems whose forms are installed.
     """
-    if source.client is None:
+    if source.client is None or preloads is None:
         return []
     wanted = context.settings.install or context.systems
     intros = {intro_title(context, context.systems[name]): name for name in wanted if name in context.systems}
@@ -76,11 +77,16 @@ def help_edits(source: Source, context: AuditContext) -> list[Edit]:
     systems = [context.systems[name] for title, name in intros.items() if pages[title].page_id]
     if not ours or not systems:
         return []
-    guides = InstalledPages(context, systems).guides()
+    guides = InstalledPages(context, systems, preloads).guides()
     edits = [InstallEdit(title, source.client, sealed(guides[title])) for title in guides if title in ours]
     return [
         edit for edit in edits if edit.text != texts[edit.title] and not edit.objection(texts[edit.title])
     ]
+
+
+def is_current(text: str) -> bool:
+    """Whether a page was installed in this format or a later one, whatever a person has done to it since."""
+    return any(int(number) >= FORMAT for number in re.findall(r"<!-- wikibot init format=(\d{1,9})", text))
 
 
 def sealed(text: str) -> str:

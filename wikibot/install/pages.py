@@ -9,6 +9,7 @@ import unicodedata
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
+from urllib.parse import quote
 
 from wikibot import resources
 from wikibot.auditing.catalogue import GAME_FILES, checks_by_topic
@@ -23,9 +24,10 @@ from wikibot.install.fields import Parameters, TemplateField, blank, template_da
 from wikibot.limits import NUMBERED_FIELDS_SHOWN
 from wikibot.model.content import ENTRY, PLOT, POWER
 from wikibot.parsing.vocabulary import STANDARD_TEMPLATES
-from wikibot.reports.choices import INTRO, PRELOAD
+from wikibot.reports.choices import INTRO
 from wikibot.reports.entry_labels import key_code
-from wikibot.reports.rendering import render_wikitext
+from wikibot.reports.preloads import Preloads
+from wikibot.reports.rendering import Wikitext, render_wikitext
 from wikibot.reports.statement_page import CATEGORIES, CHECK_TEMPLATE, LOOKUP_TEMPLATE, statement_title_code
 from wikibot.systems.base import System
 from wikibot.systems.builtin import BUILT_IN
@@ -36,12 +38,6 @@ _LIST = "Wikibot list"
 _RECORDS = {ENTRY: "entry", PLOT: "plot", POWER: "power"}
 _SUFFIX = ".wiki.j2"
 _HELP_PAGES = ("help", "staff")
-STAFF_PRELOADS = {
-    PRELOAD: "entry_preload",
-    f"Template:{STANDARD_TEMPLATES[PLOT]}/preload": "plot_preload",
-    "Template:Wikibot adoption": "adoption_preload",
-}
-"""The pages from which staff's links and forms start, each with the name of its source."""
 
 
 @dataclass(frozen=True)
@@ -50,6 +46,7 @@ class InstalledPages:
 
     context: AuditContext
     systems: list[System[Any]]
+    place: Preloads
     offers_choices: bool = True
     """Whether the wiki's TemplateData can offer a list of values for a field."""
 
@@ -60,7 +57,7 @@ class InstalledPages:
             raise WikibotError(
                 f"The setting help_page names {help_page}, which is one of the bot's templates."
             )
-        return templates | guides | self.categories()
+        return self.preloads() | templates | guides | self.categories()
 
     def categories(self) -> dict[str, str]:
         """The pages of the categories that sheets are in by their state."""
@@ -70,7 +67,6 @@ class InstalledPages:
         }
 
     def templates(self) -> dict[str, str]:
-        """The templates, and the blank text with which each form starts."""
         plot = STANDARD_TEMPLATES[PLOT]
         texts = {
             _LIST: self._render("list", _LIST),
@@ -81,15 +77,13 @@ class InstalledPages:
         for role, source in _RECORDS.items():
             if role != POWER or has_powers:
                 texts[STANDARD_TEMPLATES[role]] = self._render(source, STANDARD_TEMPLATES[role], role)
-        texts |= {title.removeprefix("Template:"): text for title, text in self.staff_preloads().items()}
         texts[INTRO.removeprefix("Template:")] = self._render("entry_intro")
         texts[f"{plot}/intro"] = self._render("plot_intro", plot)
         texts[CHALLENGE] = self._render("challenge", CHALLENGE, log_prefix=log_prefix(self.context))
-        texts[f"{CHALLENGE}/preload"] = self._render("challenge_preload")
         texts[f"{CHALLENGE}/intro"] = self._render("challenge_intro")
         for system in self.systems:
             folder = system.wiki_templates
-            if system.template in texts or f"{system.template}/preload" in texts:
+            if system.template in texts:
                 raise WikibotError(
                     f"The game {system.id} cannot have the template {system.template}, which is one of the"
                     " bot's own. Give it another with the key template."
@@ -97,11 +91,15 @@ class InstalledPages:
             for part in _names_in(f"{folder}/parts"):
                 texts[f"{system.template}/{part}"] = self._render_for(system, f"{folder}/parts/{part}")
             texts[system.template] = self._render_for(system, f"{folder}/sheet")
-            texts[f"{system.template}/preload"] = self._render_for(system, "preload")
         return {self.context.titles.join(TEMPLATE, name): text for name, text in texts.items()}
 
-    def staff_preloads(self) -> dict[str, str]:
-        return {title: self._render(source) for title, source in STAFF_PRELOADS.items()}
+    def preloads(self) -> dict[str, str]:
+        """The text with which each link and form starts. The entries' comes last, as it marks their place."""
+        texts = {f"sheet-{system.id}": self._render_for(system, "preload") for system in self.systems}
+        texts |= {
+            name: self._render(f"{name}_preload") for name in ("plot", "challenge", "adoption", "entry")
+        }
+        return {self.context.titles.normal(self.place.title(name)): text for name, text in texts.items()}
 
     def guides(self) -> dict[str, str]:
         """The pages that tell people the rules: what stands above each form, and the two help pages."""
@@ -127,6 +125,7 @@ class InstalledPages:
             f"wiki/{source}{_SUFFIX}",
             systems=self.systems,
             template=template,
+            preload=lambda name: Wikitext(quote(self.place.title(name), safe=":/").replace("_", "%5F")),
             list_template=_LIST,
             lookup_template=LOOKUP_TEMPLATE,
             check_template=CHECK_TEMPLATE,

@@ -14,10 +14,11 @@ from wikibot.mediawiki.edits import CannotSave, Change, Edit, Halt, Outcome, Sta
 from wikibot.mediawiki.retry import Backoff, TransientError, Unreachable, now
 from wikibot.mediawiki.revisions import saved_revision
 from wikibot.mediawiki.signals import held_off
+from wikibot.mediawiki.site import OWN_STYLES
 from wikibot.mediawiki.throttle import Throttle
 from wikibot.mediawiki.transport import ApiError, Json
 from wikibot.model.page import Revision, Text
-from wikibot.model.summaries import mark
+from wikibot.model.summaries import Job, mark
 from wikibot.wikitext.quoting import quote_summary
 from wikibot.words import shortened
 
@@ -97,6 +98,23 @@ class Gate:
             raise
         raise CannotSave("the page kept changing, or the wiki kept dropping the login")
 
+    def protect(self, title: str) -> None:
+        """Let only administrators edit or move a page. Raises CannotSave if the wiki refuses."""
+        self._stop_page.require_lifted(self._client.texts([self._stop_page.title])[self._stop_page.title])
+        if self.halted:
+            raise self.halted.with_traceback(None)
+        reason = f"Players must not alter it {mark(Job.INIT, self.run)}"
+        request = {"protections": "edit=sysop|move=sysop", "reason": reason, "watchlist": "nochange"}
+        try:
+            self._client.send_once("protect", title=title, token=self._fresh_token(), **request)
+        except (ApiError, TransientError) as refusal:
+            raise CannotSave(f"it could not be protected: {refusal}") from None
+
+    def _fresh_token(self) -> str:
+        if self._token is None:
+            self._token = self._client.read("query", meta="tokens")["query"]["tokens"]["csrftoken"]
+        return self._token
+
     def purge(self, **query: object) -> None:
         """Ask the wiki to render a page afresh. If it refuses, its job queue does that later."""
         with suppress(ApiError, TransientError):
@@ -140,8 +158,7 @@ class Gate:
         require_nothing_expands(self._client, page.title, change.text)
 
     def _write(self, edit: Edit, saving: Saving, page: Text, change: Change) -> bool:
-        if self._token is None:
-            self._token = self._client.read("query", meta="tokens")["query"]["tokens"]["csrftoken"]
+        self._fresh_token()
         summary = (
             f"{shortened(quote_summary(change.summary), _SUMMARY_CHARACTERS)} {mark(edit.job, self.run)}"
         )
@@ -214,6 +231,8 @@ class Gate:
         """Return if the edit is worth another try."""
         if refusal.error.get("blockinfo", {}).get("blockpartial"):
             raise CannotSave(str(refusal))
+        if refusal.code == "mycustomcssprotected":
+            raise CannotSave(self._client.site.missing_grants(OWN_STYLES) or str(refusal))
         if refusal.code in _NO_EDITS:
             raise Halt(str(refusal))
         if refusal.code.startswith(_FILTERS):

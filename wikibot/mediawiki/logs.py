@@ -40,6 +40,14 @@ class Contribution(NamedTuple):
     summary: str
 
 
+class Move(NamedTuple):
+    """A page's move away from a title."""
+
+    title: str
+    page_id: int
+    time: int
+
+
 def contributions(
     client: Client, accounts: Iterable[str], since: datetime, namespace: int | None = None
 ) -> list[Contribution]:
@@ -99,6 +107,13 @@ def joined_pages(client: Client) -> set[object]:
     """The ids and titles of the pages that have had revisions restored, merged or imported into them."""
     events = (event for log in _JOINING_LOGS for event in client.listing("logevents", **_LOG, **log))
     return {page for event in events for page in _pages_in(event)}
+
+
+def moves(client: Client) -> list[Move]:
+    """Every logged move, oldest first."""
+    query = _LOG | {"leprop": "ids|title|timestamp", "letype": "move", "ledir": "newer"}
+    events = client.listing("logevents", **query)
+    return [Move(e["title"], e["logpage"], seconds(e["timestamp"])) for e in events if "logpage" in e]
 
 
 def pages_moved_from(client: Client, title: str) -> list[int]:

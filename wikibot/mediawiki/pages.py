@@ -39,10 +39,22 @@ def pages_by_title(client: Client, titles: Iterable[str]) -> list[PageInfo]:
     return _look_up(client, "titles", (title for title in titles if is_legal(title)))
 
 
-def pages_using(client: Client, templates: list[str], namespaces: Collection[int] | None) -> list[PageInfo]:
-    """The pages that use any of these templates. With None for `namespaces`, those of every namespace."""
-    query = {"gtilimit": "max", "gtinamespace": namespaces and sorted(namespaces)}
-    return _look_up(client, "titles", _titles_of(templates), generator="transcludedin", **query)
+def pages_using(
+    client: Client, templates: list[str], namespaces: Collection[int] | None, on_redirects: str | None = None
+) -> list[PageInfo]:
+    """The pages that use any of these templates, and the redirects that use the one in `on_redirects`.
+
+    With None for `namespaces`, they are those of every namespace.
+    """
+    within = namespaces and sorted(namespaces)
+    query = {"generator": "transcludedin", "gtilimit": "max", "gtinamespace": within}
+    if on_redirects:
+        query |= {"list": "embeddedin", "eititle": f"Template:{on_redirects}", "eifilterredir": "redirects"}
+    batches = client.batches(sorted(_titles_of(templates)))
+    parts = [part for batch in batches for part in client.query(titles=batch, prop="info", **query)]
+    redirects = pages_by_id(client, {page["pageid"] for part in parts for page in part.get("embeddedin", ())})
+    users = _infos(page for part in parts for page in part.get("pages", ()))
+    return list(dict.fromkeys([*users, *redirects]))
 
 
 def titles_using(client: Client, templates: list[str], namespaces: Collection[int]) -> dict[int, str]:
@@ -59,6 +71,16 @@ def titles_using(client: Client, templates: list[str], namespaces: Collection[in
 def category_members(client: Client, title: str) -> list[PageInfo]:
     query = {"generator": "categorymembers", "gcmtitle": title, "gcmlimit": "max"}
     return _infos(client.listing("pages", prop="info", **query)) if is_legal(title) else []
+
+
+def protected_pages(client: Client, titles: list[str]) -> dict[str, bool]:
+    """Whether only administrators may edit each of these pages that exists, by its title."""
+    return {
+        page["title"]: any((each["type"], each["level"]) == ("edit", "sysop") for each in page["protection"])
+        for batch in client.batches(titles)
+        for page in client.listing("pages", titles=batch, prop="info", inprop="protection")
+        if "pageid" in page
+    }
 
 
 def titles_starting(client: Client, namespace: int, prefix: str) -> list[str]:
@@ -106,11 +128,9 @@ def _titles_of(templates: list[str]) -> list[str]:
     return [f"Template:{name}" for name in templates]
 
 
-def _look_up(client: Client, key: str, values: Iterable[int | str], **query: object) -> list[PageInfo]:
+def _look_up(client: Client, key: str, values: Iterable[int | str]) -> list[PageInfo]:
     batches = client.batches(sorted(values))
-    return _infos(
-        page for batch in batches for page in client.listing("pages", prop="info", **{key: batch}, **query)
-    )
+    return _infos(page for batch in batches for page in client.listing("pages", prop="info", **{key: batch}))
 
 
 def _infos(pages: Iterable[Json]) -> list[PageInfo]:

@@ -9,6 +9,7 @@ from wikibot.errors import WikibotError
 from wikibot.mediawiki.transport import Json
 from wikibot.wikitext.dialect import Dialect
 from wikibot.wikitext.titles import Titles
+from wikibot.words import listed
 
 OLDEST_VERSION = (1, 35)
 """Older wikis ignore baserevid, and so would save over a person's edit."""
@@ -21,8 +22,15 @@ SITE_QUERY: Json = {
     "titles": [f"Special:{letter}" for letter in _DISPUTED_LETTERS],
     "meta": "siteinfo|userinfo",
     "siprop": "general|namespaces|namespacealiases|extensiontags|magicwords|functionhooks|usergroups",
-    "uiprop": "rights|ratelimits",
+    "uiprop": "rights|ratelimits|groups",
 }
+OWN_STYLES, INTERFACE, PROTECT = "editmyusercss", "editinterface", "protect"
+_GRANTS = {
+    OWN_STYLES: "Edit your user CSS/JSON/JavaScript",
+    INTERFACE: "Edit the MediaWiki namespace and sitewide/user JSON",
+    PROTECT: "Protect and unprotect pages",
+}
+"""The box on Special:BotPasswords that gives each right."""
 _ALWAYS_BINDING = ("newbie", "ip", "subnet", "ip-all", "subnet-all", "user-global")
 
 
@@ -48,6 +56,15 @@ class Site:
     """How many titles or ids one request may name."""
     rate_limits: tuple[RateLimit, ...]
     page_bytes: int
+    rights: frozenset[str] = frozenset()
+    """What the account may do under this login. A bot password has only what its grants allow."""
+    own_groups: frozenset[str] = frozenset()
+
+    def missing_grants(self, *rights: str) -> str | None:
+        """Say which boxes to tick, if the login lacks any of these rights."""
+        if not (boxes := [f"“{_GRANTS[right]}”" for right in rights if right not in self.rights]):
+            return None
+        return f"as {self.account}, open this bot password at Special:BotPasswords and tick {listed(boxes)}"
 
     @classmethod
     def of(cls, reply: Json, url: str) -> "Site":
@@ -70,6 +87,8 @@ class Site:
             batch_size=500 if "apihighlimits" in user.get("rights", ()) else 50,
             rate_limits=_binding((user.get("ratelimits") or {}).get("edit", {}), number),
             page_bytes=general.get("maxarticlesize", 2 * 1024 * 1024),
+            rights=frozenset(user.get("rights", ())),
+            own_groups=frozenset(user.get("groups", ())),
         )
 
 

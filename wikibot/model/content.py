@@ -2,10 +2,8 @@
 
 import marshal
 import zlib
-from functools import partial
-from typing import NamedTuple
-
-from wikibot.repeats import once_for_repeats
+from functools import lru_cache, partial
+from typing import Any, NamedTuple
 
 ENTRY, PLOT, POWER = "entry", "plot", "power"
 """A template's role says what it is for. These are all roles but a sheet's, which is its system's id."""
@@ -62,27 +60,35 @@ class Content(NamedTuple):
     """Whether the text opts out of messages from bots."""
     in_nowiki: tuple[tuple[str, int], ...] = ()
     """The role and line of each known template that <nowiki> has turned into plain text."""
-    remnants: tuple[str, ...] = ()
-    """The text of each entry or plot, or part of one, that is broken, commented out or struck."""
-    unclosed_tags: tuple[str, ...] = ()
-    """The start of each comment or tag that is never closed."""
+    rest: str = ""
+    """A digest of all that a plain edit leaves alone. It is blank if the page has nothing else."""
+    buried: tuple[TemplateCall, ...] = ()
+    """The sheets, entries and plots that stand in comments or tags, or are struck out."""
+    scraps: tuple[int, ...] = ()
+    """A checksum of each line that has a piece of an entry or a plot, outside those that are read."""
     lines: tuple[int, ...] = ()
-    """A checksum of each line outside the entries and plots, by which an undo is recognized."""
+    """A checksum of each line outside the entries and plots."""
+    has_subjects: bool = False
+    """Whether a link for staff has left its heading on the page."""
 
     @property
     def roles(self) -> set[str]:
         roles = {use.role for use in self.uses} | {damage.role for damage in self.damage}
         # A sheet in <nowiki> is no character, so its page is reported along with the plots' pages.
         is_hidden = any(role == PLOT or (role != ENTRY and not roles) for role, _ in self.in_nowiki)
-        return roles | {PLOT} if is_hidden else roles
+        # So is a page with a buried plot, and a redirect with an entry that was meant for a sheet.
+        is_hidden = is_hidden or any(use.role == PLOT for use in self.buried)
+        return roles | {PLOT} if is_hidden or (self.redirect and roles == {ENTRY}) else roles
 
     @property
     def sheets(self) -> list[TemplateCall]:
         return [use for use in self.uses if is_sheet(use.role) and not use.hidden]
 
     def pack(self) -> bytes:
-        calls = [(*call[:4], _packed_fields(call.fields), *call[5:]) for call in self.uses]
-        data = marshal.dumps((calls, list(map(tuple, self.damage)), *self[2:]))
+        calls = {"uses": _packed_calls(self.uses), "buried": _packed_calls(self.buried)}
+        data = marshal.dumps(
+            tuple((self._asdict() | calls | {"damage": list(map(tuple, self.damage))}).values())
+        )
         # Compressing a usual sheet saves only a third, and takes longer than the rest of packing it.
         return marshal.dumps(zlib.compress(data, level=1)) if len(data) > 4_000 else data
 
@@ -90,9 +96,17 @@ class Content(NamedTuple):
     def unpack(cls, packed: bytes) -> "Content":
         # A large content was compressed, so it comes out as bytes and not as a tuple.
         data = marshal.loads(packed)
-        calls, damage, *rest = marshal.loads(zlib.decompress(data)) if isinstance(data, bytes) else data
-        uses = [_call((*call[:4], _unpacked_fields(call[4]), *call[5:])) for call in calls]
-        return cls(tuple(uses), tuple(map(Damage._make, damage)), *rest)
+        uses, damage, *rest = marshal.loads(zlib.decompress(data)) if isinstance(data, bytes) else data
+        content = cls(_unpacked_calls(uses), tuple(map(Damage._make, damage)), *rest)
+        return content._replace(buried=_unpacked_calls(content.buried)) if content.buried else content
+
+
+def _packed_calls(calls: tuple[TemplateCall, ...]) -> tuple[Any, ...]:
+    return tuple([(*call[:4], _packed_fields(call.fields), *call[5:]) for call in calls])
+
+
+def _unpacked_calls(calls: tuple[Any, ...]) -> tuple[TemplateCall, ...]:
+    return tuple([_call((*call[:4], _unpacked_fields(call[4]), *call[5:])) for call in calls])
 
 
 # These do what `_make` does, at a third of the cost.
@@ -100,12 +114,12 @@ _field, _call = partial(tuple.__new__, Field), partial(tuple.__new__, TemplateCa
 
 
 # An edit leaves most calls as they were, so their fields are packed and unpacked once for many revisions.
-@once_for_repeats(1_000)
+@lru_cache(maxsize=1_000)
 def _packed_fields(fields: tuple[Field, ...]) -> bytes:
     return marshal.dumps(list(map(tuple, fields)))
 
 
-@once_for_repeats(1_000)
+@lru_cache(maxsize=1_000)
 def _unpacked_fields(packed: bytes) -> tuple[Field, ...]:
     return tuple(map(_field, marshal.loads(packed)))
 

@@ -3,7 +3,9 @@
 import sys
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Literal, Protocol
+from typing import Literal, NamedTuple, Protocol
+
+from wikibot.model.decisions import Decision
 
 Severity = Literal["error", "review", "warning"]
 Verdict = Literal["ok", "review", "error"]
@@ -28,24 +30,12 @@ class Spot:
     line: int | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class Choice:
-    """An entry that staff can add to a page by following a link and saving."""
+class Refusal(NamedTuple):
+    """Staff's refusal of a claim or a change, or their sending back of a draft."""
 
-    label: str
-    """What the link says, such as "Accept +9"."""
-    fields: tuple[tuple[str, str], ...]
-    """The entry's fields, as plain text."""
-    page: str | None = None
-    """The page to add it to, when that is not the sheet."""
-    followed_by: tuple[tuple[tuple[str, str], ...], ...] = ()
-    """The fields of any further entries that the same link adds."""
-
-    @classmethod
-    def of(cls, label: str, kind: str, *, page: str | None = None, **fields: object) -> "Choice":
-        """Make the choice of an entry of this type. A field that is None is left out."""
-        given = ((name, str(value)) for name, value in fields.items() if value is not None)
-        return cls(label, (("type", kind), *given), page)
+    sentence: str
+    """Who refused it, when, and for what reason."""
+    time: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,8 +56,6 @@ class Finding:
     """The page to look at, when that is not the sheet."""
     revision: int | None = None
     """The edit to look at."""
-    paste: str | None = None
-    """Wikitext with which staff settle it."""
     since: int | None = None
     """The revision to compare with, when that is not the one before."""
     waived: bool = False
@@ -75,10 +63,10 @@ class Finding:
     """The keys of the traits that it is about."""
     item: str = ""
     """The key by which a decision names it."""
-    refused: bool = False
-    """Whether staff have refused the claim or the change, so that it no longer waits for them."""
-    choices: tuple[Choice, ...] = ()
-    """The decisions that staff can make about it."""
+    refusal: Refusal | None = None
+    """If staff have refused it, it no longer waits for them."""
+    decisions: tuple[Decision, ...] = ()
+    """What staff can decide about it."""
 
     @property
     def identity(self) -> tuple[str, str]:
@@ -106,12 +94,11 @@ class Check:
         extent: int = 0,
         page: str | None = None,
         revision: int | None = None,
-        paste: str | None = None,
     ) -> Finding:
         field, line = (at.field, at.line) if at else (None, None)
         where = field, line, subject, extent, page, revision
         traits = (key,) if isinstance(key := getattr(at, "key", None), tuple) else ()
-        return Finding(self.code, self.severity, message, fix, *where, paste, traits=traits)
+        return Finding(self.code, self.severity, message, fix, *where, traits=traits)
 
 
 CHECKS: dict[str, Check] = {}

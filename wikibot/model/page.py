@@ -38,6 +38,10 @@ class Revision(NamedTuple):
         return day_of(self.time)
 
     @property
+    def timestamp(self) -> str:
+        return f"{datetime.fromtimestamp(self.time, UTC):%Y%m%d%H%M%S}"
+
+    @property
     def moment(self) -> tuple[int, int]:
         """A key that sorts revisions in the order in which they were saved, even across pages."""
         return self.time, self.id
@@ -57,6 +61,14 @@ def day_of(time: float) -> date:
 def digest_of(text: str, digits: int = 40) -> str:
     """The SHA-1 of a text in hexadecimal, or its first digits."""
     return sha1(text.encode(), usedforsecurity=False).hexdigest()[:digits]
+
+
+class Destination(NamedTuple):
+    """The page on which a decision is to be saved."""
+
+    title: str
+    created: str | None = None
+    """The time of its first revision, by which an entry that lands on another page is told."""
 
 
 class Text(NamedTuple):
@@ -96,6 +108,10 @@ class Page:
     @property
     def display_title(self) -> str:
         return self.gendered_title or self.title
+
+    @property
+    def destination(self) -> Destination:
+        return Destination(self.display_title, self.revisions[0].timestamp if self.has_history else None)
 
     def ungendered(self, titles: Titles) -> "Page":
         """This page, with its present and former titles spelt as `Titles.normal` spells a link to them."""

@@ -3,20 +3,26 @@
 import logging
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import lru_cache
 
 from wikibot import limits
-from wikibot.model.content import POWER, Content, Damage, Field, TemplateCall, is_sheet
+from wikibot.model.content import ENTRY, PLOT, POWER, Content, Damage, Field, TemplateCall, is_sheet
+from wikibot.model.decisions import subjects_in
 from wikibot.parsing.broken_templates import CLOSE_COMMENT, OPEN_COMMENT, BrokenTemplateFinder
-from wikibot.parsing.remnants import RemnantFinder, line_checksums, unclosed_tags
+from wikibot.parsing.layout import COUNT_FIELDS
+from wikibot.parsing.surroundings import digest_of_rest, line_checksums, outside
 from wikibot.parsing.vocabulary import Vocabulary
-from wikibot.repeats import once_for_repeats
-from wikibot.wikitext.calls import argument_name, without_comments
+from wikibot.wikitext.calls import Span, argument_name, named_arguments, value_span, without_comments
 from wikibot.wikitext.optout import declines_messages
 from wikibot.wikitext.scanned import ScannedPage
 from wikibot.wikitext.scanner import PastLimit
+from wikibot.words import squashed
 
 log = logging.getLogger(__name__)
+_COUNTS = frozenset(map(squashed, COUNT_FIELDS))
+_FIGURE = re.compile(r"[-+–−\d]+")
+_HIDING = re.compile(r"(?i)<!--|-->|</?(?:nowiki|pre|includeonly|s|del|strike|ref|syntaxhighlight)\b[^<>]*+>")
 
 
 class Reader:
@@ -27,7 +33,12 @@ class Reader:
         self.dialect = dialect = vocabulary.dialect
         self._known = lru_cache(maxsize=5_000)(self._template_and_role)
         self._broken = BrokenTemplateFinder(vocabulary)
-        self._remnants = RemnantFinder(vocabulary)
+        self._is_count = lru_cache(maxsize=5_000)(self._is_count_field)
+        names = (re.escape(name) for name, role in vocabulary.roles.items() if role in (ENTRY, PLOT))
+        named = "|".join(names).replace(r"\ ", "[ _]*+")
+        # A record's fields give it away even if its template's name is misspelt.
+        fields = r"type\s*+=\s*+(?:grant|opening|approved)|characters\s*+=|(?:grant|opening)\s*+\|"
+        self._piece = re.compile(rf"[{{|]\s*+(?i:(?:\w++:)?(?:{named})\b|{fields})")
         substs = "|".join(map(re.escape, dialect.subst_words))
         self._leftover = re.compile(rf"\{{\{{\s*+(?i:{substs})[^{{}}|]{{0,255}}|~~~~?~?")
 
@@ -35,7 +46,8 @@ class Reader:
     def edition(self) -> object:
         """The settings that affect what `read` returns. Stored results are dropped when these change."""
         dialect, vocabulary = self.dialect, self.vocabulary
-        templates = sorted(vocabulary.roles.items()), sorted(vocabulary.own_templates)
+        fields = [(role, sorted(names.items())) for role, names in sorted(vocabulary.fields.items())]
+        templates = sorted(vocabulary.roles.items()), sorted(vocabulary.own_templates), fields
         return templates, dialect.titles, sorted(dialect.tags), dialect.subst_words, dialect.redirect_words
 
     def read(self, text: str) -> Content:
@@ -53,10 +65,10 @@ class Reader:
         page = ScannedPage(text, self.dialect.tags)
         uses = list(self._uses(page))
         damage = self._broken.find(page, uses)
-        records = [page.calls[use.start] for use in uses if not is_sheet(use.role) and not use.hidden]
-        remnants = tuple(self._remnants.find(page, records))
+        records = [page.span_of(use.start) for use in uses if not is_sheet(use.role) and not use.hidden]
+        spans = list(self._changeable(page, uses))
         if (opener := page.found.open_comment) is not None:
-            # What the comment hides is read too, so that closing it is not taken for writing it.
+            # What the comment hides is read too, since a link adds its entry after the comment's start.
             rest = text[opener:].replace("<!--", "    ")
             opened = ScannedPage(re.sub("[^\n]", " ", text[:opener]) + rest, self.dialect.tags)
             hidden = [use._replace(hidden=True) for use in self._uses(opened)]
@@ -64,6 +76,9 @@ class Reader:
                 Damage(use.role, page.line(opener), None, OPEN_COMMENT, CLOSE_COMMENT) for use in hidden
             ]
             uses += hidden
+            spans += self._changeable(opened, hidden)
+        around = outside(text, spans)
+        scraps = list(filter(self._piece.search, around.split("\n"))) if self._piece.search(around) else []
         return Content(
             uses=tuple(uses),
             damage=tuple(dict.fromkeys(damage)),
@@ -71,10 +86,35 @@ class Reader:
             leftovers=tuple(self._leftover.findall(page.live)),
             declines_messages="optout" in text and declines_messages(text, page.found, self.dialect.titles),
             in_nowiki=self._broken.in_nowiki(page),
-            remnants=remnants,
-            unclosed_tags=tuple(unclosed_tags(page)) if uses else (),
-            lines=line_checksums(text, records) if uses or remnants else (),
+            rest=digest_of_rest(around),
+            buried=self._buried(around, bool(scraps), uses),
+            scraps=line_checksums("\n".join(scraps)),
+            lines=line_checksums(outside(text, records)) if uses else (),
+            has_subjects=bool(subjects_in(text)),
         )
+
+    def _changeable(self, page: ScannedPage, uses: list[TemplateCall]) -> Iterator[Span]:
+        """Yield what a plain edit may change: the entries and plots, and the figures in the count fields."""
+        for use in uses:
+            if not is_sheet(use.role):
+                yield page.span_of(use.start)
+            elif any(self._is_count(use.role, field.written) for field in use.fields):
+                for name, argument in named_arguments(page.text, page.calls[use.start]):
+                    if self._is_count(use.role, name):
+                        yield from (
+                            Span(*f.span()) for f in _FIGURE.finditer(page.text, *value_span(argument))
+                        )
+
+    def _is_count_field(self, role: str, written: str) -> bool:
+        return squashed(self.vocabulary.ours(role, written)) in _COUNTS
+
+    def _buried(self, text: str, has_scraps: bool, uses: list[TemplateCall]) -> tuple[TemplateCall, ...]:
+        """Read a text that has lost its records again, as if its comments and tags hid nothing."""
+        has_sheet = any(is_sheet(use.role) for use in uses)
+        if (has_scraps or not has_sheet) and (opened := _HIDING.sub("", text)) != text:
+            with suppress(PastLimit):
+                return tuple(self._uses(ScannedPage(opened, self.dialect.tags)))
+        return ()
 
     def _uses(self, page: ScannedPage) -> Iterator[TemplateCall]:
         known = [(call, *found) for call in page.found.calls if (found := self._known(call.name[:300]))]
@@ -102,7 +142,7 @@ class Reader:
         return (template, roles[template]) if template in roles else None
 
 
-@once_for_repeats(1_000)
+@lru_cache(maxsize=1_000)
 def _fields(text: str, masked: str, line: int) -> tuple[Field, ...]:
     """Split the text between a call's braces. Cached, because an edit leaves most calls as they were."""
     title, *parts = masked.split("|")
@@ -123,7 +163,7 @@ def _fields(text: str, masked: str, line: int) -> tuple[Field, ...]:
     return tuple(fields)
 
 
-@once_for_repeats(2_000)
+@lru_cache(maxsize=2_000)
 def _named_field(written: str, equals: int, line: int) -> Field:
     """Cached, because an edit to a sheet leaves most of its fields as they were."""
     name = written[:equals]

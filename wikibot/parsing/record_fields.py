@@ -69,7 +69,8 @@ class RecordFields:
             elif not field.raw:
                 return
             elif name in _KNOWN[self.use.role] and name != "note" and earlier.raw != field.raw:
-                self.fail(name, f"its {name} is given as both {quoted(earlier.raw)} and {quoted(field.raw)}")
+                message = f"its {name} is given as both {quoted(earlier.raw)} and {quoted(field.raw)}"
+                self.fail(name, message + ", perhaps by a pipe in its note" * field.written.isdigit())
         self.fields[name] = field
 
     def _check(self, name: str, field: Field) -> None:
@@ -112,6 +113,15 @@ class RecordFields:
         """The text of the confirmed field, or a blank if it says something like "no" or "pending"."""
         text = " ".join(without_comments(self.raw("confirmed")).split())
         return "" if is_nothing(text) or fold(text) in _REFUSALS else text
+
+    @property
+    def text(self) -> str:
+        written = "|".join(f"{field.written}={field.raw.strip()}" for field in self.use.fields)
+        return " ".join(written.split()) + " (hidden)" * self.use.hidden
+
+    @property
+    def has_time_of_day(self) -> bool:
+        return ":" in self.raw("date") and "(" in self.raw("date")
 
     def date(self) -> date | None:
         try:

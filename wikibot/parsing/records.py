@@ -1,57 +1,95 @@
 """Reads entries and plots, the two kinds of record by which staff create BP."""
 
+import datetime
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
-from datetime import date
+from collections.abc import Hashable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple, Self
 
+from wikibot import limits
 from wikibot.model.content import PLOT, TemplateCall
+from wikibot.model.decisions import ACCEPTED, REFUSED, SENT_BACK
 from wikibot.parsing.record_fields import Fault, RecordFields
 from wikibot.parsing.vocabulary import NOTHING, Vocabulary
 from wikibot.wikitext.calls import without_comments
 from wikibot.wikitext.markup import Item, Unreadable, display_text, parse_list, refuse_templates, strict_text
 from wikibot.wikitext.numbers import NUMBER, points
 from wikibot.wikitext.titles import USER, USER_TALK, Titles
-from wikibot.words import fold, listed, quoted
+from wikibot.words import fold, listed, quoted, shortened
 
 ENTRY_TYPES = ("approved", "grant", "opening", "paused", "retired", "resumed", "waiver")
-ACCEPTED, REFUSED = "accepted", "refused"
-"""The types of a decision. Links write these, so they are not offered to someone who mistypes a type."""
+"""The types that people write by hand. Links also write the types of decisions."""
 DOCK = "dock"
 """The type that staff's link writes for a grant that takes points away, whatever the amount's sign."""
 POWER_FIELDS = ("name", "bonus", "scope", "cost", "kind")
+AMOUNT = "|bp"
+"""One of a plot's parts. Each starts with a pipe, except for the names in its cast."""
+_REASON_CHARACTERS = 500
 _LINK = "[[]]"
+_LINK_TARGET = re.compile(r"\[\[:?([^\[\]{}<>|#\n]{1,255})(?=[|#\]])")
 _REMARK = re.compile(r"\([^()]*\)")
 _AND = re.compile(r" and | ?[&+] ?| / ")
 
 
-@dataclass(frozen=True)
-class Entry:
-    """One {{BP entry}} as it is written, whoever wrote it."""
+@dataclass(frozen=True, kw_only=True)
+class Record:
+    """What entries and plots have in common. It is the record as it is written, whoever wrote it."""
 
-    type: str
-    date: date | None
-    bp: int | None
-    code: str
-    note: str
-    confirmed: str
-    line: int
+    text: str = ""
+    """Its fields as wikitext, with each run of white space as one space."""
+    date: datetime.date | None = None
+    is_signature_date: bool = False
+    """Whether its date has a time of day, as five tildes give, and so is in the wiki's time zone."""
+    bp: int | None = None
+    note: str = ""
+    confirmed: str = ""
+    line: int = 0
     hidden: bool = False
     """Whether it stands where the wiki may not show it, as in {{#if:}} or after an unclosed comment."""
     fault: Fault | None = None
-    item: str = ""
-    """For a decision, the key of what it accepts or refuses."""
-    revision: int | None = None
-    """For an approval or a decision, the revision of the sheet that staff saw."""
-    digest: str = ""
-    """For an approval, how the digest of that revision's text starts. It survives an import's renumbering."""
+
+    @cached_property
+    def parts(self) -> Mapping[str, Hashable]:
+        """What it decides, in the parts that staff can accept one at a time."""
+        raise NotImplementedError
+
+    @cached_property
+    def key(self) -> Hashable:
+        """Two records with one key have the same effect."""
+        return frozenset(self.parts.items())
+
+    @cached_property
+    def identity(self) -> Hashable:
+        """Two records with one identity differ only in layout."""
+        return self.key, self.note, self.confirmed
 
     @property
-    def key(self) -> tuple[object, ...]:
-        """The values that make two entries the same. Layout and note may differ."""
-        key = self.type, self.date, self.bp, self.code, self.fault and self.fault.message
-        # Notes store a hash of the key, so that of an entry without these fields must stay as it is.
-        return (*key, self.item, self.revision, self.digest) if self.item or self.revision else key
+    def bare(self) -> Self:
+        return replace(self, note="", confirmed="")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Entry(Record):
+    """One {{BP entry}}."""
+
+    type: str
+    code: str = ""
+    item: str = ""
+    """For an answer, the key of what it accepts or refuses."""
+    reason: str = ""
+    """Why staff refuse something, or send a draft back."""
+    revision: int | None = None
+    """For an approval or an answer, the revision of the sheet that staff saw."""
+    digest: str = ""
+    """How the digest of that revision's text starts."""
+    created: str = ""
+    """If a link wrote it, the time of the first revision of the page that it was meant for."""
+
+    @cached_property
+    def parts(self) -> Mapping[str, Hashable]:
+        values = self.type, self.date, self.bp, self.code, self.item, self.revision, self.digest, self.created
+        return {"|entry": (*values, self.fault and self.fault.message)}
 
     def likeness(self, other: "Entry") -> int:
         """Score how alike two entries are. Above 0, one may be an edited form of the other."""
@@ -64,50 +102,48 @@ class Entry:
         return max(0, sum(alike) - (0 if self.type == other.type else 2))
 
 
-@dataclass(frozen=True)
-class CastName:
+class CastName(NamedTuple):
     """A name in a plot's cast."""
 
     title: str
-    confirmed: str
     line: int
-    hidden: bool = False
-
-    @property
-    def key(self) -> str:
-        return self.title
-
-    def likeness(self, other: "CastName") -> int:
-        return 0
 
 
-@dataclass(frozen=True)
-class Plot:
-    """One {{TP}} as it is written, whoever wrote it."""
+@dataclass(frozen=True, kw_only=True)
+class Plot(Record):
+    """One {{TP}}. If its `bp` is None, it pays the game's usual award."""
 
-    name: str
+    name: str = ""
     """Blank when it takes its page's title."""
-    date: date | None
-    cast: tuple[CastName, ...]
-    confirmed: str
-    line: int
-    hidden: bool = False
-    fault: Fault | None = None
-    start: int = 0
-    """Its offset in the page's text."""
-    mentions: tuple[str, ...] = ()
-    """The cast's titles in the order written, including those that are listed twice."""
-    bp: int | None = None
-    """What it pays each character, if not the game's usual award."""
+    cast: tuple[CastName, ...] = ()
 
     @property
-    def key(self) -> tuple[object, ...]:
-        """The values that make two plots the same. Its amount and each name are tracked apart."""
-        return fold(self.name), self.date, self.fault and self.fault.message
+    def titles(self) -> list[str]:
+        return [name.title for name in self.cast]
+
+    @cached_property
+    def parts(self) -> Mapping[str, Hashable]:
+        fault = self.fault and self.fault.message
+        heading = {"|name": fold(self.name), "|date": self.date, AMOUNT: self.bp, "|fault": fault}
+        return heading | dict.fromkeys(self.titles, True)
 
     def likeness(self, other: "Plot") -> int:
-        shared = {name.key for name in self.cast} & {name.key for name in other.cast}
-        return 3 * (fold(self.name) == fold(other.name)) + (self.date == other.date) + bool(shared)
+        shares_a_name = not set(self.titles).isdisjoint(other.titles)
+        return 3 * (fold(self.name) == fold(other.name)) + (self.date == other.date) + shares_a_name
+
+    def merged_into(self, base: Record | None, parts: frozenset[str] | None) -> "Plot":
+        """Return `base` with these parts of this plot. With no base, the name and the date come along."""
+        if parts is None:
+            return self
+        old = base if isinstance(base, Plot) else replace(self, cast=(), bp=None)
+        cast = (*(n for n in old.cast if n.title not in parts), *(n for n in self.cast if n.title in parts))
+        values = {part[1:]: getattr(self, part[1:]) for part in parts if not is_name(part)}
+        merged = replace(old, cast=cast, **values)
+        return self if merged.key == self.key else merged
+
+
+def is_name(part: str) -> bool:
+    return not part.startswith("|")
 
 
 def read_entry(use: TemplateCall, vocabulary: Vocabulary) -> Entry:
@@ -116,7 +152,7 @@ def read_entry(use: TemplateCall, vocabulary: Vocabulary) -> Entry:
     item = fold(display_text(fields.raw("item"))) if kind in (ACCEPTED, REFUSED) else ""
     if is_dock := kind == DOCK:
         kind = "grant"
-    if kind not in ENTRY_TYPES and not item:
+    if kind not in (*ENTRY_TYPES, SENT_BACK) and not item:
         fields.unreadable("type", f"is not {listed(ENTRY_TYPES, 'or')}")
     day, bp = fields.date(), None
     if kind in ("grant", "opening"):
@@ -134,32 +170,54 @@ def read_entry(use: TemplateCall, vocabulary: Vocabulary) -> Entry:
     revision = int(seen) if re.fullmatch("[1-9][0-9]{0,11}", seen) else None
     if seen and not revision:
         fields.unreadable("revision", "is not the number of a revision")
-    note, confirmed = display_text(fields.raw("note")), fields.confirmed
-    digest = display_text(fields.raw("digest")) if kind == "approved" and revision else ""
+    created = fields.raw("created").strip()
     return Entry(
-        kind, day, bp, code, note, confirmed, use.line, use.hidden, fields.fault, item, revision, digest
+        type=kind,
+        bp=bp,
+        code=code,
+        item=item,
+        note=display_text(fields.raw("note")),
+        reason=shortened(display_text(fields.raw("reason")), _REASON_CHARACTERS),
+        revision=revision,
+        digest=display_text(fields.raw("digest")) if revision else "",
+        created=created if re.fullmatch("[0-9]{14}", created) else "",
+        date=day,
+        is_signature_date=kind == "grant" and fields.has_time_of_day,
+        text=fields.text,
+        confirmed=fields.confirmed,
+        line=use.line,
+        hidden=use.hidden,
+        fault=fields.fault,
     )
 
 
 def read_plot(use: TemplateCall, vocabulary: Vocabulary) -> Plot:
     fields, dialect = RecordFields(use, vocabulary), vocabulary.dialect
-    day, confirmed = fields.date(), fields.confirmed
-    cast: dict[str, CastName] = {}
-    mentions = []
+    day = fields.date()
+    lines: dict[str, int] = {}
     for field in [name for name in fields.fields if name.partition(" ")[0] == "characters"]:
+        raw = dialect.with_english_links(fields.raw(field))
         try:
-            for item in parse_list(dialect.with_english_links(fields.raw(field))):
-                if vocabulary.ours(PLOT, item.text) == NOTHING:
-                    continue
-                line = fields.line(field) + item.lines_down
-                for title in map(dialect.titles.normal, _names_in(item, dialect.titles)):
-                    mentions.append(title)
-                    cast.setdefault(title, CastName(title, confirmed, line, use.hidden))
+            for item in parse_list(raw, limits.CAST_NAMES):
+                if vocabulary.ours(PLOT, item.text) != NOTHING:
+                    for title in map(dialect.titles.normal, _names_in(item, dialect.titles)):
+                        lines.setdefault(title, fields.line(field) + item.lines_down)
         except Unreadable as reason:
             fields.unreadable(field, reason)
-    name, names, bp = _plot_name(fields.raw("name")), tuple(cast.values()), _plot_amount(fields)
+            # The characters that it links to are told that it cannot be read.
+            for title in _LINK_TARGET.findall(without_comments(raw))[: limits.CAST_NAMES]:
+                lines.setdefault(dialect.titles.normal(title), fields.line(field))
     return Plot(
-        name, day, names, confirmed, use.line, use.hidden, fields.fault, use.start, tuple(mentions), bp
+        name=_plot_name(fields.raw("name")),
+        cast=tuple(CastName(title, line) for title, line in lines.items() if is_name(title)),
+        bp=_plot_amount(fields),
+        date=day,
+        is_signature_date=fields.has_time_of_day,
+        text=fields.text,
+        confirmed=fields.confirmed,
+        line=use.line,
+        hidden=use.hidden,
+        fault=fields.fault,
     )
 
 

@@ -4,37 +4,41 @@ from collections.abc import Iterator
 from dataclasses import replace
 from datetime import date
 
-from wikibot.history.decisions import Question, asked, is_accepted
+from wikibot.history.answers import NOTHING_TO_DO, Question, accepting, asked, item_key
 from wikibot.history.entries import repeated_fields
-from wikibot.history.entry_findings import CONFIRMATION, FAR_AHEAD
-from wikibot.history.replay import by_whom
+from wikibot.history.entry_findings import is_far_ahead
+from wikibot.history.old_formats import first_id
+from wikibot.history.tracked import date_item, limit_item, meaning_item, own_item
 from wikibot.ledger import Credit
 from wikibot.model.content import PLOT, is_sheet
 from wikibot.model.findings import Check, Finding, Spot, define
 from wikibot.model.page import Page, Revision
 from wikibot.parsing.checks import NOT_COUNTED, REMOVE_NOWIKI
-from wikibot.parsing.records import Plot
+from wikibot.parsing.records import Plot, is_name
 from wikibot.parsing.vocabulary import Vocabulary
-from wikibot.plots.casts import Cast, Casts
-from wikibot.plots.decisions import claims_in, claims_item, date_item, meaning_item, name_item, plot_item
-from wikibot.plots.names import CLOSE, NameResolver, Resolution
-from wikibot.plots.participation import MOST_CLAIMS, Participation, waiting_claims
-from wikibot.wikitext.quoting import escape
-from wikibot.words import counted, listed, nearest, quoted
+from wikibot.plots.casts import MOST_TOLD, Cast, Casts
+from wikibot.plots.names import NameResolver, Resolution, keys_of
+from wikibot.plots.participation import Participation
+from wikibot.words import counted, listed, quoted, shortened
 
 PLOT_CLAIM = define(
     "plot-claim",
     "review",
-    """A name in a plot pays when staff or a narrator save it. This one was saved by someone else, or is the
-    narrator's own character, so it pays nothing yet.
-    Staff accept or refuse it on the dashboard. Setting the plot's confirmed field accepts
-    its whole cast.""",
+    """A plot, or a name in it, pays when staff or a narrator add it in an edit that does nothing else. This
+    one came in another way, or is the narrator's own character, so it pays nothing yet. Staff accept or
+    refuse it on the dashboard.""",
 )
 PLOT_ALTERED = define(
     "plot-altered",
     "review",
-    """Someone other than staff changed or removed a plot, or took a name out of it. Staff's version still
-    pays. Put it back, or staff accept or refuse the change on the dashboard.""",
+    """A plot that counts was changed or removed, by a player or in an edit that also changed other text. It
+    still pays as it was. Putting it back settles this, or staff decide on the dashboard.""",
+)
+ABOVE_NARRATOR_LIMIT = define(
+    "above-narrator-limit",
+    "review",
+    """A narrator's plot states more than a narrator may give, so it pays only the limit. Staff accept the
+    whole amount or dismiss it, or the narrator lowers it.""",
 )
 REDIRECT_CLAIM = define(
     "redirect-claim",
@@ -69,9 +73,9 @@ EMPTY_CAST = define(
 REPEATED_PLOT = define(
     "repeated-plot",
     "review",
-    """A character is in two plots that have different dates or amounts but the same name, or no name and the
-    same page. They count as one plot, which pays once. Staff give each its own name if they are two, or make
-    them agree if they are one.""",
+    """A character is in two plots that have the same name, or no name and the same page. They count as one
+    plot, which pays once. If they are two, staff pay the second from the dashboard, or give it its own
+    name.""",
 )
 FUTURE_PLOT = define(
     "future-plot",
@@ -79,94 +83,170 @@ FUTURE_PLOT = define(
     """A plot is dated more than a year after it was saved, which is usually a slip in the year. It pays
     nothing until that day. Staff correct the date, or accept it on the dashboard.""",
 )
-_LONGEST_LISTING = 300
-_WAIT = "Nothing to do: staff will look at it."
-PAYS_LATER = "It pays once staff accept it."
+_MOST_LISTED = 40
+_PAYS_LATER = "It pays once staff accept it."
 
 
-def name_findings(
-    part: Participation, resolution: Resolution, sheet: Page | None, names: NameResolver, today: date
-) -> Iterator[Finding]:
-    """Yield the findings about one name for one character's statement, or, with no sheet, for the report."""
-    character, diversion = resolution
-    the_name = f"The name {quoted(part.listed.title)} in the plot {quoted(part.title)}"
-    confirmation = _confirmation(part.cast)
-    if part.name.is_claim:
-        message = f"{the_name} waits for staff. It was saved {by_whom(part.name.last_edit)}."
-        message += "" if part.cast.amount.shown is None else f" The plot states {part.cast.amount.shown}."
-        finding = about_name(
-            part, PLOT_CLAIM, message, PAYS_LATER, part.name.last_edit.revision, confirmation
-        )
-        accept = None if part.plot.fault else f"Accept, pay {part.listed.title}"
-        item, fix = name_item(part.cast, part.name), "Take the name out of the plot."
-        yield asked_on_plot(part, finding, Question(item, accept, "Refuse, pay nothing", fix))
-        return
-    is_altered = part.cast.plot.is_tampered or part.name.is_tampered
-    if sheet is character and is_altered and not _is_large_and_removed(part.cast):
-        yield _altered(part)
-    if sheet and sheet is character:
-        yield from _unreadable(part.page, part.cast)
-        yield from _postdated(part, today)
-    if diversion and diversion.is_move:
-        message = f"{the_name} waits for staff. A page was moved to it {by_whom(diversion.edit)}."
-        finding = about_name(part, MOVE_CLAIM, message, PAYS_LATER, diversion.edit.revision, confirmation)
-        yield _who_is_meant(part, finding, diversion.character, character)
-    elif diversion:
-        message = f"{the_name} is a redirect that waits for staff. It was saved {by_whom(diversion.edit)}."
-        meant = character or diversion.character
-        paste = f"[[{meant.title}]]" if meant else None
-        finding = about_name(part, REDIRECT_CLAIM, message, _WAIT, diversion.edit.revision, paste)
-        yield _who_is_meant(part, finding, diversion.character, character)
-    elif not character:
-        near = names.nearest(part.listed.title)
-        message = f"{the_name} matches no character." + (f" The nearest is {quoted(near)}." if near else "")
-        # Pasting would pay that character, so it is offered only for what looks like a slip.
-        paste = f"[[{near}]]" if near and nearest(part.listed.title, [near], cutoff=CLOSE) else None
+def describe_plot(plot: Plot, page: Page) -> str:
+    """For example "the plot “Bell” dated 2024-05-12, which pays 3 to Maren and Osk"."""
+    name = f"the plot {quoted(plot.name or page.title)}" + (f" dated {plot.date}" if plot.date else "")
+    if plot.fault:
+        return f"{name}, which cannot be read"
+    return f"{name}, which pays {_amount(plot)} to {_names(plot.titles) or 'nobody'}"
+
+
+def difference(cast: Cast, title: str | None = None) -> list[Finding]:
+    """Ask about the difference between the page and what counts, as it concerns one name or all of them.
+
+    If only a few names differ, staff decide on each. Otherwise they decide on the plot as a whole.
+    """
+    plot, page = cast.plot, cast.page
+    counts, shown, parts = plot.counted, plot.shown, sorted(plot.differences)
+    name = title if counts and shown and len(parts) <= MOST_TOLD and all(map(is_name, parts)) else None
+    edit = plot.version_of(name).edit if name else plot.last_edit
+    the_plot, check = f"the plot {quoted(cast.title)}", PLOT_ALTERED
+    if name and shown and name in shown.parts:
+        check, about = PLOT_CLAIM, f"{name} in {the_plot}, which pays {_amount(shown)}"
+        message = f"The name {quoted(name)} in {the_plot} does not count. It was saved {edit.by_whom}."
+    elif name:
+        about = f"the removal of {name} from {the_plot}"
+        message = f"The name {quoted(name)} was taken out of {the_plot} {edit.by_whom}."
+    elif not counts:
+        check, about = PLOT_CLAIM, describe_plot(cast.record, page)
+        message = f"The page has {about}. It does not count, since it was saved {edit.by_whom}."
+        parts = list(filter(is_name, parts)) or parts
+    elif not shown:
+        about = f"the removal of {describe_plot(counts, page)}"
+        message = f"The plot {quoted(cast.title)} was removed {edit.by_whom}."
+    else:
+        check = PLOT_CLAIM if all(is_name(part) and part in shown.parts for part in parts) else check
+        about = f"the change to {the_plot}: {_changes(counts, shown)}"
+        message = f"The plot {quoted(cast.title)} was changed {edit.by_whom}: {_changes(counts, shown)}."
+    fix = _PAYS_LATER if check is PLOT_CLAIM else f"It still pays as it was. {NOTHING_TO_DO}"
+    question = Question(
+        plot.item(name),
+        about,
+        page.destination,
+        None if shown and shown.fault else "accept",
+        "dismiss" if edit.is_staffs_own else "refuse",
+        "Take it off the page." if check is PLOT_CLAIM else "Nothing to do: it still pays as it was.",
+    )
+    by_part = [cast.answers.get(plot.item(part)) for part in ([title] if title and title in parts else parts)]
+    answer = cast.answers.get(plot.item()) or (by_part[0] if all(by_part) else None)
+    return asked(_about(cast, name or "", check, message, fix, edit.revision), question, answer)
+
+
+def _changes(old: Plot, new: Plot) -> str:
+    if new.fault:
+        return "it cannot be read"
+    added, removed = ([t for t in a.titles if t not in b.parts] for a, b in ((new, old), (old, new)))
+    changes = [
+        old.parts["|name"] != new.parts["|name"] and f"its name is {quoted(new.name)}",
+        old.date != new.date and f"its date is {new.date or 'blank'}",
+        old.bp != new.bp and f"it pays {_amount(new)} in place of {_amount(old)}",
+        added and f"it adds {_names(added)}",
+        removed and f"it drops {_names(removed)}",
+    ]
+    return "; ".join(change for change in changes if isinstance(change, str)) or "it can now be read"
+
+
+def meaning_findings(part: Participation, resolution: Resolution, names: NameResolver) -> list[Finding]:
+    """Ask whom a name that counts means, if it matches nobody, or if a player's edit would change that."""
+    (paid, diversion), cast = resolution, part.cast
+    where = f"{quoted(part.title)} in the plot {quoted(cast.title)}"
+    if diversion:
+        check, edit = MOVE_CLAIM if diversion.is_move else REDIRECT_CLAIM, diversion.edit
+        how = "is a title to which a page was moved" if diversion.is_move else "is a redirect that was saved"
+        message = f"The name {where} {how} {edit.by_whom}."
+        finding = _about(cast, part.title, check, message, NOTHING_TO_DO, edit.revision)
+        candidates = [diversion.character] if diversion.character else []
+    elif not paid and part.vouching:
+        near, candidates = names.nearest(part.title), names.candidates(part.title)
+        message = f"The name {where} matches no character."
+        message += f" The nearest is {quoted(near)}." if near else ""
         fix = "Correct the name in the plot."
-        finding = about_name(part, UNKNOWN_CHARACTER, message, fix, part.name.added, paste)
-        finding = replace(finding, line=(part.name.shown or part.listed).line)
-        yield _who_is_meant(part, finding, names.character_titled(near) if near and paste else None, None)
+        finding = _about(cast, part.title, UNKNOWN_CHARACTER, message, fix, part.vouching.revision)
+        lines = (name.line for name in (cast.plot.shown or cast.record).cast if name.title == part.title)
+        finding = replace(finding, line=next(lines, None))
+    else:
+        return []
+    prefix = meaning_item(cast.plot, part.title)
+    questions = [
+        Question(f"{prefix}-{keys_of(page)[0]}", f"that {where} means {page.title}", cast.page.destination)
+        for page in candidates
+    ]
+    keys = [*(key for page in candidates[:1] for key in keys_of(page)), "id 0"]
+    answer = next(filter(None, (cast.answers.get(f"{prefix}-{key}") for key in keys)), None)
+    first = next(
+        iter(questions), Question(f"{prefix}-id 0", f"the name {where}", cast.page.destination, None)
+    )
+    first = first._replace(fix_if_refused=f"Nothing to do: the name pays {paid.title if paid else 'nobody'}.")
+    others = tuple(decision for each in questions[1:] for decision in each._replace(no=None).decisions())
+    return [replace(f, decisions=(*f.decisions, *others)) for f in asked(finding, first, answer)]
 
 
-def _who_is_meant(part: Participation, finding: Finding, claimant: Page | None, paid: Page | None) -> Finding:
-    """Ask whether a name means `claimant`. Until staff accept that, it pays the character `paid`."""
-    item = meaning_item(part.cast, part.name, finding.revision or 0, claimant.id if claimant else 0)
-    accept = f"Accept, pay {claimant.title}" if claimant else None
-    refuse = f"Refuse, keep paying {paid.title}" if paid else "Refuse, pay nobody"
-    fix = f"Nothing to do: the name pays {paid.title if paid else 'nobody'}."
-    return asked_on_plot(part, finding, Question(item, accept, refuse, fix))
+def own_character_claim(part: Participation) -> list[Finding]:
+    cast, item = part.cast, own_item(part.cast.plot, part.title)
+    message = (
+        f"The name {quoted(part.title)} in the plot {quoted(cast.title)} does not count."
+        f" {cast.narrator} narrated the plot, and plays this character."
+    )
+    about = f"{part.title} in the plot {quoted(cast.title)}, which pays {_amount(cast.record)}"
+    question = Question(item, about, cast.page.destination, fix_if_refused="Take it out of the plot.")
+    finding = _about(cast, part.title, PLOT_CLAIM, message, _PAYS_LATER, cast.plot.added)
+    return asked(finding, question, cast.answers.get(item))
 
 
-def asked_on_plot(part: Participation, finding: Finding, question: Question) -> Finding:
-    return asked(finding, question._replace(page=part.page.title), part.cast.decisions)
+def above_limit(cast: Cast) -> list[Finding]:
+    written, the_plot, item = cast.amount_voucher, f"the plot {quoted(cast.title)}", limit_item(cast.plot)
+    message = f"{written.user} set {the_plot} to pay {cast.record.bp}, more than a narrator may give."
+    finding = _about(cast, "", ABOVE_NARRATOR_LIMIT, message, "Nothing to do: it pays the limit.", written)
+    question = Question(
+        item, f"an award of {cast.record.bp} for {the_plot}", cast.page.destination, no="dismiss"
+    )
+    return asked(replace(finding, field="bp"), question, cast.answers.get(item))
 
 
 def repeated_plot(part: Participation, unpaid: Credit, paid: Credit, has_other_date: bool) -> Finding:
     """Report a plot that pays nothing, because it is taken for one that has paid."""
+    both = f"is also recorded on {quoted(paid.page)}"
     if has_other_date:
-        what, both = "date", f"is dated both {paid.day} (on {quoted(paid.page)}) and {unpaid.day}"
-    else:
+        both = f"is dated both {paid.day} (on {quoted(paid.page)}) and {unpaid.day}"
+    elif unpaid.stated not in (None, paid.stated):
         amount = "the usual award" if paid.stated is None else paid.stated
-        what, both = "amount", f"states both {amount} (on {quoted(paid.page)}) and {unpaid.stated}"
-    message = f"The plot {quoted(part.title)} {both}."
-    fix = f"Ask staff to give each its own name if they are two plots, or the same {what} if they are one."
-    return about_name(
-        part, REPEATED_PLOT, f"{message} It pays once.", fix, part.cast.plot.last_edit.revision, None
-    )
+        both = f"states both {amount} (on {quoted(paid.page)}) and {unpaid.stated}"
+    message = f"The plot {quoted(unpaid.plot)} {both}. It pays once."
+    return _about(part.cast, part.title, REPEATED_PLOT, message, NOTHING_TO_DO, unpaid.voucher)
+
+
+def postdated(cast: Cast, today: date) -> list[Finding]:
+    item, the_plot = date_item(cast.plot), f"plot {quoted(cast.title)}"
+    if not cast.record.date or not is_far_ahead(cast.plot, today) or accepting(cast.answers.get(item)):
+        return []
+    message = f"The {the_plot} is dated {cast.record.date}, so it pays nothing until then."
+    finding = _about(cast, "", FUTURE_PLOT, message, NOTHING_TO_DO, cast.plot.last_edit.revision)
+    about = f"the date {cast.record.date} for the {the_plot}"
+    return asked(finding, Question(item, about, cast.page.destination, no=None), None)
+
+
+def unreadable(cast: Cast) -> list[Finding]:
+    if not (plot := cast.plot.counted or cast.plot.shown) or not plot.fault:
+        return []
+    message = f"The plot {quoted(cast.title)} cannot be read: {plot.fault.message}."
+    revision, page = cast.plot.last_edit.revision.id or None, cast.page.title
+    fix = "Staff correct it on its page."
+    return [UNREADABLE_PLOT(message, fix, plot.fault, subject=cast.title, page=page, revision=revision)]
 
 
 def page_findings(page: Page, casts: Casts, vocabulary: Vocabulary) -> Iterator[Finding]:
-    """Yield the findings about a page's plots that do not depend on whom their names stand for."""
-    if len(waiting_claims(casts)) > MOST_CLAIMS:
-        yield _many_claims(page, casts)
+    """Yield the findings about a page's markup, which staff may dismiss."""
     for cast in casts:
-        yield from _unreadable(page, cast)
-        if _is_large_and_removed(cast) and cast.plot.vouched and (first := cast.names[0]).vouched:
-            yield _altered(Participation(page, cast, first, cast.plot.vouched, first.vouched))
-        if (plot := cast.plot.shown) and not plot.fault and not cast.names:
+        if (plot := cast.plot.shown) and not plot.fault and not plot.cast and not cast.record.cast:
             title, fix = plot.name or page.title, "List those who took part in its characters field."
             message = f"The plot {quoted(title)} names no character, so it pays nobody."
             yield EMPTY_CAST(message, fix, Spot("characters", plot.line), subject=title, page=page.title)
+        if not cast.plot.counted:
+            yield from unreadable(cast)
     content = page.content(page.latest)
     for finding in repeated_fields(content, PLOT, vocabulary):
         yield replace(finding, page=page.title)
@@ -181,115 +261,21 @@ def page_findings(page: Page, casts: Casts, vocabulary: Vocabulary) -> Iterator[
             yield NOT_COUNTED(message, REMOVE_NOWIKI, Spot(None, line), subject=role, page=page.title)
 
 
-def _is_large_and_removed(cast: Cast) -> bool:
-    """Whether someone removed a plot with so many names that staff are told once, and its cast is not."""
-    is_removed = cast.plot.is_tampered and not cast.plot.shown
-    return is_removed and len(cast.names) > MOST_CLAIMS and bool(cast.names[0].vouched)
+def dismissal(finding: Finding, page: Page) -> Question:
+    about = f"this point: {shortened(finding.message, 120)}"
+    return Question(item_key(finding.code, finding.message), about, page.destination, None, "dismiss")
 
 
-def _many_claims(page: Page, casts: Casts) -> Finding:
-    """Report all of a page's claims as one. Staff can accept them together only if it can list them all."""
-    claims = claims_in(casts)
-    cast, name = claims[0]
-    plot = cast.plot.shown
-    message = (
-        f"{counted(len(claims), 'name')} in the plots on this page wait for staff. The first, in the plot"
-        f" {quoted((plot and plot.name) or page.title)}, was saved {by_whom(name.last_edit)}."
-    )
-    names = listed(claim.shown.title for _, claim in claims if claim.shown)
-    can_accept = len(names) <= _LONGEST_LISTING and all(_confirmation(each) for each, _ in claims)
-    finding = PLOT_CLAIM(
-        f"{message} They are {names}." if can_accept else message,
-        "Confirm each plot that should pay its whole cast, or remove the names.",
-        Spot(None, plot.line if plot else None),
-        subject=str(page.id),
-        page=page.title,
-        revision=name.last_edit.revision.id or None,
-        paste=_confirmation(cast),
-    )
-    accept = f"Accept, pay all {len(claims)}" if can_accept else None
-    question = Question(claims_item(casts), accept, "Refuse, pay none", "Remove the names.", page=page.title)
-    return asked(finding, question, cast.decisions)
+def _about(cast: Cast, title: str, check: Check, message: str, fix: str, edit: Revision) -> Finding:
+    """Make a finding about a plot, or about one name in it, which points to `edit`."""
+    subject = f"{cast.page.id} {first_id(cast.plot)} {title}"
+    return check(message, fix, subject=subject, page=cast.page.title, revision=edit.id or None)
 
 
-def _altered(part: Participation) -> Finding:
-    tracked, the_plot, paste = part.cast.plot, f"plot {quoted(part.title)}", _confirmation(part.cast)
-    if not tracked.shown:
-        what, edit, paste = f"The {the_plot} was removed", tracked.last_edit, _staffs_text(part)
-    elif tracked.is_tampered:
-        what, edit = f"The {the_plot} was changed", tracked.last_edit
-    else:
-        what, edit = (
-            f"The name {quoted(part.listed.title)} was taken out of the {the_plot}",
-            part.name.last_edit,
-        )
-    fix = f"Staff's version still pays. {_WAIT}"
-    finding = about_name(part, PLOT_ALTERED, f"{what} {by_whom(edit)}.", fix, edit.revision, paste)
-    return asked_on_plot(part, finding, _question_on_change(part))
+def _amount(plot: Plot) -> str:
+    return "the usual award" if plot.bp is None else str(plot.bp)
 
 
-def _question_on_change(part: Participation) -> Question:
-    shown, fix = part.cast.plot.shown, "Nothing to do: staff's version still pays."
-    if shown and not part.cast.plot.is_tampered:
-        accept, refuse = f"Accept, stop paying {part.listed.title}", "Refuse, keep paying"
-        return Question(name_item(part.cast, part.name), accept, refuse, fix)
-    question = Question(plot_item(part.cast), None, "Refuse, keep staff's plot", fix)
-    if shown and shown.fault:
-        return question
-    return question._replace(accept=_accepting(shown) if shown else "Accept, stop paying the whole cast")
-
-
-def _accepting(plot: Plot) -> str:
-    """Return the label of the link that accepts a plot's new name or date."""
-    name = quoted(plot.name) if plot.name else "the plot with no name"
-    return f"Accept {name}, {f'dated {plot.date}' if plot.date else 'undated'}"
-
-
-def _postdated(part: Participation, today: date) -> Iterator[Finding]:
-    day, voucher = part.plot.date, part.cast.plot.voucher
-    if not day or not voucher or day <= today or voucher in part.cast.confirmations:
-        return
-    is_far_ahead = day - (voucher.day if part.page.has_history else today) > FAR_AHEAD
-    if is_far_ahead and not is_accepted(date_item(part.cast), part.cast.decisions):
-        message = f"The plot {quoted(part.title)} is dated {day}, so it pays nothing until then."
-        fix = "Ask staff to correct the date, or to accept it if it is right."
-        finding = about_name(part, FUTURE_PLOT, message, fix, voucher, _confirmation(part.cast))
-        yield asked_on_plot(part, finding, Question(date_item(part.cast), "Accept the date"))
-
-
-def _unreadable(page: Page, cast: Cast) -> Iterator[Finding]:
-    plot, paste = cast.plot.vouched or cast.plot.shown, _confirmation(cast)
-    if plot and plot.fault:
-        title = plot.name or page.title
-        message = f"The plot {quoted(title)} cannot be read: {plot.fault.message}."
-        fix = (
-            "It has been corrected, and counts once staff accept that."
-            if paste
-            else "Ask staff to correct the plot."
-        )
-        finding = UNREADABLE_PLOT(message, fix, plot.fault, subject=title, page=page.title, paste=paste)
-        accept = _accepting(cast.plot.shown) if paste and cast.plot.shown else None
-        finding = replace(finding, revision=cast.plot.last_edit.revision.id or None)
-        yield asked(finding, Question(plot_item(cast), accept, page=page.title), cast.decisions)
-
-
-def about_name(
-    part: Participation, check: Check, message: str, fix: str, edit: Revision, paste: str | None
-) -> Finding:
-    """Make a finding about one name in a plot, which points to `edit`."""
-    subject, revision = f"{part.page.id} {part.cast.plot.id} {part.listed.title}", edit.id or None
-    return check(message, fix, subject=subject, page=part.page.title, revision=revision, paste=paste)
-
-
-def _confirmation(cast: Cast) -> str | None:
-    """Return the text that confirms a plot, if the page shows one that can be read."""
-    return CONFIRMATION if cast.plot.shown and not cast.plot.shown.fault else None
-
-
-def _staffs_text(part: Participation) -> str | None:
-    """Write out staff's version of a plot that was removed, for them to put back."""
-    cast = ", ".join(f"[[{name.vouched.title}]]" for name in part.cast.names if name.vouched)
-    fields = {"name": escape(part.plot.name, "<>[]{}|~'=&"), "date": part.plot.date, "characters": cast}
-    text = "".join(f"|{field}={value}" for field, value in fields.items() if value)
-    text += "" if part.cast.amount.vouched is None else f"|bp={part.cast.amount.vouched}"
-    return None if part.plot.fault else f"{{{{TP{text}}}}}"
+def _names(titles: list[str]) -> str:
+    more = [counted(len(titles) - _MOST_LISTED, "other")] if titles[_MOST_LISTED:] else []
+    return listed([*(shortened(title, 60) for title in titles[:_MOST_LISTED]), *more])

@@ -23,8 +23,9 @@ resolved as of that day and pays her, while "Osk" still means Wren.
 from functools import cached_property
 from typing import NamedTuple
 
-from wikibot.history.record_tracking import AttributedEdit
+from wikibot.history.moves import page_key, title_periods
 from wikibot.history.replay import Moment
+from wikibot.history.tracked import AttributedEdit
 from wikibot.model.page import Page
 from wikibot.plots.title_ownership import Ownership, TitleOwners
 from wikibot.words import fold, nearest
@@ -55,7 +56,6 @@ class NameResolver:
 
     def __init__(self, owners: TitleOwners) -> None:
         self._owners = owners
-        self._by_id = {page.id: page for page in owners.characters.values()}
 
     def resolve(self, title: str, moments: list[Moment]) -> Resolution:
         """`moments` holds when the name was put in the cast, then each time that staff confirmed the plot."""
@@ -65,11 +65,16 @@ class NameResolver:
             character, diversion or (None if character else self._players_move(title, moments[0]))
         )
 
-    def character(self, page_id: int) -> Page | None:
-        return self._by_id.get(page_id)
+    def character_keyed(self, key: str) -> Page | None:
+        return self._by_key.get(key)
 
-    def character_titled(self, title: str) -> Page:
-        return self._owners.characters[title]
+    def candidates(self, title: str) -> list[Page]:
+        """Return the few characters whose title a name may be a slip for, or a part of."""
+        near, words = self.nearest(title), set(fold(title).split())
+        is_slip = near and nearest(title, [near, *near.split()], cutoff=CLOSE)
+        wholes = (whole for folded, whole in self._folded_titles.items() if words <= set(folded.split()))
+        found = dict.fromkeys([*([near] if near and is_slip else []), *wholes])
+        return [self._owners.characters[whole] for whole in found][:_SHORTLIST]
 
     def nearest(self, title: str) -> str | None:
         """Return the character's title that is most like a name which matches nobody."""
@@ -81,6 +86,10 @@ class NameResolver:
             if nearest(title, whole.split(), cutoff=CLOSE):
                 return whole
         return nearest(title, likeliest)
+
+    @cached_property
+    def _by_key(self) -> dict[str, Page]:
+        return {key: page for page in self._owners.characters.values() for key in keys_of(page)}
 
     @cached_property
     def _folded_titles(self) -> dict[str, str]:
@@ -138,12 +147,18 @@ class NameResolver:
         """Report a player's move of a character to this title after the name was written."""
         later = [owner for owner in self._owners.of_title(title) if owner.start.moment > written]
         if later and not later[0].is_retroactive:
-            return Diversion(AttributedEdit(later[0].start, None), later[-1].page, is_move=True)
+            return Diversion(AttributedEdit(later[0].start), later[-1].page, is_move=True)
         return None
 
     def _was_left_by_move(self, redirect: Page) -> bool:
         is_as_left = len(redirect.revisions) == 1 and redirect.latest.link == redirect.title
         return is_as_left and any(not owner.target for owner in self._owners.of_title(redirect.title))
+
+
+def keys_of(character: Page) -> list[str]:
+    """Return the key by which a decision names a character, and then those that older decisions used."""
+    titles = (f"title {period.title}" for period in title_periods(character))
+    return [page_key(character), f"id {character.id}", *titles]
 
 
 def _likeliest(name: str, titles: dict[str, str]) -> list[str]:

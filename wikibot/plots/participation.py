@@ -1,61 +1,45 @@
 """Lists the names in a page's plots that can pay a character or concern one."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import NamedTuple
 
-from wikibot.history.record_tracking import TrackedRecord
 from wikibot.history.replay import History, Moment
-from wikibot.model.page import Page
-from wikibot.parsing.records import CastName, Plot
-from wikibot.plots.casts import Cast, Casts
-from wikibot.plots.decisions import claims_in, name_item
-
-MOST_CLAIMS = 5
-"""When more names than this wait for staff on one page, staff are told once and the characters are not."""
+from wikibot.history.tracked import Vouching
+from wikibot.parsing.records import Plot
+from wikibot.plots.casts import MOST_TOLD, Cast, Casts
 
 
 class Participation(NamedTuple):
-    """One name in one version of a plot. `plot` and `listed` are staff's versions, where there are any."""
+    """One name in one version of a plot. It has a vouching if it counts."""
 
-    page: Page
     cast: Cast
-    name: TrackedRecord[CastName]
-    plot: Plot
-    listed: CastName
-
-    @property
-    def title(self) -> str:
-        """The plot's name, or else its page's title."""
-        return self.plot.name or self.page.title
+    title: str
+    vouching: Vouching | None
 
     @property
     def moments(self) -> list[Moment]:
         """When the name was written, then each time that staff have confirmed the plot since."""
-        first = (self.name.voucher or self.name.added).moment
-        return [first, *(revision.moment for revision in self.cast.confirmations if revision.moment > first)]
-
-
-def waiting_claims(casts: Casts) -> list[tuple[Cast, TrackedRecord[CastName]]]:
-    """Return the claims that staff have not refused one by one."""
-    return [
-        (cast, name)
-        for cast, name in claims_in(casts)
-        if not (cast.decisions and name_item(cast, name) in cast.decisions)
-    ]
+        plot = self.cast.plot
+        first = (self.vouching or plot.version_of(self.title).edit).revision.moment
+        later = (vouching.revision.moment for vouching in plot.vouchings if vouching.is_confirmation)
+        return [first, *(moment for moment in later if moment > first)]
 
 
 def participations(history: History[Casts]) -> Iterator[Participation]:
-    """Yield staff's names in every version of a page's plots, and the claims that are reported by name.
+    """Yield the names that count in every version of a page's plots, and those that are claimed now.
 
-    Claims that are gone, or too many, are left out, so that junk costs no requests to the wiki.
+    A player's claims that are gone, or too many, are left out, so that junk costs no requests to the wiki.
     """
-    claims = claims_in(history.at(None))
-    if len(waiting_claims(history.at(None))) > MOST_CLAIMS:
-        claims = []
-    reported = {name.shown.title for _, name in claims if name.shown}
+    latest = set(history.at(None))
     for cast in dict.fromkeys(cast for casts in history.states for cast in casts):
-        plot = cast.plot.vouched or cast.plot.shown
-        for name in cast.names:
-            listed = name.vouched or name.shown
-            if plot and listed and (name.vouched or listed.title in reported):
-                yield Participation(history.page, cast, name, plot, listed)
+        plot = cast.plot
+        counted = dict.fromkeys(plot.counted.titles if plot.counted else ())
+        for title in counted:
+            yield Participation(cast, title, plot.vouching_of(partial(_lists, title)))
+        if cast in latest and (len(cast.concerned) <= MOST_TOLD or plot.last_edit.by_staff):
+            yield from (Participation(cast, title, None) for title in cast.concerned if title not in counted)
+
+
+def _lists(title: str, plot: Plot) -> bool:
+    return title in plot.parts

@@ -3,21 +3,17 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager
-from dataclasses import replace
 from functools import cache, cached_property
 from typing import NamedTuple
 
 from wikibot.history.entries import counted_entries, entry_history, of_type, revision_seen
-from wikibot.history.moves import Redirect, period_at, redirect_of, title_periods
-from wikibot.history.record_tracking import AttributedEdit
+from wikibot.history.moves import period_at, redirect_of, title_periods
 from wikibot.history.staff import Staff
 from wikibot.model.content import is_sheet
 from wikibot.model.page import Page, Revision
 from wikibot.parsing.vocabulary import Vocabulary
 from wikibot.systems.assembly import Assembler
 from wikibot.words import fold
-
-_FROM_RESPELLING = "but in an edit that only gave someone else's redirect the new title of its target"
 
 
 class Ownership(NamedTuple):
@@ -56,8 +52,8 @@ class TitleOwners:
             for title in {period.title for period in title_periods(page)}:
                 self._pages_by_title[fold(title)][title].append(page)
         # These replay a page's history, and are asked again for each plot that names it.
-        self.redirect_of, self.of_title = cache(self._redirect_of), cache(self._of_title)
-        self.approved_names = cache(self._approved_names)
+        self.redirect_of = cache(lambda page: redirect_of(page, staff))
+        self.of_title, self.approved_names = cache(self._of_title), cache(self._approved_names)
 
     def of_title_in_any_case(self, title: str) -> list[Ownership]:
         titles = sorted(self._pages_by_title.get(fold(title), ()))
@@ -66,15 +62,6 @@ class TitleOwners:
     def of_approved_name(self, name: str) -> list[Ownership]:
         pages = self._pages_by_name.get(fold(name), ())
         return [owner for page in pages for owned, owner in self.approved_names(page) if owned == fold(name)]
-
-    def owns_the_same(self, old: Page, new: Page) -> bool:
-        """Whether two versions of a page own the same titles and names. It is never assumed of a redirect."""
-
-        def owned(page: Page) -> object:
-            found = (*self._titles_of_character(page), *self._approved_names(page))
-            return title_periods(page), [(name, owner._replace(page=old)) for name, owner in found]
-
-        return not (old.was_redirect or new.was_redirect) and owned(old) == owned(new)
 
     def _approved_names(self, page: Page) -> list[tuple[str, Ownership]]:
         """Return the case-folded name that a character's sheet had at each approval."""
@@ -156,14 +143,3 @@ class TitleOwners:
             for title, arrival in periods:
                 if arrival.moment > saved.moment and self._staff.saved(arrival):
                     yield title, Ownership(arrival, page, redirect.vouched)
-
-    def _redirect_of(self, page: Page) -> Redirect:
-        """Replay a redirect. Staff do not accept a player's by updating it after its target has moved."""
-        now = redirect_of(page, self._staff)
-        if not now.voucher or not now.vouched or not (index := page.revisions.index(now.voucher)):
-            return now
-        before = self._redirect_of(replace(page, revisions=page.revisions[:index]))
-        is_same_target = set(self._pages_once_at(before.shown or "")) & set(self._pages_once_at(now.vouched))
-        if before.is_claim and is_same_target:
-            return before._replace(shown=now.shown, last_edit=AttributedEdit(now.voucher, _FROM_RESPELLING))
-        return now

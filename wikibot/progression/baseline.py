@@ -260,7 +260,7 @@ class Baseline:
 def with_accepted(approved: Step, decided: Sequence[DecidedChange]) -> Step:
     """Return the approved build with each change that staff have accepted since."""
     build = dict(approved.build)
-    for accepts, code, step, key in decided:
+    for accepts, code, step, key, _ in decided:
         if not accepts:
             continue
         if key not in step.build:

@@ -1,16 +1,19 @@
 """Staff's decisions on changes to an approved character.
 
-A change is what one revision did to one trait, or to a few that belong together. Its key is that revision's
-id and a hash of each trait's key. Accepting it approves those traits as they stood in that revision, and
-nothing else on the sheet.
+A change is what one revision did to one trait, or to a few that belong together. Its key is made from that
+revision's time and digest, and from each trait's key. Accepting it approves those traits as they stood in
+that revision, and nothing else on the sheet.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from bisect import bisect_left
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from wikibot.history.decisions import Decisions, Question, item_key
+from wikibot.history import old_formats
+from wikibot.history.answers import Answer, Answers, Question, item_key
 from wikibot.model.findings import Finding
+from wikibot.model.page import Page
 from wikibot.systems.model import Build, Key, Step, level_of
 from wikibot.words import shortened
 
@@ -22,20 +25,32 @@ class DecidedChange(NamedTuple):
     code: str
     step: Step
     key: Key
+    answer: Answer
 
 
-def decided_changes(steps: Sequence[Step], decisions: Decisions) -> Iterator[DecidedChange]:
-    """Yield the decisions on each of `steps` but the first, which is the approved build, oldest first."""
-    by_revision: dict[str, list[str]] = {}
-    for item in decisions:
-        by_revision.setdefault(item.partition("-")[0], []).append(item)
-    for before, step in pairwise(steps):
-        for item in by_revision.get(str(step.revision), ()):
-            accepts, entry, _ = decisions[item]
-            hashes = item.split("-")[1:]
-            for key in {**steps[0].build, **before.build, **step.build}:
-                if item_key(entry.code, *key) in hashes:
-                    yield DecidedChange(accepts, entry.code, step, key)
+def decided_changes(page: Page, steps: Sequence[Step], answers: Answers) -> list[DecidedChange]:
+    """Return the decisions on each of `steps` but the first, which is the approved build, oldest first."""
+    keys = dict.fromkeys(key for step in steps for key in step.build) if answers else {}
+    found = []
+    for answer in answers.values():
+        code, hashes = answer.entry.code, answer.entry.item.split("-")[1:]
+        traits = [key for key in keys if item_key(code, *key) in hashes] if code else []
+        if traits and (step := _step_of(answer, page, steps, traits)):
+            found += [DecidedChange(answer.accepts, code, step, key, answer) for key in traits]
+    return sorted(found, key=lambda c: (c.step.time, c.step.revision, c.answer.voucher.moment))
+
+
+def _step_of(answer: Answer, page: Page, steps: Sequence[Step], traits: list[Key]) -> Step | None:
+    named = (step for step in steps[1:] if answer.entry.item.startswith(f"{_stamp(page, step)}-"))
+    changes = [
+        new for old, new in pairwise(steps) if any(old.build.get(k) != new.build.get(k) for k in traits)
+    ]
+    return next(named, None) or old_formats.step_decided(answer, changes or steps[1:2])
+
+
+def _stamp(page: Page, step: Step) -> str:
+    revision = page.revisions[bisect_left(page.revisions, (step.time, step.revision), key=lambda r: r.moment)]
+    return item_key(revision.time, revision.digest)
 
 
 def cause_of(keys: Iterable[Key], steps: Sequence[Step]) -> Step:
@@ -46,20 +61,18 @@ def cause_of(keys: Iterable[Key], steps: Sequence[Step]) -> Step:
     return steps[index]
 
 
-def change_question(finding: Finding, cause: Step, before: Build) -> Question:
-    """Ask about a change from the build `before`, with labels that say what each answer keeps."""
-    item = "-".join([str(cause.revision), *(item_key(finding.code, *key) for key in sorted(finding.traits))])
+def change_question(page: Page, finding: Finding, cause: Step, before: Build) -> Question:
+    """Ask about a change from the build `before`."""
+    item = "-".join([_stamp(page, cause), *(item_key(finding.code, *key) for key in sorted(finding.traits))])
     key = finding.traits[0]
     old, new = before.get(key), cause.build.get(key)
     trait, was, now = new or old, level_of(before, key), level_of(cause.build, key)
-    accept, refuse = "Accept the change", "Refuse the change"
+    about = f"this change to {page.display_title}: {shortened(finding.message.rstrip('.'), 120)}"
     if trait and len(finding.traits) == 1 and was != now:
         label = shortened(trait.label, 40)
+        about = f"the {trait.kind} {label}" if new else f"the removal of the {trait.kind} {label}"
         if trait.ranked:
-            accept, refuse = f"Accept {trait.rank_text(now)}", f"Refuse, keep {trait.rank_text(was)}"
-        elif new:
-            accept, refuse = f"Accept {label}", f"Refuse {label}"
-        else:
-            accept, refuse = f"Accept, drop {label}", f"Refuse, keep {label}"
+            about = f"{label} {trait.rank_text(now)} in place of {trait.rank_text(was)}"
+        about += f" for {page.display_title}"
     fix = "Take the change back. The page's history shows how it was."
-    return Question(item, accept, refuse, fix, "error", code=finding.code)
+    return Question(item, about, page.destination, "accept", "refuse", fix, "error", finding.code)

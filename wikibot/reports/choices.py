@@ -1,4 +1,4 @@
-"""Links by which staff add an entry to a page.
+"""Offers decisions on a wiki page.
 
 A link opens the wiki's form for a new section, with the entry already in it. Whoever presses Save is the
 entry's author, so the link gives a player nothing that typing would not.
@@ -8,80 +8,74 @@ from collections.abc import Iterable
 from urllib.parse import urlencode
 
 from wikibot.auditing.statement import Statement
-from wikibot.history.entry_findings import CONFIRMATION
-from wikibot.model.findings import Choice
-from wikibot.parsing.records import ACCEPTED, DOCK, REFUSED
-from wikibot.reports.rendering import Wikitext, title_code
+from wikibot.model.decisions import Decision, approval_of
+from wikibot.reports.preloads import Preloads
+from wikibot.reports.rendering import Wikitext, link
 from wikibot.wikitext.quoting import escape, quote
 from wikibot.words import shortened
 
-PRELOAD = "Template:BP entry/preload"
-"""The page that puts a link's fields into an entry. `init` installs it."""
 INTRO = "Template:BP entry/intro"
 """The page that stands above the form."""
-_SIGNED = ("approved", ACCEPTED, REFUSED)
-"""A signature tells staff's entry from a player's earlier one, which an undo might have put back."""
-_SWITCHED_OFF = f"The links for staff are off until the bot has checked a change to [[{PRELOAD}]]."
+_LABEL_CHARACTERS = 300
+_LONGEST_PASTE = 5_000
 
 
-def choice_links(choices: Iterable[Choice], sheet: str) -> Wikitext:
-    """Return a row of links. `sheet` is the title of the page for each choice that names no other."""
-    links = " · ".join(_link(choice, choice.page or sheet) for choice in choices)
+def offered(decisions: Iterable[Decision], preloads: Preloads | None) -> Wikitext:
+    """Return a link for each decision; or, on a wiki that has no preload pages yet, its text to paste."""
+    if not preloads:
+        return Wikitext(
+            "<br>".join(_to_paste(each) for each in decisions if len(each.text) <= _LONGEST_PASTE)
+        )
+    links = " · ".join(_link(decision, preloads) for decision in decisions)
     return Wikitext(links and f'<span class="plainlinks">{links}</span>')
 
 
-def while_trusted(links: str, editors: Iterable[str]) -> Wikitext:
-    """Wrap wikitext so that it shows only while one of `editors` last saved the preload page."""
-    if not links or not (names := "|".join(map(title_code, sorted(editors)))):
-        return Wikitext(links)
-    return Wikitext(
-        f"{{{{#switch:{{{{REVISIONUSER:{PRELOAD}}}}}|{names}={links}|#default={_SWITCHED_OFF}}}}}"
+def on_draft(sheet: Statement) -> list[Decision]:
+    """Return what staff can decide about a draft. A held adoption offers an approval of its own."""
+    if sheet.status != "draft":
+        return []
+    has_approval = any(each.kind == "approve" for finding in sheet.findings for each in finding.decisions)
+    approve = [] if has_approval else [approval_of(sheet.last_edit, sheet.destination)]
+    back = Decision.of("send back", f"{sheet.title} for changes", sheet.destination)
+    return approve if sheet.is_sent_back else [*approve, back]
+
+
+def on_character(sheet: Statement) -> list[Decision]:
+    """Return the decisions that no finding calls for."""
+    title, page, decisions = sheet.title, sheet.destination, on_draft(sheet)
+    if sheet.status != "draft" and sheet.verdict == "ok" and sheet.player not in ("", sheet.owner):
+        decisions.append(
+            approval_of(sheet.last_edit, page, f"{title}, and hand it over to {shortened(sheet.player, 60)}")
+        )
+    if sheet.earned is not None:
+        decisions.append(Decision.of("grant", f"{sheet.currency.name} to {title}", page))
+        decisions.append(Decision.of("dock", f"{sheet.currency.name} from {title}", page))
+    if sheet.status == "active":
+        decisions.append(Decision.of("pause", title, page))
+    if sheet.status in ("paused", "retired"):
+        decisions.append(Decision.of("resume", title, page))
+    if sheet.status != "retired":
+        decisions.append(Decision.of("retire", title, page))
+    return decisions
+
+
+def claim(sheet: Statement) -> Decision:
+    """Return the grant with which a player asks for points. It is a claim because a player saves it."""
+    return Decision.of("ask", f"{sheet.currency.name} for {sheet.title}", sheet.destination)
+
+
+def _to_paste(decision: Decision) -> str:
+    text = f'<code style="user-select:all">{quote(decision.text)}</code>'
+    return (
+        f"{quote(shortened(decision.words, _LABEL_CHARACTERS))}: paste {text} on {link(decision.page.title)}"
     )
 
 
-def approval(sheet: Statement, label: str = "Approve this version") -> Choice:
-    """Return the approval of a sheet as it was audited, which covers no later edit."""
-    return Choice.of(label, "approved", revision=sheet.last_edit, digest=sheet.last_edit_digest)
-
-
-def needs_plain_approval(sheet: Statement) -> bool:
-    """Whether a sheet is a draft, and no finding offers an approval of its own, as a held adoption does."""
-    offered = (dict(choice.fields)["type"] for finding in sheet.findings for choice in finding.choices)
-    return sheet.status == "draft" and "approved" not in offered
-
-
-def new_entries(sheet: Statement) -> list[Choice]:
-    """Return the entries that staff may want to start for a character. They fill in the amount and note."""
-    choices = []
-    if sheet.status != "draft" and sheet.verdict == "ok" and sheet.player not in ("", sheet.owner):
-        choices.append(approval(sheet, f"Approve, hand over to {shortened(sheet.player, 60)}"))
-    if sheet.earned is not None:
-        choices += [Choice.of("Grant", "grant", bp=1, note=""), Choice.of("Dock", DOCK, bp=1, note="")]
-    if sheet.status == "active":
-        choices.append(Choice.of("Pause", "paused", note=""))
-    if sheet.status in ("paused", "retired"):
-        choices.append(Choice.of("Return to play", "resumed", note=""))
-    if sheet.status != "retired":
-        choices.append(Choice.of("Retire", "retired", note=""))
-    return choices
-
-
-def claim(sheet: Statement) -> Choice:
-    """Return the grant with which a player asks for points. It is a claim because a player saves it."""
-    return Choice.of(f"Ask for {sheet.currency.name}", "grant", bp=1, note="")
-
-
-def _written(fields: tuple[tuple[str, str], ...]) -> str:
-    signature = CONFIRMATION if dict(fields)["type"] in _SIGNED else ""
-    return "|".join(f"{name}={quote(value)}" for name, value in fields) + signature
-
-
-def _link(choice: Choice, title: str) -> str:
+def _link(decision: Decision, preloads: Preloads) -> str:
+    form = {"action": "edit", "section": "new", "editintro": INTRO, "preload": preloads.title("entry")}
     # The preload page supplies the first entry's opening and the last one's end.
-    fields = "}}\n{{BP entry|".join(map(_written, (choice.fields, *choice.followed_by)))
-    form = {"action": "edit", "section": "new", "nosummary": 1, "editintro": INTRO, "preload": PRELOAD}
-    form["preloadparams[]"] = fields
+    form |= {"preloadtitle": decision.subject, "preloadparams[]": decision.text.partition("|")[2][:-2]}
     # Even inside an address, the wiki would take tildes for a signature and underscores for a switch.
     query = urlencode(form, safe=":/").replace("_", "%5F").replace("~", "%7E")
-    target = escape(title, "<>[]{}|~'")
-    return f"[{{{{fullurl:{target}|{query}}}}} {quote(choice.label)}]"
+    target = escape(decision.page.title, "<>[]{}|~'")
+    return f"[{{{{fullurl:{target}|{query}}}}} {quote(shortened(decision.words, _LABEL_CHARACTERS))}]"

@@ -7,6 +7,7 @@ from datetime import date
 from typing import Any
 
 from wikibot.auditing.statement import Report, Statement
+from wikibot.model.decisions import Decision
 from wikibot.model.findings import Finding
 from wikibot.sources.links import Links
 
@@ -61,7 +62,17 @@ def _sheet(sheet: Statement, links: Links) -> dict[str, Any]:
             for line in sheet.ledger
         ],
         "costs": [{"item": cost.item, "points": cost.points, "detail": cost.detail} for cost in sheet.costs],
-        "findings": [_finding(finding, links) for finding in sheet.findings],
+        "findings": [_finding(finding, links, sheet.title) for finding in sheet.findings],
+        "unpaid": [
+            {
+                "date": line.date.isoformat(),
+                "record": line.what,
+                "reason": line.why,
+                "url": links.diff(line.revision),
+                "decisions": list(map(_decision, line.decisions)),
+            }
+            for line in sheet.unpaid
+        ],
         "purchases": [
             {
                 "date": purchase.date.isoformat(),
@@ -77,7 +88,8 @@ def _sheet(sheet: Statement, links: Links) -> dict[str, Any]:
     }
 
 
-def _finding(finding: Finding, links: Links) -> dict[str, Any]:
+def _finding(finding: Finding, links: Links, title: str = "") -> dict[str, Any]:
+    on_its_page = (each for each in finding.decisions if each.page.title == (finding.page or title))
     return {
         "code": finding.code,
         "severity": finding.severity,
@@ -88,8 +100,13 @@ def _finding(finding: Finding, links: Links) -> dict[str, Any]:
         "waived": finding.waived,
         "page": finding.page,
         "url": links.diff(finding.revision, finding.since),
-        "paste": finding.paste,
+        "paste": next((decision.text for decision in on_its_page), None),
+        "decisions": list(map(_decision, finding.decisions)),
     }
+
+
+def _decision(decision: Decision) -> dict[str, str]:
+    return {"words": decision.words, "page": decision.page.title, "paste": decision.text}
 
 
 def _day(day: date | None) -> str | None:

@@ -29,7 +29,7 @@ def note_body(statement: Statement, settings: Settings) -> str:
 
 def render_statement(template: str, statement: Statement, settings: Settings, **values: object) -> str:
     """Fill a template with a statement's findings and sums, cut to a length that fits on a page."""
-    findings = sorted(statement.open_findings, key=lambda finding: SEVERITIES.index(finding.severity))
+    findings = sorted(statement.open_findings, key=lambda f: (not f.refusal, SEVERITIES.index(f.severity)))
     return render_wikitext(
         template,
         sheet=statement,
@@ -51,7 +51,7 @@ def placed_message(finding: Finding) -> str:
 def _place(finding: Finding) -> str:
     """Return the words that start a point. Editors show no line numbers, so a line is the last resort."""
     names_its_place = finding.code in _NAME_THEIR_ENTRY or finding.message.startswith(f"In {finding.field},")
-    if finding.page or finding.field in COUNT_FIELDS or names_its_place:
+    if finding.page or finding.refusal or finding.field in COUNT_FIELDS or names_its_place:
         return ""
     if finding.field:
         return f"In {shortened(finding.field, 60)}: "

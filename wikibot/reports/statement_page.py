@@ -1,23 +1,18 @@
 """A sheet's statement page. People read it, and the sheet and entry templates look up their state in it."""
 
-from collections.abc import Collection
+from functools import partial
 
 from wikibot.auditing.context import AuditContext
 from wikibot.auditing.statement import Statement
-from wikibot.reports.choices import (
-    approval,
-    choice_links,
-    claim,
-    needs_plain_approval,
-    new_entries,
-    while_trusted,
-)
+from wikibot.reports.choices import claim, offered, on_character
 from wikibot.reports.entry_labels import labels_by_key, labels_by_values
 from wikibot.reports.note import render_statement
+from wikibot.reports.preloads import Preloads
 from wikibot.reports.rendering import Wikitext, title_code
 
-_MOST_PURCHASES = 100
+_MOST_ROWS = 100
 _MOST_CHANGES = 10
+_MOST_REFUSALS = 3
 LOOKUP_TEMPLATE = "Wikibot statement"
 CHECK_TEMPLATE = "Wikibot check"
 CATEGORIES = {
@@ -45,8 +40,8 @@ def statement_title_code(context: AuditContext) -> Wikitext:
     return Wikitext(title_code(statement_folder(context)) + "/{{PAGEID}}")
 
 
-def statement_body(statement: Statement, context: AuditContext, editors: Collection[str] = ()) -> str:
-    """`editors` are those whose version of the preload page staff's links may use."""
+def statement_body(statement: Statement, context: AuditContext, preloads: Preloads | None, log: int) -> str:
+    """`log` is the number of the character's log of challenges."""
     severities = [finding.severity for finding in statement.open_findings if statement.status != "retired"]
     is_ready = statement.status == "draft" and "error" not in severities
     states = (statement.status, *severities, *(["review"] if is_ready else []))
@@ -58,18 +53,17 @@ def statement_body(statement: Statement, context: AuditContext, editors: Collect
         title=statement_title(context, statement.page_id),
         errors=severities.count("error"),
         reviews=severities.count("review"),
-        refusals=sum(f.refused and f.severity == "warning" for f in statement.open_findings),
+        refusals=statement.refusals[:_MOST_REFUSALS] if statement.status != "retired" else [],
+        unpaid=statement.unpaid[-_MOST_ROWS:],
+        log=log,
         categories=[name for state, (name, _) in CATEGORIES.items() if state in states],
         talk=context.titles.talk(statement.title) if has_note else None,
-        purchases=statement.purchases[-_MOST_PURCHASES:],
+        purchases=statement.purchases[-_MOST_ROWS:],
         labels_by_key=labels_by_key(statement.entries, context.vocabulary),
         labels_by_values=labels_by_values(statement.entries, context.vocabulary),
         today=context.today,
         rule_changes=context.systems[statement.system].changes[-_MOST_CHANGES:] if statement.system else (),
-        links=lambda choices: while_trusted(choice_links(choices, statement.title), editors),
+        links=partial(offered, preloads=preloads),
         claim=claim(statement) if statement.status != "draft" and statement.earned is not None else None,
-        staff_choices=[
-            *([approval(statement)] if needs_plain_approval(statement) else []),
-            *new_entries(statement),
-        ],
+        for_staff=on_character(statement),
     )

@@ -59,6 +59,10 @@ def _statement(sheet: Statement, links: Links) -> None:
         [(e.date, e.points, e.reason, e.vouched_by, _edit(e.revision, links)) for e in sheet.ledger],
     )
     _table(
+        ("Pays nothing", "Record", "Why", "Edit"),
+        [(line.date, line.what, line.why, _edit(line.revision, links)) for line in sheet.unpaid],
+    )
+    _table(
         ("Spent on", currency.label, "Details"),
         [(cost.item, cost.points, cost.detail) for cost in sheet.costs],
     )
@@ -111,8 +115,8 @@ def _finding(finding: Finding, links: Links, title: str = "") -> None:
     paragraph(label, f" {place}: {finding.message} ", (f"[{finding.code}]", "dim"))
     if not finding.waived:
         paragraph(finding.fix, indent=2)
-        if finding.paste:
-            say(("  For staff to paste: ", "dim"), finding.paste)
+        for decision in finding.decisions[:1]:
+            say((f"  For staff to paste on {decision.page.title}: ", "dim"), decision.text)
     if url := links.diff(finding.revision, finding.since):
         say((f"  {url}", "dim"))
     say()

@@ -14,7 +14,6 @@ from wikibot.parsing.reader import Reader
 from wikibot.sources.cache import Cache
 from wikibot.sources.index import Index
 from wikibot.sources.links import Links
-from wikibot.sources.memo import NO_MEMO
 from wikibot.wikitext.dialect import Dialect
 
 if TYPE_CHECKING:
@@ -61,9 +60,6 @@ class PageStore(Protocol):
     def known(self) -> dict[int, str]:
         """The title of each page that holds or held a sheet or a plot, by id."""
 
-    def current(self, page: Page) -> Page | None:
-        """A page that this store gave earlier, with any edit that `watch` has seen since."""
-
 
 class Source(ABC):
     """A place that pages come from. The defaults here suit one that has no server, history or users."""
@@ -78,9 +74,6 @@ class Source(ABC):
     notices: tuple[str, ...] = ()
     """What the user should be told about this source."""
     cache: Cache | None = None
-    memo = NO_MEMO
-    changed_titles: Sequence[str] = ()
-    """A title for each edit that `watch` has followed since the memo was new, oldest first."""
 
     @property
     def is_writable(self) -> bool:

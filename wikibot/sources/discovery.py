@@ -7,7 +7,8 @@ from functools import cached_property
 from wikibot.mediawiki.client import Client
 from wikibot.mediawiki.logs import RecentEdit, edits_since, latest_edits
 from wikibot.mediawiki.pages import PageInfo, pages_by_id, pages_by_title, pages_using, titles_using
-from wikibot.model.content import PLOT, is_sheet
+from wikibot.model.content import ENTRY, PLOT, is_sheet
+from wikibot.parsing.vocabulary import STANDARD_TEMPLATES
 from wikibot.sources.base import Scope
 from wikibot.sources.cache import Cache
 from wikibot.wikitext.titles import TEMPLATE
@@ -38,19 +39,20 @@ class Discovery:
 
     @cached_property
     def plots(self) -> list[PageInfo]:
-        return pages_using(self._client, self._templates(PLOT.__eq__), None)
+        """These include the redirects that hold an entry, which staff meant for a sheet that has moved."""
+        return pages_using(self._client, self._templates(PLOT.__eq__), None, STANDARD_TEMPLATES[ENTRY])
 
     @cached_property
     def lost(self) -> list[PageInfo]:
         """The pages that once held a sheet or a plot, and now use neither template."""
         index, listed = self._scope.index_page, self.sheet_titles.keys() | {page.id for page in self.plots}
-        missing = {id: title for id, title in index.pages.items() if id not in listed}
         # Only an edit can remove a template, so the creation of other pages costs nothing here.
         before_edits = {edit.parent: edit for edit in self._edits_since(index.since)}
         emptied = self._game_pages_among("before", before_edits, listed | index.pages.keys())
-        lost = {page.id: page for page in pages_by_id(self._client, {*missing, *emptied})}
-        # A page that was deleted and restored may have a new id.
-        restored = pages_by_title(self._client, {title for id, title in missing.items() if id not in lost})
+        lost = {page.id: page for page in pages_by_id(self._client, {*index.pages.keys() - listed, *emptied})}
+        # A page that was deleted and restored, or imported, may have a new id.
+        titles = {*self.sheet_titles.values(), *(page.title for page in (*self.plots, *lost.values()))}
+        restored = pages_by_title(self._client, set(index.pages.values()) - titles)
         return [page for id, page in (lost | {p.id: p for p in restored}).items() if id not in listed]
 
     @cached_property

@@ -82,9 +82,13 @@ class Export(OfflineSource):
 
     def index(self, title: str, is_bots: Callable[[Revision], bool]) -> Index:
         latest = self._latest.get(title)
-        if not latest or not is_bots(latest):
-            return Index()
-        return read_index(self.texts([title])[title].text or "", latest.time)
+        if not latest or is_bots(latest):
+            return read_index(self.texts([title])[title].text or "", latest.time) if latest else Index()
+        texts: dict[str, str] = {}
+        for page in self._stream.pages(texts.__setitem__, title.__eq__):
+            if own := [revision for revision in page.revisions if revision.digest and is_bots(revision)]:
+                return read_index(texts[own[-1].digest or ""], own[-1].time)
+        return Index()
 
     def template_links(self, names: list[str]) -> tuple[list[tuple[str, str]], list[tuple[str, str]]]:
         moves = []

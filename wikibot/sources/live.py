@@ -2,9 +2,11 @@
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from datetime import datetime
+from functools import cached_property
 
 from wikibot.config.settings import SETTINGS_PAGE
 from wikibot.errors import WikibotError
+from wikibot.history.replay import is_complete
 from wikibot.mediawiki import logs, pages
 from wikibot.mediawiki.client import Client
 from wikibot.mediawiki.pages import PageInfo, TitlePair
@@ -128,10 +130,10 @@ class LivePages:
 
     def sheets(self, selection: Selection) -> list[Page]:
         if not selection:
-            wanted = [*self._found.sheets, *self._found.lost, *self._found.never_listed]
+            wanted = [*self._found.sheets, *self._found.never_listed]
             # The plots are needed next, and reading them together takes fewer requests.
-            self._load([*wanted, *self._found.plots])
-            return self._load(wanted)
+            self._load([*wanted, *self._found.lost, *self._found.plots])
+            return self._load([*wanted, *self._lost])
         chosen = self._reached(list(map(self._client.site.dialect.titles.normal, selection.pages)))
         for category in selection.categories:
             known = self.known()
@@ -155,17 +157,20 @@ class LivePages:
         return normal in self._others or normal in self._by_title
 
     def known(self) -> dict[int, str]:
-        others = (*self._found.plots, *self._found.lost, *self._found.never_listed)
+        others = (*self._found.plots, *self._lost, *self._found.never_listed)
         return self._found.sheet_titles | {page.id: page.title for page in others}
 
-    def current(self, page: Page) -> Page | None:
-        return self.loader.loaded(page.id)
+    @cached_property
+    def _lost(self) -> list[PageInfo]:
+        """After an import, the ids in the index lead to other pages, which never held a sheet or a plot."""
+        held = {p.id for p in self._load(self._found.lost) if p.roles or not is_complete(p)}
+        return [page for page in self._found.lost if page.id in held]
 
     def _reached(self, titles: list[str]) -> list[PageInfo]:
         if unasked := sorted(set(titles) - self._by_title.keys()):
             # A character stays itself when a player turns its page into a redirect.
             ungendered = self._client.site.dialect.titles.ungendered
-            lost = {ungendered(page.title): page for page in self._found.lost}
+            lost = {ungendered(page.title): page for page in self._lost}
             self._by_title |= dict.fromkeys(unasked) | pages.pages_reached(self._client, unasked) | lost
         return list(filter(None, map(self._by_title.get, titles)))
 

@@ -84,6 +84,3 @@ class LoadedPages:
 
     def _is_in(self, page: Page, category: str) -> bool:
         return self._source.is_in(self._source.current[page.title], category)
-
-    def current(self, page: Page) -> Page | None:
-        return page

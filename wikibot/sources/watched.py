@@ -10,7 +10,6 @@ from wikibot.model.page import Text, digest_of
 from wikibot.model.summaries import Job
 from wikibot.sources.base import PageStore, Scope, Source
 from wikibot.sources.live import LivePages, LiveWiki
-from wikibot.sources.memo import Memo
 from wikibot.wikitext.titles import MEDIAWIKI, TEMPLATE
 
 _RECENT_TEXTS = 20
@@ -35,8 +34,9 @@ class WatchedWiki(LiveWiki):
         self.forget()
 
     def forget(self) -> None:
-        self.memo = Memo()
-        self.changed_titles: list[str] = []
+        self._jobs_done: dict[str, object] = {}
+        """For each page or template that has a job, the revisions on which that was last done."""
+        self._mattering: set[str] = set()
         self.has_forgotten = True
         """While this is set, it cannot tell which changes matter. Whoever starts a whole pass clears it."""
         self._store: LivePages | None = None
@@ -59,7 +59,7 @@ class WatchedWiki(LiveWiki):
 
         Returns None if nobody has changed anything.
         """
-        changes, followed = self._feed.new(), len(self.changed_titles)
+        changes, self._mattering = self._feed.new(), set()
         for change in changes:
             if not (sent := self._unconfirmed.pop(change.revision, None)):
                 self._outdated.setdefault(change.title, set()).add(change.revision)
@@ -71,8 +71,8 @@ class WatchedWiki(LiveWiki):
             del self._short_lived[title], self._texts[title]
         statements = (self.statement_title(change.page_id) for change in others)
         self._catch_up([title for title in statements if self._versions.get(title)])
-        titles, mattering = dict.fromkeys(c.title for c in others), set(self.changed_titles[followed:])
-        return [title for title in titles if self.has_forgotten or title in mattering]
+        titles = dict.fromkeys(change.title for change in others)
+        return [title for title in titles if self.has_forgotten or title in self._mattering]
 
     def note_saved(self, outcome: Outcome) -> None:
         """The bot has saved a page. Recent changes may not show that yet."""
@@ -127,13 +127,18 @@ class WatchedWiki(LiveWiki):
         return self._subpages[title]
 
     def when_changed(self, title: str, job: Callable[[], None]) -> None:
-        self.memo.reuse(("job", title), (self.texts([title])[title].revision,), job)
+        self._do_once(title, self.texts([title])[title].revision, job)
 
     def when_users_changed(self, template: str, job: Callable[[], None]) -> None:
         title = self.dialect.titles.join(TEMPLATE, template)
         if title not in self._users:
             self._users[title] = {p.title: p.latest for p in pages_using(self.client, [template], None)}
-        self.memo.reuse(("job", title), (dict(self._users[title]),), job)
+        self._do_once(title, dict(self._users[title]), job)
+
+    def _do_once(self, title: str, revisions: object, job: Callable[[], None]) -> None:
+        if (title, revisions) not in self._jobs_done.items():
+            job()
+            self._jobs_done[title] = revisions
 
     def _keep(self, page: Text) -> None:
         self._texts[page.title] = page
@@ -210,7 +215,7 @@ class WatchedWiki(LiveWiki):
             matters, self._versions[title] = True, f"{page.revision.id} {page.text.author}"
         if matters:
             self._keep(page.text)
-            self.changed_titles.append(title)
+            self._mattering.add(title)
         return True
 
 

@@ -5,9 +5,9 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from wikibot import limits
-from wikibot.repeats import once_for_repeats
 from wikibot.wikitext.calls import Call, arguments_of, named_arguments
 from wikibot.wikitext.flattening import (
     BOLD,
@@ -88,7 +88,7 @@ def is_nothing(text: str) -> bool:
     return bool(_NOTHING.fullmatch(fold(text).rstrip(".!")))
 
 
-@once_for_repeats(20_000)
+@lru_cache(maxsize=20_000)
 def parse_value(raw: str) -> Item:
     """Read a value as one item, whatever commas it has. Raises Unreadable."""
     return _item(*_flattened(raw))
@@ -116,7 +116,7 @@ def refuse_templates(item: Item) -> None:
         raise Unreadable("has a picture or a bare link where the bot needs words or a number")
 
 
-def parse_list(raw: str) -> tuple[Item, ...]:
+def parse_list(raw: str, most: int = limits.LIST_ITEMS) -> tuple[Item, ...]:
     """Read a value as a list. A comma inside a link or brackets does not split it."""
     flat, templates = _flattened(raw)
     found: list[Item] = []
@@ -145,8 +145,8 @@ def parse_list(raw: str) -> tuple[Item, ...]:
             )
             found.append(item)
             has_headings = has_headings or (starts_line and (BOLD in piece or bool(bullet)))
-        if len(found) > limits.LIST_ITEMS:
-            raise Unreadable(f"is past the limit of {limits.LIST_ITEMS} items in a list")
+        if len(found) > most:
+            raise Unreadable(f"is past the limit of {most:,} items in a list")
         lines_down += piece.count("\n") + piece.count(HIDDEN_LINE)
     return tuple(found)
 

@@ -29,6 +29,10 @@ class ScannedPage:
         self._position = position
         return self._line
 
+    def span_of(self, start: int) -> Span:
+        """Return the range of the call that begins here."""
+        return Span(start, self.calls[start].end)
+
     def is_struck(self, call: Call) -> bool:
         return bool(self._struck and span_at(self._struck, call.start))
 

@@ -186,10 +186,11 @@ class Table:
         """Staff accept or refuse a claim by its link, twice over. The player has tried the link first."""
         points = next(self._serial) + 2
         self._add(self.alice, character, self._grant(points))
+        words = f"Accept a grant of +{points} BP dated {self._first_day}"
         for _ in range(6):
             yield
             links = links_on(self.wiki, DASHBOARD) if self.wiki.text(DASHBOARD) else {}
-            if accept := links.get((character.title, f"Accept +{points}")):
+            if accept := links.get((character.title, f"{words} for {character.title}")):
                 break
         else:
             return False

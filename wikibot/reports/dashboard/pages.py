@@ -5,14 +5,15 @@ A long section is shared out among subpages. Each keeps its range, so a change t
 
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import accumulate, count
 from typing import NamedTuple
 
 from wikibot.auditing.held_counts import release_all
 from wikibot.auditing.statement import Report
-from wikibot.reports.choices import choice_links, while_trusted
+from wikibot.reports.choices import offered
 from wikibot.reports.dashboard.sections import Row, Section
+from wikibot.reports.preloads import Preloads
 from wikibot.reports.rendering import Wikitext, link, render_wikitext
 from wikibot.systems.model import Currency
 
@@ -99,33 +100,28 @@ def main_page(
     rows: Mapping[Section, Sequence[Row]],
     parts: Mapping[Section, Sequence[Part]],
     room: int,
-    has_links: bool,
-    editors: Collection[str],
+    preloads: Preloads | None,
 ) -> str:
-    """`editors` are those whose version of the preload page staff's links may use."""
     listings = [
         _abridged(dashboard, section, found, parts[section], room * section.share / 2)
         if section in parts
         else Listing(section, len(found), _joined(found))
         for section, found in rows.items()
     ]
-    release = choice_links(release_all(report.sheets), dashboard) if has_links else ""
     verdicts = Counter(sheet.verdict for sheet in report.sheets)
     return render_wikitext(
         _TEMPLATE,
         page="main",
-        listings=[_guarded(listing, editors) for listing in listings],
+        listings=listings,
         verdicts=verdicts,
-        has_links=has_links,
-        release=while_trusted(release, editors),
+        has_links=bool(preloads),
+        release=offered(release_all(report.sheets), preloads),
         currency=report.currency,
     )
 
 
-def subpage(
-    dashboard: str, section: Section, part: Part, currency: Currency, editors: Collection[str]
-) -> str:
-    listing = _guarded(Listing(section, len(part.rows), _joined(part.rows)), editors)
+def subpage(dashboard: str, section: Section, part: Part, currency: Currency) -> str:
+    listing = Listing(section, len(part.rows), _joined(part.rows))
     return render_wikitext(
         _TEMPLATE, page="part", dashboard=dashboard, listing=listing, release=None, currency=currency
     )
@@ -135,17 +131,11 @@ def spare_page(dashboard: str) -> str:
     return render_wikitext(_TEMPLATE, page="spare", dashboard=dashboard)
 
 
-def _guarded(listing: Listing, editors: Collection[str]) -> Listing:
-    return (
-        listing._replace(rows=while_trusted(listing.rows, editors)) if listing.section.for_staff else listing
-    )
-
-
 def _abridged(
     dashboard: str, section: Section, rows: Sequence[Row], parts: Sequence[Part], room: float
 ) -> Listing:
-    """Links to a section's subpages, and its first rows if they need staff. Each may take `room` bytes."""
-    first = rows[:_FIRST_ROWS] if section.for_staff else ()
+    """Links to a section's subpages, and its first rows if they are items. Each may take `room` bytes."""
+    first = rows[:_FIRST_ROWS] if section.is_list_of_items else ()
     sizes = accumulate(size([row]) for row in first)
     first = [row for row, used in zip(first, sizes, strict=True) if used <= room]
     links = "\n".join(f"# {link(subpage_title(dashboard, section, p.number), _range(p))}" for p in parts)

@@ -1,22 +1,22 @@
 """What the dashboard lists, as rows of wikitext."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from datetime import date
-from functools import partial
 from typing import NamedTuple
 
 from dateutil.relativedelta import relativedelta
 
 from wikibot.auditing.context import AuditContext
 from wikibot.auditing.statement import Report, Statement
-from wikibot.model.findings import Finding
-from wikibot.reports.dashboard.actions import CLAIM_CODES, draft_action, finding_action, pause_action
-from wikibot.reports.dashboard.players import OwnedCharacter, player_lines
+from wikibot.model.decisions import Decision
+from wikibot.model.findings import Finding, all_read
+from wikibot.reports.choices import offered, on_draft
+from wikibot.reports.dashboard.players import player_lines
 from wikibot.reports.note import placed_message
+from wikibot.reports.preloads import Preloads
 from wikibot.reports.rendering import diff_link, link
 from wikibot.reports.statement_page import statement_title
-from wikibot.sources.memo import Memo
 from wikibot.wikitext.quoting import quote
 from wikibot.words import fold, number, shortened
 
@@ -36,6 +36,8 @@ class Row(NamedTuple):
     """Orders the rows, and says where a subpage starts."""
     label: str
     text: str
+    item: str = ""
+    """Rows with the same item ask the same question, for different characters."""
 
 
 class Section(NamedTuple):
@@ -47,6 +49,8 @@ class Section(NamedTuple):
     share: float
     """How much of the main page it may fill before it moves to subpages."""
     for_staff: bool = True
+    """Whether it is part of the queue, in which staff can settle every item."""
+    is_list_of_items: bool = True
 
 
 DRAFTS = Section("Drafts", "Ready for approval", 0.06)
@@ -55,13 +59,13 @@ CLAIMS = Section("Claims", "Claims and tampering", 0.06)
 REVIEWS = Section("Reviews", "Reviews", 0.06)
 HELD = Section("Held", "Held counts", 0.05)
 PLOTS = Section("Plots", "Plots", 0.05)
-ERRORS = Section("Errors", "Errors", 0.08)
-IDLE = Section("Idle", "Idle characters", 0.03)
-OWN_AWARDS = Section("Own awards", "Awards to staff's own characters", 0.04)
-CHARACTERS = Section("Characters", "Characters", 0.4, for_staff=False)
-AWARDS = Section("Awards", "Awards due in the next month", 0.06, for_staff=False)
-PLAYERS = Section("Players", "Players", 0.07, for_staff=False)
-RULE_CHANGES = Section("Rule changes", "Rule changes", 0.02, for_staff=False)
+ERRORS = Section("Errors", "Errors", 0.08, for_staff=False)
+IDLE = Section("Idle", "Idle characters", 0.03, for_staff=False)
+OWN_AWARDS = Section("Own awards", "Awards to staff's own characters", 0.04, for_staff=False)
+CHARACTERS = Section("Characters", "Characters", 0.4, False, False)
+AWARDS = Section("Awards", "Awards due in the next month", 0.06, False, False)
+PLAYERS = Section("Players", "Players", 0.07, False, False)
+RULE_CHANGES = Section("Rule changes", "Rule changes", 0.02, False, False)
 SECTIONS = (
     DRAFTS,
     ADOPTED,
@@ -78,7 +82,8 @@ SECTIONS = (
     RULE_CHANGES,
 )
 SECTION_OF_CODE = {
-    **dict.fromkeys(CLAIM_CODES, CLAIMS),
+    **dict.fromkeys(("pending-claim", "plot-claim", "redirect-claim", "move-claim"), CLAIMS),
+    **dict.fromkeys(("entry-altered", "plot-altered"), CLAIMS),
     "adoption-held": ADOPTED,
     "counts-held": HELD,
     "own-award": OWN_AWARDS,
@@ -86,60 +91,46 @@ SECTION_OF_CODE = {
 """Any other finding on a sheet, and any that staff refused, goes by severity. Warnings are not listed."""
 
 
-class _Share(NamedTuple):
-    """All that one sheet adds to the dashboard."""
-
-    rows: dict[Section, list[Row]]
-    character: OwnedCharacter
-
-
-def rows_of(report: Report, context: AuditContext, has_links: bool, memo: Memo) -> dict[Section, list[Row]]:
-    """`has_links` says that `init` has installed what staff's links and the statement pages need."""
+def rows_of(report: Report, context: AuditContext, preloads: Preloads | None) -> dict[Section, list[Row]]:
     horizon = report.as_of + relativedelta(months=1)
-
-    def share_of(sheet: Statement) -> _Share:
-        return _Share(_sheet_rows(sheet, context, has_links, horizon), OwnedCharacter.of(sheet))
-
-    shares = memo.each("shares", (context, has_links, horizon), report.sheets, share_of)
-    inputs = shares, report.findings, context, has_links
-    return memo.reuse("rows", inputs, partial(_all_rows, *inputs))
-
-
-def _all_rows(
-    shares: list[_Share], unassigned: Iterable[Finding], context: AuditContext, has_links: bool
-) -> dict[Section, list[Row]]:
     rows: dict[Section, list[Row]] = {section: [] for section in SECTIONS}
-    for share in shares:
-        for section, found in share.rows.items():
+    for sheet in report.sheets:
+        for section, found in _sheet_rows(sheet, context, preloads, horizon).items():
             rows[section] += found
-    for owner, text in player_lines(share.character for share in shares):
+    for owner, text in player_lines(report.sheets):
         rows[PLAYERS].append(Row(_key(owner), owner, f"* <b>{quote(owner)}</b>{text}"))
     rows[RULE_CHANGES] += _rule_changes(context)
     by_page = defaultdict(list)
-    for finding in unassigned:
-        if not finding.refused:
+    for finding in report.findings:
+        if not finding.refusal:
             by_page[finding.page or ""].append(finding)
     for title, findings in by_page.items():
-        rows[PLOTS] += _findings(title, findings, None, has_links)
-    return {section: sorted(found) for section, found in rows.items()}
+        rows[PLOTS] += _findings(title, findings, None, preloads)
+    return {section: _once_each(found) for section, found in rows.items()}
+
+
+def _once_each(rows: list[Row]) -> list[Row]:
+    return sorted({row.item or row: row for row in sorted(rows, reverse=True)}.values())
 
 
 def _sheet_rows(
-    sheet: Statement, context: AuditContext, has_links: bool, horizon: date
+    sheet: Statement, context: AuditContext, preloads: Preloads | None, horizon: date
 ) -> dict[Section, list[Row]]:
     rows = defaultdict(list)
     system = context.systems.get(sheet.system or "")
-    status = link(statement_title(context, sheet.page_id), sheet.status) if has_links else sheet.status
+    status = link(statement_title(context, sheet.page_id), sheet.status) if preloads else sheet.status
     rows[CHARACTERS].append(_character(sheet, status, system.title if system else ""))
     if sheet.status == "draft" and sheet.verdict == "ok":
-        rows[DRAFTS].append(_draft(sheet, has_links))
+        rows[DRAFTS].append(_draft(sheet, preloads))
     if sheet.idle_since:
-        rows[IDLE].append(_item(sheet.title, _idle_text(sheet) + pause_action(sheet, has_links)))
+        pause = Decision.of("pause", sheet.title, sheet.destination, note=f"Idle since {sheet.idle_since}")
+        rows[IDLE].append(_item(sheet.title, _idle_text(sheet) + _offer([pause], preloads)))
     if system and system.earnings and sheet.next_award and sheet.next_award <= horizon:
         rows[AWARDS].append(_award(sheet, system.earnings.on(sheet.next_award).per_award))
     for section in filter(None, set(map(_section_of, sheet.open_findings))):
         findings = [finding for finding in sheet.open_findings if _section_of(finding) == section]
-        rows[section] += _findings(sheet.title, findings, sheet, has_links)
+        if not sheet.is_sent_back or section not in (ADOPTED, REVIEWS):
+            rows[section] += _findings(sheet.title, findings, sheet, preloads)
     return rows
 
 
@@ -153,20 +144,32 @@ def _rule_changes(context: AuditContext) -> Iterator[Row]:
 
 
 def _section_of(finding: Finding) -> Section | None:
-    by_code = None if finding.refused else SECTION_OF_CODE.get(finding.code)
+    by_code = None if finding.refusal else SECTION_OF_CODE.get(finding.code)
     return by_code or {"error": ERRORS, "review": REVIEWS}.get(finding.severity)
 
 
-def _findings(title: str, findings: list[Finding], sheet: Statement | None, has_links: bool) -> Iterator[Row]:
+def _findings(
+    title: str, findings: list[Finding], sheet: Statement | None, preloads: Preloads | None
+) -> Iterator[Row]:
     for index, finding in enumerate(findings[:_MOST_PER_PAGE]):
         elsewhere = finding.page if finding.page != title else None
         place = f", on {link(elsewhere)}" if elsewhere else ""
         said = placed_message(finding) if sheet else f"{finding.message} {finding.fix}"
         text = f"{place} – {_text(said, 600)}{_diff(finding.revision, finding.since)}"
-        text += _doubts(sheet) if sheet and finding.code == "adoption-held" else ""
-        yield _item(title, text + finding_action(finding, title, has_links), index)
+        decisions = list(finding.decisions)
+        if sheet and finding.code == "adoption-held":
+            text, decisions = text + _doubts(sheet), [*decisions, *on_draft(sheet)]
+        if finding.severity != "error" and not all_read([finding]):
+            text += f" ({link(f'Special:EditPage/{finding.page or title}', 'edit the page')})"
+        question = repr(decisions) if finding.page and decisions else ""
+        yield _item(title, text + _offer(decisions, preloads), index)._replace(item=question)
     if more := len(findings[_MOST_PER_PAGE:]):
         yield _item(title, f" – and {more:,} more, which appear as these are settled.", _MOST_PER_PAGE)
+
+
+def _offer(decisions: list[Decision], preloads: Preloads | None) -> str:
+    text = offered(decisions, preloads)
+    return text and (f"<br><b>{text}</b>" if preloads else f"<br>{text}")
 
 
 def _doubts(sheet: Statement) -> str:
@@ -176,7 +179,7 @@ def _doubts(sheet: Statement) -> str:
     return "".join(f"<br>– {_text(doubt, 300)}" for doubt in (*doubts[:3], *more))
 
 
-def _draft(sheet: Statement, has_links: bool) -> Row:
+def _draft(sheet: Statement, preloads: Preloads | None) -> Row:
     facts = [
         sheet.description,
         sheet.whose,
@@ -188,8 +191,8 @@ def _draft(sheet: Statement, has_links: bool) -> Row:
     warnings = "".join(f" {_text(remark, 300)}" for remark in remarks)
     return _item(
         sheet.title,
-        f"{about and f' ({about})'} breaks no rule.{warnings}{_diff(sheet.last_edit)}"
-        + draft_action(sheet, has_links),
+        f"{about and f' ({about})'} breaks no rule.{warnings}{_diff(sheet.last_edit.id)}"
+        + _offer(on_draft(sheet), preloads),
     )
 
 

@@ -1,0 +1,120 @@
+"""The decisions that staff are offered.
+
+A decision is an entry that staff add to a page. Its link, its text to paste, its edit summary and its words
+all come from one `Decision` and from its row in `KINDS`.
+"""
+
+import re
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from wikibot.model.page import Destination, Revision, digest_of
+from wikibot.wikitext.quoting import one_line, quote
+from wikibot.words import shortened
+
+ACCEPTED, REFUSED, SENT_BACK = "accepted", "refused", "sent-back"
+KindName = Literal[
+    "approve", "send back", "accept", "refuse", "dismiss", "pay", "waive",
+    "grant", "dock", "pause", "resume", "retire", "ask",
+]  # fmt: skip
+
+
+class Kind(NamedTuple):
+    """One kind of decision."""
+
+    type: str
+    """The type of the entry that it saves."""
+    words: str
+    blanks: tuple[str, ...] = ()
+    """The fields to fill in before saving. Unless `note` is one of them, it holds the decision's words."""
+    is_signed: bool = True
+    """A signature sets an entry apart from any that a player typed earlier."""
+
+
+KINDS: dict[KindName, Kind] = {
+    "approve": Kind("approved", "Approve {}"),
+    "send back": Kind(SENT_BACK, "Send back {}", ("reason",)),
+    "accept": Kind(ACCEPTED, "Accept {}"),
+    "refuse": Kind(REFUSED, "Refuse {}", ("reason",)),
+    "dismiss": Kind(REFUSED, "Dismiss {}"),
+    "pay": Kind(ACCEPTED, "Pay {}"),
+    "waive": Kind("waiver", "Allow {}"),
+    "grant": Kind("grant", "Grant {}", ("bp", "note")),
+    "dock": Kind("dock", "Dock {}", ("bp", "note")),
+    "pause": Kind("paused", "Pause {}", ("note",)),
+    "resume": Kind("resumed", "Return {} to play", ("note",)),
+    "retire": Kind("retired", "Retire {}", ("note",)),
+    "ask": Kind("grant", "Ask for {}", ("bp", "note"), is_signed=False),
+}
+DIGEST_DIGITS = 20
+"""Enough that a player cannot make up two texts with one digest."""
+_WORDS_CHARACTERS = 900
+_SUBJECT_CHARACTERS = 180
+_SUBJECT = re.compile(r"(?m)^== ([^<>\n]+) <!--(\w{4})--> ==\n+")
+
+
+@dataclass(frozen=True, slots=True)
+class Decision:
+    """Something that staff can decide, by following a link or by pasting its text."""
+
+    kind: KindName
+    about: str
+    """What is decided, in words that need no context, such as "a grant of +9 BP"."""
+    page: Destination
+    fields: tuple[tuple[str, str], ...] = ()
+    also: tuple[str, ...] = ()
+    """The wikitext of any further entries that the same edit adds."""
+
+    @classmethod
+    def of(
+        cls, kind: KindName, about: str, page: Destination, also: tuple[str, ...] = (), **fields: object
+    ) -> "Decision":
+        given = tuple((name, str(value)) for name, value in fields.items() if value is not None)
+        return cls(kind, about, page, given, also)
+
+    @property
+    def words(self) -> str:
+        return shortened(KINDS[self.kind].words.format(self.about), _WORDS_CHARACTERS)
+
+    @property
+    def text(self) -> str:
+        """The wikitext to add to the page. The blanks come first, where staff will see them."""
+        kind = KINDS[self.kind]
+        fields: dict[str, object] = dict.fromkeys(kind.blanks, "")
+        fields.setdefault("note", self.words)
+        first = entry_text(kind.type, **fields | dict(self.fields), created=self.page.created)
+        return "\n".join([f"{first[:-2]}|confirmed=~~~~}}}}" if kind.is_signed else first, *self.also])
+
+    @property
+    def subject(self) -> str:
+        """The subject of the new section, which is the only edit summary that the wiki's form allows.
+
+        The wiki also saves it as a heading. Its checksum lets the bot find that and take it away.
+        """
+        words = shortened(one_line(re.sub(r"[<>{}\[\]|~=_]|''", " ", self.words)), _SUBJECT_CHARACTERS)
+        return f"{words} <!--{digest_of(words, 4)}-->"
+
+
+def entry_text(kind: str, **fields: object) -> str:
+    """Return the wikitext of an entry. A field that is None is left out."""
+    written = "".join(f"|{name}={quote(str(value))}" for name, value in fields.items() if value is not None)
+    return f"{{{{BP entry|type={kind}{written}}}}}"
+
+
+def version_of(revision: Revision) -> dict[str, object]:
+    """Return the fields that name a revision. An import changes its number, but not its digest."""
+    return {"revision": revision.id, "digest": (revision.digest or "")[:DIGEST_DIGITS]} if revision.id else {}
+
+
+def approval_of(
+    revision: Revision, page: Destination, about: str = "", also: tuple[str, ...] = (), **fields: object
+) -> Decision:
+    """Return the approval of a sheet as it stood in one revision, which covers no later edit."""
+    about = about or f"this version of {page.title}"
+    return Decision.of("approve", about, page, also, **fields, **version_of(revision))
+
+
+def subjects_in(text: str) -> list[str]:
+    """Return the headings that links have added to a page, apart from any that a person has changed."""
+    found = _SUBJECT.finditer(text) if "--> ==" in text else ()
+    return [subject[0] for subject in found if digest_of(subject[1], 4) == subject[2]]
