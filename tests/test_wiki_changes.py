@@ -109,10 +109,8 @@ def test_a_newcomer_gains_nothing_by_a_renamed_players_name(wiki, bot):
     wiki.forget_people()
     now = standing(bot)
     pip = next(title for title in now if title.endswith("Pip"))
-    assert (now["Osk"], now[pip]) == (
-        RIGHT["Osk"][:1] + ("Robin",) + RIGHT["Osk"][2:],
-        (10, "Robin", "active", []),
-    )
+    assert now["Osk"] == (12, "Robin", "active", ["pending-claim", "pending-claim"])
+    assert now[pip] == (10, "Robin", "active", [])
 
     wiki["Bob"].save("Theft", roll(pip))
     wiki["Robin"].save("Play", roll(pip))

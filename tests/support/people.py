@@ -127,6 +127,9 @@ class Wiki(Server):
             self.maintain(script, "--oldname", old, "--newname", new)
         else:
             self.maintain("renameUser", old, new)
+        # A script cannot clear the server's memory, which holds the old name.
+        self.stop()
+        self.start()
 
     def mark_upgraded(self):
         """Put the wiki in format 3 without running the bot."""
