@@ -42,6 +42,10 @@ def listed(words: Iterable[str], joint: str = "and") -> str:
     return f"{', '.join(rest)} {joint} {last}" if rest else last
 
 
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
 def shortened(text: str, width: int) -> str:
     """Cut a text that is longer than `width` characters, so that it ends with "…" and fits."""
     return text if len(text) <= width else text[: width - 1] + "…"

@@ -3,7 +3,6 @@
 import json
 from datetime import UTC, datetime, timedelta
 
-from tests.mediawiki.test_users import rename
 from tests.support.bot import codes
 from tests.support.choices import follow, links_on
 from tests.support.mediawiki import PASSWORD
@@ -117,7 +116,7 @@ def test_registering_the_name_on_a_sheet_does_not_take_it_over(wiki, hurried):
         }
     )
     wiki["Staffer"].save("Osk", sheet("player=Bob") + APPROVED)
-    rename(wiki, "Bob", "Rob")
+    wiki.rename("Bob", "Rob")
     for name in ("Ali", "Bob"):
         wiki.maintain("createAndPromote", name, PASSWORD)
     wiki.forget_people()

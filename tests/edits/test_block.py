@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from wikibot.edits.block import Block, added
+from wikibot.edits.dashboard import DASHBOARD
 from wikibot.mediawiki.edit_guards import require_nothing_lost
 from wikibot.mediawiki.edits import CannotSave
 from wikibot.model.page import Text
@@ -123,3 +124,10 @@ def test_no_page_stalls_the_block_or_its_diff(name):
     assert "+News" in unified_diff(page.split("\n"), result.split("\n"))
     assert time.process_time() - start < 5
     assert result.count("Zero") == page.count("Zero")
+
+
+def test_a_link_for_staff_that_a_player_altered_is_kept_as_plain_text():
+    link = "[https://wiki.example.org/index.php?preload=Entry&preloadparams%5B%5D=approved Approve]"
+    altered = DASHBOARD.put(None, link, "").text.replace("approved", "grant")
+    block, _, below = DASHBOARD.put(altered, link, "").text.partition("wikibot end")
+    assert link in block and "grant" in below and "[" not in below and "https:" not in below

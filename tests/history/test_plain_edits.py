@@ -4,6 +4,8 @@ import pytest
 
 from tests.support.cases import START, Case, alice, bob, play_on_paper, play_on_wiki, staff
 from tests.support.story import SIGNED, entry, plot, sheet
+from tests.wikitext.test_editing import game
+from wikibot.edits.counts import with_counts
 
 GRANT, BIG, DOCK = entry("type=grant|bp=2"), entry("type=grant|bp=50"), entry("type=grant|bp=-3")
 BELL, BOTH, RICH = plot("[[Maren]]"), plot("[[Maren]], [[Osk]]"), plot("[[Maren]]", "name=Bell|bp=30")
@@ -236,3 +238,11 @@ BEFORE_THE_UPGRADE = [
 @pytest.mark.parametrize("case", BEFORE_THE_UPGRADE, ids=repr)
 def test_edits_from_before_the_upgrade(case, tmp_path):
     play_on_paper(case, tmp_path, before_upgrade=True)
+
+
+@pytest.mark.parametrize("before_upgrade", [False, True])
+def test_an_entry_that_comes_to_light_with_the_counts_is_a_claim(tmp_path, before_upgrade):
+    """The bot moves text out of a count field, and here it runs under a staff login."""
+    hidden = START.replace("combat=1", f"combat=1|fortune=1\n<poem>{BIG}</poem>")
+    steps = [alice.save(hidden), staff.save(with_counts(hidden, {"fortune": "9"}, game()))]
+    play_on_paper(Case("counts", steps, 10, CLAIM), tmp_path, before_upgrade=before_upgrade)

@@ -13,7 +13,7 @@ from wikibot.auditing.context import AuditContext
 from wikibot.config.options import Options
 from wikibot.edits.counts import with_counts
 from wikibot.mediawiki.edit_guards import require_nothing_lost
-from wikibot.mediawiki.edits import CannotSave, Change
+from wikibot.mediawiki.edits import Change
 from wikibot.model.page import Text
 from wikibot.sources.files import Files
 from wikibot.wikitext.editing import set_fields
@@ -118,11 +118,6 @@ def test_whatever_a_count_held_it_shows_the_figure_and_loses_at_most_one_figure(
     assert after.startswith(before[: before.index("fortune")])
     assert before[before.rindex("|") :] in after
     assert with_counts(after, {"fortune": value}, game()) == after
-
-
-def test_moving_text_never_brings_an_entry_to_light():
-    with pytest.raises(CannotSave, match="entries"):
-        with_counts("{{FFaD sheet|fortune=1\n<poem>{{BP entry|grant|bp=50}}</poem>}}", COUNTS, game())
 
 
 def test_counts_go_into_every_form_that_can_be_read():

@@ -15,7 +15,7 @@ from wikibot.model.decisions import entry_text
 from wikibot.model.findings import Finding, define
 from wikibot.model.page import Revision
 from wikibot.plots.awards import PlotAwards, Stray
-from wikibot.words import quoted
+from wikibot.words import capitalised, quoted
 
 BEFORE_OPENING = define(
     "before-opening",
@@ -125,7 +125,7 @@ class UnpaidRecords:
         about = f"{points} {self._currency} to {self._page.display_title} now, for {what}"
         question = Question(item, about, self._page.destination, "pay", "dismiss")
         decisions = question._replace(no=None).decisions() if self._ledger.earnings and not paid else ()
-        self.lines.append(UnpaidLine(day, _capitalised(what), why, page, voucher.id, decisions))
+        self.lines.append(UnpaidLine(day, capitalised(what), why, page, voucher.id, decisions))
         if doubt and doubt.decisions:
             self.findings.append(replace(doubt, decisions=(*doubt.decisions, *decisions)))
         elif doubt and not answer_on_finding(doubt, self._page.id, self._answers):
@@ -135,7 +135,7 @@ class UnpaidRecords:
 
     def _other_entry(self, counted: CountedEntry) -> UnpaidLine:
         why = "It has no amount." if counted.entry.bp is None else "It is not the opening balance in force."
-        what = _capitalised(describe(counted.entry, self._currency))
+        what = capitalised(describe(counted.entry, self._currency))
         return UnpaidLine(counted.day, what, why, None, counted.voucher.id)
 
     def _add_stray(self, stray: Stray) -> None:
@@ -151,7 +151,7 @@ class UnpaidRecords:
         accept, dismiss = question.decisions()
         decisions = replace(accept, also=(text,)), dismiss
         self.findings += (replace(found, decisions=decisions) for found in asked(finding, question, answer))
-        self.lines.append(UnpaidLine(day, _capitalised(what), message, title, voucher.id, decisions[:1]))
+        self.lines.append(UnpaidLine(day, capitalised(what), message, title, voucher.id, decisions[:1]))
 
 
 def unpaid_claims(on_page: Entries, currency: str) -> Iterator[UnpaidLine]:
@@ -162,9 +162,5 @@ def unpaid_claims(on_page: Entries, currency: str) -> Iterator[UnpaidLine]:
             why = f"It was saved {edit.by_whom}."
             why += f" It cannot be read: {entry.fault.message}." if entry.fault else ""
             why += f" {answer.voucher.user} turned it down." if answer and not answer.accepts else ""
-            what = _capitalised(describe(entry, currency))
+            what = capitalised(describe(entry, currency))
             yield UnpaidLine(entry.date or edit.revision.day, what, why, None, edit.revision.id)
-
-
-def _capitalised(text: str) -> str:
-    return text[:1].upper() + text[1:]

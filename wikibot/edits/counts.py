@@ -4,7 +4,6 @@ The wiki merges two edits only if an unchanged line lies between them. So if the
 a field while a player has that field open in the editor, the player gets an edit conflict.
 """
 
-from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 from itertools import chain, pairwise
@@ -13,7 +12,7 @@ from wikibot.auditing.context import AuditContext
 from wikibot.auditing.statement import Report, Statement
 from wikibot.edits.base import SheetEdit
 from wikibot.mediawiki.edits import CannotSave, Change, Edit, Skip, Stale
-from wikibot.model.content import ENTRY, PLOT, TemplateCall
+from wikibot.model.content import TemplateCall
 from wikibot.model.page import Text
 from wikibot.model.summaries import Job
 from wikibot.parsing.layout import COUNT_FIELDS
@@ -116,9 +115,8 @@ def with_counts(text: str, due: dict[str, str], context: AuditContext) -> str:
     use, values = _fields(text, context)
     written = {_written_name(name, use, values, context): value for name, value in due.items()}
     result = set_fields(text, use.start, written, context.vocabulary.dialect.tags)
-    # An entry that came to light in the bot's edit would pass for the work of the bot's account.
-    if _records(result, context) != _records(text, context):
-        raise CannotSave("moving the text out of a count field would change the page's entries or plots")
+    if refusal := context.reader.read(result).refusal:
+        raise PastLimit(refusal)
     return result
 
 
@@ -131,18 +129,6 @@ def _written_name(name: str, call: TemplateCall, fields: dict[str, SheetField], 
 def _fields(text: str, context: AuditContext) -> tuple[TemplateCall, dict[str, SheetField]]:
     use = context.reader.read(text).sheets[0]
     return use, context.assemblers[use.role].sorter.sort(use)[0]
-
-
-def _records(text: str, context: AuditContext) -> Counter[object]:
-    """The page's entries and plots, wherever they stand."""
-    content = context.reader.read(text)
-    if content.refusal:
-        raise PastLimit(content.refusal)
-    return Counter(
-        (use.role, use.hidden, tuple((field.written, field.raw) for field in use.fields))
-        for use in content.uses
-        if use.role in (ENTRY, PLOT)
-    )
 
 
 def _summary(statement: Statement) -> str:

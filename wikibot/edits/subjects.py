@@ -15,11 +15,8 @@ class SubjectsEdit(Edit):
     job = Job.COUNTS
 
     def change(self, page: Text) -> Change | None:
-        text = page.text or ""
-        for subject in (subjects := subjects_in(text)):
+        if not (subjects := subjects_in(text := page.text or "")):
+            return None
+        for subject in subjects:
             text = text.replace(subject, "", 1)
-        return (
-            Change(text, "Remove the heading that a link added", removes="".join(subjects))
-            if subjects
-            else None
-        )
+        return Change(text, "Remove the heading that a link added", removes="".join(subjects))

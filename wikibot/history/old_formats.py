@@ -1,4 +1,4 @@
-"""Reads what staff saved under formats 1 and 2. Nothing else in the program knows those formats.
+"""Reads what staff saved under formats 1 and 2.
 
 Staff then saved a record together with other text, and could correct a player's claim in place. So an edit
 from before the upgrade need not be plain. It is enough that the record is new, and that the edit did not

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from wikibot.limits import NUMBERED_FIELDS_SHOWN
 from wikibot.reports.rendering import Wikitext
 from wikibot.wikitext.calls import PARAMETER_NAME
-from wikibot.words import fold
+from wikibot.words import capitalised, fold
 
 _BOTS_FIELDS = "<!-- The bot fills in the fields below. Leave them as they are. -->"
 
@@ -81,7 +81,7 @@ def template_data(
     for field in _usable(fields):
         name, *aliases = parameters.spellings(field.name)
         details = {
-            "label": field.name[:1].upper() + field.name[1:],
+            "label": capitalised(field.name),
             "description": field.about,
             "type": field.kind,
             "example": field.example,

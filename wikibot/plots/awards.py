@@ -71,11 +71,10 @@ class AwardIndex:
         guard: Callable[[Page], AbstractContextManager[None]],
     ) -> None:
         self.histories: dict[Page, History[Casts]] = {}
-        self._names, self._staff, self._today = names, staff, today
+        self._names, self._staff, self._vocabulary, self._today = names, staff, vocabulary, today
         self._narrator_limit, self._plays, self._guard = narrator_limit, plays, guard
         self._index: dict[Page | None, dict[Page, dict[Cast, list[_Resolved]]]] = defaultdict(dict)
         """By character (None for nobody), then by the plot's page, then by the version of the plot."""
-        self._vocabulary = vocabulary
         self._strays: dict[str, list[Stray]] = defaultdict(list)
         """By the title to which their page redirects."""
         for history in histories:
@@ -122,9 +121,8 @@ class AwardIndex:
         """Return a character's awards as the plots stood at a moment, or now."""
         findings: list[Finding] = []
         paying, unpaid = [], []
-        for part, to in [
-            r for page in self._index[character] for r in self._on_page(page, character, moment)
-        ]:
+        resolved = [r for page in self._index[character] for r in self._on_page(page, character, moment)]
+        for part, to in resolved:
             cast, is_meant = part.cast, to.character is character
             doubts = self._difference(cast, part.title) if part.title in cast.concerned else []
             findings += doubts if len(cast.concerned) <= MOST_TOLD and (is_meant or not part.vouching) else []

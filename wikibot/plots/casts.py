@@ -51,9 +51,8 @@ class Cast:
         differences = self.plot.differences
         if all(map(is_name, differences)):
             return sorted(differences)
-        return list(
-            dict.fromkeys(t for each in (self.plot.counted, self.plot.shown) if each for t in each.titles)
-        )
+        versions = filter(None, (self.plot.counted, self.plot.shown))
+        return list(dict.fromkeys(title for plot in versions for title in plot.titles))
 
     @cached_property
     def narrator(self) -> str | None:

@@ -177,11 +177,9 @@ def meaning_findings(part: Participation, resolution: Resolution, names: NameRes
     ]
     keys = [*(key for page in candidates[:1] for key in keys_of(page)), "id 0"]
     answer = next(filter(None, (cast.answers.get(f"{prefix}-{key}") for key in keys)), None)
-    first = next(
-        iter(questions), Question(f"{prefix}-id 0", f"the name {where}", cast.page.destination, None)
-    )
+    first, *rest = questions or [Question(f"{prefix}-id 0", f"the name {where}", cast.page.destination, None)]
     first = first._replace(fix_if_refused=f"Nothing to do: the name pays {paid.title if paid else 'nobody'}.")
-    others = tuple(decision for each in questions[1:] for decision in each._replace(no=None).decisions())
+    others = tuple(decision for each in rest for decision in each._replace(no=None).decisions())
     return [replace(f, decisions=(*f.decisions, *others)) for f in asked(finding, first, answer)]
 
 
@@ -201,9 +199,8 @@ def above_limit(cast: Cast) -> list[Finding]:
     written, the_plot, item = cast.amount_voucher, f"the plot {quoted(cast.title)}", limit_item(cast.plot)
     message = f"{written.user} set {the_plot} to pay {cast.record.bp}, more than a narrator may give."
     finding = _about(cast, "", ABOVE_NARRATOR_LIMIT, message, "Nothing to do: it pays the limit.", written)
-    question = Question(
-        item, f"an award of {cast.record.bp} for {the_plot}", cast.page.destination, no="dismiss"
-    )
+    about = f"an award of {cast.record.bp} for {the_plot}"
+    question = Question(item, about, cast.page.destination, no="dismiss")
     return asked(replace(finding, field="bp"), question, cast.answers.get(item))
 
 

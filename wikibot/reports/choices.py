@@ -23,9 +23,7 @@ _LONGEST_PASTE = 5_000
 def offered(decisions: Iterable[Decision], preloads: Preloads | None) -> Wikitext:
     """Return a link for each decision; or, on a wiki that has no preload pages yet, its text to paste."""
     if not preloads:
-        return Wikitext(
-            "<br>".join(_to_paste(each) for each in decisions if len(each.text) <= _LONGEST_PASTE)
-        )
+        return Wikitext("<br>".join(_to_paste(d) for d in decisions if len(d.text) <= _LONGEST_PASTE))
     links = " · ".join(_link(decision, preloads) for decision in decisions)
     return Wikitext(links and f'<span class="plainlinks">{links}</span>')
 

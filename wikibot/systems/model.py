@@ -7,7 +7,7 @@ from datetime import date
 from functools import cached_property
 from typing import NamedTuple, TypeVar
 
-from wikibot.words import fold, number, signed
+from wikibot.words import capitalised, fold, number, signed
 
 Key = tuple[str, str]
 """A trait's kind and its folded identity. It names the same trait in every revision of a sheet."""
@@ -79,7 +79,7 @@ class Currency(NamedTuple):
     @property
     def label(self) -> str:
         """The name as it starts a sentence or a heading."""
-        return self.name[:1].upper() + self.name[1:]
+        return capitalised(self.name)
 
     @property
     def unit(self) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from wikibot.systems.ruleset import Ruleset
-from wikibot.words import listed, number
+from wikibot.words import capitalised, listed, number
 
 _LABELS = {
     "earning starting": "Starting {}",
@@ -30,7 +30,7 @@ def differences(before: Ruleset, after: Ruleset, currency: str) -> Iterator[str]
         label = _LABELS[words].format(currency) if words in _LABELS else words
         if len(path) > 2 and path[-2] == "costs":
             label = f"{path[-3].replace('_', ' ')} cost for {path[-1]}"
-        yield f"{label[:1].upper()}{label[1:]}: {_change(was, value)}."
+        yield f"{capitalised(label)}: {_change(was, value)}."
 
 
 def _leaves(table: dict[str, Any], *above: str) -> Iterator[tuple[tuple[str, ...], object]]:

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from wikibot.systems.datafile.checks import own_checks, several
 from wikibot.systems.datafile.definition import Amount, Creation, GameEarning, Price, RankPrice, Requirement
-from wikibot.systems.datafile.rulebook import Kind, Rulebook, capitalised, items_of, rank_text
+from wikibot.systems.datafile.rulebook import Kind, Rulebook, items_of, rank_text
 from wikibot.systems.datafile.wording import in_words, requirement_in_words
 from wikibot.systems.model import Currency
-from wikibot.words import counted, listed, number
+from wikibot.words import capitalised, counted, listed, number
 
 _MOST_CHOICES = 30
 _AFTER_APPROVAL = {

@@ -17,7 +17,7 @@ from wikibot.systems.datafile.definition import (
 )
 from wikibot.systems.datafile.formulas import words_in
 from wikibot.systems.model import Key, Trait
-from wikibot.words import fold, nearest, number, quoted, squashed
+from wikibot.words import capitalised, fold, nearest, number, quoted, squashed
 
 _MOST_DOTS = 10
 _FORMULA = r"[<>=≤≥≠]|\w\(['\"]"
@@ -69,10 +69,6 @@ def rank_text(level: int, words: tuple[tuple[str, int], ...]) -> str:
 
 def items_of(requirement: Requirement) -> list[str]:
     return [requirement] if isinstance(requirement, str) else requirement
-
-
-def capitalised(text: str) -> str:
-    return text[:1].upper() + text[1:]
 
 
 class Kind:
