@@ -6,7 +6,7 @@ import re
 from tests.support.bot import codes
 from tests.support.choices import follow, links_on, the_link
 from tests.support.rendered import visible
-from tests.support.story import APPROVED, entry, plot, sheet
+from tests.support.story import APPROVED, PaperWiki, entry, plot, sheet
 from wikibot.wikitext.quoting import escape
 
 DASHBOARD, SETTINGS = "Project:Sheet audit", "MediaWiki:Wikibot.json"
@@ -109,3 +109,11 @@ def test_a_loss_is_asked_about_although_another_award_covers_it(wiki, bot):
     [decision] = osk["findings"][0]["decisions"]
     staff.append(decision["page"], decision["paste"])
     assert codes(bot.sheets()["Osk"]) == []
+
+
+def test_a_plot_that_names_a_stranger_too_is_one_question(command, tmp_path):
+    wiki = PaperWiki(upgraded=True)
+    wiki["Alice"].save("Maren", sheet())
+    wiki["Alice"].save("Bell", plot("[[Maren]], [[Nobody]]"))
+    edits = command("run", wiki.export(tmp_path / "wiki.xml"), "--staff", "Staffer", "--format", "json")
+    assert edits.data["edits"][-1]["diff"].count("The page has the plot “Bell”") == 1

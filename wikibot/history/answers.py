@@ -95,5 +95,5 @@ def with_refusal(finding: Finding, verb: str, entry: Entry, voucher: Revision) -
     """Put staff's reason at the head of a finding."""
     said = f"{voucher.user or 'Staff'} {verb} on {voucher.day}"
     said += f": “{entry.reason}”" if entry.reason else "."
-    refusal = Refusal(said, voucher.time)
-    return replace(finding, message=f"{said} {finding.message}".strip(), refusal=refusal)
+    message = f"{said.removesuffix('.')}. {finding.message}" if finding.message else said
+    return replace(finding, message=message, refusal=Refusal(said, voucher.time))

@@ -100,12 +100,12 @@ def rows_of(report: Report, context: AuditContext, preloads: Preloads | None) ->
     for owner, text in player_lines(report.sheets):
         rows[PLAYERS].append(Row(_key(owner), owner, f"* <b>{quote(owner)}</b>{text}"))
     rows[RULE_CHANGES] += _rule_changes(context)
-    by_page = defaultdict(list)
+    by_page, asked = defaultdict(list), {row.item for row in rows[CLAIMS] if row.item}
     for finding in report.findings:
         if not finding.refusal:
             by_page[finding.page or ""].append(finding)
     for title, findings in by_page.items():
-        rows[PLOTS] += _findings(title, findings, None, preloads)
+        rows[PLOTS] += (row for row in _findings(title, findings, None, preloads) if row.item not in asked)
     return {section: _once_each(found) for section, found in rows.items()}
 
 
