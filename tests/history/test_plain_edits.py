@@ -2,8 +2,9 @@
 
 import pytest
 
+from tests.support.bot import codes
 from tests.support.cases import START, Case, alice, bob, play_on_paper, play_on_wiki, staff
-from tests.support.story import SIGNED, entry, plot, sheet
+from tests.support.story import SIGNED, PaperWiki, entry, plot, sheet
 from tests.wikitext.test_editing import game
 from wikibot.edits.counts import with_counts
 
@@ -246,3 +247,17 @@ def test_an_entry_that_comes_to_light_with_the_counts_is_a_claim(tmp_path, befor
     hidden = START.replace("combat=1", f"combat=1|fortune=1\n<poem>{BIG}</poem>")
     steps = [alice.save(hidden), staff.save(with_counts(hidden, {"fortune": "9"}, game()))]
     play_on_paper(Case("counts", steps, 10, CLAIM), tmp_path, before_upgrade=before_upgrade)
+
+
+def test_a_new_plot_that_looks_like_a_copy_of_an_old_one_is_asked_about(tmp_path):
+    wiki = PaperWiki()
+    wiki["Alice"].save("Maren", sheet())
+    wiki["Staffer"].append("Maren", entry("approved"))
+    wiki["Staffer"].save("First session", plot("[[Maren]]", "bp=3"))
+    wiki.upgraded = wiki.now
+    wiki["Staffer"].save("Second session", plot("[[Maren]]", "bp=3"))
+    [maren] = wiki.audit(tmp_path)["sheets"]
+    assert (maren["earned"], codes(maren)) == (13, ["repeated-plot"])
+    wiki["Staffer"].append("Maren", maren["findings"][0]["decisions"][0]["paste"])
+    [maren] = wiki.audit(tmp_path)["sheets"]
+    assert (maren["earned"], codes(maren)) == (16, [])

@@ -230,7 +230,8 @@ def _repeat(credit: Credit, part: Participation, first: Credit, paid: Participat
     # A retelling on another page is naturally saved later, so only written dates count there.
     are_comparable = cast.page is other.page or bool(cast.record.date and other.record.date)
     has_other_date = are_comparable and credit.day != first.day
-    is_old = cast.plot.versions[0].edit.is_old and other.plot.versions[0].edit.is_old
+    own, others = cast.plot.versions[0], other.plot.versions[0]
+    is_old = own.edit.is_old and others.edit.is_old and own.stamp != others.stamp
     is_asked = has_other_date or credit.stated not in (None, first.stated) or not is_old
     doubt = checks.repeated_plot(part, credit, first, has_other_date) if is_asked else None
     return credit._replace(doubt=doubt, repeats=first.page)

@@ -80,7 +80,7 @@ class Table:
             self._step((act.__name__, act(self.characters[n % len(self.characters)])))
 
     def finish(self):
-        """Take all steps, and leave for an hour: counts may wait while a player is still editing."""
+        """Take all steps, and leave for an hour."""
         while self._under_way:
             self._step(self._under_way.pop(0))
         self._set_clock(self._ahead + timedelta(hours=1))
@@ -175,7 +175,7 @@ class Table:
         paid = self.random.choice([other for other in self.characters if other is not character])
         self._pay(paid, 1)
         plot = f"Plot {next(self._serial)}"
-        self.staff.save(plot, f"{{{{TP|date={self._day}|characters=[[{paid.title}]]}}}}")
+        self.staff.save(plot, f"{{{{TP|name={plot}|date={self._day}|characters=[[{paid.title}]]}}}}")
         yield
         self.alice.replace(plot, "]]", f"]], [[{(old := character.title)}]]")
         yield
