@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 import pytest
 
 from tests.support.bot import by_title, codes
-from tests.support.story import APPROVED, PaperWiki, plot, sheet
+from tests.support.story import APPROVED, SIGNED, PaperWiki, entry, plot, sheet
 
 CAST = ["Maren", "Osk", "Wren", "Pip", "Sable", "Grist"]
 
@@ -58,6 +58,15 @@ def a_rule_is_broken(wiki):
     return "Maren", fields, 10
 
 
+def two_grants_are_dated_far_ahead(wiki):
+    accept = "note=Accept the date. Staff's entry, a grant of +%d BP dated 2031-01-01, lies more than a year"
+    accept += " ahead, and does nothing until then.|item=%s"
+    for points in (2, 3):
+        wiki["Staffer"].append("Maren", entry(f"grant|2031-01-01|{points}"))
+    wiki["Staffer"].append("Maren", entry(f"type=accepted|{accept % (2, '5090f7b58e14eaf06cdd')}{SIGNED}"))
+    return "Maren", accept % (3, "a6e27ef3af759f73709d"), 10
+
+
 def six_characters(shift):
     wiki = PaperWiki(datetime(2024, 5, 12, tzinfo=UTC))
     for number in range(shift):
@@ -70,7 +79,15 @@ def six_characters(shift):
 
 @pytest.mark.parametrize("shift", [0, 3])
 @pytest.mark.parametrize(
-    "history", [a_claim_for_many, a_misspelt_name, a_plot_is_redated, a_plot_is_removed, a_rule_is_broken]
+    "history",
+    [
+        a_claim_for_many,
+        a_misspelt_name,
+        a_plot_is_redated,
+        a_plot_is_removed,
+        a_rule_is_broken,
+        two_grants_are_dated_far_ahead,
+    ],
 )
 def test_an_old_acceptance_settles_its_question(history, shift, tmp_path):
     page, fields, earned = history(wiki := six_characters(shift))

@@ -73,6 +73,7 @@ class _Batch:
             notices=tuple(self._notices(sheets)),
             links=Links(),
             known_pages={} if self.selection.pages else self._known_pages(),
+            claims=self.awards.claims,
             with_subjects=(
                 *(sheet.title for sheet in sheets if sheet.has_subjects),
                 *(page.title for page in plots if page.content(page.latest).has_subjects),

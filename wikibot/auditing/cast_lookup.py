@@ -7,8 +7,10 @@ from wikibot.auditing.character import CharacterPage
 from wikibot.auditing.context import AuditContext
 from wikibot.auditing.failures import PageFailures
 from wikibot.history.moves import title_periods
+from wikibot.history.plain_edits import Tracker
 from wikibot.history.replay import Moment
 from wikibot.model.page import Page
+from wikibot.parsing.records import Plot
 from wikibot.plots.awards import AwardIndex
 from wikibot.plots.casts import cast_histories
 from wikibot.plots.names import NameResolver
@@ -26,8 +28,8 @@ def award_index(
     candidates = {page.id: page for page in (*store.plots(), *chosen)}
     plots = list(failures.those(context.is_plot, (page for _, page in sorted(candidates.items()))))
     first_written: dict[str, Moment] = {}
-    histories = []
-    for history in cast_histories(plots, context.staff, context.vocabulary, failures.guard):
+    histories, tracker = [], Tracker[Plot](context.staff, remembered=context.index.claims)
+    for history in cast_histories(plots, tracker, context.staff, context.vocabulary, failures.guard):
         with failures.guard(history.page):
             for part in participations(history):
                 title, moment = part.title, part.moments[0]
@@ -41,6 +43,7 @@ def award_index(
     character = cache(lambda page: CharacterPage(page, context))
     return AwardIndex(
         histories,
+        tracker.claims(),
         NameResolver(owners),
         context.staff,
         context.vocabulary,

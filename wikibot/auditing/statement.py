@@ -169,6 +169,8 @@ class Report:
     """Every sheet and plot page found, selected or not, by page id."""
     numbering: Callable[[], Numbering] = Numbering
     """Gives the numbers of the characters' logs, which may take a request."""
+    claims: dict[str, int] = field(default_factory=dict)
+    """The plots that have stood without counting, for the index to remember."""
     with_subjects: tuple[str, ...] = ()
     """The sheets and plots on whose pages a link for staff has left its heading."""
 

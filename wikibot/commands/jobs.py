@@ -130,7 +130,8 @@ def _counts(
     has_saved = any(outcome.status == "saved" for outcome in workspace.outcomes[earlier:])
     if source.is_writable and not workspace.selection.pages and (report.known_pages or context.index.saved):
         upgraded = context.upgraded(source.now().timestamp()).index.upgraded
-        index = Index(report.known_pages, context.aliases, None, upgraded, report.numbering())
+        claims = {**report.claims, **context.index.claims}
+        index = Index(report.known_pages, context.aliases, None, upgraded, report.numbering(), claims)
         yield [IndexEdit(context.index_title, index)]
     try:
         return workspace.audit() if has_saved and audit_again else report

@@ -140,15 +140,20 @@ def _questions(tracked: Tracked[R]) -> Iterator[_OldQuestion]:
     if counted:
         voucher = tracked.vouching_of(lambda record: record.date).revision.id
         key = prefix + item_key("date", *(() if prefix else first), voucher)
-        yield _OldQuestion(key, ("Accept the date", f"dated {counted.date}"), [date_item(tracked)])
+        yield _OldQuestion(
+            key, ("Accept the date", _amount(counted), f"dated {counted.date}"), [date_item(tracked)]
+        )
     if prefix:
         yield from _plot_questions(tracked, prefix)
     elif tracked.differences:
         key, words = _change(first, tracked.versions[-1], shown is None)
-        is_grant = isinstance(shown, Entry) and shown.type == "grant"
-        amount = f" of {signed(shown.bp)} " if shown and shown.bp and is_grant else ""
         opening = "Staff's entry" if counted else "The page has"
-        yield _OldQuestion(key, (amount, opening, words), [tracked.item()])
+        yield _OldQuestion(key, (_amount(shown), opening, words), [tracked.item()])
+
+
+def _amount(record: Entry | Plot | None) -> str:
+    """Return the words in which a note gave a grant's amount."""
+    return f" of {signed(record.bp or 0)} " if isinstance(record, Entry) and record.type == "grant" else ""
 
 
 def _plot_questions(tracked: Tracked[R], prefix: str) -> Iterator[_OldQuestion]:

@@ -14,18 +14,18 @@ pairing can change how a question is worded, and never what a player can get pai
 """
 
 import re
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Generic, NamedTuple
 
 from wikibot.history import old_formats
-from wikibot.history.answers import Answer, Answers, accepting
+from wikibot.history.answers import Answer, Answers, accepting, item_key
 from wikibot.history.staff import Staff
 from wikibot.history.tracked import AttributedEdit, R, Tracked, Vouching, limit_item, new_version
 from wikibot.model.content import PLOT, Content, TemplateCall
-from wikibot.model.page import Page
+from wikibot.model.page import Page, day_of
 from wikibot.model.summaries import Job
-from wikibot.parsing.records import Entry, Plot
+from wikibot.parsing.records import Entry, Identity, Plot
 from wikibot.words import squashed
 
 AFTER_GAP = "but the history before that edit is incomplete"
@@ -83,14 +83,23 @@ def read_edits(
 class Tracker(Generic[R]):
     """Applies the rule to one page's entries, or to the plots of every page, edit by edit."""
 
-    def __init__(self, staff: Staff, doubt_about: Callable[[R], str] = lambda record: "") -> None:
-        """`doubt_about` gives any reason why a record cannot count by itself, whoever adds it."""
-        self._staff = staff
-        self._doubt_about: Callable[[R], str] = doubt_about
-        self._stood: dict[Hashable, AttributedEdit] = {}
+    def __init__(
+        self, staff: Staff, doubt_about: Callable[[R], str] | None = None, remembered: Mapping[str, int] = {}
+    ) -> None:
+        """`doubt_about` gives any reason why a record cannot count by itself, whoever adds it.
+
+        `remembered` is what `claims` gave in earlier runs, which covers pages that have since been deleted.
+        """
+        self._staff, self._remembered = staff, remembered
+        self._doubt_about: Callable[[R], str] = doubt_about or (lambda record: "")
+        self._stood: dict[Identity, AttributedEdit] = {}
         """Each record that has stood without counting, with the edit that first left it so."""
         self._movable: dict[Hashable, tuple[Tracked[R], int]] = {}
         """Records that keep their author and date if staff paste them, and when they were last seen."""
+
+    def claims(self) -> dict[str, int]:
+        """Return a digest of each record that has stood without counting, with the time when it first did."""
+        return {_digest(identity): edit.revision.time for identity, edit in self._stood.items()}
 
     def follow(self, known: Records[R], read: ReadEdit[R]) -> Records[R]:
         """Bring the `known` records up to date with an edit."""
@@ -170,6 +179,9 @@ class Tracker(Generic[R]):
             day, user = source.revision.day, source.revision.user or "someone"
             doubt = f"but it had stood without counting since {day}, when {user} saved it"
             return edit._replace(doubt=doubt, source=source)
+        since = self._remembered and self._remembered.get(_digest(record.identity))
+        if since and since < edit.revision.time and not edit.is_old:
+            return edit._replace(doubt=f"but it had stood without counting since {day_of(since)}")
         if edit.doubt or (old and _confirms(record, changed)):
             return edit
         is_swap = not edit.is_old and any(not each.is_as_left for each in changed)
@@ -222,6 +234,11 @@ class Tracker(Generic[R]):
                 tracked = tracked.vouched(Vouching(tracked.shown, answer.voucher, parts, answer))
                 tracked = replace(tracked, is_as_left=not tracked.differences)
         return tracked
+
+
+def _digest(identity: Identity) -> str:
+    parts, *words = identity
+    return item_key(*sorted(map(repr, parts)), *words)
 
 
 def _stands(answer: Answer, answers: Answers) -> bool:

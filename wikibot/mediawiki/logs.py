@@ -85,7 +85,9 @@ def latest_edits(client: Client, count: int) -> list[RecentEdit]:
 
 
 def edits_since(client: Client, since: int) -> Iterable[RecentEdit]:
-    changes = client.listing("recentchanges", **_CHANGES, rctype="edit", rclimit="max", rcend=since or None)
+    """With no time, this leaves out the creation of pages, since that would be most of a young wiki."""
+    kinds = "edit|new" if since else "edit"
+    changes = client.listing("recentchanges", **_CHANGES, rctype=kinds, rclimit="max", rcend=since or None)
     return map(_edit_of, changes)
 
 

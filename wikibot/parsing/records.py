@@ -30,6 +30,7 @@ _LINK = "[[]]"
 _LINK_TARGET = re.compile(r"\[\[:?([^\[\]{}<>|#\n]{1,255})(?=[|#\]])")
 _REMARK = re.compile(r"\([^()]*\)")
 _AND = re.compile(r" and | ?[&+] ?| / ")
+Identity = tuple[frozenset[Hashable], str, str]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -55,12 +56,12 @@ class Record:
         raise NotImplementedError
 
     @cached_property
-    def key(self) -> Hashable:
+    def key(self) -> frozenset[Hashable]:
         """Two records with one key have the same effect."""
         return frozenset(self.parts.items())
 
     @cached_property
-    def identity(self) -> Hashable:
+    def identity(self) -> Identity:
         """Two records with one identity differ only in layout."""
         return self.key, self.note, self.confirmed
 

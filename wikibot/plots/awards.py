@@ -62,6 +62,7 @@ class AwardIndex:
     def __init__(
         self,
         histories: list[History[Casts]],
+        claims: dict[str, int],
         names: NameResolver,
         staff: Staff,
         vocabulary: Vocabulary,
@@ -71,6 +72,7 @@ class AwardIndex:
         guard: Callable[[Page], AbstractContextManager[None]],
     ) -> None:
         self.histories: dict[Page, History[Casts]] = {}
+        self.claims = claims
         self._names, self._staff, self._vocabulary, self._today = names, staff, vocabulary, today
         self._narrator_limit, self._plays, self._guard = narrator_limit, plays, guard
         self._index: dict[Page | None, dict[Page, dict[Cast, list[_Resolved]]]] = defaultdict(dict)

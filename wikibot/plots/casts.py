@@ -78,12 +78,12 @@ Casts = tuple[Cast, ...]
 
 def cast_histories(
     pages: Iterable[Page],
+    tracker: Tracker[Plot],
     staff: Staff,
     vocabulary: Vocabulary,
     guard: Callable[[Page], AbstractContextManager[None]],
 ) -> list[History[Casts]]:
     """`guard` catches and reports an unexpected error on one page, which is then left out."""
-    tracker = Tracker[Plot](staff)
     replays = {page: _replay(page, tracker, staff, vocabulary) for page in pages}
     states: dict[Page, list[Casts]] = {page: [] for page in replays}
     edits = [(revision.moment, page) for page in replays for revision in page.revisions]

@@ -1,7 +1,7 @@
 """Finds a live wiki's sheets and plots, including those that no longer use their template."""
 
 import json
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import cached_property
 
 from wikibot.mediawiki.client import Client
@@ -47,7 +47,7 @@ class Discovery:
         """The pages that once held a sheet or a plot, and now use neither template."""
         index, listed = self._scope.index_page, self.sheet_titles.keys() | {page.id for page in self.plots}
         # Only an edit can remove a template, so the creation of other pages costs nothing here.
-        before_edits = {edit.parent: edit for edit in self._edits_since(index.since)}
+        before_edits = {edit.parent: edit for edit in self._edits_since_index if edit.parent}
         emptied = self._game_pages_among("before", before_edits, listed | index.pages.keys())
         lost = {page.id: page for page in pages_by_id(self._client, {*index.pages.keys() - listed, *emptied})}
         # A page that was deleted and restored, or imported, may have a new id.
@@ -57,20 +57,22 @@ class Discovery:
 
     @cached_property
     def never_listed(self) -> list[PageInfo]:
-        """The pages among the latest changes whose sheet or plot has been broken from its first save."""
+        """The pages whose sheet or plot has been broken or hidden from its first save."""
         known = self.sheet_titles.keys() | {page.id for page in (*self.plots, *self.lost)}
-        after_edits = {edit.revision: edit for edit in self._latest_edits}
+        earlier = self._edits_since_index if self._scope.index_page.since else []
+        after_edits = {edit.revision: edit for edit in (*self._latest_edits, *earlier)}
         return pages_by_id(self._client, self._game_pages_among("after", after_edits, known))
 
     @cached_property
     def _latest_edits(self) -> list[RecentEdit]:
         return latest_edits(self._client, _LATEST_CHANGES)
 
-    def _edits_since(self, since: int) -> Iterable[RecentEdit]:
-        latest = self._latest_edits
+    @cached_property
+    def _edits_since_index(self) -> list[RecentEdit]:
+        latest, since = self._latest_edits, self._scope.index_page.since
         if len(latest) < _LATEST_CHANGES or latest[-1].time < since:
-            return (edit for edit in latest if edit.parent and edit.time >= since)
-        return edits_since(self._client, since)
+            return [edit for edit in latest if edit.time >= since]
+        return list(edits_since(self._client, since))
 
     def _templates(self, is_wanted: Callable[[str], bool]) -> list[str]:
         return [name for name, role in self._scope.reader.vocabulary.roles.items() if is_wanted(role)]

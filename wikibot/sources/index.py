@@ -1,7 +1,7 @@
 """The index: a wiki page on which the bot lists the pages and template aliases that it knows.
 
 It lets the bot find a sheet or a plot that no longer uses its template, and an alias whose redirect is gone.
-It also holds what must outlast an import: when the wiki was upgraded, and the numbers of the logs.
+It also holds what must outlast an import or a deletion: the upgrade's time, logs' numbers and claimed plots.
 """
 
 import re
@@ -18,6 +18,8 @@ _ALIAS = re.compile(
 )
 _UPGRADE = re.compile(r"^\* Format 3 since (\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ)", re.MULTILINE)
 _OFFSET = re.compile(r"^\* Any other log has its page id plus (\d{1,12})", re.MULTILINE)
+_CLAIM = re.compile(r"^\* Claim (\w+) since (\d{1,12})", re.MULTILINE)
+_MOST_CLAIMS = 2_000
 _ROOM = 100_000
 _INTRODUCTION = (
     "The sheet and plot pages that the audit bot knows, with their page ids. It uses this list to find a page"
@@ -52,6 +54,8 @@ class Index(NamedTuple):
     upgraded: int | None = None
     """When the bot first wrote to the wiki in format 3."""
     numbering: Numbering = Numbering()
+    claims: Mapping[str, int] = {}
+    """When each plot first stood without counting, by its digest."""
 
     @property
     def since(self) -> int:
@@ -70,6 +74,8 @@ class Index(NamedTuple):
         lines += [
             f"* [[:Template:{alias}]] is read as [[:Template:{name}]]" for alias, name in self.aliases.items()
         ]
+        latest = sorted((time, digest) for digest, time in self.claims.items())[-_MOST_CLAIMS:]
+        lines += [f"* Claim {digest} since {time}" for time, digest in latest]
         return "\n".join([_INTRODUCTION, *lines])
 
     def numbering_now(self, titles: Mapping[int, str], pages: Callable[[], Iterable[Page]]) -> Numbering:
@@ -99,9 +105,7 @@ def read_index(text: str, saved: int | None) -> Index:
     if not saved:
         return Index(pages)
     upgrade, offset = _UPGRADE.search(text), _OFFSET.search(text)
-    numbering = Numbering(
-        {int(id): int(kept) for id, _, kept in listed if kept}, int(offset[1]) if offset else 0
-    )
-    return Index(
-        pages, dict(_ALIAS.findall(text)), saved, seconds(upgrade[1]) if upgrade else None, numbering
-    )
+    kept = {int(id): int(log) for id, _, log in listed if log}
+    numbering, upgraded = Numbering(kept, int(offset[1]) if offset else 0), upgrade and seconds(upgrade[1])
+    claims = {digest: int(time) for digest, time in _CLAIM.findall(text)}
+    return Index(pages, dict(_ALIAS.findall(text)), saved, upgraded or None, numbering, claims)

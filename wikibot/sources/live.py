@@ -141,7 +141,7 @@ class LivePages:
         return self._load(chosen)
 
     def plots(self) -> list[Page]:
-        return self._load([*self._found.plots, *self._found.lost])
+        return self._load([*self._found.plots, *self._found.lost, *self._found.never_listed])
 
     def others(self, titles: Collection[str]) -> list[Page]:
         wanted = sorted(set(titles).difference(self._found.sheet_titles.values()))
