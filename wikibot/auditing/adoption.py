@@ -15,7 +15,7 @@ from wikibot.auditing.character import CharacterPage
 from wikibot.history.entries import CountedEntry, of_type, revision_seen
 from wikibot.model.decisions import approval_of, entry_text
 from wikibot.model.findings import Finding, define
-from wikibot.model.page import Destination, Revision
+from wikibot.model.page import Page, Revision
 from wikibot.model.summaries import Job
 from wikibot.parsing.sheet import ADOPTION_RECORD
 from wikibot.wikitext.markup import display_text
@@ -117,10 +117,8 @@ def adoption_findings(character: CharacterPage, spent: int | None, *, is_approve
         return
     revision, record = adoption
     if record.is_held and not is_approved:
-        yield replace(
-            _awaiting_approval(record, spent, character.last_edit, character.page.destination),
-            revision=revision.id or None,
-        )
+        finding = _awaiting_approval(record, spent, character.last_edit, character.page)
+        yield replace(finding, revision=revision.id or None)
         for doubt in record.doubts:
             yield ADOPTION_DOUBT(
                 doubt, "Correct the sheet if it needs it, or tell staff what you meant.", subject=doubt
@@ -128,7 +126,7 @@ def adoption_findings(character: CharacterPage, spent: int | None, *, is_approve
     elif record.is_held and record.opening and (approval := _approval_without_opening(character)):
         seen = revision_seen(character.page, approval)
         yield replace(
-            _awaiting_approval(record, None, seen, character.page.destination),
+            _awaiting_approval(record, None, seen, character.page),
             message=f"This older page was approved without the total of {record.opening[1]} that it kept.",
             fix="Nothing to do: the bot writes no counts until staff have entered that total, or another.",
         )
@@ -140,14 +138,12 @@ def adoption_findings(character: CharacterPage, spent: int | None, *, is_approve
         )
 
 
-def _awaiting_approval(
-    record: AdoptionRecord, spent: int | None, seen: Revision, page: Destination
-) -> Finding:
+def _awaiting_approval(record: AdoptionRecord, spent: int | None, seen: Revision, page: Page) -> Finding:
     """Ask the player to check a draft, and offer staff the entries that approve it in this revision."""
     how = "could not be sure of all of it" if record.doubts else "found nothing in doubt"
     message = f"This page is older than the bot, which {how}."
     message += f" Its approval will count from {record.approved}." if record.approved else ""
-    label = f"{page.title} as of {record.approved or 'today'}"
+    label = f"{page.display_title} as of {record.approved or 'today'}"
     entries: list[str] = []
     if record.opening:
         (day, kept), sum_shown = record.opening, ""
@@ -164,7 +160,8 @@ def _awaiting_approval(
         entries.append(entry_text("retired", date=record.retired))
     fix = "Please check the sheet against the page's older text, and correct it."
     finding = ADOPTION_HELD(message, f"{fix} That is free until staff approve it.")
-    return replace(finding, decisions=(approval_of(seen, page, label, tuple(entries), date=record.approved),))
+    approval = approval_of(seen, page.destination, label, tuple(entries), date=record.approved)
+    return replace(finding, decisions=(approval,))
 
 
 def _approval_without_opening(character: CharacterPage) -> CountedEntry | None:

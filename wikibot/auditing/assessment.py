@@ -177,9 +177,8 @@ class Assessment:
             was, now = approved.system.title, self.sheet.system.title
             fix = "Put it back, or ask staff to approve the change."
             finding = SYSTEM_CHANGED(f"The sheet was approved for {was}, and is now for {now}.", fix)
-            approval = approval_of(
-                self.revision, self.page.destination, f"{self.page.display_title} for {now}"
-            )
+            page = self.page.destination
+            approval = approval_of(self.revision, page, f"{page.title} for {now}")
             yield replace(finding, revision=self.revision.id, since=seen.id, decisions=(approval,))
 
     @cached_property

@@ -13,7 +13,6 @@ from wikibot.auditing.entry_states import entry_states
 from wikibot.auditing.player_limits import limit_facts
 from wikibot.auditing.sent_back import sent_back
 from wikibot.auditing.statement import Statement
-from wikibot.auditing.unpaid import unpaid_claims
 from wikibot.auditing.waivers import with_waivers
 from wikibot.history.replay import is_complete
 from wikibot.model.findings import SEVERITIES, Finding
@@ -43,7 +42,6 @@ def statement_of(character: CharacterPage, awards_at: AwardsAt) -> Statement:
     advice = terms.advise(build, now.funds) if terms and build is not None else ()
     owner = character.owners.at(None)
     last, last_edit = character.last_sheet, character.last_edit
-    unpaid = [*now.unpaid.lines, *unpaid_claims(character.history.at(None), now.currency.name)]
     return Statement(
         title=page.display_title,
         name=(last and last.text("name")) or page.display_title,
@@ -67,7 +65,7 @@ def statement_of(character: CharacterPage, awards_at: AwardsAt) -> Statement:
         declines_messages=page.content(page.latest).declines_messages,
         last_edit=last_edit,
         destination=page.destination,
-        unpaid=tuple(sorted(unpaid, key=lambda line: line.date)),
+        unpaid=tuple(sorted(now.unpaid.lines, key=lambda line: line.date)),
         has_subjects=page.content(page.latest).has_subjects,
         recipient=character.owners.player if character.player(page.latest) else owner,
         has_totals=system is None or system.earning is not None,

@@ -97,10 +97,8 @@ def _shared_plots(facts: list[tuple[Statement, LimitFacts]]) -> Iterator[tuple[S
                 # A waiver covers the plots that both characters were in when it was saved.
                 written = max(part.voucher, others_part.voucher, key=lambda voucher: voucher.moment)
                 finding = replace(finding, page=part.page, revision=written.id or None)
-                yield (
-                    sheet,
-                    _waivable(sheet, finding, fact.waivers.get(finding.code, (-1, 0)) >= written.moment),
-                )
+                is_waived = fact.waivers.get(finding.code, (-1, 0)) >= written.moment
+                yield sheet, _waivable(sheet, finding, is_waived)
 
 
 def _waivable(sheet: Statement, finding: Finding, is_waived: bool) -> Finding:

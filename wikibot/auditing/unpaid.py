@@ -90,6 +90,7 @@ class UnpaidRecords:
                 self.lines.append(self._other_entry(counted))
         for stray in awards.strays:
             self._add_stray(stray)
+        self.lines += self._claims(on_page)
 
     def _awards(self, entries: Iterable[CountedEntry], credits: Iterable[Credit]) -> Iterator[_Award]:
         earnings = self._ledger.earnings
@@ -153,14 +154,12 @@ class UnpaidRecords:
         self.findings += (replace(found, decisions=decisions) for found in asked(finding, question, answer))
         self.lines.append(UnpaidLine(day, capitalised(what), message, title, voucher.id, decisions[:1]))
 
-
-def unpaid_claims(on_page: Entries, currency: str) -> Iterator[UnpaidLine]:
-    """Yield a line for each entry that the page shows and that does not count."""
-    for tracked in on_page.records:
-        entry, edit, answer = tracked.shown, tracked.last_edit, on_page.answers.get(tracked.item())
-        if entry and (entry.fault or tracked.differences):
-            why = f"It was saved {edit.by_whom}."
-            why += f" It cannot be read: {entry.fault.message}." if entry.fault else ""
-            why += f" {answer.voucher.user} turned it down." if answer and not answer.accepts else ""
-            what = capitalised(describe(entry, currency))
-            yield UnpaidLine(entry.date or edit.revision.day, what, why, None, edit.revision.id)
+    def _claims(self, on_page: Entries) -> Iterator[UnpaidLine]:
+        for tracked in on_page.records:
+            if (entry := tracked.shown) and (entry.fault or tracked.differences):
+                edit, answer = tracked.last_edit, self._answers.get(tracked.item())
+                why = f"It was saved {edit.by_whom}."
+                why += f" It cannot be read: {entry.fault.message}." if entry.fault else ""
+                why += f" {answer.voucher.user} turned it down." if answer and not answer.accepts else ""
+                what = capitalised(describe(entry, self._currency))
+                yield UnpaidLine(entry.date or edit.revision.day, what, why, None, edit.revision.id)

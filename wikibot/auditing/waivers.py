@@ -60,7 +60,5 @@ def _decided(finding: Finding, page: Page, answers: Answers) -> list[Finding]:
     about = f"this{' as an exception' * is_error} for {page.display_title}: {what}"
     # An error is the player's to fix already, and a finding about an entry has no player to refuse.
     can_refuse = not is_error and finding.code not in (UNKNOWN_WAIVER.code, NOT_COUNTED.code)
-    question = Question(
-        item, about, page.destination, "accept", "refuse" if can_refuse else None, "Change it.", "error"
-    )
-    return asked(finding, question, answer)
+    question = Question(item, about, page.destination, "accept", "refuse", "Change it.", "error")
+    return asked(finding, question if can_refuse else question._replace(no=None), answer)

@@ -17,7 +17,7 @@ from wikibot.history.old_formats import OLD_LOG_LINK
 from wikibot.mediawiki import challenges as queries
 from wikibot.mediawiki.client import Client, text_if_available
 from wikibot.mediawiki.edits import CannotSave
-from wikibot.mediawiki.logs import Move, moves, pages_moved_from
+from wikibot.mediawiki.logs import Move, moves
 from wikibot.mediawiki.pages import PageInfo, pages_by_id, pages_reached, pages_starting, pages_using
 from wikibot.model.page import digest_of
 from wikibot.sources.cache import Cache
@@ -72,7 +72,7 @@ class ChallengeStore:
         self._scenes = {page.id: page for page in (*found, *pages_by_id(client, wiped))}
         # A scene that has lost its title was moved, deleted, or given another id by an import.
         lost = {record.title for record in self.known.values() if not self._is_in_place(record)}
-        self._moves = [move for move in moves(client) if move.title in lost] if lost else []
+        self._moves = [move for move in reversed(moves(client)) if move.title in lost] if lost else []
         reached = pages_reached(client, sorted(lost))
         self._by_title = {title: page.id for title, page in reached.items()}
         moved = pages_by_id(client, {move.page_id for move in self._moves} - self._scenes.keys())
@@ -102,7 +102,7 @@ class ChallengeStore:
                     *ChallengeHistory([intact[revision]], text, self._client, self._context).records.values()
                 ]
             else:
-                moved = pages_by_id(self._client, pages_moved_from(self._client, page.title))
+                moved = pages_by_id(self._client, {move.page_id for move in moves(self._client, page.title)})
                 records = [r for old in (page, *moved) for r in self.history(old).records.values()]
             is_intact = revision in texts and OLD_LOG_LINK not in texts[revision]
             self._learn_log(page, SavedLog(revision, is_intact, records))

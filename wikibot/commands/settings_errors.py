@@ -39,7 +39,9 @@ def show_settings_error(source: Source, options: Options, error: WikibotError) -
         workspace = Workspace(source, context, Selection(), gate)
         title = context.titles.normal(context.settings.dashboard)
         target, outer = dashboard_target(source, source.texts([title])[title])
-        workspace.carry_out([SettingsErrorEdit(target, str(error), outer)])
+        workspace.carry_out(
+            [SettingsErrorEdit(target, str(error), f"Cannot read {SETTINGS_PAGE}", {}, outer)]
+        )
         return all(outcome.status != "failed" for outcome in workspace.outcomes)
     return True
 

@@ -36,12 +36,13 @@ class DashboardEdit(Edit):
     summary: str
     attributes: dict[str, str] = field(default_factory=dict)
     outer: int | None = None
+    """The id of the protected dashboard, if that shows this page."""
 
     @property
     def shown_on(self) -> int | None:
         return self.outer
 
-    def change(self, page: Text) -> Change:
+    def change(self, page: Text) -> Change | None:
         return DASHBOARD.put(page.text, self.body, self.summary, attributes=self.attributes)
 
 

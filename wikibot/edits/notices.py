@@ -26,6 +26,7 @@ from wikibot.wikitext.titles import USER_TALK, is_legal
 
 _NEWS_FOR = timedelta(days=14)
 """Older events are not announced, so turning notices on does not flood the wiki."""
+_ABOUT = {"error": "Something to fix on", "refusal": "Staff's answer on"}
 _SENT = re.compile(r"Notice ([\w-]+):")
 
 
@@ -48,12 +49,8 @@ class NoticeEdit(Edit):
         if marker in (page.text or ""):
             return None
         note = f"{self.context.titles.talk(sheet.title)}#{self.context.settings.wording.heading}"
-        text = render_wikitext(
-            "notice.wiki.j2", kind=self.kind, sheet=sheet, note=note, day=self.day, said=self.said
-        )
-        about = {"error": "Something to fix on", "refusal": "Staff's answer on"}.get(
-            self.kind, f"{sheet.currency.label} awarded to"
-        )
+        text = render_wikitext("notice.wiki.j2", notice=self, sheet=sheet, note=note)
+        about = _ABOUT.get(self.kind) or f"{sheet.currency.label} awarded to"
         return Change(added(page.text or "", f"{text} {marker}"), f"Notice {self.key}: {about} {sheet.title}")
 
 
@@ -76,22 +73,19 @@ def notice_edits(source: Source, context: AuditContext, report: Report) -> list[
 
 
 def _every_notice(source: Source, context: AuditContext, report: Report) -> Iterator[NoticeEdit]:
-    titles = context.titles
+    titles, notify = context.titles, context.settings.notify
     sheets = [s for s in report.sheets if s.status != "retired" and not s.declines_messages]
-    for sheet in sheets:
-        for said, when in sheet.refusals if sheet.findings and is_legal(sheet.recipient) else ():
-            key = f"refusal-{digest_of(f'{sheet.destination.created} {when}', 8)}"
-            if when >= context.staff.upgraded:
-                title = titles.join(USER_TALK, sheet.recipient)
-                yield NoticeEdit(title, context, sheet, "refusal", key, str(day_of(when)), said)
-    sheets = [sheet for sheet in sheets if context.settings.notify and is_legal(sheet.recipient)]
-    talk = {
-        s.title: titles.talk(s.title) for s in sheets if s.verdict == "error" and not titles.is_talk(s.title)
-    }
+    sheets = [s for s in sheets if (s.refusals or notify) and is_legal(s.recipient)]
+    faulty = (s.title for s in sheets if notify and s.verdict == "error" and not titles.is_talk(s.title))
+    talk = {title: titles.talk(title) for title in faulty}
     notes = source.texts(talk.values())
     for sheet in sheets:
         title = titles.join(USER_TALK, sheet.recipient)
-        if payment := sheet.counts.payment:
+        for said, when in sheet.refusals:
+            if when >= context.staff.upgraded:
+                key = f"refusal-{digest_of(f'{sheet.destination.created} {when}', 8)}"
+                yield NoticeEdit(title, context, sheet, "refusal", key, str(day_of(when)), said)
+        if notify and (payment := sheet.counts.payment):
             yield NoticeEdit(title, context, sheet, "award", f"award-{payment.revision}", str(payment.day))
         note = NOTE.attributes(text_if_available(notes[talk[sheet.title]])) if sheet.title in talk else None
         if note and (alert := ALERT.fullmatch(note.get("alert", ""))):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from wikibot.auditing.context import AuditContext
 from wikibot.config.settings import SETTINGS_PAGE
-from wikibot.edits.dashboard import DASHBOARD, inner_title
+from wikibot.edits.dashboard import DASHBOARD, DashboardEdit, inner_title
 from wikibot.mediawiki.edit_guards import stop_title
 from wikibot.mediawiki.edits import Change, Edit, Outcome
 from wikibot.model.page import Text
@@ -78,23 +78,13 @@ class ProtectedDashboardEdit(Edit):
 
 
 @dataclass(frozen=True)
-class SettingsErrorEdit(Edit):
-    """Puts the settings page's mistake above the dashboard. The next whole run takes it away."""
-
-    job = Job.DASHBOARD
-    message: str
-    outer: int | None
-
-    @property
-    def shown_on(self) -> int | None:
-        return self.outer
+class SettingsErrorEdit(DashboardEdit):
+    """Puts the settings page's mistake, as `body`, above the dashboard. The next whole run takes it away."""
 
     def change(self, page: Text) -> Change | None:
         if page.text is None or (attributes := DASHBOARD.attributes(page.text)) is None:
             return None
-        box = render_wikitext(_TEMPLATE, settings_error=self.message, settings_page=SETTINGS_PAGE)
+        box = render_wikitext(_TEMPLATE, settings_error=self.body, settings_page=SETTINGS_PAGE)
         rest = [line for line in DASHBOARD.own_lines(page.text) if not line.startswith(_SETTINGS_ERROR)]
         kept = {"subpages": attributes["subpages"]} if "subpages" in attributes else {}
-        return DASHBOARD.put(
-            page.text, "\n".join([box, *rest]), f"Cannot read {SETTINGS_PAGE}", attributes=kept
-        )
+        return DASHBOARD.put(page.text, "\n".join([box, *rest]), self.summary, attributes=kept)

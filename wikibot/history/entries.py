@@ -56,7 +56,7 @@ def entry_history(
     page: Page, staff: Staff, vocabulary: Vocabulary, *, anywhere: bool = False
 ) -> History[Entries]:
     """With `anywhere`, an entry counts even if a link wrote it for another page."""
-    tracker = Tracker[Entry](staff) if anywhere else Tracker[Entry](staff, partial(_doubt_about, page))
+    tracker = Tracker[Entry](staff, None if anywhere else partial(_doubt_about, page))
     old_answers = OldAnswers()
     state, states = Entries(), []
     for step in read_edits(page, staff, ENTRY, lambda use: entry_in(use, vocabulary)):

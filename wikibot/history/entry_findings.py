@@ -121,9 +121,7 @@ def _difference(
         finding = PENDING_CLAIM(message, NOTHING_TO_DO if edit.is_staffs_own else fix)
         about, fix = now, "Remove the entry."
     can_accept = not shown or not (shown.fault or shown.item)
-    covers_sheet = (
-        shown and shown.type in ("approved", "waiver") and not (counted and counted.type == shown.type)
-    )
+    new_type = shown.type if shown and not (counted and counted.type == shown.type) else None
     return finding, Question(
         tracked.item(),
         f"{about} for {page.display_title}",
@@ -131,7 +129,7 @@ def _difference(
         "accept" if can_accept else None,
         "dismiss" if edit.is_staffs_own else "refuse",
         fix,
-        seen=seen if covers_sheet else None,
+        seen=seen if new_type in ("approved", "waiver") else None,
     )
 
 

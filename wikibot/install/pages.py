@@ -96,9 +96,8 @@ class InstalledPages:
     def preloads(self) -> dict[str, str]:
         """The text with which each link and form starts. The entries' comes last, as it marks their place."""
         texts = {f"sheet-{system.id}": self._render_for(system, "preload") for system in self.systems}
-        texts |= {
-            name: self._render(f"{name}_preload") for name in ("plot", "challenge", "adoption", "entry")
-        }
+        for name in ("plot", "challenge", "adoption", "entry"):
+            texts[name] = self._render(f"{name}_preload")
         return {self.context.titles.normal(self.place.title(name)): text for name, text in texts.items()}
 
     def guides(self) -> dict[str, str]:

@@ -8,7 +8,7 @@ from itertools import chain, pairwise
 from wikibot.history.staff import Staff
 from wikibot.mediawiki.client import Client, ReadRefused
 from wikibot.mediawiki.edits import CannotSave, Change, Halt, Skip, as_saved
-from wikibot.mediawiki.logs import pages_moved_from
+from wikibot.mediawiki.logs import moves
 from wikibot.mediawiki.revisions import newest_revisions
 from wikibot.model.page import Revision, Text, digest_of
 from wikibot.model.summaries import Job
@@ -105,7 +105,7 @@ class StopPage:
         if page.text is None or page.revision == self._lifted_at:
             return
         # A player who moves the page away takes its history along.
-        pages: list[str | int] = [self.title, *pages_moved_from(self._client, self.title)]
+        pages: list[str | int] = [self.title, *(move.page_id for move in moves(self._client, self.title))]
         by_staff = filter(None, (next(self._staff_edits(page), None) for page in pages))
         last = max(by_staff, key=lambda revision: revision.moment, default=None)
         if last and last.digest != digest_of(""):

@@ -106,11 +106,11 @@ class Gate:
         reason = f"Players must not alter it {mark(Job.INIT, self.run)}"
         request = {"protections": "edit=sysop|move=sysop", "reason": reason, "watchlist": "nochange"}
         try:
-            self._client.send_once("protect", title=title, token=self._fresh_token(), **request)
+            self._client.send_once("protect", title=title, token=self._csrf_token(), **request)
         except (ApiError, TransientError) as refusal:
             raise CannotSave(f"it could not be protected: {refusal}") from None
 
-    def _fresh_token(self) -> str:
+    def _csrf_token(self) -> str:
         if self._token is None:
             self._token = self._client.read("query", meta="tokens")["query"]["tokens"]["csrftoken"]
         return self._token
@@ -158,7 +158,7 @@ class Gate:
         require_nothing_expands(self._client, page.title, change.text)
 
     def _write(self, edit: Edit, saving: Saving, page: Text, change: Change) -> bool:
-        self._fresh_token()
+        self._csrf_token()
         summary = (
             f"{shortened(quote_summary(change.summary), _SUMMARY_CHARACTERS)} {mark(edit.job, self.run)}"
         )

@@ -111,16 +111,11 @@ def joined_pages(client: Client) -> set[object]:
     return {page for event in events for page in _pages_in(event)}
 
 
-def moves(client: Client) -> list[Move]:
-    """Every logged move, oldest first."""
-    query = _LOG | {"leprop": "ids|title|timestamp", "letype": "move", "ledir": "newer"}
-    events = client.listing("logevents", **query)
+def moves(client: Client, title: str | None = None) -> list[Move]:
+    """The logged moves away from a title, or from any, newest first."""
+    query = _LOG | {"leprop": "ids|title|timestamp", "letype": "move"}
+    events = client.listing("logevents", letitle=title, **query)
     return [Move(e["title"], e["logpage"], seconds(e["timestamp"])) for e in events if "logpage" in e]
-
-
-def pages_moved_from(client: Client, title: str) -> list[int]:
-    """The ids of the pages that were moved away from this title, the latest move first."""
-    return [move["logpage"] for move in client.listing("logevents", **_LOG, letype="move", letitle=title)]
 
 
 def _edit_of(change: Json) -> RecentEdit:

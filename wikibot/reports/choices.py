@@ -42,9 +42,8 @@ def on_character(sheet: Statement) -> list[Decision]:
     """Return the decisions that no finding calls for."""
     title, page, decisions = sheet.title, sheet.destination, on_draft(sheet)
     if sheet.status != "draft" and sheet.verdict == "ok" and sheet.player not in ("", sheet.owner):
-        decisions.append(
-            approval_of(sheet.last_edit, page, f"{title}, and hand it over to {shortened(sheet.player, 60)}")
-        )
+        about = f"{title}, and hand it over to {shortened(sheet.player, 60)}"
+        decisions.append(approval_of(sheet.last_edit, page, about))
     if sheet.earned is not None:
         decisions.append(Decision.of("grant", f"{sheet.currency.name} to {title}", page))
         decisions.append(Decision.of("dock", f"{sheet.currency.name} from {title}", page))
@@ -62,11 +61,13 @@ def claim(sheet: Statement) -> Decision:
     return Decision.of("ask", f"{sheet.currency.name} for {sheet.title}", sheet.destination)
 
 
+def _label(decision: Decision) -> str:
+    return quote(shortened(decision.words, _LABEL_CHARACTERS))
+
+
 def _to_paste(decision: Decision) -> str:
     text = f'<code style="user-select:all">{quote(decision.text)}</code>'
-    return (
-        f"{quote(shortened(decision.words, _LABEL_CHARACTERS))}: paste {text} on {link(decision.page.title)}"
-    )
+    return f"{_label(decision)}: paste {text} on {link(decision.page.title)}"
 
 
 def _link(decision: Decision, preloads: Preloads) -> str:
@@ -76,4 +77,4 @@ def _link(decision: Decision, preloads: Preloads) -> str:
     # Even inside an address, the wiki would take tildes for a signature and underscores for a switch.
     query = urlencode(form, safe=":/").replace("_", "%5F").replace("~", "%7E")
     target = escape(decision.page.title, "<>[]{}|~'")
-    return f"[{{{{fullurl:{target}|{query}}}}} {quote(shortened(decision.words, _LABEL_CHARACTERS))}]"
+    return f"[{{{{fullurl:{target}|{query}}}}} {_label(decision)}]"

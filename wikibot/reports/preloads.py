@@ -19,15 +19,12 @@ class Preloads(NamedTuple):
 
     def title(self, name: str) -> str:
         # Fandom lets administrators edit only those pages of that namespace which start with "Custom-".
-        return (
-            f"User:{self.account}/preload/{name}.css" if self.account else f"MediaWiki:Custom-Wikibot-{name}"
-        )
+        account = self.account
+        return f"User:{account}/preload/{name}.css" if account else f"MediaWiki:Custom-Wikibot-{name}"
 
 
 def installed_preloads(source: Source, context: AuditContext) -> Preloads | None:
     accounts = sorted(context.bots, key=lambda account: (account != source.account, account))
     places = {place.title("entry"): place for place in map(Preloads, [None, *accounts])}
-    pages = source.texts(places)
-    return next(
-        (place for title, place in places.items() if "$1" in (text_if_available(pages[title]) or "")), None
-    )
+    texts = {title: text_if_available(page) or "" for title, page in source.texts(places).items()}
+    return next((place for title, place in places.items() if "$1" in texts[title]), None)

@@ -100,8 +100,8 @@ class LiveWiki(Source):
             exists = True
             yield revision
         # Only admins can move a page without leaving a redirect.
-        for page_id in logs.pages_moved_from(self.client, title) if exists else ():
-            yield from newest_revisions(self.client, page_id)
+        for move in logs.moves(self.client, title) if exists else ():
+            yield from newest_revisions(self.client, move.page_id)
 
     def _cached_text(self, kind: str, revision: Revision) -> str | None:
         """A revision's text, or None if it is hidden or missing. The cache keeps one text of each kind."""
@@ -124,7 +124,7 @@ class LivePages:
         self._client, self.scope = client, scope
         self.loader = HistoryLoader(client, cache, scope.reader)
         self._load = self.loader.pages
-        self._found = Discovery(client, cache, scope)
+        self._found, self._is_upgraded = Discovery(client, cache, scope), bool(scope.index_page.upgraded)
         self._by_title: dict[str, PageInfo | None] = {}
         self._others: dict[str, PageInfo | None] = {}
 
@@ -141,7 +141,9 @@ class LivePages:
         return self._load(chosen)
 
     def plots(self) -> list[Page]:
-        return self._load([*self._found.plots, *self._found.lost, *self._found.never_listed])
+        # From format 3 on, even a plot in a comment keeps a copy of it from counting.
+        buried = self._found.never_listed if self._is_upgraded else []
+        return self._load([*self._found.plots, *self._found.lost, *buried])
 
     def others(self, titles: Collection[str]) -> list[Page]:
         wanted = sorted(set(titles).difference(self._found.sheet_titles.values()))
