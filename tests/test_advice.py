@@ -55,7 +55,7 @@ def test_every_fix_that_is_up_to_the_player_is_followed():
     about_sheets = {
         check.code
         for check in checks
-        if check.module.startswith(("wikibot.systems", "wikibot.parsing.checks"))
+        if (not check.module or check.module.startswith(("wikibot.games", "wikibot.parsing.checks")))
         and check.severity != "review"
     }
     # Staff settle the first. The others have their own tests, in tests/parsing/.

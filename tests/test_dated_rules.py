@@ -150,10 +150,9 @@ def test_the_statement_shows_old_prices_as_such(wren):
     edits += ["2025-04-01 sorcery=Fire, Air, Ice|combat=2", "2025-07-01 sorcery=Fire, Ice, Oak|combat=2"]
     statement = wren([*edits, "2025-07-02: approved"], DEARER + change("2025-06-01", "sorcery.cost = 5"))
     assert [tuple(cost.values()) for cost in statement["costs"]] == [
-        ("Skills", 4, "Combat +2"),
-        ("Skills", -1, "old price for the part from before 2025-03-01: 1, not 2"),
-        ("Fire", 2, "sorcery path; old price, from before 2025-03-01"),
-        ("Ice", 3, "sorcery path; old price, from before 2025-06-01"),
+        ("Skills", 3, "Combat +2; paid 1 at creation + 2 on 2025-04-01"),
+        ("Fire", 2, "sorcery path; paid 2 at creation"),
+        ("Ice", 3, "sorcery path; paid 3 on 2025-04-01"),
         ("Oak", 5, "sorcery path"),
     ]
     assert {(p["item"], p["points"]) for p in statement["purchases"]} == {
@@ -286,7 +285,6 @@ def test_the_changes_of_every_layer_count_in_the_order_of_their_dates(wren):
         (change("2025-03-01", "sorcery.costt = 3"), r"\(from 2025-03-01\): unknown key ffad.sorcery.costt"),
         (change("2025-03-01", 'skills.names = ["Linguistics"]'), "cannot take away"),
         (change("2025-03-01", "skills.words.Trained = 2"), "what the rank “trained” means"),
-        (change("2025-03-01", "skills.masteries = 2", game="d6"), "nothing is earned in D6"),
     ],
 )
 def test_a_mistake_in_a_change_is_named(wren, rules, words):

@@ -6,14 +6,15 @@ from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
 from itertools import accumulate, islice
+from math import inf
 from typing import Literal, NamedTuple
 
+from wikibot.games.ruleset import Dated, Earning, time_on
 from wikibot.history.entries import CountedEntry, of_type
 from wikibot.model.decisions import Decision
 from wikibot.model.findings import Finding
-from wikibot.model.page import Page, Revision
+from wikibot.model.page import Page, Revision, day_of
 from wikibot.schedule import Stop, award_days
-from wikibot.systems.ruleset import Dated, Earning
 from wikibot.wikitext.dates import days_after
 from wikibot.words import counted as number_of
 
@@ -65,6 +66,10 @@ class Credit(NamedTuple):
     repeats: str | None = None
     """The page of the plot that it is taken for, if it is a second telling."""
 
+    def usual(self, earnings: Dated[Earning]) -> int:
+        """What the rules give for a plot. On a day when they change, that goes by when it was saved."""
+        return earnings.on(self.day, self.voucher.time).per_plot
+
     def worth(self, usual: int) -> int:
         if self.stated is None:
             return usual
@@ -89,7 +94,7 @@ class Ledger:
         edit_days: Sequence[date] | None = None,
     ) -> None:
         self.page, self.earnings, self.day, self._currency = page, earnings, day, currency
-        self.earning = earnings.on(day) if earnings else None
+        self.earning = earnings.on(day, inf) if earnings else None
         self._all_entries, self._all_credits, self._edit_days = entries, credits, edit_days
         self._entries = [counted for counted in entries if counted.day <= day]
         self.approval = next(iter(of_type("approved", self._entries)), None)
@@ -108,7 +113,7 @@ class Ledger:
         if opened := bisect_right(self._openings, day, key=_date_of):
             opening = self._openings[opened - 1]
             return opening.points + self._awarded_by(day) - self._awarded_by(opening.date)
-        return self.earnings.on(self.approval.day if self.approval else day).starting + self._awarded_by(day)
+        return self.earnings.on(*self._when_created(day)).starting + self._awarded_by(day)
 
     @cached_property
     def lines(self) -> tuple[LedgerLine, ...]:
@@ -121,11 +126,20 @@ class Ledger:
         first = min(created, self.day, *(line.date for line in self._awards[:1]))
         reason, starting = f"Starting {self._currency}", self.earnings.on(first).starting
         lines = [_line(first, "creation", starting, reason, self._approver)]
-        for day, _, earning in self.earnings.periods():
-            if first < day <= (self.approval or self).day and (more := earning.starting - starting):
-                starting = earning.starting
-                lines.append(_line(day, "creation", more, f"{reason}, changed to {starting}", self._approver))
+        for time, earning in zip(self.earnings.times, self.earnings.values[1:], strict=True):
+            if (
+                time_on(first) < time <= time_on(*self._when_created(self.day))
+                and earning.starting != starting
+            ):
+                more, starting = earning.starting - starting, earning.starting
+                lines.append(
+                    _line(day_of(time), "creation", more, f"{reason}, changed to {starting}", self._approver)
+                )
         return tuple(sorted([*lines, *self._awards], key=_date_of)) if lines[1:] else (*lines, *self._awards)
+
+    def _when_created(self, today: date) -> tuple[date, float]:
+        """The day and time whose rules give the starting points. For a draft, they are the latest."""
+        return (self.approval.day, self.approval.voucher.time) if self.approval else (today, inf)
 
     @property
     def next_award(self) -> date | None:
@@ -174,9 +188,7 @@ class Ledger:
             return []
         on = self.earnings.on
         lines = [self._time_line(number, due, on(due)) for number, due in enumerate(self._time[0], 1)]
-        lines += (
-            _plot_line(credit, on(credit.day)) for credit in self._all_credits if credit.day <= self.day
-        )
+        lines += (_plot_line(credit, self.earnings) for credit in self._all_credits if credit.day <= self.day)
         return sorted([*lines, *self._of_type("grant", "Grant")], key=_date_of)
 
     @cached_property
@@ -234,8 +246,8 @@ def _line(
     return LedgerLine(day, source, points, reason, by and by.user, page, (by and by.id) or None)
 
 
-def _plot_line(credit: Credit, earning: Earning) -> LedgerLine:
-    points, reason = credit.worth(earning.per_plot), f"Plot: {credit.plot}"
+def _plot_line(credit: Credit, earnings: Dated[Earning]) -> LedgerLine:
+    points, reason = credit.worth(credit.usual(earnings)), f"Plot: {credit.plot}"
     if credit.stated not in (None, points):
         reason += f" (it states {credit.stated}, and a narrator may give {points})"
     return _line(credit.day, "plot", points, reason, credit.voucher, credit.page)

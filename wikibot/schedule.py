@@ -5,7 +5,7 @@ from contextlib import suppress
 from datetime import date, timedelta
 from itertools import count
 
-from wikibot.systems.ruleset import Dated, Earning
+from wikibot.games.ruleset import Dated, Earning
 
 Stop = tuple[date, date | None]
 """The first day of a pause or a retirement, and the day of the return if there was one."""

@@ -5,6 +5,7 @@ import json
 import os
 import sys
 import unicodedata
+from decimal import Decimal
 from functools import cache
 from typing import TYPE_CHECKING
 
@@ -84,7 +85,7 @@ def add_row(grid: "Table", *cells: object) -> None:
 
 
 def cell_text(value: object) -> str:
-    return "–" if value is None else number(value) if isinstance(value, int) else str(value)
+    return "–" if value is None else number(value) if isinstance(value, int | Decimal) else str(value)
 
 
 def show(grid: "RenderableType") -> None:

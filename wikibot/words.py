@@ -1,6 +1,7 @@
 """Comparing and phrasing words."""
 
 from collections.abc import Iterable
+from decimal import Decimal
 from difflib import get_close_matches
 from functools import lru_cache
 
@@ -25,21 +26,25 @@ def nearest(name: str, choices: Iterable[str], cutoff: float = 0.0) -> str | Non
     return by_folded[matches[0]] if matches else None
 
 
-def number(value: int) -> str:
+def number(value: int | Decimal) -> str:
     return str(value).replace("-", "−")
 
 
-def signed(value: int) -> str:
+def signed(value: int | Decimal) -> str:
     return f"+{value}" if value > 0 else number(value)
 
 
-def counted(count: int, noun: str, plural: str | None = None) -> str:
+def counted(count: int | Decimal, noun: str, plural: str | None = None) -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 
 
 def listed(words: Iterable[str], joint: str = "and") -> str:
     *rest, last = list(words) or [""]
     return f"{', '.join(rest)} {joint} {last}" if rest else last
+
+
+def with_article(noun: str) -> str:
+    return f"{'an' if noun[:1].lower() in 'aeiou' else 'a'} {noun}"
 
 
 def capitalised(text: str) -> str:

@@ -41,9 +41,9 @@ function arithmetic(sheet) {
 function statement(sheet, close) {
   const who = (day, verb, user, url) => [linked(url, day), user && ` · ${verb} ${user}`];
   const earnings = sheet.ledger.map(({ date, reason, points, vouched_by, url }) => [reason, who(date, "vouched by", vouched_by, url), points]);
-  const purchases = sheet.purchases.map(({ date, item, points, user, url, affordable }) => [
+  const purchases = sheet.purchases.map(({ date, item, points, user, url, affordable, state }) => [
     item,
-    [...who(date, "by", user, url), affordable === false && " · not affordable then"],
+    [...who(date, "by", user, url), affordable === false && " · not affordable then", state && ` · ${state}`],
     points,
   ]);
   const about = joined(

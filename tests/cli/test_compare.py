@@ -35,9 +35,9 @@ def test_it_needs_rules_to_compare_with(command):
     command(*AUDIT_DEMO, "--compare").assert_could_not_run("--rules")
 
 
-def test_it_suggests_a_date_for_rules_that_move_totals(command, tmp_path):
+def test_it_says_when_rules_with_no_date_would_move_these_totals(command, tmp_path):
     data = command(*COMPARE, "--format", "json").data
-    assert data["notices"][0].endswith(f"under [[ffad.changes]] with from = {data['as_of']}.")
+    assert data["notices"][0].startswith("This shows FFaD's rules applied to the past too.")
     (tmp_path / "new.toml").write_text("[ffad.skills]\nmaximum = 3")
     assert "no date" not in command(*COMPARE).out
 

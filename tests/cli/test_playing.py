@@ -8,7 +8,8 @@ import pytest
 from tests.support.bot import codes
 from tests.support.export import export_xml
 from tests.support.games import run, save_characters
-from wikibot.systems.builtin import BUILT_IN
+from wikibot.config.builtin import BUILT_IN
+from wikibot.config.games import built_in
 
 ROLLS = {
     "ffad": "--attribute 700 --against 9731",
@@ -115,7 +116,7 @@ def test_a_sheet_alone_gives_an_overview(system, sheet, row, column, chance):
 
 @pytest.mark.parametrize("system", BUILT_IN)
 def test_a_blank_sheet_has_odds(system):
-    Path("Wren.wiki").write_text(f"{{{{{BUILT_IN[system].template}}}}}")
+    Path("Wren.wiki").write_text(f"{{{{{built_in(system).template}}}}}")
     assert "Chance of success" in run(f"odds {system} Wren.wiki").out
 
 

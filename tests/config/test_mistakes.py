@@ -55,7 +55,7 @@ HOUSE_RULES = {
     "[ffad.earning]\nstarting = 1.5": "ffad.earning.starting: it should be a valid integer, not 1.5.",
     '[ffad.earning]\ngaps = "grow"': "ffad.earning.gaps: it should be 'growing' or 'fixed', not 'grow'.",
     '[ffad.specialties]\nminimum_rank = "all"': "ffad.specialties.minimum_rank: it should be",
-    '[ffad.skills]\nnames = ["Combat"]': "languages.skill is Linguistics, which is not in skills.names",
+    '[ffad.skills]\nnames = ["Combat"]': "“Linguistics” is not a listed name of skills",
     "[ffad]\nskills = 3": "ffad.skills: it should be a table, not 3.",
 }
 WIKI_PAGES = {

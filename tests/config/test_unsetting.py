@@ -20,7 +20,7 @@ from = 2025-03-01
 
 
 def rules_on(day, change):
-    return systems_from([Layer("house.toml", tomllib.loads(EARLIER + change))])["ffad"].on(day).rules
+    return systems_from([Layer("house.toml", tomllib.loads(EARLIER + change))])["ffad"].on(day).definition
 
 
 def test_none_unsets_a_key_from_its_day_and_through_later_changes():
@@ -33,8 +33,8 @@ def test_none_unsets_a_key_from_its_day_and_through_later_changes():
     earning.per_plot = 2
     """
     before, after = (rules_on(date(2025, month, 1), change) for month in (2, 7))
-    assert (before.races.costs, before.earning.active_within_days) == ({"Dragon": 6, "Wyrm": 5}, 30)
-    assert (after.races.costs, after.attributes.maximum) == ({"Wyrm": 5}, "none")
+    assert (before.traits["race"].costs, before.earning.active_within_days) == ({"Dragon": 6, "Wyrm": 5}, 30)
+    assert (after.traits["race"].costs, after.traits["attributes"].maximum) == ({"Wyrm": 5}, None)
     assert {after.earning.active_within_days, after.earning.first_award_days, after.earning.gap_days} == {
         None
     }
@@ -45,9 +45,9 @@ def test_none_unsets_a_key_from_its_day_and_through_later_changes():
     [
         ("races.costs = {}", 'races.costs: an empty table takes nothing away. Give "none" to each key'),
         ("earning.gap_months = 2", 'Add earning.gap_days = "none"'),
-        ('earning.per_plot = "none"', "ffad.earning.per_plot: it needs a value"),
+        ('sorcery.cost = "none"', "ffad.sorcery.cost: it should be a number"),
         ('earning.active_days = "none"', "unknown key ffad.earning.active_days"),
-        ('races.mundane = ["none", 1]', "ffad.races.mundane.1: it should be a valid string"),
+        ('races.mundane = ["none", 1]', "ffad.races.mundane: it should be a list of names"),
     ],
 )
 def test_what_cannot_be_unset_is_named(change, words):

@@ -13,7 +13,10 @@ from wikibot.config.games import systems_from
 from wikibot.dice import referees
 from wikibot.dice.base import Request
 
-REFEREES = {name: referees.REFEREES[name](system.rules) for name, system in systems_from([]).items()}
+REFEREES = {
+    name: referees.REFEREES[name](referees.DICE_RULES[name].of(game))
+    for name, game in systems_from([]).items()
+}
 
 
 def request(**options):

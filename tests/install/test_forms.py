@@ -104,13 +104,13 @@ def test_the_help_follows_the_rules_unless_a_person_changed_it(wiki, tmp_path):
 
     assert followed(12) == {HELP: "saved", intro: "saved"}
     shown = visible(wiki.html(HELP))
-    assert "start with 12 Build Points" in shown
+    assert "starts with 12 BP" in shown
     assert "D6" not in shown, "its form is not installed"
     assert followed(12) == {}
 
     wiki["Alice"].replace(HELP, "Your character is", "Your hero is")
     assert followed(14) == {intro: "saved"}
-    assert "start with 14 BP" in visible(wiki.html(intro))
+    assert "starts with 14 BP" in visible(wiki.html(intro))
 
     # Today's help would link to pages that an earlier init did not install.
     wiki["Admin"].do("delete", title=HELP)

@@ -14,7 +14,7 @@ from tests.support.bot import Bot
 from tests.support.browser import NARROW, chromium, scrolls_sideways, spoilt_words
 from tests.support.people import Wiki
 from tests.support.rendered import junk_in, parsed, replace_extension, visible
-from wikibot.auditing.catalogue import GAME_FILES, checks_by_topic
+from wikibot.auditing.catalogue import checks_by_topic
 from wikibot.config.games import systems_from
 from wikibot.parsing.layout import ABOUT_FIELDS, COUNT_FIELDS
 
@@ -92,7 +92,7 @@ def test_every_field_that_the_bot_reads_is_shown_and_in_the_form(furnished, syst
 
 def test_records_have_a_form_and_a_blank(furnished):
     expected = {
-        "BP entry": ["type", "date", "bp", "note", "code", "confirmed"],
+        "BP entry": ["type", "date", "bp", "spent", "note", "code", "confirmed"],
         "TP": ["name", "date", "characters", "bp", "confirmed"],
         "Power": ["name", "bonus", "scope", "cost", "kind"],
     }
@@ -107,9 +107,7 @@ def test_records_have_a_form_and_a_blank(furnished):
 def test_the_help_page_has_every_anchor_and_no_dead_link(furnished):
     page = parsed(furnished, furnished.text(HELP), HELP)
     anchors = set(re.findall(r' id="([^"]+)"', page["text"]))
-    for topic, checks in checks_by_topic(SYSTEMS).items():
-        # No game from a file is on here, so the page leaves their checks out.
-        assert {check.code in anchors for check in checks} == {topic != GAME_FILES}
+    assert {check.code for checks in checks_by_topic(SYSTEMS).values() for check in checks} <= anchors
     uses = "".join("{{" + name + "}}" for name in ("BP entry", "TP", *(s.template for s in SYSTEMS)))
     assert set(re.findall(r'href="[^"]*#([^"]+)"', page["text"] + parsed(furnished, uses)["text"])) <= anchors
     staff = parsed(furnished, furnished.text(f"{HELP}/Staff"), f"{HELP}/Staff")
@@ -193,5 +191,5 @@ def test_house_rules_and_own_names_on_a_wiki_without_template_data(wiki, bot):
         assert not re.search("templatedata|paramOrder|suggested", wiki.html(f"Template:{name}"))
     help_page = wiki.html("Rules & such")
     assert re.search(r"title=New_character_[\d_-]+&amp;action=edit", help_page), "no drafts in user space"
-    for expected in ("start with 12 Build Points", "intervals of 2 months", "~~~~ {{Main Page}}"):
+    for expected in ("starts with 12 BP", "every 2 months", "~~~~ {{Main Page}}"):
         assert expected in visible(help_page)

@@ -12,7 +12,6 @@ from wikibot.config.options import Options
 from wikibot.model.findings import CHECKS
 from wikibot.parsing.records import read_entry, read_plot
 from wikibot.sources.files import Files
-from wikibot.systems.ffad.traits import Effect
 
 READING = {code for code, check in CHECKS.items() if check.module.startswith("wikibot.parsing")}
 
@@ -23,8 +22,8 @@ def game_for(kind, tmp_path):
 
 
 def described(trait):
-    if isinstance(trait, Effect):
-        terms = {"bonus": trait.bonus, "price": trait.price, "scope": trait.scope, "kind": trait.nature}
+    if trait.kind in ("power", "order ability"):
+        terms = {name: trait.term(name) for name in ("bonus", "price", "scope", "kind")}
         return "; ".join([trait.name, *(f"{k} {v}" for k, v in terms.items() if v not in (None, ""))])
     return f"{trait.label} {trait.level}" if trait.ranked else trait.label
 

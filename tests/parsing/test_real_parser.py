@@ -9,8 +9,8 @@ from xml.etree import ElementTree
 
 from wikibot.auditing.context import AuditContext
 from wikibot.config.options import Options
+from wikibot.games.model import level_of
 from wikibot.sources.opening import open_source
-from wikibot.systems.ffad.traits import skill_rank
 from wikibot.wikitext.calls import argument_name, without_comments
 
 PAGES = int(os.environ.get("PARSER_PAGES", 200))
@@ -188,5 +188,5 @@ def compared(game, page, parsed):
         return "the same fields, inside a template that does not show them"
     shown = re.sub("[–−]", "-", re.sub(r"[\s\u200e]", "", ShownRank(parsed["text"]).text))
     numbers = [int(number) for number in re.findall(r"-?\d+", shown)] or [0]
-    is_same = numbers == [skill_rank(sheet.build, "combat")]
+    is_same = numbers == [level_of(sheet.build, ("skill", "combat"))]
     return "the same fields and rank" if is_same else f"WRONG: the wiki shows {shown}"

@@ -8,8 +8,8 @@ from click.testing import CliRunner
 
 from tests.support.bot import Result
 from wikibot.cli.main import main
+from wikibot.config.builtin import BUILT_IN
 from wikibot.config.games import game_file, systems_from
-from wikibot.systems.builtin import BUILT_IN
 
 _FOLDER = Path(__file__).parents[2] / "fixtures" / "cases"
 CASES = {name: tomllib.loads((_FOLDER / f"{name}.toml").read_text("utf-8")) for name in BUILT_IN}

@@ -9,8 +9,8 @@ from wikibot.adoption.labels import Topic
 from wikibot.adoption.outline import Line
 from wikibot.adoption.totals import AWARD, DATE
 from wikibot.adoption.transcript import Transcript
-from wikibot.systems.assembly import Sheet
-from wikibot.systems.model import Trait
+from wikibot.games.model import Trait
+from wikibot.games.reading.assembly import Sheet
 from wikibot.words import fold, listed, quoted
 
 _WHOLE_PAGE = Line(0, "")
@@ -38,7 +38,13 @@ _KINDS = {
     "race": re.compile(r"(?i:\btrue race\b|\bbloodline\b|\bfae\b)|\bTrue [A-Z]\w+"),
 }
 """Words by which prose may tell of a purchase. They matter when the sheet has none of that kind."""
-_MISREAD = ("too-many-specialties", "power-needs-sorcery", "power-needs-psionics", "unlisted-name")
+_MISREAD = (
+    "too-many-specialties",
+    "power-needs-sorcery",
+    "power-needs-psionics",
+    "unlisted-name",
+    "price-differs",
+)
 _SOMEONE = re.compile(r"(?!The |Good |Bad )[A-Z]\w+(?: [A-Z]\w+)*(?:,? the .*| \(.*)?|(?:Her|His|My) \w+")
 """Matches a heading that may be the name of another character."""
 
@@ -58,7 +64,7 @@ def check_layout(transcript: Transcript, template: Sheet) -> None:
         parts.setdefault((), []).extend(parts.pop(named[0]))
     parts = {o: part for o, part in parts.items() if not o or any(t not in parts.get((), ()) for t in part)}
     # Attributes and skills under two headings are one sheet, and so are strengths and weaknesses.
-    groups = [g for part in parts.values() for g in {(type(trait), trait.level < 0) for trait in part}]
+    groups = [g for part in parts.values() for g in {(trait.kind, trait.level < 0) for trait in part}]
     keys = [key for part in parts.values() for key in {trait.key for trait in part}]
     is_named = any(_SOMEONE.fullmatch(o[-1]) or phrases.OTHERS.search(o[-1]) for o in parts if o)
     is_stray = () in parts and any(sum(trait.ranked for trait in parts[o]) < 2 for o in parts if o)
@@ -82,7 +88,7 @@ class ProseCheck:
 
     def __init__(self, transcript: Transcript, sheet: Sheet) -> None:
         self._transcript, self._labels, self._sheet = transcript, transcript.labels, sheet
-        self._levels = {fold(trait.name): trait.level for trait in sheet.build.values() if trait.name}
+        self._levels = {fold(_own_name(trait)): trait.level for trait in sheet.build.values() if trait.name}
         names, rank = "|".join(map(re.escape, self._labels.layout.ranks)) or "(?!)", self._labels.rank_pattern
         self._names = phrases.any_of(names)
         self._ranked = re.compile(
@@ -214,3 +220,8 @@ def _is_about_another(line: Line, title: str) -> bool:
     before = re.split(r"(?i)retire|dead|deceased|no longer|out of play|hiatus", line.text)[0]
     is_listed = line.kind == "item" and not re.match(r"(?i)status|retired|this character", line.text)
     return is_listed or any(link in before.split(". ")[-1] for link in line.links if link != title)
+
+
+def _own_name(trait: Trait) -> str:
+    """A specialty goes by its narrow field, and not by its skill."""
+    return trait.detail if trait.kind == "specialty" else trait.name

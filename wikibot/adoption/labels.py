@@ -9,11 +9,11 @@ from enum import StrEnum
 from functools import lru_cache
 
 from wikibot.adoption import phrases
+from wikibot.config.builtin import BUILT_IN
+from wikibot.games.model import Trait
+from wikibot.games.reading.assembly import Assembler, Sheet
 from wikibot.model.content import Field, TemplateCall
-from wikibot.systems.assembly import Assembler, Sheet
-from wikibot.systems.datafile.game import DataGame
-from wikibot.systems.model import Trait
-from wikibot.wikitext.numbers import FULL_DOTS
+from wikibot.wikitext.numbers import FULL_DOTS, Points
 from wikibot.wikitext.quoting import one_line, quote
 from wikibot.words import fold, squashed
 
@@ -41,7 +41,7 @@ class Labels:
         self.prices = self.first_rules = self.system
         """The rules that price a page's build, and those that gave its starting points."""
         self.layout = layout = self.system.layout
-        kinds = self.system.book.kinds if isinstance(self.system, DataGame) else []
+        kinds = [] if self.system.id in BUILT_IN else self.system.book.kinds
         self.plain_lists = {k.field for k in kinds if k.shape in ("ranks", "list") and not k.fields}
         """A game file's lists whose items have no fields. The game itself reads what stands under these."""
         # The costs of a single rank name its group, such as Might for Prowess.
@@ -92,7 +92,7 @@ class Labels:
         sheet = self.read((name, raw))
         return name in sheet.values and sheet.is_whole
 
-    def cost(self, *fields: tuple[str, str]) -> int:
+    def cost(self, *fields: tuple[str, str]) -> Points:
         return self.prices.spent(self.read(*fields).build)
 
     def in_game_words(self, sentence: str) -> str:

@@ -2,11 +2,13 @@
 
 from dataclasses import dataclass, field, replace
 from datetime import date, timedelta
+from math import ceil
 from typing import Literal, NamedTuple
 
 from wikibot.adoption.survey import Survey
 from wikibot.auditing.adoption import AdoptionRecord
 from wikibot.auditing.statement import Statement
+from wikibot.games.reading.assembly import Sheet
 from wikibot.history.entry_findings import PENDING_CLAIM
 from wikibot.model.decisions import entry_text
 from wikibot.model.findings import all_read
@@ -15,7 +17,6 @@ from wikibot.parsing.layout import EARNED
 from wikibot.parsing.reader import Reader
 from wikibot.parsing.sheet import ADOPTION_RECORD
 from wikibot.parsing.surroundings import line_checksums
-from wikibot.systems.assembly import Sheet
 from wikibot.wikitext.calls import COMMENT, named_arguments, value_span
 from wikibot.wikitext.scanner import scan
 from wikibot.words import counted, quoted
@@ -99,7 +100,11 @@ class Proposal:
         assert self.survey
         self.derived = derived.earned if derived.status != "draft" else None
         earnings = self.survey.labels.system.earnings
-        self.cost = derived.spent if self.survey.totals.needs_cost and self.kept is not None else None
+        self.cost = (
+            ceil(derived.spent or 0)
+            if self.survey.totals.needs_cost and derived.spent is not None and self.kept is not None
+            else None
+        )
         for finding in derived.findings:
             if not all_read([finding]):
                 self.doubt(Unread(0, finding.message.rstrip(".")))
@@ -107,8 +112,10 @@ class Proposal:
         has_opening = any(line.source == "opening" for line in derived.ledger)
         if earnings and self.kept is None and self.derived is not None and unpaid > 0 and not has_opening:
             first = self.approved or min((line.date for line in derived.ledger), default=today)
-            days = first, *(day for day in earnings.days if first < day <= today)
-            least, *others = sorted({earnings.on(day).per_plot for day in days})
+            periods = (
+                each for day, end, each in earnings.periods() if day <= today and (not end or first < end)
+            )
+            least, *others = sorted({earning.per_plot for earning in periods})
             self.kept = self.derived + unpaid * least
             if others:
                 self.doubt(
@@ -145,9 +152,14 @@ class Proposal:
     def all_entries(self) -> list[str]:
         """The entries that the page gets, or would get if it were not held."""
         retires = self.approves and self.survey and self.survey.is_retired
+        spent = self.survey.totals.spent if self.survey else None
         return [
             *([entry_text("approved", date=self.approved)] if self.approves else []),
-            *([entry_text("opening", date=self.opening[0], bp=self.opening[1])] if self.opening else []),
+            *(
+                [entry_text("opening", date=self.opening[0], bp=self.opening[1], spent=spent)]
+                if self.opening
+                else []
+            ),
             *([entry_text("retired", date=self.retired)] if retires else []),
         ]
 
@@ -191,6 +203,7 @@ class Proposal:
                 self.retired,
                 (),
                 (*doubts[:_MOST_DOUBTS], *more),
+                self.survey.totals.spent,
             )
         # The record says where the old stats stand in the new text, so that is laid out once without them.
         written = (self.page.text or "").split("\n")

@@ -7,7 +7,7 @@ from wikibot.adoption.labels import Labels, as_value
 from wikibot.adoption.outline import Line
 from wikibot.adoption.purchases import name_of, price_in
 from wikibot.adoption.transcript import Transcript
-from wikibot.systems.assembly import Sheet
+from wikibot.games.reading.assembly import Sheet
 from wikibot.wikitext.markup import is_nothing
 from wikibot.words import fold
 

@@ -54,7 +54,7 @@ def suggestions(proposals: list[Proposal]) -> list[Suggestion]:
     ]
     for system, by_name in unlisted.items():
         titles = [title for titles in by_name.values() for title in titles]
-        mundane = surveys[titles[0]].labels.system.rules.model_dump()["races"]["mundane"]
+        mundane = surveys[titles[0]].labels.system.book.kind(races.RACE).table.groups.get("mundane", [])
         message = (
             f"Add {counted(len(by_name), 'race')} to your rules: {listed(sorted(by_name))}."
             " Move any that has a price to bloodline or true_race."

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
+from math import ceil
 
 from wikibot.adoption import cross_checks, races
 from wikibot.adoption.labels import Labels, Topic
@@ -12,9 +13,9 @@ from wikibot.adoption.reader import PageReader
 from wikibot.adoption.sentences import read_story
 from wikibot.adoption.totals import DATE, Totals, is_settled, reconcile, settle_by_arithmetic
 from wikibot.adoption.transcript import Doubt, Transcript
-from wikibot.parsing.layout import FORTUNE
+from wikibot.games.reading.assembly import Sheet
+from wikibot.parsing.layout import FORTUNE, SPENT
 from wikibot.parsing.sheet import SheetField
-from wikibot.systems.assembly import Sheet
 from wikibot.wikitext.calls import without_comments
 from wikibot.wikitext.dates import read_date
 from wikibot.wikitext.markup import Unreadable
@@ -117,18 +118,23 @@ def _totals(transcript: Transcript, sheet: Sheet, root: Line) -> Totals:
     system, earning = transcript.labels.prices, transcript.labels.first_rules.earning
     if not earning:
         return Totals()
-    # The audit will price an adopted character in the same way, having no record of its creation.
-    cost = system.spent(system.with_creation(sheet.build, system.likely_creation(sheet.build)))
+    cost, stated = ceil(system.spent(sheet.build)), [f.points for f in transcript.figures if f.name == SPENT]
+    # Such a build does not show what was free at creation, so only the page can say what was spent.
+    spent = stated[0] if stated and system.has_creation_rules else None
     if sheet.is_whole:
         settle_by_arithmetic(transcript, cost, earning.starting)
-    totals = reconcile(transcript, cost if sheet.is_whole else None, earning.starting)
-    is_played = not sheet.is_whole or cost != system.spent(sheet.build)
+    totals = reconcile(
+        transcript, (cost if spent is None else spent) if sheet.is_whole else None, earning.starting
+    )
+    is_played = not sheet.is_whole or any(found.severity == "error" for found in system.check(sheet.build))
     if system.has_creation_rules and totals.needs_cost:
         line = next(figure.line for figure in transcript.figures if figure.name == FORTUNE)
         transcript.hold(line, "does not give the total, since what was free at creation is not known")
     elif system.has_creation_rules and totals.earned is None and is_played:
         transcript.hold(root, "The build is more than a new character has, and no total earned is given")
-    return totals
+    elif system.has_creation_rules and spent is None and is_played:
+        transcript.hold(root, "The build is more than a new character has, and no total spent is given")
+    return totals._replace(spent=spent)
 
 
 def linked_subpages(title: str, text: str, labels: Labels) -> dict[str, bool]:

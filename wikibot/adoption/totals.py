@@ -76,6 +76,8 @@ class Totals(NamedTuple):
     """How BP earned was worked out, when the page does not simply state it."""
     needs_cost: bool = False
     """Whether BP earned rests on the cost of the build, because the page gives only Fortune."""
+    spent: int | None = None
+    """What the page says was spent, in a game whose build does not show that."""
 
 
 def figures_in(text: str, line: Line, *, in_log: bool = False) -> list[Figure]:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from wikibot.adoption.labels import Labels
 from wikibot.adoption.outline import Line
+from wikibot.wikitext.numbers import Points
 from wikibot.wikitext.scanner import PastLimit
 
 _MOST_VALUES = 500
@@ -95,6 +96,6 @@ class Transcript:
                 fields[name] = ", ".join((first, *others))
         return fields
 
-    def cost(self, start: int) -> int:
+    def cost(self, start: int) -> Points:
         """Return what the values from this index on cost by themselves."""
         return self.labels.cost(*self.fields(start).items())

@@ -10,15 +10,17 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date
 from difflib import SequenceMatcher
+from math import ceil
 
 from wikibot.auditing.character import CharacterPage
 from wikibot.history.entries import CountedEntry, of_type, revision_seen
-from wikibot.model.decisions import approval_of, entry_text
+from wikibot.model.decisions import approval_of, entry_text, version_of
 from wikibot.model.findings import Finding, define
 from wikibot.model.page import Page, Revision
 from wikibot.model.summaries import Job
 from wikibot.parsing.sheet import ADOPTION_RECORD
 from wikibot.wikitext.markup import display_text
+from wikibot.wikitext.numbers import Points
 from wikibot.wikitext.quoting import quote
 
 ADOPTION_HELD = define(
@@ -56,6 +58,8 @@ class AdoptionRecord:
     old_lines: tuple[int, ...] = ()
     """Where the old stats stand among the `Content.lines` of the revision that has this record."""
     doubts: tuple[str, ...] = ()
+    spent: int | None = None
+    """What the page says was spent, in a game whose build does not show that."""
 
     def wikitext(self) -> str:
         """Write it like "held; approved 2024-01-24; opening 2024-07-31 14; lines 12-15", then the doubts."""
@@ -65,6 +69,7 @@ class AdoptionRecord:
             "approved": self.approved,
             "opening": self.opening and "{} {}".format(*self.opening),
             "cost": None if self.cost is None else str(self.cost),
+            "spent": None if self.spent is None else str(self.spent),
             "retired": self.retired,
             "lines": " ".join(f"{start}-{end}" for start, end in zip(starts, ends, strict=True)),
         }
@@ -91,6 +96,7 @@ class AdoptionRecord:
             retired,
             tuple(line for start, end in ranges for line in range(int(start), int(end) + 1)),
             tuple(map(display_text, doubts)),
+            int(parts["spent"]) if "spent" in parts else None,
         )
 
 
@@ -112,7 +118,9 @@ def adoption_of(character: CharacterPage) -> tuple[Revision, AdoptionRecord] | N
     return None
 
 
-def adoption_findings(character: CharacterPage, spent: int | None, *, is_approved: bool) -> Iterator[Finding]:
+def adoption_findings(
+    character: CharacterPage, spent: Points | None, *, is_approved: bool
+) -> Iterator[Finding]:
     if not (adoption := adoption_of(character)):
         return
     revision, record = adoption
@@ -138,7 +146,7 @@ def adoption_findings(character: CharacterPage, spent: int | None, *, is_approve
         )
 
 
-def _awaiting_approval(record: AdoptionRecord, spent: int | None, seen: Revision, page: Page) -> Finding:
+def _awaiting_approval(record: AdoptionRecord, spent: Points | None, seen: Revision, page: Page) -> Finding:
     """Ask the player to check a draft, and offer staff the entries that approve it in this revision."""
     how = "could not be sure of all of it" if record.doubts else "found nothing in doubt"
     message = f"This page is older than the bot, which {how}."
@@ -149,10 +157,11 @@ def _awaiting_approval(record: AdoptionRecord, spent: int | None, seen: Revision
         (day, kept), sum_shown = record.opening, ""
         if record.cost is not None and spent is not None:
             left = kept - record.cost
-            kept, sum_shown = spent + left, f": the sheet costs {spent}, and the page had {left} left"
+            kept, sum_shown = ceil(spent) + left, f": the sheet costs {spent}, and the page had {left} left"
         message += f" It keeps a total of {kept}{sum_shown}."
         label += f", with a total of {kept}"
-        entries.append(entry_text("opening", date=day, bp=kept))
+        version = {} if record.spent is None else {"spent": record.spent, **version_of(seen)}
+        entries.append(entry_text("opening", date=day, bp=kept, **version))
     elif spent is not None:
         message += " No total was found on it, so it earns what the rules give."
     if record.retired:

@@ -6,11 +6,15 @@ from datetime import date
 from functools import cached_property
 
 from wikibot.auditing.character import CharacterPage
+from wikibot.auditing.creation import Spending, reopening
 from wikibot.auditing.other_editors import OtherEditors
 from wikibot.auditing.own_awards import own_awards
-from wikibot.auditing.progression import ProgressionReview, terms_history
+from wikibot.auditing.progression import ProgressionReview
 from wikibot.auditing.unpaid import UnpaidRecords
-from wikibot.history.entries import CountedEntry, of_type, revision_seen
+from wikibot.games.core.evaluation import Evaluation
+from wikibot.games.game import Game
+from wikibot.games.model import Currency, Funds
+from wikibot.history.entries import CountedEntry, revision_seen
 from wikibot.history.entry_findings import UNREADABLE_ENTRY, entry_findings
 from wikibot.history.replay import Moment
 from wikibot.ledger import Ledger
@@ -19,9 +23,7 @@ from wikibot.model.findings import Finding, all_read, define
 from wikibot.model.page import Revision
 from wikibot.plots.awards import PlotAwards
 from wikibot.plots.findings import UNREADABLE_PLOT
-from wikibot.progression.purchases import Purchase, purchases
-from wikibot.progression.terms_history import TermsHistory
-from wikibot.systems.model import Currency, Funds, Step
+from wikibot.wikitext.numbers import Points
 
 SYSTEM_CHANGED = define(
     "system-changed",
@@ -37,14 +39,26 @@ AwardsAt = Callable[[Moment | None], PlotAwards]
 class Assessment:
     """A character's totals and findings as one revision left them, on one day."""
 
-    def __init__(self, character: CharacterPage, revision: Revision, awards: PlotAwards, day: date) -> None:
+    def __init__(
+        self,
+        character: CharacterPage,
+        revision: Revision,
+        awards: PlotAwards,
+        day: date,
+        game: Game | None = None,
+    ) -> None:
+        """`game` is the character's own, unless another past is being tried."""
         self.character, self.revision, self.day = character, revision, day
-        self.page, self.system, self.sheet = character.page, character.system, character.sheet(revision)
+        self.page, self.system, self.sheet = (
+            character.page,
+            game or character.system,
+            character.sheet(revision),
+        )
         earnings = self.system.earnings if self.system else None
         self._all_awards, self._awards = awards, awards if earnings else PlotAwards()
         self.entries = character.entries(revision)
         self.currency = self.system.currency if self.system else Currency()
-        self.ledger = character.ledger(self.entries, self._awards.credits, day)
+        self.ledger = character.ledger(self.entries, self._awards.credits, day, game)
 
     @classmethod
     def when_saved(cls, character: CharacterPage, revision: Revision, awards_at: AwardsAt) -> "Assessment":
@@ -76,23 +90,34 @@ class Assessment:
         return all_read(self._record_findings)
 
     @cached_property
-    def terms(self) -> TermsHistory | None:
-        """The prices and limits that the character meets. None if its game is unknown."""
-        if not self.system:
+    def spending(self) -> Spending | None:
+        """What the character has paid. None if its game is unknown."""
+        day = min(self.day, self.character.context.today)
+        return (
+            Spending(self.character, self.system, self.revision, day, self._funds_on) if self.system else None
+        )
+
+    @cached_property
+    def spent(self) -> Points | None:
+        """None if the sheet cannot be read or staff have yet to say, or if nothing is earned in the game."""
+        if (
+            not (self.spending and self.sheet and self.is_whole and self.ledger.earning)
+            or self.spending.doubt
+        ):
             return None
-        return terms_history(self.character, self.system, self.revision, self.day, self._funds_on)
+        return self.spending.now.spent(self.sheet.build)
 
     @cached_property
     def funds(self) -> Funds | None:
         earnings = self.ledger.earnings
-        if self.earned is None or not earnings or not self.terms or not self.sheet or not self.is_whole:
+        if self.earned is None or self.spent is None or not earnings or not self.spending or not self.sheet:
             return None
 
         def points_due(days: Iterable[date | None]) -> tuple[date, ...]:
             return tuple(due for due in days if due for _ in range(min(earnings.on(due).per_award, 100)))
 
         funds = Funds(self.earned, points_due([self.ledger.next_award]))
-        if self.terms.now.affords(self.sheet.build, funds):
+        if self.spending.now.affords(self.sheet.build, funds):
             return funds
         # Only the advice on overspending needs the rest, which takes longer to work out.
         upcoming = points_due(self.ledger.upcoming(_AWARDS_AHEAD))
@@ -114,28 +139,37 @@ class Assessment:
             self.character, self.revision, self.ledger, self.entries, self._awards.credits, self.currency
         )
         yield from self._other_editors.findings()
-        if not self.sheet or not self.terms:
+        if not self.sheet or not self.spending:
             return
-        for finding in self.terms.now.check(self.sheet.build, self.funds):
+        yield from filter(None, [self.spending.doubt])
+        yield from reopening(self.character, self.revision, self.day)
+        for finding in self.spending.now.check(self.sheet.build, self.funds):
             # With part of the build unread, only a finding about one trait can be trusted.
             if self.sheet.is_whole or any(finding.subject == t.subject for t in self.sheet.build.values()):
                 yield finding
         if self._progression:
             yield from self._progression.findings()
 
-    def purchases(self) -> list[Purchase]:
-        approvals = [revision_seen(self.page, e) for e in of_type("approved", self.entries)]
-        if not approvals or not self.terms or not self.page.has_history:
-            return []
-        steps = self.character.steps(min(approvals, key=lambda revision: revision.moment), self.revision)
-        return list(purchases(self.terms, [step for step in steps if isinstance(step, Step)], self._funds_on))
+    @cached_property
+    def numbers(self) -> Evaluation | None:
+        """What the game's formulas give for the character, if all of its sheet can be read."""
+        if not (self.spending and self.sheet and self.is_whole):
+            return None
+        account, build = self.spending.now, self.sheet.build
+        return account.game.numbers(build, self.funds, account.paid_for(build))
+
+    def advice(self) -> Iterator[str]:
+        if self.spending and self.numbers:
+            game = self.spending.now.game
+            yield from game.advise(self.numbers, is_draft=not self.spending.now.creation)
+            yield from game.review(self._progression.career).next_lessons() if self._progression else ()
 
     @cached_property
     def _latest_ledger(self) -> Ledger:
         """The ledger on a day no earlier than the revision, since a build is not judged by older funds."""
         if self.day >= self.revision.day:
             return self.ledger
-        return self.character.ledger(self.entries, self._awards.credits, self.revision.day)
+        return self.character.ledger(self.entries, self._awards.credits, self.revision.day, self.system)
 
     def _funds_on(self, day: date) -> Funds | None:
         return None if self.earned is None else Funds(self._latest_ledger.earned_on(day))
@@ -146,13 +180,15 @@ class Assessment:
         if not self.ledger.approval or not self.page.has_history:
             return None
         return max(
-            of_type("approved", self.entries, self._latest_ledger.day),
+            self.character.standing("approved", self.revision, self._latest_ledger.day),
+            default=None,
             key=lambda counted: (revision_seen(self.page, counted).moment, -counted.voucher.id, counted.day),
         )
 
     @cached_property
     def _progression(self) -> ProgressionReview | None:
-        if not (self._approval and self.system and self.terms and self.sheet and self.sheet.is_whole):
+        accounts = self.spending.accounts if self.spending else None
+        if not (self._approval and accounts and self.sheet and self.sheet.is_whole):
             return None
         if any(self._change_of_system()):
             return None
@@ -160,13 +196,12 @@ class Assessment:
         funds = self._funds_on(day)
         return ProgressionReview(
             self.character,
-            self.system,
             self._approval,
             self.revision,
             credits,
             funds,
             day,
-            self.terms,
+            accounts,
             self._other_editors.by_revision,
         )
 
@@ -189,5 +224,5 @@ class Assessment:
     def _capped_plots(self) -> Iterator[Finding]:
         if earnings := self.ledger.earnings:
             for credit, finding in self._awards.if_capped:
-                if credit.worth(earnings.on(credit.day).per_plot) != credit.stated:
+                if credit.worth(credit.usual(earnings)) != credit.stated:
                     yield finding

@@ -1,6 +1,7 @@
 """Draws up one character's statement, and finds the edit that brought about each finding."""
 
 from bisect import bisect_left
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
 
@@ -12,21 +13,19 @@ from wikibot.auditing.counts import compare_counts
 from wikibot.auditing.entry_states import entry_states
 from wikibot.auditing.player_limits import limit_facts
 from wikibot.auditing.sent_back import sent_back
-from wikibot.auditing.statement import Statement
+from wikibot.auditing.statement import Statement, Totals
 from wikibot.auditing.waivers import with_waivers
+from wikibot.games.model import Cost
 from wikibot.history.replay import is_complete
 from wikibot.model.findings import SEVERITIES, Finding
+from wikibot.progression.purchases import Purchase
+from wikibot.progression.spending import costs_of, with_pending
 
 
 def statement_of(character: CharacterPage, awards_at: AwardsAt) -> Statement:
     page, system = character.page, character.system
     now = Assessment(character, page.latest, awards_at(None), character.context.today)
-    build = now.sheet.build if now.sheet and now.is_whole else None
-    terms = now.terms.now if now.terms else None
-    # These come first because they end by pricing today's build, whose price the system then remembers.
-    purchases = tuple(now.purchases())
-    costs = terms.costs(build) if terms and build is not None else []
-    spent = sum(cost.points for cost in costs) if build is not None and now.ledger.earning else None
+    spent = now.spent
     adoption = list(adoption_findings(character, spent, is_approved=now.ledger.approval is not None))
     if is_held := any(finding.code == ADOPTION_HELD.code for finding in adoption):
         # The ledger lacks the kept total until staff approve, so any figure would contradict the page.
@@ -39,7 +38,7 @@ def statement_of(character: CharacterPage, awards_at: AwardsAt) -> Statement:
     findings.sort(
         key=lambda finding: (SEVERITIES.index(finding.severity), finding.line is None, finding.line)
     )
-    advice = terms.advise(build, now.funds) if terms and build is not None else ()
+    costs, purchases = _spending(now, findings)
     owner = character.owners.at(None)
     last, last_edit = character.last_sheet, character.last_edit
     return Statement(
@@ -55,8 +54,8 @@ def statement_of(character: CharacterPage, awards_at: AwardsAt) -> Statement:
         ledger=() if now.earned is None else now.ledger.lines,
         costs=tuple(costs),
         findings=tuple(dict.fromkeys(findings)),
-        purchases=purchases,
-        advice=(*advice, *activity_advice(now.ledger, owner)),
+        purchases=tuple(purchases),
+        advice=(*now.advice(), *activity_advice(now.ledger, owner)),
         counts=counts,
         entries=tuple(entry_states(character)),
         page_id=page.id,
@@ -74,7 +73,32 @@ def statement_of(character: CharacterPage, awards_at: AwardsAt) -> Statement:
         owner=owner,
         idle_since=idle_since(now.ledger, now.entries),
         limit_facts=limit_facts(now, awards_at(None).credits),
+        pools=system.pools(now.numbers) if system and now.numbers else {},
+        remark=system.remark(now.numbers) if system and now.numbers else "",
+        if_applied={} if is_held else dict(_under_trials(now, awards_at)),
     )
+
+
+def _spending(now: Assessment, findings: list[Finding]) -> tuple[list[Cost], list[Purchase]]:
+    if not (spending := now.spending):
+        return [], []
+    accounts, shown = spending.accounts, now.sheet.build if now.sheet and now.spent is not None else None
+    costs = (
+        [] if shown is None else list(costs_of(spending.now, shown, accounts.payments if accounts else {}))
+    )
+    waiting = {
+        key for f in findings if f.severity == "review" and f.decisions and not f.waived for key in f.traits
+    }
+    return with_pending(accounts, costs, waiting) if accounts else (costs, [])
+
+
+def _under_trials(now: Assessment, awards_at: AwardsAt) -> Iterator[tuple[str, Totals]]:
+    """The totals that the character would have instead, if a change of the rules applied to the past too."""
+    for key, game in now.character.context.trials.items():
+        if now.system and game.id == now.system.id:
+            tried = Assessment(now.character, now.revision, awards_at(None), now.day, game.on(now.day))
+            if (tried.earned, tried.spent) != (now.earned, now.spent):
+                yield key, (tried.earned, tried.spent)
 
 
 def with_causes(findings: list[Finding], now: Assessment) -> list[Finding]:
@@ -89,8 +113,8 @@ def with_causes(findings: list[Finding], now: Assessment) -> list[Finding]:
     def extents(index: int) -> dict[tuple[str, str], int]:
         found = list(character.reading_findings(revisions[index]))
         if sheet := character.sheet(revisions[index]):
-            terms = now.terms.now if now.terms and sheet.system is now.system else sheet.system
-            found += terms.check(sheet.build, now.funds if sheet.is_whole else None)
+            judge = now.spending.now if now.spending and sheet.system is now.system else sheet.system
+            found += judge.check(sheet.build, now.funds if sheet.is_whole else None)
         return {finding.identity: finding.extent for finding in found}
 
     def traced(finding: Finding) -> Finding:

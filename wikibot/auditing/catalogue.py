@@ -1,23 +1,19 @@
 """Every check by topic, for `explain`, the manual and the help page."""
 
 from collections.abc import Iterable
-from typing import Any
 
 import wikibot.auditing.batch  # noqa: F401  (importing it declares the general checks)
+from wikibot.games.game import Game
 from wikibot.model.findings import CHECKS, Check
-from wikibot.systems.base import System
-from wikibot.systems.builtin import BUILT_IN
 
-_READING, _AWARDS, GAME_FILES = "Reading a page", "Awards and progression", "Games from a file"
-_PACKAGES = dict.fromkeys(("history", "plots", "progression", "auditing"), _AWARDS) | {"datafile": GAME_FILES}
+_READING, _AWARDS, _ANY_GAME = "Reading a page", "Awards and progression", "Any game"
+_TOPICS = dict.fromkeys(("history", "plots", "progression", "auditing"), _AWARDS) | {"games": _ANY_GAME}
 
 
-def checks_by_topic(systems: Iterable[System[Any]]) -> dict[str, list[Check]]:
-    """The general checks, and then those of each of these systems, under its title."""
-    topics: dict[str, list[Check]] = {topic: [] for topic in (_READING, *_PACKAGES.values())}
-    topics |= {system.title: list(system.checks) for system in systems}
-    titles = _PACKAGES | {name: system.title for name, system in BUILT_IN.items()}
+def checks_by_topic(systems: Iterable[Game]) -> dict[str, list[Check]]:
+    """The general checks, and then those of each of these games, under its title."""
+    topics: dict[str, list[Check]] = {topic: [] for topic in (_READING, _AWARDS, _ANY_GAME)}
+    topics |= {system.title: list(system.checks.by_code.values()) for system in systems}
     for check in CHECKS.values():
-        topic = next((titles[part] for part in check.module.split(".") if part in titles), _READING)
-        topics.get(topic, []).append(check)
+        topics[_TOPICS.get(check.module.split(".")[1], _READING)].append(check)
     return {topic: sorted(checks, key=lambda c: c.code) for topic, checks in topics.items() if checks}

@@ -6,11 +6,13 @@ from dataclasses import replace
 from datetime import date
 from functools import cached_property
 from itertools import takewhile
-from typing import Any
 
 from wikibot.auditing.context import AuditContext
 from wikibot.auditing.ownership import Owners
 from wikibot.auditing.unpaid import as_paid
+from wikibot.games.game import Game
+from wikibot.games.model import Build, Step
+from wikibot.games.reading.assembly import Sheet
 from wikibot.history.answers import Answers
 from wikibot.history.entries import (
     CountedEntry,
@@ -25,15 +27,12 @@ from wikibot.history.moves import is_unchanged, title_periods
 from wikibot.history.replay import History, Moment
 from wikibot.ledger import Credit, Ledger
 from wikibot.model.content import ENTRY, Content, is_sheet
-from wikibot.model.decisions import Decision
+from wikibot.model.decisions import REOPENED, Decision
 from wikibot.model.findings import Finding, Spot
 from wikibot.model.page import Page, Revision
 from wikibot.model.summaries import Job
 from wikibot.parsing import checks
 from wikibot.progression.baseline import UnknownBuild
-from wikibot.systems.assembly import Sheet
-from wikibot.systems.base import System
-from wikibot.systems.model import Build, Step
 from wikibot.wikitext.titles import USER
 from wikibot.words import quoted
 
@@ -61,47 +60,61 @@ class CharacterPage:
     def answers(self, revision: Revision) -> Answers:
         return self.history.at(revision.moment).answers
 
-    def ledger(self, entries: Sequence[CountedEntry], credits: Sequence[Credit], day: date) -> Ledger:
+    def standing(self, kind: str, revision: Revision, day: date | None = None) -> list[CountedEntry]:
+        """The entries of one type that staff have saved since they last reopened the character's creation."""
+        entries = self.entries(revision)
+        reopened = [self._order(each) for each in of_type(REOPENED, entries, day)]
+        return [e for e in of_type(kind, entries, day) if not reopened or self._order(e) > max(reopened)]
+
+    def _order(self, counted: CountedEntry) -> tuple[int, ...]:
+        return *counted.voucher.moment, counted.entry.line
+
+    def origin(self, revision: Revision, day: date | None = None) -> tuple[Revision, CountedEntry] | None:
+        """The revision from which purchases are counted, and the entry that makes it so.
+
+        That is the last opening balance that says what was spent, or else the first approval in this game.
+        """
+        openings = [e for e in self.standing("opening", revision, day) if e.entry.spent is not None]
+        seen = [
+            (revision_seen(self.page, e), e)
+            for e in openings[-1:] or self.standing("approved", revision, day)
+        ]
+        for first, entry in sorted(seen, key=lambda pair: pair[0].moment):
+            if not (sheet := self._as_written(first)) or sheet.system is self.system:
+                return first, entry
+        return None
+
+    def ledger(
+        self, entries: Sequence[CountedEntry], credits: Sequence[Credit], day: date, game: Game | None = None
+    ) -> Ledger:
+        """`game` is the character's own, unless another past is being tried."""
         entries, credits = as_paid(entries, credits)
-        if not self.system:
+        if not (game := game or self.system):
             return Ledger(self.page, None, entries, credits, day)
-        earnings, currency = self.system.earnings, self.system.currency.name
+        earnings, currency = game.earnings, game.currency.name
         asks_activity = earnings and any(earning.active_within_days for _, _, earning in earnings.periods())
         edit_days = self.owners.edit_days if asks_activity else None
         return Ledger(self.page, earnings, entries, credits, day, currency, edit_days)
 
     def sheet(self, revision: Revision) -> Sheet | None:
-        """One revision's sheet. Where the game needs it, each trait also has its level at creation."""
+        """One revision's sheet. A start that is a formula stays as it was in the creation build."""
         sheet = self._as_written(revision)
-        if not sheet or not sheet.system.has_creation_rules or not self._creation:
+        if not sheet or not sheet.system.has_start_formulas or not self._creation:
             return sheet
-        approval, creation = self._creation
-        if revision.moment < approval.moment:
+        first, creation = self._creation
+        if revision.moment < first.moment:
             return sheet
-        return replace(sheet, build=sheet.system.with_creation(sheet.build, creation))
+        written = {key: trait for key, trait in sheet.build.items() if trait.line or not trait.ranked}
+        return replace(sheet, build=sheet.system.complete(written, creation))
 
     @cached_property
     def _creation(self) -> tuple[Revision, Build] | None:
-        """The first approval in the character's present game, and the first build that can be read from then.
-
-        A plain file, or a sheet that came with an opening balance, was played before its history begins, so
-        only a part of that build is taken as its creation build.
-        """
-        last = next(filter(None, map(self._as_written, reversed(self.page.revisions))))
-        entries = self.entries(self.page.latest)
-        saved = {revision_seen(self.page, e): e.voucher for e in of_type("approved", entries)}
-        approvals = sorted(saved, key=_moment_of)
-        for approval in approvals if self.page.has_history else [self.page.latest] * bool(approvals):
-            if (approved := self._as_written(approval)) and approved.system is not last.system:
-                continue
-            later = map(self._as_written, (r for r in self.page.revisions if r.moment >= approval.moment))
-            build = next((s.build for s in later if s and s.is_whole and s.system is last.system), last.build)
-            approved_at = saved.get(approval, approval).moment
-            is_older = any(e.voucher.moment <= approved_at for e in of_type("opening", entries))
-            if is_older or not self.page.has_history:
-                build = last.system.likely_creation(build)
-            return approval, build
-        return None
+        if not (origin := self.origin(self.page.latest)):
+            return None
+        later = map(self._as_written, (r for r in self.page.revisions if r.moment >= origin[0].moment))
+        return next(
+            ((origin[0], s.build) for s in later if s and s.is_whole and s.system is self.system), None
+        )
 
     def _as_written(self, revision: Revision) -> Sheet | None:
         if revision.digest not in self._sheets:
@@ -117,9 +130,9 @@ class CharacterPage:
         return next(filter(None, map(self.sheet, reversed(self.page.revisions))), None)
 
     @cached_property
-    def system(self) -> System[Any] | None:
-        if self.last_sheet:
-            return self.last_sheet.system
+    def system(self) -> Game | None:
+        if last := next(filter(None, map(self._as_written, reversed(self.page.revisions))), None):
+            return last.system
         return next(
             (system for name, system in self.context.systems.items() if name in self.page.roles), None
         )

@@ -4,11 +4,15 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import cached_property, partial
-from typing import Any
 
+from wikibot.auditing.rule_changes import over_time, rules_today
+from wikibot.config.changes import GameHistory
 from wikibot.config.names import sheet_namespaces, vocabulary_from
 from wikibot.config.options import Options
 from wikibot.config.settings import Settings
+from wikibot.games.game import Game, known_codes
+from wikibot.games.reading.assembly import Assembler
+from wikibot.history.entries import entry_history
 from wikibot.history.moves import staff_titles
 from wikibot.history.staff import Staff
 from wikibot.model.content import PLOT
@@ -20,8 +24,7 @@ from wikibot.parsing.vocabulary import Vocabulary
 from wikibot.sources.aliases import find_aliases
 from wikibot.sources.base import PageStore, Scope, Selection, Source
 from wikibot.sources.index import Index, Numbering
-from wikibot.systems.assembly import Assembler
-from wikibot.systems.base import System, known_codes
+from wikibot.sources.published_rules import PublishedRules
 from wikibot.wikitext.titles import TEMPLATE, Titles
 
 
@@ -30,7 +33,7 @@ class AuditContext:
     """A wiki's settings, rules, template names and staff, and the date on which its sheets are audited."""
 
     settings: Settings
-    systems: dict[str, System[Any]]
+    systems: dict[str, Game]
     """Each game under the rules that are in force today."""
     vocabulary: Vocabulary
     namespaces: frozenset[int]
@@ -45,6 +48,10 @@ class AuditContext:
     """The template that each alias stands for."""
     ignored_aliases: list[str] = field(default_factory=list, compare=False)
     """The names that are not aliases, because only a player's redirect leads from them to a template."""
+    trials: dict[str, Game] = field(default_factory=dict)
+    """By the key of each recent change of the rules, its game as if that change applied to the past too."""
+    new_rules: PublishedRules | None = field(default=None, compare=False)
+    """What the rules page should hold, if that is not what it does."""
     account_named: Callable[[str, int], str | None] = field(default=lambda name, when: name, compare=False)
     """Gives today's name of the account that had a name at a time, if there was one. It may ask the wiki."""
 
@@ -55,9 +62,9 @@ class AuditContext:
     @classmethod
     def with_settings_page(cls, source: Source, options: Options, text: str | None) -> "AuditContext":
         """The context that holds if the wiki's settings page has this text."""
-        settings, systems = options.resolve(text)
+        settings, histories = options.with_histories(text)
         today = options.as_of or source.now().date()
-        systems = {name: system.on(today) for name, system in systems.items()}
+        systems = {name: history.game.on(today) for name, history in histories.items()}
         settings.wording.require_known_codes(known_codes(systems.values()))
         bots = [Account(name) for name in settings.bot_accounts]
         staff = [*(Account(a.name, a.id) for a in settings.staff.all_accounts), *map(Account, options.staff)]
@@ -76,7 +83,28 @@ class AuditContext:
         plain = replace(plain, index=index).upgraded(index.upgraded)
         aliases, ignored = find_aliases(source, plain.reader, plain.staff, index)
         vocabulary = vocabulary_from(settings, systems, source.dialect, aliases)
-        return replace(plain, vocabulary=vocabulary, aliases=aliases, ignored_aliases=ignored)
+        context = replace(plain, vocabulary=vocabulary, aliases=aliases, ignored_aliases=ignored)
+        return context if options.rules_cover_past else context._with_past(source, histories, text)
+
+    def _with_past(
+        self, source: Source, histories: dict[str, GameHistory], text: str | None
+    ) -> "AuditContext":
+        """Give each game the rules under which the bot has run before."""
+        data = {name: history.game.data for name, history in histories.items()}
+        rules, is_new = rules_today(
+            source, self.rules_title, partial(self.is_bots, job=Job.INDEX), data, text
+        )
+        has_changes = any(version.since for version in rules.versions)
+        pages = source.histories([self.decisions_title], self.reader, "decisions") if has_changes else []
+        answers = (
+            a
+            for page in pages
+            for a in entry_history(page, self.staff, self.vocabulary).at(None).answers.values()
+        )
+        applied = {answer.entry.item for answer in answers if answer.accepts}
+        games, trials = over_time(histories, rules, applied, source.now().timestamp())
+        systems = {name: game.on(self.today) for name, game in games.items()}
+        return replace(self, systems=systems, trials=trials, new_rules=rules if is_new else None)
 
     @property
     def scope(self) -> Scope:
@@ -95,6 +123,15 @@ class AuditContext:
     @property
     def index_title(self) -> str:
         return self.titles.normal(f"{self.settings.dashboard}/Index")
+
+    @property
+    def rules_title(self) -> str:
+        return self.titles.normal(f"{self.settings.dashboard}/Rules")
+
+    @property
+    def decisions_title(self) -> str:
+        """The page for the decisions that concern many sheets."""
+        return self.titles.normal(f"{self.settings.dashboard}/Decisions")
 
     @property
     def adoption_title(self) -> str:

@@ -8,6 +8,7 @@ from functools import cache
 from wikibot.auditing.assessment import Assessment, AwardsAt
 from wikibot.auditing.character import CharacterPage
 from wikibot.auditing.statement import Counts, Payment
+from wikibot.games.reading.assembly import Sheet
 from wikibot.history.answers import item_key
 from wikibot.history.entries import of_type
 from wikibot.history.moves import page_key
@@ -17,10 +18,9 @@ from wikibot.model.findings import Finding, define
 from wikibot.model.page import Revision
 from wikibot.model.summaries import Job
 from wikibot.parsing.layout import COUNT_FIELDS, EARNED, FORTUNE, NEXT_AWARD, SPENT
-from wikibot.systems.assembly import Sheet
 from wikibot.wikitext.dates import read_date
 from wikibot.wikitext.markup import Unreadable, is_nothing, strict_text
-from wikibot.wikitext.numbers import points
+from wikibot.wikitext.numbers import Points, amount, exact
 from wikibot.words import quoted
 
 COUNT_DIFFERS = define(
@@ -42,11 +42,18 @@ _MOST_NAMED = 4
 """As many changes as fit in an edit summary."""
 
 
-def compare_counts(now: Assessment, spent: int | None, awards_at: AwardsAt) -> tuple[Counts, list[Finding]]:
+def compare_counts(
+    now: Assessment, spent: Points | None, awards_at: AwardsAt
+) -> tuple[Counts, list[Finding]]:
     sheet, earned = now.sheet, now.earned
     if not sheet or earned is None or spent is None:
         return Counts(), []
-    right = {EARNED: earned, SPENT: spent, FORTUNE: earned - spent, NEXT_AWARD: now.ledger.next_award or ""}
+    right = {
+        EARNED: earned,
+        SPENT: spent,
+        FORTUNE: exact(earned - spent),
+        NEXT_AWARD: now.ledger.next_award or "",
+    }
     due = {name: str(value) for name, value in right.items() if not _shows(sheet, name, str(value))}
     findings = []
     if not now.ledger.approval:
@@ -123,9 +130,9 @@ def _difference(before: Sequence[LedgerLine], after: Sequence[LedgerLine]) -> li
     return [*gone, *(without(after, before) if before else after)]
 
 
-def _number(sheet: Sheet | None, name: str) -> int | None:
+def _number(sheet: Sheet | None, name: str) -> Points | None:
     try:
-        return points(strict_text(sheet.values[name].raw)) if sheet and name in sheet.values else None
+        return amount(strict_text(sheet.values[name].raw)) if sheet and name in sheet.values else None
     except Unreadable:
         return None
 
@@ -174,7 +181,7 @@ def _bot_writes(character: CharacterPage) -> Iterator[tuple[Revision, int]]:
             undone += 1
         elif undone:
             undone -= 1
-        elif (earned := _number(character.sheet(revision), EARNED)) is not None:
+        elif isinstance(earned := _number(character.sheet(revision), EARNED), int):
             is_approved = of_type("approved", character.entries(revision))
             # On a draft, the bot fills blanks beside a figure that a person typed.
             if is_approved or revision in set_earned():

@@ -27,7 +27,7 @@ def with_releases(
 ) -> tuple[Statement, ...]:
     if not any(sheet.counts.held for sheet in sheets):
         return tuple(sheets)
-    title, settings = map(context.titles.normal, (f"{context.settings.dashboard}/Decisions", SETTINGS_PAGE))
+    title, settings = context.decisions_title, context.titles.normal(SETTINGS_PAGE)
     pages = {page.title: page for page in store.others([title, settings])}
     history = entry_history(pages[title], context.staff, context.vocabulary) if title in pages else None
     standing = sorted(history.at(None).answers.values(), key=lambda a: a.voucher.moment) if history else ()

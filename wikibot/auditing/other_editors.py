@@ -8,14 +8,15 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from wikibot.auditing.character import CharacterPage
+from wikibot.games.model import Build, Key, Trait
 from wikibot.history import old_formats
 from wikibot.history.answers import Question, asked, item_key
 from wikibot.history.tracked import AttributedEdit
 from wikibot.model.decisions import approval_of
 from wikibot.model.findings import Finding, Spot, define
 from wikibot.model.page import Revision
-from wikibot.progression.purchases import changes_between
-from wikibot.systems.model import Build, Key, Trait
+from wikibot.progression.account import differences
+from wikibot.progression.purchases import change_in_words
 from wikibot.words import listed, quoted
 
 CHANGED_BY_OTHER = define(
@@ -55,7 +56,7 @@ class OtherEditors:
         for revision in dict.fromkeys(self._waiting.values()):
             keys = [key for key, by in self._waiting.items() if by == revision]
             before, after = _traits(self._accepted, keys), _traits(self._shown, keys)
-            items = [item for item, _, _ in changes_between(before, after)] or [
+            items = [change_in_words(*change) for change in differences(before, after)] or [
                 t.label for t in after.values()
             ]
             at = next((Spot(trait.field, trait.line) for trait in after.values()), None)

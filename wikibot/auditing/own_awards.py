@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Iterator
 
 from wikibot.auditing.character import CharacterPage
+from wikibot.games.model import Currency
 from wikibot.history.entries import CountedEntry
 from wikibot.ledger import Credit, Ledger
 from wikibot.model.findings import Finding, define
 from wikibot.model.page import Revision
-from wikibot.systems.model import Currency
 
 OWN_AWARD = define(
     "own-award",

@@ -6,6 +6,7 @@ from datetime import date
 from functools import cached_property
 from typing import Literal
 
+from wikibot.games.model import Cost, Currency, shared_currency
 from wikibot.history.replay import Moment
 from wikibot.ledger import LedgerLine, Status, UnpaidLine
 from wikibot.model.findings import Finding, Refusal, Verdict, verdict_of
@@ -13,8 +14,10 @@ from wikibot.model.page import Destination, Revision
 from wikibot.progression.purchases import Purchase
 from wikibot.sources.index import Numbering
 from wikibot.sources.links import Links
-from wikibot.systems.model import Cost, Currency, shared_currency
+from wikibot.wikitext.numbers import Points, exact
 
+Totals = tuple[int | None, Points | None]
+"""What is earned, and what is spent."""
 EntryKind = Literal["vouched", "reworded", "superseded", "claim", "refused", "altered", "unreadable"]
 """A reworded entry counts, but its note or confirmation was edited. A superseded one is a decision that staff
 reversed, or an amount that a later opening balance includes."""
@@ -94,7 +97,7 @@ class Statement:
     status: Status
     description: str
     earned: int | None
-    spent: int | None
+    spent: Points | None
     next_award: date | None
     ledger: tuple[LedgerLine, ...]
     costs: tuple[Cost, ...]
@@ -124,6 +127,12 @@ class Statement:
     idle_since: date | None = None
     """The last day of activity, if the game asks for activity and that day is too long ago."""
     limit_facts: LimitFacts | None = None
+    pools: dict[str, Points] = field(default_factory=dict)
+    """What is left in each pool."""
+    remark: str = ""
+    """What the sheet shows under the points that are left."""
+    if_applied: dict[str, Totals] = field(default_factory=dict)
+    """By the key of a change of the rules, the totals if it applied to the past too, where they differ."""
 
     @property
     def whose(self) -> str:
@@ -132,8 +141,8 @@ class Statement:
         return ", ".join(filter(None, (self.player and f"played by {self.player}", owned)))
 
     @property
-    def fortune(self) -> int | None:
-        return None if self.earned is None or self.spent is None else self.earned - self.spent
+    def fortune(self) -> Points | None:
+        return None if self.earned is None or self.spent is None else exact(self.earned - self.spent)
 
     @property
     def verdict(self) -> Verdict:

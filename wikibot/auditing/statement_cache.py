@@ -12,11 +12,11 @@ from pydantic import BaseModel, TypeAdapter
 from wikibot.auditing.assessment import AwardsAt
 from wikibot.auditing.context import AuditContext
 from wikibot.auditing.statement import Statement
+from wikibot.games.game import Game
 from wikibot.history.replay import Moment
 from wikibot.model.page import Page, digest_of
 from wikibot.plots.awards import PlotAwards
 from wikibot.sources.cache import Cache
-from wikibot.systems.base import System
 
 _IRRELEVANT_SETTINGS = {"throttle", "max_edits"}
 _ROWS_PER_WRITE = 500
@@ -82,11 +82,9 @@ def _digest(value: object) -> str:
 
 def _plain(value: object) -> object:
     """Any part of the context as JSON that is the same in every process, whatever fields it gains."""
-    if isinstance(value, System):
-        changes = [
-            (c.day, c.before.rules, c.system.rules, c.reprice, c.system is value) for c in value.changes
-        ]
-        return value.rules, changes
+    if isinstance(value, Game):
+        changes = [(c.time, c.before.data, c.reprice, c.system is value) for c in value.changes]
+        return value.data, changes, value.changes and value.changes[-1].system.data
     if isinstance(value, BaseModel):
         # Iterating over the model itself would also give the values of its cached properties.
         return {n: getattr(value, n) for n in type(value).model_fields if n not in _IRRELEVANT_SETTINGS}

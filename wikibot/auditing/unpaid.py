@@ -98,7 +98,7 @@ class UnpaidRecords:
             what = describe(entry, self._currency) + (f", for {quoted(entry.note)}" if entry.note else "")
             yield _Award(day, what, entry.bp or 0, pay_item(tracked), voucher)
         for credit in credits:
-            points = credit.worth(earnings.on(credit.day).per_plot) if earnings else 0
+            points = credit.worth(credit.usual(earnings)) if earnings else 0
             what = f"the plot {quoted(credit.plot)}"
             yield _Award(credit.day, what, points, credit.item, credit.voucher, credit)
 
@@ -148,7 +148,9 @@ class UnpaidRecords:
         finding = MISPLACED_ENTRY(message, NOTHING_TO_DO, subject=item, page=title, revision=voucher.id)
         question = Question(item, f"{what} for {sheet.display_title}", sheet.destination, no="dismiss")
         fields = {name: getattr(entry, name) for name in ("code", "note", "revision", "digest")}
-        text = entry_text(entry.type, date=day, bp=entry.bp, **{k: v for k, v in fields.items() if v})
+        text = entry_text(
+            entry.type, date=day, bp=entry.bp, spent=entry.spent, **{k: v for k, v in fields.items() if v}
+        )
         accept, dismiss = question.decisions()
         decisions = replace(accept, also=(text,)), dismiss
         self.findings += (replace(found, decisions=decisions) for found in asked(finding, question, answer))

@@ -5,13 +5,13 @@ from functools import cache
 from math import inf
 
 from wikibot.auditing.assessment import Assessment, AwardsAt
+from wikibot.games.game import known_codes
 from wikibot.history import old_formats
 from wikibot.history.answers import Answers, Question, accepting, asked, item_key
 from wikibot.history.entries import of_type, revision_seen
 from wikibot.model.findings import Finding, Spot, all_read, define
 from wikibot.model.page import Page
 from wikibot.parsing.checks import NOT_COUNTED
-from wikibot.systems.base import known_codes
 from wikibot.words import nearest, quoted, shortened
 
 UNKNOWN_WAIVER = define(

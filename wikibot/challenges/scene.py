@@ -22,7 +22,7 @@ from wikibot.challenges.records import (
 )
 from wikibot.dice.base import Contestant, as_number
 from wikibot.dice.moves import Move, PastMove, SceneReferee, reverse
-from wikibot.dice.referees import SCENE_REFEREES
+from wikibot.dice.referees import DICE_RULES, SCENE_REFEREES
 from wikibot.errors import WikibotError
 from wikibot.history.replay import Moment
 from wikibot.model.page import Revision
@@ -281,7 +281,7 @@ class Adjudicator:
         system = self.context.systems[sheet.system]
         if system.id not in SCENE_REFEREES:
             raise Refused(f"The bot has no dice for {system.title}.")
-        return SCENE_REFEREES[system.id](system.rules)
+        return SCENE_REFEREES[system.id](DICE_RULES[system.id].of(system))
 
     def _move(self, sheet: SheetAsAsked, record: ChallengeRecord, scene: list[ChallengeRecord]) -> Move:
         """A record's move, once the game's referee has found that it can be rolled."""

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import cached_property
+from math import floor
 
 from wikibot.auditing.assessment import Assessment
 from wikibot.auditing.auditor import statement_of
@@ -13,6 +14,7 @@ from wikibot.auditing.statement import Statement
 from wikibot.challenges.history import TextWithheld
 from wikibot.challenges.scene import SheetAsAsked
 from wikibot.dice.base import Contestant
+from wikibot.games.model import Build
 from wikibot.history.entry_findings import UNREADABLE_ENTRY
 from wikibot.history.replay import Moment
 from wikibot.model.content import is_sheet
@@ -23,7 +25,6 @@ from wikibot.plots.awards import AwardIndex
 from wikibot.plots.findings import UNREADABLE_PLOT
 from wikibot.sources.base import PageStore, Selection, Source
 from wikibot.sources.index import Numbering
-from wikibot.systems.model import Build
 from wikibot.words import shortened
 
 _NAME_CHARACTERS = 80
@@ -78,10 +79,10 @@ class PastSheets:
         statement = statement_of(then, lambda at: awards.of(page, at or moment))
         name = shortened(statement.name, _NAME_CHARACTERS)
         build, contestant = _whole_build(then, statement), None
-        terms = Assessment(then, revisions[-1], awards.of(page, moment), context.today).terms
-        if build is not None and terms and statement.earned is not None:
+        spending = Assessment(then, revisions[-1], awards.of(page, moment), context.today).spending
+        if build is not None and spending and statement.earned is not None:
             # The statement gives no Fortune while an entry is broken, though the build can be priced.
-            contestant = Contestant(name, build, statement.earned - terms.now.spent(build))
+            contestant = Contestant(name, build, floor(statement.earned - spending.now.spent(build)))
         elif build is not None and not statement.has_totals:
             contestant = Contestant(name, build, None)
         if build is None:

@@ -69,7 +69,9 @@ def _compared(options: Options) -> tuple[Report, dict[str, Any]]:
     settings_page = source.settings_page()
     games = RuleComparison(without.resolve(settings_page)[1], options.resolve(settings_page)[1])
     day = options.as_of or max([source.now().date(), *(change.day for change in games.new_changes)])
-    before, after = (audit_as_asked(replace(each, as_of=day)) for each in (without, options))
+    before, after = (
+        audit_as_asked(replace(each, as_of=day, rules_cover_past=True)) for each in (without, options)
+    )
     return after, comparison_data(before, after, games)
 
 

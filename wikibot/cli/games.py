@@ -1,14 +1,15 @@
 """`wikibot game`: tools for whoever writes a game file."""
 
+import json
 from pathlib import Path
 
 import click
 
 from wikibot.commands.game_examples import ExampleResult, check_examples
 from wikibot.config.games import game_file, systems_from
-from wikibot.systems.datafile.game import DataGame
-from wikibot.systems.datafile.schema import game_schema
-from wikibot.systems.model import Currency
+from wikibot.games.game import Game
+from wikibot.games.model import Currency
+from wikibot.games.schema import game_schema
 from wikibot.terminal import STYLES, emit_json, paragraph, say
 from wikibot.words import counted, number
 
@@ -19,7 +20,7 @@ _GAME = click.argument("name", metavar="FILE")
 def game() -> None:
     """Check a game file, or print it for the wiki.
 
-    FILE is a .toml file, or one of the examples: d20, dots or ladder.
+    FILE is a .toml file, or a game that ships: ffad, d6, lotfp, d20, dots or ladder.
 
     \b
     Examples:
@@ -71,7 +72,7 @@ def as_json(name: str) -> None:
     Examples:
       wikibot game json our-game.toml
     """
-    emit_json(_load(name)[0].rules.model_dump(mode="json", exclude_unset=True))
+    emit_json(json.loads(json.dumps(_load(name)[0].data, default=str)))
 
 
 @game.command()
@@ -85,9 +86,9 @@ def schema() -> None:
     emit_json(game_schema())
 
 
-def _load(name: str) -> tuple[DataGame, Path]:
+def _load(name: str) -> tuple[Game, Path]:
     file = game_file(name, Path())
-    return DataGame(systems_from([], [file])[file.data["id"]].rules), Path(file.origin)
+    return systems_from([], [file])[file.data["id"]], Path(file.origin)
 
 
 def _working(result: ExampleResult, currency: Currency) -> list[str]:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from datetime import UTC, datetime
 from inspect import cleandoc
+from math import floor
 from pathlib import Path
 from random import Random, SystemRandom
 from typing import Any, NamedTuple
@@ -17,13 +18,12 @@ from wikibot.cli import outcomes
 from wikibot.cli.options import format_option, shared_options
 from wikibot.config.options import Options
 from wikibot.dice.base import Contestant, Option, Referee, Request, Usage
-from wikibot.dice.referees import REFEREES
+from wikibot.dice.referees import DICE_RULES, REFEREES
 from wikibot.errors import WikibotError
+from wikibot.games.game import Game
 from wikibot.model.findings import all_read
 from wikibot.sources.base import Selection, Source
 from wikibot.sources.opening import open_source
-from wikibot.systems.builtin import BUILT_IN
-from wikibot.systems.ruleset import Ruleset
 from wikibot.terminal import emit_json
 from wikibot.words import counted, listed
 
@@ -51,7 +51,7 @@ _FORMS: dict[str, dict[str, Any]] = {
 class Scene(NamedTuple):
     """The rules and the two sides of a roll, with notes about the sheets that were used."""
 
-    rules: Ruleset
+    game: Game
     actor: Contestant | None
     opponent: Contestant | None
     notes: list[str]
@@ -63,7 +63,7 @@ def find_scene(options: Options, system: str, actor: str | None, opponent: str |
     files = {name: open_source(replace(options, paths=(Path(name),))) for name in wanted if _is_file(name)}
     if not wanted and not options.paths and not options.local.wiki:
         today = options.as_of or datetime.now(UTC).date()
-        return Scene(options.resolve(None)[1][system].on(today).rules, None, None, [])
+        return Scene(options.resolve(None)[1][system].on(today), None, None, [])
     is_local = files and not options.paths and files.keys() == set(wanted)
     main = files[wanted[0]] if is_local else open_source(options)
     finder = _Finder(AuditContext.of(main, options), system)
@@ -76,7 +76,7 @@ def find_scene(options: Options, system: str, actor: str | None, opponent: str |
         )
 
     first = finder.find(main, Selection()) if actor is None and options.paths else find(actor)
-    return Scene(finder.context.systems[system].rules, first, find(opponent), finder.notes)
+    return Scene(finder.context.systems[system], first, find(opponent), finder.notes)
 
 
 def _is_file(name: str) -> bool:
@@ -106,7 +106,8 @@ class _Finder:
             self.notes.append(f"The sheet of {statement.name} breaks a rule, and is used as written.")
         if statement.fortune is not None and statement.revision:
             self.notes += [notice for notice in report.notices if notice not in self.notes]
-        return Contestant(statement.name, sheets[0].build, statement.fortune)
+        fortune = None if statement.fortune is None else floor(statement.fortune)
+        return Contestant(statement.name, sheets[0].build, fortune)
 
     def _refuse_unread(self, statement: Statement) -> None:
         for finding in statement.findings:
@@ -176,7 +177,12 @@ def _add(
     def run(options: Options, sheet: str | None, against_sheet: str | None = None, **arguments: Any) -> None:
         given = _given(usage.options, arguments)
         scene = find_scene(options, name, sheet, against_sheet)
-        answer(kind(scene.rules), Request(given, scene.actor, scene.opponent), scene.notes, **arguments)
+        answer(
+            kind(DICE_RULES[name].of(scene.game)),
+            Request(given, scene.actor, scene.opponent),
+            scene.notes,
+            **arguments,
+        )
 
     decorators = [
         *(
@@ -197,7 +203,7 @@ def _add(
     examples = [f"  wikibot {group.name} {name} {example}" for example in usage.examples]
     where = "A TITLE is looked up in PATH (an export, or .wiki files), or else on the wiki."
     text = "\n".join([cleandoc(usage.help), "", where, "", "\b", "Examples:", *examples])
-    group.command(name, help=text, short_help=BUILT_IN[name].title)(command)
+    group.command(name, help=text, short_help=kind.title)(command)
     group.help = f"{group.help}\n{examples[0]}"
 
 

@@ -10,13 +10,9 @@ from xml.sax.saxutils import escape
 from wikibot.auditing.batch import audit_as_asked
 from wikibot.auditing.statement import Statement
 from wikibot.config.options import Options
-from wikibot.parsing.reader import Reader
-from wikibot.parsing.vocabulary import Vocabulary
-from wikibot.systems.assembly import Assembler
-from wikibot.systems.datafile.definition import Example
-from wikibot.systems.datafile.description import split_fields
-from wikibot.systems.datafile.game import DataGame
-from wikibot.systems.model import Build
+from wikibot.games.definition import Example
+from wikibot.games.game import Game
+from wikibot.games.wording.description import split_fields
 from wikibot.wikitext.quoting import printable
 from wikibot.words import listed, number
 
@@ -31,12 +27,12 @@ class ExampleResult(NamedTuple):
     differences: list[str]
 
 
-def check_examples(game: DataGame, path: Path) -> Iterator[ExampleResult]:
+def check_examples(game: Game, path: Path) -> Iterator[ExampleResult]:
     """Audit each example of the game, whose file is at `path`."""
     with TemporaryDirectory() as folder:
         config, export = Path(folder, "wikibot.toml"), Path(folder, "example.xml")
         config.write_text(f"games = [{json.dumps(str(path.resolve()), ensure_ascii=False)}]", "utf-8")
-        for example in game.rules.examples:
+        for example in game.definition.examples:
             export.write_text(_export(game, example), "utf-8")
             day = example.as_of or example.approved_on
             options = Options((export,), config=config, staff=(_STAFF,), as_of=day)
@@ -44,11 +40,8 @@ def check_examples(game: DataGame, path: Path) -> Iterator[ExampleResult]:
             yield ExampleResult(example, statement, list(_differences(game, example, statement)))
 
 
-def _differences(game: DataGame, example: Example, statement: Statement) -> Iterator[str]:
-    build = _build(game, example.sheet)
-    if example.approved_as is not None:
-        build = game.with_creation(build, _build(game, example.approved_as))
-    pools = {pool.name: pool.left for pool in game.pools(build, statement.earned)}
+def _differences(game: Game, example: Example, statement: Statement) -> Iterator[str]:
+    pools = statement.pools
     figures = [
         ("earned", example.earned, statement.earned),
         ("spent", example.spent, statement.spent),
@@ -63,17 +56,11 @@ def _differences(game: DataGame, example: Example, statement: Statement) -> Iter
         yield f"The findings are {found}, and the file expects {wanted}."
 
 
-def _sheet(game: DataGame, fields: str) -> str:
+def _sheet(game: Game, fields: str) -> str:
     return "\n| ".join(["{{" + game.template, *split_fields(fields)]) + "\n}}"
 
 
-def _build(game: DataGame, fields: str) -> Build:
-    vocabulary = Vocabulary({game.template: game.id}, fields={game.id: game.layout.aliases})
-    calls = Reader(vocabulary).read(_sheet(game, fields)).sheets
-    return Assembler(game, vocabulary).assemble(calls[0]).build if calls else {}
-
-
-def _export(game: DataGame, example: Example) -> str:
+def _export(game: Game, example: Example) -> str:
     """The player creates the page. Staff save the first sheet and the plots, and the player the later one."""
     first, last = example.approved_on, example.as_of or example.approved_on
     entries = "\n{{BP entry|type=approved}}" * (example.approved_as is not None)

@@ -14,7 +14,7 @@ from wikibot.challenges.records import TEMPLATE_NAME
 from wikibot.commands.challenges import answer_challenges
 from wikibot.commands.init import upgrade
 from wikibot.edits.counts import count_edits
-from wikibot.edits.dashboard import IndexEdit, dashboard_edits
+from wikibot.edits.dashboard import IndexEdit, RulesEdit, dashboard_edits
 from wikibot.edits.notes import note_edits
 from wikibot.edits.notices import notice_edits
 from wikibot.edits.statements import left_over_titles, lookup_code, lookup_warning, statement_edits
@@ -124,6 +124,8 @@ def _counts(
 ) -> Generator[Sequence[Edit], None, Report]:
     """Yields the counts and the index. Returns the report from which to plan the rest."""
     source, context, report = workspace.source, workspace.context, workspace.audit()
+    if source.is_writable and report.sheets and context.new_rules:
+        yield [RulesEdit(context.rules_title, context.new_rules)]
     earlier = len(workspace.outcomes)
     yield count_edits(context, report, allow_decrease, has_statements)
     yield [SubjectsEdit(title) for title in report.with_subjects]

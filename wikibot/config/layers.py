@@ -16,9 +16,9 @@ from typing import Any, NamedTuple, TypeVar, cast, get_args, get_origin
 
 from pydantic import BaseModel, ValidationError
 
+from wikibot.config.builtin import BUILT_IN
 from wikibot.config.settings import SETTINGS_PAGE, Settings, SharedSettings
 from wikibot.errors import WikibotError
-from wikibot.systems.builtin import BUILT_IN
 from wikibot.words import listed, nearest
 
 ModelT = TypeVar("ModelT", bound=BaseModel)
@@ -119,10 +119,10 @@ def without_unset(model: type[BaseModel], data: dict[str, Any]) -> dict[str, Any
     return data
 
 
-def validated(model: type[ModelT], data: object, origin: str, *table: str) -> ModelT:
+def validated(model: type[ModelT], data: object, origin: str, *table: str, context: object = None) -> ModelT:
     """Raises WikibotError for the first mistake, in a config file's terms. `table` is where `data` stands."""
     try:
-        return model.model_validate(data)
+        return model.model_validate(data, context=context)
     except ValidationError as invalid:
         errors = invalid.errors(include_url=False)
     # A mistyped key also leaves the right one missing, and it is the mistyped one that should be reported.

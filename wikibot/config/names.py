@@ -2,16 +2,15 @@
 
 import re
 from collections.abc import Mapping
-from typing import Any
 
 from wikibot.config.settings import Settings
 from wikibot.errors import WikibotError
+from wikibot.games.game import Game
 from wikibot.model.content import ENTRY, PLOT, POWER
 from wikibot.parsing.layout import ABOUT_FIELDS, COUNT_FIELDS, Layout
 from wikibot.parsing.record_fields import ENTRY_FIELDS, PLOT_FIELDS
 from wikibot.parsing.records import ENTRY_TYPES, POWER_FIELDS
 from wikibot.parsing.vocabulary import NOTHING, STANDARD_TEMPLATES, Vocabulary
-from wikibot.systems.base import System
 from wikibot.wikitext.dates import MONTHS
 from wikibot.wikitext.dialect import Dialect
 from wikibot.wikitext.titles import TEMPLATE, Titles, is_legal
@@ -20,7 +19,7 @@ from wikibot.words import fold, listed, nearest, quoted
 
 def vocabulary_from(
     settings: Settings,
-    systems: Mapping[str, System[Any]],
+    systems: Mapping[str, Game],
     dialect: Dialect,
     aliases: Mapping[str, str],
 ) -> Vocabulary:
@@ -58,7 +57,7 @@ def sheet_namespaces(settings: Settings, titles: Titles) -> frozenset[int]:
     return frozenset(numbers)
 
 
-def _mapped_fields(settings: Settings, systems: Mapping[str, System[Any]]) -> dict[str, dict[str, str]]:
+def _mapped_fields(settings: Settings, systems: Mapping[str, Game]) -> dict[str, dict[str, str]]:
     """The wiki's own names for fields, and after them a game's own names for its points."""
     fields = {role: mapped.fields for role, mapped in settings.templates.items()}
     for role, system in systems.items():
@@ -71,9 +70,9 @@ def _mapped_fields(settings: Settings, systems: Mapping[str, System[Any]]) -> di
     return fields
 
 
-def _check_mapping(settings: Settings, systems: Mapping[str, System[Any]]) -> None:
+def _check_mapping(settings: Settings, systems: Mapping[str, Game]) -> None:
     known = {
-        ENTRY: (*ENTRY_FIELDS, *ENTRY_TYPES, *MONTHS),
+        ENTRY: (*ENTRY_FIELDS, "spent", *ENTRY_TYPES, *MONTHS),
         PLOT: (*PLOT_FIELDS, *MONTHS, NOTHING),
         POWER: POWER_FIELDS,
         **{name: _words_of(system.layout) for name, system in systems.items()},
@@ -109,7 +108,7 @@ def _words_of(layout: Layout) -> tuple[str, ...]:
     )
 
 
-def _is_numbered(name: str, system: System[Any] | None) -> bool:
+def _is_numbered(name: str, system: Game | None) -> bool:
     return system is not None and re.sub(r"\d{1,3}$", "", name) in system.layout.lists.values()
 
 

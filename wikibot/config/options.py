@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 
-from wikibot.config.games import games_in, systems_from
+from wikibot.config.changes import GameHistory
+from wikibot.config.games import games_in, histories_from
 from wikibot.config.layers import Layer, settings_from, toml_layer, wiki_layer
 from wikibot.config.settings import Settings
-from wikibot.systems.base import System
+from wikibot.games.game import Game
 
 DEFAULT_CONFIG = Path("wikibot.toml")
 
@@ -29,14 +29,21 @@ class Options:
     as_of: date | None = None
     throttle: float | None = None
     max_edits: int | None = None
+    rules_cover_past: bool = False
+    """Whether today's rules with no date apply to all time, whatever the bot has published."""
 
     @cached_property
     def local(self) -> Settings:
         """The settings that are known before the wiki is asked."""
         return settings_from(self._layers)
 
-    def resolve(self, settings_page: str | None) -> tuple[Settings, dict[str, System[Any]]]:
-        """The settings and systems in force. The flags override the file, which overrides the wiki's page."""
+    def resolve(self, settings_page: str | None) -> tuple[Settings, dict[str, Game]]:
+        """The settings in force, and the games as if their rules with no date had always been the same."""
+        settings, histories = self.with_histories(settings_page)
+        return settings, {name: history.game for name, history in histories.items()}
+
+    def with_histories(self, settings_page: str | None) -> tuple[Settings, dict[str, GameHistory]]:
+        """The flags override the file, which overrides the wiki's page."""
         layers = [*([wiki_layer(settings_page)] if settings_page else []), *self._layers]
         settings = settings_from(layers)
         house_rules = [Layer(layer.origin, layer.data.get("rules", {})) for layer in layers]
@@ -46,7 +53,7 @@ class Options:
         if self.rules:
             house_rules.append(toml_layer(self.rules))
         games = [game for layer in layers for game in games_in(layer, folder)]
-        return settings, systems_from(house_rules, games)
+        return settings, histories_from(house_rules, games)
 
     @cached_property
     def _layers(self) -> list[Layer]:

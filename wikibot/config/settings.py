@@ -8,7 +8,7 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, BeforeValidator, Field, NonNegativeFloat, NonNegativeInt, PositiveInt
 
 from wikibot.errors import WikibotError
-from wikibot.systems.ruleset import Ruleset
+from wikibot.games.ruleset import Ruleset
 from wikibot.wikitext.dates import DateOrder
 from wikibot.wikitext.quoting import one_line
 from wikibot.wikitext.titles import is_legal

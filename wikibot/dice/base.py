@@ -7,9 +7,9 @@ from fractions import Fraction
 from random import Random
 from typing import Any, ClassVar, Generic, Literal, NamedTuple
 
+from wikibot.dice.rules import RulesT
 from wikibot.errors import WikibotError
-from wikibot.systems.base import RulesT
-from wikibot.systems.model import Build
+from wikibot.games.model import Build
 from wikibot.wikitext.markup import Unreadable
 from wikibot.wikitext.numbers import integer
 from wikibot.words import fold, listed, nearest, number, quoted
@@ -132,6 +132,7 @@ class ChallengeResult:
 class Referee(ABC, Generic[RulesT]):
     """Answers `odds` and `challenge` for one game. It raises WikibotError for a senseless request."""
 
+    title: ClassVar[str]
     odds_usage: ClassVar[Usage]
     challenge_usage: ClassVar[Usage]
     has_opponents: ClassVar[bool] = False

@@ -16,10 +16,10 @@ from wikibot.dice.base import (
     named,
 )
 from wikibot.dice.moves import Move, Opposition, SceneReferee, refuse_number
+from wikibot.dice.rules import LotFPRules
 from wikibot.errors import WikibotError
-from wikibot.systems.lotfp.rules import LotFPRules
-from wikibot.systems.lotfp.system import LotFP
-from wikibot.systems.model import Build, level_of
+from wikibot.games.core.evaluation import Evaluation
+from wikibot.games.model import Build, level_of
 from wikibot.words import fold, number, quoted
 
 _SKILL = Option("skill", "N|NAME", "The skill's value; or, with a sheet, its name.")
@@ -28,6 +28,7 @@ _SKILL = Option("skill", "N|NAME", "The skill's value; or, with a sheet, its nam
 class LotFPReferee(Referee[LotFPRules]):
     """Rolls one die at or under a skill. At the highest value, only two top rolls in a row fail."""
 
+    title = "LotFP"
     odds_usage = Usage(
         "A skill's chance. With a sheet: every skill's, and what one more point would change.",
         (_SKILL,),
@@ -54,6 +55,11 @@ class LotFPReferee(Referee[LotFPRules]):
             [CheckResult(outcome, {"value": value, "roll": roll, "extra_roll": extra}, working)]
         )
 
+    @property
+    def _highest(self) -> int:
+        most = self.rules.skill_kind.table.maximum
+        return most if isinstance(most, int) else self.rules.challenges.sides
+
     def _chance(self, value: int) -> Fraction:
         sides = self.rules.challenges.sides
         return 1 - Fraction(1, sides**2) if value >= sides else Fraction(max(0, value), sides)
@@ -62,7 +68,7 @@ class LotFPReferee(Referee[LotFPRules]):
         return f"{name} is {number(value)} in {self.rules.challenges.sides}."
 
     def _skill(self, request: Request) -> tuple[str, int]:
-        text, highest = request.text("skill"), self.rules.skills.maximum
+        text, highest = request.text("skill"), self._highest
         if not text:
             raise WikibotError("Which skill? Give --skill with its value, or with its name and --sheet.")
         if (value := as_number(text)) is not None:
@@ -71,16 +77,19 @@ class LotFPReferee(Referee[LotFPRules]):
             return "The skill", value
         if not request.actor:
             raise WikibotError(f"--skill {quoted(text)} is not a whole number. A skill's name needs --sheet.")
-        name = named(text, self.rules.skills.names, "a skill")
+        name = named(text, self.rules.skill_kind.names, "a skill")
         return name, level_of(request.actor.build, ("skill", fold(name)))
 
     def _every_skill(self, build: Build) -> Comparison:
-        rows, can_raise = {}, bool(LotFP(self.rules).pools(build, None))
-        for name in sorted(self.rules.skills.names):
+        rows, can_raise = (
+            {},
+            not Evaluation(self.rules.game.book, build).unmet(self.rules.skill_kind.table.needs),
+        )
+        for name in sorted(self.rules.skill_kind.names):
             value = level_of(build, ("skill", fold(name)))
             row = rows[name] = {"Now": self._chance(value)}
             if can_raise:
-                row["One more point"] = self._chance(min(value + 1, self.rules.skills.maximum))
+                row["One more point"] = self._chance(min(value + 1, self._highest))
         return Comparison("chances", "Chance of success", rows)
 
 
@@ -94,7 +103,7 @@ class LotFPScene(SceneReferee[LotFPRules]):
         if "skill" not in move.fields:
             raise WikibotError(f"Which skill does {move.character.name} use? Fill in “skill”.")
         refuse_number("skill", move.fields["skill"])
-        named(move.fields["skill"], self.rules.skills.names, "a skill")
+        named(move.fields["skill"], self.rules.skill_kind.names, "a skill")
 
     def roll(self, move: Move, against: Opposition, dice: Random) -> str:
         request = Request(move.fields, move.character)

@@ -10,8 +10,8 @@ from random import Random
 from typing import ClassVar, Generic, NamedTuple
 
 from wikibot.dice.base import Contestant, as_number
+from wikibot.dice.rules import RulesT
 from wikibot.errors import WikibotError
-from wikibot.systems.base import RulesT
 
 
 class PastMove(NamedTuple):

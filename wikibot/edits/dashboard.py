@@ -7,6 +7,7 @@ from urllib.parse import quote, unquote
 from wikibot.auditing.context import AuditContext
 from wikibot.auditing.statement import Report
 from wikibot.edits.block import Block
+from wikibot.games.model import Currency
 from wikibot.mediawiki.client import text_if_available
 from wikibot.mediawiki.edits import Change, Edit, is_done
 from wikibot.model.page import Text
@@ -16,7 +17,7 @@ from wikibot.reports.dashboard.sections import SECTIONS, Section, rows_of
 from wikibot.reports.preloads import Preloads
 from wikibot.sources.base import Source
 from wikibot.sources.index import Index
-from wikibot.systems.model import Currency
+from wikibot.sources.published_rules import PublishedRules
 from wikibot.words import counted
 
 DASHBOARD = Block("dashboard", has_staff_links=True)
@@ -24,7 +25,7 @@ _SUBPAGE_NAME = re.compile(r"/([^/]+) ([1-9][0-9]{0,3})$")
 _MOST_BYTES = 300_000
 _SHARE_FOR_ROWS = 0.7
 """How much of the wiki's limit on a page's size rows may fill. The rest is for headings and people's text."""
-INDEX = Block("index")
+INDEX, RULES = Block("index"), Block("rules")
 
 
 @dataclass(frozen=True)
@@ -147,3 +148,14 @@ class IndexEdit(Edit):
 
     def change(self, page: Text) -> Change | None:
         return INDEX.put(page.text, self.index.text, f"Index of {counted(len(self.index.pages), 'page')}")
+
+
+@dataclass(frozen=True)
+class RulesEdit(Edit):
+    """Publishes the rules."""
+
+    job = Job.INDEX
+    rules: PublishedRules
+
+    def change(self, page: Text) -> Change | None:
+        return RULES.put_first(page.text, self.rules.text, "The rules in force")

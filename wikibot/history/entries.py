@@ -94,7 +94,7 @@ def counted_entries(entries: Entries, undated: date | None = None) -> list[Count
         if (entry := tracked.counted) and not entry.fault:
             # A new date for an approval or a waiver does not make it cover a later build.
             vouching = tracked.vouching_of(
-                lambda e: (e.type, e.bp, e.code, e.item, e.revision, e.bp and e.date)
+                lambda e: (e.type, e.bp, e.spent, e.code, e.item, e.revision, e.bp and e.date)
             )
             if vouching.answer and (seen := vouching.answer.entry).revision:
                 entry = replace(entry, revision=seen.revision, digest=seen.digest)

@@ -47,12 +47,15 @@ def describe(entry: Entry, currency: str) -> str:
     if entry.fault:
         return "an entry that cannot be read"
     if entry.item:
-        return f"the decision {quoted(entry.note or entry.type, 120)}"
+        price = "" if entry.spent is None else f", at {entry.spent}"
+        return f"the decision {quoted(entry.note or entry.type, 120)}{price}"
     what = {
         "approved": "an approval",
         "sent-back": "the sending back of the draft",
         "grant": f"a {'dock' if (entry.bp or 0) < 0 else 'grant'} of {signed(entry.bp or 0)} {currency}",
-        "opening": f"an opening balance of {entry.bp} {currency}",
+        "opening": f"an opening balance of {entry.bp} {currency}"
+        + f", with {entry.spent} spent" * (entry.spent is not None),
+        "reopened": "a reopening of creation",
         "paused": "a pause",
         "retired": "a retirement",
         "resumed": "a return to play",

@@ -14,6 +14,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from wikibot.games.model import Step
 from wikibot.history.answers import Answer, Answers, item_key
 from wikibot.history.tracked import (
     AttributedEdit,
@@ -30,7 +31,6 @@ from wikibot.history.tracked import (
 from wikibot.model.content import Content
 from wikibot.model.findings import Finding
 from wikibot.parsing.records import AMOUNT, Entry, Plot, is_name
-from wikibot.systems.model import Step
 from wikibot.words import quoted, shortened, signed
 
 OLD_LOG_LINK = "Special:Redirect/page/"

@@ -4,30 +4,14 @@ import json
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from wikibot.limits import NUMBERED_FIELDS_SHOWN
+from wikibot.parsing.layout import TemplateField
 from wikibot.reports.rendering import Wikitext
 from wikibot.wikitext.calls import PARAMETER_NAME
 from wikibot.words import capitalised, fold
 
 _BOTS_FIELDS = "<!-- The bot fills in the fields below. Leave them as they are. -->"
-
-
-class TemplateField(NamedTuple):
-    """One field of a template, as its documentation and its forms describe it."""
-
-    name: str
-    about: str
-    example: str = ""
-    kind: str = "line"
-    """The type that TemplateData gives it, which decides the input that VisualEditor shows."""
-    choices: Sequence[str] = ()
-    position: int | None = None
-    """Its place, if it may also be given without its name."""
-    in_blank: bool = True
-    is_bots: bool = False
-    """Whether the bot fills it in."""
 
 
 @dataclass(frozen=True)

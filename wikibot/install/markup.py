@@ -24,12 +24,13 @@ def cases(spellings: Iterable[str]) -> Wikitext:
     return Wikitext("|".join(dict.fromkeys(labels)))
 
 
-def rank_cases(rank: int, words: Mapping[str, int]) -> Wikitext:
+def rank_cases(rank: int, words: Mapping[str, int], out_of: int | None = None) -> Wikitext:
     """The #switch labels for the usual ways to write a rank. A template cannot parse any other way."""
     numbers = [f"{sign}{abs(rank)}" for sign in (("-", "–", "−") if rank < 0 else ("", "+"))]
     named = [word for word, value in words.items() if value == rank]
     both = [form for word in named for n in numbers for form in (f"{n} ({word})", f"{word} ({n})")]
-    return cases([*numbers, *named, *(f"'''{form}'''" for form in (*numbers, *named)), *both])
+    chances = (f"{rank} in {out_of}", f"{rank}/{out_of}") if out_of else ()
+    return cases([*numbers, *named, *(f"'''{form}'''" for form in (*numbers, *named)), *both, *chances])
 
 
 def word_for(rank: int, words: Mapping[str, int]) -> str:

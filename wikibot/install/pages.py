@@ -1,36 +1,30 @@
-"""The text of each page that `init` installs, from templates/wiki/ and the rules in force.
-
-A system's folder there holds sheet.wiki.j2, fields.j2, example.wiki.j2 and help.wiki.j2. It may also hold
-summary.wiki.j2, which stands above the new-character form in place of the help. Each file in its parts/
-folder becomes a subpage of its sheet template.
-"""
+"""The text of each page that `init` installs, from templates/wiki/ and the rules in force."""
 
 import unicodedata
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
 from urllib.parse import quote
 
 from wikibot import resources
-from wikibot.auditing.catalogue import GAME_FILES, checks_by_topic
+from wikibot.auditing.catalogue import checks_by_topic
 from wikibot.auditing.context import AuditContext
 from wikibot.challenges.records import TEMPLATE_NAME as CHALLENGE
 from wikibot.challenges.store import log_prefix
 from wikibot.config.settings import SETTINGS_PAGE
 from wikibot.dice.referees import SCENE_REFEREES
 from wikibot.errors import WikibotError
+from wikibot.games.game import Game
 from wikibot.install import markup
-from wikibot.install.fields import Parameters, TemplateField, blank, template_data
+from wikibot.install.fields import Parameters, blank, template_data
 from wikibot.limits import NUMBERED_FIELDS_SHOWN
-from wikibot.model.content import ENTRY, PLOT, POWER
+from wikibot.model.content import ENTRY, PLOT, POWER, Field, TemplateCall
+from wikibot.parsing.layout import TemplateField
 from wikibot.parsing.vocabulary import STANDARD_TEMPLATES
 from wikibot.reports.choices import INTRO
 from wikibot.reports.entry_labels import key_code
 from wikibot.reports.preloads import Preloads
-from wikibot.reports.rendering import Wikitext, render_wikitext
+from wikibot.reports.rendering import Wikitext, render_wikitext, title_code
 from wikibot.reports.statement_page import CATEGORIES, CHECK_TEMPLATE, LOOKUP_TEMPLATE, statement_title_code
-from wikibot.systems.base import System
-from wikibot.systems.builtin import BUILT_IN
 from wikibot.wikitext.titles import CATEGORY, TEMPLATE, USER
 from wikibot.words import fold, listed
 
@@ -45,7 +39,7 @@ class InstalledPages:
     """Makes the installed pages for some of a wiki's systems. Each method gives their texts by title."""
 
     context: AuditContext
-    systems: list[System[Any]]
+    systems: list[Game]
     place: Preloads
     offers_choices: bool = True
     """Whether the wiki's TemplateData can offer a list of values for a field."""
@@ -82,15 +76,11 @@ class InstalledPages:
         texts[CHALLENGE] = self._render("challenge", CHALLENGE, log_prefix=log_prefix(self.context))
         texts[f"{CHALLENGE}/intro"] = self._render("challenge_intro")
         for system in self.systems:
-            folder = system.wiki_templates
-            if system.template in texts:
-                raise WikibotError(
-                    f"The game {system.id} cannot have the template {system.template}, which is one of the"
-                    " bot's own. Give it another with the key template."
-                )
-            for part in _names_in(f"{folder}/parts"):
-                texts[f"{system.template}/{part}"] = self._render_for(system, f"{folder}/parts/{part}")
-            texts[system.template] = self._render_for(system, f"{folder}/sheet")
+            if any(map(system.description.has_boxes, system.book.kinds)):
+                texts[f"{system.template}/box"] = self._render_for(system, "parts/box")
+            if system.layout.ranks:
+                texts[f"{system.template}/rank"] = self._render_for(system, "parts/rank")
+            texts[system.template] = self._render_for(system, "sheet")
         return {self.context.titles.join(TEMPLATE, name): text for name, text in texts.items()}
 
     def preloads(self) -> dict[str, str]:
@@ -104,8 +94,6 @@ class InstalledPages:
         """The pages that tell people the rules: what stands above each form, and the two help pages."""
         context = self.context
         topics = checks_by_topic(self.systems)
-        if all(system.id in BUILT_IN for system in self.systems):
-            del topics[GAME_FILES]
         sections = [f"wiki/staff/{name}{_SUFFIX}" for name in _names_in("staff")]
         return {
             **{intro_title(context, system): self._render_for(system, "intro") for system in self.systems},
@@ -113,8 +101,36 @@ class InstalledPages:
             context.titles.normal(context.settings.help_page): self._render("help", topics=topics),
         }
 
-    def _render_for(self, system: System[Any], source: str) -> str:
-        return self._render(source, system.template, system.id, system=system, rules=system.rules)
+    def _render_for(self, system: Game, source: str) -> str:
+        return self._render(source, system.template, system.id, system=system)
+
+    def _sheet_fields(self, system: Game) -> list[TemplateField]:
+        fields = list(system.description.fields())
+        lawful = self._lawful(system, {field.name: field.example for field in fields if field.example})
+        return [field._replace(example=lawful.get(field.name, "")) for field in fields]
+
+    def _example_sheet(self, system: Game) -> Wikitext:
+        fields = {
+            "name": "Wren",
+            "player": "Alice",
+            **self._lawful(system, dict(system.description.example())),
+        }
+        lines = (f"| {title_code(name)} = {title_code(written)}" for name, written in fields.items())
+        return Wikitext("\n".join(["{{" + title_code(system.template), *lines, "}}"]))
+
+    def _lawful(self, system: Game, fields: dict[str, str]) -> dict[str, str]:
+        """Leave out the examples that this wiki's house rules, or the other examples, would make wrong."""
+        call = TemplateCall(
+            system.id, system.template, 0, 1, tuple(Field(*pair, 1) for pair in fields.items()), False
+        )
+        sheet = self.context.assemblers[system.id].assemble(call)
+        wrong = {finding.field for finding in (*sheet.findings, *system.check(sheet.build))}
+        kept = {
+            name: written
+            for name, written in fields.items()
+            if fold(name) not in wrong and name in sheet.values
+        }
+        return fields if kept == fields else self._lawful(system, kept)
 
     def _render(self, source: str, template: str = "", role: str = "", **values: object) -> str:
         context = self.context
@@ -148,6 +164,8 @@ class InstalledPages:
             numbered=NUMBERED_FIELDS_SHOWN,
             parameters=parameters,
             value=parameters.value,
+            sheet_fields=self._sheet_fields,
+            example_sheet=self._example_sheet,
             Field=TemplateField,
             blank=blank,
             template_data=partial(template_data, parameters=parameters, offers_choices=self.offers_choices),
@@ -162,12 +180,12 @@ class InstalledPages:
         return unicodedata.normalize("NFC", text)
 
 
-def intro_title(context: AuditContext, system: System[Any]) -> str:
+def intro_title(context: AuditContext, system: Game) -> str:
     """The page that stands above a system's new-character form."""
     return context.titles.join(TEMPLATE, f"{system.template}/intro")
 
 
-def chosen_systems(context: AuditContext) -> list[System[Any]]:
+def chosen_systems(context: AuditContext) -> list[Game]:
     """The systems that the setting `install` names, or else all of them."""
     names = context.settings.install or list(context.systems)
     if unknown := [name for name in names if name not in context.systems]:

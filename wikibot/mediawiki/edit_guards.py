@@ -56,8 +56,8 @@ def _words(lines: Counter[str]) -> Counter[str]:
 
 
 def require_consent(page: Text, job: Job, account: str | None, dialect: Dialect) -> None:
-    """Skip a page that opts out with {{bots}} or {{nobots}}."""
-    if not page.text or not _MAY_OPT_OUT.search(page.text):
+    """Skip a page that opts out with {{bots}} or {{nobots}}, unless it is one of the bot's own records."""
+    if job == Job.INDEX or not page.text or not _MAY_OPT_OUT.search(page.text):
         return
     try:
         found = scan(page.text, dialect.tags)

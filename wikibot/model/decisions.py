@@ -12,10 +12,10 @@ from wikibot.model.page import Destination, Revision, digest_of
 from wikibot.wikitext.quoting import one_line, quote
 from wikibot.words import shortened
 
-ACCEPTED, REFUSED, SENT_BACK = "accepted", "refused", "sent-back"
+ACCEPTED, REFUSED, SENT_BACK, PRICE, REOPENED = "accepted", "refused", "sent-back", "price", "reopened"
 KindName = Literal[
     "approve", "send back", "accept", "refuse", "dismiss", "pay", "waive",
-    "grant", "dock", "pause", "resume", "retire", "ask",
+    "grant", "dock", "pause", "resume", "retire", "ask", "price", "open", "reopen", "apply",
 ]  # fmt: skip
 
 
@@ -44,6 +44,10 @@ KINDS: dict[KindName, Kind] = {
     "pause": Kind("paused", "Pause {}", ("note",)),
     "resume": Kind("resumed", "Return {} to play", ("note",)),
     "retire": Kind("retired", "Retire {}", ("note",)),
+    "price": Kind(PRICE, "Set the price of {}", ("bp",)),
+    "open": Kind("opening", "Enter {}", ("spent",)),
+    "reopen": Kind(REOPENED, "Reopen the creation of {}"),
+    "apply": Kind(ACCEPTED, "Apply to the past too: {}"),
     "ask": Kind("grant", "Ask for {}", ("bp", "note"), is_signed=False),
 }
 DIGEST_DIGITS = 20

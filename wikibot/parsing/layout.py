@@ -1,7 +1,7 @@
 """The fields that a system reads, and how a sheet may spell their names."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
@@ -44,6 +44,22 @@ class Layout:
     """The game's own names for the fields that the bot keeps, such as `xp earned` for `bp earned`."""
     aliases: Mapping[str, str] = field(default_factory=dict)
     """The name for which each other name stands, both folded. It does so in a value, and as a field."""
+
+
+class TemplateField(NamedTuple):
+    """One field of a template, as its documentation and its forms describe it."""
+
+    name: str
+    about: str
+    example: str = ""
+    kind: str = "line"
+    """The type that TemplateData gives it, which decides the input that VisualEditor shows."""
+    choices: Sequence[str] = ()
+    position: int | None = None
+    """Its place, if it may also be given without its name."""
+    in_blank: bool = True
+    is_bots: bool = False
+    """Whether the bot fills it in."""
 
 
 class StandardName(NamedTuple):

@@ -18,7 +18,7 @@ from wikibot.words import LETTER, fold, nearest, quoted
 ENTRY_FIELDS = ("type", "date", "bp", "note", "code", "confirmed")
 PLOT_FIELDS = ("name", "date", "characters", "bp", "confirmed")
 
-_KNOWN = {ENTRY: ENTRY_FIELDS, PLOT: PLOT_FIELDS}
+_KNOWN = {ENTRY: (*ENTRY_FIELDS, "spent"), PLOT: PLOT_FIELDS}
 ENTRY_POSITIONS = {"1": "type", "2": "date", "3": "bp", "4": "note"}
 _OTHER_WORDS = {
     **dict.fromkeys(("day", "on", "when", "since", "from"), "date"),

@@ -9,16 +9,16 @@ from typing import NamedTuple, Self
 
 from wikibot import limits
 from wikibot.model.content import PLOT, TemplateCall
-from wikibot.model.decisions import ACCEPTED, REFUSED, SENT_BACK
+from wikibot.model.decisions import ACCEPTED, PRICE, REFUSED, REOPENED, SENT_BACK
 from wikibot.parsing.record_fields import Fault, RecordFields
 from wikibot.parsing.vocabulary import NOTHING, Vocabulary
 from wikibot.wikitext.calls import without_comments
 from wikibot.wikitext.markup import Item, Unreadable, display_text, parse_list, refuse_templates, strict_text
-from wikibot.wikitext.numbers import NUMBER, points
+from wikibot.wikitext.numbers import NUMBER, Points, amount, points
 from wikibot.wikitext.titles import USER, USER_TALK, Titles
 from wikibot.words import fold, listed, quoted, shortened
 
-ENTRY_TYPES = ("approved", "grant", "opening", "paused", "retired", "resumed", "waiver")
+ENTRY_TYPES = ("approved", "grant", "opening", "paused", "retired", "resumed", REOPENED, "waiver")
 """The types that people write by hand. Links also write the types of decisions."""
 DOCK = "dock"
 """The type that staff's link writes for a grant that takes points away, whatever the amount's sign."""
@@ -75,6 +75,8 @@ class Entry(Record):
     """One {{BP entry}}."""
 
     type: str
+    spent: Points | None = None
+    """What an opening balance says was spent, or the price that staff set for a purchase."""
     code: str = ""
     item: str = ""
     """For an answer, the key of what it accepts or refuses."""
@@ -90,7 +92,9 @@ class Entry(Record):
     @cached_property
     def parts(self) -> Mapping[str, Hashable]:
         values = self.type, self.date, self.bp, self.code, self.item, self.revision, self.digest, self.created
-        return {"|entry": (*values, self.fault and self.fault.message)}
+        # Keys are made from these parts, so an entry with no total spent has no part for one.
+        spent = () if self.spent is None else (str(self.spent),)
+        return {"|entry": (*values, self.fault and self.fault.message, *spent)}
 
     def likeness(self, other: "Entry") -> int:
         """Score how alike two entries are. Above 0, one may be an edited form of the other."""
@@ -150,7 +154,7 @@ def is_name(part: str) -> bool:
 def read_entry(use: TemplateCall, vocabulary: Vocabulary) -> Entry:
     fields = RecordFields(use, vocabulary)
     kind = vocabulary.ours(use.role, display_text(fields.raw("type")))
-    item = fold(display_text(fields.raw("item"))) if kind in (ACCEPTED, REFUSED) else ""
+    item = fold(display_text(fields.raw("item"))) if kind in (ACCEPTED, REFUSED, PRICE) else ""
     if is_dock := kind == DOCK:
         kind = "grant"
     if kind not in (*ENTRY_TYPES, SENT_BACK) and not item:
@@ -162,12 +166,19 @@ def read_entry(use: TemplateCall, vocabulary: Vocabulary) -> Entry:
             bp = -abs(bp) if is_dock else bp
         except Unreadable as reason:
             fields.unreadable("bp", reason if fields.raw("bp") else "is missing")
-    elif re.fullmatch(rf"(?i)(?=.*[1-9]){NUMBER}(?: ?bp)?", display_text(fields.raw("bp"))):
+    elif kind != PRICE and re.fullmatch(rf"(?i)(?=.*[1-9]){NUMBER}(?: ?bp)?", display_text(fields.raw("bp"))):
         fields.unreadable("bp", "would not count, because only a grant or an opening has one")
+    spent = (
+        _spent(fields, "bp")
+        if kind == PRICE
+        else _spent(fields, "spent")
+        if fields.raw("spent") and kind == "opening"
+        else None
+    )
     code = fold(display_text(fields.raw("code"))).replace(" ", "-") if kind == "waiver" or item else ""
     if kind == "waiver" and not code:
         fields.fail("code", "it does not name the code of a finding")
-    seen = display_text(fields.raw("revision")) if kind == "approved" or item else ""
+    seen = display_text(fields.raw("revision")) if kind == "approved" or item or spent is not None else ""
     revision = int(seen) if re.fullmatch("[1-9][0-9]{0,11}", seen) else None
     if seen and not revision:
         fields.unreadable("revision", "is not the number of a revision")
@@ -175,6 +186,7 @@ def read_entry(use: TemplateCall, vocabulary: Vocabulary) -> Entry:
     return Entry(
         type=kind,
         bp=bp,
+        spent=spent,
         code=code,
         item=item,
         note=display_text(fields.raw("note")),
@@ -190,6 +202,14 @@ def read_entry(use: TemplateCall, vocabulary: Vocabulary) -> Entry:
         hidden=use.hidden,
         fault=fields.fault,
     )
+
+
+def _spent(fields: RecordFields, name: str) -> Points | None:
+    try:
+        return amount(strict_text(fields.raw(name)))
+    except Unreadable as reason:
+        fields.unreadable(name, reason if fields.raw(name) else "is missing")
+        return None
 
 
 def read_plot(use: TemplateCall, vocabulary: Vocabulary) -> Plot:
@@ -224,13 +244,13 @@ def read_plot(use: TemplateCall, vocabulary: Vocabulary) -> Plot:
 
 def _plot_amount(fields: RecordFields) -> int | None:
     try:
-        amount = points(text) if (text := strict_text(fields.raw("bp"))) else None
-        if amount and amount < 0:
+        stated = points(text) if (text := strict_text(fields.raw("bp"))) else None
+        if stated and stated < 0:
             raise Unreadable("is negative, and only a grant can take points away")
     except Unreadable as reason:
         fields.unreadable("bp", reason)
         return None
-    return amount
+    return stated
 
 
 def _plot_name(raw: str) -> str:

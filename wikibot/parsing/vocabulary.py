@@ -10,6 +10,8 @@ from wikibot.wikitext.dialect import Dialect
 from wikibot.words import fold
 
 STANDARD_TEMPLATES = {ENTRY: "BP entry", PLOT: "TP", POWER: "Power"}
+OTHER_TEMPLATES = ("Challenge", "Wikibot check", "Wikibot list", "Wikibot statement")
+"""The bot's templates that hold no record, whose names no game can take either."""
 NOTHING = "none"
 """What a wiki maps its own word for an empty list to."""
 

@@ -6,13 +6,13 @@ from contextlib import AbstractContextManager
 from functools import cache, cached_property
 from typing import NamedTuple
 
+from wikibot.games.reading.assembly import Assembler
 from wikibot.history.entries import counted_entries, entry_history, of_type, revision_seen
 from wikibot.history.moves import period_at, redirect_of, title_periods
 from wikibot.history.staff import Staff
 from wikibot.model.content import is_sheet
 from wikibot.model.page import Page, Revision
 from wikibot.parsing.vocabulary import Vocabulary
-from wikibot.systems.assembly import Assembler
 from wikibot.words import fold
 
 

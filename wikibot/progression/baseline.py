@@ -21,9 +21,12 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
+from wikibot.games.model import Build, Career, Funds, Key, Step, Trait, level_of
 from wikibot.model.findings import Finding, define
 from wikibot.model.page import day_of
+from wikibot.progression.account import Account
 from wikibot.progression.decisions import DecidedChange
+from wikibot.progression.purchases import Accounts
 from wikibot.progression.required_reductions import (
     MOST_CHANGES,
     Errors,
@@ -32,9 +35,6 @@ from wikibot.progression.required_reductions import (
     errors_among,
     reduced,
 )
-from wikibot.progression.terms import Terms
-from wikibot.progression.terms_history import TermsHistory
-from wikibot.systems.model import Build, Career, Funds, Key, Step, Trait, level_of
 from wikibot.words import quoted
 
 TRAIT_LOWERED = define(
@@ -72,7 +72,7 @@ class Baseline:
 
     def __init__(
         self,
-        terms: TermsHistory,
+        accounts: Accounts,
         approved: Step,
         later: Sequence[Step | UnknownBuild],
         funds_at: Callable[[int], Funds | None],
@@ -80,14 +80,14 @@ class Baseline:
         decided: Sequence[DecidedChange] = (),
         by_others: Mapping[int, frozenset[Key]] | None = None,
     ) -> None:
-        self._system, self._funds_at, self._decided = terms.now.system, funds_at, decided
-        self._terms, self._by_others = terms, by_others or {}
+        self._system, self._funds_at, self._decided = accounts.now.game, funds_at, decided
+        self._accounts, self._by_others = accounts, by_others or {}
         self._approved = with_accepted(approved, decided)
         self._build, self.traits = approved.build, dict(approved.build)
         self._settling: dict[Key, list[_SettlingPurchase]] = {}
         self._traded: set[Key] = set()
         self._renamed_from: dict[Key, Trait] = {}
-        self._first_listings: dict[Key, Step] = {}
+        self._first_listings: dict[Key, dict[int, Step]] = defaultdict(dict)
         current: Step | None = None
         for step in later:
             if current:
@@ -95,7 +95,7 @@ class Baseline:
             current = step if isinstance(step, Step) else None
             if current:
                 self._take(current)
-        self._allow_required(terms.now, funds_now)
+        self._allow_required(accounts.now, funds_now)
 
     @property
     def renamed(self) -> frozenset[Key]:
@@ -120,8 +120,9 @@ class Baseline:
     def _take(self, step: Step) -> None:
         """Move on to the next build."""
         before, self._build = self._build, step.build
-        for key in step.build:
-            self._first_listings.setdefault(key, step)
+        for key, trait in step.build.items():
+            waits = self._system.book.by_noun[trait.kind].table.wait_days
+            self._first_listings[key].setdefault(trait.level if waits else 0, step)
         for key, purchases in list(self._settling.items()):
             purchases[:] = [bought for bought in purchases if bought.trait.level <= level_of(step.build, key)]
             if not purchases:
@@ -131,7 +132,7 @@ class Baseline:
             if change.accepts and change.step.revision == step.revision:
                 self._accept(change)
         if self._lowered():
-            self._allow_required(self._terms.at(step.time), self._funds_at(step.time))
+            self._allow_required(self._accounts.at(step.time), self._funds_at(step.time))
         # What was raised in the same edit as a forbidden lowering never settles, so that both can be undone.
         lowered = self._lowered()
         if not lowered:
@@ -162,7 +163,7 @@ class Baseline:
 
     def _stand_until(self, step: Step, end: int) -> None:
         """Add to the baseline each purchase that has settled by the time `end`."""
-        latest_start = end - self._terms.at(step.time).system.progression.settle_hours * 3600
+        latest_start = end - self._accounts.at(step.time).game.progression.settle_hours * 3600
         if latest_start > step.time:
             # A purchase that was too dear, or too soon, may have become lawful while it stood.
             self._start_settling(step, latest_start)
@@ -215,15 +216,14 @@ class Baseline:
                 if first.key != new.key:
                     self._renamed_from[new.key] = first
 
-    def _allow_required(self, terms: Terms, funds: Funds | None) -> None:
+    def _allow_required(self, account: Account, funds: Funds | None) -> None:
         """Lower the baseline towards the build, as far as that lessens the baseline's own errors.
 
         Later purchases are left out, or a player could overspend on purpose in order to drop something old.
         """
-        errors_of = partial(self._errors, terms, funds=funds)
+        errors_of = partial(self._errors, account, funds=funds)
         while lowered := self._lowered():
-            # A system remembers the last build that it priced, so it gets one that will not change.
-            if (traits := reduced(dict(self.traits), lowered, self._build, errors_of)) is None:
+            if (traits := reduced(self.traits, lowered, self._build, errors_of)) is None:
                 return
             self.traits = traits
 
@@ -242,19 +242,17 @@ class Baseline:
             if level_of(self._build, key) > level_of(self.traits, key)
         ]
 
-    def _errors(self, terms: Terms, build: Build, funds: Funds | None) -> Errors:
-        return errors_among(terms.check(build, funds))
+    def _errors(self, account: Account, build: Build, funds: Funds | None) -> Errors:
+        return errors_among(account.check(build, funds))
 
     def _errors_in(self, step: Step, build: Build, time: int) -> Errors:
-        # To keep the walk linear, the career has only the steps that first listed one of these traits.
-        firsts = {
-            (first.time, first.revision): first for first in map(self._first_listings.get, build) if first
-        }
+        # To keep the walk linear, the career has only the steps that first listed a trait, or a rank that waits.
+        firsts = {first.moment: first for key in build for first in self._first_listings[key].values()}
         earlier = (firsts[moment] for moment in sorted(firsts) if firsts[moment] is not step)
         day = day_of(time)
         career = Career(self._approved, (*earlier, replace(step, build=build)), day, self.renamed)
-        terms = self._terms.at(time)
-        return self._errors(terms, build, self._funds_at(time)) | errors_among(terms.check_career(career))
+        account = self._accounts.at(time)
+        return self._errors(account, build, self._funds_at(time)) | errors_among(account.check_career(career))
 
 
 def with_accepted(approved: Step, decided: Sequence[DecidedChange]) -> Step:

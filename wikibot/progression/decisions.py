@@ -10,11 +10,11 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from wikibot.games.model import Build, Key, Step, level_of
 from wikibot.history import old_formats
 from wikibot.history.answers import Answer, Answers, Question, item_key
 from wikibot.model.findings import Finding
 from wikibot.model.page import Page
-from wikibot.systems.model import Build, Key, Step, level_of
 from wikibot.words import shortened
 
 
@@ -41,14 +41,15 @@ def decided_changes(page: Page, steps: Sequence[Step], answers: Answers) -> list
 
 
 def _step_of(answer: Answer, page: Page, steps: Sequence[Step], traits: list[Key]) -> Step | None:
-    named = (step for step in steps[1:] if answer.entry.item.startswith(f"{_stamp(page, step)}-"))
+    named = (step for step in steps[1:] if answer.entry.item.startswith(f"{stamp_of(page, step)}-"))
     changes = [
         new for old, new in pairwise(steps) if any(old.build.get(k) != new.build.get(k) for k in traits)
     ]
     return next(named, None) or old_formats.step_decided(answer, changes or steps[1:2])
 
 
-def _stamp(page: Page, step: Step) -> str:
+def stamp_of(page: Page, step: Step) -> str:
+    """Name a step by its revision's time and digest."""
     revision = page.revisions[bisect_left(page.revisions, (step.time, step.revision), key=lambda r: r.moment)]
     return item_key(revision.time, revision.digest)
 
@@ -63,7 +64,9 @@ def cause_of(keys: Iterable[Key], steps: Sequence[Step]) -> Step:
 
 def change_question(page: Page, finding: Finding, cause: Step, before: Build) -> Question:
     """Ask about a change from the build `before`."""
-    item = "-".join([_stamp(page, cause), *(item_key(finding.code, *key) for key in sorted(finding.traits))])
+    item = "-".join(
+        [stamp_of(page, cause), *(item_key(finding.code, *key) for key in sorted(finding.traits))]
+    )
     key = finding.traits[0]
     old, new = before.get(key), cause.build.get(key)
     trait, was, now = new or old, level_of(before, key), level_of(cause.build, key)

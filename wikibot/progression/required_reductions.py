@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 
+from wikibot.games.model import Build, Key, Trait, level_of
 from wikibot.model.findings import Finding
-from wikibot.systems.model import Build, Key, Trait, level_of
 
 Errors = dict[tuple[str, str], int]
 """How far past its rule each error is, by its code and subject."""

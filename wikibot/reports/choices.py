@@ -9,6 +9,7 @@ from urllib.parse import urlencode
 
 from wikibot.auditing.statement import Statement
 from wikibot.model.decisions import Decision, approval_of
+from wikibot.progression.purchases import Purchase
 from wikibot.reports.preloads import Preloads
 from wikibot.reports.rendering import Wikitext, link
 from wikibot.wikitext.quoting import escape, quote
@@ -53,7 +54,21 @@ def on_character(sheet: Statement) -> list[Decision]:
         decisions.append(Decision.of("resume", title, page))
     if sheet.status != "retired":
         decisions.append(Decision.of("retire", title, page))
+    if sheet.status == "active":
+        reopened = [
+            d for found in sheet.findings if found.code == "creation-reopened" for d in found.decisions
+        ]
+        decisions += [] if reopened else [Decision.of("reopen", title, page)]
     return decisions
+
+
+def on_purchase(sheet: Statement, purchase: Purchase) -> list[Decision]:
+    about = f"“{shortened(purchase.item, 80)}” of {purchase.date}, for {sheet.title}"
+    return (
+        [Decision.of("price", about, sheet.destination, item=purchase.price_key)]
+        if purchase.price_key
+        else []
+    )
 
 
 def claim(sheet: Statement) -> Decision:

@@ -5,15 +5,15 @@ from datetime import date
 from typing import Any, NamedTuple
 
 from wikibot.auditing.statement import Report, Statement
-from wikibot.reports.data import SCHEMA
-from wikibot.systems.base import RuleChange, System
+from wikibot.games.game import Game, RuleChange
+from wikibot.reports.data import SCHEMA, as_json
 
 
 class RuleComparison(NamedTuple):
     """Each game, under its rules with no date, without and with the new house rules."""
 
-    before: Mapping[str, System[Any]]
-    after: Mapping[str, System[Any]]
+    before: Mapping[str, Game]
+    after: Mapping[str, Game]
 
     @property
     def new_changes(self) -> list[RuleChange]:
@@ -43,7 +43,7 @@ def comparison_data(before: Report, after: Report, games: RuleComparison) -> dic
 def _about_dates(
     games: RuleComparison, pairs: Sequence[tuple[Statement, Statement]], day: date
 ) -> Iterator[str]:
-    """Put each new change in words, and suggest a date for rules that would rewrite the past."""
+    """Put each new change in words, and say when rules with no date would move these totals."""
     for change in games.new_changes:
         said = " ".join(change.sentences) or "No rule differs."
         yield f"From {change.day}, in {change.system.title}: {said}"
@@ -53,15 +53,20 @@ def _about_dates(
         if now.status != "draft" and (then.earned, then.spent) != (now.earned, now.spent)
     }
     for name, game in games.after.items():
-        if name in moved and game.rules != games.before[name].rules:
+        if name in moved and game.data != games.before[name].data:
             yield (
-                "Rules with no date apply to all time, so these move the totals of approved characters. To"
-                f" leave the past alone, put them under [[{name}.changes]] with from = {day}."
+                f"This shows {game.title}'s rules applied to the past too. A change with no date starts when it is"
+                " made, so approved characters keep their totals, unless staff follow its link on the dashboard."
             )
 
 
 def _standing(sheet: Statement) -> dict[str, Any]:
-    return {"verdict": sheet.verdict, "earned": sheet.earned, "spent": sheet.spent, "fortune": sheet.fortune}
+    return {
+        "verdict": sheet.verdict,
+        "earned": sheet.earned,
+        "spent": as_json(sheet.spent),
+        "fortune": as_json(sheet.fortune),
+    }
 
 
 def _described(sheet: Statement) -> dict[str, Any]:

@@ -4,12 +4,15 @@ import json
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import date
+from decimal import Decimal
 from typing import Any
 
 from wikibot.auditing.statement import Report, Statement
 from wikibot.model.decisions import Decision
 from wikibot.model.findings import Finding
+from wikibot.reports.choices import on_purchase
 from wikibot.sources.links import Links
+from wikibot.wikitext.numbers import Points
 
 SCHEMA = 1
 
@@ -46,8 +49,8 @@ def _sheet(sheet: Statement, links: Links) -> dict[str, Any]:
         "verdict": sheet.verdict,
         "history": "none" if sheet.revision is None else "full" if sheet.has_full_history else "partial",
         "earned": sheet.earned,
-        "spent": sheet.spent,
-        "fortune": sheet.fortune,
+        "spent": as_json(sheet.spent),
+        "fortune": as_json(sheet.fortune),
         "next_award": _day(sheet.next_award),
         "ledger": [
             {
@@ -61,7 +64,9 @@ def _sheet(sheet: Statement, links: Links) -> dict[str, Any]:
             }
             for line in sheet.ledger
         ],
-        "costs": [{"item": cost.item, "points": cost.points, "detail": cost.detail} for cost in sheet.costs],
+        "costs": [
+            {"item": cost.item, "points": as_json(cost.points), "detail": cost.detail} for cost in sheet.costs
+        ],
         "findings": [_finding(finding, links, sheet.title) for finding in sheet.findings],
         "unpaid": [
             {
@@ -77,10 +82,13 @@ def _sheet(sheet: Statement, links: Links) -> dict[str, Any]:
             {
                 "date": purchase.date.isoformat(),
                 "item": purchase.item,
-                "points": purchase.points,
+                "points": as_json(purchase.points),
                 "user": purchase.user,
                 "affordable": purchase.affordable,
                 "revision": purchase.revision,
+                "state": purchase.state or None,
+                "priced_by": purchase.priced_by,
+                "decisions": list(map(_decision, on_purchase(sheet, purchase))),
             }
             for purchase in sheet.purchases
         ],
@@ -107,6 +115,11 @@ def _finding(finding: Finding, links: Links, title: str = "") -> dict[str, Any]:
 
 def _decision(decision: Decision) -> dict[str, str]:
     return {"words": decision.words, "page": decision.page.title, "paste": decision.text}
+
+
+def as_json(points: Points | None) -> float | None:
+    """A fraction has so few digits that it prints exactly."""
+    return float(points) if isinstance(points, Decimal) else points
 
 
 def _day(day: date | None) -> str | None:

@@ -8,6 +8,7 @@ from wikibot.ledger import LedgerLine
 from wikibot.model.findings import SEVERITIES, Finding
 from wikibot.parsing.layout import COUNT_FIELDS
 from wikibot.reports.rendering import render_wikitext
+from wikibot.wikitext.numbers import Points, exact
 from wikibot.words import shortened
 
 _MOST_FINDINGS = 25
@@ -19,7 +20,7 @@ _NAME_THEIR_ENTRY = ("pending-claim", "entry-altered", "future-entry", "unreadab
 class _Row(NamedTuple):
     what: str
     detail: str
-    points: int
+    points: Points
     line: LedgerLine | None = None
 
 
@@ -65,5 +66,5 @@ def _fitted(rows: list[_Row]) -> list[_Row]:
         for row in rows[:_MOST_ROWS]
     ]
     if rest := rows[_MOST_ROWS:]:
-        shown.append(_Row(f"{len(rest)} more", "", sum(row.points for row in rest)))
+        shown.append(_Row(f"{len(rest)} more", "", exact(sum(row.points for row in rest))))
     return shown

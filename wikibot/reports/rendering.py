@@ -1,10 +1,11 @@
 """Jinja for wikitext. Every value is quoted unless it is marked as wikitext, so no template can forget to."""
 
+from decimal import Decimal
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from wikibot import resources, words
-from wikibot.systems.model import shared_currency
+from wikibot.games.model import shared_currency
 from wikibot.wikitext.quoting import escape, quote
 
 if TYPE_CHECKING:
@@ -39,7 +40,13 @@ def render_wikitext(template: str, /, **values: object) -> str:
 def _finalize(value: object) -> str:
     if isinstance(value, Wikitext):
         return value
-    return "" if value is None else words.number(value) if isinstance(value, int) else quote(str(value))
+    return (
+        ""
+        if value is None
+        else words.number(value)
+        if isinstance(value, int | Decimal)
+        else quote(str(value))
+    )
 
 
 @cache

@@ -4,7 +4,7 @@ from functools import partial
 
 from wikibot.auditing.context import AuditContext
 from wikibot.auditing.statement import Statement
-from wikibot.reports.choices import claim, offered, on_character
+from wikibot.reports.choices import claim, offered, on_character, on_purchase
 from wikibot.reports.entry_labels import labels_by_key, labels_by_values
 from wikibot.reports.note import render_statement
 from wikibot.reports.preloads import Preloads
@@ -12,6 +12,7 @@ from wikibot.reports.rendering import Wikitext, title_code
 
 _MOST_ROWS = 100
 _MOST_CHANGES = 10
+_MOST_PRICE_LINKS = 20
 _MOST_REFUSALS = 3
 LOOKUP_TEMPLATE = "Wikibot statement"
 CHECK_TEMPLATE = "Wikibot check"
@@ -59,6 +60,7 @@ def statement_body(statement: Statement, context: AuditContext, preloads: Preloa
         categories=[name for state, (name, _) in CATEGORIES.items() if state in states],
         talk=context.titles.talk(statement.title) if has_note else None,
         purchases=statement.purchases[-_MOST_ROWS:],
+        price_links={each: on_purchase(statement, each) for each in statement.purchases[-_MOST_PRICE_LINKS:]},
         labels_by_key=labels_by_key(statement.entries, context.vocabulary),
         labels_by_values=labels_by_values(statement.entries, context.vocabulary),
         today=context.today,

@@ -19,6 +19,7 @@ from wikibot.terminal import (
     show,
     table,
 )
+from wikibot.wikitext.numbers import Points
 from wikibot.words import counted
 
 _ORDER = ("error", "review", "ok")
@@ -35,7 +36,7 @@ class _SummaryRow(NamedTuple):
     title: str
     why: str
     urgency: int
-    points: tuple[int | None, ...] = (None, None, None)
+    points: tuple[Points | None, ...] = (None, None, None)
 
 
 def show_summary(report: Report) -> None:

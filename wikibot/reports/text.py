@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from typing import Any
 
 from wikibot.auditing.statement import Report, Statement
+from wikibot.games.model import Currency
 from wikibot.model.findings import Finding
 from wikibot.reports.summary import show_summary, show_totals
 from wikibot.sources.links import Links
-from wikibot.systems.model import Currency
 from wikibot.terminal import STYLES, Part, add_row, cell_text, is_terminal, paragraph, say, show, table
+from wikibot.wikitext.numbers import Points
 from wikibot.words import counted, number
 
 _COMPARED = ("verdict", "earned", "spent", "fortune")
@@ -69,16 +70,23 @@ def _statement(sheet: Statement, links: Links) -> None:
     _table(
         ("Bought", currency.label, "What", "By", "Affordable", "Edit"),
         [
-            (p.date, p.points, p.item, p.user, _AFFORDABLE[p.affordable], _edit(p.revision, links))
+            (
+                p.date,
+                p.points,
+                p.item + f" ({p.state})" * bool(p.state),
+                p.user,
+                _AFFORDABLE[p.affordable],
+                _edit(p.revision, links),
+            )
             for p in sheet.purchases
         ],
     )
     closing: list[Part] = []
     if sheet.earned is not None and sheet.spent is not None:
-        left = currency.balance(sheet.earned - sheet.spent)
+        left = currency.balance(sheet.fortune or 0)
         closing.append((f"{number(sheet.earned)} earned − {number(sheet.spent)} spent = {left}.", "bold"))
     elif sheet.earned is not None:
-        unknown = f"{currency.label} spent is unknown until the sheet can be read."
+        unknown = f"{currency.label} spent is unknown until the points above are settled."
         closing.append((f"{number(sheet.earned)} earned. {unknown}", "bold"))
     if sheet.next_award:
         closing.append(f"The next {currency.unit} arrives on {sheet.next_award}.")
@@ -93,7 +101,7 @@ def _table(headings: tuple[str, ...], rows: Sequence[Sequence[object]]) -> None:
     if not rows:
         return
     used = [index for index in range(len(headings)) if any(row[index] not in (None, "") for row in rows)]
-    figures = tuple(headings[index] for index in used if any(isinstance(row[index], int) for row in rows))
+    figures = tuple(headings[index] for index in used if any(isinstance(row[index], Points) for row in rows))
     grid = table(*(headings[index] for index in used), right=figures)
     for row in rows:
         add_row(grid, *(row[index] for index in used))

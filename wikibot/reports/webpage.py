@@ -9,9 +9,10 @@ from string import Template
 
 from wikibot import resources
 from wikibot.auditing.statement import Report, Statement
-from wikibot.reports.data import report_data
-from wikibot.systems.model import Currency
+from wikibot.games.model import Currency
+from wikibot.reports.data import as_json, report_data
 from wikibot.version import __version__
+from wikibot.wikitext.numbers import Points
 
 _SCRIPTS = ("elements.js", "chart.js", "statement.js", "overview.js")
 
@@ -43,12 +44,12 @@ def _words(currency: Currency) -> dict[str, str]:
     return {"label": currency.label, "unit": currency.unit, "left": currency.left_heading}
 
 
-def changes_over_time(sheet: Statement, as_of: date) -> list[tuple[date, int, int]]:
+def changes_over_time(sheet: Statement, as_of: date) -> list[tuple[date, int, float | None]]:
     """Each day on which points were earned or spent, with how many. They add up to the sheet's totals."""
     if not sheet.ledger:
         return []
     earned: dict[date, int] = defaultdict(int)
-    spent: dict[date, int] = defaultdict(int)
+    spent: dict[date, Points] = defaultdict(int)
     for line in sheet.ledger:
         earned[line.date] += line.points
     if sheet.spent is not None:
@@ -57,7 +58,7 @@ def changes_over_time(sheet: Statement, as_of: date) -> list[tuple[date, int, in
         for purchase in sheet.purchases:
             # The build is today's, even in a report on an earlier day.
             spent[max(start, min(purchase.date, as_of))] += purchase.points or 0
-    return [(day, earned[day], spent[day]) for day in sorted({*earned, *spent})]
+    return [(day, earned[day], as_json(spent[day])) for day in sorted({*earned, *spent})]
 
 
 def _asset(name: str) -> str:

@@ -25,7 +25,8 @@ def find_aliases(
     redirects, moved = dict(_names(redirects_found, titles)), _former_names(_names(moves, titles))
     possible = {*_reaching(redirects, names), *_reaching(moved, names), *index.aliases}
     possible |= {name for name in names if name in redirects or name in moved}
-    pages = source.template_pages(possible, reader) if possible else {}
+    found = source.histories([titles.join(TEMPLATE, name) for name in possible], reader, "template")
+    pages = {titles.split(page.title)[1]: page for page in found}
 
     def target_of(name: str) -> str | None:
         """Where staff pointed this name, or else where a move did."""

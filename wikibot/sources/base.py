@@ -12,7 +12,7 @@ from wikibot.model.groups import Account, Groups
 from wikibot.model.page import Page, Revision, Text
 from wikibot.parsing.reader import Reader
 from wikibot.sources.cache import Cache
-from wikibot.sources.index import Index
+from wikibot.sources.index import Index, read_index
 from wikibot.sources.links import Links
 from wikibot.wikitext.dialect import Dialect
 
@@ -43,6 +43,11 @@ class Scope(NamedTuple):
     """The namespaces in which sheets are looked for."""
     bots: frozenset[str]
     index_page: Index
+
+
+class SavedText(NamedTuple):
+    text: str
+    time: int
 
 
 class PageStore(Protocol):
@@ -140,9 +145,14 @@ class Source(ABC):
     def settings_page(self) -> str | None:
         return self.texts([SETTINGS_PAGE])[SETTINGS_PAGE].text
 
+    def last_text(self, title: str, is_wanted: Callable[[Revision], bool]) -> SavedText | None:
+        """The text of a page's latest revision that is wanted."""
+        return None
+
     def index(self, title: str, is_bots: Callable[[Revision], bool]) -> Index:
         """The index as the bot last saved it."""
-        return Index()
+        saved = self.last_text(title, is_bots)
+        return read_index(*saved) if saved else Index()
 
     def template_links(self, names: list[str]) -> tuple[list[tuple[str, str]], list[tuple[str, str]]]:
         """The redirects that may concern these templates, and all moves of templates, oldest first.
@@ -151,6 +161,6 @@ class Source(ABC):
         """
         return [], []
 
-    def template_pages(self, names: Collection[str], reader: Reader) -> dict[str, Page]:
-        """The pages of those of these templates that exist, by name."""
-        return {}
+    def histories(self, titles: Collection[str], reader: Reader, kind: str) -> list[Page]:
+        """Those of these pages that exist, read before the game's own pages are. `kind` names their cache."""
+        return []

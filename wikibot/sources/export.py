@@ -11,10 +11,9 @@ from wikibot.history.moves import title_periods
 from wikibot.model.content import Content
 from wikibot.model.page import Page, Revision, Text
 from wikibot.parsing.reader import Reader
-from wikibot.sources.base import PageStore, Scope
+from wikibot.sources.base import PageStore, SavedText, Scope
 from wikibot.sources.contents import ContentStore
 from wikibot.sources.export_stream import ExportedPage, ExportStream
-from wikibot.sources.index import Index, read_index
 from wikibot.sources.offline import LoadedPages, OfflineSource
 from wikibot.wikitext.dialect import Dialect
 from wikibot.wikitext.titles import MEDIAWIKI, PROJECT, TEMPLATE
@@ -42,7 +41,7 @@ class Export(OfflineSource):
                 redirect_words.add(word[1])
             if page.namespace == TEMPLATE:
                 self._templates.append(page)
-            elif page.namespace == MEDIAWIKI or page.title.endswith("/Index"):
+            elif page.namespace == MEDIAWIKI or page.title.endswith(("/Index", "/Rules")):
                 self.current[page.title] = page.current
         if lacks_text and not has_text:
             raise WikibotError(
@@ -80,15 +79,15 @@ class Export(OfflineSource):
             raise WikibotError(f"{self._stream.path} lacks the text of {SETTINGS_PAGE}.")
         return settings.text
 
-    def index(self, title: str, is_bots: Callable[[Revision], bool]) -> Index:
+    def last_text(self, title: str, is_wanted: Callable[[Revision], bool]) -> SavedText | None:
         latest = self._latest.get(title)
-        if not latest or is_bots(latest):
-            return read_index(self.texts([title])[title].text or "", latest.time) if latest else Index()
+        if not latest or is_wanted(latest):
+            return latest and SavedText(self.texts([title])[title].text or "", latest.time)
         texts: dict[str, str] = {}
         for page in self._stream.pages(texts.__setitem__, title.__eq__):
-            if own := [revision for revision in page.revisions if revision.digest and is_bots(revision)]:
-                return read_index(texts[own[-1].digest or ""], own[-1].time)
-        return Index()
+            if own := [revision for revision in page.revisions if revision.digest and is_wanted(revision)]:
+                return SavedText(texts[own[-1].digest or ""], own[-1].time)
+        return None
 
     def template_links(self, names: list[str]) -> tuple[list[tuple[str, str]], list[tuple[str, str]]]:
         moves = []
@@ -101,9 +100,13 @@ class Export(OfflineSource):
         redirects = [(page.title, page.redirect) for page in self._templates if page.redirect]
         return redirects, [(old, new) for _, old, new in sorted(moves)]
 
-    def template_pages(self, names: Collection[str], reader: Reader) -> dict[str, Page]:
-        wanted = {self.dialect.titles.join(TEMPLATE, name): name for name in names}
-        return {wanted[page.title]: page for page, _ in self._read(reader, wanted.__contains__)}
+    def histories(self, titles: Collection[str], reader: Reader, kind: str) -> list[Page]:
+        wanted = self._latest.keys() & titles
+        return (
+            list({page.title: page for page, _ in self._read(reader, wanted.__contains__)}.values())
+            if wanted
+            else []
+        )
 
     def _read(
         self, reader: Reader, is_wanted: Callable[[str], bool] = lambda title: True

@@ -98,8 +98,15 @@ class Index(NamedTuple):
         return Numbering(kept, self.numbering.offset + _ROOM * (1 + max(self.pages) // _ROOM))
 
 
+def own_part(text: str) -> str:
+    """What the bot wrote in a revision that it saved. It keeps whatever people had put around that."""
+    block = re.search(r"(?s)<!-- wikibot (?:index|rules) format=[^<>\n]* -->(.*?)<!-- wikibot end", text)
+    return block[1] if block else text
+
+
 def read_index(text: str, saved: int | None) -> Index:
     """Apart from its pages, the index decides what counts, so that is read only if the bot saved it."""
+    text = own_part(text)
     listed = _PAGE.findall(text)
     pages = {int(id): title for id, title, _ in listed}
     if not saved:

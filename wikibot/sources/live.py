@@ -17,7 +17,7 @@ from wikibot.model.groups import Account, Groups
 from wikibot.model.page import Page, Revision, Text, digest_of
 from wikibot.model.summaries import Job
 from wikibot.parsing.reader import Reader
-from wikibot.sources.base import NoSuchSheet, PageStore, Scope, Selection, Source
+from wikibot.sources.base import NoSuchSheet, PageStore, SavedText, Scope, Selection, Source
 from wikibot.sources.cache import Cache
 from wikibot.sources.discovery import Discovery
 from wikibot.sources.histories import HistoryLoader
@@ -75,9 +75,15 @@ class LiveWiki(Source):
             raise WikibotError(f"The wiki could not supply the text of {SETTINGS_PAGE}.")
         return text
 
+    def last_text(self, title: str, is_wanted: Callable[[Revision], bool]) -> SavedText | None:
+        for revision in filter(is_wanted, self._revisions_at(title)):
+            if (text := self._cached_text(title, revision)) is not None:
+                return SavedText(text, revision.time)
+        return None
+
     def index(self, title: str, is_bots: Callable[[Revision], bool]) -> Index:
         unproven: Revision | None = None
-        for revision in self._index_revisions(title):
+        for revision in self._revisions_at(title):
             if is_bots(revision) and (text := self._cached_text("index", revision)) is not None:
                 return read_index(text, revision.time)
             if revision.digest and revision.job == Job.INDEX:
@@ -88,13 +94,12 @@ class LiveWiki(Source):
     def template_links(self, names: list[str]) -> tuple[list[TitlePair], list[TitlePair]]:
         return pages.template_links(self.client, names)
 
-    def template_pages(self, names: Collection[str], reader: Reader) -> dict[str, Page]:
-        found = pages.pages_by_title(self.client, [f"Template:{name}" for name in names])
-        loaded = HistoryLoader(self.client, self.cache, reader, "template").pages(found)
-        return {self.dialect.titles.split(page.title)[1]: page for page in loaded}
+    def histories(self, titles: Collection[str], reader: Reader, kind: str) -> list[Page]:
+        found = pages.pages_by_title(self.client, list(titles))
+        return HistoryLoader(self.client, self.cache, reader, kind).pages(found) if found else []
 
-    def _index_revisions(self, title: str) -> Iterator[Revision]:
-        """The index's revisions, newest first; then those of any page that was moved away from its title."""
+    def _revisions_at(self, title: str) -> Iterator[Revision]:
+        """A page's revisions, newest first; then those of any page that was moved away from its title."""
         exists = False
         for revision in newest_revisions(self.client, title):
             exists = True

@@ -163,7 +163,9 @@ class WatchedWiki(LiveWiki):
         """Bring what is kept up to date. Returns False if something has happened that cannot be followed."""
         store, outdated = self._store, self._outdated
         if not store or any(
-            0 in revisions or self.dialect.titles.split(title)[0] in (TEMPLATE, MEDIAWIKI)
+            0 in revisions
+            or self.dialect.titles.split(title)[0] in (TEMPLATE, MEDIAWIKI)
+            or title.endswith("/Decisions")
             for title, revisions in outdated.items()
         ):
             return False

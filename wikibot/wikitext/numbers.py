@@ -2,12 +2,15 @@
 
 import re
 from collections.abc import Mapping
+from decimal import Decimal
 from typing import NamedTuple
 
 from wikibot import limits
 from wikibot.wikitext.markup import Item, Unreadable, refuse_templates, strict_text
 from wikibot.words import fold, signed
 
+Points = int | Decimal
+"""An exact amount. A whole one is always an int."""
 MINUS = "-–−‐‑‒—－"
 NUMBER = rf"[+＋{re.escape(MINUS)}]? ?\d+"
 FULL_DOTS = "●•⬤⚫★⭐◆■"
@@ -19,6 +22,7 @@ _BRACKETED = re.compile(r"[(\[]([^()\[\]]*)[)\]]")
 _NUMBER_AND_WORD = re.compile(rf"({NUMBER})[ ,:/=–—-]+([^\W\d_]\D*)|([^\W\d_]\D*?)[ ,:/=]+({NUMBER})")
 _NAME_ENDS = re.compile(rf"(?<=[^\s:=])(?: ?[:=] ?| |(?=[+(\[●○]|{_DASH})|(?<=[^\W\d])(?=\d))")
 _RANK_FIRST = re.compile(rf"({NUMBER}) (?:in )?([^\W\d][^\d({FULL_DOTS}{_EMPTY_DOTS}]*?)( ?\(.*)?")
+_UNIT = re.compile(r"(?i) ?(?:bps?|xp|(?:build )?points?|pts?)\.?$")
 _LONGEST = 300
 _DOUBTFUL_DASH = "has a dash that may or may not be a minus sign"
 
@@ -41,7 +45,23 @@ def integer(text: str) -> int:
 
 def points(text: str) -> int:
     """A whole number that may carry its unit: 2, +2 or 2 BP."""
-    return integer(re.sub(r"(?i) ?(?:bps?|xp|(?:build )?points?|pts?)\.?$", "", text))
+    return integer(_UNIT.sub("", text))
+
+
+def amount(text: str) -> Points:
+    """Like `points`, for a price or a total spent, which may have a fraction: 2.5 XP."""
+    if not (match := re.fullmatch(rf"({NUMBER})\.([0-9]{{1,6}})", _UNIT.sub("", text))):
+        return points(text)
+    size = Decimal(f"{abs(integer(match[1]))}.{match[2]}")
+    return exact(-size if text[0] in MINUS else size)
+
+
+def exact(value: Points | float) -> Points:
+    """Give an amount its usual form, with six decimal places at most. A float means what it prints as."""
+    if isinstance(value, int):
+        return int(value)
+    rounded = round(Decimal(str(value)), 6)
+    return int(rounded) if rounded == int(rounded) else rounded.normalize()
 
 
 def with_dots(item: Item) -> str:

@@ -3,11 +3,13 @@
 from dataclasses import dataclass, replace
 
 from wikibot.dice.base import Contestant, as_number, named
+from wikibot.dice.rules import D6Challenges
 from wikibot.errors import WikibotError
-from wikibot.systems.d6 import traits
-from wikibot.systems.d6.rules import D6Challenges
-from wikibot.systems.model import each
+from wikibot.games.model import Build, each
 from wikibot.words import fold, nearest, quoted
+
+_GOVERNED = ("skill", "spell")
+"""The kinds of trait that belong to an ability."""
 
 
 @dataclass(frozen=True)
@@ -40,9 +42,10 @@ def attempt_of(character: Contestant | None, ability: str, skill: str = "") -> A
             raise WikibotError(f"{quoted(skill or ability)} is not a whole number. A name needs a sheet.")
         return Attempt(score)
     build = character.build
-    held = {fold(trait.name): trait for trait in each(build, traits.Governed)}
+    held = {fold(trait.name): trait for trait in each(build, *_GOVERNED)}
     known = held.get(fold(skill))
-    if not ability and not (known and known.ability):
+    own_ability = str((known and known.term("ability")) or "")
+    if not ability and not own_ability:
         meant = None if known else nearest(skill, (trait.name for trait in held.values()), cutoff=0.7)
         raise WikibotError(
             f"The sheet of {character.name} gives no ability for {quoted(skill)}."
@@ -51,15 +54,15 @@ def attempt_of(character: Contestant | None, ability: str, skill: str = "") -> A
     if (score := as_number(ability)) is not None:
         attempt = Attempt(score)
     else:
-        scores = {trait.name: trait.level for trait in each(build, traits.Ability)}
-        name = named(ability or (known.ability if known else ""), scores, f"an ability of {character.name}")
+        scores = {trait.name: trait.level for trait in each(build, "ability")}
+        name = named(ability or own_ability, scores, f"an ability of {character.name}")
         attempt = Attempt(scores[name], name)
     return replace(
         attempt,
         skill=known.name if known else skill,
         unskilled=bool(skill) and not known,
-        mastered=bool(known) and traits.has(build, traits.Mastery, skill),
-        vocation=traits.is_of_vocation(build, skill),
+        mastered=bool(known) and _has(build, "mastered skill", skill),
+        vocation=_has(build, "vocation skill", skill) and bool(each(build, "vocation")),
     )
 
 
@@ -68,15 +71,17 @@ def opposition(character: Contestant | None, text: str) -> Attempt:
     skill, bracket, ability = (part.strip() for part in text.removesuffix(")").partition("("))
     if bracket:
         return attempt_of(character, ability, skill)
-    is_skill = character and any(
-        traits.has(character.build, k, text) for k in (traits.KnownSkill, traits.Spell)
-    )
+    is_skill = character and any(_has(character.build, k, text) for k in _GOVERNED)
     return attempt_of(character, "", text) if is_skill else attempt_of(character, text)
 
 
 def every_attempt(character: Contestant) -> dict[str, Attempt]:
-    attempts = {held.name: Attempt(held.level, held.name) for held in each(character.build, traits.Ability)}
-    for held in each(character.build, traits.Governed):
-        if traits.has(character.build, traits.Ability, held.ability):
-            attempts[f"{held.name} ({held.ability})"] = attempt_of(character, "", held.name)
+    attempts = {held.name: Attempt(held.level, held.name) for held in each(character.build, "ability")}
+    for held in each(character.build, *_GOVERNED):
+        if _has(character.build, "ability", ability := str(held.term("ability"))):
+            attempts[f"{held.name} ({ability})"] = attempt_of(character, "", held.name)
     return attempts
+
+
+def _has(build: Build, kind: str, name: str) -> bool:
+    return (kind, fold(name)) in build

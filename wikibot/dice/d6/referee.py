@@ -22,8 +22,8 @@ from wikibot.dice.base import (
 from wikibot.dice.d6 import rolls as d6
 from wikibot.dice.d6.attempts import Attempt, attempt_of, every_attempt, opposition
 from wikibot.dice.moves import Move, Opposition, SceneReferee, refuse_number
+from wikibot.dice.rules import D6Rules
 from wikibot.errors import WikibotError
-from wikibot.systems.d6.rules import D6Rules
 from wikibot.words import listed, number, quoted, signed
 
 _OPTIONS = (
@@ -49,6 +49,7 @@ class D6Referee(Referee[D6Rules]):
     """Settles D6's tests, in which a die is rolled at or under an ability."""
 
     has_opponents = True
+    title = "D6"
     odds_usage = Usage(
         "The chance of each outcome. With a sheet: also each ability and skill at each difficulty.",
         _OPTIONS,
@@ -140,7 +141,8 @@ class D6Referee(Referee[D6Rules]):
             steps.append((rules.even_opposition - other.total(rules), "opposition"))
         if (
             rules.out_of_range == "difficulty"
-            and (held := self.rules.abilities.within_range(ability)) != ability
+            and (held := min(max(ability, self.rules.abilities.minimum), self.rules.abilities.maximum))
+            != ability
         ):
             steps.append((ability - held, "ability out of range"))
             ability, working = held, f"{working}, rolled as {held}"

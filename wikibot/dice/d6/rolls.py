@@ -6,7 +6,7 @@ from itertools import product
 from random import Random
 from typing import NamedTuple
 
-from wikibot.systems.d6.rules import D6Challenges
+from wikibot.dice.rules import D6Challenges
 
 OUTCOMES = ("critical success", "success", "failure", "critical failure")
 OPPOSED_OUTCOMES = ("success", "draw", "failure")

@@ -4,16 +4,15 @@ from collections.abc import Iterator, Mapping
 from copy import copy
 from dataclasses import replace
 from fractions import Fraction
+from math import ceil
 
 from wikibot.dice.base import Comparison, any_success
 from wikibot.dice.ffad.degrees import against_difficulty, against_opponent
 from wikibot.dice.ffad.notation import Difficulty
-from wikibot.dice.ffad.sides import FORTUNE, Action, Side
-from wikibot.systems.ffad import costs, traits
-from wikibot.systems.ffad.checks import BUILD_CHECKS
-from wikibot.systems.ffad.rules import FFaDRules
-from wikibot.systems.model import Build, Trait, each
-from wikibot.words import signed
+from wikibot.dice.ffad.sides import FORTUNE, SPECIALTY, Action, Side
+from wikibot.dice.rules import FFaDRules
+from wikibot.games.model import Build, Trait, each, level_of
+from wikibot.words import fold, signed
 
 Target = Difficulty | int
 """A difficulty, or an opponent's value."""
@@ -45,12 +44,9 @@ def likely_actions(side: Side, partial: Action) -> list[Action]:
     actions = [replace(partial, attribute=name) for name in side.rules.attributes.names]
     if not partial.skill:
         best = max(actions, key=side.value)
+        actions += [replace(best, skill=skill.name) for skill in each(side.build, "skill") if skill.level]
         actions += [
-            replace(best, skill=skill.name) for skill in each(side.build, traits.Skill) if skill.level
-        ]
-        actions += [
-            replace(best, skill=held.skill, specialty=held.name)
-            for held in each(side.build, traits.Specialty)
+            replace(best, skill=held.name, specialty=held.detail) for held in each(side.build, SPECIALTY)
         ]
     return actions
 
@@ -58,11 +54,11 @@ def likely_actions(side: Side, partial: Action) -> list[Action]:
 def one_more_bp(side: Side, action: Action, asked: Target | None) -> Comparison:
     """Compare the lawful ways to use one more BP on this action."""
     rules = side.rules
-    spent, errors = costs.spent(rules, side.build), _errors(rules, side.build)
+    spent, errors = rules.game.spent(side.build), _errors(rules, side.build)
     values = {"Now": side.value(action), "Kept as Fortune": _value_after(side, action, {FORTUNE: 1})}
     for label, bought, gains, improved in _purchases(side, action):
         build = {**side.build, bought.key: bought}
-        price = costs.spent(rules, build) - spent
+        price = ceil(rules.game.spent(build) - spent)
         if price <= 1 and _errors(rules, build) <= errors:
             value = _value_after(side, improved, {**gains, FORTUNE: 1 - price})
             values[label if price == 1 else f"{label}, which is free"] = value
@@ -71,19 +67,16 @@ def one_more_bp(side: Side, action: Action, asked: Target | None) -> Comparison:
 
 
 def _purchases(side: Side, action: Action) -> Iterator[tuple[str, Trait, dict[str, int], Action]]:
-    rules = side.rules
-    for kind, name, names, written in (
-        (traits.Attribute, action.attribute, rules.attributes.names, traits.attribute_rank),
-        (traits.Skill, action.skill, rules.skills.names, traits.skill_rank),
-    ):
-        if name in names:
-            rank = written(side.build, name) + 1
-            yield f"{name} to {signed(rank)}", kind(name, level=rank), {name: 1}, action
-    if action.skill in rules.skills.names and not action.specialty:
-        specialty = traits.Specialty("a new one", action.skill)
-        yield "A specialty that fits", specialty, {}, replace(action, specialty=specialty.name)
+    rules, kind_of = side.rules, side.rules.game.book.kind
+    for kind, name in ((kind_of("attributes"), action.attribute), (kind_of("skills"), action.skill)):
+        if name in kind.names:
+            rank = level_of(side.build, (kind.noun, fold(name))) + 1
+            yield f"{name} to {signed(rank)}", kind.trait(name, rank), {name: 1}, action
+    if action.skill in rules.skill_kind.names and not action.specialty:
+        specialty = kind_of("specialties").trait(action.skill, 1, "a new one")
+        yield "A specialty that fits", specialty, {}, replace(action, specialty=specialty.detail)
     if not action.power:
-        power = traits.Power("a new one", bonus=rules.powers.minimum_bonus)
+        power = kind_of("powers").trait("a new one", bonus=rules.powers.minimum_bonus)
         yield (
             f"A {signed(rules.powers.minimum_bonus)} power that fits",
             power,
@@ -100,8 +93,7 @@ def _value_after(side: Side, action: Action, gains: Mapping[str, int]) -> int:
 
 
 def _errors(rules: FFaDRules, build: Build) -> set[tuple[str, str, int]]:
-    findings = (finding for check in BUILD_CHECKS for finding in check(rules, build))
-    return {(*finding.identity, finding.extent) for finding in findings if finding.severity == "error"}
+    return {(*found.identity, found.extent) for found in rules.game.check(build) if found.severity == "error"}
 
 
 def spending_early(side: Side) -> Iterator[str]:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from fractions import Fraction
 
-from wikibot.systems.ffad.rules import FFaDChallenges
+from wikibot.dice.rules import FFaDChallenges
 
 DRAW = "draw"
 _WORST = "spectacular failure"

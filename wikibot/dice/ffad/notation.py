@@ -5,11 +5,10 @@ from collections import Counter
 from typing import NamedTuple
 
 from wikibot.dice.base import as_number, named
-from wikibot.dice.ffad.sides import FORTUNE, SOME_ATTRIBUTE, SOME_SKILL, Action, Side
+from wikibot.dice.ffad.sides import FORTUNE, POWERS, SOME_ATTRIBUTE, SOME_SKILL, SPECIALTY, Action, Side
+from wikibot.dice.rules import FFaDRules
 from wikibot.errors import WikibotError
-from wikibot.systems.ffad import traits
-from wikibot.systems.ffad.rules import FFaDRules
-from wikibot.systems.model import each
+from wikibot.games.model import each
 from wikibot.wikitext.numbers import NUMBER
 from wikibot.words import fold, listed, quoted
 
@@ -80,14 +79,13 @@ def read_action(text: str, side: Side) -> Action:
 
 def _add_term(action: Action, term: str, side: Side) -> None:
     rules = side.rules
-    specialties, powers = (
-        [trait.name for trait in each(side.build, kind)] for kind in (traits.Specialty, traits.Effect)
-    )
+    specialties = [trait.detail for trait in each(side.build, SPECIALTY)]
+    powers = [trait.name for trait in each(side.build, *POWERS)]
     bracketed = _WITH_BRACKETS.fullmatch(term)
     name, rank = _name_and_rank(bracketed[1] if bracketed else term)
     if not bracketed and fold(name) in map(fold, rules.attributes.names):
         add_attribute(action, term, side)
-    elif fold(name) in map(fold, rules.skills.names):
+    elif fold(name) in map(fold, rules.skill_kind.names):
         add_skill(action, term, side)
     elif fold(term) in map(fold, powers):
         add_power(action, term, side)
@@ -98,7 +96,7 @@ def _add_term(action: Action, term: str, side: Side) -> None:
     elif not name:
         raise WikibotError("Each term needs a name: a rank is “Combat 2”, and a bonus is “bonus 2”.")
     else:
-        choices = (*rules.attributes.names, *rules.skills.names, *specialties, *powers)
+        choices = (*rules.attributes.names, *rules.skill_kind.names, *specialties, *powers)
         named(term, choices, f"an attribute, a skill, a specialty or a power of {side.name}")
 
 
@@ -115,7 +113,7 @@ def add_attribute(action: Action, text: str, side: Side) -> None:
 def add_skill(action: Action, text: str, side: Side) -> None:
     bracketed = _WITH_BRACKETS.fullmatch(text)
     name, rank = _name_and_rank(bracketed[1] if bracketed else text)
-    name = named(name, side.rules.skills.names, "a skill or a whole number") if name else SOME_SKILL
+    name = named(name, side.rules.skill_kind.names, "a skill or a whole number") if name else SOME_SKILL
     if not (action.specialty and action.skill == name):
         _only_one("skill", action.skill, name)
     side.state(name, rank)
@@ -130,20 +128,20 @@ def add_specialty(action: Action, name: str, side: Side) -> None:
     if not side.character:
         action.specialty = name or "specialty"
         return
-    held = {s.name: s for s in each(side.build, traits.Specialty) if action.skill in ("", s.skill)}
+    held = {s.detail: s for s in each(side.build, SPECIALTY) if action.skill in ("", s.name)}
     what = f"{action.skill} specialty".strip()
     if not held:
         raise WikibotError(f"{side.name} has no {what}.")
     if not name and len(held) > 1:
         raise WikibotError(f"Which {what} of {side.name}: {listed(held, 'or')}?")
     specialty = held[named(name, held, f"{side.name}'s {what}") if name else next(iter(held))]
-    action.skill, action.specialty = specialty.skill, specialty.name
+    action.skill, action.specialty = specialty.name, specialty.detail
 
 
 def add_power(action: Action, name: str, side: Side) -> None:
     if not side.character:
         raise WikibotError("A power's name needs a sheet. Without one, give its --bonus.")
-    held = {effect.name: effect for effect in each(side.build, traits.Effect)}
+    held = {effect.name: effect for effect in each(side.build, *POWERS)}
     power = held[named(name, held, f"a power of {side.name}")]
     _only_one("power", action.power.name if action.power else "", power.name)
     action.power = power

@@ -7,8 +7,8 @@ from wikibot.dice.ffad import comparisons, notation
 from wikibot.dice.ffad.conflict import Conflict
 from wikibot.dice.ffad.notation import Contest, Difficulty
 from wikibot.dice.ffad.sides import Action, Side
+from wikibot.dice.rules import FFaDRules
 from wikibot.errors import WikibotError
-from wikibot.systems.ffad.rules import FFaDRules
 from wikibot.words import number
 
 _OPPONENT = "against-"
@@ -65,6 +65,7 @@ class FFaDReferee(Referee[FFaDRules]):
     """Settles FFaD's challenges, in which each side rolls from 1 up to its value."""
 
     has_opponents = True
+    title = "FFaD"
     odds_usage, challenge_usage = _ODDS, _CHALLENGE
 
     def odds(self, request: Request) -> Odds:

@@ -8,8 +8,8 @@ from wikibot.dice.ffad import notation
 from wikibot.dice.ffad.conflict import Conflict
 from wikibot.dice.ffad.sides import Action, Side
 from wikibot.dice.moves import Move, Opposition, PastMove, SceneReferee
+from wikibot.dice.rules import FFaDRules
 from wikibot.errors import WikibotError
-from wikibot.systems.ffad.rules import FFaDRules
 from wikibot.words import fold, number
 
 
@@ -59,7 +59,7 @@ class FFaDScene(SceneReferee[FFaDRules]):
             raise WikibotError(f"Which attribute does {side.name} use? Fill in “attribute”.")
         action = Action(attribute=named(fields["attribute"], self.rules.attributes.names, "an attribute"))
         if "skill" in fields:
-            named(fields["skill"].partition("(")[0], self.rules.skills.names, "a skill")
+            named(fields["skill"].partition("(")[0], self.rules.skill_kind.names, "a skill")
             notation.add_skill(action, fields["skill"], side)
         if specialty := fields.get("specialty"):
             notation.add_specialty(action, "" if fold(specialty) == "yes" else specialty, side)

@@ -4,12 +4,13 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from wikibot.dice.base import Contestant, arithmetic
+from wikibot.dice.rules import FFaDRules
 from wikibot.errors import WikibotError
-from wikibot.systems.ffad import traits
-from wikibot.systems.ffad.rules import FFaDRules
+from wikibot.games.model import Trait
 from wikibot.words import number, signed
 
 FORTUNE = "Fortune"
+SPECIALTY, POWERS = "specialty", ("power", "order ability")
 # What a bare number is the rank of.
 SOME_ATTRIBUTE, SOME_SKILL = "Attribute", "Skill"
 
@@ -21,7 +22,7 @@ class Action:
     attribute: str = ""
     skill: str = ""
     specialty: str = ""
-    power: traits.Effect | None = None
+    power: Trait | None = None
     bonus: int = 0
     value: int | None = None
     """The whole value, when that is all that is known."""
@@ -77,7 +78,7 @@ class Side:
         if action.specialty:
             parts.append((self.rules.specialties.bonus, action.specialty))
         if action.power:
-            parts.append((action.power.bonus or 0, action.power.name))
+            parts.append((int(action.power.term("bonus") or 0), action.power.name))
         if action.bonus:
             parts.append((action.bonus, "bonus"))
         fortune = self.rank(FORTUNE)

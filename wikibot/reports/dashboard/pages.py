@@ -11,11 +11,11 @@ from typing import NamedTuple
 
 from wikibot.auditing.held_counts import release_all
 from wikibot.auditing.statement import Report
+from wikibot.games.model import Currency
 from wikibot.reports.choices import offered
 from wikibot.reports.dashboard.sections import Row, Section
 from wikibot.reports.preloads import Preloads
 from wikibot.reports.rendering import Wikitext, link, render_wikitext
-from wikibot.systems.model import Currency
 
 _TEMPLATE = "dashboard.wiki.j2"
 _FIRST_ROWS = 10

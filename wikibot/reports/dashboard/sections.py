@@ -8,9 +8,11 @@ from typing import NamedTuple
 from dateutil.relativedelta import relativedelta
 
 from wikibot.auditing.context import AuditContext
+from wikibot.auditing.rule_changes import change_key
 from wikibot.auditing.statement import Report, Statement
 from wikibot.model.decisions import Decision
 from wikibot.model.findings import Finding, all_read
+from wikibot.model.page import Destination
 from wikibot.reports.choices import offered, on_draft
 from wikibot.reports.dashboard.players import player_lines
 from wikibot.reports.note import placed_message
@@ -18,10 +20,11 @@ from wikibot.reports.preloads import Preloads
 from wikibot.reports.rendering import diff_link, link
 from wikibot.reports.statement_page import statement_title
 from wikibot.wikitext.quoting import quote
-from wikibot.words import fold, number, shortened
+from wikibot.words import fold, listed, number, shortened
 
 _MOST_PER_PAGE = 20
 """The most findings of one page that a section lists, so that one wrecked sheet cannot bury the others."""
+_MOST_MOVED = 50
 _VERDICTS = {
     "ok": "ok",
     "review": 'style="background:#fef0c7;color:#202122" | review',
@@ -99,7 +102,7 @@ def rows_of(report: Report, context: AuditContext, preloads: Preloads | None) ->
             rows[section] += found
     for owner, text in player_lines(report.sheets):
         rows[PLAYERS].append(Row(_key(owner), owner, f"* <b>{quote(owner)}</b>{text}"))
-    rows[RULE_CHANGES] += _rule_changes(context)
+    rows[RULE_CHANGES] += _rule_changes(report, context, preloads)
     by_page, asked = defaultdict(list), {row.item for row in rows[CLAIMS] if row.item}
     for finding in report.findings:
         if not finding.refusal:
@@ -134,13 +137,32 @@ def _sheet_rows(
     return rows
 
 
-def _rule_changes(context: AuditContext) -> Iterator[Row]:
+def _rule_changes(report: Report, context: AuditContext, preloads: Preloads | None) -> Iterator[Row]:
     for system in context.systems.values():
         for change in system.changes:
             when = f"{'From' if change.day > context.today else 'Since'} {change.day}"
             said = _text(" ".join(change.sentences) or "No rule differs.", 1_000)
             text = f"* '''{when}''', in {quote(system.title)}: {said}"
-            yield Row(f"{change.day} {system.id}", str(change.day), text)
+            if (key := change_key(change)) in context.trials:
+                about = (
+                    f"{system.title}'s change of {change.day}, {shortened(' '.join(change.sentences), 100)}"
+                )
+                decision = Decision.of("apply", about, Destination(context.decisions_title), item=key)
+                text += f"<br>{_totals_that_would_move(report, key)}{_offer([decision], preloads)}"
+            yield Row(f"{change.time:012} {system.id}", str(change.day), text)
+
+
+def _totals_that_would_move(report: Report, key: str) -> str:
+    if not (moved := [sheet for sheet in report.sheets if key in sheet.if_applied]):
+        return "If it applied to the past too, no total would move."
+
+    def moves(sheet: Statement) -> str:
+        pairs = zip(("earned", "spent"), (sheet.earned, sheet.spent), sheet.if_applied[key], strict=True)
+        said = (f"{word} {number(old or 0)} → {number(new or 0)}" for word, old, new in pairs if old != new)
+        return f"{link(sheet.title)} ({', '.join(said)})"
+
+    more = [f"{len(rest):,} more"] if (rest := moved[_MOST_MOVED:]) else []
+    return f"If it applied to the past too, these totals would move: {listed([*map(moves, moved[:_MOST_MOVED]), *more])}."
 
 
 def _section_of(finding: Finding) -> Section | None:

@@ -1,0 +1,3 @@
+"""The games that are always on. Each is the file in rules/ that is named for its id."""
+
+BUILT_IN = ("ffad", "d6", "lotfp")

@@ -1,0 +1,309 @@
+"""The shape of a game file. The docstrings here are also the descriptions in its JSON Schema."""
+
+import re
+from datetime import date
+from decimal import Decimal
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo
+
+from wikibot.games.ruleset import LARGEST_NUMBER, Earning, Progression, Ruleset
+from wikibot.model.findings import Severity
+from wikibot.wikitext.numbers import exact
+
+MOST_NAMES = 2_000
+HOUSE_RULES = "house rules"
+"""The context in which a definition is checked once house rules have changed it."""
+
+
+def _plain_name(name: str) -> str:
+    """A name is used as a field of a template and as an item of a list, so it cannot hold their markup."""
+    if mark := re.search(r"[\[\]{}|<>=~#*,;:\x00-\x1f]|''|__", name):
+        raise ValueError(f"a name cannot contain {mark[0]!r}")
+    if name != name.strip() or not re.search(r"[^\W\d_]", name) or len(name) > 60:
+        raise ValueError("a name needs a letter, no space at either end, and 60 characters at most")
+    # The wiki takes a no-break space, or a run of spaces, for one space.
+    return " ".join(name.split())
+
+
+def _listed_name(name: str, info: ValidationInfo) -> str:
+    """A wiki may list whatever names its people already use, even those that must be written as a link."""
+    return " ".join(name.split()) if info.context == HOUSE_RULES else _plain_name(name)
+
+
+def _formula(text: str) -> str:
+    if text == "none":
+        raise ValueError('"none" only takes a key away, in house rules')
+    return text
+
+
+def _code(text: str) -> str:
+    if not re.fullmatch(r"[a-z][a-z0-9]*(-[a-z0-9]+)*", text):
+        raise ValueError("it should be lower-case letters, digits and hyphens, such as our-game")
+    return text
+
+
+Title = Annotated[str, AfterValidator(_plain_name)]
+Name = Annotated[str, AfterValidator(_listed_name)]
+Names = Annotated[list[Name], Field(max_length=MOST_NAMES)]
+Code = Annotated[str, Field(max_length=40), AfterValidator(_code)]
+Text = Annotated[str, Field(max_length=20_000)]
+Integer = Annotated[int, Field(ge=-LARGEST_NUMBER, le=LARGEST_NUMBER)]
+# A file's 0.1 arrives as a binary float, and becomes exactly one tenth.
+Number = Annotated[Decimal, Field(strict=False, ge=-LARGEST_NUMBER, le=LARGEST_NUMBER), AfterValidator(exact)]
+Formula = Annotated[Text, AfterValidator(_formula)]
+Amount = Integer | Formula | Number
+Requirement = Annotated[list[Text], Field(max_length=20)] | Formula
+# JSON has no dates, so a game on the wiki gives them as text.
+Day = Annotated[date, BeforeValidator(lambda day: date.fromisoformat(day) if isinstance(day, str) else day)]
+Colour = Annotated[str, Field(pattern=r"^#[0-9a-fA-F]{6}$")]
+Shape = Literal["ranks", "number", "list", "item", "choice", "specialties"]
+
+
+class Conditional(Ruleset):
+    """A sentence that is said only if a formula is true."""
+
+    when: Formula
+    say: Text
+
+
+Sentences = Text | Annotated[list[Text | Conditional], Field(max_length=20)]
+
+
+class RankPrice(Ruleset):
+    """A price that depends on the rank. Give one of per_new_rank, per_old_rank and table."""
+
+    per_new_rank: Number | None = None
+    """Each step costs this many times the rank that it reaches."""
+    per_old_rank: Number | None = None
+    """Each step costs this many times the rank that it leaves."""
+    first_rank: Number | None = None
+    """The price of the step from 0 to 1, where that differs."""
+    table: dict[Annotated[str, Field(pattern=r"^(0|-?[1-9][0-9]{0,3})$")], Number] = {}
+    """The total price of each rank. It also sets the minimum and the maximum."""
+
+
+Price = Amount | RankPrice
+
+
+class Modifier(Ruleset):
+    """What a word in an item's brackets does to its price: (price + each × ranks) × times + flat."""
+
+    each: Number = Decimal(0)
+    times: Number = Decimal(1)
+    flat: Number = Decimal(0)
+
+
+class Creation(Ruleset):
+    """What differs for a draft, and for the build at the first approval."""
+
+    free: Amount | Annotated[list[Amount], Field(min_length=1)] | None = None
+    """The ranks or items that cost nothing. A list has a figure for each group, taken in any order."""
+    free_up_to: Amount | None = None
+    """The highest rank that the free ranks reach."""
+    spread: Annotated[list[Integer], Field(max_length=100)] = []
+    """Ranks that cost nothing, to be given out one to a trait."""
+    maximum: Amount | None = None
+    """The highest rank at creation."""
+    cost: Price | None = None
+    """The price at creation of whatever is not free."""
+    costs: dict[Name, Price] = {}
+    """Prices at creation by name or by group, in place of that cost."""
+    free_points: Amount = 0
+    """How much of that price is not charged: a budget for these traits alone."""
+    pool: Name | None = None
+    """The pool that pays the rest."""
+
+    @property
+    def has_prices(self) -> bool:
+        return self.cost is not None or bool(self.costs)
+
+
+class TraitTable(Ruleset):
+    """One kind of trait, such as skills. Its key is the name of its field on the sheet."""
+
+    shape: Shape
+    """ranks: names with ranks. number: one rank. list: things held. item: one thing held. choice: a name."""
+    written: Literal["name", "text", "power", "language", "race"] | None = None
+    """Another way in which players write these traits than the usual one for their shape."""
+    singular: Title | None = None
+    """The stem of the numbered fields, such as skill in skill1. By default it is the key's singular."""
+    noun: Title | None = None
+    """What one of them is called, if that is not the singular."""
+    example: Text = ""
+    """A name to show in the help and in advice, if the kind lists none."""
+    about: Text = ""
+    """A sentence for the help page."""
+    names: Names = []
+    """The names that a sheet may use. With no names, groups or costs, it may use any."""
+    groups: Annotated[dict[Name, Names], Field(max_length=100)] = {}
+    """Names in groups, such as Physical and Social."""
+    aliases: Annotated[dict[Name, Name], Field(max_length=MOST_NAMES)] = {}
+    """Other names that a sheet may use, such as Occult = "Lore"."""
+    any_name: bool = False
+    """Whether a sheet may also use names that are not listed."""
+    own_fields: bool = True
+    """Whether each name in names or groups is also a field of the sheet. Only for the shape ranks."""
+    of: Name | None = None
+    """For specialties: the traits that they narrow."""
+    fields: Annotated[dict[Title, Title | Names], Field(max_length=20)] = {}
+    """What an item may give in brackets: a "number", "text", one of a list of words, or another kind's trait."""
+    modifiers: Annotated[dict[Title, Number | Modifier], Field(max_length=200)] = {}
+    """Words in an item's brackets that change its price. A number is added for each rank."""
+    stated_price: bool = False
+    """Whether a player may state an item's price, which staff then review."""
+    start: Amount = 0
+    """The rank of a listed trait that the sheet leaves blank. It costs nothing."""
+    minimum: Amount | None = None
+    """The lowest rank. By default it is the start."""
+    maximum: Amount | None = None
+    """The highest rank."""
+    words: Annotated[dict[Name, Integer], Field(max_length=100)] = {}
+    """Words that stand for ranks, such as Good = 3."""
+    signed: bool = False
+    """Whether ranks are modifiers, such as +2."""
+    out_of: Integer | None = None
+    """Lets a rank be written as a chance, such as 3 in 6."""
+    pyramid: bool = False
+    """Whether each rank needs at least as many traits at the rank below it."""
+    min_count: Amount | None = None
+    """The fewest that a character has. For a choice, 1 makes it required."""
+    max_count: Amount | None = None
+    """The most that a character has."""
+    max_each: Amount | None = None
+    """For specialties: the most that one trait has."""
+    cost: Price = 0
+    """The price of each item, or of each step in rank."""
+    costs: dict[Name, Price] = {}
+    """Prices by name or by group, in place of cost. A name here counts as listed."""
+    group_cost: Formula | None = None
+    """The price of each whole group, or of the whole kind if it has no groups."""
+    drop_cost: Amount | None = None
+    """What it costs to give up an item or a rank after approval, which then needs nobody's consent."""
+    favoured_cost: Price | None = None
+    """The price of a trait that one of the character's other traits favours."""
+    pool: Name | None = None
+    """The pool that pays. By default it is the game's currency."""
+    free: Amount = 0
+    """How many ranks or items cost nothing, whenever they are taken."""
+    refund: bool = False
+    """Whether a rank below the start gives its price back."""
+    max_refund: Amount | None = None
+    """The most that these traits may give back in all."""
+    creation: Creation | None = None
+    needs: Requirement = []
+    """What a character needs in order to take or raise any of these."""
+    requires: dict[Name, Requirement] = {}
+    """What each name needs, such as Cleave = ["Strength 13", "Power Attack"]."""
+    favours: dict[Name, Names] = {}
+    """For each name, the traits that it lets a character buy at their favoured_cost."""
+    starts: dict[Name, dict[Name, Integer]] = {}
+    """For each name of a choice, the starting ranks that it gives to other traits."""
+    after_approval: Literal["add", "review", "fixed", "staff", "any"] | None = None
+    """add: only additions. review: staff see each. fixed: no change. staff: staff set it. any: any change."""
+    wait_days: Amount = 0
+    """The days that each new item or rank takes, after the approval or the one before it."""
+    may_lower: Formula | None = None
+    """A formula that is true of a trait which an approved character may lower as it has, or drop."""
+
+
+class Pool(Ruleset):
+    """A budget apart from the game's currency. Its key is what its points are called."""
+
+    size: Amount
+    """How many points it has."""
+    minimum: Integer = 0
+    """How many must be left."""
+    source: Text = "The game"
+    """What gives the points, as the start of a sentence, such as "Level {level}"."""
+    needs: Requirement = []
+    """What a character needs in order to have the pool at all."""
+
+
+class OwnCheck(Ruleset):
+    """A check of the game's own. Its key is its code. Give either rule or replaces."""
+
+    rule: Formula | None = None
+    """A formula that is true of a lawful sheet."""
+    replaces: Text | None = None
+    """The code of a standard check, or minimum or maximum. It then takes this one's code and wording."""
+    on: Name | Names = []
+    """Keys of traits: the rule is then checked for each such trait. With replaces, it may name a pool."""
+    at_creation: bool = False
+    """Whether the rule is checked on the creation build, and not on today's."""
+    severity: Severity | None = None
+    """By default a rule's finding is an error."""
+    message: Sentences = ""
+    """What is wrong. A formula in braces is replaced by its value."""
+    fix: Sentences = ""
+    """What the player should do."""
+    explanation: Text = ""
+    """The rule in words, for the help page and `wikibot explain`."""
+    subject: Text | None = None
+    """What tells one of its findings from another. A finding with a new subject alerts its player."""
+
+    @property
+    def targets(self) -> list[str]:
+        return [self.on] if isinstance(self.on, str) else self.on
+
+
+class Example(Ruleset):
+    """A sheet with the results that it should have. `wikibot game check` compares them."""
+
+    name: Text
+    sheet: Annotated[str, Field(max_length=20_000)]
+    """The fields, as on the wiki, with a pipe or a line break between them."""
+    approved_as: Annotated[str, Field(max_length=20_000)] | None = None
+    """The fields when staff approved it. Without this, the sheet is a draft."""
+    approved_on: Day = date(2024, 1, 1)
+    as_of: Day | None = None
+    """The day of the audit. By default it is the day of the approval."""
+    plots: int = Field(default=0, ge=0, le=200)
+    """How many plots the character was in."""
+    granted: Integer = 0
+    """What staff granted."""
+    earned: int | None = None
+    spent: Number | None = None
+    left: Number | None = None
+    pools: dict[Name, Number] = {}
+    """What is left in each pool."""
+    findings: list[Code] = []
+    """The code of every finding."""
+
+
+class GameDefinition(Ruleset):
+    """A point-buy game for wikibot."""
+
+    id: Code
+    """Names the game in settings and reports. By default it is the name of the file."""
+    title: Title
+    template: Title | None = None
+    """The sheet's template. By default it is the title followed by "sheet"."""
+    about: Text = ""
+    """A sentence for the help page."""
+    summary: Text = ""
+    """A character in a few words, such as "Level {level} {class}"."""
+    currency: Title = "points"
+    """What the earned points are called."""
+    left: Title | None = None
+    """The game's own word for the points that are left."""
+    remark: Text = ""
+    """A few words that the sheet shows under the points that are left."""
+    colours: Annotated[list[Colour], Field(min_length=2, max_length=2)] = ["#173a45", "#2f6f7d"]
+    """The dark and the light end of the sheet's banner."""
+    advice: Sentences = []
+    """What a character's statement adds about its next step."""
+    help: Annotated[dict[Title, Sentences], Field(max_length=60)] = {}
+    """Sentences for the help page, by heading. Those under a key of traits stand in for its prices."""
+    settings: dict[str, Any] = {}
+    """Values that house rules set by a short name, and that the rest of the file uses as $name."""
+    choices: dict[str, list[str | int]] = {}
+    """The words that a setting may be. A number among them allows any number."""
+    earning: Earning | None = None
+    progression: Progression = Progression.model_construct()
+    pools: Annotated[dict[Title, Pool], Field(max_length=20)] = {}
+    values: Annotated[dict[Title, Amount], Field(max_length=50)] = {}
+    """Named numbers, such as Health = "stamina + 3". Formulas can use them."""
+    traits: Annotated[dict[Title, TraitTable], Field(min_length=1, max_length=40)]
+    checks: Annotated[dict[Code, OwnCheck], Field(max_length=100)] = {}
+    examples: Annotated[list[Example], Field(max_length=200)] = []

@@ -1,0 +1,1 @@
+"""Puts a game's rules, prices and findings into words."""

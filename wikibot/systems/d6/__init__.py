@@ -1,1 +1,0 @@
-"""D6, a human-scale roll-under game with no point budget."""

@@ -1,1 +1,0 @@
-"""FFaD (FurryFaire Diceless)."""

@@ -1,1 +1,0 @@
-"""The skills of Lamentations of the Flame Princess."""
