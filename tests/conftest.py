@@ -1,5 +1,6 @@
 import os
 import shutil
+from datetime import date
 
 import pytest
 from filelock import FileLock
@@ -11,6 +12,7 @@ from tests.support.bot import Bot, by_title
 from tests.support.export import export_xml
 from tests.support.hurried import clock, hurried, proxy  # noqa: F401
 from tests.support.people import Wiki
+from tests.support.story import entry, sheet
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -93,6 +95,25 @@ def audit_history(tmp_path):
     def audit(pages, *, rules=None, config=None, **options):
         (tmp_path / "export.xml").write_text(export_xml(pages), encoding="utf-8")
         return by_title(_audit(tmp_path, "export.xml", rules, config, {"staff": ["Staffer"], **options}))
+
+    return audit
+
+
+@pytest.fixture
+def wren(audit_history):
+    """Audits Wren's edits. Each is "DAY FIELDS" by Alice, or "DAY: ENTRY" by staff."""
+
+    def audit(edits, rules, day="2026-01-01", system="FFaD", pages=(), **options):
+        history, fields, entries = [], "", ""
+        for edit in edits:
+            when, text = edit.split(" ", 1)
+            is_staff = when.endswith(":")
+            fields, entries = (fields, f"{entries}\n{entry(text)}") if is_staff else (text, entries)
+            history.append(
+                (when.rstrip(":"), "Staffer" if is_staff else "Alice", sheet(fields, system) + entries)
+            )
+        everything = {"Wren": history, **dict(pages)}
+        return audit_history(everything, rules=rules, as_of=date.fromisoformat(day), **options)["Wren"]
 
     return audit
 

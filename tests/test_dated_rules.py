@@ -18,25 +18,6 @@ def change(day, *rules, game="ffad"):
     return "\n".join([f"[[{game}.changes]]", f"from = {day}", *rules, ""])
 
 
-@pytest.fixture
-def wren(audit_history):
-    """Audits Wren's edits. Each is "DAY FIELDS" by Alice, or "DAY: ENTRY" by staff."""
-
-    def audit(edits, rules, day="2026-01-01", system="FFaD", pages=(), **options):
-        history, fields, entries = [], "", ""
-        for edit in edits:
-            when, text = edit.split(" ", 1)
-            is_staff = when.endswith(":")
-            fields, entries = (fields, f"{entries}\n{entry(text)}") if is_staff else (text, entries)
-            history.append(
-                (when.rstrip(":"), "Staffer" if is_staff else "Alice", sheet(fields, system) + entries)
-            )
-        everything = {"Wren": history, **dict(pages)}
-        return audit_history(everything, rules=rules, as_of=date.fromisoformat(day), **options)["Wren"]
-
-    return audit
-
-
 def lines(statement, source):
     return [(line["date"], line["points"]) for line in statement["ledger"] if line["source"] == source]
 

@@ -166,7 +166,8 @@ class CareerReview:
                 waiting.append((next(listings, career.today), replace(trait, level=level)))
         queues: dict[int, deque[tuple[date, Trait]]] = defaultdict(deque)
         for listed_on, trait in sorted(waiting, key=lambda pair: pair[0]):
-            queues[self._days(kind, trait)].append((listed_on, trait))
+            if days := self._days(kind, trait):
+                queues[days].append((listed_on, trait))
         after, start = "the approval", career.approved.day
         while any(queues.values()):
             choices = (

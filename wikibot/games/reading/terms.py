@@ -11,7 +11,7 @@ from wikibot.words import fold, nearest, quoted
 _BRACKETS = re.compile(r" ?\(([^()]*)\)")
 _COUNTED = re.compile(r"(.*?)(?: ?[x×]? ?(\d{1,4}))?")
 _BARE_NUMBER = r"(?<![^ (])(\d+)(?= ?(?:[(),:]|$))"
-_LIKE_A_SLIP = 0.8
+_LIKE_A_SLIP = 0.75
 
 
 def take_terms(kind: Kind, text: str, currency: str) -> tuple[str, dict[str, Value]]:
