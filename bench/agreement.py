@@ -54,12 +54,19 @@ POWERS = (
     " Glow (3 BP); Hum (0 BP); Flight; Wings (2 BP); Spark (spell); Sight (+2, gift): seeing far; Might (+2);"
     " {{Power|name=Curse|cost=-2}}; {{Power|name=Rally|bonus=0|scope=rowing}}"
 )
-D6_SKILLS = "Climbing (Agility); Climbing (Mind); Lore (Mind); Law: Mind; Dicing; Riding (Luck); Herb Lore (Will)"
+D6_SKILLS = (
+    "Climbing (Agility); Climbing (Mind); Lore (Mind); Law: Mind; Dicing; Riding (Luck); Herb Lore (Will)"
+)
 # A list is a field with one value. A tuple is a field with several items.
 FIELDS = {
-    "FFaD": ranks("presence; resolve; prowess; strength; endurance; health", "-3; -2; -2; -1; 1; 1; 2; 4; Weak")
+    "FFaD": ranks(
+        "presence; resolve; prowess; strength; endurance; health", "-3; -2; -2; -1; 1; 1; 2; 4; Weak"
+    )
     | ranks("combat; craft; linguistics; occult; animal ken", "-3; -2; -1; 1; 1; 2; 3; Mastered; 1 (Spears)")
-    | ranks("race", "Animus; Fae; True Fae; Selkie; Animus (fox); Dragon (true race); Wyrm; Animus (Fae bloodline)")
+    | ranks(
+        "race",
+        "Animus; Fae; True Fae; Selkie; Animus (fox); Dragon (true race); Wyrm; Animus (Fae bloodline)",
+    )
     | {"race type": words("mundane; bloodline; true race"), "bloodline": words("Fae; Sidhe; Smith")}
     | lists(
         specialties="Combat (Spears); Combat (Bows); Linguistics (Trade); Linguistics (Drachen); Craft (all)",
@@ -77,7 +84,7 @@ FIELDS = {
         vocation="Scout; Scribe; Smith / Sailor",
         vocation_skills="Climbing; Lore; Tracking (Mind)",
         mastery="Climbing; Lore; Law",
-        spells="Ward (Mind); Ward (Will); Bolt 2 (Mind); Mist (Will, level 3); Glow; Smoke and Mirrors (Mind)",
+        spells="Ward (Mind); Ward (Will); Bolt 2 (Mind); Mist (Will, level 3); Glow; Ash and Oak (Mind)",
         marks="White eyes; Ash on the brow",
         stored_spells="Ward (staff); Ward (amulet)",
     ),
@@ -86,30 +93,55 @@ FIELDS = {
     | ranks("level", "0; 1; 2; 3rd; 9"),
 }
 HOUSE_RULES = {
-    "FFaD": words(
-        'attributes.refund = "per-two-points"; attributes.maximum = 3; attributes.cost = 2; skills.cost = 2;'
-        " skills.penalties_pay_for_specialties = true; specialties.minimum_rank = 1; specialties.per_skill = 2;"
-        " languages.specialty_needs_slot = true; languages.native_slots = 2; races.mundane_cost = 1;"
-        ' races.true_race_replaces_bloodline = false; races.costs = { Dragon = 6, Fae = 2 }; fortune.minimum = 0;'
-        ' races.aliases = { Wyrm = "Dragon", Sidhe = "Fae" }; sorcery.names = ["Fire", "Ice"]; orders.cost = 1;'
-        ' sorcery.costs = { Necromancy = 4 }; psionics.cost = 3; powers.costs = { Flight = 5 };'
-        ' powers.aliases = { Wings = "Flight" }; powers.cost_per_bonus = 2; orders.ability_cost = 2'
-    ),
-    "D6": words(
-        'abilities.names = ["Agility", "Mind", "Will"]; abilities.maximum = 4; skills.names = ["Climbing", "Lore"];'
-        ' skills.learning_days = 20; skills.vocations = 2; skills.masteries = 0; magic.have_marks = ["sorcerer"]'
-    ),
-    "LotFP": words(
-        'points.first_level = 2; points.per_level = 3; points.classes = ["Specialist", "Thief"]; skills.maximum = 5;'
-        " starting_values.Halfling = { Bushcraft = 3, Stealth = 5 }"
-    ),
+    "FFaD": [
+        'attributes.refund = "per-two-points"',
+        "attributes.maximum = 3",
+        "attributes.cost = 2",
+        "skills.cost = 2",
+        "skills.penalties_pay_for_specialties = true",
+        "specialties.minimum_rank = 1",
+        "specialties.per_skill = 2",
+        "languages.specialty_needs_slot = true",
+        "languages.native_slots = 2",
+        "races.mundane_cost = 1",
+        "races.true_race_replaces_bloodline = false",
+        "races.costs = { Dragon = 6, Fae = 2 }",
+        "fortune.minimum = 0",
+        'races.aliases = { Wyrm = "Dragon", Sidhe = "Fae" }',
+        'sorcery.names = ["Fire", "Ice"]',
+        "orders.cost = 1",
+        "sorcery.costs = { Necromancy = 4 }",
+        "psionics.cost = 3",
+        "powers.costs = { Flight = 5 }",
+        'powers.aliases = { Wings = "Flight" }',
+        "powers.cost_per_bonus = 2",
+        "orders.ability_cost = 2",
+    ],
+    "D6": [
+        'abilities.names = ["Agility", "Mind", "Will"]',
+        "abilities.maximum = 4",
+        'skills.names = ["Climbing", "Lore"]',
+        "skills.learning_days = 20",
+        "skills.vocations = 2",
+        "skills.masteries = 0",
+        'magic.have_marks = ["sorcerer"]',
+    ],
+    "LotFP": [
+        "points.first_level = 2",
+        "points.per_level = 3",
+        'points.classes = ["Specialist", "Thief"]',
+        "skills.maximum = 5",
+        "starting_values.Halfling = { Bushcraft = 3, Stealth = 5 }",
+    ],
 }
 
 
 def value(random, choices):
     if isinstance(choices, list):
         return random.choice(choices)
-    items = {item.split("|")[1] if "|" in item else item.split()[0]: item for item in random.sample(choices, 2)}
+    items = {
+        item.split("|")[1] if "|" in item else item.split()[0]: item for item in random.sample(choices, 2)
+    }
     return "".join(f"\n* {item}" for item in list(items.values())[: random.randint(1, 2)])
 
 
@@ -121,7 +153,13 @@ def history(random, game):
         entry = "\n{{BP entry|approved}}" if number else ""
         for field in random.sample(list(choices), random.randint(1, 2)) if number > 1 else ():
             fields[field] = value(random, choices[field]) if random.random() < 0.8 else ""
-        text = "{{" + game + " sheet" + "".join(f"\n| {field} = {each}" for field, each in fields.items()) + "\n}}"
+        text = (
+            "{{"
+            + game
+            + " sheet"
+            + "".join(f"\n| {field} = {each}" for field, each in fields.items())
+            + "\n}}"
+        )
         revisions.append((f"{time:%Y-%m-%dT%H:%M:%SZ}", "Staffer" if number == 1 else "Alice", text + entry))
         time += timedelta(hours=random.choice([1, 30, 100, 1500]))
     return revisions

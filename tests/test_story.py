@@ -69,7 +69,7 @@ def test_from_the_help_through_a_mistake_approval_a_claim_and_a_refusal(wiki, tm
         alice, staff = (Visitor(browser, wiki, name) for name in ("Alice", "Staffer"))
         alice.follow("New FFaD character")
         first_form = alice.page.url
-        for words in ("from −2 to +2, at 1 BP", "| race = Animus", "who approve it"):
+        for words in ("from −2 to +2", "A rank costs 1 BP", "| race = Animus", "who approve it"):
             assert words in alice.reads()
         alice.save(name=WREN, subterfuge=3)
         assert "The bot will check this sheet shortly" in alice.reads()

@@ -9,7 +9,7 @@ from tests.support.export import export_xml
 
 RANKS = "* Combat: 1\n* Strength: 2\n* Resolve: 1\nSorcery: Fire, Earth\n"
 CHANGE = "[[ffad.changes]]\nfrom = 2025-03-01\nsorcery.cost = 3\nearning = { per_plot = 2, starting = 12 }\n"
-LATER, PLOTS = "Approved: 2025-04-01\n", "== Plots ==\n* [[Bell]]\n* [[Gate]]"
+LATER = "Approved: 2025-04-01\n"
 
 
 @pytest.mark.parametrize(
@@ -22,8 +22,6 @@ LATER, PLOTS = "Approved: 2025-04-01\n", "== Plots ==\n* [[Bell]]\n* [[Gate]]"
         (f"{LATER}Fortune: 5", "", ("adopt", 15, 10)),
         ("Approved: 2024-02-01\n== Sorcery ==\n* Wards (2 BP)", "", ("adopt", None, 10)),
         ("== BP log ==\n* 2024-02-01: +1 time\n* 2024-03-01: +1 plot", "", ("adopt", 12, 8)),
-        (PLOTS, "", ("held", 18, 10)),
-        (LATER + PLOTS, "", ("adopt", 19, 10)),
     ],
 )
 def test_result_kept_total_and_cost(tmp_path, text, more_rules, expected):

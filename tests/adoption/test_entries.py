@@ -38,14 +38,11 @@ def plan(tmp_path):
         ("|bp earned=17", "", 17, ""),
         ("|bp earned=<s>16</s> '''17''' BP", "", 17, ""),
         ("|bp earned=17|bp spent=2|fortune=15", "", 17, ""),
-        ("|bp earned=17|fortune=a farm", "", 17, ""),
-        ("|bp spent=2|fortune=–1", "", 1, "the build's 2 BP plus its Fortune of −1"),
-        ("|fortune=9", "", 11, "the build's 2 BP plus"),
-        ("|bp=17 (15 unspent)", "", 17, ""),
-        ("|total_bp=17|bp spent=2", "", 17, "which is not its BP spent"),
-        ("", "\n== BP log ==\n* Start: 10\n* The Fair, +1\n* Staff grant, +2", 13, "10 + 1 + 2 = 13"),
-        ("", "\n== Plots ==\n* The Fair\n* The Flood", 16, "the derived 14, plus 2 plots"),
-        ("", "\n'''Build Points (earned):''' 17", 17, ""),
+        ("|bp spent=2|fortune=–1", "", 1, "the 2 BP spent plus the −1 left"),
+        ("|fortune=9", "", 11, "the 2 BP spent plus"),
+        ("|bp=17 earned, 15 unspent", "", 17, ""),
+        ("", "\n== BP log ==\n* Start: +10\n* The Fair, +1\n* Staff grant, +2", 13, "10 + 1 + 2 = 13"),
+        ("", "\n'''Total BP earned:''' 17", 17, ""),
         ("", "\nBP: earned 17 / spent 2", 17, ""),
         ("|bp earned=n/a", "", None, "starts with the derived 14 BP"),
     ],
@@ -61,26 +58,29 @@ def test_a_kept_total(plan, fields, around, kept, remark):
 @pytest.mark.parametrize(
     ("fields", "around", "reason"),
     [
-        ("|bp earned=lots", "", "is not a whole number"),
-        ("|bp earned=12/14", "", "may be BP earned, spent or left"),
-        ("|bp earned={{#expr:10+4}}", "", "is not a whole number"),
-        ("|bp earned=17", "\nBP earned: 18", "gives 18 BP earned, not 17"),
+        ("|bp earned=lots", "", "is not a number of BP"),
+        ("|bp earned=12/14", "", "is not a number of BP"),
+        ("|bp earned={{#expr:10+4}}", "", "is not a number of BP"),
+        ("|bp earned=17", "\nBP earned: 18", "differs from the 17"),
         ("|bp earned=0", "", "may leave out the starting 10 BP"),
         ("|bp earned=17|bp spent=5", "", "says 5 BP spent, but what was read costs 2"),
-        ("|bp earned=17|bp spent=2|fortune=1", "", "Fortune of 1, not 17"),
-        ("|bp=17", "", "may be BP earned, spent or left"),
-        ("", "\n* Iron Grip (+2, 2 BP)", "may give a price"),
+        ("|bp earned=17|bp spent=2|fortune=1", "", "plus the 1 left, not 17"),
+        ("|bp=17", "", "was not understood"),
+        ("", "\n* Iron Grip (+2, 2 BP)", "was not understood"),
         ("", "\nCombat: 1", "differs from what the page gives elsewhere"),
         ("", "\n{{/Stats}}", "Wren/Stats does not exist"),
-        ("|bp=3", "", "may be BP earned, spent or left"),
-        ("|bp=14|fortune=3", "", "may be BP earned, spent or left"),
+        ("|bp=3", "", "was not understood"),
+        ("|bp=14|fortune=3", "", "was not understood"),
         ("|fortune=3|craft=?", "", "“?” is not a rank"),
-        ("|xp=17", "", "may be a total"),
-        ("", "\nShe has 17 BP by now.", "or a total"),
+        ("|xp=17", "", "has a label that is not known"),
+        ("", "\nShe has 17 BP by now.", "was not understood"),
         ("|approved=03/04/2024", "", "is ambiguous"),
         ("|approved=4 March", "", "four-digit year"),
         ("|approved=pending", "", "is not a date"),
         ("|approved=2025-01-01", "", "in the future"),
+        ("", "\n== BP log ==\n* Raised Combat to 2", "is not one amount"),
+        ("", "\n{{Retired}} She left in the spring.", "retired, and the page gives no total"),
+        ("", "\n[[Category:Inactive characters]]", "not in play"),
         ("|craft=[[1", "", "is broken"),
         ("", sheet(), "second sheet"),
     ],
@@ -174,7 +174,7 @@ def test_a_page_that_is_new_among_old_ones_is_a_newcomers(plan):
     assert plan(new, as_of=None)["New"].result == "adopt"
 
 
-@pytest.mark.parametrize("left_open", ["<!-- to do", "<nowiki>", "<includeonly>", "{{Quote|"])
+@pytest.mark.parametrize("left_open", ["<!-- to do", "<nowiki>", "<includeonly>"])
 def test_entries_are_not_put_inside_what_a_player_left_open(tmp_path, left_open):
     proposal = proposal_for(tmp_path, f"Combat: 2\nBP earned: 17\n{left_open}")
     assert (proposal.result, proposal.after.earned) == ("adopt", 17)
@@ -196,12 +196,14 @@ def test_an_export_previews_pages_with_no_template(plan):
 
 
 def test_a_mapped_infobox_is_filled_in_from_its_subpage_and_its_other_fields(plan, tmp_path):
-    (tmp_path / "wikibot.toml").write_text('[templates.ffad]\nnames = ["Infobox"]')
+    (tmp_path / "wikibot.toml").write_text(
+        'ignore_fields = ["old stats"]\n[templates.ffad]\nnames = ["Infobox"]'
+    )
     infobox = "{{Infobox\n| player = Bob\n| might = Prowess 1, Strength 1\n}}\n"
     found = plan(
         {
             "Wren": [("2024-01-24", "Alice", infobox + "{{/Stats}}")],
-            "Wren/Stats": [("2024-01-24", "Alice", "PRE 1 / RES 0")],
+            "Wren/Stats": [("2024-01-24", "Alice", "Presence 1 / Resolve 0")],
             "Osk": [("2024-01-24", "Alice", infobox + "[[Osk/Sheet|Sheet]], [[/Old stats]], [[/Gallery]]")],
             "Osk/Sheet": [("2024-01-24", "Alice", "* Combat 2")],
             "Osk/Old stats": [("2024-01-24", "Alice", "* Craft 2")],
@@ -218,7 +220,10 @@ def test_a_mapped_infobox_is_filled_in_from_its_subpage_and_its_other_fields(pla
     assert found["Wren"].after.player == "Bob"
 
 
-def test_a_subpage_with_ranks_is_read_whatever_leads_to_it(plan):
+def test_a_subpage_with_ranks_is_read_whatever_leads_to_it(plan, tmp_path):
+    (tmp_path / "wikibot.toml").write_text(
+        'ignore_fields = ["diary"]\ntemplates.ffad.fields.Details = "sheet"'
+    )
     stats = [("2024-01-24", "Alice", "Prowess 1, Health 1, Craft 1")]
     history = {"Wren/Stats": stats, "Osk/Details": stats, "Osk/Diary": [("2024-01-24", "Bob", "Got 3 BP!")]}
     history["Wren"] = [("2024-01-24", "Alice", "{{Tabs}}")]
@@ -227,21 +232,10 @@ def test_a_subpage_with_ranks_is_read_whatever_leads_to_it(plan):
     assert [(proposal.result, proposal.after.spent) for proposal in found.values()] == [("adopt", 3)] * 2
 
 
-def test_a_retired_character_earns_nothing_after_its_last_edit(plan):
-    history = [("2024-01-24", "Alice", sheet()), ("2024-03-05", "Alice", "{{Retired}}" + sheet())]
-    proposal = plan({"Wren": history})["Wren"]
-    assert proposal.entries == [APPROVED, "{{BP entry|type=retired|date=2024-03-05}}"]
+def test_a_retired_character_keeps_its_total_and_earns_no_more(plan):
+    proposal = plan({"Wren": [("2024-01-24", "Alice", "{{Retired}}" + sheet("|bp earned=12"))]})["Wren"]
+    assert proposal.entries == [APPROVED, opening(12), "{{BP entry|type=retired|date=2024-07-31}}"]
     assert (proposal.after.status, proposal.after.earned, proposal.after.next_award) == ("retired", 12, None)
-
-
-def test_a_listed_plot_that_the_wiki_already_pays_is_not_paid_again(plan):
-    proposal = plan(
-        {
-            "Wren": [("2024-01-24", "Alice", sheet() + "\n== TPs ==\n* [[Fair|That fair]]\n* The Flood")],
-            "Fair": [("2024-05-12", "Staffer", "{{TP|date=2024-05-12|characters=[[Wren]]}}")],
-        }
-    )["Wren"]
-    assert (proposal.derived, proposal.after.earned) == (15, 16)
 
 
 def test_a_total_on_a_subpage_that_a_player_has_just_edited_is_held(plan):

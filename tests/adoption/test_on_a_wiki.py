@@ -200,10 +200,10 @@ def test_a_held_page_is_a_draft_that_its_player_corrects_and_staff_approve(wiki,
     assert (wren["status"], codes(wren)) == ("draft", ["adoption-doubt", "adoption-held"])
     assert wiki.text("Wren") == drafted
     assert "Please check the sheet" in wiki.text("Talk:Wren")
-    assert "“Craft - 1”: has a dash that may be a minus sign" in wiki.text("Talk:Wren")
+    assert "“Craft - 1”: was not understood" in wiki.text("Talk:Wren")
 
-    # The player lowers a rank, which is free, and raises the total in the record, which does nothing.
-    wiki["Alice"].replace("Wren", "craft = 1", "craft = -1")
+    # The player adds the rank, which is free, and raises the total in the record, which does nothing.
+    wiki["Alice"].replace("Wren", "combat = 2", "combat = 2\n| craft = -1")
     wiki["Alice"].replace("Wren", " 31;", " 99;")
     assert "corrected by hand" in pages(staffer, "--page", "Wren")["Wren"]["reason"]
     wiki["Staffer"].append("Wren", bot.sheets()["Wren"]["findings"][0]["paste"])
@@ -212,11 +212,12 @@ def test_a_held_page_is_a_draft_that_its_player_corrects_and_staff_approve(wiki,
     assert (wren["status"], wren["earned"], wren["spent"], codes(wren)) == ("active", 31, 1, [])
     assert "bp earned = 31" in wiki.text("Wren")
 
-    # Once the rules list its race, a draft that nobody has touched is read again.
+    # Once the rules list its race, a draft that nobody has touched is read again. Its approval is older
+    # than that rule, so the race is still free.
     staffer.configure('[rules.ffad.races]\nbloodline = ["Kitsune"]')
     staffer.apply("adopt", "--category", "Heroes")
     osk = staffer.sheets()["Osk"]
-    assert (osk["status"], osk["spent"], codes(osk)) == ("active", 2, [])
+    assert (osk["status"], osk["spent"], codes(osk)) == ("active", 1, [])
     assert (wiki.text("Osk").count("{{FFaD sheet"), wiki.text("Osk").count(OLD_TEXT_NOTICE)) == (1, 1)
     assert "not among" not in wiki.text("Osk")
 
@@ -251,7 +252,7 @@ def test_staff_adopt_from_the_wiki_with_links_alone(wiki, bot):
     assert "bp earned" not in wiki.text("Wren")
 
     # The page gave only what was left, so the total follows the correction. A claim offers no way round.
-    wiki["Alice"].replace("Osk", "craft = 1", "craft = 2")
+    wiki["Alice"].replace("Osk", "combat = 2", "combat = 2\n| craft = 2")
     wiki["Alice"].append("Wren", "{{BP entry|approved}}")
     bot.apply("run")
     links = links_on(wiki, dashboard)

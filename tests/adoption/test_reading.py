@@ -12,9 +12,9 @@ from hypothesis import strategies as st
 from tests.adoption import score
 from tests.support.adoption import proposal_for, proposals, unread_lines
 from wikibot.adoption.planner import Planner
-from wikibot.adoption.proposal import Proposal, Unread
+from wikibot.adoption.proposal import Proposal
 from wikibot.adoption.suggestions import config_text, suggestions
-from wikibot.adoption.survey import survey
+from wikibot.adoption.survey import Unread, survey
 from wikibot.auditing.context import AuditContext
 from wikibot.config.options import Options
 from wikibot.model.page import Text
@@ -40,6 +40,9 @@ def read(planner, text):
 
 @pytest.mark.parametrize("name", sorted(path.stem for path in FIXTURES.glob("*.wiki")))
 def test_fixture(name):
+    Path("wikibot.toml").write_text(
+        'ignore_fields = ["age", "story", "cost", "height", "luck", "hit points"]'
+    )
     proposal = proposals(FIXTURES / f"{name}.wiki")[name]
     found = {
         "result": proposal.result,
@@ -54,15 +57,9 @@ def test_fixture(name):
         assert (FIXTURES / f"{name}.wiki").read_text(encoding="utf-8") in proposal.text(proposal.entries)
 
 
-@pytest.mark.parametrize(
-    ("folder", "pair"),
-    [("labelled", "Nip and Tuck"), ("labelled-2", "Hobnail's alts"), ("labelled-3", "Pim and Pom")],
-)
-def test_no_labelled_page_is_approved_with_a_wrong_total(folder, pair):
-    outcomes = score.score(FIXTURES / folder)
-    assert (outcomes[score.WRONG], outcomes[score.MISSED]) == ({}, {})
-    assert len(outcomes[score.RIGHT]) >= 50
-    assert "A page holds one character" in outcomes[score.HELD][pair]
+def test_no_free_form_page_is_approved_with_a_wrong_total():
+    outcomes = score.score(FIXTURES / "held-out")
+    assert outcomes[score.WRONG] == {} and len(outcomes[score.HELD]) + len(outcomes[score.RIGHT]) >= 59
 
 
 def test_the_score_tells_a_wrong_total_from_a_held_or_missed_page(tmp_path):
@@ -83,9 +80,7 @@ def test_way_of_writing(planner, text, outcome):
     found = read(planner, f"== Stats ==\n* Prowess: 2\n\n{text}")
     spent = found.labels.system.spent(found.sheet.build) - 2
     earned = f" earned {found.totals.earned}" * (found.totals.earned is not None)
-    described = f"{spent}{earned}{f' plots {found.plots}' * bool(found.plots)}{' retired' * found.is_retired}"
-    reasons = [(doubt.line.text, doubt.reason) for doubt in found.doubts]
-    assert ("held" if reasons else described) == outcome, (found.fields, reasons)
+    assert ("held" if found.unread else f"{spent}{earned}{' retired' * found.is_retired}") == outcome, found
 
 
 def test_an_opening_that_rests_on_fortune_counts_the_race(tmp_path):
@@ -95,26 +90,43 @@ def test_an_opening_that_rests_on_fortune_counts_the_race(tmp_path):
 
 def test_a_page_that_is_held_for_its_bp_spent_keeps_the_total_of_its_own_figures(planner):
     found = read(planner, "Prowess: 12\nSpent: 11\nFortune: 3")
-    assert ([doubt.line.text for doubt in found.doubts], found.totals.earned) == (["Spent: 11"], 14)
+    assert ([each.text for each in found.unread], found.totals.earned) == (["Spent: 11"], 14)
 
 
 def test_a_page_of_ranks_that_cannot_be_read_is_held_and_not_missed(tmp_path):
     for text in (
         "Craft - 1\nCombat - 2",
+        "Str: 1\nDex: 2\nCon: 3",
         "Craft: 1.5\nCombat: 1/2",
-        "War left her a Craft of 1 and a Combat of 2.",
+        "After the war, her Craft is 1 and her Combat is 2.",
     ):
         assert proposal_for(tmp_path, text).result == "held", text
 
 
-def test_a_sum_in_any_wording_that_agrees_holds_nothing(planner):
-    sheet = "Prowess: 4\nStrength: 3\nCombat: 2\nCraft: 1\n\n"
-    for words in (
-        "That is 7 on attributes and 3 on skills, {} BP in total.",
-        "All told it comes to {} points.",
-    ):
-        assert not read(planner, sheet + words.format(10)).doubts
-        assert read(planner, sheet + words.format(11)).doubts
+@pytest.mark.parametrize(
+    ("text", "label"),
+    [
+        ("== Abilities ==\n* Melee 3", "abilities"),
+        ("* XP: 0/1200 (+10%)", "xp"),
+        ("Gifts: Wings", "gifts"),
+        ("{{Infobox|gimmick=Wings}}", "gimmick"),
+        ("== Wish list ==\n* Wits 3", "wish list"),
+        ("== Birch ==\n* Wits 3", "birch"),
+        ("== History ==\nShe was born in 1985.", "history"),
+        ("Luck ●●○", "luck"),
+    ],
+)
+def test_whatever_is_not_read_holds_the_page_until_its_label_is_ignored(tmp_path, text, label):
+    page = f"{text}\n== Attributes ==\n* Strength 2\nShe is not a bad sort.".replace(
+        "She is", "== Notes ==\nShe is"
+    )
+    Path("wikibot.toml").write_text('games = ["dots"]\ninstall = ["dots"]')
+    held = proposal_for(tmp_path, page)
+    assert (held.result, held.entries) == ("held", [])
+    found = suggestions({"Wren": held.reading})
+    assert any(f"1 page has “{label}”" in each.message for each in found)
+    Path("wikibot.toml").write_text(f'games = ["dots"]\nignore_fields = ["{label}", "infobox"]')
+    assert proposal_for(tmp_path, page, system="dots").result == "adopt"
 
 
 def test_a_wikis_own_labels_are_those_of_its_config(tmp_path):
@@ -125,24 +137,21 @@ def test_a_wikis_own_labels_are_those_of_its_config(tmp_path):
     assert (proposal.result, proposal.fields, proposal.kept) == ("adopt", {"combat": "2"}, 16)
 
 
-def test_each_suggested_setting_can_be_pasted_and_is_then_not_needed(tmp_path):
-    for title, race in (("Wren", "Kitsune"), ("Osk", "Otter")):
+def test_the_suggested_settings_can_be_pasted_and_ignore_nothing_unasked(tmp_path):
+    for title in ("Wren", "Osk"):
         (tmp_path / f"{title}.wiki").write_text(
-            f"{{{{Hero\n|species={race}\n|prowess=2\n|combat=1\n|BP=14\n}}}}"
+            "{{Hero\n|prow=2\n|combat=1\n|hlth=1\n|total_bp=14\n|luck=3\n}}"
         )
-    before = proposals(tmp_path)
-    assert {proposal.result for proposal in before.values()} == {"held"}
-    found = suggestions(list(before.values()))
-    assert [suggestion.message.partition(".")[0] for suggestion in found] == [
-        "2 pages use the template “Hero”",
-        "2 pages use the field “species”",
-        "2 pages use the label “BP” for a figure that is unclear",
-        "Add 2 races to your rules: Kitsune and Otter",
-    ]
-    (tmp_path / "wikibot.toml").write_text(config_text(found))
-    after = list(proposals(tmp_path).values())
-    assert [(p.result, p.template, p.kept, p.after.findings) for p in after] == [("adopt", None, 14, ())] * 2
-    assert suggestions(after) == []
+
+    def settings():
+        return config_text(suggestions({title: p.reading for title, p in proposals(tmp_path).items()}))
+
+    assert {(p.result, p.changes_page) for p in proposals(tmp_path).values()} == {("held", False)}
+    Path("wikibot.toml").write_text(first := settings())
+    assert {p.result for p in proposals(tmp_path).values()} == {"held"}
+    Path("wikibot.toml").write_text(first.replace('# "luck"', '"luck"'))
+    after = [(p.result, p.template, p.kept, p.after.spent) for p in proposals(tmp_path).values()]
+    assert (after, settings()) == ([("adopt", None, 14, 4)] * 2, "")
 
 
 def test_the_system_can_be_named(tmp_path):

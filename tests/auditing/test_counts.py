@@ -103,12 +103,12 @@ def test_a_fall_that_staff_did_not_enter_is_held(wiki, bot, tmp_path):
     assert not any("counts-held" in codes(found) for found in bot.sheets().values())
 
 
-def test_figures_that_were_undone_hold_nothing_back(wiki, bot, tmp_path):
+def test_figures_that_were_undone_hold_nothing_back(wiki, bot):
     wiki["Staffer"].save("Maren", sheet("player=Alice") + APPROVED)
     bot.apply("award")
-    (tmp_path / "wrong.toml").write_text("ffad.earning.starting = 50")
-    bot.apply("award", "--rules", "wrong.toml")
-    assert codes(bot.sheets()["Maren"]) == ["counts-held"]
+    wiki["Alice"].append("Maren", entry("grant||40"))
+    bot.apply("award", "--staff", "Alice")
+    assert codes(bot.sheets()["Maren"]) == ["counts-held", "pending-claim"]
 
     bot.apply("undo", re.search(r"run (\S+)\)", summary(wiki, "Maren"))[1])
     wiki["Staffer"].append("Maren", entry("grant||1"))

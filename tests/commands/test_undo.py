@@ -43,7 +43,7 @@ def test_undo_takes_back_one_run_and_lists_what_it_must_leave(wiki, proxy, hurri
     alice.save("Talk:Moved", "Hello.")
     proxy.before("counts", lambda: alice.replace("Merged", "Top.", "New top."))
     run = hurried("run", "--apply", "--format", "json").data["run"]
-    assert all(edit["comment"].endswith(f", run {run})") for edit in wiki.edits_by()[1:])
+    assert all(edit["comment"].endswith(f", run {run})") for edit in wiki.edits_by()[2:])
     alice.move("Moved", "New home")
     alice.replace("New home", "grey", "green")
     alice.replace("Retyped", "bp spent = 5", "bp spent = 6")

@@ -154,7 +154,7 @@ def test_a_player_does_not_wait_behind_a_backlog(wiki, proxy, hurried, watch):
     assert watch(iter([]), "--apply", "--throttle", 5).status == 0
 
     titles = [edit["title"] for edit in wiki.edits_by()]
-    assert titles[:8] == ["A", "B", "Osk", "Talk:Osk", "C", "D", "E", "F"]
+    assert titles[1:9] == ["A", "Osk", "Talk:Osk", "B", "C", "D", "E", "F"]
 
 
 def test_it_pays_at_midnight_and_rides_out_outages(wiki, proxy, clock, watch, monkeypatch, caplog):
@@ -209,8 +209,8 @@ def test_a_preview_max_edits_a_mistyped_page_and_sigterm_during_an_edit(wiki, pr
 
     watch(story(), "--page", "Nobody").assert_could_not_run("Nobody")
 
-    assert watch(story(), "--apply", "--max-edits", 1).status == 1
-    assert saved_by_bot(wiki, "counts") == ["A"]
+    assert watch(story(), "--apply", "--max-edits", 2).status == 1
+    assert (len(wiki.edits_by()), saved_by_bot(wiki, "counts")) == (2, ["A"])
 
     proxy.before("counts", lambda: process.terminate())
     with hurried.start("watch", "--apply") as process:

@@ -129,11 +129,13 @@ def test_a_held_count_is_listed_and_nothing_on_the_page_is_live(wiki, bot):
 
 
 def test_on_a_wiki_with_small_pages_it_splits_and_joins_again(wiki, bot):
-    wiki.configure("$wgMaxArticleSize = 12;")
     heroes = [f"Hero {number:02}" for number in range(35)]
     # Neither counts nor notes are saved for these, which keeps the test quick.
     text = "{{nobots}}{{BP entry|retired}}" + sheet("|combat=3")
     wiki.load({title: [("2024-01-01", "Staffer", text)] for title in heroes})
+    # The page of rules is larger than this wiki will allow.
+    bot.apply("award")
+    wiki.configure("$wgMaxArticleSize = 12;")
     first = saved(bot.apply("run"))
     errors = [title for title in first if "/Errors" in title]
     assert len(errors) > 1
@@ -143,8 +145,8 @@ def test_on_a_wiki_with_small_pages_it_splits_and_joins_again(wiki, bot):
     assert saved(bot.apply("run")) == []
 
     wiki["Bob"].append(f"Project:{errors[0]}", "I will talk to them.")
-    (bot.folder / "lenient.toml").write_text("[ffad.skills]\nmaximum = 3\n")
-    bot.apply("run", "--rules", "lenient.toml")
+    wiki.load({title: [("2024-01-02", "Staffer", text.replace("combat=3", "combat=2"))] for title in heroes})
+    bot.apply("run")
     for title in errors:
         assert "Hero" not in wiki.text(f"Project:{title}")
     assert wiki.text(f"Project:{errors[0]}").endswith("I will talk to them.")

@@ -26,10 +26,16 @@ MISTAKES = tomllib.loads((ROOT / "fixtures/games/mistakes.toml").read_text("utf-
 APPROVAL = "\n{{BP entry|approved}}"
 
 
-FILES = [str(path) for folder in ("rules", "fixtures/games") for path in sorted((ROOT / folder).rglob("*.toml"))]
+FILES = [
+    str(path) for folder in ("rules", "fixtures/games") for path in sorted((ROOT / folder).rglob("*.toml"))
+]
 
 
-@pytest.mark.parametrize("name", [*(name for name in FILES if "mistakes" not in name), *IN_MANUAL], ids=lambda name: Path(name).stem)
+@pytest.mark.parametrize(
+    "name",
+    [*(name for name in FILES if "mistakes" not in name), *IN_MANUAL],
+    ids=lambda name: Path(name).stem,
+)
 def test_examples_come_out_as_expected(name):
     if name in IN_MANUAL:
         Path(name).write_text(IN_MANUAL[name], "utf-8")

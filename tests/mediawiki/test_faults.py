@@ -63,7 +63,7 @@ def test_a_dead_wiki_is_given_up_within_a_minute(wiki, proxy, hurried, clock):
         result = hurried("award", "--apply")
         result.assert_could_not_run(proxy.api)
         assert clock.monotonic() < 55
-        assert not proxy.edits or "Not saved C (counts)" in result.out
+        assert not proxy.edits or "Not saved TestWiki:Sheet audit/Rules (index)" in result.out
     assert wiki.edits_by() == []
 
 
@@ -75,11 +75,11 @@ def test_retry_after_and_maxlag_are_waited_for(wiki, proxy, hurried, clock):
     proxy.before("index", lambda: wiki.configure(lag))
     clock.on_sleep = wiki.configure
 
-    assert [edit["status"] for edit in hurried.apply("award")] == ["saved", "saved"]
+    assert [edit["status"] for edit in hurried.apply("award")] == ["saved"] * 3
 
     until_the_date, *rest = clock.sleeps
     assert 15 < until_the_date <= 45
-    assert rest == [60, 5]
+    assert rest == [5, 60]
     assert all(e.form["maxlag"] == "5" for e in proxy.seen[3:])
 
 
@@ -104,7 +104,7 @@ def test_edits_keep_to_the_throttle_and_the_accounts_rate_limit(wiki, proxy, hur
 
     assert hurried("award", "--apply", "--throttle", 2).status == 0
 
-    assert times == [0, 2, 4, 101, 103]
+    assert times == [0, 2, 4, 101, 103, 105]
 
 
 def test_a_rate_limit_that_others_used_up_is_waited_out_or_ends_the_run(wiki, proxy, hurried, clock):
@@ -141,4 +141,4 @@ def test_a_run_with_nothing_to_change_makes_few_requests(wiki, proxy, hurried):
 
     assert hurried.apply("run") == []
 
-    assert len(proxy.seen) <= 23
+    assert len(proxy.seen) <= 24

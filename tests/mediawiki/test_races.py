@@ -121,7 +121,7 @@ def test_killed_as_each_edit_is_saved_the_next_run_finishes_with_nothing_doubled
         exchange.hang_up()
 
     proxy.always(kill, lambda exchange: exchange.is_edit)
-    jobs = ["counts", "index", "note", "notice", "dashboard"]
+    jobs = ["index", "counts", "index", "note", "notice", "dashboard"]
     for _ in jobs:
         with hurried.start("run", "--apply") as process:
             running.append(process)
@@ -129,5 +129,5 @@ def test_killed_as_each_edit_is_saved_the_next_run_finishes_with_nothing_doubled
         assert process.returncode < 0
 
     assert hurried.apply("run") == []
-    assert [len(saved_by_bot(wiki, job)) for job in jobs] == [1] * len(jobs)
+    assert [len(saved_by_bot(wiki, job)) for job in jobs] == list(map(jobs.count, jobs))
     assert counts(wiki.text("Osk")) == (EARNED, 5, 9)

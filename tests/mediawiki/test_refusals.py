@@ -82,9 +82,9 @@ def test_the_stop_page_and_max_edits_halt_writing_and_the_summary_lists_the_rest
 
     stopped = hurried("award", "--apply")
     assert stopped.status == 1
-    assert [edit["title"] for edit in wiki.edits_by()] == ["A"]
+    assert [edit["title"] for edit in wiki.edits_by()] == ["TestWiki:Sheet audit/Rules", "A"]
     assert "Not saved D (counts): User:SheetBot/Stop is not empty" in stopped.out
-    assert re.search(r"Run \S+: 1 edit saved, 4 not saved\.", stopped.out)
+    assert re.search(r"Run \S+: 2 edits saved, 4 not saved\.", stopped.out)
 
     wiki["Bob"].save("User:SheetBot/Stop", "")
     limited = outcomes(hurried.apply("award", "--max-edits", 1, status=1), "counts")
@@ -100,7 +100,7 @@ def test_a_block_or_a_read_only_wiki_ends_the_run(wiki, proxy, hurried):
     proxy.before("counts", lambda: wiki["Staffer"].do("block", user="SheetBot", reason="Misbehaving"))
     result = outcomes(hurried.apply("run", status=1), "counts")
     assert all("(blocked)" in result[title] for title in "ABC")
-    assert len(proxy.edits) == 1
+    assert len(proxy.edits) == 2, "the rules, and the first counts"
 
     wiki["Staffer"].do("unblock", user="SheetBot")
     proxy.before("counts", lambda: wiki.configure("$wgReadOnly = 'Moving house';"))

@@ -79,7 +79,9 @@ def test_a_player_cannot_change_the_rules_of_the_past(wiki, bot, game):
     on_the_settings_page(wiki, bot)
     bot.apply("run")
     wiki["Alice"].replace(RULES, '"favoured_cost": 5', '"favoured_cost": 0')
-    wiki["Alice"].append(RULES, '{{nobots}}\n{"game": "runes", "since": 1, "change": {"earning": {"per_plot": 50}}}')
+    wiki["Alice"].append(
+        RULES, '{{nobots}}\n{"game": "runes", "since": 1, "change": {"earning": {"per_plot": 50}}}'
+    )
     follow(wiki["Alice"], the_link(links_on(wiki, DASHBOARD), "Apply to the past too"))
     assert totals(bot) == (26, 20, [])
     wiki["Admin"].save(SETTINGS, json.dumps({"rules": {"runes": {"earning": {"per_plot": 2}}}}))
@@ -94,15 +96,19 @@ def test_a_player_cannot_change_the_rules_of_the_past(wiki, bot, game):
 
 def test_compare_previews_a_change_for_the_whole_past(bot, game):
     (bot.folder / "new.toml").write_text("[runes]\nearning.per_plot = 5", "utf-8")
-    result = bot("audit", "--compare", "new.toml")
+    result = bot("audit", "--rules", "new.toml", "--compare")
     assert "26 → 30" in result.out, result
 
 
 @pytest.mark.parametrize(
     ("fields", "system", "words"),
-    [("class=Specialist|level=1|climb=2", "LotFP", "3 skill points"), ("skills=Lore (Mind)", "D6", "next skill")],
+    [
+        ("class=Specialist|level=1|climb=2", "LotFP", "3 skill points"),
+        ("skills=Lore (Mind)", "D6", "next skill"),
+    ],
 )
 def test_a_statement_has_the_terminals_advice(wiki, bot, fields, system, words):
+    bot.apply("init")
     wiki["Alice"].save("Pip", sheet(fields, system))
     wiki["Staffer"].append("Pip", APPROVED)
     (title,) = (edit["title"] for edit in bot.apply("run") if edit["job"] == "statement")

@@ -1,4 +1,4 @@
-"""A purchase is priced once, by the rules and the build of its moment. The game is fixtures/games/runes.toml."""
+"""A purchase is priced once, by the rules and the build of its moment."""
 
 import pytest
 
@@ -51,8 +51,12 @@ STORIES = {
     ),
     "giving up returns what was paid": (
         "clan=Ember|fire=2",
-        ["2024-03-01 clan=Frost|fire=2", "2024-03-02: approved"]
-        + ["2024-04-01 clan=Frost|fire=1", "2024-04-02: approved"],
+        [
+            "2024-03-01 clan=Frost|fire=2",
+            "2024-03-02: approved",
+            "2024-04-01 clan=Frost|fire=1",
+            "2024-04-02: approved",
+        ],
         5,
     ),
     "a flaw is bought off": ("flaws=Lame", ["2024-02-01 "], -3 + 6),
@@ -84,7 +88,11 @@ def test_each_rank_takes_its_waiting_time(runes, day, found):
 
 
 def test_an_opening_balance_says_what_was_spent(wren):
-    edits = ["2024-01-01 wits=5|might=3|fire=2", "2024-01-02: type=opening|bp=24|spent=6", "2024-01-03: approved"]
+    edits = [
+        "2024-01-01 wits=5|might=3|fire=2",
+        "2024-01-02: type=opening|bp=24|spent=6",
+        "2024-01-03: approved",
+    ]
     veteran = wren(edits, None, system="Runes", config=CONFIG)
     assert (veteran["earned"], veteran["spent"], veteran["purchases"], codes(veteran)) == (24, 6, [], [])
     later = wren([*edits, "2024-02-01 wits=5|might=4|fire=2"], None, system="Runes", config=CONFIG)
@@ -128,7 +136,9 @@ def test_a_purchase_under_review_is_pending_and_a_refused_one_costs_nothing(tmp_
     table.decide("Refuse", reason="No wings.")
     spent, purchases = table.states()
     assert (spent, purchases[-1][1]) == (1.5, "refused")
-    assert {"item": "Flight", "points": 0, "detail": "gift; refused, and not charged"} in table.data()["costs"]
+    assert {"item": "Flight", "points": 0, "detail": "gift; refused, and not charged"} in table.data()[
+        "costs"
+    ]
 
 
 @pytest.mark.parametrize(("user", "spent"), [("Staffer", 2 + 7), ("Alice", 7 + 7)])

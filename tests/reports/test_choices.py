@@ -77,9 +77,12 @@ def test_held_counts_name_their_cause_and_are_released_one_or_all(wiki, bot):
     for title in titles:
         staff.save(title, sheet())
         staff.append(title, APPROVED)
+        for user, points in (("Alice", 108), ("Bob", 1), ("Staffer", 1)):
+            wiki[user].append(title, entry(f"grant||{points}|From {user}"))
 
-    def run_with(starting):
-        wiki["Admin"].save(SETTINGS, json.dumps({"rules": {"ffad": {"earning": {"starting": starting}}}}))
+    def run_with(total):
+        accounts = {120: ["Alice", "Bob"], 12: ["Bob"], 11: []}[total]
+        wiki["Admin"].save(SETTINGS, json.dumps({"staff": {"accounts": accounts}}))
         bot.apply("run")
         return [re.search(r"bp earned *= *(\d+)", wiki.text(title))[1] for title in titles]
 

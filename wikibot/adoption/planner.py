@@ -4,12 +4,13 @@ import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from datetime import timedelta
 from itertools import pairwise
 
 from wikibot.adoption.dry_run import audit_as_edited
 from wikibot.adoption.labels import Labels, as_value
-from wikibot.adoption.proposal import Proposal, Unread
-from wikibot.adoption.survey import Survey, has_ranks, linked_subpages, survey
+from wikibot.adoption.proposal import Proposal
+from wikibot.adoption.survey import Survey, Unread, linked_subpages, survey
 from wikibot.adoption.trust_checks import TrustChecks
 from wikibot.auditing.adoption import adoption_of
 from wikibot.auditing.character import CharacterPage
@@ -41,7 +42,8 @@ class Planner:
             raise WikibotError(f"There is no system {system}. Choose {listed(context.systems, 'or')}.")
         self.source, self.context, self.drafts_only = source, context, drafts_only
         self.labels = {name: Labels(assembler) for name, assembler in context.assemblers.items()}
-        self.systems = [self.labels[system]] if system else list(self.labels.values())
+        names = [system] if system else context.settings.install or context.systems
+        self.systems = [self.labels[name] for name in names if name in self.labels]
 
     def plan(self, selection: Selection) -> list[Proposal]:
         store = self.source.pages(self.context.scope)
@@ -50,11 +52,7 @@ class Planner:
         linked = {p: linked_subpages(p.title, texts[p.title].text or "", self.systems[0]) for p in pages}
         texts |= self.source.texts(title for titles in linked.values() for title in titles)
         subpages = {
-            page: {
-                title: texts[title].text
-                for title, is_clear in linked[page].items()
-                if is_clear or has_ranks(texts[title].text or "", self.systems[0])
-            }
+            page: {t: texts[t].text for t, is_shown in linked[page].items() if is_shown or texts[t].text}
             for page in pages
         }
         parents = {title: page.title for page in pages for title in subpages[page]}
@@ -157,15 +155,18 @@ class _PagePlanner:
         else:
             best, *others = self._surveys(self._page.latest, proposal.page.text or "")
             missing = [title for title, text in self._subpages.items() if text is None]
+            proposal.reading = best
             if not best.has_sheet:
                 proposal.leave("no-sheet", "No ranks were found on the page.")
-                proposal.unread = _unread(best)
+            elif not best.has_ranks:
+                proposal.hold("None of its ranks could be read, so it is left alone. Map its labels.")
+                proposal.unread = list(best.unread)
             elif tied := [other for other in others if other.evidence == best.evidence]:
                 titles = listed((found.labels.system.title for found in (best, *tied)), "or")
                 proposal.hold(f"The sheet could be for {titles}. Run adopt with --system to say which.")
             else:
                 self._propose_sheet(proposal, best)
-                for unread in (*_unread(best), *(Unread(0, f"The page {t} does not exist") for t in missing)):
+                for unread in (*best.unread, *(Unread(0, f"The page {t} does not exist") for t in missing)):
                     proposal.doubt(unread)
                 if self._needs_entries:
                     self._propose_entries(proposal, best)
@@ -238,7 +239,7 @@ class _PagePlanner:
         if adoption := adoption_of(self._character):
             proposal.replaces = adoption[1].wikitext()
         proposal.replaces += "".join(f" {raw}" for _, raw in earlier)
-        proposal.remarks += found.remarks
+        proposal.remarks += filter(None, [found.totals.remark])
         creator = None if self._page.follows_gap(0) else self._page.revisions[0].user
         has_player = "player" in found.fields or self._character.player(self._page.latest)
         if creator and not (creator in self._context.bots or has_player or "approved" in self._entry_types):
@@ -261,14 +262,10 @@ class _PagePlanner:
             elif page.has_history:
                 proposal.approved, proposal.approved_from = page.revisions[0].day, "first-revision"
             if found.is_retired and proposal.approved:
-                edited = max(r.day for r in page.revisions if not r.job or r is page.revisions[0])
-                proposal.retired = max(proposal.approved, min(edited, today))
-                proposal.remarks.append(
-                    f"It is marked as retired, which counts from its last edit, on {edited}."
-                )
+                proposal.retired = max(proposal.approved, today - timedelta(days=1))
         if "opening" in self._entry_types:
             proposal.remarks.append("Staff have entered an opening balance already, and it stands.")
-        elif not (found.totals.needs_cost and found.labels.system.has_creation_rules):
+        else:
             proposal.kept = found.totals.earned
 
         hours = found.labels.system.progression.settle_hours
@@ -288,21 +285,13 @@ class _PagePlanner:
             proposal.hold(reason)
 
     def _figures(self, revision: Revision, text: str) -> dict[str, object]:
-        """Return what a revision says that would give the character BP."""
+        """Return what a revision says that would give the character points."""
         try:
             found = self._surveys(revision, text)[0]
         except PastLimit:
             return {}
-        plots = found.plots if found.totals.earned is None else None
         return {
             "total": found.totals.earned,
+            "total spent": found.totals.spent,
             "approval date": found.approved,
-            "number of plots": plots or None,
         }
-
-
-def _unread(found: Survey) -> list[Unread]:
-    return [
-        Unread(line.number, f"{reason} (on {line.page})" if line.page else reason, line.text)
-        for line, reason, _ in found.doubts
-    ]

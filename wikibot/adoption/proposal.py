@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field, replace
 from datetime import date, timedelta
 from math import ceil
-from typing import Literal, NamedTuple
+from typing import Literal
 
-from wikibot.adoption.survey import Survey
+from wikibot.adoption.survey import Survey, Unread
 from wikibot.auditing.adoption import AdoptionRecord
 from wikibot.auditing.statement import Statement
 from wikibot.games.reading.assembly import Sheet
@@ -19,7 +19,7 @@ from wikibot.parsing.sheet import ADOPTION_RECORD
 from wikibot.parsing.surroundings import line_checksums
 from wikibot.wikitext.calls import COMMENT, named_arguments, value_span
 from wikibot.wikitext.scanner import scan
-from wikibot.words import counted, quoted
+from wikibot.words import counted
 
 Result = Literal["adopt", "held", "no-sheet", "done"]
 OLD_TEXT_NOTICE = (
@@ -27,18 +27,6 @@ OLD_TEXT_NOTICE = (
     " has no effect.''"
 )
 _MOST_DOUBTS = 20
-
-
-class Unread(NamedTuple):
-    """A reason not to approve a page. Its line is 0 and its text blank if it is about the page as a whole."""
-
-    line: int
-    reason: str
-    text: str = ""
-
-    @property
-    def sentence(self) -> str:
-        return f"{quoted(self.text, 150)}: {self.reason}." if self.text else f"{self.reason}."
 
 
 @dataclass
@@ -50,6 +38,9 @@ class Proposal:
     result: Result = "adopt"
     reason: str | None = None
     survey: Survey | None = None
+    """What the page's new text is made from. It is None if the page is to be left alone."""
+    reading: Survey | None = None
+    """What was read, even from a page that is left alone."""
     sheet: Sheet | None = None
     """The sheet template that the page has now."""
     fields: dict[str, str] = field(default_factory=dict)
@@ -88,8 +79,6 @@ class Proposal:
         self.leave("held", reason)
 
     def doubt(self, unread: Unread) -> None:
-        assert self.survey
-        unread = unread._replace(reason=self.survey.labels.in_game_words(unread.reason))
         if unread not in self.unread:
             self.unread.append(unread)
         more = f" There {'is' if len(self.unread) == 2 else 'are'} {len(self.unread) - 1} more."
@@ -99,7 +88,6 @@ class Proposal:
         """Add the opening entry, given the audit of the page without one."""
         assert self.survey
         self.derived = derived.earned if derived.status != "draft" else None
-        earnings = self.survey.labels.system.earnings
         self.cost = (
             ceil(derived.spent or 0)
             if self.survey.totals.needs_cost and derived.spent is not None and self.kept is not None
@@ -108,22 +96,8 @@ class Proposal:
         for finding in derived.findings:
             if not all_read([finding]):
                 self.doubt(Unread(0, finding.message.rstrip(".")))
-        unpaid = self.survey.plots - sum(line.source == "plot" for line in derived.ledger)
-        has_opening = any(line.source == "opening" for line in derived.ledger)
-        if earnings and self.kept is None and self.derived is not None and unpaid > 0 and not has_opening:
-            first = self.approved or min((line.date for line in derived.ledger), default=today)
-            periods = (
-                each for day, end, each in earnings.periods() if day <= today and (not end or first < end)
-            )
-            least, *others = sorted({earning.per_plot for earning in periods})
-            self.kept = self.derived + unpaid * least
-            if others:
-                self.doubt(
-                    Unread(0, "The award for a plot has changed, and those listed here got the lowest")
-                )
-            self.remarks.append(
-                f"BP earned is the derived {self.derived}, plus {counted(unpaid, 'plot')} listed here."
-            )
+        if self.kept is None and self.survey.totals.spent is not None:
+            self.kept = self.derived
         if self.kept is not None and (self.approves or self.kept != self.derived):
             # An opening replaces all that is dated up to it: dated today, it would swallow what staff
             # grant later in the day. So it is yesterday's, less what today has brought already.
@@ -133,7 +107,7 @@ class Proposal:
     def confirm(self, after: Statement) -> None:
         """Check the proposal against the audit of the page with all of it."""
         assert self.survey
-        self.after, self.remarks = after, list(map(self.survey.labels.in_game_words, self.remarks))
+        self.after = after
         if claims := sum(finding.code == PENDING_CLAIM.code for finding in after.findings):
             self.remarks.append(
                 f"Adoption leaves {counted(claims, 'claim')} on the page pending, for staff to review."

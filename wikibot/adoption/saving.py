@@ -78,10 +78,11 @@ def _summary(proposal: Proposal) -> str:
     if proposal.entries and proposal.approves:
         parts.append(f"approved as of {proposal.approved or 'today'}")
     if proposal.entries and proposal.opening:
-        parts.append(f"{proposal.kept} BP earned as kept by hand ({proposal.derived} derived)")
-    assert proposal.survey
+        assert proposal.survey
+        kept = proposal.survey.labels.system.currency.amount(proposal.kept or 0)
+        parts.append(f"{kept} earned as kept by hand ({proposal.derived} derived)")
     start = WITH_ENTRIES if proposal.entries else "Drafted"
-    return proposal.survey.labels.in_game_words(f"{start}: {'; '.join(parts)}")
+    return f"{start}: {'; '.join(parts)}"
 
 
 def notices(workspace: Workspace, proposals: list[Proposal]) -> Iterator[str]:

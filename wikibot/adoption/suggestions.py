@@ -1,126 +1,117 @@
-"""Finds the settings that would help with most pages, for the preview to offer."""
+"""Counts what the pages left over, by label, and drafts the settings that would settle each label."""
 
 import json
 import re
 from collections import defaultdict
-from collections.abc import Iterator
 from typing import NamedTuple
 
-from wikibot.adoption import races
-from wikibot.adoption.labels import Topic
-from wikibot.adoption.proposal import Proposal
-from wikibot.adoption.purchases import name_of
+from wikibot.adoption.labels import Labels
+from wikibot.adoption.reader import Leftover
 from wikibot.adoption.survey import Survey
-from wikibot.adoption.totals import UNCLEAR_FIGURE
-from wikibot.parsing.layout import EARNED
-from wikibot.words import counted, listed, quoted
+from wikibot.parsing.layout import EARNED, FORTUNE, SHEET, SPENT
+from wikibot.wikitext.numbers import is_rank
+from wikibot.words import counted, fold, nearest, quoted, squashed
 
-Setting = tuple[str, str, object]
-"""A table of the config, a key and its value."""
+_IGNORED = "ignore_fields"
+_WORDS = {
+    "approv": "approved",
+    "play": "player",
+    "spent": SPENT,
+    "used": SPENT,
+    "left": FORTUNE,
+    "unspent": FORTUNE,
+}
+_WORDS |= {"earn": EARNED, "total": EARNED, "fullname": "name"}
 
 
 class Suggestion(NamedTuple):
-    """A sentence for the admin, with the setting that it offers and the pages that this concerns."""
+    """A sentence for the admin, with the pages that it concerns and the setting that it offers."""
 
     message: str
-    setting: Setting
     pages: list[str]
+    table: str
+    key: str
+    value: str
+    is_question: bool = False
+    """Whether the admin has to decide. Such a setting is offered as a comment."""
 
 
-def suggestions(proposals: list[Proposal]) -> list[Suggestion]:
-    """Return what would help, with the most widely useful first."""
-    pages: dict[tuple[str, Setting], list[str]] = defaultdict(list)
-    unlisted: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
-    surveys = {proposal.page.title: proposal.survey for proposal in proposals if proposal.survey}
+def suggestions(surveys: dict[str, Survey]) -> list[Suggestion]:
+    """One for each label that some page leaves over, with the most widely used first."""
+    found: dict[tuple[Labels, str], dict[str, list[Leftover]]] = defaultdict(lambda: defaultdict(list))
+    games = {survey.labels.system.id: survey.labels for survey in surveys.values()}
     for title, survey in surveys.items():
-        for advice in dict.fromkeys(_mappings(survey)):
-            pages[advice].append(title)
-        race = [
-            (name, value.raw)
-            for name, value in survey.sheet.values.items()
-            if name in survey.labels.layout.texts
-        ]
-        if (
-            survey.sheet.text(races.RACE)
-            and survey.sheet.is_whole
-            and not races.is_listed(survey.labels, *race)
-        ):
-            unlisted[survey.labels.system.id][name_of(survey.sheet.text(races.RACE)).capitalize()].append(
-                title
-            )
-    found = [
-        Suggestion(f"{counted(len(titles), 'page uses', 'pages use')} {what}", setting, titles)
-        for (what, setting), titles in pages.items()
+        for left in survey.leftovers:
+            if left.label and survey.has_sheet:
+                found[games[survey.labels.system.id], left.label][title].append(left)
+    offered = (_suggestion(labels, label, pages) for (labels, label), pages in found.items())
+    return sorted(offered, key=lambda suggestion: -len(suggestion.pages))
+
+
+def _suggestion(labels: Labels, label: str, pages: dict[str, list[Leftover]]) -> Suggestion:
+    lefts, table = [left for each in pages.values() for left in each], f"templates.{labels.system.id}"
+    own = [left.said.text for left in lefts if not left.is_heading]
+    have, example = counted(len(pages), "page has", "pages have"), quoted(lefts[0].said.written)
+    start = f"{have} {quoted(label)}, as in {example}."
+    words = labels.layout.rank_words
+    is_sheet = sum(left.is_readable or is_rank(left.said.text, words) for left in lefts) > 2 * len(pages)
+    template = next(
+        (each for each in lefts[0].said.line.above if fold(each) == f"{{{{{label}}}}}" and ":" not in each),
+        "",
+    )
+    if template and is_sheet:
+        return Suggestion(
+            f"{start} It seems to be your sheet.", list(pages), table, "names", template.strip("{}")
+        )
+    if not own and any(left.is_readable for left in lefts):
+        advice = "If what stands under it counts, map it. Otherwise ignore it."
+        return Suggestion(f"{start} {advice}", list(pages), f"{table}.fields", label, SHEET, True)
+    if field := _field_for(labels, label, own or [left.said.written for left in lefts]):
+        return Suggestion(
+            f"{start} It seems to mean {quoted(field)}.", list(pages), f"{table}.fields", label, field
+        )
+    return Suggestion(f"{start} Map it, or ignore it.", list(pages), "", _IGNORED, label, True)
+
+
+def _field_for(labels: Labels, label: str, values: list[str]) -> str | None:
+    """The one field that can read all of these values, and whose name is most like the label."""
+    layout, short = labels.layout, squashed(label)
+    if word := next((word for word in _WORDS if word in short), None):
+        own_names = {ours: own for own, ours in layout.count_names.items()}
+        return own_names.get(_WORDS[word], _WORDS[word])
+    able = [
+        f
+        for f in (*layout.ranks, *layout.texts, *layout.lists)
+        if all(labels.traits(f, v) is not None for v in values[:20])
     ]
-    for system, by_name in unlisted.items():
-        titles = [title for titles in by_name.values() for title in titles]
-        mundane = surveys[titles[0]].labels.system.book.kind(races.RACE).table.groups.get("mundane", [])
-        message = (
-            f"Add {counted(len(by_name), 'race')} to your rules: {listed(sorted(by_name))}."
-            " Move any that has a price to bloodline or true_race."
-        )
-        found.append(
-            Suggestion(message, (f"rules.{system}.races", "mundane", (*mundane, *sorted(by_name))), titles)
-        )
-    return sorted(found, key=lambda suggestion: -len(suggestion.pages))
+    for fits in (
+        lambda field: squashed(field).startswith(short),
+        lambda field: "".join(word[0] for word in re.findall(r"\w+", field)) == short,
+        lambda field: re.match(".*".join(map(re.escape, short)), squashed(field)),
+        lambda field: nearest(label, [field], 0.8),
+        lambda field: field in labels.closed_ranks,
+    ):
+        if len(fitting := list(filter(fits, able))) == 1:
+            return fitting[0]
+    return None
 
 
 def config_text(found: list[Suggestion]) -> str:
-    """Merge the settings into one piece of config, in which each table and key stands once."""
-    tables: dict[str, dict[str, object]] = defaultdict(dict)
-    for _, (table, key, value), _ in found:
-        earlier = tables[table].get(key)
-        tables[table][key] = (
-            tuple(dict.fromkeys(earlier + value))
-            if isinstance(earlier, tuple) and isinstance(value, tuple)
-            else value
-        )
-    lines = {
-        table: [f"{_toml(key)} = {_toml(value)}" for key, value in keys.items()]
-        for table, keys in tables.items()
-    }
-    return "\n".join("\n".join([f"[{table}]", *lines[table]]) for table in sorted(lines))
-
-
-def _mappings(survey: Survey) -> Iterator[tuple[str, Setting]]:
-    """Yield each template, field or label of a page that the config could map, and the setting that would."""
-    labels, system = survey.labels, survey.labels.system.id
-    mapped = sorted(
-        name for name in labels.vocabulary.own_templates if labels.vocabulary.roles[name] == system
+    """The settings as one piece of config, in which each table and key stands once."""
+    tables: dict[str, list[str]] = defaultdict(list)
+    lists: dict[tuple[str, str], list[str]] = defaultdict(list)
+    for _, _, table, key, value, is_question in found:
+        start = "# " * is_question
+        if key in (_IGNORED, "names") and not table.endswith(".fields"):
+            lists[table, key].append(f"    {start}{_toml(value)},")
+        else:
+            tables[table].append(f"{start}{_toml(key)} = {_toml(value)}")
+    for (table, key), items in lists.items():
+        tables[table] += [f"{key} = [", *dict.fromkeys(items), "]"]
+    return "\n".join(
+        line for table in sorted(tables) for line in [f"[{table}]"] * bool(table) + tables[table]
     )
-    for box in survey.root.walk():
-        written = [line.text.partition(":")[0] for line in box.children if line.kind == "field"]
-        meanings = {label: labels.rank(label) or labels.exact(label) for label in written}
-        own = {labels.field(label) for label in written}
-        is_own_sheet = sum(name in labels.layout.ranks for name in meanings.values()) > 1
-        # The audit cannot read a list whose names and ranks stand in separate fields, as skill1 and rank1.
-        is_split = any(
-            meanings[label] == Topic.RANKS for label in written if label in labels.layout.lists.values()
-        )
-        is_own_sheet = is_own_sheet and not is_split
-        if box.text and is_own_sheet:
-            template = box.text.rpartition(":")[0]
-            advice = (
-                f"the template {quoted(template)}. If it is mapped as the sheet, they need no second one."
-            )
-            yield advice, (f"templates.{system}", "names", (*mapped, template))
-        for label, name in meanings.items() if is_own_sheet or not box.text else ():
-            is_taken = name in own or (name in survey.sheet.values and name not in survey.fields)
-            if (
-                name
-                and not name.startswith("#")
-                and not is_taken
-                and list(meanings.values()).count(name) == 1
-            ):
-                advice = f"the field {quoted(label)}. Map it, and the audit reads it as {quoted(name)}."
-                yield advice, (f"templates.{system}.fields", label, name)
-    for line, reason, _ in survey.doubts:
-        if reason.startswith(UNCLEAR_FIGURE) and (match := re.fullmatch(r"([^\d:]+): \d+", line.text)):
-            advice = (
-                f"the label {quoted(match[1])} for a figure that is unclear. If it means BP earned, map it."
-            )
-            yield advice, (f"templates.{system}.fields", match[1], EARNED)
 
 
-def _toml(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False)
+def _toml(text: str) -> str:
+    return json.dumps(text, ensure_ascii=False)

@@ -1,27 +1,42 @@
 """Reads one page for adoption, and decides what about it is in doubt."""
 
 import re
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from datetime import date
-from math import ceil
+from typing import NamedTuple
 
-from wikibot.adoption import cross_checks, races
-from wikibot.adoption.labels import Labels, Topic
-from wikibot.adoption.outline import Line, outline
-from wikibot.adoption.reader import PageReader
-from wikibot.adoption.sentences import read_story
-from wikibot.adoption.totals import DATE, Totals, is_settled, reconcile, settle_by_arithmetic
-from wikibot.adoption.transcript import Doubt, Transcript
+from wikibot.adoption.labels import Labels
+from wikibot.adoption.outline import outline
+from wikibot.adoption.reader import Leftover, PageReader
+from wikibot.adoption.totals import Totals, TotalsReader
+from wikibot.games.checks import PRICE_DIFFERS
 from wikibot.games.reading.assembly import Sheet
-from wikibot.parsing.layout import FORTUNE, SPENT
 from wikibot.parsing.sheet import SheetField
 from wikibot.wikitext.calls import without_comments
-from wikibot.wikitext.dates import read_date
-from wikibot.wikitext.markup import Unreadable
-from wikibot.words import quoted
+from wikibot.wikitext.numbers import is_rank
+from wikibot.words import fold, quoted
 
 _MOST_SUBPAGES = 12
+_RETIRED = re.compile(
+    r"(?i)\{\{(?:Category:)?(?:retired|deceased|dead)\b[^{}]*\}\}|^(?:status: )?(?:retired|deceased|dead)\W*$"
+)
+_OUT_OF_PLAY = re.compile(
+    r"(?i)(?:^\{\{|^status: |^(?=\S+$)).*?\b(?:retire\w*|deceased|dead|inactive|hiatus|frozen|archived"
+    r"|shelved|npcs?|pending|draft|unapproved|awaiting|wip|rejected|denied)\b"
+)
+
+
+class Unread(NamedTuple):
+    """A reason not to approve a page. Its line is 0 and its text blank if it is about the page as a whole."""
+
+    line: int
+    reason: str
+    text: str = ""
+
+    @property
+    def sentence(self) -> str:
+        return f"{quoted(self.text, 150)}: {self.reason}." if self.text else f"{self.reason}."
 
 
 @dataclass(frozen=True)
@@ -29,22 +44,31 @@ class Survey:
     """All that one page says about its character."""
 
     labels: Labels
-    root: Line
     sheet: Sheet
     fields: dict[str, str]
     """The fields that were read from outside the page's sheet template, if it has one."""
     lines: frozenset[int]
     """The numbers of the lines from which those were read."""
     totals: Totals
-    plots: int
-    """How many plots the page lists."""
     approved: date | None
     is_retired: bool
-    doubts: tuple[Doubt, ...]
-    remarks: tuple[str, ...]
-    has_sheet: bool
-    evidence: tuple[bool, int, int]
-    """Compares readings by different systems: the one that finds the most is the page's."""
+    leftovers: tuple[Leftover, ...]
+    unread: tuple[Unread, ...]
+    has_ranks: bool
+    """Whether there is enough for a draft: a sheet template, two ranks, or one in figures."""
+    evidence: int
+    """How much of the page fits this game. The game that fits best is the page's."""
+
+    @property
+    def has_sheet(self) -> bool:
+        """Whether the page seems to hold a sheet, even if none of it could be read."""
+        words = self.labels.layout.rank_words
+        ranks = {each.said for each in self.leftovers if each.is_readable or is_rank(each.said.text, words)}
+        said = " ".join(fold(each.said.written) for each in self.leftovers)
+        named = [
+            name for name in self.labels.layout.ranks if re.search(rf"\b{re.escape(name)}\W+(?:is )?\d", said)
+        ]
+        return self.has_ranks or len(ranks) > 2 or len(named) > 1
 
 
 def survey(
@@ -55,136 +79,93 @@ def survey(
     own: Sequence[SheetField] | None,
     skipped: Sequence[str],
 ) -> Survey:
-    """Read a page and its subpages as one system would.
+    """Read a page and its subpages as one game would.
 
     `own` holds what people wrote in the page's sheet template, if it has one. `skipped` names the fields of
     that template which are not their records, because the bot wrote them.
     """
-    reader, layout = PageReader(labels, title), labels.layout
-    kept = (*layout.ranks, *layout.texts, *layout.lists, "name", "player")
+    kept = (*labels.layout.ranks, *labels.layout.texts, *labels.layout.lists, "name", "player")
     filled = [value for value in own or () if value.raw and value.name in kept]
-    root = outline(text, labels, {*skipped, *(value.written for value in filled)})
+    written = [(value.written, value.raw) for value in filled]
+    reader = PageReader(labels, title, {key: t for key, t in labels.read(*written).build.items() if t.line})
+    for line in outline(text, labels.vocabulary, {*skipped, *(value.written for value in filled)}):
+        reader.read(line)
     for name, subpage in subpages.items():
-        root.children.append(replace(outline(subpage, labels, page=name), text=name.rpartition("/")[2]))
-    reader.read(root)
-
-    transcript, template = reader.transcript, labels.read(*((value.key, value.raw) for value in filled))
-    if not filled:
-        read_story(transcript, reader.ranks)
-    cross_checks.check_layout(transcript, template)
-    _drop_repeats(transcript, template)
-    races.choose_race(transcript, template)
-    fields = transcript.fields()
-    sheet = labels.read(*((value.key, value.raw) for value in filled), *fields.items())
-    prose = cross_checks.ProseCheck(transcript, sheet)
-    prose.run()
-    cross_checks.check_build(transcript, sheet)
-    cross_checks.check_transclusions(root, transcript, title)
-    is_retired, approved = cross_checks.is_retired(root, transcript, title), _approval_date(transcript)
-    totals = _totals(transcript, sheet, root)
-
-    # One reason for each line is enough.
-    doubts: dict[tuple[str, int, str], Doubt] = {}
-    for doubt in transcript.doubts:
-        if not is_settled(doubt, totals):
-            key = doubt.line.page or "", doubt.line.number, doubt.line.text or doubt.reason
-            doubts.setdefault(key, doubt)
+        for line in outline(subpage, labels.vocabulary):
+            reader.read(line._replace(above=(name.rpartition("/")[2], *line.above), page=name))
+    fields = {
+        name: raw
+        for name, raw in reader.fields().items()
+        if name not in ("name", "player") or name not in {v.name for v in filled}
+    }
+    sheet, figures = labels.read(*written, *fields.items()), TotalsReader(reader, labels)
+    approved, totals = figures.approval(), figures.totals(sheet.build if sheet.is_whole else None)
+    is_retired = any(map(_RETIRED.search, reader.remarks))
+    by_line = {
+        (left.said.line.page or "", left.said.line.number, left.said.written): left
+        for left in reader.leftovers
+    }
+    unread = [
+        Unread(n, left.reason + f" (on {page})" * bool(page), said)
+        for (page, n, said), left in by_line.items()
+    ]
+    unread.sort(key=lambda each: each.line)
+    unread += (
+        Unread(0, reason)
+        for reason in _doubts(
+            labels, sheet, totals, is_retired, reader.remarks, fields.keys() & {v.key for v in filled}
+        )
+    )
     ranks = [trait for trait in sheet.build.values() if trait.ranked and trait.line]
-    unread = [doubt.line.text for doubt in doubts.values() if re.search(r"\d", doubt.line.text)]
-    unread_ranks = len(prose.named) + sum(bool(labels.rank(text.partition(":")[0])) for text in unread)
-    # One rank word makes no sheet, since a biography may well say "Health: Average".
-    has_number = any(re.search(r"\d", fields.get(trait.field or "", "")) for trait in ranks)
-    has_prices = bool(transcript.figures and fields.keys() & layout.lists)
-    has_sheet = own is not None or len(ranks) > 1 or unread_ranks > 1 or has_number or has_prices
-    read = [value.line for value in transcript.values if value.name not in ("name", "player")]
+    readable = sum(left.is_readable for left in reader.leftovers)
     return Survey(
         labels=labels,
-        root=root,
         sheet=sheet,
         fields=fields,
-        lines=frozenset(line.number for line in read if not line.page),
+        lines=frozenset(
+            line.number for name, _, line in reader.values if not line.page and name not in ("name", "player")
+        ),
         totals=totals,
-        plots=len(transcript.plots),
         approved=approved,
         is_retired=is_retired,
-        doubts=tuple(doubts[key] for key in sorted(doubts, key=lambda key: key[:2])),
-        remarks=tuple(dict.fromkeys([*transcript.remarks, *filter(None, [totals.remark])])),
-        has_sheet=has_sheet,
-        evidence=(has_sheet, len(ranks) + unread_ranks, len(transcript.values) + len(transcript.figures)),
+        leftovers=tuple(reader.leftovers),
+        unread=tuple(unread),
+        has_ranks=own is not None
+        or len(ranks) > 1
+        or any(re.search(r"\d", fields.get(t.field or "", "")) for t in ranks),
+        evidence=len(ranks) + len(reader.values) + readable,
     )
 
 
-def _totals(transcript: Transcript, sheet: Sheet, root: Line) -> Totals:
-    system, earning = transcript.labels.prices, transcript.labels.first_rules.earning
-    if not earning:
-        return Totals()
-    cost, stated = ceil(system.spent(sheet.build)), [f.points for f in transcript.figures if f.name == SPENT]
-    # Such a build does not show what was free at creation, so only the page can say what was spent.
-    spent = stated[0] if stated and system.has_creation_rules else None
-    if sheet.is_whole:
-        settle_by_arithmetic(transcript, cost, earning.starting)
-    totals = reconcile(
-        transcript, (cost if spent is None else spent) if sheet.is_whole else None, earning.starting
-    )
-    is_played = not sheet.is_whole or any(found.severity == "error" for found in system.check(sheet.build))
-    if system.has_creation_rules and totals.needs_cost:
-        line = next(figure.line for figure in transcript.figures if figure.name == FORTUNE)
-        transcript.hold(line, "does not give the total, since what was free at creation is not known")
-    elif system.has_creation_rules and totals.earned is None and is_played:
-        transcript.hold(root, "The build is more than a new character has, and no total earned is given")
-    elif system.has_creation_rules and spent is None and is_played:
-        transcript.hold(root, "The build is more than a new character has, and no total spent is given")
-    return totals._replace(spent=spent)
+def _doubts(
+    labels: Labels, sheet: Sheet, totals: Totals, is_retired: bool, remarks: list[str], twice: set[str]
+) -> Iterator[str]:
+    """Yield what is in doubt about the page as a whole."""
+    game, findings = labels.prices, labels.prices.check(sheet.build) if sheet.is_whole else []
+    yield from (f"The page gives {quoted(name)} both in its sheet and outside it" for name in sorted(twice))
+    yield from (found.message.rstrip(".") for found in findings if found.code == PRICE_DIFFERS.code)
+    yield from (f.message.rstrip(".") for f in labels.system.check(sheet.build) if f.severity == "review")
+    if game.earning and not any(trait.ranked and trait.line for trait in sheet.build.values()):
+        yield "No ranks were read from the page"
+    is_played = game.has_creation_rules and any(finding.severity == "error" for finding in findings)
+    if game.earning and is_played and None in (totals.earned, totals.spent):
+        missing = "earned" if totals.earned is None else "spent"
+        yield f"The build is more than a new character has, and no total {missing} is given"
+    if is_retired and game.earning and totals.earned is None:
+        yield "The character is retired, and the page gives no total earned"
+    for remark in [] if is_retired else filter(_OUT_OF_PLAY.search, remarks):
+        yield f"{quoted(remark)} may mean that the character is not in play"
 
 
 def linked_subpages(title: str, text: str, labels: Labels) -> dict[str, bool]:
-    """Return the subpages that may hold a page's sheet, each with whether it clearly does.
+    """The subpages that may hold a page's sheet, each with whether the page transcludes it.
 
-    It does if the page transcludes it, or links to it by a name such as "Stats". Tabs often hide such links.
+    Tabs often hide the links to /Stats and /Sheet, so those are always tried.
     """
     found = dict.fromkeys((f"{title}/Stats", f"{title}/Sheet"), False)
     text = without_comments(text).replace("{{PAGENAME}}", title).replace("{{FULLPAGENAME}}", title)
     for opener, written in re.findall(r"(\{\{|\[\[) *([^\[\]{}|#\n]+)", text):
         target = labels.vocabulary.dialect.titles.normal(title * (written[0] == "/") + written.rstrip("/ "))
         if target.startswith(f"{title}/") and len(found) < _MOST_SUBPAGES:
-            is_named = labels.meaning(target.rpartition("/")[2]) not in (None, Topic.BIOGRAPHY, Topic.MENTION)
-            found[target] = found.get(target) or is_named or opener == "{{"
+            found[target] = found.get(target) or opener == "{{"
     return found
-
-
-def has_ranks(text: str, labels: Labels) -> bool:
-    """Whether a text names several of the game's ranks with a number."""
-    return sum(bool(labels.rank(word)) for word in set(re.findall(r"\b([^\W\d]+)\W{1,12}\d\b", text))) > 2
-
-
-def _drop_repeats(transcript: Transcript, template: Sheet) -> None:
-    """Keep each trait once, and doubt a value that contradicts the template or an earlier line."""
-    known, kept = {key: trait for key, trait in template.build.items() if trait.line}, []
-    # A repeat under an unfamiliar heading is the one to drop.
-    for value in sorted(transcript.values, key=lambda value: bool(value.owner)):
-        name, raw, *_ = value
-        traits = {trait.key: trait for trait in transcript.labels.traits(name, raw)}
-        if traits and all(known.get(key) == trait for key, trait in traits.items()):
-            continue
-        if name not in template.values and not known.keys() & traits.keys():
-            kept.append(value)
-            known |= traits
-        elif traits:
-            transcript.hold(value.line, f"differs from what the page gives elsewhere for {quoted(name)}")
-    transcript.values = sorted(kept, key=transcript.values.index)
-
-
-def _approval_date(transcript: Transcript) -> date | None:
-    days: dict[date, Line] = {}
-    for text, line in transcript.approvals:
-        if written := DATE.search(text):
-            try:
-                days.setdefault(read_date(written[0], transcript.labels.vocabulary.date_order), line)
-            except Unreadable as reason:
-                if ":" in text or not re.fullmatch(r"\D+\d{4}", written[0]):
-                    transcript.hold(line, f"has a date that {reason}")
-        elif re.search(r"(?i)\d|\b(?:no|not|pending|awaiting)\b", text) and ":" in text:
-            transcript.hold(line, "is not a date with a four-digit year")
-    for line in list(days.values())[1:]:
-        transcript.hold(line, "is a second approval date")
-    return next(iter(days), None)

@@ -20,7 +20,7 @@ from wikibot.model.page import Page, Revision
 from wikibot.model.summaries import Job
 from wikibot.parsing.sheet import ADOPTION_RECORD
 from wikibot.wikitext.markup import display_text
-from wikibot.wikitext.numbers import Points
+from wikibot.wikitext.numbers import Points, amount
 from wikibot.wikitext.quoting import quote
 
 ADOPTION_HELD = define(
@@ -58,8 +58,8 @@ class AdoptionRecord:
     old_lines: tuple[int, ...] = ()
     """Where the old stats stand among the `Content.lines` of the revision that has this record."""
     doubts: tuple[str, ...] = ()
-    spent: int | None = None
-    """What the page says was spent, in a game whose build does not show that."""
+    spent: Points | None = None
+    """What the page says was spent, unless the draft showed just that."""
 
     def wikitext(self) -> str:
         """Write it like "held; approved 2024-01-24; opening 2024-07-31 14; lines 12-15", then the doubts."""
@@ -96,7 +96,7 @@ class AdoptionRecord:
             retired,
             tuple(line for start, end in ranges for line in range(int(start), int(end) + 1)),
             tuple(map(display_text, doubts)),
-            int(parts["spent"]) if "spent" in parts else None,
+            amount(parts["spent"]) if "spent" in parts else None,
         )
 
 
@@ -160,6 +160,9 @@ def _awaiting_approval(record: AdoptionRecord, spent: Points | None, seen: Revis
             kept, sum_shown = ceil(spent) + left, f": the sheet costs {spent}, and the page had {left} left"
         message += f" It keeps a total of {kept}{sum_shown}."
         label += f", with a total of {kept}"
+        if record.spent is not None:
+            message += f" It keeps {record.spent} as spent."
+            label += f" and {record.spent} spent"
         version = {} if record.spent is None else {"spent": record.spent, **version_of(seen)}
         entries.append(entry_text("opening", date=day, bp=kept, **version))
     elif spent is not None:

@@ -1,7 +1,8 @@
-"""Gives each game its past: the rules that the bot has published, and staff's decisions to apply a change to it."""
+"""Gives each game its past: the rules that the bot has published, and staff's decisions on them."""
 
 import json
 from collections.abc import Callable, Collection, Mapping
+from itertools import pairwise
 from typing import NamedTuple
 
 from wikibot.config.changes import EarlierRules, GameHistory
@@ -72,7 +73,7 @@ def over_time(
 def _earlier(game: str, versions: list[tuple[int, Table]], applied: Collection[str]) -> list[EarlierRules]:
     """All but the last version, each with the later changes that apply to the past."""
     earlier: list[EarlierRules] = []
-    for (_, before), (since, after) in zip(versions, versions[1:], strict=False):
+    for (_, before), (since, after) in pairwise(versions):
         if _key(game, since) in applied:
             change = patch(without_wording(before), without_wording(after))
             earlier = [rules._replace(data=patched(rules.data, change)) for rules in earlier]

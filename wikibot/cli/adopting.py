@@ -50,7 +50,7 @@ def adopt(options: Options, output: str, system: str | None, apply: bool) -> Non
             require_staff(workspace)
         workspace.notices += notices(workspace, proposals)
         workspace.details["pages"] = list(map(_data, proposals))
-        found = suggestions(proposals)
+        found = suggestions({p.page.title: p.reading for p in proposals if p.reading})
         workspace.details["suggestions"] = [
             {"message": one.message, "setting": config_text([one]), "pages": one.pages} for one in found
         ]
@@ -62,10 +62,10 @@ def adopt(options: Options, output: str, system: str | None, apply: bool) -> Non
 
 
 def _show_suggestions(found: list[Suggestion]) -> None:
-    say(("What would help most", "bold"))
+    say(("What is left over, by label", "bold"))
     for suggestion in found:
         say(f"  {suggestion.message}")
-    say("Merge what applies into your config, and preview again:")
+    say("Check these, decide on each that starts with #, put them in your config, and preview again:")
     say()
     click.echo(printable(config_text(found)))
     say()

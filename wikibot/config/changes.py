@@ -81,7 +81,7 @@ class GameHistory:
         return _linked(games[0], [RuleChange(t, a, b, t in repriced, is_dated(t)) for t, a, b in changes])
 
     def _at(self, time: int, earlier: Sequence[EarlierRules]) -> Game:
-        """Earlier rules that no longer make a game, once the dated changes are added, give way to the next."""
+        """Earlier rules that make no game, once the dated changes are added, give way to the next."""
         for data, until in earlier:
             if time < until:
                 for change in self._dated:

@@ -7,7 +7,7 @@ from wikibot.config.settings import Settings
 from wikibot.errors import WikibotError
 from wikibot.games.game import Game
 from wikibot.model.content import ENTRY, PLOT, POWER
-from wikibot.parsing.layout import ABOUT_FIELDS, COUNT_FIELDS, Layout
+from wikibot.parsing.layout import ABOUT_FIELDS, COUNT_FIELDS, LOG, SHEET, Layout
 from wikibot.parsing.record_fields import ENTRY_FIELDS, PLOT_FIELDS
 from wikibot.parsing.records import ENTRY_TYPES, POWER_FIELDS
 from wikibot.parsing.vocabulary import NOTHING, STANDARD_TEMPLATES, Vocabulary
@@ -105,6 +105,8 @@ def _words_of(layout: Layout) -> tuple[str, ...]:
         *COUNT_FIELDS,
         *layout.count_names,
         NOTHING,
+        SHEET,
+        LOG,
     )
 
 

@@ -79,7 +79,8 @@ class CareerReview:
                 )
                 day = days_after(last, self._days(kind, kind.trait("")))
                 what = f"{kind.noun} rank" if kind.shape == "ranks" else kind.noun
-                yield f"The next {what} can be learned {'now' if day <= self._career.today else f'from {day}'}."
+                when = "now" if day <= self._career.today else f"from {day}"
+                yield f"The next {what} can be learned {when}."
 
     def _change(self, kind: Kind, old: Trait | None, trait: Trait) -> Finding | None:
         """A price that a player states, and the trait that one refers to, are always for staff to see."""

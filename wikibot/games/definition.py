@@ -147,7 +147,7 @@ class TraitTable(Ruleset):
     of: Name | None = None
     """For specialties: the traits that they narrow."""
     fields: Annotated[dict[Title, Title | Names], Field(max_length=20)] = {}
-    """What an item may give in brackets: a "number", "text", one of a list of words, or another kind's trait."""
+    """What an item may give in brackets: a "number", "text", a word from a list, or another kind's trait."""
     modifiers: Annotated[dict[Title, Number | Modifier], Field(max_length=200)] = {}
     """Words in an item's brackets that change its price. A number is added for each rank."""
     stated_price: bool = False

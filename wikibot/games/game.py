@@ -131,12 +131,15 @@ class Game:
                 races.join(kind, build)
             if kind.starts:
                 chosen |= kind.starts.get(squashed(build[kind.noun, ""].name), {})
-        for key, blank in self._blanks.items():
+        # "Guns (Pistol)" starts where Guns does.
+        narrowed = {k: t for k, t in build.items() if t.detail and (t.kind, fold(t.name)) in self._blanks}
+        for key, blank in (self._blanks | narrowed).items():
             if not blank.ranked:
                 continue
-            start = chosen.get(key[1], self.book.by_noun[blank.kind].table.start)
+            start = chosen.get(fold(blank.name), self.book.by_noun[blank.kind].table.start)
             if isinstance(start, str) and creation is not None:
-                start = creation[key].start if key in creation else 0
+                same = creation.get((blank.kind, fold(blank.name)))
+                start = same.start if same else 0
             start = (
                 start
                 if isinstance(start, int)

@@ -143,7 +143,7 @@ class _Validator:
                 words = {squashed(word): word for word in (kind.field, kind.singular)}
                 for name in (*words.values(), *own):
                     owner = owners.get(squashed(name))
-                    # Where house rules list a skill under the name of another field, that field is the skill's.
+                    # House rules may list a skill under the name of another field, which it then takes.
                     is_allowed = self._original and (name in own) != (squashed(name) in ranks)
                     advice = "Rename one, or set own_fields = false, or give another singular."
                     _require(
@@ -378,14 +378,12 @@ class _Validator:
         return is_late
 
     def _expression(self, tree: ast.expr, of: Kind | None, more: Mapping[str, str]) -> bool:
-        return any(
-            [
-                self._call(node, of, more)
-                if isinstance(node, ast.Call)
-                else self._variable(node.id, bool(of))
-                for node in formulas.references(tree)
-            ]
-        )
+        # Every part is checked, even after one has turned out to be late.
+        late = [
+            self._call(node, of, more) if isinstance(node, ast.Call) else self._variable(node.id, bool(of))
+            for node in formulas.references(tree)
+        ]
+        return any(late)
 
     def _variable(self, word: str, per_trait: bool) -> bool:
         if word in ABOUT_A_TRAIT and (per_trait or not any(kind.listed(word) for kind in self._book.kinds)):

@@ -14,6 +14,9 @@ EARNED, SPENT, FORTUNE, NEXT_AWARD = COUNT_FIELDS = ("bp earned", "bp spent", "f
 ABOUT_FIELDS = ("name", "player", "approved")
 """Fields that every sheet may have. Only `adopt` reads `approved`."""
 
+SHEET, LOG = "sheet", "log"
+"""What a wiki maps a heading to, so that `adopt` reads what stands under it as stats or as a log."""
+
 NUMBERED = re.compile(r"(.*?) ?(\d{0,3})")
 
 

@@ -246,7 +246,7 @@ class Baseline:
         return errors_among(account.check(build, funds))
 
     def _errors_in(self, step: Step, build: Build, time: int) -> Errors:
-        # To keep the walk linear, the career has only the steps that first listed a trait, or a rank that waits.
+        # To keep the walk linear, the career has only the first listing of each trait or waiting rank.
         firsts = {first.moment: first for key in build for first in self._first_listings[key].values()}
         earlier = (firsts[moment] for moment in sorted(firsts) if firsts[moment] is not step)
         day = day_of(time)

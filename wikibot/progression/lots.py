@@ -94,7 +94,8 @@ class Lots:
         for key, trait in build.items():
             forms = [lot.trait for lot in self.by_key.get(key, ()) if not lot.prices and lot.time < time]
             forms += (leg.end for leg in self.way_to(trait) if leg.lot and leg.lot.time < time)
-            held |= {key: form for form in forms}
+            if forms:
+                held[key] = forms[-1]
         return held
 
     def add(self, lot: Lot) -> None:

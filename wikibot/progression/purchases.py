@@ -166,15 +166,16 @@ class Accounts:
         return account
 
     def _settle(self, account: Account, build: Build, step: Step, funds: Funds | None) -> None:
-        """Before a trait changes, secure what has stood for the settling time, paid for and needing no review."""
+        """Before a trait changes, secure what has settled: it has stood, paid for and needing no review."""
         latest = step.time - account.game.progression.settle_hours * 3600
         for old, new in differences(account.build, build):
             if (kind := self._kind(old)).is_final:
                 if (changed := self._changed_at.get(old.key, step.time)) <= latest:
                     account.lots.accept(old, None, changed)
-            elif new.level < old.level and kind.after_approval in ("add", "any"):
-                if not funds or account.affords(account.build, funds):
-                    account.lots.settle(old.key, latest)
+                continue
+            is_lowered = new.level < old.level and kind.after_approval in ("add", "any")
+            if is_lowered and (not funds or account.affords(account.build, funds)):
+                account.lots.settle(old.key, latest)
 
     def _renamed(self, lots: Lots, decided: Sequence[DecidedChange]) -> Iterator[Key]:
         """An item whose new name staff have accepted keeps its price. Yields the key that it had."""

@@ -55,8 +55,9 @@ def _about_dates(
     for name, game in games.after.items():
         if name in moved and game.data != games.before[name].data:
             yield (
-                f"This shows {game.title}'s rules applied to the past too. A change with no date starts when it is"
-                " made, so approved characters keep their totals, unless staff follow its link on the dashboard."
+                f"This shows {game.title}'s rules applied to the past too. A change with no date starts when"
+                " it is made, so approved characters keep their totals, unless staff follow its link on the"
+                " dashboard."
             )
 
 

@@ -1,4 +1,4 @@
-"""The rules page, on which the bot publishes each version of each game's rules with the time when it began."""
+"""The rules page, on which the bot publishes each version of each game's rules, and when it began."""
 
 import json
 import re

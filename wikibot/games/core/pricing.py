@@ -96,6 +96,14 @@ class Pricing:
         """What it costs to have `new` in place of `old`, beside the other traits of a build."""
         if not (kind := self.book.by_noun.get(new.kind)) or not kind.has_prices:
             return {}
+        if self._created is None or not (old.level and new.level) or old.terms == new.terms:
+            return self._difference(kind, build, old, new)
+        # New terms are a later purchase, unless that would keep what the old ones gave at creation.
+        later = Pricing(self.book, self._build, {**self._created, new.key: new.start})
+        both = (each._difference(kind, build, old, new) for each in (later, self))
+        return max(both, key=lambda paid: paid.get(Line(new.key, kind.table.pool), 0))
+
+    def _difference(self, kind: Kind, build: Build, old: Trait, new: Trait) -> dict[Line, Points]:
         nouns = [each.noun for each in kind.priced_with]
         others = [t for t in build.values() if t.kind in nouns and t.key != new.key] if nouns else []
         group = kind.group(new) or None
@@ -108,7 +116,8 @@ class Pricing:
         """What it costs to give up an item or some ranks, in a kind that has a `drop_cost`."""
         if not (kind := self.book.by_noun.get(old.kind)) or kind.table.drop_cost is None:
             return {}
-        usual = {"price": lambda numbers, scope: self._step(kind, numbers, old, scope.rank, False)}
+        created = (self._created or {}).get(old.key, 0) if kind.creation and kind.creation.has_prices else 0
+        usual = {"price": lambda numbers, at: self._step(kind, numbers, old, at.rank, at.rank <= created)}
         ranks = range(old.level, new.level, -1)[:MOST_STEPS]
         points = sum(self.numbers.value(kind.table.drop_cost, Scope(old, rank, "", usual)) for rank in ranks)
         return {Line(old.key, None if self.book.definition.earning else kind.table.pool): points}
@@ -229,7 +238,7 @@ def _adjusted(kind: Kind, trait: Trait, origin: int, steps: Iterable[Steps]) -> 
     for change, _ in given:
         changed *= change.times
     changed += sum(change.flat * times for change, times in given) * is_first
-    return exact(max(changed, min(points, 0)))
+    return exact(min(changed, 0) if points < 0 else max(changed, 0))
 
 
 def _with_free(steps: list[Steps], free: Points) -> list[Steps]:

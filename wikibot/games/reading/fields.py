@@ -145,9 +145,9 @@ class FieldReader:
     def _held(self, kind: Kind, text: str, translate: Translate) -> Trait:
         """Read "Name", "Name (detail)" or "Name: description"."""
         is_name = kind.listed(translate(text))
-        if not is_name and kind.shape == "choice" and kind.names:
-            if re.search(r"\d", text if kind.table.written else _DESCRIPTION.split(text)[0]):
-                raise Unreadable(f"has a number, and {quoted(kind.field)} takes only a name")
+        head = text if kind.table.written else _DESCRIPTION.split(text)[0]
+        if not is_name and kind.shape == "choice" and kind.names and re.search(r"\d", head):
+            raise Unreadable(f"has a number, and {quoted(kind.field)} takes only a name")
         if is_name or kind.table.written == "text":
             return kind.trait(names.known(kind, text, translate))
         text, terms = take_terms(kind, text, self._book.definition.currency)

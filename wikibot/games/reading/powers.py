@@ -76,7 +76,7 @@ class PowerReader:
     """Reads one power, from its template or from text such as "Grip (+2, 2 BP): holding on"."""
 
     def __init__(self, kind: Kind, ranks: Collection[str]) -> None:
-        """`ranks` are the sheet's fields for ranks. The field `kind` of a power lists the words for its nature."""
+        """`ranks` are the sheet's fields for ranks. A power's field `kind` lists the words for its nature."""
         self._kind, self._ranks = kind, ranks
         self._natures = [fold(word) for word in kind.table.fields.get("kind", ())]
 

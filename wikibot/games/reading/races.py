@@ -38,7 +38,7 @@ def read(kind: Kind, field: str, text: str, translate: Translate) -> Trait | Fin
     if kind.group_of.get(fold(name)) == BLOODLINE:
         return Trait(field, name, is_choice=True)
     message = f"{quoted(text)} is not one of this wiki's bloodlines, so it is not counted."
-    fix = f"If it is a supernatural bloodline, put it in “{kind.field}”, and set “{type_field(kind)}” to bloodline."
+    fix = f"If it is supernatural, put it in “{kind.field}”, and set “{type_field(kind)}” to bloodline."
     return checks.NOT_COUNTED(message, fix, subject=BLOODLINE)
 
 

@@ -46,6 +46,8 @@ def _term(kind: Kind, text: str, currency: str) -> tuple[str, Value] | None:
     price = re.fullmatch(rf"(?i)(?:(?:costs?|price):? ?(\S+?)(?: ?{unit})?|(\S*\d) ?{unit})", text)
     if price and kind.table.stated_price:
         return STATED_PRICE, amount(price[1] or price[2])
+    if fold(text) in kind.modifiers:
+        return fold(text), 1
     if (counted := _COUNTED.fullmatch(text)) and fold(counted[1]) in kind.modifiers:
         return fold(counted[1]), int(counted[2] or 1)
     for name, words in kind.table.fields.items():

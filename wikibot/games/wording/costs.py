@@ -104,8 +104,8 @@ def pool_arithmetic(numbers: Evaluation, name: str, balance: PoolBalance) -> str
     )
     spends = f"{number(exact(balance.size - balance.left))}: {on}" if on else "none"
     keeps = f" At least {number(balance.minimum)} must be left." if balance.minimum else ""
-    gives = f"{source if balance.is_had else 'For this character the game'} gives {Currency(name).amount(balance.size)}"
-    return f"{gives}, and the sheet spends {spends}.{keeps}"
+    giver = source if balance.is_had else "For this character the game"
+    return f"{giver} gives {Currency(name).amount(balance.size)}, and the sheet spends {spends}.{keeps}"
 
 
 def pool_amount(name: str, points: Points) -> str:

@@ -243,7 +243,8 @@ class GameDescription:
         what = f"ranks{' above the start' * bool(kind.table.start)}" if kind.ranked else kind.field
         pool = creation.pool or kind.table.pool
         if isinstance(creation.free, list):
-            yield f"At creation, the groups get {listed(map(self._figure, creation.free))} free {what}, in any order."
+            figures = listed(map(self._figure, creation.free))
+            yield f"At creation, the groups get {figures} free {what}, in any order."
         elif isinstance(creation.free, str):
             yield f"At creation, the number of free {what} is {self._figure(creation.free)}."
         elif creation.free is not None:
@@ -278,8 +279,9 @@ class GameDescription:
             parts = [
                 f"adds {number(each)} for each rank" * bool(each),
                 f"multiplies the price by {times}" * (times != 1),
+                f"adds {number(flat)}" * bool(flat),
             ]
-            yield f"“{name}” in its brackets {listed(filter(None, [*parts, f'adds {number(flat)}' * bool(flat)]))}."
+            yield f"“{name}” in its brackets {listed(filter(None, parts)) or 'changes no price'}."
         yield "A player may state another price in its brackets, for staff to review." * table.stated_price
         if table.free:
             yield f"The first {self._figure(table.free)} {'ranks ' * kind.ranked}cost nothing."

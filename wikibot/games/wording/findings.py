@@ -73,7 +73,8 @@ def _about_a_trait(breach: Breach, kind: Kind, trait: Trait) -> Finding:
         case "max_each":
             held = [each.detail for each in numbers.taken(kind) if fold(each.name) == fold(trait.name)]
             check, fix, subject = checks.TOO_MANY, f"Remove {extent}.", fold(trait.name)
-            message = f"{trait.name} has {several(len(held), kind)}, {listed(held)}, but may have {len(held) - extent}."
+            has = f"{several(len(held), kind)}, {listed(held)}"
+            message = f"{trait.name} has {has}, but may have {len(held) - extent}."
         case _:
             here = sum(each.level == trait.level for each in numbers.taken(kind))
             check, upper, lower, subject = (
@@ -83,8 +84,8 @@ def _about_a_trait(breach: Breach, kind: Kind, trait: Trait) -> Finding:
                 str(trait.level),
             )
             message = (
-                f"The sheet has {several(here, kind)} at {upper} and {here - extent} at {lower}, but each rank"
-                " needs at least as many at the rank below it."
+                f"The sheet has {several(here, kind)} at {upper} and {here - extent} at {lower}, but each"
+                " rank needs at least as many at the rank below it."
             )
             fix = f"Add {extent} at {lower}, or have fewer at {upper}."
     return check(message, fix, trait, subject=subject, extent=extent)
@@ -115,7 +116,8 @@ def _about_a_kind(breach: Breach, kind: Kind, currency: Currency) -> Finding:
         case "max_refund":
             check, most = checks.REFUND_TOO_LARGE, numbers.value(kind.table.max_refund or 0)
             amount = (Currency(kind.table.pool) if kind.table.pool else currency).amount
-            message = f"The sheet gets back {amount(exact(most + excess))} for its {kind.field}, but the most is {most}."
+            back = amount(exact(most + excess))
+            message = f"The sheet gets back {back} for its {kind.field}, but the most is {most}."
             refunding = {line.key for line, points in numbers.paid.items() if points < 0}
             at = next((trait for trait in reversed(numbers.traits(kind)) if trait.key in refunding), at)
             fix = f"Give up {amount(excess)} of that."
@@ -190,7 +192,7 @@ def _trait_in(formula: str, numbers: Evaluation) -> Trait | None:
             case ast.Name(word) if word[0] == "_" and squashed(word) in book.values:
                 traits = list(filter(None, [_trait_in(str(book.values[squashed(word)]), numbers)]))
             case ast.Call(args=[ast.Constant(str(key)), *_]) if squashed(key) in book.by_key:
-                traits = sorted(reversed(numbers.traits(book.kind(key))), key=lambda trait: trait.level)
+                traits = sorted(numbers.traits(book.kind(key)), key=lambda trait: -trait.level)[::-1]
         if traits:
             return traits[0]
     return None

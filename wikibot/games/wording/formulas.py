@@ -43,7 +43,7 @@ _CALLS = {
     "given": "it gives its {all}",
     "favoured": "it is favoured",
     "listed": "it is listed",
-    "price": "its price",
+    "price": "(its price)",
     "sum": "the sum over {first} of ({rest})",
     "holds": "your {first} include {rest}",
     "rank_in": "the rank of {rest} among your {first}",
@@ -105,6 +105,8 @@ def _words(node: ast.expr, book: Rulebook) -> str:
             named = (name.strip("_") for name in book.definition.values if squashed(name) == squashed(word))
             own = "the trait that its group is named for" if word == "group" else _VARIABLES.get(word)
             return own or next(named, None) or book.trait(word).name
+        case ast.UnaryOp(ast.Not(), ast.Call(ast.Name(id="has"), arguments)):
+            return f"you do not have {listed(map(part, arguments), 'or')}"
         case ast.UnaryOp(op, operand):
             return _SIGNS[type(op)] + part(operand)
         case ast.BinOp(left, op, right):

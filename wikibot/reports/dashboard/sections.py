@@ -162,7 +162,8 @@ def _totals_that_would_move(report: Report, key: str) -> str:
         return f"{link(sheet.title)} ({', '.join(said)})"
 
     more = [f"{len(rest):,} more"] if (rest := moved[_MOST_MOVED:]) else []
-    return f"If it applied to the past too, these totals would move: {listed([*map(moves, moved[:_MOST_MOVED]), *more])}."
+    totals = listed([*map(moves, moved[:_MOST_MOVED]), *more])
+    return f"If it applied to the past too, these totals would move: {totals}."
 
 
 def _section_of(finding: Finding) -> Section | None:
