@@ -15,6 +15,7 @@ def fold(name: str) -> str:
     return " ".join(name.replace("_", " ").split()).casefold()
 
 
+@lru_cache(maxsize=2_000)
 def squashed(name: str) -> str:
     """Keep only a name's letters and digits, in lower case, so that Animal-Ken equals animalken."""
     return "".join(filter(str.isalnum, name.casefold()))

@@ -98,7 +98,7 @@ class Reader:
         for use in uses:
             if not is_sheet(use.role):
                 yield page.span_of(use.start)
-            elif any(self._is_count(use.role, field.written) for field in use.fields):
+            elif any(field.raw and self._is_count(use.role, field.written) for field in use.fields):
                 for name, argument in named_arguments(page.text, page.calls[use.start]):
                     if self._is_count(use.role, name):
                         yield from (

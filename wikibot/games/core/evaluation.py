@@ -46,6 +46,7 @@ class Evaluation:
         self.by_kind: dict[str, list[Trait]] = defaultdict(list)
         for trait in build.values():
             self.by_kind[trait.kind].append(trait)
+        self._members: dict[tuple[Kind, str | None], list[Trait]] = {}
         self._answers: dict[object, Value] = {}
         self._values: dict[str, Points] = {}
         self._values_tried: set[str] = set()
@@ -64,7 +65,10 @@ class Evaluation:
 
     def traits(self, kind: Kind, group: str | None = None) -> list[Trait]:
         """The traits of a kind or a group, without a choice that is blank."""
-        return [t for t in self.by_kind[kind.noun] if t.name and (not group or kind.group(t) == group)]
+        if (key := (kind, group or None)) not in self._members:
+            every = self.by_kind[kind.noun]
+            self._members[key] = [t for t in every if t.name and (not group or kind.group(t) == group)]
+        return self._members[key]
 
     def taken(self, kind: Kind, group: str | None = None) -> list[Trait]:
         """The items that the character holds, or the ranks that are above their start."""
@@ -109,13 +113,11 @@ class Evaluation:
 
     def _named_value(self, key: str) -> Points:
         # Taken in order, a long chain of values does not nest their formulas on the stack.
-        for earlier, amount in self.book.values.items():
-            if key in self._values_tried:
-                break
-            if earlier not in self._values_tried:
-                self._values_tried.add(earlier)
+        for each in () if key in self._values_tried else self.book.needed_for(key):
+            if each not in self._values_tried:
+                self._values_tried.add(each)
                 with suppress(TotalUnknown):
-                    self._values[earlier] = self.value(amount)
+                    self._values[each] = self.value(self.book.values[each])
         if key not in self._values:
             raise TotalUnknown
         return self._values[key]

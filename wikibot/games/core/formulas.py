@@ -6,9 +6,9 @@ build that it is given.
 """
 
 import ast
-import operator
 import re
 from collections.abc import Callable, Iterator, Mapping
+from decimal import Decimal
 from functools import lru_cache
 from math import floor
 from typing import Any, NamedTuple, Protocol
@@ -55,6 +55,8 @@ def as_number(value: Value) -> Points:
 
 
 def bounded(value: Points) -> Points:
+    if type(value) is int and -_LARGEST < value < _LARGEST:
+        return value
     return exact(max(-_LARGEST, min(value, _LARGEST)))
 
 
@@ -68,23 +70,36 @@ def _divided(left: Points, right: Points) -> int:
     return left // right if isinstance(left, int) and isinstance(right, int) else floor(left / right)
 
 
-_OPERATORS: dict[type[ast.AST], Callable[..., Value]] = {
-    ast.Add: operator.add,
-    ast.Sub: operator.sub,
-    ast.Mult: lambda left, right: bounded(left * right),
-    ast.Div: _divided,
-    ast.FloorDiv: _divided,
-    ast.Mod: lambda left, right: left - right * _divided(left, right) if right else 0,
-    ast.USub: lambda value: -as_number(value),
-    ast.UAdd: as_number,
-    ast.Not: operator.not_,
-    ast.Eq: _is_equal,
-    ast.NotEq: lambda left, right: not _is_equal(left, right),
-    ast.Lt: operator.lt,
-    ast.LtE: operator.le,
-    ast.Gt: operator.gt,
-    ast.GtE: operator.ge,
+_OPERATORS: dict[type[ast.AST], str] = {
+    ast.Add: "({} + {})",
+    ast.Sub: "({} - {})",
+    ast.Mult: "bounded({} * {})",
+    ast.Div: "divided({}, {})",
+    ast.FloorDiv: "divided({}, {})",
+    ast.Mod: "remainder({}, {})",
+    ast.USub: "(-{})",
+    ast.UAdd: "{}",
+    ast.Not: "(not {})",
+    ast.Eq: "is_equal({}, {})",
+    ast.NotEq: "(not is_equal({}, {}))",
+    ast.Lt: "({} < {})",
+    ast.LtE: "({} <= {})",
+    ast.Gt: "({} > {})",
+    ast.GtE: "({} >= {})",
 }
+"""The Python for each operator."""
+_NAMES = {
+    "__builtins__": {},
+    "min": min,
+    "max": max,
+    "bounded": bounded,
+    "number": as_number,
+    "Decimal": Decimal,
+    "is_equal": _is_equal,
+    "divided": _divided,
+    "remainder": lambda left, right: left - right * _divided(left, right) if right else 0,
+}
+"""All that such Python can reach."""
 
 
 class FormulaError(ValueError):
@@ -147,59 +162,59 @@ def words_in(formula: str) -> frozenset[str]:
 @lru_cache(maxsize=5_000)
 def compiled(formula: str) -> Compiled:
     """Turn a valid formula into a function."""
-    return _compile(parse(formula))
+    return _function(parse(formula))
 
 
 def shortfall(rule: str, numbers: Numbers, scope: Scope) -> Points:
     """For a rule that compares two numbers, how far apart they are. For any other rule, 0."""
     match parse(rule):
         case ast.Compare(left=left, comparators=[right]):
-            gap = as_number(_compile(ast.BinOp(left, ast.Sub(), right))(numbers, scope))
+            gap = as_number(compiled(ast.unparse(ast.BinOp(left, ast.Sub(), right)))(numbers, scope))
             return exact(max(gap, -gap))
     return 0
 
 
-def _compile(node: ast.expr) -> Compiled:
+def _function(node: ast.expr) -> Compiled:
+    function: Compiled = eval(f"lambda numbers, scope: {_python(node)}", _NAMES)
+    return function
+
+
+def _python(node: ast.expr) -> str:
+    """Write a formula as Python, which is several times as fast as walking it.
+
+    The author's names and texts go in only as quoted strings, so a formula cannot run code of its own.
+    """
     match node:
-        case ast.Constant(value=int() | float() | str() as written):
-            constant = written if isinstance(written, str) else exact(written)
-            return lambda numbers, scope: constant
+        case ast.Constant(value=int() | str() as constant):
+            return repr(constant)
+        case ast.Constant(value=float(fraction)):
+            return f"Decimal('{value}')" if isinstance(value := exact(fraction), Decimal) else repr(value)
+        case ast.Name(id="rank"):
+            return "(scope.rank if scope.trait else numbers.variable('rank', scope))"
         case ast.Name(id=word):
-            return lambda numbers, scope: numbers.variable(word, scope)
+            return f"numbers.variable({word!r}, scope)"
+        case ast.Call(ast.Name(id="min" | "max" as name), [_, _, *_] as arguments):
+            return f"{name}({', '.join(map(_number, arguments))})"
         case ast.Call(ast.Name(id=name), [of, about_each]) if name in OVER_TRAITS:
-            traits, formula = _compile(of), _compile(about_each)
-            return lambda numbers, scope: numbers.call(name, scope, (traits(numbers, scope), formula))
+            return f"numbers.call({name!r}, scope, ({_python(of)}, lambda numbers, scope: {_python(about_each)}))"
         case ast.Call(ast.Name(id=name), arguments):
-            parts = list(map(_compile, arguments))
-            return lambda numbers, scope: numbers.call(name, scope, tuple([p(numbers, scope) for p in parts]))
+            return f"numbers.call({name!r}, scope, ({''.join(f'{_python(each)}, ' for each in arguments)}))"
         case ast.UnaryOp(op, operand):
-            apply, only = _OPERATORS[type(op)], _compile(operand)
-            return lambda numbers, scope: apply(only(numbers, scope))
+            return _OPERATORS[type(op)].format((_python if isinstance(op, ast.Not) else _number)(operand))
         case ast.BinOp(left, op, right) | ast.Compare(left, [op], [right]):
-            return _binary(_compile(left), op, _compile(right))
-        case ast.Compare(left, [op, *ops], [right, *others]):
-            pairs: list[ast.expr] = [ast.Compare(left, [op], [right]), ast.Compare(right, ops, others)]
-            return _compile(ast.BoolOp(ast.And(), pairs))
+            write = _python if isinstance(op, ast.Eq | ast.NotEq) else _number
+            return _OPERATORS[type(op)].format(write(left), write(right))
+        case ast.Compare(left, ops, others):
+            pairs = zip([left, *others], ops, others, strict=False)
+            return _python(ast.BoolOp(ast.And(), [ast.Compare(a, [op], [b]) for a, op, b in pairs]))
         case ast.BoolOp(op, values):
-            return _first_that_settles(list(map(_compile, values)), isinstance(op, ast.Or))
+            return f"({(' or ' if isinstance(op, ast.Or) else ' and ').join(map(_python, values))})"
         case ast.IfExp(test, body, orelse):
-            condition, then, otherwise = map(_compile, (test, body, orelse))
-            return lambda numbers, scope: (then if condition(numbers, scope) else otherwise)(numbers, scope)
+            return f"({_python(body)} if {_python(test)} else {_python(orelse)})"
     raise FormulaError(f"{quoted(ast.unparse(node))} is not allowed in a formula.")
 
 
-def _binary(left: Compiled, op: ast.AST, right: Compiled) -> Compiled:
-    apply = _OPERATORS[type(op)]
-    if isinstance(op, ast.Eq | ast.NotEq):
-        return lambda numbers, scope: apply(left(numbers, scope), right(numbers, scope))
-    return lambda numbers, scope: apply(as_number(left(numbers, scope)), as_number(right(numbers, scope)))
-
-
-def _first_that_settles(parts: list[Compiled], settling: bool) -> Compiled:
-    def evaluate(numbers: Numbers, scope: Scope) -> Value:
-        for part in parts:
-            if bool(value := part(numbers, scope)) is settling:
-                break
-        return value
-
-    return evaluate
+def _number(node: ast.expr) -> str:
+    is_figure = isinstance(node, ast.Constant) and not isinstance(node.value, str)
+    is_number = is_figure or isinstance(node, ast.BinOp | ast.UnaryOp | ast.Compare)
+    return _python(node) if is_number else f"number({_python(node)})"

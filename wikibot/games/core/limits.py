@@ -8,7 +8,7 @@ from wikibot.games.core.formulas import Scope, compiled, shortfall
 from wikibot.games.core.kinds import Kind
 from wikibot.games.core.pricing import OVER_LIMIT, allowances
 from wikibot.games.core.rulebook import Rulebook
-from wikibot.games.definition import Creation
+from wikibot.games.definition import Creation, RankPrice
 from wikibot.games.model import Trait, Value
 from wikibot.wikitext.numbers import Points
 from wikibot.words import squashed
@@ -59,8 +59,13 @@ def _rules_of_kind(kind: Kind) -> Iterator[Rule]:
     if excused:
         yield Rule("needs", "lacking() <= 0", kind, "taken")
     if kind.ranked:
-        yield Rule("minimum", f"(minimum() - rank){excused} <= 0", kind, "trait")
-        yield Rule("maximum", f"(rank - maximum()){excused} <= 0", kind, "trait")
+        low, high = kind.bounds("")
+        is_alike = not any(isinstance(price, RankPrice) and price.table for price in table.costs.values())
+        lowest = f"({'start' if low is None else low})" if is_alike and not isinstance(low, str) else "minimum()"
+        yield Rule("minimum", f"({lowest} - rank){excused} <= 0", kind, "trait")
+        if high is not None or not is_alike:
+            highest = f"({high})" if is_alike and isinstance(high, int) else "maximum()"
+            yield Rule("maximum", f"(rank - {highest}){excused} <= 0", kind, "trait")
     for field, target in kind.refers_to.items():
         yield Rule("fields", f"holds({target!a}, field({field!a}))", kind, "taken", about=field)
     if table.max_count is not None:
@@ -87,24 +92,26 @@ def _creation_rules(kind: Kind, creation: Creation) -> Iterator[Rule]:
 
 
 def breaches(rules: list[Rule], numbers: Evaluation) -> Iterator[Breach]:
+    scopes: dict[tuple[Kind | None, str], list[Scope]] = {}
     for rule in rules:
-        holds = compiled(rule.formula)
-        for trait, group in _subjects(rule, numbers):
-            scope = Scope(trait, trait.level if trait else 0, group, _FUNCTIONS)
+        if (key := (rule.kind, rule.of_each)) not in scopes:
+            scopes[key] = _scopes(rule, numbers)
+        for scope in scopes[key]:
             try:
-                if not holds(numbers, scope):
+                if not compiled(rule.formula)(numbers, scope):
                     yield Breach(rule, numbers, scope, shortfall(rule.formula, numbers, scope))
             except TotalUnknown:
                 continue
 
 
-def _subjects(rule: Rule, numbers: Evaluation) -> list[tuple[Trait | None, str]]:
+def _scopes(rule: Rule, numbers: Evaluation) -> list[Scope]:
     if not (kind := rule.kind) or not rule.of_each:
-        return [(None, "")]
+        return [Scope(functions=_FUNCTIONS)]
     if rule.of_each == "group":
         is_split = kind.creation and isinstance(kind.creation.free, list)
-        return [(None, group) for group in (kind.table.groups if is_split else [""])]
-    return [(t, "") for t in (numbers.taken(kind) if rule.of_each == "taken" else numbers.traits(kind))]
+        return [Scope(None, 0, group, _FUNCTIONS) for group in (kind.table.groups if is_split else [""])]
+    traits = numbers.taken(kind) if rule.of_each == "taken" else numbers.traits(kind)
+    return [Scope(trait, trait.level, "", _FUNCTIONS) for trait in traits]
 
 
 def unmet(numbers: Evaluation, trait: Trait) -> list[str]:

@@ -83,9 +83,8 @@ class Pricing:
     def charges(self, traits: Iterable[Trait], group: str | None = None) -> Iterator[Charge]:
         """What these traits cost together. With `group`, no other group's price is worked out."""
         by_kind: dict[str, list[Trait]] = {}
-        for trait in traits:
-            if trait.level or trait.start:
-                by_kind.setdefault(trait.kind, []).append(trait)
+        for trait in _held(traits):
+            by_kind.setdefault(trait.kind, []).append(trait)
         for kind in self.book.kinds:
             if kind.has_prices and kind.noun in by_kind:
                 if kind.table.group_cost:
@@ -131,10 +130,11 @@ class Pricing:
     def _group_charges(
         self, kind: Kind, formula: str, by_kind: Mapping[str, list[Trait]], only: str | None
     ) -> Iterator[Charge]:
-        nouns = [each.noun for each in kind.priced_with]
-        build = {key: trait for key, trait in self._build.items() if trait.kind not in nouns}
-        build |= {trait.key: trait for noun in nouns for trait in by_kind.get(noun, ())}
-        numbers = Evaluation(self.book, build)
+        numbers = self.numbers
+        if any(by_kind.get(each.noun, []) != _held(numbers.by_kind[each.noun]) for each in kind.priced_with):
+            nouns = [each.noun for each in kind.priced_with]
+            build = {key: trait for key, trait in self._build.items() if trait.kind not in nouns}
+            numbers = Evaluation(self.book, build | {t.key: t for n in nouns for t in by_kind.get(n, ())})
         for group in [only] if only else kind.table.groups or [""]:
             if members := [trait for trait in numbers.traits(kind, group) if trait.level != trait.start]:
                 points = numbers.value(formula, Scope(group=f"{kind.key}: {group}" if group else kind.key))
@@ -201,6 +201,10 @@ class Pricing:
     def _step(self, kind: Kind, numbers: Evaluation, trait: Trait, rank: int, at_creation: bool) -> Points:
         formulas = (kind.step_price(name, at_creation).formula for name in kind.priced_as(trait))
         return max(numbers.value(formula, Scope(trait, rank)) for formula in formulas)
+
+
+def _held(traits: Iterable[Trait]) -> list[Trait]:
+    return [trait for trait in traits if trait.level or trait.start]
 
 
 def allowances(

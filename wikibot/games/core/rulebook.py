@@ -5,6 +5,7 @@ from collections import defaultdict
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
+from wikibot.games.core.formulas import words_in
 from wikibot.games.core.kinds import Kind
 from wikibot.games.definition import MOST_NAMES, GameDefinition, Requirement
 from wikibot.words import fold, nearest, quoted, squashed
@@ -44,6 +45,7 @@ class Rulebook:
         # Every build asks about the same few names.
         self.trait = lru_cache(maxsize=MOST_NAMES)(self._trait)
         self.collection = lru_cache(maxsize=MOST_NAMES)(self._collection)
+        self.needed_for = lru_cache(maxsize=MOST_NAMES)(self._needed_for)
         self.condition = lru_cache(maxsize=MOST_NAMES)(self._condition)
         self.as_formula = lru_cache(maxsize=MOST_NAMES)(self._as_formula)
 
@@ -100,6 +102,14 @@ class Rulebook:
                 f"{quoted(text)} is no key of traits and no group. The nearest is {meant}."
             )
         return found[0]
+
+    def _needed_for(self, key: str) -> list[str]:
+        """A named value, after those that it uses."""
+        needed = {key}
+        for name, amount in reversed(self.values.items()):
+            if name in needed:
+                needed |= set(map(squashed, words_in(str(amount))))
+        return [name for name in self.values if name in needed]
 
     def lists(self, name: str) -> bool:
         return squashed(name) in self._listed

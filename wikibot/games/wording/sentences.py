@@ -34,6 +34,8 @@ FUNCTIONS: dict[str, tuple[Callable[..., Value], str]] = {
 """The functions that only a sentence may call, each with the arguments that it takes."""
 FACTS = ("excess", "was", "key")
 """The functions that the message of a check may call besides."""
+_WITHOUT_FACTS = {name: function for name, (function, _) in FUNCTIONS.items()}
+_WITHOUT_FACTS |= dict.fromkeys(FACTS, lambda numbers, scope: "")
 
 
 def sentences(text: Sentences, numbers: Evaluation, trait: Trait | None = None, **facts: Value) -> list[str]:
@@ -62,6 +64,5 @@ def filled(text: str, numbers: Evaluation, trait: Trait | None, facts: Mapping[s
 
 
 def _scope(trait: Trait | None, facts: Mapping[str, Value]) -> Scope:
-    functions = {name: function for name, (function, _) in FUNCTIONS.items()}
-    functions |= {name: lambda numbers, scope, name=name: facts.get(name, "") for name in FACTS}
-    return about(trait)._replace(functions=functions)
+    given = {name: lambda numbers, scope, value=value: value for name, value in facts.items()}
+    return Scope(trait, trait.level if trait else 0, "", _WITHOUT_FACTS | given if given else _WITHOUT_FACTS)
