@@ -128,3 +128,16 @@ def test_on_a_wiki_that_admins_change(wiki, tmp_path, monkeypatch):
         game.administer()
         game.today += game.dice.randint(0, 3) * DAY
         assert audit("warm") == audit(f"cold {step}")
+
+
+def test_a_second_process_changes_no_statement(wiki, bot):
+    """Every third sheet names an account that only the wiki can tell about, which that process cannot ask."""
+    pages = {
+        f"Hero {n}": f"{{{{FFaD sheet|prowess={n % 9}{'|player=Bob' * (n % 3 == 0)}}}}}" for n in range(210)
+    }
+    wiki.load({title: [("2024-01-01", "Alice", text)] for title, text in pages.items()})
+    sheets = bot.sheets()
+    assert {title: each["spent"] for title, each in sheets.items()} == {
+        f"Hero {n}": n % 9 for n in range(210)
+    }
+    assert bot.sheets() == sheets

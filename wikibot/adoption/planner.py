@@ -19,8 +19,7 @@ from wikibot.errors import WikibotError
 from wikibot.history.entries import of_type
 from wikibot.model.page import Page, Revision, Text
 from wikibot.model.summaries import Job
-from wikibot.parsing.layout import COUNT_FIELDS
-from wikibot.parsing.sheet import ADOPTION_RECORD
+from wikibot.parsing.layout import ADOPTION_RECORD, COUNT_FIELDS
 from wikibot.progress import track
 from wikibot.sources.base import NoSuchSheet, PageStore, Selection, Source
 from wikibot.wikitext.scanner import PastLimit

@@ -13,9 +13,8 @@ from wikibot.history.entry_findings import PENDING_CLAIM
 from wikibot.model.decisions import entry_text
 from wikibot.model.findings import all_read
 from wikibot.model.page import Text
-from wikibot.parsing.layout import EARNED
+from wikibot.parsing.layout import ADOPTION_RECORD, EARNED
 from wikibot.parsing.reader import Reader
-from wikibot.parsing.sheet import ADOPTION_RECORD
 from wikibot.parsing.surroundings import line_checksums
 from wikibot.wikitext.calls import COMMENT, named_arguments, value_span
 from wikibot.wikitext.scanner import scan

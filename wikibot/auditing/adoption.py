@@ -18,7 +18,7 @@ from wikibot.model.decisions import approval_of, entry_text, version_of
 from wikibot.model.findings import Finding, define
 from wikibot.model.page import Page, Revision
 from wikibot.model.summaries import Job
-from wikibot.parsing.sheet import ADOPTION_RECORD
+from wikibot.parsing.layout import ADOPTION_RECORD
 from wikibot.wikitext.markup import display_text
 from wikibot.wikitext.numbers import Points, amount
 from wikibot.wikitext.quoting import quote

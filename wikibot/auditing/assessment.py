@@ -155,8 +155,7 @@ class Assessment:
         """What the game's formulas give for the character, if all of its sheet can be read."""
         if not (self.spending and self.sheet and self.is_whole):
             return None
-        account, build = self.spending.now, self.sheet.build
-        return account.game.numbers(build, self.funds, account.paid_for(build))
+        return self.spending.now.numbers(self.sheet.build, self.funds)
 
     def advice(self) -> Iterator[str]:
         if self.spending and self.numbers:

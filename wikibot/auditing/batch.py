@@ -18,7 +18,6 @@ from wikibot.auditing.statement_cache import StatementCache
 from wikibot.config.options import Options
 from wikibot.history.replay import is_complete
 from wikibot.model.page import Page
-from wikibot.progress import track
 from wikibot.sources.base import NoSuchSheet, PageStore, Selection, Source
 from wikibot.sources.cache import Cache
 from wikibot.sources.links import Links
@@ -81,13 +80,9 @@ class _Batch:
         )
 
     def _statements(self, cache: StatementCache) -> tuple[Statement, ...]:
-        sheets = []
-        for page in track(sorted(self.chosen, key=attrgetter("title")), "Checking sheets"):
-            with self.failures.guard(page):
-                if self.context.is_character(page):
-                    sheets.append(cache.statement(page, partial(self.awards.of, page)))
-        cache.save()
-        return with_releases(list(filter(None, sheets)), self.store, self.context)
+        pages = self.failures.those(self.context.is_character, sorted(self.chosen, key=attrgetter("title")))
+        sheets = cache.statements(list(pages), self.awards, self.failures)
+        return with_releases(sheets, self.store, self.context)
 
     def _ids_of(self, title: str) -> list[int]:
         return [page.id for page in self.store.sheets(Selection((title,)))]

@@ -42,6 +42,7 @@ class CharacterPage:
 
     def __init__(self, page: Page, context: AuditContext) -> None:
         self.page, self.context = page, context
+        self._entries: dict[int, list[CountedEntry]] = {}
         self._sheets: dict[str | None, Sheet | None] = {}
 
     @cached_property
@@ -53,9 +54,10 @@ class CharacterPage:
         return Owners(self)
 
     def entries(self, revision: Revision) -> list[CountedEntry]:
-        return counted_entries(
-            self.history.at(revision.moment), None if self.page.has_history else self.context.today
-        )
+        if revision.id not in self._entries:
+            undated = None if self.page.has_history else self.context.today
+            self._entries[revision.id] = counted_entries(self.history.at(revision.moment), undated)
+        return self._entries[revision.id]
 
     def answers(self, revision: Revision) -> Answers:
         return self.history.at(revision.moment).answers

@@ -50,15 +50,17 @@ class CareerReview:
 
     def findings(self) -> Iterator[Finding]:
         approved, current = self._career.approved.build, self._career.current
-        changed = [
-            t for key, t in current.items() if approved.get(key) != t and key not in self._career.renamed
-        ]
+        # A field that an edit left alone gives the very same trait, which needs no comparing.
+        others = ((key, t) for key, t in current.items() if approved.get(key) is not t)
+        changed = [t for key, t in others if approved.get(key) != t and key not in self._career.renamed]
         for kind in self._book.kinds:
             if kind.after_approval == "staff":
                 yield from self._set_by_staff(kind)
             for trait in changed if kind.after_approval not in ("staff", "any") else ():
                 if trait.kind == kind.noun and (found := self._change(kind, approved.get(trait.key), trait)):
                     yield found
+            if not kind.table.wait_days:
+                continue
             early = {
                 each.trait.key: each for each in self._lessons(kind) if each.learned > self._career.today
             }

@@ -132,7 +132,9 @@ class Game:
             if kind.starts:
                 chosen |= kind.starts.get(squashed(build[kind.noun, ""].name), {})
         # "Guns (Pistol)" starts where Guns does.
-        narrowed = {k: t for k, t in build.items() if t.detail and (t.kind, fold(t.name)) in self._blanks}
+        narrowed = {
+            k: t for k, t in build.items() if t.detail and t.ranked and (t.kind, fold(t.name)) in self._blanks
+        }
         for key, blank in (self._blanks | narrowed).items():
             if not blank.ranked:
                 continue
@@ -176,11 +178,14 @@ class Game:
         lines = costs.cost_lines(Pricing(self.book, build), build, self.currency) if self.earning else {}
         return [cost for each in lines.values() for cost in each]
 
-    def check(self, build: Build, funds: Funds | None = None, paid: Paid | None = None) -> list[Finding]:
-        """The rules that a build breaks. Without what was `paid`, it is checked as a new character's."""
-        if paid is None:
-            return self.check(build, funds, self.paid_for(build)) + self.check_creation(build, funds)
-        found = self._findings(self._rules[False], self.numbers(build, funds, paid), funds)
+    def check(self, build: Build, funds: Funds | None = None) -> list[Finding]:
+        """The rules that a new character's build breaks."""
+        numbers = self.numbers(build, funds, self.paid_for(build))
+        return self.breaches(numbers, funds) + self.check_creation(build, funds)
+
+    def breaches(self, numbers: Evaluation, funds: Funds | None) -> list[Finding]:
+        """The rules that a build breaks, apart from those for new characters."""
+        build, found = numbers.build, self._findings(self._rules[False], numbers, funds)
         for trait in build.values():
             if trait.noted_price is not None and trait.kind in self.book.by_noun:
                 price = Pricing(self.book, build).list_price(trait)
@@ -215,7 +220,7 @@ class Game:
 
     def room(self, numbers: Evaluation) -> Points:
         """How much more the character may spend, which is negative if it has overspent."""
-        return numbers.value(f"left() + ({self.earning.overdraft if self.earning else 0})")
+        return numbers.value("left()") + numbers.value(self.earning.overdraft if self.earning else 0)
 
     def review(self, career: Career) -> CareerReview:
         return CareerReview(self.book, self.checks, self.currency, career)

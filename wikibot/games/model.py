@@ -62,6 +62,9 @@ class Trait:
         """A character has one of each choice, so a new name makes that no other trait."""
         return self.kind, "" if self.is_choice else fold(self.label)
 
+    def __hash__(self) -> int:
+        return hash((self.key, self.level))
+
     @property
     def ranked(self) -> bool:
         return self.scale is not None

@@ -1,6 +1,7 @@
 """Sends one request to the API, and tells a failure that is worth retrying from one that is not."""
 
 import json
+import os
 import time
 from email.utils import parsedate_to_datetime
 from http import HTTPStatus
@@ -85,7 +86,7 @@ class Transport:
         )
         self._site.connection.hooks["response"].append(self._inspect)
         self._started = self._retry_after = 0.0
-        self._has_answered = False
+        self._has_answered, self._process = False, os.getpid()
 
     def forget_session(self) -> None:
         self._site.connection.cookies.clear()
@@ -111,6 +112,8 @@ class Transport:
         return reply
 
     def _post(self, data: Json) -> str:
+        if os.getpid() != self._process:
+            raise WikibotError("A copy of the process must not use the connection that it shares.")
         self._started = retry.now()
         try:
             # PHP sends a byte order mark first when LocalSettings.php was saved with one.

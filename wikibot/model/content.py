@@ -67,7 +67,7 @@ class Content(NamedTuple):
     scraps: tuple[int, ...] = ()
     """A checksum of each line that has a piece of an entry or a plot, outside those that are read."""
     lines: tuple[int, ...] = ()
-    """A checksum of each line outside the entries and plots."""
+    """On an adopted page, a checksum of each line outside the entries and plots."""
     has_subjects: bool = False
     """Whether a link for staff has left its heading on the page."""
 

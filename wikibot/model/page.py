@@ -3,12 +3,14 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime
+from functools import cached_property
 from hashlib import sha1
 from typing import NamedTuple
 
 from wikibot.model.content import Content, is_sheet
 from wikibot.wikitext.titles import Titles
 
+_EPOCH = date(1970, 1, 1).toordinal()
 _UNAVAILABLE = Content(refusal="its text is hidden or missing")
 
 
@@ -55,7 +57,7 @@ def seconds(timestamp: str) -> int:
 
 def day_of(time: float) -> date:
     """The date in UTC at a time in seconds since the epoch."""
-    return datetime.fromtimestamp(time, UTC).date()
+    return date.fromordinal(_EPOCH + int(time // 86_400))
 
 
 def digest_of(text: str, digits: int = 40) -> str:
@@ -109,7 +111,7 @@ class Page:
     def display_title(self) -> str:
         return self.gendered_title or self.title
 
-    @property
+    @cached_property
     def destination(self) -> Destination:
         return Destination(self.display_title, self.revisions[0].timestamp if self.has_history else None)
 
@@ -128,7 +130,7 @@ class Page:
     def latest(self) -> Revision:
         return self.revisions[-1]
 
-    @property
+    @cached_property
     def had_sheet(self) -> bool:
         return any(map(is_sheet, self.roles))
 

@@ -14,6 +14,8 @@ EARNED, SPENT, FORTUNE, NEXT_AWARD = COUNT_FIELDS = ("bp earned", "bp spent", "f
 ABOUT_FIELDS = ("name", "player", "approved")
 """Fields that every sheet may have. Only `adopt` reads `approved`."""
 
+ADOPTION_RECORD = "adoption record"
+"""The field in which `adopt` notes what it found. It quotes the page, and is no part of the build."""
 SHEET, LOG = "sheet", "log"
 """What a wiki maps a heading to, so that `adopt` reads what stands under it as stats or as a log."""
 

@@ -10,7 +10,7 @@ from wikibot import limits
 from wikibot.model.content import ENTRY, PLOT, POWER, Content, Damage, Field, TemplateCall, is_sheet
 from wikibot.model.decisions import subjects_in
 from wikibot.parsing.broken_templates import CLOSE_COMMENT, OPEN_COMMENT, BrokenTemplateFinder
-from wikibot.parsing.layout import COUNT_FIELDS
+from wikibot.parsing.layout import ADOPTION_RECORD, COUNT_FIELDS
 from wikibot.parsing.surroundings import digest_of_rest, line_checksums, outside
 from wikibot.parsing.vocabulary import Vocabulary
 from wikibot.wikitext.calls import Span, argument_name, named_arguments, value_span, without_comments
@@ -89,7 +89,7 @@ class Reader:
             rest=digest_of_rest(around),
             buried=self._buried(around, bool(scraps), uses),
             scraps=line_checksums("\n".join(scraps)),
-            lines=line_checksums(outside(text, records)) if uses else (),
+            lines=line_checksums(outside(text, records)) if ADOPTION_RECORD in text else (),
             has_subjects=bool(subjects_in(text)),
         )
 
@@ -98,7 +98,7 @@ class Reader:
         for use in uses:
             if not is_sheet(use.role):
                 yield page.span_of(use.start)
-            elif any(field.raw and self._is_count(use.role, field.written) for field in use.fields):
+            elif any(self._is_count(use.role, field.written) for field in use.fields if field.raw):
                 for name, argument in named_arguments(page.text, page.calls[use.start]):
                     if self._is_count(use.role, name):
                         yield from (

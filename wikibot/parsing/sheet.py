@@ -7,16 +7,13 @@ from wikibot import limits
 from wikibot.model.content import Field, TemplateCall
 from wikibot.model.findings import Finding, Spot
 from wikibot.parsing import checks
-from wikibot.parsing.layout import FieldNames, Layout, StandardName
+from wikibot.parsing.layout import ADOPTION_RECORD, FieldNames, Layout, StandardName
 from wikibot.parsing.missing_delimiters import check_swallowed_fields, check_unnamed_argument
 from wikibot.parsing.misspelled_fields import MisspelledFields
 from wikibot.parsing.vocabulary import Vocabulary
 from wikibot.wikitext.calls import without_comments
 from wikibot.wikitext.markup import display_text
 from wikibot.words import fold, quoted
-
-ADOPTION_RECORD = "adoption record"
-"""The field in which `adopt` notes what it found. It quotes the page, and is no part of the build."""
 
 _NUMBERS_SHOWN = {"", *map(str, range(1, limits.NUMBERED_FIELDS_SHOWN + 1))}
 

@@ -7,7 +7,7 @@ from zlib import crc32
 from wikibot.model.page import digest_of
 from wikibot.wikitext.calls import Span
 
-_HEADING = re.compile(r"(?m)^=[^<>{}\n]*+(?:<!--\w{4}-->[^<>{}\n]*+)?(?<=[ =])$")
+_HEADING = re.compile(r"(?m)\n=[^<>{}\n]*+(?:<!--\w{4}-->[^<>{}\n]*+)?(?<=[ =])$")
 """A link for staff adds a heading, since the wiki makes the edit summary from it."""
 _LINE = re.compile(rb"[^\s*#:](?:.*\S)?")
 
@@ -23,7 +23,7 @@ def outside(text: str, spans: Iterable[Span]) -> str:
 
 def digest_of_rest(text: str) -> str:
     """Return a digest of a text without its headings and its white space; or a blank, if that is all."""
-    rest = "".join(_HEADING.sub("", text).split())
+    rest = "".join(_HEADING.sub("\n", f"\n{text}").split())
     return rest and digest_of(rest)
 
 

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import NamedTuple
 
-from wikibot.games.core.evaluation import Line, Paid
+from wikibot.games.core.evaluation import Evaluation, Line, Paid
 from wikibot.games.core.pricing import Created, Pricing, creation_part
 from wikibot.games.game import Game, RuleChange, spent_of
 from wikibot.games.model import Build, Career, Funds, Key, Trait
@@ -51,8 +52,20 @@ class Account:
     def spent(self, build: Build) -> Points:
         return spent_of(self.paid_for(build))
 
+    def numbers(self, build: Build, funds: Funds | None) -> Evaluation:
+        """What the game's formulas give for a build. Those for the account's own are worked out once."""
+        if build is not self.build:
+            return self.game.numbers(build, funds, self.paid_for(build))
+        if (earned := funds.earned if funds else None) not in self._own_numbers:
+            self._own_numbers[earned] = self.game.numbers(build, funds, self.paid)
+        return self._own_numbers[earned]
+
+    @cached_property
+    def _own_numbers(self) -> dict[int | None, Evaluation]:
+        return {}
+
     def affords(self, build: Build, funds: Funds) -> bool:
-        return self.game.room(self.game.numbers(build, funds, self.paid_for(build))) >= 0
+        return self.game.room(self.numbers(build, funds)) >= 0
 
     def without_refused(self, build: Build) -> Build:
         """The build with each refused change put back to what the character securely had."""
@@ -107,7 +120,12 @@ class Account:
         return [change for change in self.game.changes if since < change.time <= self.time]
 
     def _check(self, game: Game, build: Build, funds: Funds | None) -> list[Finding]:
-        findings = game.check(build, funds, self.paid_for(build))
+        numbers = (
+            self.numbers(build, funds)
+            if game is self.game
+            else game.numbers(build, funds, self.paid_for(build))
+        )
+        findings = game.breaches(numbers, funds)
         if not game.has_creation_rules or (self.creation and self.creation.spent is not None):
             return findings
         broken = game.check_creation(creation_part(build, self.created), funds)

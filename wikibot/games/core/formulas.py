@@ -196,7 +196,8 @@ def _python(node: ast.expr) -> str:
         case ast.Call(ast.Name(id="min" | "max" as name), [_, _, *_] as arguments):
             return f"{name}({', '.join(map(_number, arguments))})"
         case ast.Call(ast.Name(id=name), [of, about_each]) if name in OVER_TRAITS:
-            return f"numbers.call({name!r}, scope, ({_python(of)}, lambda numbers, scope: {_python(about_each)}))"
+            function = f"lambda numbers, scope: {_python(about_each)}"
+            return f"numbers.call({name!r}, scope, ({_python(of)}, {function}))"
         case ast.Call(ast.Name(id=name), arguments):
             return f"numbers.call({name!r}, scope, ({''.join(f'{_python(each)}, ' for each in arguments)}))"
         case ast.UnaryOp(op, operand):

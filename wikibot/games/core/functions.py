@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from wikibot.games.core.formulas import Compiled, Scope, as_number
-from wikibot.games.core.rulebook import Reference, UnknownReference
+from wikibot.games.core.rulebook import Reference, Rulebook, UnknownReference
 from wikibot.games.model import Trait, Value
 from wikibot.wikitext.numbers import Points
 from wikibot.words import fold, squashed
@@ -102,8 +102,9 @@ def _listed(numbers: "Evaluation", trait: Trait) -> bool:
     return bool(not has_list or kind.group(trait) or any(map(kind.listed, kind.priced_as(trait))))
 
 
-def _words(*texts: Value) -> set[str]:
-    return {word for text in texts for word in re.findall(r"\w+", fold(str(text)))}
+@lru_cache(maxsize=500)
+def _words(*texts: Value) -> frozenset[str]:
+    return frozenset(word for text in texts for word in re.findall(r"\w+", fold(str(text))))
 
 
 def _mentions(text: Value, *words: Value) -> bool:
@@ -114,15 +115,15 @@ def _mentions(text: Value, *words: Value) -> bool:
 
 def _is_broad(numbers: "Evaluation", text: Value, *fillers: Value) -> bool:
     """Whether any item of a text is nothing but these words and the names of ranked traits and groups."""
-    names = (n for kind in numbers.book.kinds if kind.ranked for n in (*kind.names, *kind.table.groups))
-    broad = _any_of(*names, *map(str, fillers))
+    broad = _any_of(numbers.book, fillers)
     items = filter(_LETTER.search, _NEXT_ITEM.split(fold(str(text))))
     return any(not _LETTER.search(broad.sub("", item)) for item in items)
 
 
 @lru_cache(maxsize=50)
-def _any_of(*words: str) -> re.Pattern[str]:
-    longest_first = sorted(map(fold, words), key=len, reverse=True)
+def _any_of(book: Rulebook, fillers: tuple[Value, ...]) -> re.Pattern[str]:
+    names = (name for kind in book.kinds if kind.ranked for name in (*kind.names, *kind.table.groups))
+    longest_first = sorted(map(fold, (*names, *map(str, fillers))), key=len, reverse=True)
     return re.compile(rf"\b(?:{'|'.join(map(re.escape, longest_first))})\b")
 
 

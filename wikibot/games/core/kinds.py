@@ -129,6 +129,17 @@ class Kind:
         priced = [part for part in parts if part in self._costs]
         return priced + [""] * all(self.group_of.get(part, "") != self.group(trait) for part in priced)
 
+    @property
+    def price_formulas(self) -> list[Amount]:
+        """Every formula that has a part in a price after creation."""
+        steps = (self.step_price(fold(name), False).formula for name in ("", *self.names))
+        return [
+            *dict.fromkeys(steps),
+            self.table.group_cost or 0,
+            self.table.free,
+            self.table.max_refund or 0,
+        ]
+
     def own_price(self, name: str) -> Price | None:
         """The price that `costs` gives to a name or to its group."""
         return self._costs.get(fold(name), self.table.costs.get(self.group_of.get(fold(name), "")))

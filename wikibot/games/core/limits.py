@@ -61,7 +61,9 @@ def _rules_of_kind(kind: Kind) -> Iterator[Rule]:
     if kind.ranked:
         low, high = kind.bounds("")
         is_alike = not any(isinstance(price, RankPrice) and price.table for price in table.costs.values())
-        lowest = f"({'start' if low is None else low})" if is_alike and not isinstance(low, str) else "minimum()"
+        lowest = (
+            f"({'start' if low is None else low})" if is_alike and not isinstance(low, str) else "minimum()"
+        )
         yield Rule("minimum", f"({lowest} - rank){excused} <= 0", kind, "trait")
         if high is not None or not is_alike:
             highest = f"({high})" if is_alike and isinstance(high, int) else "maximum()"
@@ -94,11 +96,14 @@ def _creation_rules(kind: Kind, creation: Creation) -> Iterator[Rule]:
 def breaches(rules: list[Rule], numbers: Evaluation) -> Iterator[Breach]:
     scopes: dict[tuple[Kind | None, str], list[Scope]] = {}
     for rule in rules:
+        if rule.of_each in ("trait", "taken") and rule.kind and not numbers.by_kind.get(rule.kind.noun):
+            continue
         if (key := (rule.kind, rule.of_each)) not in scopes:
             scopes[key] = _scopes(rule, numbers)
+        holds = compiled(rule.formula)
         for scope in scopes[key]:
             try:
-                if not compiled(rule.formula)(numbers, scope):
+                if not holds(numbers, scope):
                     yield Breach(rule, numbers, scope, shortfall(rule.formula, numbers, scope))
             except TotalUnknown:
                 continue

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Literal, NamedTuple
 
 from wikibot.games.core.evaluation import Evaluation, Line, about
@@ -83,13 +83,20 @@ class Pricing:
     def charges(self, traits: Iterable[Trait], group: str | None = None) -> Iterator[Charge]:
         """What these traits cost together. With `group`, no other group's price is worked out."""
         by_kind: dict[str, list[Trait]] = {}
-        for trait in _held(traits):
-            by_kind.setdefault(trait.kind, []).append(trait)
+        for trait in traits:
+            if trait.level or trait.start:
+                by_kind.setdefault(trait.kind, []).append(trait)
         for kind in self.book.kinds:
             if kind.has_prices and kind.noun in by_kind:
-                if kind.table.group_cost:
-                    yield from self._group_charges(kind, kind.table.group_cost, by_kind, group)
-                yield from self._capped(kind, list(self._charges(kind, by_kind[kind.noun])))
+                if kind in self.book.self_contained:
+                    yield from _by_themselves(self.book, kind, by_kind, group)
+                else:
+                    yield from self._of_kind(kind, by_kind, group)
+
+    def _of_kind(self, kind: Kind, by_kind: Mapping[str, list[Trait]], group: str | None) -> Iterator[Charge]:
+        if kind.table.group_cost:
+            yield from self._group_charges(kind, kind.table.group_cost, by_kind, group)
+        yield from self._capped(kind, list(self._charges(kind, by_kind[kind.noun])))
 
     def change(self, build: Build, old: Trait, new: Trait) -> dict[Line, Points]:
         """What it costs to have `new` in place of `old`, beside the other traits of a build."""
@@ -130,11 +137,9 @@ class Pricing:
     def _group_charges(
         self, kind: Kind, formula: str, by_kind: Mapping[str, list[Trait]], only: str | None
     ) -> Iterator[Charge]:
-        numbers = self.numbers
-        if any(by_kind.get(each.noun, []) != _held(numbers.by_kind[each.noun]) for each in kind.priced_with):
-            nouns = [each.noun for each in kind.priced_with]
-            build = {key: trait for key, trait in self._build.items() if trait.kind not in nouns}
-            numbers = Evaluation(self.book, build | {t.key: t for n in nouns for t in by_kind.get(n, ())})
+        nouns = [each.noun for each in kind.priced_with]
+        build = {key: trait for key, trait in self._build.items() if trait.kind not in nouns}
+        numbers = Evaluation(self.book, build | {t.key: t for n in nouns for t in by_kind.get(n, ())})
         for group in [only] if only else kind.table.groups or [""]:
             if members := [trait for trait in numbers.traits(kind, group) if trait.level != trait.start]:
                 points = numbers.value(formula, Scope(group=f"{kind.key}: {group}" if group else kind.key))
@@ -203,8 +208,27 @@ class Pricing:
         return max(numbers.value(formula, Scope(trait, rank)) for formula in formulas)
 
 
-def _held(traits: Iterable[Trait]) -> list[Trait]:
-    return [trait for trait in traits if trait.level or trait.start]
+def _by_themselves(
+    book: Rulebook, kind: Kind, by_kind: Mapping[str, list[Trait]], only: str | None
+) -> Iterator[Charge]:
+    """Price traits whose price depends on nothing else. Most builds have the same few of these."""
+    if kind.table.group_cost and kind.table.groups:
+        members: dict[str, list[Trait]] = {group: [] for group in kind.table.groups}
+        for trait in by_kind[kind.noun]:
+            members.get(kind.group(trait), []).append(trait)
+        for group in [only] if only else members:
+            yield from _priced_alone(book, kind, tuple(members[group]), group)
+    else:
+        traits = (trait for each in kind.priced_with or [kind] for trait in by_kind.get(each.noun, ()))
+        yield from _priced_alone(
+            book, kind, tuple(traits if kind.table.group_cost else by_kind[kind.noun]), None
+        )
+
+
+@lru_cache(maxsize=5_000)
+def _priced_alone(book: Rulebook, kind: Kind, traits: tuple[Trait, ...], group: str | None) -> list[Charge]:
+    by_kind = {each.noun: [t for t in traits if t.kind == each.noun] for each in (kind, *kind.priced_with)}
+    return list(Pricing(book, {})._of_kind(kind, by_kind, group))
 
 
 def allowances(

@@ -1,16 +1,31 @@
 """Finds the kinds, groups and traits that the parts of a game's definition refer to by name."""
 
+import ast
 import re
 from collections import defaultdict
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from wikibot.games.core.formulas import words_in
+from wikibot.games.core.formulas import parse, words_in
 from wikibot.games.core.kinds import Kind
 from wikibot.games.definition import MOST_NAMES, GameDefinition, Requirement
 from wikibot.words import fold, nearest, quoted, squashed
 
 _FORMULA = r"[<>=≤≥≠]|\w\(['\")]"
+_OF_COLLECTIONS = {"total", "highest", "lowest", "count", "sum"}
+_OWN_WORDS = {
+    *_OF_COLLECTIONS,
+    "rank",
+    "start",
+    "group",
+    "min",
+    "max",
+    "abs",
+    "pick",
+    "named",
+    "field",
+    "given",
+}
 
 
 class UnknownReference(ValueError):
@@ -56,6 +71,32 @@ class Rulebook:
             for name in kind.names:
                 found[squashed(name)].append(Reference(kind, name))
         return dict(found)
+
+    @cached_property
+    def self_contained(self) -> set[Kind]:
+        """The kinds whose prices depend only on the traits that are priced together, and never on when."""
+        return {
+            kind
+            for kind in self.kinds
+            if not kind.creation and all(self._stays_within(kind, str(f)) for f in kind.price_formulas)
+        }
+
+    def _stays_within(self, kind: Kind, formula: str) -> bool:
+        is_group = bool(kind.table.group_cost and kind.table.groups)
+        keys = {each.key for each in kind.priced_with} if kind.table.group_cost and not is_group else set()
+        values = (self.values[key] for word in words_in(formula) for key in self.needed_for(squashed(word)))
+        for node in (node for each in (formula, *values) for node in ast.walk(parse(str(each)))):
+            if (
+                isinstance(node, ast.Name)
+                and node.id not in _OWN_WORDS
+                and squashed(node.id) not in self.values
+            ):
+                return False
+            if isinstance(node, ast.Call) and ast.unparse(node.func) in _OF_COLLECTIONS:
+                of = node.args[0]
+                if not (of.value in keys if isinstance(of, ast.Constant) else kind.table.group_cost):
+                    return False
+        return True
 
     def kind(self, key: str) -> Kind:
         if squashed(key) not in self.by_key:

@@ -4,6 +4,7 @@ from dataclasses import replace
 from itertools import groupby
 
 from wikibot.games.core.evaluation import Evaluation
+from wikibot.games.core.formulas import as_number
 from wikibot.games.core.kinds import Kind
 from wikibot.games.core.limits import PoolBalance
 from wikibot.games.core.pricing import OVER_LIMIT, Charge, Pricing
@@ -49,9 +50,9 @@ def item_of(book: Rulebook, build: Build, key: Key) -> str:
 
 def underpricing(pricing: Pricing, trait: Trait, currency: Currency) -> str:
     """Say so if an item states a price below the one that it would have otherwise."""
-    if trait.term(STATED_PRICE) is None:
+    if (written := trait.term(STATED_PRICE)) is None:
         return ""
-    stated, usual = pricing.list_price(trait), pricing.list_price(without_stated_price(trait))
+    stated, usual = max(0, as_number(written)), pricing.list_price(without_stated_price(trait))
     return (
         f"{trait.name} states {currency.amount(stated)}, below the usual {usual}." if stated < usual else ""
     )
@@ -66,7 +67,7 @@ def _working(kind: Kind, charge: Charge) -> str:
     if charge.reason == "limit":
         return "not given back"
     if charge.reason == "group":
-        members = [kind.listed(name) for name in kind.names if kind.table.groups]
+        members = kind.names if kind.table.groups else []
         in_order = sorted(
             charge.traits, key=lambda each: members.index(each.name) if each.name in members else 0
         )

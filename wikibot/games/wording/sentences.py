@@ -10,6 +10,8 @@ from wikibot.games.model import Trait, Value
 from wikibot.wikitext.numbers import exact
 from wikibot.words import counted, fold, listed, nearest, number, signed, squashed
 
+_COMMAS = re.compile(r"(?: ?,){2,}| ,")
+
 
 def _names(numbers: Evaluation, scope: Scope, collection: str, test: Compiled | None = None) -> str:
     traits = numbers.traits(*numbers.book.collection(collection))
@@ -40,14 +42,15 @@ _WITHOUT_FACTS |= dict.fromkeys(FACTS, lambda numbers, scope: "")
 
 def sentences(text: Sentences, numbers: Evaluation, trait: Trait | None = None, **facts: Value) -> list[str]:
     """The sentences that apply, filled in."""
+    scope = _scope(trait, facts)
     said = (
         part if isinstance(part, str) else part.say
         for part in ([text] if isinstance(text, str) else text)
-        if isinstance(part, str) or compiled(part.when)(numbers, _scope(trait, facts))
+        if isinstance(part, str) or compiled(part.when)(numbers, scope)
     )
     # A blank choice leaves a gap.
     spaced = (" ".join(filled(part, numbers, trait, facts).split()) for part in said)
-    return list(filter(None, (re.sub(r"(?: ?,)+", ",", part).strip(", ") for part in spaced)))
+    return list(filter(None, (_COMMAS.sub(",", part).strip(", ") for part in spaced)))
 
 
 def filled(text: str, numbers: Evaluation, trait: Trait | None, facts: Mapping[str, Value]) -> str:
