@@ -165,7 +165,7 @@ def test_a_bug_on_one_page_is_that_pages_failure(tmp_path, monkeypatch):
 
 
 def test_an_edit_that_the_wiki_merges_with_the_adoption(wiki, bot, staffer, monkeypatch):
-    wiki.load({"Wren": old(f"Wren.\n\n\n{PROSE}\n\n\nThe end.")})
+    wiki.load({"Wren": old(f"Wren is a scout.\n\n\n{PROSE}\n\n\nThat is the end.")})
     for name, value in staffer.env.items():
         monkeypatch.setenv(name, value)
     with opened(Options(pages=("Wren",), throttle=0), apply=True, output="json") as workspace:

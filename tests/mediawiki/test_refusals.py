@@ -106,7 +106,7 @@ def test_a_block_or_a_read_only_wiki_ends_the_run(wiki, proxy, hurried):
     proxy.before("counts", lambda: wiki.configure("$wgReadOnly = 'Moving house';"))
     result = outcomes(hurried.apply("run", status=1), "counts")
     assert all("(readonly)" in result[title] for title in "ABC")
-    assert len(proxy.edits) == 2
+    assert len(proxy.edits) == 3
 
     hurried("run", "--apply").assert_could_not_run("read-only")
 

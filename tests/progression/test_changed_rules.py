@@ -103,7 +103,7 @@ def test_compare_previews_a_change_for_the_whole_past(bot, game):
 @pytest.mark.parametrize(
     ("fields", "system", "words"),
     [
-        ("class=Specialist|level=1|climb=2", "LotFP", "3 skill points"),
+        ("class=Specialist|level=1|climb=2", "LotFP", "3 points can be spent"),
         ("skills=Lore (Mind)", "D6", "next skill"),
     ],
 )

@@ -79,7 +79,7 @@ class StatementCache:
         self, pages: list[Page], awards: AwardIndex, failures: PageFailures
     ) -> dict[Page, Statement | None]:
         found = {}
-        for page in track(pages, "Checking sheets"):
+        for page in track(pages, "Checking sheets", worth_showing=_WORTH_SHARING // 2):
             with failures.guard(page):
                 found[page] = self._one(page, awards)
         if self._table:

@@ -7,6 +7,9 @@ from typing import Any
 
 from wikibot.games import definition, ruleset
 
+_SETTING = {"type": "string", "pattern": r"^\$[\w.]+$"}
+"""Any value may be the name of one of the game's settings."""
+
 
 def game_schema() -> dict[str, Any]:
     schema = definition.GameDefinition.model_json_schema()
@@ -17,6 +20,12 @@ def game_schema() -> dict[str, Any]:
             match table, pair:
                 case ast.ClassDef(name=name), (ast.AnnAssign(ast.Name(key)), ast.Expr(ast.Constant(text))):
                     tables[name]["properties"][key]["description"] = text
+    for each in tables.values():
+        for key, value in each["properties"].items():
+            words = {word: value.pop(word) for word in ("title", "description", "default") if word in value}
+            if isinstance(inner := value.get("additionalProperties"), dict):
+                value["additionalProperties"] = {"anyOf": [inner, _SETTING]}
+            each["properties"][key] = {**words, "anyOf": [value, _SETTING]}
     # A file takes its id from its name.
     schema["required"].remove("id")
     return {"$schema": "https://json-schema.org/draft/2020-12/schema", **schema}

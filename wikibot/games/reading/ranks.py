@@ -41,7 +41,7 @@ def ranked(
     except Unreadable as reason:
         is_in_words = kind.table.words and not kind.table.signed and str(reason).endswith("a rank")
         raise Unreadable(f"{reason} ({listed(kind.table.words, 'or')})" if is_in_words else reason) from None
-    if remarks and (whole := kind.listed(f"{name} ({remarks[0]})")):
+    if remarks and (whole := kind.listed(f"{name} ({remarks[0]})")) and whole != kind.listed(name):
         name, remarks = whole, remarks[1:]
     name = kind.fields.get(field) or names.known(kind, name, translate)
     if dice and level and not any(word in fold(text) for word in kind.rank_words):
