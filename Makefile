@@ -1,11 +1,14 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint docs bench system-packages
+.PHONY: demo wiki test lint docs bench system-packages
 
 demo: .venv/installed
 	$(BIN)/wikibot run fixtures/demo-wiki.xml --as-of 2024-08-01
 	$(BIN)/wikibot audit fixtures/demo-wiki.xml --as-of 2024-08-01 || [ $$? -eq 1 ]
+
+wiki: .venv/installed system-packages
+	$(BIN)/python -m tests.support.playground
 
 test: .venv/installed-dev system-packages
 	$(BIN)/python -m compileall -q wikibot

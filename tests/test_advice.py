@@ -10,7 +10,7 @@ from tests.support import ROOT
 from tests.support.bot import codes
 from tests.support.games import sheet_text, switch_on_games
 from wikibot.auditing.catalogue import checks_by_topic
-from wikibot.config.games import systems_from
+from wikibot.config.games import games_from
 from wikibot.model.findings import CHECKS
 
 ADVICE = tomllib.loads((ROOT / "fixtures" / "advice.toml").read_text("utf-8"))["advice"]
@@ -51,7 +51,7 @@ def test_following_a_fix(case, audit_history):
 
 
 def test_every_fix_that_is_up_to_the_player_is_followed():
-    checks = [check for topic in checks_by_topic(systems_from([]).values()).values() for check in topic]
+    checks = [check for topic in checks_by_topic(games_from([]).values()).values() for check in topic]
     about_sheets = {
         check.code
         for check in checks

@@ -9,7 +9,7 @@ import pytest
 from tests.support.bot import codes
 from tests.support.story import entry, plot, sheet
 from wikibot.errors import WikibotError
-from wikibot.history.answers import item_key
+from wikibot.records.answers import item_key
 
 MONTHLY = '[ffad.earning]\ngaps = "fixed"\n'
 

@@ -1,12 +1,11 @@
-"""Printing. Text from a wiki is never read as rich's markup, and never carries control characters."""
+"""Printing, in UTF-8. Text from a wiki is never read as rich's markup, and has no control characters."""
 
-import codecs
 import json
 import os
 import sys
-import unicodedata
 from decimal import Decimal
 from functools import cache
+from io import TextIOWrapper
 from typing import TYPE_CHECKING
 
 from wikibot.errors import WikibotError
@@ -23,7 +22,6 @@ Part = str | tuple[str, str]
 
 STYLES = {"error": "bold red", "review": "yellow", "warning": "cyan", "ok": "green"}
 _UNFOLDED = 10_000
-_LOOKALIKES = dict(zip("−–—‘’“”×·█", "---''\"\"x.#", strict=True)) | {"→": "->"}
 
 
 def is_terminal() -> bool:
@@ -39,7 +37,7 @@ def styled(*parts: Part) -> "Text":
     """Text from pieces, each plain or with its style."""
     from rich.text import Text
 
-    return Text.assemble(*(_showable(p) if isinstance(p, str) else (_showable(p[0]), p[1]) for p in parts))
+    return Text.assemble(*(printable(p) if isinstance(p, str) else (printable(p[0]), p[1]) for p in parts))
 
 
 def say(*parts: Part) -> None:
@@ -47,7 +45,7 @@ def say(*parts: Part) -> None:
     if _console().color_system:
         _write(_rendered(styled(*parts), soft_wrap=True))
     else:
-        _write("".join(_showable(part if isinstance(part, str) else part[0]) for part in parts) + "\n")
+        _write("".join(printable(part if isinstance(part, str) else part[0]) for part in parts) + "\n")
 
 
 def paragraph(*parts: Part, indent: int = 0) -> None:
@@ -64,7 +62,7 @@ def clipped(text: str, width: int) -> str:
     """Text that fills at most this many columns of a terminal. A log gets all of it."""
     from rich.cells import cell_len, set_cell_size
 
-    text, dots = _showable(" ".join(text.split())), _showable("…")
+    text, dots = printable(" ".join(text.split())), "…"
     if not is_terminal() or cell_len(text) <= width:
         return text
     return set_cell_size(text, max(width - len(dots), 0)).rstrip() + dots
@@ -93,7 +91,7 @@ def show(grid: "RenderableType") -> None:
 
 
 def emit(text: str) -> None:
-    """Output for a program or a file: UTF-8, whatever the terminal's encoding is."""
+    """Output for a program or a file, with its line ends as they are."""
     # A file's name may hold bytes that are not text.
     _write(text.encode(errors="replace"))
 
@@ -106,6 +104,8 @@ def emit_json(data: object) -> None:
 def _console() -> "Console":
     from rich.console import Console
 
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     colours = None if os.environ.get("NO_COLOR") else "auto"
     console = Console(markup=False, emoji=False, highlight=False, color_system=colours)  # type: ignore[arg-type]
     if not console.is_terminal:
@@ -118,22 +118,6 @@ def _rendered(thing: "RenderableType", *, soft_wrap: bool = False) -> str:
     with _console().capture() as capture:
         _console().print(thing, soft_wrap=soft_wrap)
     return capture.get()
-
-
-def _showable(text: str) -> str:
-    encoding = _console().encoding
-    return printable(text).encode(encoding, "lookalike").decode(encoding)
-
-
-def _lookalike(error: UnicodeError) -> tuple[str, int]:
-    """What to show where the terminal's encoding has no such character."""
-    assert isinstance(error, UnicodeEncodeError)
-    character = error.object[error.start]
-    unaccented = unicodedata.normalize("NFKD", character).encode("ascii", "ignore").decode()
-    return _LOOKALIKES.get(character) or unaccented or "?", error.start + 1
-
-
-codecs.register_error("lookalike", _lookalike)
 
 
 def _write(output: str | bytes) -> None:

@@ -136,7 +136,7 @@ def test_a_game_from_a_file_is_adopted_in_its_own_terms(plan, tmp_path):
         "None": "held",
     }
     after = found["Stated"].after
-    assert (after.system, after.earned, after.spent, after.findings) == ("dots", 12, 8, ())
+    assert (after.game, after.earned, after.spent, after.findings) == ("dots", 12, 8, ())
     assert "| skills =\n* Lore 4\n* Will: 1\n| player = Alice\n| xp earned = 12" in found["Stated"].template
 
 

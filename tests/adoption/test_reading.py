@@ -78,7 +78,7 @@ def test_the_score_tells_a_wrong_total_from_a_held_or_missed_page(tmp_path):
 @pytest.mark.parametrize(("text", "outcome"), WAYS)
 def test_way_of_writing(planner, text, outcome):
     found = read(planner, f"== Stats ==\n* Prowess: 2\n\n{text}")
-    spent = found.labels.system.spent(found.sheet.build) - 2
+    spent = found.labels.game.spent(found.sheet.build) - 2
     earned = f" earned {found.totals.earned}" * (found.totals.earned is not None)
     assert ("held" if found.unread else f"{spent}{earned}{' retired' * found.is_retired}") == outcome, found
 

@@ -4,8 +4,8 @@ from tests.support.bot import by_title, codes
 from tests.support.hurried import InProcess
 from tests.support.story import APPROVED, PaperWiki, plot, sheet
 from wikibot.auditing import batch
-from wikibot.parsing.reader import Reader
-from wikibot.plots import casts, title_ownership
+from wikibot.parsing import reader
+from wikibot.records.plots import casts, title_ownership
 
 
 def test_a_sheet_that_cannot_be_audited_is_reported_and_gets_no_edit(tmp_path, monkeypatch):
@@ -53,8 +53,10 @@ def test_a_page_that_cannot_be_replayed_leaves_the_other_plots_paying(tmp_path, 
 
 
 def test_a_text_that_cannot_be_read_is_refused(audit_history, monkeypatch):
-    read = Reader._read
-    monkeypatch.setattr(Reader, "_read", lambda self, text: 1 / 0 if "Maren" in text else read(self, text))
+    read = reader.ScannedPage
+    monkeypatch.setattr(
+        reader, "ScannedPage", lambda text, tags: 1 / 0 if "Maren" in text else read(text, tags)
+    )
     sheets = audit_history(
         {name: [("2024-01-20", "Alice", sheet(f"name={name}"))] for name in ("Maren", "Osk")}
     )

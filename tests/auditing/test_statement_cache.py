@@ -7,7 +7,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from tests.support.story import PaperWiki, entry, plot, sheet
-from wikibot.auditing import batch
+from wikibot.auditing import batch, statement_cache
 from wikibot.auditing.context import AuditContext
 from wikibot.config.options import Options
 from wikibot.sources.base import Selection
@@ -91,9 +91,11 @@ class Game:
 
 @pytest.fixture
 def drawn_up(monkeypatch):
-    titles, statement_of = [], batch.statement_of
+    titles, statement_of = [], statement_cache.statement_of
     monkeypatch.setattr(
-        batch, "statement_of", lambda *given: titles.append(given[0].page.title) or statement_of(*given)
+        statement_cache,
+        "statement_of",
+        lambda *given: titles.append(given[0].page.title) or statement_of(*given),
     )
     return titles
 

@@ -14,7 +14,7 @@ from click.testing import CliRunner
 from tests.support.hurried import InProcess
 from wikibot.auditing.catalogue import checks_by_topic
 from wikibot.cli import main
-from wikibot.config.games import systems_from
+from wikibot.config.games import games_from
 
 
 def commands(command=main, path=()):
@@ -70,9 +70,7 @@ def test_bash_completes_commands_options_and_codes(command):
 
 def test_explain_covers_every_check():
     listing, manual = run("explain"), run("explain", "--format", "markdown")
-    for check in (
-        check for checks in checks_by_topic(systems_from([]).values()).values() for check in checks
-    ):
+    for check in (check for checks in checks_by_topic(games_from([]).values()).values() for check in checks):
         assert re.search(rf"(?m)^  {check.code} +{check.severity}$", listing)
         text = run("explain", check.code)
         assert check.explanation in text and ("writes no counts" in text or not check.hides_totals)

@@ -88,13 +88,13 @@ def test_a_statement_shows_who_vouched_with_a_link(command):
     assert max(map(cell_len, visible(screen).splitlines())) <= 80
 
 
-def test_an_old_terminal_gets_lookalikes_and_a_players_text_stays_text(command, tmp_path):
+def test_output_is_utf8_in_any_locale_and_a_players_text_stays_text(command, tmp_path):
     text = "{{FFaD sheet|name=Zoë Łąka 界 [red]x[/] :smile: \x1b]0;t\x07|prowess=12}}"
     (tmp_path / "Zoë.wiki").write_text(text, encoding="utf-8")
     result = on_terminal(command, "audit", "Zoë.wiki", PYTHONIOENCODING="latin-1")
     assert result.status == 0
-    assert "Zoë ?aka ? [red]x[/] :smile: ?]0;t?" in result.err
-    assert "10 earned - 12 spent = Fortune -2." in result.err
+    assert "Zoë Łąka 界 [red]x[/] :smile: ?]0;t?" in result.err
+    assert "10 earned − 12 spent = Fortune −2." in result.err
     assert_fits_one_screen(on_terminal(command, *AUDIT_DEMO, PYTHONIOENCODING="ascii").err)
 
 

@@ -19,8 +19,8 @@ from tests.support.sheets import APPROVED, EARNED, add_sheets, counts, saved_by_
 from wikibot.auditing.context import AuditContext
 from wikibot.commands import jobs
 from wikibot.commands import watch as watching
+from wikibot.commands.workspace import Workspace
 from wikibot.config.options import Options
-from wikibot.edits.workspace import Workspace
 from wikibot.mediawiki.client import Client
 from wikibot.mediawiki.credentials import Credentials
 from wikibot.sources.base import Selection

@@ -48,7 +48,7 @@ CONFIGS = {
     "a = " + "[" * 5_000: "is not valid TOML",
 }
 HOUSE_RULES = {
-    "[earning]\nstarting = 12": "unknown key earning. House rules go in tables named for their system",
+    "[earning]\nstarting = 12": "unknown key earning. House rules go in tables named for their game",
     "[ffad.earnings]\nstarting = 12": "unknown key ffad.earnings. Did you mean earning?",
     "[ffad.skills]\nmaximun = 3": "unknown key ffad.skills.maximun. Did you mean maximum?",
     '[ffad.earning]\nstarting = "12"': "ffad.earning.starting: it should be a valid integer, not '12'.",

@@ -5,7 +5,7 @@ from datetime import date
 
 import pytest
 
-from wikibot.config.games import systems_from
+from wikibot.config.games import games_from
 from wikibot.config.layers import Layer
 from wikibot.errors import WikibotError
 
@@ -20,7 +20,7 @@ from = 2025-03-01
 
 
 def rules_on(day, change):
-    return systems_from([Layer("house.toml", tomllib.loads(EARLIER + change))])["ffad"].on(day).definition
+    return games_from([Layer("house.toml", tomllib.loads(EARLIER + change))])["ffad"].on(day).definition
 
 
 def test_none_unsets_a_key_from_its_day_and_through_later_changes():
@@ -57,5 +57,5 @@ def test_what_cannot_be_unset_is_named(change, words):
 
 def test_a_price_that_is_taken_off_the_list_is_described():
     layer = Layer("house.toml", tomllib.loads(EARLIER + 'races.costs.Dragon = "none"'))
-    [change] = systems_from([layer])["ffad"].changes
+    [change] = games_from([layer])["ffad"].changes
     assert change.sentences == ["Races cost for Dragon: none (was 6)."]

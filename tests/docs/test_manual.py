@@ -33,7 +33,7 @@ def test_the_examples_work(page, wiki, bot, tmp_path):
     (tmp_path / "fixtures").symlink_to(ROOT / "fixtures")
     environment = bot.env | {"PATH": f"{Path(sys.executable).parent}:{bot.env['PATH']}"}
 
-    def run(*command, statuses=(0, 1)):
+    def run(*command, statuses=(0,)):
         if command[0] == "wikibot":
             result = bot(*command[1:])
             assert result.status in statuses and "Traceback" not in result.err, f"{command}\n{result.err}"
@@ -48,7 +48,9 @@ def test_the_examples_work(page, wiki, bot, tmp_path):
         text = text.replace(EXAMPLE_WIKI, wiki.api)
         if language == "sh":
             needs_shell = re.search(r"^\w+=|[|<>$;&*~#]", text)
-            run(*(("sh", "-c", text) if needs_shell else shlex.split(text)))
+            # The demo game has errors, so an audit of it exits with 1. Nothing else may.
+            statuses = (0, 1) if re.match(r"(?:\w+=\S+ )*wikibot audit ", text) else (0,)
+            run(*(("sh", "-c", text) if needs_shell else shlex.split(text)), statuses=statuses)
         elif language == "python":
             promised = re.findall(r"^# (.*)", text, re.MULTILINE)
             assert run(sys.executable, "-c", text).splitlines() == promised
@@ -59,7 +61,7 @@ def test_the_examples_work(page, wiki, bot, tmp_path):
                 run("wikibot", "game", "check", name, statuses=[0])
                 continue
             is_rules = re.search(r"^\[+(ffad|d6|lotfp)\b", text, re.MULTILINE)
-            run("wikibot", "audit", DEMO, "--rules" if is_rules else "--config", name)
+            run("wikibot", "audit", DEMO, "--rules" if is_rules else "--config", name, statuses=[1])
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -83,7 +83,7 @@ def test_challenge(system, name, case, monkeypatch):
             assert (low, high) == (1, sides)
             return roll
 
-    monkeypatch.setattr("wikibot.cli.playing.SystemRandom", LoadedDice)
+    monkeypatch.setattr("wikibot.challenges.cli.SystemRandom", LoadedDice)
     assert play("challenge", system, case).out.rstrip() == case["prints"]
     assert rolls == []
 

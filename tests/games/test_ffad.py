@@ -6,12 +6,12 @@ import pytest
 
 from tests.support.bot import codes
 from tests.support.games import CASES, sheet_text
-from wikibot.config.games import systems_from
-from wikibot.dice.ffad.degrees import degree
-from wikibot.dice.rules import FFaDRules
+from wikibot.challenges.dice.ffad.degrees import degree
+from wikibot.challenges.dice.rules import FFaDRules
+from wikibot.config.games import games_from
 
 TABLES = CASES["ffad"]
-RULES = FFaDRules.of(systems_from([])["ffad"])
+RULES = FFaDRules.of(games_from([])["ffad"])
 
 
 @pytest.mark.parametrize(("refund", "rows"), TABLES["group_costs"].items())

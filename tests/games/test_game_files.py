@@ -15,7 +15,7 @@ from tests.support import ROOT
 from tests.support.bot import codes
 from tests.support.export import export_xml
 from tests.support.games import GAMES, SYSTEMS, run, sheet_text, switch_on_games
-from wikibot.config.games import EXAMPLES, games_in, systems_from
+from wikibot.config.games import EXAMPLES, games_from, games_in
 from wikibot.config.layers import Layer, wiki_layer
 from wikibot.errors import WikibotError
 from wikibot.games import validation
@@ -102,7 +102,7 @@ def game_with(skills=(), **keys):
 
 def loaded(game, **rules):
     settings = wiki_layer(json.dumps({"games": [game]}))
-    return systems_from([Layer("rules", rules)], games_in(settings, Path()))["huge"]
+    return games_from([Layer("rules", rules)], games_in(settings, Path()))["huge"]
 
 
 TOO_MUCH = {

@@ -8,11 +8,11 @@ from dataclasses import dataclass
 from tests.support.export import export_xml
 from tests.support.proxy import status
 from tests.support.sheets import add_sheets, counts, outcomes, saved_by_bot, sheet
-from wikibot.history.staff import Staff
 from wikibot.mediawiki.client import Client
 from wikibot.mediawiki.credentials import Credentials
 from wikibot.mediawiki.edits import CannotSave, Change, Edit, Outcome
 from wikibot.mediawiki.gate import Gate
+from wikibot.records.staff import Staff
 
 
 def test_opt_outs_are_honoured_and_the_sheet_is_still_audited(wiki, hurried):

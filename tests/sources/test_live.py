@@ -30,7 +30,7 @@ def test_histories_are_batched_and_continued_and_equal_the_exports(wiki, tmp_pat
         wikibot.audit(wiki=wiki.api)
     wiki.configure("if (!isset($_REQUEST['siprop'])) $wgAPIMaxResultSize = 4000;")
     if way == "revids":
-        monkeypatch.setattr(revisions, "_DENSE", 0)
+        monkeypatch.setattr(revisions, "DENSE", 0)
     with recorded(wiki) as traffic:
         live = by_title(wikibot.audit(wiki=wiki.api, as_of=AS_OF))
     assert any("arvnamespace" in asked for asked in traffic) == (way != "revids")
@@ -48,7 +48,7 @@ def test_histories_are_batched_and_continued_and_equal_the_exports(wiki, tmp_pat
 
 def test_history_imported_beneath_a_page_is_found(wiki, monkeypatch):
     """No parent leads to it, so only the import log tells."""
-    monkeypatch.setattr(revisions, "_DENSE", 0)
+    monkeypatch.setattr(revisions, "DENSE", 0)
     for name in ("Maren", "Osk", "Sable", "Grist"):
         wiki["Alice"].save(name, history(name)[-1][2] + "\nCopied from the old wiki.")
     assert by_title(wikibot.audit(wiki=wiki.api))["Osk"]["status"] == "draft"
@@ -106,7 +106,7 @@ def test_other_pages_are_neither_listed_nor_read(wiki):
 
 
 def test_a_blanked_plot_is_found_far_back_in_recent_changes(wiki, monkeypatch):
-    monkeypatch.setattr(discovery, "_LATEST_CHANGES", 2)
+    monkeypatch.setattr(discovery, "LATEST_CHANGES", 2)
     wiki.load({"Osk": history("Osk")})
     wiki["Staffer"].save("The Bell", "{{TP|date=2024-05-12|characters=[[Osk]]}}")
     wiki["Bob"].save("The Bell", "")

@@ -38,10 +38,10 @@ class Bot:
         if api and account:
             self.env |= {"WIKIBOT_USERNAME": f"{account}@wikibot", "WIKIBOT_PASSWORD": BOT_PASSWORD}
 
-    def start(self, *arguments):
+    def start(self, *arguments, shown=False):
         command = [sys.executable, "-m", "wikibot", *map(str, arguments)]
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "encoding": "utf-8"}
-        return subprocess.Popen(command, cwd=self.folder, env=self.env, **pipes)
+        return subprocess.Popen(command, cwd=self.folder, env=self.env, **({} if shown else pipes))
 
     def __call__(self, *arguments, timeout=150):
         return Result(*forked.run(list(map(str, arguments)), self.folder, self.env, timeout))

@@ -9,7 +9,7 @@ from click.testing import CliRunner
 from tests.support.bot import Result
 from wikibot.cli.main import main
 from wikibot.config.builtin import BUILT_IN
-from wikibot.config.games import game_file, systems_from
+from wikibot.config.games import game_file, games_from
 
 _FOLDER = Path(__file__).parents[2] / "fixtures" / "cases"
 CASES = {name: tomllib.loads((_FOLDER / f"{name}.toml").read_text("utf-8")) for name in BUILT_IN}
@@ -19,7 +19,7 @@ GAMES = [
     "dots",
     *(str(_FOLDER.parent / "games" / f"{name}.toml") for name in ("savage", "guilds")),
 ]
-SYSTEMS = systems_from([], [game_file(name, Path()) for name in GAMES])
+SYSTEMS = games_from([], [game_file(name, Path()) for name in GAMES])
 
 
 def switch_on_games():

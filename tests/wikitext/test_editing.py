@@ -11,10 +11,10 @@ from hypothesis import strategies as st
 from tests.parsing.forms import kinds, pages
 from wikibot.auditing.context import AuditContext
 from wikibot.config.options import Options
-from wikibot.edits.counts import with_counts
 from wikibot.mediawiki.edit_guards import require_nothing_lost
 from wikibot.mediawiki.edits import Change
 from wikibot.model.page import Text
+from wikibot.pages.counts import with_counts
 from wikibot.sources.files import Files
 from wikibot.wikitext.editing import set_fields
 
@@ -161,3 +161,8 @@ def test_counts_go_into_every_form_that_can_be_read():
 )
 def test_particular_layouts(before, after):
     assert set_fields(before, 0, {"bp": "14"}) == after
+
+
+def test_a_count_on_the_line_below_comes_up_to_its_field():
+    text = "{{FFaD sheet\n| bp earned =\n17\n| combat = 1\n}}"
+    assert set_fields(text, 0, {"bp earned": "18"}) == "{{FFaD sheet\n| bp earned = 18\n| combat = 1\n}}"

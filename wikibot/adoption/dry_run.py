@@ -8,9 +8,9 @@ from datetime import datetime
 from wikibot.auditing.batch import audit_pages
 from wikibot.auditing.context import AuditContext
 from wikibot.auditing.statement import Statement
-from wikibot.history.staff import Period
 from wikibot.model.page import Page, Revision, digest_of
 from wikibot.model.summaries import Job
+from wikibot.records.staff import Period
 from wikibot.sources.base import PageStore, Selection
 
 _STAND_IN = "#staff"

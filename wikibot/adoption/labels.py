@@ -32,15 +32,15 @@ class Labels:
 
     def __init__(self, assembler: Assembler) -> None:
         self._assembler = assembler
-        self.system, self.vocabulary, self.layout = assembler.system, assembler.vocabulary, assembler.layout
-        self.prices = self.first_rules = self.system
+        self.game, self.vocabulary, self.layout = assembler.game, assembler.vocabulary, assembler.layout
+        self.prices = self.first_rules = self.game
         """The rules that price a page's build, and those that gave its starting points."""
-        words = {"game": self.system.title, "points": self.system.currency.name}
+        words = {"game": self.game.title, "points": self.game.currency.name}
         self._usual = {
             fold(label): name for name, each in _USUAL.items() for label in each.format(**words).split(", ")
         }
         self._usual |= {SHEET: SHEET, LOG: LOG}
-        kinds = [kind for kind in self.system.book.kinds if kind.is_list]
+        kinds = [kind for kind in self.game.book.kinds if kind.is_list]
         self._usual |= {fold(group): kind.field for kind in kinds for group in kind.table.groups}
         self.ranked_lists = {kind.field for kind in kinds if kind.ranked}
         self.closed_ranks = [kind.field for kind in kinds if kind.ranked and not kind.is_open]
@@ -49,27 +49,25 @@ class Labels:
         """The lists in which any words could be an item."""
         layout = self.layout
         names = (*layout.ranks, *layout.texts, *layout.lists, *layout.lists.values(), *layout.rank_words)
-        listed = (name for kind in self.system.book.kinds for name in kind.names)
-        said = "|".join(map(re.escape, (*names, *listed, self.system.currency.name, "points", "retired")))
+        listed = (name for kind in self.game.book.kinds for name in kind.names)
+        said = "|".join(map(re.escape, (*names, *listed, self.game.currency.name, "points", "retired")))
         self.telling = re.compile(rf"(?i)[\d{FULL_DOTS}○]|\b(?:{said})\b")
         """Finds a figure, dots or one of the game's own words."""
         self.meaning = lru_cache(maxsize=5_000)(self._meaning)
 
     def as_approved(self, day: date, today: date) -> "Labels":
         """The labels for a character that was approved on this day, with the prices that it keeps."""
-        if not (changes := [change for change in self.system.changes if day < change.day <= today]):
+        if not (changes := [change for change in self.game.changes if day < change.day <= today]):
             return self
         labels = copy(self)
-        labels.first_rules = self.system.on(day)
-        labels.prices = next((c.system for c in reversed(changes) if c.reprice), labels.first_rules)
+        labels.first_rules = self.game.on(day)
+        labels.prices = next((c.game for c in reversed(changes) if c.reprice), labels.first_rules)
         return labels
 
     def read(self, *fields: tuple[str, str]) -> Sheet:
         """What the audit would make of a sheet with these fields."""
         written = tuple(Field(name, raw, 1) for name, raw in fields)
-        return self._assembler.assemble(
-            TemplateCall(self.system.id, self.system.template, 0, 1, written, False)
-        )
+        return self._assembler.assemble(TemplateCall(self.game.id, self.game.template, 0, 1, written, False))
 
     def traits(self, name: str, raw: str) -> list[Trait] | None:
         """The traits that one field gives, or None if the audit would find fault with its writing."""
@@ -87,7 +85,7 @@ class Labels:
         is_compound = len(words) > 1 and all(
             self.meaning(word) in (SHEET, *self.layout.lists) for word in words
         )
-        return self._usual.get(self.vocabulary.ours(self.system.id, name), SHEET if is_compound else None)
+        return self._usual.get(self.vocabulary.ours(self.game.id, name), SHEET if is_compound else None)
 
 
 def bare(label: str) -> str:

@@ -7,20 +7,20 @@ from dataclasses import replace
 from datetime import timedelta
 from itertools import pairwise
 
+from wikibot.adoption.checks import adoption_of
 from wikibot.adoption.dry_run import audit_as_edited
 from wikibot.adoption.labels import Labels, as_value
 from wikibot.adoption.proposal import Proposal
 from wikibot.adoption.survey import Survey, Unread, linked_subpages, survey
 from wikibot.adoption.trust_checks import TrustChecks
-from wikibot.auditing.adoption import adoption_of
 from wikibot.auditing.character import CharacterPage
 from wikibot.auditing.context import AuditContext, was_wikitext
 from wikibot.errors import WikibotError
-from wikibot.history.entries import of_type
 from wikibot.model.page import Page, Revision, Text
 from wikibot.model.summaries import Job
 from wikibot.parsing.layout import ADOPTION_RECORD, COUNT_FIELDS
 from wikibot.progress import track
+from wikibot.records.entries import of_type
 from wikibot.sources.base import NoSuchSheet, PageStore, Selection, Source
 from wikibot.wikitext.scanner import PastLimit
 from wikibot.words import listed
@@ -31,24 +31,24 @@ log = logging.getLogger(__name__)
 class Planner:
     """Plans the adoption of a source's pages.
 
-    `system` is the game of those that have no template. With `drafts_only`, no page gets an entry.
+    `game` is the game of those that have no template. With `drafts_only`, no page gets an entry.
     """
 
     def __init__(
-        self, source: Source, context: AuditContext, system: str | None, *, drafts_only: bool = False
+        self, source: Source, context: AuditContext, game: str | None, *, drafts_only: bool = False
     ) -> None:
-        if system and system not in context.systems:
-            raise WikibotError(f"There is no system {system}. Choose {listed(context.systems, 'or')}.")
+        if game and game not in context.games:
+            raise WikibotError(f"There is no game {game}. Choose {listed(context.games, 'or')}.")
         self.source, self.context, self.drafts_only = source, context, drafts_only
         self.labels = {name: Labels(assembler) for name, assembler in context.assemblers.items()}
-        names = [system] if system else context.settings.install or context.systems
-        self.systems = [self.labels[name] for name in names if name in self.labels]
+        names = [game] if game else context.settings.install or context.games
+        self.games = [self.labels[name] for name in names if name in self.labels]
 
     def plan(self, selection: Selection) -> list[Proposal]:
         store = self.source.pages(self.context.scope)
         pages, named = self._chosen(store, selection)
         texts = self.source.texts(page.title for page in pages)
-        linked = {p: linked_subpages(p.title, texts[p.title].text or "", self.systems[0]) for p in pages}
+        linked = {p: linked_subpages(p.title, texts[p.title].text or "", self.games[0]) for p in pages}
         texts |= self.source.texts(title for titles in linked.values() for title in titles)
         subpages = {
             page: {t: texts[t].text for t, is_shown in linked[page].items() if is_shown or texts[t].text}
@@ -161,7 +161,7 @@ class _PagePlanner:
                 proposal.hold("None of its ranks could be read, so it is left alone. Map its labels.")
                 proposal.unread = list(best.unread)
             elif tied := [other for other in others if other.evidence == best.evidence]:
-                titles = listed((found.labels.system.title for found in (best, *tied)), "or")
+                titles = listed((found.labels.game.title for found in (best, *tied)), "or")
                 proposal.hold(f"The sheet could be for {titles}. Run adopt with --system to say which.")
             else:
                 self._propose_sheet(proposal, best)
@@ -211,13 +211,13 @@ class _PagePlanner:
         return bool(is_transcribed and now and then and (now.build != then.build or not now.is_whole))
 
     def _surveys(self, revision: Revision, text: str) -> list[Survey]:
-        """Read a revision as each system that it may be for, and put the best reading first."""
+        """Read a revision as each game that it may be for, and put the best reading first."""
         sheet = self._character.sheet(revision)
         values = list(sheet.values.values()) if sheet else []
         bots = [v for v in values if (v.key, v.raw) in self._bots_values]
         own = [value for value in values if value not in bots] if sheet else None
         subpages = {title: subpage for title, subpage in self._subpages.items() if subpage}
-        systems = [self._planner.labels[sheet.system.id]] if sheet else self._planner.systems
+        games = [self._planner.labels[sheet.game.id]] if sheet else self._planner.games
         skipped = [ADOPTION_RECORD, *(value.written for value in bots)]
         today = self._context.today
         created = self._page.revisions[0].day if self._page.has_history else today
@@ -228,7 +228,7 @@ class _PagePlanner:
             dated = labels.as_approved(self._approved or found.approved or created, today)
             return found if dated is labels else survey(self._page.title, text, subpages, dated, own, skipped)
 
-        return sorted(map(read, systems), key=lambda found: found.evidence, reverse=True)
+        return sorted(map(read, games), key=lambda found: found.evidence, reverse=True)
 
     def _propose_sheet(self, proposal: Proposal, found: Survey) -> None:
         # What an earlier adoption wrote is blanked, unless it has been read again.
@@ -267,7 +267,7 @@ class _PagePlanner:
         else:
             proposal.kept = found.totals.earned
 
-        hours = found.labels.system.progression.settle_hours
+        hours = found.labels.game.progression.settle_hours
         has_records = found.totals.earned is not None or proposal.approved_from == "field"
         if not self._is_named and (reason := self._trust.newcomer(page, hours, has_records=has_records)):
             reason += " Approve a newcomer as usual; if it is a veteran, adopt it by name."

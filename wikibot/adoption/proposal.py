@@ -5,17 +5,17 @@ from datetime import date, timedelta
 from math import ceil
 from typing import Literal
 
+from wikibot.adoption.checks import AdoptionRecord
 from wikibot.adoption.survey import Survey, Unread
-from wikibot.auditing.adoption import AdoptionRecord
 from wikibot.auditing.statement import Statement
 from wikibot.games.reading.assembly import Sheet
-from wikibot.history.entry_findings import PENDING_CLAIM
 from wikibot.model.decisions import entry_text
 from wikibot.model.findings import all_read
 from wikibot.model.page import Text
 from wikibot.parsing.layout import ADOPTION_RECORD, EARNED
 from wikibot.parsing.reader import Reader
 from wikibot.parsing.surroundings import line_checksums
+from wikibot.records.entry_findings import PENDING_CLAIM
 from wikibot.wikitext.calls import COMMENT, named_arguments, value_span
 from wikibot.wikitext.scanner import scan
 from wikibot.words import counted
@@ -192,7 +192,7 @@ class Proposal:
             own_names = {ours: own for own, ours in self.survey.labels.layout.count_names.items()}
             fields[own_names.get(EARNED, EARNED)] = str(self.kept)
         lines = [f"| {name} = {raw}".replace(" \n", "\n") for name, raw in (fields | record).items()]
-        return "\n".join(["{{" + self.survey.labels.system.template, *lines, "}}"])
+        return "\n".join(["{{" + self.survey.labels.game.template, *lines, "}}"])
 
     def _text(self, record: dict[str, str], entries: list[str]) -> str:
         assert self.survey

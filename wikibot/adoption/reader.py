@@ -260,7 +260,7 @@ class PageReader:
         """A name that a player made up must have a capital, since "Combat 1 (barely)" has no specialty."""
         if (traits := self._labels.traits(field, raw)) is None:
             return False
-        kinds = ((self._labels.system.book.by_noun[trait.kind], trait) for trait in traits)
+        kinds = ((self._labels.game.book.by_noun[trait.kind], trait) for trait in traits)
         names = (
             t.detail if kind.narrows else t.name for kind, t in kinds if kind.has_prices and not t.is_choice
         )
@@ -268,7 +268,7 @@ class PageReader:
 
     def _rank(self, text: str, field: str | None) -> list[tuple[str, str]] | None:
         """Read "Combat 2" where only the name says what it is. Its price may follow in brackets."""
-        text = re.sub(rf"(?i) ?\(\d+ {re.escape(self._labels.system.currency.name)}\)$", "", text)
+        text = re.sub(rf"(?i) ?\(\d+ {re.escape(self._labels.game.currency.name)}\)$", "", text)
         labels, name = self._labels, self._name_in(text)
         if not name or field in labels.open_lists:
             return None

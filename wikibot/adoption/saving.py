@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 from wikibot.adoption.planner import Planner
 from wikibot.adoption.proposal import Proposal
-from wikibot.edits.workspace import Workspace
+from wikibot.commands.workspace import Workspace
 from wikibot.errors import WikibotError
 from wikibot.mediawiki.edits import CannotSave, Change, Edit, Outcome, Stale
 from wikibot.model.content import ENTRY
@@ -17,9 +17,6 @@ from wikibot.model.summaries import Job
 from wikibot.parsing.vocabulary import STANDARD_TEMPLATES
 from wikibot.sources.base import Selection
 from wikibot.words import listed
-
-WITH_ENTRIES = "Adopted"
-"""Starts the summary of an edit that adds entries, which only staff can take back."""
 
 
 @dataclass(frozen=True)
@@ -79,9 +76,9 @@ def _summary(proposal: Proposal) -> str:
         parts.append(f"approved as of {proposal.approved or 'today'}")
     if proposal.entries and proposal.opening:
         assert proposal.survey
-        kept = proposal.survey.labels.system.currency.amount(proposal.kept or 0)
+        kept = proposal.survey.labels.game.currency.amount(proposal.kept or 0)
         parts.append(f"{kept} earned as kept by hand ({proposal.derived} derived)")
-    start = WITH_ENTRIES if proposal.entries else "Drafted"
+    start = "Adopted" if proposal.entries else "Drafted"
     return f"{start}: {'; '.join(parts)}"
 
 
@@ -126,7 +123,7 @@ def require_staff(workspace: Workspace) -> None:
 def _missing_templates(workspace: Workspace, proposals: list[Proposal]) -> list[str]:
     if not workspace.source.is_writable:
         return []
-    names = {p.survey.labels.system.template for p in proposals if p.survey and p.template}
+    names = {p.survey.labels.game.template for p in proposals if p.survey and p.template}
     names |= {STANDARD_TEMPLATES[ENTRY] for proposal in proposals if proposal.entries}
     pages = workspace.source.texts(f"Template:{name}" for name in sorted(names))
     return [page.title for page in pages.values() if page.text is None]

@@ -39,17 +39,17 @@ class Suggestion(NamedTuple):
 def suggestions(surveys: dict[str, Survey]) -> list[Suggestion]:
     """One for each label that some page leaves over, with the most widely used first."""
     found: dict[tuple[Labels, str], dict[str, list[Leftover]]] = defaultdict(lambda: defaultdict(list))
-    games = {survey.labels.system.id: survey.labels for survey in surveys.values()}
+    games = {survey.labels.game.id: survey.labels for survey in surveys.values()}
     for title, survey in surveys.items():
         for left in survey.leftovers:
             if left.label and survey.has_sheet:
-                found[games[survey.labels.system.id], left.label][title].append(left)
+                found[games[survey.labels.game.id], left.label][title].append(left)
     offered = (_suggestion(labels, label, pages) for (labels, label), pages in found.items())
     return sorted(offered, key=lambda suggestion: -len(suggestion.pages))
 
 
 def _suggestion(labels: Labels, label: str, pages: dict[str, list[Leftover]]) -> Suggestion:
-    lefts, table = [left for each in pages.values() for left in each], f"templates.{labels.system.id}"
+    lefts, table = [left for each in pages.values() for left in each], f"templates.{labels.game.id}"
     own = [left.said.text for left in lefts if not left.is_heading]
     have, example = counted(len(pages), "page has", "pages have"), quoted(lefts[0].said.written)
     start = f"{have} {quoted(label)}, as in {example}."

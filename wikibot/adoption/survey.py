@@ -12,7 +12,7 @@ from wikibot.adoption.reader import Leftover, PageReader
 from wikibot.adoption.totals import Totals, TotalsReader
 from wikibot.games.checks import PRICE_DIFFERS
 from wikibot.games.reading.assembly import Sheet
-from wikibot.parsing.sheet import SheetField
+from wikibot.games.reading.sorting import SheetField
 from wikibot.wikitext.calls import without_comments
 from wikibot.wikitext.numbers import is_rank
 from wikibot.words import fold, quoted
@@ -144,7 +144,7 @@ def _doubts(
     game, findings = labels.prices, labels.prices.check(sheet.build) if sheet.is_whole else []
     yield from (f"The page gives {quoted(name)} both in its sheet and outside it" for name in sorted(twice))
     yield from (found.message.rstrip(".") for found in findings if found.code == PRICE_DIFFERS.code)
-    yield from (f.message.rstrip(".") for f in labels.system.check(sheet.build) if f.severity == "review")
+    yield from (f.message.rstrip(".") for f in labels.game.check(sheet.build) if f.severity == "review")
     if game.earning and not any(trait.ranked and trait.line for trait in sheet.build.values()):
         yield "No ranks were read from the page"
     is_played = game.has_creation_rules and any(finding.severity == "error" for finding in findings)

@@ -37,7 +37,7 @@ class TotalsReader:
     """Adds to a page's leftovers each figure that cannot be read, or that disagrees with another."""
 
     def __init__(self, page: PageReader, labels: Labels) -> None:
-        self._page, self._labels, self._currency = page, labels, labels.system.currency
+        self._page, self._labels, self._currency = page, labels, labels.game.currency
 
     def approval(self) -> date | None:
         days: list[date] = []

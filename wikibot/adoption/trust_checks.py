@@ -7,9 +7,9 @@ from itertools import pairwise
 
 from wikibot.auditing.character import CharacterPage
 from wikibot.auditing.context import AuditContext
-from wikibot.history.entries import of_type
 from wikibot.model.page import Page, Revision, day_of
 from wikibot.model.summaries import Job
+from wikibot.records.entries import of_type
 from wikibot.sources.base import PageStore, Selection, Source
 from wikibot.words import counted
 

@@ -6,29 +6,29 @@ from datetime import date
 from functools import cached_property
 
 from wikibot.auditing.character import CharacterPage
-from wikibot.auditing.creation import Spending, reopening
-from wikibot.auditing.other_editors import OtherEditors
-from wikibot.auditing.own_awards import own_awards
-from wikibot.auditing.progression import ProgressionReview
-from wikibot.auditing.unpaid import UnpaidRecords
+from wikibot.auditing.checks.other_editors import OtherEditors
+from wikibot.auditing.checks.own_awards import own_awards
+from wikibot.auditing.purchases.creation import Spending, reopening
+from wikibot.auditing.purchases.review import ProgressionReview
 from wikibot.games.core.evaluation import Evaluation
 from wikibot.games.game import Game
 from wikibot.games.model import Currency, Funds
-from wikibot.history.entries import CountedEntry, revision_seen
-from wikibot.history.entry_findings import UNREADABLE_ENTRY, entry_findings
-from wikibot.history.replay import Moment
-from wikibot.ledger import Ledger
 from wikibot.model.decisions import approval_of
 from wikibot.model.findings import Finding, all_read, define
 from wikibot.model.page import Revision
-from wikibot.plots.awards import PlotAwards
-from wikibot.plots.findings import UNREADABLE_PLOT
+from wikibot.records.entries import CountedEntry, revision_seen
+from wikibot.records.entry_findings import UNREADABLE_ENTRY, entry_findings
+from wikibot.records.ledger import Ledger
+from wikibot.records.plots.awards import PlotAwards
+from wikibot.records.plots.findings import UNREADABLE_PLOT
+from wikibot.records.replay import Moment
+from wikibot.records.unpaid import UnpaidRecords
 from wikibot.wikitext.numbers import Points
 
-SYSTEM_CHANGED = define(
+GAME_CHANGED = define(
     "system-changed",
     "error",
-    "The sheet is of a different game system from the one that staff approved, so it needs a new approval.",
+    "The sheet is of a different game from the one that staff approved, so it needs a new approval.",
     hides_totals=True,
 )
 _AWARDS_AHEAD = 12
@@ -49,15 +49,15 @@ class Assessment:
     ) -> None:
         """`game` is the character's own, unless another past is being tried."""
         self.character, self.revision, self.day = character, revision, day
-        self.page, self.system, self.sheet = (
+        self.page, self.game, self.sheet = (
             character.page,
-            game or character.system,
+            game or character.game,
             character.sheet(revision),
         )
-        earnings = self.system.earnings if self.system else None
+        earnings = self.game.earnings if self.game else None
         self._all_awards, self._awards = awards, awards if earnings else PlotAwards()
         self.entries = character.entries(revision)
-        self.currency = self.system.currency if self.system else Currency()
+        self.currency = self.game.currency if self.game else Currency()
         self.ledger = character.ledger(self.entries, self._awards.credits, day, game)
 
     @classmethod
@@ -71,13 +71,13 @@ class Assessment:
             *self.character.reading_findings(self.revision),
             *entry_findings(self.page, entries, self.day, self.currency.name, self.character.last_edit),
             *self._awards.findings,
-            *self._change_of_system(),
+            *self._change_of_game(),
         ]
 
     @cached_property
     def earned(self) -> int | None:
         """None if a staff record cannot be read, or nothing is earned in the game."""
-        unknown = (UNREADABLE_ENTRY.code, UNREADABLE_PLOT.code, SYSTEM_CHANGED.code)
+        unknown = (UNREADABLE_ENTRY.code, UNREADABLE_PLOT.code, GAME_CHANGED.code)
         if not self.ledger.earning or any(finding.code in unknown for finding in self._record_findings):
             return None
         # A file that was refused has no earlier revision to tell its entries.
@@ -93,9 +93,7 @@ class Assessment:
     def spending(self) -> Spending | None:
         """What the character has paid. None if its game is unknown."""
         day = min(self.day, self.character.context.today)
-        return (
-            Spending(self.character, self.system, self.revision, day, self._funds_on) if self.system else None
-        )
+        return Spending(self.character, self.game, self.revision, day, self._funds_on) if self.game else None
 
     @cached_property
     def spent(self) -> Points | None:
@@ -168,7 +166,7 @@ class Assessment:
         """The ledger on a day no earlier than the revision, since a build is not judged by older funds."""
         if self.day >= self.revision.day:
             return self.ledger
-        return self.character.ledger(self.entries, self._awards.credits, self.revision.day, self.system)
+        return self.character.ledger(self.entries, self._awards.credits, self.revision.day, self.game)
 
     def _funds_on(self, day: date) -> Funds | None:
         return None if self.earned is None else Funds(self._latest_ledger.earned_on(day))
@@ -189,7 +187,7 @@ class Assessment:
         accounts = self.spending.accounts if self.spending else None
         if not (self._approval and accounts and self.sheet and self.sheet.is_whole):
             return None
-        if any(self._change_of_system()):
+        if any(self._change_of_game()):
             return None
         day, credits = self._latest_ledger.day, self._awards.credits
         funds = self._funds_on(day)
@@ -204,13 +202,13 @@ class Assessment:
             self._other_editors.by_revision,
         )
 
-    def _change_of_system(self) -> Iterator[Finding]:
+    def _change_of_game(self) -> Iterator[Finding]:
         seen = self._approval and revision_seen(self.page, self._approval)
         approved = seen and self.character.sheet(seen)
-        if seen and approved and self.sheet and approved.system is not self.sheet.system:
-            was, now = approved.system.title, self.sheet.system.title
+        if seen and approved and self.sheet and approved.game is not self.sheet.game:
+            was, now = approved.game.title, self.sheet.game.title
             fix = "Put it back, or ask staff to approve the change."
-            finding = SYSTEM_CHANGED(f"The sheet was approved for {was}, and is now for {now}.", fix)
+            finding = GAME_CHANGED(f"The sheet was approved for {was}, and is now for {now}.", fix)
             page = self.page.destination
             approval = approval_of(self.revision, page, f"{page.title} for {now}")
             yield replace(finding, revision=self.revision.id, since=seen.id, decisions=(approval,))

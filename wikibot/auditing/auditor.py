@@ -5,36 +5,39 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
 
-from wikibot.auditing.activity import activity_advice, idle_since
-from wikibot.auditing.adoption import ADOPTION_HELD, adoption_findings, without_plain_approval
 from wikibot.auditing.assessment import Assessment, AwardsAt
 from wikibot.auditing.character import CharacterPage
-from wikibot.auditing.counts import compare_counts
+from wikibot.auditing.checks.activity import activity_advice, idle_since
+from wikibot.auditing.checks.counts import compare_counts
+from wikibot.auditing.checks.player_limits import limit_facts
+from wikibot.auditing.checks.sent_back import sent_back
+from wikibot.auditing.checks.waivers import with_waivers
 from wikibot.auditing.entry_states import entry_states
-from wikibot.auditing.player_limits import limit_facts
-from wikibot.auditing.sent_back import sent_back
+from wikibot.auditing.purchases.replay import Purchase
+from wikibot.auditing.purchases.spending import costs_of, with_pending
 from wikibot.auditing.statement import Statement, Totals
-from wikibot.auditing.waivers import with_waivers
+from wikibot.features import hooks
 from wikibot.games.model import Cost
-from wikibot.history.replay import is_complete
 from wikibot.model.findings import SEVERITIES, Finding
-from wikibot.progression.purchases import Purchase
-from wikibot.progression.spending import costs_of, with_pending
+from wikibot.records.replay import is_complete
+
+_OF_FEATURES = hooks("checks", "findings")
 
 
 def statement_of(character: CharacterPage, awards_at: AwardsAt) -> Statement:
-    page, system = character.page, character.system
+    page, game = character.page, character.game
     now = Assessment(character, page.latest, awards_at(None), character.context.today)
     spent = now.spent
-    adoption = list(adoption_findings(character, spent, is_approved=now.ledger.approval is not None))
-    if is_held := any(finding.code == ADOPTION_HELD.code for finding in adoption):
+    is_approved = now.ledger.approval is not None
+    of_features = [finding for find in _OF_FEATURES for finding in find(character, spent, is_approved)]
+    if is_held := any(finding.check.keeps_own_totals for finding in of_features):
         # The ledger lacks the kept total until staff approve, so any figure would contradict the page.
         now.earned = None
     counts, count_findings = compare_counts(now, spent, awards_at)
-    findings = with_causes([*now.findings(), *count_findings, *adoption], now)
+    findings = with_causes([*now.findings(), *count_findings, *of_features], now)
     findings += sent_back(character, now.entries) if now.ledger.status == "draft" else ()
     findings = with_waivers(findings, now, awards_at)
-    findings = list(map(without_plain_approval, findings)) if is_held else findings
+    findings = list(map(_without_plain_approval, findings)) if is_held else findings
     findings.sort(
         key=lambda finding: (SEVERITIES.index(finding.severity), finding.line is None, finding.line)
     )
@@ -45,9 +48,9 @@ def statement_of(character: CharacterPage, awards_at: AwardsAt) -> Statement:
         title=page.display_title,
         name=(last and last.text("name")) or page.display_title,
         player=character.owners.player or character.player(page.latest),
-        system=system.id if system else None,
+        game=game.id if game else None,
         status=now.ledger.status,
-        description=system.describe(last.build) if system and last else "",
+        description=game.describe(last.build) if game and last else "",
         earned=now.earned,
         spent=spent,
         next_award=None if now.earned is None else now.ledger.next_award,
@@ -67,16 +70,22 @@ def statement_of(character: CharacterPage, awards_at: AwardsAt) -> Statement:
         unpaid=tuple(sorted(now.unpaid.lines, key=lambda line: line.date)),
         has_subjects=page.content(page.latest).has_subjects,
         recipient=character.owners.player if character.player(page.latest) else owner,
-        has_totals=system is None or system.earning is not None,
-        system_title=system.title if system else "",
+        has_totals=game is None or game.earning is not None,
+        game_title=game.title if game else "",
         currency=now.currency,
         owner=owner,
         idle_since=idle_since(now.ledger, now.entries),
         limit_facts=limit_facts(now, awards_at(None).credits),
-        pools=system.pools(now.numbers) if system and now.numbers else {},
-        remark=system.remark(now.numbers) if system and now.numbers else "",
+        pools=game.pools(now.numbers) if game and now.numbers else {},
+        remark=game.remark(now.numbers) if game and now.numbers else "",
         if_applied={} if is_held else dict(_under_trials(now, awards_at)),
     )
+
+
+def _without_plain_approval(finding: Finding) -> Finding:
+    """Take away staff's link to accept a player's claim to an approval, which would drop the kept total."""
+    others = (d for d in finding.decisions if d.kind != "accept" or "revision" not in dict(d.fields))
+    return replace(finding, decisions=tuple(others))
 
 
 def _spending(now: Assessment, findings: list[Finding]) -> tuple[list[Cost], list[Purchase]]:
@@ -95,7 +104,7 @@ def _spending(now: Assessment, findings: list[Finding]) -> tuple[list[Cost], lis
 def _under_trials(now: Assessment, awards_at: AwardsAt) -> Iterator[tuple[str, Totals]]:
     """The totals that the character would have instead, if a change of the rules applied to the past too."""
     for key, game in now.character.context.trials.items():
-        if now.system and game.id == now.system.id:
+        if now.game and game.id == now.game.id:
             tried = Assessment(now.character, now.revision, awards_at(None), now.day, game.on(now.day))
             if (tried.earned, tried.spent) != (now.earned, now.spent):
                 yield key, (tried.earned, tried.spent)
@@ -113,7 +122,7 @@ def with_causes(findings: list[Finding], now: Assessment) -> list[Finding]:
     def extents(index: int) -> dict[tuple[str, str], int]:
         found = list(character.reading_findings(revisions[index]))
         if sheet := character.sheet(revisions[index]):
-            judge = now.spending.now if now.spending and sheet.system is now.system else sheet.system
+            judge = now.spending.now if now.spending and sheet.game is now.game else sheet.game
             found += judge.check(sheet.build, now.funds if sheet.is_whole else None)
         return {finding.identity: finding.extent for finding in found}
 

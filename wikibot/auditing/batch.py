@@ -5,19 +5,15 @@ from dataclasses import replace
 from functools import partial
 from operator import attrgetter
 
-from wikibot.auditing.assessment import AwardsAt
-from wikibot.auditing.auditor import statement_of
 from wikibot.auditing.cast_lookup import award_index
-from wikibot.auditing.character import CharacterPage
+from wikibot.auditing.checks.held_counts import with_releases
+from wikibot.auditing.checks.player_limits import with_limits
 from wikibot.auditing.context import AuditContext
 from wikibot.auditing.failures import PageFailures
-from wikibot.auditing.held_counts import with_releases
-from wikibot.auditing.player_limits import with_limits
 from wikibot.auditing.statement import Report, Statement
 from wikibot.auditing.statement_cache import StatementCache
 from wikibot.config.options import Options
-from wikibot.history.replay import is_complete
-from wikibot.model.page import Page
+from wikibot.records.replay import is_complete
 from wikibot.sources.base import NoSuchSheet, PageStore, Selection, Source
 from wikibot.sources.cache import Cache
 from wikibot.sources.links import Links
@@ -54,11 +50,10 @@ class _Batch:
         self.awards = award_index(store, context, self.chosen, selection, self.failures)
 
     def report(self, cache: Cache | None) -> Report:
-        statements = StatementCache(cache, self.context, _draw_up)
-        sheets = self._statements(statements)
+        sheets = self._statements(cache)
         if (limits := self.context.settings.players).is_set:
             everyone = _Batch(self.store, self.context, Selection()) if self.selection else None
-            sheets = with_limits(sheets, everyone._statements(statements) if everyone else sheets, limits)
+            sheets = with_limits(sheets, everyone._statements(cache) if everyone else sheets, limits)
         unassigned = () if self.selection else tuple(self.awards.unassigned())
         plots = [] if self.selection else [page for page in self.awards.histories if not page.had_sheet]
         failures = self.failures.by_page_id
@@ -79,9 +74,9 @@ class _Batch:
             ),
         )
 
-    def _statements(self, cache: StatementCache) -> tuple[Statement, ...]:
+    def _statements(self, cache: Cache | None) -> tuple[Statement, ...]:
         pages = self.failures.those(self.context.is_character, sorted(self.chosen, key=attrgetter("title")))
-        sheets = cache.statements(list(pages), self.awards, self.failures)
+        sheets = StatementCache(cache, self.context, self.awards, self.failures).statements(list(pages))
         return with_releases(sheets, self.store, self.context)
 
     def _ids_of(self, title: str) -> list[int]:
@@ -95,7 +90,7 @@ class _Batch:
 
     def _notices(self, sheets: tuple[Statement, ...]) -> Iterator[str]:
         if not self.chosen and not self.selection:
-            templates = listed((system.template for system in self.context.systems.values()), "or")
+            templates = listed((game.template for game in self.context.games.values()), "or")
             yield f"No page uses the template {templates} yet. If yours is another, map it in the config."
         if ignored := self.context.ignored_aliases:
             yield (
@@ -125,11 +120,6 @@ class _Batch:
             page.title for page in self.chosen if not page.roles and not page.was_redirect
         ):
             yield f"No sheet of its own was found in {_some(sheetless)}."
-
-
-def _draw_up(page: Page, context: AuditContext, awards_at: AwardsAt) -> Statement | None:
-    character = CharacterPage(page, context)
-    return None if character.was_withdrawn else statement_of(character, awards_at)
 
 
 def _some(titles: list[str]) -> str:

@@ -6,16 +6,16 @@ from functools import cache, partial
 from wikibot.auditing.character import CharacterPage
 from wikibot.auditing.context import AuditContext
 from wikibot.auditing.failures import PageFailures
-from wikibot.history.moves import title_periods
-from wikibot.history.plain_edits import Tracker
-from wikibot.history.replay import Moment
 from wikibot.model.page import Page
 from wikibot.parsing.records import Plot
-from wikibot.plots.awards import AwardIndex
-from wikibot.plots.casts import cast_histories
-from wikibot.plots.names import NameResolver
-from wikibot.plots.participation import participations
-from wikibot.plots.title_ownership import TitleOwners
+from wikibot.records.moves import title_periods
+from wikibot.records.plain_edits import Tracker
+from wikibot.records.plots.awards import AwardIndex
+from wikibot.records.plots.casts import cast_histories
+from wikibot.records.plots.names import NameResolver
+from wikibot.records.plots.participation import participations
+from wikibot.records.plots.title_ownership import TitleOwners
+from wikibot.records.replay import Moment
 from wikibot.sources.base import PageStore, Selection
 from wikibot.wikitext.titles import is_legal
 from wikibot.words import fold

@@ -12,15 +12,15 @@ from wikibot.config.options import Options
 from wikibot.config.settings import Settings
 from wikibot.games.game import Game, known_codes
 from wikibot.games.reading.assembly import Assembler
-from wikibot.history.entries import entry_history
-from wikibot.history.moves import staff_titles
-from wikibot.history.staff import Staff
 from wikibot.model.content import PLOT
 from wikibot.model.groups import Account
 from wikibot.model.page import Page, Revision
 from wikibot.model.summaries import Job
 from wikibot.parsing.reader import Reader
 from wikibot.parsing.vocabulary import Vocabulary
+from wikibot.records.entries import entry_history
+from wikibot.records.moves import staff_titles
+from wikibot.records.staff import Staff
 from wikibot.sources.aliases import find_aliases
 from wikibot.sources.base import PageStore, Scope, Selection, Source
 from wikibot.sources.index import Index, Numbering
@@ -33,7 +33,7 @@ class AuditContext:
     """A wiki's settings, rules, template names and staff, and the date on which its sheets are audited."""
 
     settings: Settings
-    systems: dict[str, Game]
+    games: dict[str, Game]
     """Each game under the rules that are in force today."""
     vocabulary: Vocabulary
     namespaces: frozenset[int]
@@ -64,15 +64,15 @@ class AuditContext:
         """The context that holds if the wiki's settings page has this text."""
         settings, histories = options.with_histories(text)
         today = options.as_of or source.now().date()
-        systems = {name: history.game.on(today) for name, history in histories.items()}
-        settings.wording.require_known_codes(known_codes(systems.values()))
+        games = {name: history.game.on(today) for name, history in histories.items()}
+        settings.wording.require_known_codes(known_codes(games.values()))
         bots = [Account(name) for name in settings.bot_accounts]
         staff = [*(Account(a.name, a.id) for a in settings.staff.all_accounts), *map(Account, options.staff)]
         groups = source.groups(settings.staff.all_groups, [*staff, *bots])
         plain = cls(
             settings,
-            systems,
-            vocabulary_from(settings, systems, source.dialect, {}),
+            games,
+            vocabulary_from(settings, games, source.dialect, {}),
             sheet_namespaces(settings, source.dialect.titles),
             Staff.of(settings.staff, options.staff, groups),
             frozenset({*groups.bots, *map(groups.name_of, bots), *filter(None, [source.account])}),
@@ -82,7 +82,7 @@ class AuditContext:
         index = source.index(plain.index_title, partial(plain.is_bots, job=Job.INDEX))
         plain = replace(plain, index=index).upgraded(index.upgraded)
         aliases, ignored = find_aliases(source, plain.reader, plain.staff, index)
-        vocabulary = vocabulary_from(settings, systems, source.dialect, aliases)
+        vocabulary = vocabulary_from(settings, games, source.dialect, aliases)
         context = replace(plain, vocabulary=vocabulary, aliases=aliases, ignored_aliases=ignored)
         return context if options.rules_cover_past else context._with_past(source, histories, text)
 
@@ -102,9 +102,9 @@ class AuditContext:
             for a in entry_history(page, self.staff, self.vocabulary).at(None).answers.values()
         )
         applied = {answer.entry.item for answer in answers if answer.accepts}
-        games, trials = over_time(histories, rules, applied, source.now().timestamp())
-        systems = {name: game.on(self.today) for name, game in games.items()}
-        return replace(self, systems=systems, trials=trials, new_rules=rules if is_new else None)
+        with_past, trials = over_time(histories, rules, applied, source.now().timestamp())
+        games = {name: game.on(self.today) for name, game in with_past.items()}
+        return replace(self, games=games, trials=trials, new_rules=rules if is_new else None)
 
     @property
     def scope(self) -> Scope:
@@ -134,11 +134,6 @@ class AuditContext:
         return self.titles.normal(f"{self.settings.dashboard}/Decisions")
 
     @property
-    def adoption_title(self) -> str:
-        """The page on which staff ask for adoptions."""
-        return self.titles.normal(f"{self.settings.dashboard}/Adoption")
-
-    @property
     def staff_help_title(self) -> str:
         return self.titles.normal(f"{self.settings.help_page}/Staff")
 
@@ -152,7 +147,7 @@ class AuditContext:
 
     @cached_property
     def assemblers(self) -> dict[str, Assembler]:
-        return {name: Assembler(system, self.vocabulary) for name, system in self.systems.items()}
+        return {name: Assembler(game, self.vocabulary) for name, game in self.games.items()}
 
     def is_character(self, page: Page) -> bool:
         """Whether a page is audited. Once staff have edited it, a player's move does not take it out."""

@@ -6,12 +6,12 @@ from datetime import date
 
 from wikibot.auditing.character import CharacterPage
 from wikibot.auditing.statement import EntryKind, EntryState
-from wikibot.history.answers import Answers, accepting
-from wikibot.history.entries import entry_in, of_type
-from wikibot.history.tracked import Tracked, pay_item
 from wikibot.model.content import ENTRY
 from wikibot.model.decisions import ACCEPTED
 from wikibot.parsing.records import Entry
+from wikibot.records.answers import Answers, accepting
+from wikibot.records.entries import entry_in, of_type
+from wikibot.records.tracked import Tracked, pay_item
 
 
 def entry_states(character: CharacterPage) -> Iterator[EntryState]:

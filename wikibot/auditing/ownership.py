@@ -10,22 +10,19 @@ from collections.abc import Iterator
 from datetime import date
 from functools import cached_property
 from itertools import takewhile
-from typing import TYPE_CHECKING
 
-from wikibot.history.entries import of_type, revision_seen
-from wikibot.history.moves import title_periods
-from wikibot.history.replay import Moment
+from wikibot.auditing.sheet_history import SheetHistory
 from wikibot.model.page import Revision
+from wikibot.records.entries import of_type, revision_seen
+from wikibot.records.moves import title_periods
+from wikibot.records.replay import Moment
 from wikibot.wikitext.titles import USER
-
-if TYPE_CHECKING:
-    from wikibot.auditing.character import CharacterPage
 
 
 class Owners:
     """The accounts that have owned one character."""
 
-    def __init__(self, character: "CharacterPage") -> None:
+    def __init__(self, character: SheetHistory) -> None:
         self._character, self._page, self._context = character, character.page, character.context
 
     def at(self, moment: Moment | None) -> str:

@@ -11,8 +11,8 @@ from wikibot.games.game import Game, RuleChange
 from wikibot.games.ruleset import DAY
 from wikibot.games.settings import Table
 from wikibot.games.wording.differences import without_wording
-from wikibot.history.answers import item_key
 from wikibot.model.page import Revision
+from wikibot.records.answers import item_key
 from wikibot.sources.base import Source
 from wikibot.sources.published_rules import PublishedRules, patch, patched, read_rules
 
@@ -28,7 +28,7 @@ class GamesOverTime(NamedTuple):
 
 
 def change_key(change: RuleChange) -> str:
-    return _key(change.system.id, change.time)
+    return _key(change.game.id, change.time)
 
 
 def _key(game: str, since: int) -> str:

@@ -6,12 +6,12 @@ from datetime import date
 from functools import cached_property
 from typing import Literal
 
+from wikibot.auditing.purchases.replay import Purchase
 from wikibot.games.model import Cost, Currency, shared_currency
-from wikibot.history.replay import Moment
-from wikibot.ledger import LedgerLine, Status, UnpaidLine
 from wikibot.model.findings import Finding, Refusal, Verdict, verdict_of
 from wikibot.model.page import Destination, Revision
-from wikibot.progression.purchases import Purchase
+from wikibot.records.ledger import LedgerLine, Status, UnpaidLine
+from wikibot.records.replay import Moment
 from wikibot.sources.index import Numbering
 from wikibot.sources.links import Links
 from wikibot.wikitext.numbers import Points, exact
@@ -92,7 +92,7 @@ class Statement:
     title: str
     name: str
     player: str
-    system: str | None
+    game: str | None
     """None only for a file that could not be opened."""
     status: Status
     description: str
@@ -119,7 +119,7 @@ class Statement:
     """The account that gets its notices: the player that it names, or else its owner."""
     has_totals: bool = True
     """False in a game in which nothing is earned. In any other, a total that is None is unknown."""
-    system_title: str = ""
+    game_title: str = ""
     currency: Currency = field(default_factory=Currency)
     entries: tuple[EntryState, ...] = ()
     owner: str = ""
@@ -186,7 +186,7 @@ class Report:
     @cached_property
     def currency(self) -> Currency:
         """The words for headings that stand over all of the sheets."""
-        return shared_currency(sheet.currency for sheet in self.sheets if sheet.system and sheet.has_totals)
+        return shared_currency(sheet.currency for sheet in self.sheets if sheet.game and sheet.has_totals)
 
     @property
     def failures(self) -> list[Finding]:

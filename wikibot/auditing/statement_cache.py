@@ -1,127 +1,111 @@
-"""Keeps statements between runs. One is used again only if everything that it was drawn from is unchanged."""
+"""Draws up statements, and keeps them between runs.
+
+A statement's key is all that it is drawn from: the settings, the rules, the staff and the day, its page's
+history, and the plots that name it.
+"""
 
 import json
-from collections.abc import Callable, Iterable
-from contextlib import nullcontext, suppress
+from contextlib import suppress
 from dataclasses import fields, is_dataclass
 from datetime import date
 from functools import cache, partial
-from typing import NamedTuple
 
 from pydantic import BaseModel, TypeAdapter
 
 from wikibot.auditing import second_process
-from wikibot.auditing.assessment import AwardsAt
+from wikibot.auditing.auditor import statement_of
+from wikibot.auditing.character import CharacterPage
 from wikibot.auditing.context import AuditContext
 from wikibot.auditing.failures import PageFailures
 from wikibot.auditing.statement import Statement
 from wikibot.games.game import Game
-from wikibot.history.replay import Moment
 from wikibot.model.page import Page, digest_of
-from wikibot.plots.awards import AwardIndex, PlotAwards
 from wikibot.progress import track
+from wikibot.records.plots.awards import AwardIndex
 from wikibot.sources.cache import Cache
 
 _IRRELEVANT_SETTINGS = {"throttle", "max_edits"}
 _WORTH_SHARING = 200
 
-DrawUp = Callable[[Page, AuditContext, AwardsAt], Statement | None]
-
-
-class _CachedStatement(NamedTuple):
-    """A statement, with digests of what it was drawn from."""
-
-    history: str
-    plot_awards: list[tuple[Moment | None, str]]
-    """Each moment for which the plots' awards were looked up, and a digest of the answer."""
-    statement: Statement | None
+_Statements = dict[Page, Statement | None]
+"""None stands for a sheet that was withdrawn."""
 
 
 class StatementCache:
-    """Draws up each page's statement with `draw_up`, unless the cache has one that is still right.
+    """Gives each page's statement, from the cache if its key is unchanged."""
 
-    `draw_up` must take everything from its arguments, since the cache is keyed by them.
-    """
-
-    def __init__(self, cache: Cache | None, context: AuditContext, draw_up: DrawUp) -> None:
+    def __init__(
+        self, cache: Cache | None, context: AuditContext, awards: AwardIndex, failures: PageFailures
+    ) -> None:
         self._table = cache and cache.table("statements", json.dumps(context, default=_plain))
-        self._context, self._draw_up = context, draw_up
+        self._context, self._awards, self._failures = context, awards, failures
+        self._histories: dict[Page, str] = {}
 
-    def statements(self, pages: list[Page], awards: AwardIndex, failures: PageFailures) -> list[Statement]:
-        """When many are due, a second process draws up half. Any that it could not are done here."""
+    def statements(self, pages: list[Page]) -> list[Statement]:
+        keys, found = {}, {}
         rows = self._table.each([str(page.id) for page in pages]) if self._table else ()
-        found = self._still_right(zip(pages, rows, strict=False), awards, failures)
-        due = [page for page in pages if page not in found]
-        theirs = due[::2] if len(due) >= _WORTH_SHARING and second_process.is_available() else []
-        work = partial(self._rows, theirs, awards)
-        with second_process.meanwhile(work) if theirs else nullcontext(list) as results:
-            found |= self._drawn_up(due[1::2] if theirs else due, awards, failures)
-            drawn = list(zip(theirs, results(), strict=False))
-        found |= self._still_right(drawn, awards, failures)
+        for page, row in zip(pages, rows, strict=False):
+            with self._failures.guard(page):
+                keys[page] = key = self._key(page)
+                if row and row.startswith(key):
+                    found[page] = _format().validate_json(row.removeprefix(key))
+        new = self._shared([page for page in pages if page not in found])
         if self._table:
-            self._table.put({str(page.id): row for page, row in drawn if row})
-        found |= self._drawn_up([page for page in theirs if page not in found], awards, failures)
-        return list(filter(None, map(found.get, pages)))
+            self._table.put({str(p.id): keys[p] + _format().dump_json(new[p]) for p in new if p in keys})
+        return list(filter(None, map((found | new).get, pages)))
 
-    def _still_right(
-        self, rows: Iterable[tuple[Page, bytes | None]], awards: AwardIndex, failures: PageFailures
-    ) -> dict[Page, Statement | None]:
-        found = {}
-        for page, row in rows:
-            with failures.guard(page):
-                if not row or (cached := _format().validate_json(row)).history != _history(page):
-                    continue
-                if all(_digest(awards.of(page, at)) == digest for at, digest in cached.plot_awards):
-                    found[page] = cached.statement
-        return found
+    def _key(self, page: Page) -> bytes:
+        plots = [(self._history(plot), names) for plot, names in self._awards.inputs(page)]
+        return digest_of(repr((self._history(page), plots, self._awards.of(page, None)))).encode()
 
-    def _drawn_up(
-        self, pages: list[Page], awards: AwardIndex, failures: PageFailures
-    ) -> dict[Page, Statement | None]:
+    def _history(self, page: Page) -> str:
+        if page not in self._histories:
+            history = page.display_title, page.namespace, list(map(tuple, page.revisions))
+            self._histories[page] = digest_of(repr(history))
+        return self._histories[page]
+
+    def _shared(self, pages: list[Page]) -> _Statements:
+        """When many are due, a second process draws up half. Any that it could not are done here."""
+        if len(pages) < _WORTH_SHARING or not second_process.is_available():
+            return self._drawn_up(pages)
+        with second_process.meanwhile(lambda: list(map(self._as_json, pages[::2]))) as results:
+            found = self._drawn_up(pages[1::2])
+            found |= {
+                p: _format().validate_json(row) for p, row in zip(pages[::2], results(), strict=False) if row
+            }
+        return found | self._drawn_up([page for page in pages[::2] if page not in found])
+
+    def _drawn_up(self, pages: list[Page]) -> _Statements:
         found = {}
         for page in track(pages, "Checking sheets", worth_showing=_WORTH_SHARING // 2):
-            with failures.guard(page):
-                found[page] = self._one(page, awards)
-        if self._table:
-            self._table.put({str(page.id): _format().dump_json(cached) for page, cached in found.items()})
-        return {page: cached.statement for page, cached in found.items()}
+            with self._failures.guard(page):
+                found[page] = self._one(page)
+        return found
 
-    def _rows(self, pages: list[Page], awards: AwardIndex) -> list[bytes | None]:
-        rows: list[bytes | None] = [None] * len(pages)
-        for place, page in enumerate(pages):
-            with suppress(Exception):
-                rows[place] = _format().dump_json(self._one(page, awards))
-        return rows
+    def _as_json(self, page: Page) -> bytes | None:
+        with suppress(Exception):
+            return _format().dump_json(self._one(page))
+        return None
 
-    def _one(self, page: Page, awards: AwardIndex) -> _CachedStatement:
-        looked_up: dict[Moment | None, str] = {}
-
-        def recording(moment: Moment | None) -> PlotAwards:
-            looked_up[moment] = _digest(found := awards.of(page, moment))
-            return found
-
-        statement = self._draw_up(page, self._context, recording)
-        return _CachedStatement(_history(page), list(looked_up.items()), statement)
-
-
-def _history(page: Page) -> str:
-    return _digest((page.display_title, page.namespace, list(map(tuple, page.revisions))))
+    def _one(self, page: Page) -> Statement | None:
+        character = CharacterPage(page, self._context)
+        return (
+            None
+            if character.was_withdrawn
+            else statement_of(character, cache(partial(self._awards.of, page)))
+        )
 
 
 @cache
-def _format() -> TypeAdapter[_CachedStatement]:
-    return TypeAdapter(_CachedStatement)
-
-
-def _digest(value: object) -> str:
-    return digest_of(repr(value))
+def _format() -> TypeAdapter[Statement | None]:
+    return TypeAdapter(Statement | None)
 
 
 def _plain(value: object) -> object:
     """Any part of the context as JSON that is the same in every process, whatever fields it gains."""
     if isinstance(value, Game):
-        changes = [(c.time, c.before.data, c.reprice, c.system is value) for c in value.changes]
-        return value.data, changes, value.changes and value.changes[-1].system.data
+        changes = [(c.time, c.before.data, c.reprice, c.game is value) for c in value.changes]
+        return value.data, changes, value.changes and value.changes[-1].game.data
     if isinstance(value, BaseModel):
         # Iterating over the model itself would also give the values of its cached properties.
         return {n: getattr(value, n) for n in type(value).model_fields if n not in _IRRELEVANT_SETTINGS}

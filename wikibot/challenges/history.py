@@ -6,9 +6,9 @@ from functools import cached_property
 
 from wikibot.auditing.context import AuditContext
 from wikibot.challenges.records import ChallengeCall, ChallengeRecord, challenge_calls, learn
-from wikibot.mediawiki.challenges import SummarisedRevision
 from wikibot.mediawiki.client import Client
 from wikibot.mediawiki.edits import CannotSave, as_saved
+from wikibot.mediawiki.signed_edits import SummarisedRevision
 from wikibot.model.page import Revision, digest_of
 from wikibot.model.summaries import Job
 from wikibot.wikitext.scanner import PastLimit, scan

@@ -11,6 +11,9 @@ from random import Random
 from typing import Any, NamedTuple, Protocol
 
 from wikibot.auditing.context import AuditContext
+from wikibot.challenges.dice.base import Contestant, as_number
+from wikibot.challenges.dice.moves import Move, PastMove, SceneReferee, reverse
+from wikibot.challenges.dice.referees import DICE_RULES, SCENE_REFEREES
 from wikibot.challenges.records import (
     CLOSED,
     CLOSING,
@@ -20,12 +23,9 @@ from wikibot.challenges.records import (
     RequestFields,
     key_of,
 )
-from wikibot.dice.base import Contestant, as_number
-from wikibot.dice.moves import Move, PastMove, SceneReferee, reverse
-from wikibot.dice.referees import DICE_RULES, SCENE_REFEREES
 from wikibot.errors import WikibotError
-from wikibot.history.replay import Moment
 from wikibot.model.page import Revision
+from wikibot.records.replay import Moment
 from wikibot.words import counted, fold, listed, nearest, quoted
 
 NOT_ROLLED = "(a preview rolls nothing)"
@@ -61,7 +61,7 @@ class SheetAsAsked(NamedTuple):
 
     number: int
     name: str
-    system: str
+    game: str
     owner: str
     contestant: Contestant | None
     """None if the sheet could not be read."""
@@ -118,7 +118,7 @@ class Adjudicator:
         new = replace(new, sheet=sheet.number, name=sheet.name, remark=sheet.remark)
         if "opponent" in fields or value is not None:
             if not referee.has_opponents:
-                raise Refused(f"{self.context.systems[sheet.system].title} has no opposed rolls.")
+                raise Refused(f"{self.context.games[sheet.game].title} has no opposed rolls.")
             new = self._with_opponent(new, sheet, fields)
         usual = fields.get("skill") or fields.get("attribute") or fields.get("ability", "")
         new = replace(new, contest=fields.get("kind", usual if new.versus else ""))
@@ -156,7 +156,7 @@ class Adjudicator:
             raise Refused(f"{other.name} has a sheet, and answers with it. Remove “against”.")
         if other.number == own.number:
             raise Refused("A character cannot be its own opponent.")
-        if other.system != own.system:
+        if other.game != own.game:
             raise Refused(f"{own.name} and {other.name} have sheets for different games.")
         return replace(new, versus=other.name, versus_sheet=other.number)
 
@@ -189,7 +189,7 @@ class Adjudicator:
         reply: Move | int
         if first.versus_sheet:
             sheet = self._own_sheet(new, fields.get("character", first.versus_sheet))
-            if sheet.number != first.versus_sheet or sheet.system != challenger.system or value is not None:
+            if sheet.number != first.versus_sheet or sheet.game != challenger.game or value is not None:
                 raise Refused(f"That challenge is for {first.versus} to answer, with their own sheet.")
             # What the opponent buys after seeing the challenge does not help against it.
             when_challenged = self.sheets(sheet.number, first.moment)
@@ -278,16 +278,16 @@ class Adjudicator:
         return sheet
 
     def _referee(self, sheet: SheetAsAsked) -> SceneReferee[Any]:
-        system = self.context.systems[sheet.system]
-        if system.id not in SCENE_REFEREES:
-            raise Refused(f"The bot has no dice for {system.title}.")
-        return SCENE_REFEREES[system.id](DICE_RULES[system.id].of(system))
+        game = self.context.games[sheet.game]
+        if game.id not in SCENE_REFEREES:
+            raise Refused(f"The bot has no dice for {game.title}.")
+        return SCENE_REFEREES[game.id](DICE_RULES[game.id].of(game))
 
     def _move(self, sheet: SheetAsAsked, record: ChallengeRecord, scene: list[ChallengeRecord]) -> Move:
         """A record's move, once the game's referee has found that it can be rolled."""
         referee, fields = self._referee(sheet), _move_fields(record)
         if unknown := [name for name in fields if name not in referee.fields]:
-            title = self.context.systems[sheet.system].title
+            title = self.context.games[sheet.game].title
             raise Refused(f"{title} has no “{unknown[0]}”. It has {listed(referee.fields)}.")
         if sheet.contestant is None:
             raise Refused(sheet.remark)

@@ -11,18 +11,18 @@ from wikibot.auditing.character import CharacterPage
 from wikibot.auditing.context import AuditContext
 from wikibot.auditing.failures import PageFailures
 from wikibot.auditing.statement import Statement
+from wikibot.challenges.dice.base import Contestant
 from wikibot.challenges.history import TextWithheld
 from wikibot.challenges.scene import SheetAsAsked
-from wikibot.dice.base import Contestant
 from wikibot.games.model import Build
-from wikibot.history.entry_findings import UNREADABLE_ENTRY
-from wikibot.history.replay import Moment
 from wikibot.model.content import is_sheet
 from wikibot.model.findings import all_read
 from wikibot.model.page import Page, day_of
 from wikibot.parsing.checks import BROKEN_TEMPLATE
-from wikibot.plots.awards import AwardIndex
-from wikibot.plots.findings import UNREADABLE_PLOT
+from wikibot.records.entry_findings import UNREADABLE_ENTRY
+from wikibot.records.plots.awards import AwardIndex
+from wikibot.records.plots.findings import UNREADABLE_PLOT
+from wikibot.records.replay import Moment
 from wikibot.sources.base import PageStore, Selection, Source
 from wikibot.sources.index import Numbering
 from wikibot.words import shortened
@@ -74,7 +74,7 @@ class PastSheets:
             return None
         context = replace(self._context, today=day_of(moment[0]))
         then = CharacterPage(replace(page, revisions=revisions), context)
-        if then.was_withdrawn or not then.system:
+        if then.was_withdrawn or not then.game:
             return None
         statement = statement_of(then, lambda at: awards.of(page, at or moment))
         name = shortened(statement.name, _NAME_CHARACTERS)
@@ -97,7 +97,7 @@ class PastSheets:
             remark = ""
         owner = CharacterPage(page, self._context).owners.at(moment)
         number = self._numbering.number_of(page.id)
-        return SheetAsAsked(number, name, then.system.id, owner, contestant, remark)
+        return SheetAsAsked(number, name, then.game.id, owner, contestant, remark)
 
 
 def _whole_build(character: CharacterPage, statement: Statement) -> Build | None:

@@ -13,13 +13,14 @@ from wikibot.auditing.context import AuditContext
 from wikibot.challenges.history import ChallengeHistory, is_checkpoint
 from wikibot.challenges.page import ScenePage
 from wikibot.challenges.records import TEMPLATE_NAME, ChallengeRecord, as_value, learn
-from wikibot.history.old_formats import OLD_LOG_LINK
-from wikibot.mediawiki import challenges as queries
+from wikibot.mediawiki import signed_edits as queries
 from wikibot.mediawiki.client import Client, text_if_available
 from wikibot.mediawiki.edits import CannotSave
 from wikibot.mediawiki.logs import Move, moves
 from wikibot.mediawiki.pages import PageInfo, pages_by_id, pages_reached, pages_starting, pages_using
 from wikibot.model.page import digest_of
+from wikibot.model.summaries import Job
+from wikibot.records.old_formats import OLD_LOG_LINK
 from wikibot.sources.cache import Cache
 from wikibot.wikitext.scanner import PastLimit
 from wikibot.wikitext.titles import MEDIAWIKI, TEMPLATE
@@ -58,17 +59,19 @@ class ChallengeStore:
         """Read the logs, and return the pages that may need an edit."""
         client, context = self._client, self._context
         template = context.titles.join(TEMPLATE, TEMPLATE_NAME)
-        signs = queries.challenge_signs(client, template, self._namespaces, log_prefix(context), context.bots)
+        signs = queries.signs_of_use(
+            client, template, self._namespaces, log_prefix(context), context.bots, Job.CHALLENGE
+        )
         if not any(signs):
             return []
-        if not signs.has_logs and not signs.just_answered:
+        if not signs.has_pages and not signs.just_edited:
             code = text_if_available(client.texts([template])[template])
             if code is not None and _OUR_TEMPLATE not in code:
                 return []  # The wiki has a template of its own by that name.
         logs = pages_starting(client, *context.titles.split(log_prefix(context)))
         self.read_logs(page for page in logs if is_log(page.title, context))
         found = pages_using(client, [TEMPLATE_NAME], self._namespaces)
-        wiped = {*signs.just_answered, *(r.page for r in self.known.values())} - {page.id for page in found}
+        wiped = {*signs.just_edited, *(r.page for r in self.known.values())} - {page.id for page in found}
         self._scenes = {page.id: page for page in (*found, *pages_by_id(client, wiped))}
         # A scene that has lost its title was moved, deleted, or given another id by an import.
         lost = {record.title for record in self.known.values() if not self._is_in_place(record)}
@@ -77,7 +80,7 @@ class ChallengeStore:
         self._by_title = {title: page.id for title, page in reached.items()}
         moved = pages_by_id(client, {move.page_id for move in self._moves} - self._scenes.keys())
         self._scenes |= {page.id: page for page in (*reached.values(), *moved)}
-        return list(self._unsettled(signs.just_answered))
+        return list(self._unsettled(signs.just_edited))
 
     def read_logs(self, pages: Iterable[PageInfo]) -> None:
         stale: dict[int, PageInfo] = {}

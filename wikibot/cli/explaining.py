@@ -7,7 +7,7 @@ import click
 
 from wikibot.auditing.catalogue import checks_by_topic
 from wikibot.cli.options import format_option
-from wikibot.config.games import systems_from
+from wikibot.config.games import games_from
 from wikibot.config.options import Options
 from wikibot.errors import WikibotError
 from wikibot.model.findings import Check
@@ -33,7 +33,7 @@ change the verdict. A check marked † leaves the totals unknown, and the bot wr
 
 
 def _codes(context: click.Context, parameter: click.Parameter, start: str) -> list[str]:
-    topics = checks_by_topic(systems_from([]).values())
+    topics = checks_by_topic(games_from([]).values())
     return sorted(
         check.code for checks in topics.values() for check in checks if check.code.startswith(start)
     )
@@ -56,7 +56,7 @@ def explain(code: str | None, config: Path | None, wiki: str | None, output: str
     """
     # A code may be copied from a report with its brackets.
     code, options = code and code.strip("[] ").lower(), Options(config=config, wiki=wiki)
-    topics = checks_by_topic(systems_from([]).values())
+    topics = checks_by_topic(games_from([]).values())
     # The built-in checks can be explained with no wiki, and whatever state the settings are in.
     if not _named(code, topics):
         asks_wiki = wiki or (code and options.local.wiki)

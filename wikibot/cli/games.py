@@ -6,10 +6,11 @@ from pathlib import Path
 import click
 
 from wikibot.commands.game_examples import ExampleResult, check_examples
-from wikibot.config.games import game_file, systems_from
+from wikibot.config.games import game_file, games_from
 from wikibot.games.game import Game
 from wikibot.games.model import Currency
 from wikibot.games.schema import game_schema
+from wikibot.games.wording.description import described
 from wikibot.terminal import STYLES, emit_json, paragraph, say
 from wikibot.words import counted, number
 
@@ -42,10 +43,10 @@ def check(name: str, show: bool) -> None:
       wikibot game check our-game.toml
       wikibot game check dots --show
     """
-    system, path = _load(name)
-    for heading, sentences in system.description.rules() if show else ():
+    loaded, path = _load(name)
+    for heading, sentences in described(loaded).rules() if show else ():
         paragraph((f"{heading}. ", "bold"), " ".join(sentences))
-    results = list(check_examples(system, path))
+    results = list(check_examples(loaded, path))
     for result in results:
         say(
             ("wrong", STYLES["error"]) if result.differences else ("right", STYLES["ok"]),
@@ -53,12 +54,12 @@ def check(name: str, show: bool) -> None:
         )
         for line in (
             *result.differences,
-            *(_working(result, system.currency) if show or result.differences else ()),
+            *(_working(result, loaded.currency) if show or result.differences else ()),
         ):
             paragraph(line, indent=7)
     wrong = sum(bool(result.differences) for result in results)
     examples = f"{len(results) - wrong} of {counted(len(results), 'example')} came out as expected."
-    paragraph(f"The file for {system.title} is valid. {examples if results else 'It has no examples.'}")
+    paragraph(f"The file for {loaded.title} is valid. {examples if results else 'It has no examples.'}")
     if wrong:
         raise click.exceptions.Exit(1)
 
@@ -88,7 +89,7 @@ def schema() -> None:
 
 def _load(name: str) -> tuple[Game, Path]:
     file = game_file(name, Path())
-    return systems_from([], [file])[file.data["id"]], Path(file.origin)
+    return games_from([], [file])[file.data["id"]], Path(file.origin)
 
 
 def _working(result: ExampleResult, currency: Currency) -> list[str]:

@@ -11,6 +11,7 @@ import click
 
 from wikibot import progress
 from wikibot.errors import WikibotError
+from wikibot.features import FEATURES
 from wikibot.version import __version__
 from wikibot.wikitext.quoting import one_line
 
@@ -19,18 +20,11 @@ COULD_NOT_RUN = 2
 
 # Each module is loaded only for its own commands, which keeps the start quick.
 _MODULES = {
-    "audit": "auditing",
-    "award": "writing",
-    "comment": "writing",
-    "run": "writing",
-    "watch": "writing",
-    "undo": "writing",
-    "init": "writing",
-    "adopt": "adopting",
-    "explain": "explaining",
-    "game": "games",
-    "odds": "playing",
-    "challenge": "playing",
+    "audit": "cli.auditing",
+    **dict.fromkeys(("award", "comment", "run", "watch", "undo", "init"), "cli.writing"),
+    "explain": "cli.explaining",
+    "game": "cli.games",
+    **{command: f"{feature}.cli" for feature, commands in FEATURES.items() for command in commands},
 }
 
 
@@ -51,7 +45,7 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in _MODULES:
             return None
-        command: click.Command = getattr(import_module(f"wikibot.cli.{_MODULES[cmd_name]}"), cmd_name)
+        command: click.Command = getattr(import_module(f"wikibot.{_MODULES[cmd_name]}"), cmd_name)
         return command
 
     def invoke(self, ctx: click.Context) -> Any:

@@ -90,4 +90,9 @@ def format_option(*formats: str) -> Callable[[Command], Command]:
     )
 
 
-apply_option = click.option("--apply", is_flag=True, help="Save the edits. Without it, they are only shown.")
+def apply_option(command: Command) -> Command:
+    """Add the options of a command that edits."""
+    diff = click.option("--diff", is_flag=True, help="Show each edit's changes, line by line.")
+    return click.option("--apply", is_flag=True, help="Save the edits. Without it, they are only listed.")(
+        diff(command)
+    )

@@ -3,13 +3,14 @@
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from functools import partial
 
 import click
 
 from wikibot.auditing.context import AuditContext
 from wikibot.commands.settings_errors import show_settings_error
+from wikibot.commands.workspace import Workspace
 from wikibot.config.options import Options
-from wikibot.edits.workspace import Workspace
 from wikibot.errors import WikibotError
 from wikibot.mediawiki.edits import Outcome
 from wikibot.mediawiki.gate import Gate
@@ -56,7 +57,7 @@ def opened(
             )
         workspace = Workspace(source, context, Selection(options.pages, options.categories), gate)
         if output == "text":
-            workspace.announce = show_outcome
+            workspace.announce = partial(_show_outcome, in_full=options.diff)
         yield workspace
 
 
@@ -77,12 +78,12 @@ def session(
         raise click.exceptions.Exit(1)
 
 
-def show_outcome(outcome: Outcome) -> None:
+def _show_outcome(outcome: Outcome, *, in_full: bool) -> None:
     if outcome.change is None:
         return
     say((f"{_LABELS[outcome.status]} {outcome.title}", "bold"), f": {outcome.change.summary}")
-    lines = _diff(outcome)
-    say(*((f"{line}\n", _DIFF_STYLES.get(line[:1], "dim")) for line in lines))
+    if in_full:
+        say(*((f"{line}\n", _DIFF_STYLES.get(line[:1], "dim")) for line in _diff(outcome)))
 
 
 def summarise(workspace: Workspace, output: str) -> None:
@@ -103,8 +104,8 @@ def summarise(workspace: Workspace, output: str) -> None:
     if gate:
         say((f"Run {gate.run}: {counted(counts['saved'], 'edit')} saved{rest}.", "bold"))
     else:
-        can_apply = counts["planned"] and workspace.source.is_writable
-        ending = " Add --apply to save them." if can_apply else ""
+        saving = ", and --apply saves them" * workspace.source.is_writable
+        ending = f" --diff shows their changes{saving}." * bool(counts["planned"])
         say((f"{counted(counts['planned'], 'edit')} planned{rest}. Nothing was saved.{ending}", "bold"))
 
 

@@ -13,8 +13,8 @@ from wikibot.commands.init import install
 from wikibot.commands.settings_errors import show_settings_error
 from wikibot.commands.undo import undo as undo_run
 from wikibot.commands.watch import Watch
+from wikibot.commands.workspace import Workspace
 from wikibot.config.options import Options
-from wikibot.edits.workspace import Workspace
 from wikibot.errors import WikibotError
 from wikibot.mediawiki.edits import Outcome
 from wikibot.sources.base import Source

@@ -1,1 +1,1 @@
-"""Every writing command computes a list of edits. `--apply` sends them through the gate."""
+"""The order of work in each command that writes. With `--apply`, its edits go through the gate."""

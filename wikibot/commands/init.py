@@ -3,18 +3,18 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from wikibot.edits.dashboard import IndexEdit
-from wikibot.edits.statements import lookup_warning
-from wikibot.edits.status import FirstDashboardEdit, ProtectedDashboardEdit, status_text
-from wikibot.edits.workspace import Workspace
+from wikibot.commands.workspace import Workspace
 from wikibot.errors import WikibotError
-from wikibot.install.edits import InstallEdit, is_current, sealed
-from wikibot.install.pages import InstalledPages, chosen_systems, intro_title
 from wikibot.mediawiki.pages import protected_pages
 from wikibot.mediawiki.site import INTERFACE, OWN_STYLES, PROTECT
 from wikibot.model.groups import BOT_GROUP
 from wikibot.model.summaries import Job
-from wikibot.reports.preloads import Preloads, installed_preloads
+from wikibot.pages.dashboard.edits import IndexEdit
+from wikibot.pages.dashboard.status import FirstDashboardEdit, ProtectedDashboardEdit, status_text
+from wikibot.pages.install.edits import InstallEdit, is_current, sealed
+from wikibot.pages.install.pages import InstalledPages, chosen_games, intro_title
+from wikibot.pages.preloads import Preloads, installed_preloads
+from wikibot.pages.statement.edits import lookup_warning
 from wikibot.words import counted, nearest
 
 _FIRST_WITH_CHOICES = (1, 37)
@@ -41,7 +41,7 @@ def install(workspace: Workspace, only: Sequence[str], overwrite: bool) -> None:
         if workspace.gate:
             raise WikibotError(f"Nothing was saved, because this login lacks a grant: {advice}.")
         workspace.notices.append(f"This login lacks a grant: {advice}.")
-    installed = InstalledPages(context, chosen_systems(context), place, site.version >= _FIRST_WITH_CHOICES)
+    installed = InstalledPages(context, chosen_games(context), place, site.version >= _FIRST_WITH_CHOICES)
     pages = installed.all()
     known = [*pages, dashboard]
     wanted = [context.titles.normal(title) for title in only] or known
@@ -91,10 +91,10 @@ def upgrade(workspace: Workspace, lookup: str) -> str | None:
         place = Preloads(client.account)
         if advice := client.site.missing_grants(OWN_STYLES):
             return f"Staff have no links, because the bot lacks a grant: {advice}."
-    intros = source.texts(intro_title(context, system) for system in chosen_systems(context))
-    systems = [s for s in chosen_systems(context) if intros[intro_title(context, s)].page_id]
+    intros = source.texts(intro_title(context, game) for game in chosen_games(context))
+    games = [s for s in chosen_games(context) if intros[intro_title(context, s)].page_id]
     has_choices = client.site.version >= _FIRST_WITH_CHOICES
-    pages = InstalledPages(context, systems or chosen_systems(context), place, has_choices).all()
+    pages = InstalledPages(context, games or chosen_games(context), place, has_choices).all()
     is_protected = protected_pages(client, list(pages)) if "editprotected" not in client.site.rights else {}
     edits = [
         InstallEdit(title, client, sealed(pages[title])) for title in pages if not is_protected.get(title)

@@ -5,27 +5,23 @@ batches are planned from what the earlier ones saved.
 """
 
 from collections.abc import Generator, Iterator, Sequence
-from dataclasses import replace
-from functools import partial
 
-from wikibot.adoption.requests import answer_requests
 from wikibot.auditing.statement import Report
-from wikibot.challenges.records import TEMPLATE_NAME
-from wikibot.commands.challenges import answer_challenges
 from wikibot.commands.init import upgrade
-from wikibot.edits.counts import count_edits
-from wikibot.edits.dashboard import IndexEdit, RulesEdit, dashboard_edits
-from wikibot.edits.notes import note_edits
-from wikibot.edits.notices import notice_edits
-from wikibot.edits.statements import left_over_titles, lookup_code, lookup_warning, statement_edits
-from wikibot.edits.status import status_text
-from wikibot.edits.subjects import SubjectsEdit
-from wikibot.edits.workspace import Workspace
-from wikibot.install.edits import help_edits
+from wikibot.commands.workspace import Workspace
+from wikibot.features import hooks
 from wikibot.mediawiki.edit_guards import Stopped
 from wikibot.mediawiki.edits import Edit
 from wikibot.model.summaries import Job
-from wikibot.reports.preloads import Preloads, installed_preloads
+from wikibot.pages.counts import count_edits
+from wikibot.pages.dashboard.edits import IndexEdit, RulesEdit, dashboard_edits
+from wikibot.pages.dashboard.status import status_text
+from wikibot.pages.install.edits import help_edits
+from wikibot.pages.note import note_edits
+from wikibot.pages.notices import notice_edits
+from wikibot.pages.preloads import Preloads, installed_preloads
+from wikibot.pages.statement.edits import left_over_titles, lookup_code, lookup_warning, statement_edits
+from wikibot.pages.subjects import SubjectsEdit
 from wikibot.sources.base import NoSuchSheet
 from wikibot.sources.index import Index
 
@@ -52,16 +48,11 @@ def comment(workspace: Workspace) -> Batches:
 
 def run(workspace: Workspace, allow_decrease: bool) -> Batches:
     source, advice = workspace.source, None
-    if not workspace.selection:
-        if source.client and (lookup := lookup_code(source, workspace.context)):
-            with workspace.failing_alone(workspace.context.settings.help_page, Job.INIT):
-                advice = upgrade(workspace, lookup)
-            workspace.notices += filter(None, [advice])
-        with workspace.failing_alone(workspace.context.adoption_title, Job.ADOPT):
-            job = partial(answer_requests, _unkept(workspace))
-            workspace.source.when_changed(workspace.context.adoption_title, job)
-    # These come first, because players are waiting for them.
-    challenges(workspace)
+    if not workspace.selection and source.client and (lookup := lookup_code(source, workspace.context)):
+        with workspace.failing_alone(workspace.context.settings.help_page, Job.INIT):
+            advice = upgrade(workspace, lookup)
+        workspace.notices += filter(None, [advice])
+    answer_requests(workspace)
     has_statements = _has_statements(workspace)
     # Saving counts shifts line numbers and releases held counts, so the rest comes from a second audit.
     report = yield from _counts(workspace, allow_decrease, has_statements, audit_again=True)
@@ -76,14 +67,10 @@ def run(workspace: Workspace, allow_decrease: bool) -> Batches:
             workspace.gate.purge(titles=workspace.context.settings.dashboard)
 
 
-def challenges(workspace: Workspace) -> None:
-    if not workspace.selection:
-        workspace.source.when_users_changed(TEMPLATE_NAME, partial(answer_challenges, _unkept(workspace)))
-
-
-def _unkept(workspace: Workspace) -> Workspace:
-    """The workspace for a job that answers a request, and so must see no page as it was before that."""
-    return replace(workspace, source=workspace.source.unkept())
+def answer_requests(workspace: Workspace) -> None:
+    """Let the features work. They come first, because people are waiting for their answers."""
+    for job in () if workspace.selection else hooks("jobs", "before"):
+        job(workspace)
 
 
 def _has_statements(workspace: Workspace) -> bool:

@@ -4,16 +4,16 @@ from collections.abc import Iterator
 from itertools import islice
 
 from wikibot.auditing.context import AuditContext
+from wikibot.commands.workspace import Workspace
 from wikibot.config.options import Options
 from wikibot.config.settings import SETTINGS_PAGE
-from wikibot.edits.dashboard import dashboard_target
-from wikibot.edits.status import SettingsErrorEdit
-from wikibot.edits.workspace import Workspace
 from wikibot.errors import WikibotError
 from wikibot.mediawiki.client import LoginFailed, ReadRefused
 from wikibot.mediawiki.gate import Gate
 from wikibot.mediawiki.retry import Unreachable
 from wikibot.mediawiki.revisions import newest_revisions
+from wikibot.pages.dashboard.edits import dashboard_target
+from wikibot.pages.dashboard.status import SettingsErrorEdit
 from wikibot.sources.base import Selection, Source
 
 _CONNECTION_ERRORS = (Unreachable, LoginFailed, ReadRefused)

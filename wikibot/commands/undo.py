@@ -5,14 +5,14 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
-from wikibot.adoption.saving import WITH_ENTRIES
-from wikibot.edits.statements import UndoStatement
-from wikibot.edits.workspace import Workspace
+from wikibot.commands.workspace import Workspace
 from wikibot.errors import WikibotError
 from wikibot.mediawiki.edits import CannotSave, Change, Edit, Outcome
 from wikibot.mediawiki.logs import Contribution, contributions
+from wikibot.model.content import ENTRY
 from wikibot.model.page import Text
 from wikibot.model.summaries import RUN_ID, Job, job_of, run_of
+from wikibot.pages.statement.edits import UndoStatement
 from wikibot.wikitext.diffing import LineMatcher
 
 _CLOCK_MARGIN = timedelta(days=1)
@@ -52,15 +52,6 @@ def undo(workspace: Workspace, run: str) -> None:
         raise WikibotError(
             f"The bot's accounts have no edit from run {run}. Log in as the account that made it."
         )
-    if (
-        workspace.gate
-        and _adopted(edits)
-        and not workspace.context.staff.includes(client.account, client.now().timestamp())
-    ):
-        raise WikibotError(
-            f"Run {run} added staff's entries, which go on counting unless staff remove them."
-            " Log in with a staff account."
-        )
     for edit in recent:
         if edit.summary.startswith(f"Undo run {run} "):
             edits.pop(edit.page_id, None)
@@ -73,20 +64,29 @@ def undo(workspace: Workspace, run: str) -> None:
     statements = {id: edits.pop(id)[0] for id in list(edits) if job_of(edits[id][0].summary) == Job.STATEMENT}
     ids = [id for saved in edits.values() for edit in saved for id in (edit.parent, edit.revision) if id]
     texts = {0: "", **dict(client.revision_texts(ids))}
-    workspace.carry_out(
-        [
-            UndoEdit(saved[0].title, run, id, [(texts.get(e.parent), texts.get(e.revision)) for e in saved])
-            for id, saved in edits.items()
-        ]
-    )
+    reversals = [
+        UndoEdit(saved[0].title, run, id, [(texts.get(e.parent), texts.get(e.revision)) for e in saved])
+        for id, saved in edits.items()
+    ]
+    if workspace.gate:
+        _require_staff_for_entries(workspace, run, reversals)
+    workspace.carry_out(reversals)
     workspace.carry_out(
         [UndoStatement(e.title, workspace.context, run, e.revision) for e in statements.values()]
     )
 
 
-def _adopted(edits: dict[int, list[Contribution]]) -> bool:
-    summaries = (edit.summary for saved in edits.values() for edit in saved)
-    return any(job_of(summary) == Job.ADOPT and summary.startswith(WITH_ENTRIES) for summary in summaries)
+def _require_staff_for_entries(workspace: Workspace, run: str, edits: list[UndoEdit]) -> None:
+    def entries(text: str | None) -> int:
+        return sum(use.role == ENTRY for use in workspace.context.reader.read(text or "").uses)
+
+    client = workspace.source.connection()
+    has_entries = any(entries(after) > entries(before) for edit in edits for before, after in edit.texts)
+    if has_entries and not workspace.context.staff.includes(client.account, client.now().timestamp()):
+        raise WikibotError(
+            f"Run {run} added staff's entries, which go on counting unless staff remove them."
+            " Log in with a staff account."
+        )
 
 
 def taken_back(text: str, before: str, after: str) -> str:

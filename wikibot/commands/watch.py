@@ -9,13 +9,13 @@ from datetime import date
 from functools import partial
 
 from wikibot.commands import jobs
-from wikibot.edits.workspace import Workspace
+from wikibot.commands.workspace import Workspace
 from wikibot.errors import WikibotError
 from wikibot.mediawiki.client import LoginFailed
 from wikibot.mediawiki.edits import Outcome
 from wikibot.mediawiki.retry import Unreachable, now, pause
 from wikibot.model.summaries import Job
-from wikibot.reports.statement_page import statement_title
+from wikibot.pages.statement.text import statement_title
 from wikibot.sources.base import NoSuchSheet, Selection, Source
 from wikibot.sources.watched import WatchedWiki
 
@@ -121,16 +121,16 @@ class Watch:
         return replace(workspace, announce=announce)
 
     def _serve_players_first(self, workspace: Workspace, *, is_long: bool) -> None:
-        """Deal with challenges and sheets that were just saved, so that they wait behind no long queue.
+        """Deal with requests and sheets that were just saved, so that they wait behind no long queue.
 
-        A challenge goes before a short queue too, since its player is waiting for the answer.
+        A request goes before a short queue too, since its player is waiting for the answer.
         """
         if workspace.selection or not workspace.gate or workspace.gate.halted:
             return
         if not (is_long and self._just_saved) and now() >= self._looked + self._poll:
             self._look()
         if self._just_saved:
-            jobs.challenges(workspace)
+            jobs.answer_requests(workspace)
         if not is_long:
             return
         context = workspace.context

@@ -107,7 +107,7 @@ class GameHistory:
 
 def _linked(first: Game, changes: Sequence[RuleChange]) -> Game:
     """Tell each version of a game about all the changes."""
-    for game in (first, *(change.system for change in changes)):
+    for game in (first, *(change.game for change in changes)):
         game.changes = tuple(changes)
     return first
 

@@ -2,8 +2,9 @@
 
 import json
 
-from wikibot.config.layers import Layer, validated, without_unset
+from wikibot.config.layers import Layer, WrongValue, validated, without_unset
 from wikibot.errors import WikibotError
+from wikibot.features import hooks
 from wikibot.games.definition import HOUSE_RULES, GameDefinition
 from wikibot.games.game import Game
 from wikibot.games.settings import Settings, Table
@@ -20,8 +21,7 @@ def game_from(data: Table, origin: str, file: Game | None = None, *, is_shipped:
     game = Game(validated(GameDefinition, filled, origin, *table, context=file and HOUSE_RULES), data)
     if is_shipped:
         return game
-    # A wiki with no house rules and no game file never needs these modules.
-    from wikibot.dice.referees import DICE_RULES
+    # A wiki with no house rules and no game file never needs this module.
     from wikibot.games.validation import DefinitionError, validate
 
     if len(json.dumps(data, default=str, ensure_ascii=False, separators=(",", ":"))) > _MOST_CHARACTERS:
@@ -29,9 +29,10 @@ def game_from(data: Table, origin: str, file: Game | None = None, *, is_shipped:
     try:
         validate(game.book, file.book if file else None)
     except DefinitionError as mistake:
-        raise WikibotError(f"{origin}: {'.'.join([*table, str(mistake)])}") from None
-    if file and file.id in DICE_RULES:
-        validated(DICE_RULES[file.id], {**data["settings"], "game": game}, origin, *table)
+        key, reason = mistake.args
+        raise WrongValue(origin, ".".join([*table, key]), reason) from None
+    for validate_for_feature in hooks("rules", "validate") if file else ():
+        validate_for_feature(game, origin)
     return game
 
 
@@ -42,8 +43,8 @@ def with_house_rules(data: Table, file: Game, layer: Layer) -> Game:
         raise WikibotError(f"{layer.origin}: {mistake}")
     try:
         return game_from(overlaid(data, changed) | {"id": file.id}, layer.origin, file)
-    except WikibotError as error:
-        key, _, reason = str(error).removeprefix(f"{layer.origin}: {file.id}.").partition(": ")
+    except WrongValue as error:
+        key, reason = error.key.removeprefix(f"{file.id}."), error.reason
         used = {
             name: paths for name, paths in settings.users.items() if any(_is_within(key, p) for p in paths)
         }

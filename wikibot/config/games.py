@@ -20,7 +20,7 @@ from wikibot.words import fold, listed, quoted
 EXAMPLES = resources.RULES / "games"
 
 
-def systems_from(house_rules: list[Layer], games: Iterable[Layer] = ()) -> dict[str, Game]:
+def games_from(house_rules: list[Layer], games: Iterable[Layer] = ()) -> dict[str, Game]:
     """Each game by its id, under its rules with no date. `Game.on` gives it under those of a day."""
     return {name: history.game for name, history in histories_from(house_rules, games).items()}
 
@@ -32,7 +32,7 @@ def histories_from(house_rules: list[Layer], games: Iterable[Layer] = ()) -> dic
         for key, table in layer.data.items():
             if key not in (*BUILT_IN, *files) or not isinstance(table, dict):
                 raise WikibotError(
-                    f"{layer.origin}: unknown key {key}. House rules go in tables named for their system"
+                    f"{layer.origin}: unknown key {key}. House rules go in tables named for their game"
                     f" ({listed((*BUILT_IN, *files), 'or')}), such as [{BUILT_IN[0]}.progression]."
                 )
     histories = {name: GameHistory(built_in(name), house_rules) for name in BUILT_IN}

@@ -26,6 +26,14 @@ _Path = tuple[int | str, ...]
 _LOCAL_KEYS = Settings.model_fields.keys() - SharedSettings.model_fields.keys()
 
 
+class WrongValue(WikibotError):
+    """A setting's value is not allowed. `key` is its whole path, such as earning.per_plot."""
+
+    def __init__(self, origin: str, key: str, reason: str) -> None:
+        super().__init__(f"{origin}: {key}: {reason}")
+        self.key, self.reason = key, reason
+
+
 class Layer(NamedTuple):
     """The settings from one file, page or command line. Messages name it by `origin`."""
 
@@ -142,7 +150,7 @@ def validated(model: type[ModelT], data: object, origin: str, *table: str, conte
     if error["type"] == "missing" and table:
         reason = "it needs a value"
     given = "" if isinstance(error["input"], dict) else f", not {repr(error['input'])[:80]}"
-    raise WikibotError(f"{origin}: {key or 'the whole page'}: {reason}{given}.")
+    raise WrongValue(origin, key or "the whole page", f"{reason}{given}.")
 
 
 def _as_written(location: _Path, data: Any, *, is_missing: bool = False) -> _Path:

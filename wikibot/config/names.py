@@ -7,9 +7,10 @@ from wikibot.config.settings import Settings
 from wikibot.errors import WikibotError
 from wikibot.games.game import Game
 from wikibot.model.content import ENTRY, PLOT, POWER
+from wikibot.model.decisions import TYPED_BY_HAND
 from wikibot.parsing.layout import ABOUT_FIELDS, COUNT_FIELDS, LOG, SHEET, Layout
 from wikibot.parsing.record_fields import ENTRY_FIELDS, PLOT_FIELDS
-from wikibot.parsing.records import ENTRY_TYPES, POWER_FIELDS
+from wikibot.parsing.records import POWER_FIELDS
 from wikibot.parsing.vocabulary import NOTHING, STANDARD_TEMPLATES, Vocabulary
 from wikibot.wikitext.dates import MONTHS
 from wikibot.wikitext.dialect import Dialect
@@ -19,21 +20,21 @@ from wikibot.words import fold, listed, nearest, quoted
 
 def vocabulary_from(
     settings: Settings,
-    systems: Mapping[str, Game],
+    games: Mapping[str, Game],
     dialect: Dialect,
     aliases: Mapping[str, str],
 ) -> Vocabulary:
     """`aliases` gives the template that each other name stands for."""
-    _check_mapping(settings, systems)
-    standard = STANDARD_TEMPLATES | {name: system.template for name, system in systems.items()}
+    _check_mapping(settings, games)
+    standard = STANDARD_TEMPLATES | {name: game.template for name, game in games.items()}
     own = _own_templates(settings, dialect.titles)
     roles = {name: role for role, name in standard.items()} | own
-    fields, ignored = _mapped_fields(settings, systems), frozenset(map(fold, settings.ignore_fields))
+    fields, ignored = _mapped_fields(settings, games), frozenset(map(fold, settings.ignore_fields))
     read_only = set()
-    for role, system in systems.items():
+    for role, game in games.items():
         # A name that the wiki maps or ignores is not the game's alias there.
         taken = ignored.union(map(fold, fields.get(role, {})))
-        if accepted := {alias: name for alias, name in system.layout.aliases.items() if alias not in taken}:
+        if accepted := {alias: name for alias, name in game.layout.aliases.items() if alias not in taken}:
             fields[role] = fields.get(role, {}) | accepted
             read_only |= {(role, alias) for alias in accepted}
     return Vocabulary(
@@ -57,31 +58,31 @@ def sheet_namespaces(settings: Settings, titles: Titles) -> frozenset[int]:
     return frozenset(numbers)
 
 
-def _mapped_fields(settings: Settings, systems: Mapping[str, Game]) -> dict[str, dict[str, str]]:
+def _mapped_fields(settings: Settings, games: Mapping[str, Game]) -> dict[str, dict[str, str]]:
     """The wiki's own names for fields, and after them a game's own names for its points."""
     fields = {role: mapped.fields for role, mapped in settings.templates.items()}
-    for role, system in systems.items():
-        if counts := system.layout.count_names:
+    for role, game in games.items():
+        if counts := game.layout.count_names:
             own = {theirs: counts.get(fold(ours), ours) for theirs, ours in fields.get(role, {}).items()}
             fields[role] = own | {name: counts[name] for name in counts if name not in own}
-            for record, taken in {ENTRY: (*ENTRY_FIELDS, *ENTRY_TYPES), PLOT: PLOT_FIELDS}.items():
-                if (currency := fold(system.currency.name)) not in taken:
+            for record, taken in {ENTRY: (*ENTRY_FIELDS, *TYPED_BY_HAND), PLOT: PLOT_FIELDS}.items():
+                if (currency := fold(game.currency.name)) not in taken:
                     fields[record] = {currency: "bp"} | fields.get(record, {})
     return fields
 
 
-def _check_mapping(settings: Settings, systems: Mapping[str, Game]) -> None:
+def _check_mapping(settings: Settings, games: Mapping[str, Game]) -> None:
     known = {
-        ENTRY: (*ENTRY_FIELDS, "spent", *ENTRY_TYPES, *MONTHS),
+        ENTRY: (*ENTRY_FIELDS, "spent", *TYPED_BY_HAND, *MONTHS),
         PLOT: (*PLOT_FIELDS, *MONTHS, NOTHING),
         POWER: POWER_FIELDS,
-        **{name: _words_of(system.layout) for name, system in systems.items()},
+        **{name: _words_of(game.layout) for name, game in games.items()},
     }
     for role, mapped in settings.templates.items():
         if role not in known:
             raise WikibotError(f"Unknown key templates.{role}. The tables there are {listed(known)}.")
         for theirs, ours in mapped.fields.items():
-            if fold(ours) not in known[role] and not _is_numbered(fold(ours), systems.get(role)):
+            if fold(ours) not in known[role] and not _is_numbered(fold(ours), games.get(role)):
                 raise WikibotError(
                     f"The setting templates.{role}.fields maps {theirs} to {ours}, which is not one of the"
                     f" bot's names. The nearest is {nearest(ours, known[role])}."
@@ -110,8 +111,8 @@ def _words_of(layout: Layout) -> tuple[str, ...]:
     )
 
 
-def _is_numbered(name: str, system: Game | None) -> bool:
-    return system is not None and re.sub(r"\d{1,3}$", "", name) in system.layout.lists.values()
+def _is_numbered(name: str, game: Game | None) -> bool:
+    return game is not None and re.sub(r"\d{1,3}$", "", name) in game.layout.lists.values()
 
 
 def _own_templates(settings: Settings, titles: Titles) -> dict[str, str]:

@@ -29,6 +29,7 @@ class Options:
     as_of: date | None = None
     throttle: float | None = None
     max_edits: int | None = None
+    diff: bool = False
     rules_cover_past: bool = False
     """Whether today's rules with no date apply to all time, whatever the bot has published."""
 

@@ -131,7 +131,7 @@ class SharedSettings(Ruleset):
     games: list[str | dict[str, Any]] = Field(default=[], max_length=50)
     """The games to add to the built-in ones. Each is an example's name, a file's path, or a whole game."""
     install: list[str] = Field(default=[])
-    """The systems that `init` installs. Empty means all."""
+    """The games that `init` installs. Empty means all."""
     notify: bool = False
     challenges_per_hour: NonNegativeInt = 30
     wording: Wording = Field(default_factory=Wording)

@@ -7,12 +7,13 @@ from dataclasses import replace
 from datetime import date
 from functools import cached_property
 from math import inf
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from wikibot.games.careers import CareerReview
 from wikibot.games.checks import PRICE_DIFFERS, GameChecks
 from wikibot.games.core import limits
-from wikibot.games.core.evaluation import Evaluation, Paid, TotalUnknown, about
+from wikibot.games.core.evaluation import Evaluation, about
+from wikibot.games.core.holdings import Paid, TotalUnknown
 from wikibot.games.core.pricing import Pricing, allowances, totals
 from wikibot.games.core.rulebook import Rulebook
 from wikibot.games.definition import GameDefinition
@@ -31,16 +32,13 @@ from wikibot.parsing.layout import Layout
 from wikibot.wikitext.numbers import Points, exact
 from wikibot.words import fold, listed, number, squashed
 
-if TYPE_CHECKING:
-    from wikibot.games.wording.description import GameDescription
-
 
 class RuleChange(NamedTuple):
     """Rules that apply from a time on, with the game as it was before and as it is from then."""
 
     time: int
     before: "Game"
-    system: "Game"
+    game: "Game"
     reprice: bool = False
     """Whether characters pay the new prices for what they already have."""
     is_dated: bool = True
@@ -53,7 +51,7 @@ class RuleChange(NamedTuple):
     @property
     def sentences(self) -> list[str]:
         """What changes, in words."""
-        said = list(differences(self.before.data, self.system.data, self.system.currency.name))
+        said = list(differences(self.before.data, self.game.data, self.game.currency.name))
         return [*said, "Everyone pays the prices in force for all that they have."] if self.reprice else said
 
 
@@ -90,7 +88,7 @@ class Game:
 
     @property
     def _versions(self) -> list["Game"]:
-        return [self.changes[0].before if self.changes else self, *(change.system for change in self.changes)]
+        return [self.changes[0].before if self.changes else self, *(change.game for change in self.changes)]
 
     @cached_property
     def earnings(self) -> Dated[Earning] | None:
@@ -111,13 +109,6 @@ class Game:
     @cached_property
     def checks(self) -> GameChecks:
         return GameChecks(self.book)
-
-    @cached_property
-    def description(self) -> "GameDescription":
-        """The game in words, for its sheet template and its help."""
-        from wikibot.games.wording.description import GameDescription
-
-        return GameDescription(self)
 
     def complete(self, written: Build, creation: Build | None = None) -> Build:
         """Add what each blank field stands for, and give each rank its start.

@@ -55,7 +55,7 @@ _SHAPE_KEYS = set().union(*_KEYS_BY_SHAPE.values())
 
 
 class DefinitionError(ValueError):
-    """A mistake in a game file. The message begins with its key."""
+    """A mistake in a game file. Its arguments are the key and the reason."""
 
 
 @contextmanager
@@ -64,7 +64,7 @@ def _at(*path: str) -> Iterator[None]:
     try:
         yield
     except (FormulaError, UnknownReference, _Mistake) as mistake:
-        raise DefinitionError(f"{'.'.join(path)}: {mistake}") from None
+        raise DefinitionError(".".join(path), str(mistake)) from None
 
 
 class _Mistake(ValueError):

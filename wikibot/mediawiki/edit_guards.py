@@ -5,13 +5,13 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import chain, pairwise
 
-from wikibot.history.staff import Staff
 from wikibot.mediawiki.client import Client, ReadRefused
 from wikibot.mediawiki.edits import CannotSave, Change, Halt, Skip, as_saved
 from wikibot.mediawiki.logs import moves
 from wikibot.mediawiki.revisions import newest_revisions
 from wikibot.model.page import Revision, Text, digest_of
 from wikibot.model.summaries import Job
+from wikibot.records.staff import Staff
 from wikibot.wikitext.dialect import Dialect
 from wikibot.wikitext.optout import declines_messages, denies
 from wikibot.wikitext.scanner import PastLimit, scan

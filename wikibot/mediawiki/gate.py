@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from http import HTTPStatus
 
 from wikibot.errors import WikibotError
-from wikibot.history.staff import Staff
 from wikibot.mediawiki.client import LOGGED_OUT, Client
 from wikibot.mediawiki.edit_guards import StopPage, require_nothing_expands, require_permitted
 from wikibot.mediawiki.edits import CannotSave, Change, Edit, Halt, Outcome, Stale, as_saved, needed_change
@@ -19,6 +18,7 @@ from wikibot.mediawiki.throttle import Throttle
 from wikibot.mediawiki.transport import ApiError, Json
 from wikibot.model.page import Revision, Text
 from wikibot.model.summaries import Job, mark
+from wikibot.records.staff import Staff
 from wikibot.wikitext.quoting import quote_summary
 from wikibot.words import shortened
 

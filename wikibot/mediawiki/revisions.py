@@ -15,7 +15,7 @@ REVISION_FIELDS = "ids|timestamp|user|sha1|comment"
 _FEW_PAGES = 2
 _REQUEST_COST = 250
 """A request takes about as long as listing this many more revisions in one."""
-_DENSE = 8
+DENSE = 8
 """With at most this many revisions on the whole wiki for each page wanted, listing them all is quickest."""
 
 
@@ -110,7 +110,7 @@ class HistoryLister:
         }
 
     def _listed(self, pages: Collection[PageInfo]) -> dict[int, list[Revision]]:
-        is_worth_walking = len(pages) > _FEW_PAGES and self._wiki_size > _DENSE * len(pages)
+        is_worth_walking = len(pages) > _FEW_PAGES and self._wiki_size > DENSE * len(pages)
         found = self._walk(pages) if is_worth_walking else {}
         rest = [page for page in pages if page.id not in found]
         if len(rest) > _FEW_PAGES and self._wiki_size < _REQUEST_COST * len(rest):

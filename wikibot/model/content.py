@@ -6,7 +6,7 @@ from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 ENTRY, PLOT, POWER = "entry", "plot", "power"
-"""A template's role says what it is for. These are all roles but a sheet's, which is its system's id."""
+"""A template's role says what it is for. These are all roles but a sheet's, which is its game's id."""
 
 
 class Field(NamedTuple):

@@ -1,7 +1,7 @@
 """The decisions that staff are offered.
 
 A decision is an entry that staff add to a page. Its link, its text to paste, its edit summary and its words
-all come from one `Decision` and from its row in `KINDS`.
+all come from one `Decision` and from its row in `KINDS`. What it saves is one of the `ENTRY_TYPES`.
 """
 
 import re
@@ -17,6 +17,63 @@ KindName = Literal[
     "approve", "send back", "accept", "refuse", "dismiss", "pay", "waive",
     "grant", "dock", "pause", "resume", "retire", "ask", "price", "open", "reopen", "apply",
 ]  # fmt: skip
+
+
+class EntryType(NamedTuple):
+    """One type of entry. Its words may use {points} for the game's currency."""
+
+    label: str
+    """What the page calls it."""
+    noun: str
+    """What a finding calls it. This may also use {bp}, {signed} and {code}."""
+    meaning: str = ""
+    """What it does. A type that only links write has no need of this."""
+
+
+ENTRY_TYPES = {
+    "approved": EntryType(
+        "Approval",
+        "an approval",
+        "The first starts the clock. Each accepts the sheet as it stood in the revision that it names, or"
+        " else in that edit.",
+    ),
+    "grant": EntryType(
+        "Grant",
+        "a grant of {signed} {points}",
+        "Adds {points}, or takes some away if the number is negative.",
+    ),
+    "dock": EntryType(
+        "Dock",
+        "a dock of {signed} {points}",
+        "Takes {points} away, whether or not the number has a minus sign.",
+    ),
+    "opening": EntryType(
+        "Opening balance",
+        "an opening balance of {bp} {points}",
+        "For a sheet older than the bot: on this date it had earned this many {points} in all. With “spent”,"
+        " it had spent that many, and its build is taken as it stands.",
+    ),
+    "paused": EntryType("Pause", "a pause", "Stops the clock."),
+    "retired": EntryType("Retirement", "a retirement", "Stops the clock and the notes."),
+    "resumed": EntryType(
+        "Return to play",
+        "a return to play",
+        "Restarts the clock. Each later award moves by the days that it stood still.",
+    ),
+    REOPENED: EntryType(
+        "Reopening",
+        "a reopening of creation",
+        "Makes the build a draft again, until the next approval. The clock goes on.",
+    ),
+    "waiver": EntryType(
+        "Waiver", "a waiver of {code}", "Allows the findings with this code that the sheet has now."
+    ),
+    SENT_BACK: EntryType("Sent back", "the sending back of the draft"),
+    ACCEPTED: EntryType("Accepted", "an acceptance"),
+    REFUSED: EntryType("Refused", "a refusal"),
+    PRICE: EntryType("Price", "a price"),
+}
+TYPED_BY_HAND = [name for name, each in ENTRY_TYPES.items() if each.meaning]
 
 
 class Kind(NamedTuple):

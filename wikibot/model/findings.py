@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Literal, NamedTuple, Protocol
+from typing import Any, Literal, NamedTuple, Protocol
 
 from wikibot.model.decisions import Decision
 
@@ -67,6 +67,13 @@ class Finding:
     """If staff have refused it, it no longer waits for them."""
     decisions: tuple[Decision, ...] = ()
     """What staff can decide about it."""
+    details: tuple[str, ...] = ()
+    """What staff should check before they decide."""
+
+    @property
+    def check(self) -> "Check":
+        """A game's own check has none of the special properties."""
+        return CHECKS.get(self.code, _PLAIN)
 
     @property
     def identity(self) -> tuple[str, str]:
@@ -81,6 +88,13 @@ class Check:
     severity: Severity
     explanation: str
     hides_totals: bool = False
+    """Whether something could not be read, so that the totals are unknown while it stands."""
+    keeps_own_totals: bool = False
+    """Whether the totals on the page stand meanwhile. Only the approval that it offers then keeps them."""
+    names_its_place: bool = False
+    """Whether its messages say where the fault is, so that a note need not."""
+    section: str = ""
+    """The id of its section on the dashboard. By default that goes by its severity."""
     module: str = ""
     """The module that declares it, which gives it its place in the manual. A game file's checks have none."""
 
@@ -102,20 +116,21 @@ class Check:
 
 
 CHECKS: dict[str, Check] = {}
+_PLAIN = Check("", "error", "")
 
 
-def define(code: str, severity: Severity, explanation: str, *, hides_totals: bool = False) -> Check:
-    """Declare a check. Its explanation is what `wikibot explain`, the manual and the help page show."""
+def define(code: str, severity: Severity, explanation: str, **properties: Any) -> Check:
+    """Declare a check, with any of the properties of `Check`. The help shows its explanation."""
     if code in CHECKS:
         raise ValueError(f"the check {code} is defined twice")
     module = sys._getframe(1).f_globals["__name__"]
-    CHECKS[code] = Check(code, severity, " ".join(explanation.split()), hides_totals, module)
+    CHECKS[code] = Check(code, severity, " ".join(explanation.split()), module=module, **properties)
     return CHECKS[code]
 
 
 def all_read(findings: Iterable[Finding]) -> bool:
     """Whether every value was read, so that totals can be trusted."""
-    return not any(finding.code in CHECKS and CHECKS[finding.code].hides_totals for finding in findings)
+    return not any(finding.check.hides_totals for finding in findings)
 
 
 def verdict_of(findings: Iterable[Finding]) -> Verdict:

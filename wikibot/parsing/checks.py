@@ -11,6 +11,7 @@ UNREADABLE_VALUE = define(
     """A value is not something the bot can read, such as a rank of "lots" or 1.5, or a word and a number
     that disagree. It is never taken as 0: the totals stay unknown until it is rewritten.""",
     hides_totals=True,
+    names_its_place=True,
 )
 UNKNOWN_TRAIT = define(
     "unknown-trait",

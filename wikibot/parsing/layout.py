@@ -1,4 +1,4 @@
-"""The fields that a system reads, and how a sheet may spell their names."""
+"""The fields that a game reads, and how a sheet may spell their names."""
 
 import re
 from collections.abc import Mapping, Sequence

@@ -9,7 +9,7 @@ from typing import NamedTuple, Self
 
 from wikibot import limits
 from wikibot.model.content import PLOT, TemplateCall
-from wikibot.model.decisions import ACCEPTED, PRICE, REFUSED, REOPENED, SENT_BACK
+from wikibot.model.decisions import ACCEPTED, ENTRY_TYPES, PRICE, REFUSED, TYPED_BY_HAND
 from wikibot.parsing.record_fields import Fault, RecordFields
 from wikibot.parsing.vocabulary import NOTHING, Vocabulary
 from wikibot.wikitext.calls import without_comments
@@ -18,13 +18,12 @@ from wikibot.wikitext.numbers import NUMBER, Points, amount, points
 from wikibot.wikitext.titles import USER, USER_TALK, Titles
 from wikibot.words import fold, listed, quoted, shortened
 
-ENTRY_TYPES = ("approved", "grant", "opening", "paused", "retired", "resumed", REOPENED, "waiver")
-"""The types that people write by hand. Links also write the types of decisions."""
 DOCK = "dock"
 """The type that staff's link writes for a grant that takes points away, whatever the amount's sign."""
 POWER_FIELDS = ("name", "bonus", "scope", "cost", "kind")
 AMOUNT = "|bp"
 """One of a plot's parts. Each starts with a pipe, except for the names in its cast."""
+_ANSWERS = (ACCEPTED, REFUSED, PRICE)
 _REASON_CHARACTERS = 500
 _LINK = "[[]]"
 _LINK_TARGET = re.compile(r"\[\[:?([^\[\]{}<>|#\n]{1,255})(?=[|#\]])")
@@ -154,11 +153,11 @@ def is_name(part: str) -> bool:
 def read_entry(use: TemplateCall, vocabulary: Vocabulary) -> Entry:
     fields = RecordFields(use, vocabulary)
     kind = vocabulary.ours(use.role, display_text(fields.raw("type")))
-    item = fold(display_text(fields.raw("item"))) if kind in (ACCEPTED, REFUSED, PRICE) else ""
+    item = fold(display_text(fields.raw("item"))) if kind in _ANSWERS else ""
     if is_dock := kind == DOCK:
         kind = "grant"
-    if kind not in (*ENTRY_TYPES, SENT_BACK) and not item:
-        fields.unreadable("type", f"is not {listed(ENTRY_TYPES, 'or')}")
+    if kind not in ENTRY_TYPES or (kind in _ANSWERS and not item):
+        fields.unreadable("type", f"is not {listed(TYPED_BY_HAND, 'or')}")
     day, bp = fields.date(), None
     if kind in ("grant", "opening"):
         try:

@@ -1,1 +1,1 @@
-"""Statements as people see them: in the terminal, as data, and as wikitext."""
+"""An audit for the admin: in the terminal, or as JSON, CSV or a web page."""

@@ -18,9 +18,9 @@ class RuleComparison(NamedTuple):
     @property
     def new_changes(self) -> list[RuleChange]:
         """The changes with a date that the new rules add or alter."""
-        known = [(c.system.id, c.day, c.sentences) for game in self.before.values() for c in game.changes]
+        known = [(c.game.id, c.day, c.sentences) for game in self.before.values() for c in game.changes]
         changes = (change for game in self.after.values() for change in game.changes)
-        return [change for change in changes if (change.system.id, change.day, change.sentences) not in known]
+        return [change for change in changes if (change.game.id, change.day, change.sentences) not in known]
 
 
 def comparison_data(before: Report, after: Report, games: RuleComparison) -> dict[str, Any]:
@@ -46,9 +46,9 @@ def _about_dates(
     """Put each new change in words, and say when rules with no date would move these totals."""
     for change in games.new_changes:
         said = " ".join(change.sentences) or "No rule differs."
-        yield f"From {change.day}, in {change.system.title}: {said}"
+        yield f"From {change.day}, in {change.game.title}: {said}"
     moved = {
-        now.system
+        now.game
         for then, now in pairs
         if now.status != "draft" and (then.earned, then.spent) != (now.earned, now.spent)
     }

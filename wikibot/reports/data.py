@@ -7,10 +7,10 @@ from datetime import date
 from decimal import Decimal
 from typing import Any
 
+from wikibot.auditing.offers import on_purchase
 from wikibot.auditing.statement import Report, Statement
 from wikibot.model.decisions import Decision
 from wikibot.model.findings import Finding
-from wikibot.reports.choices import on_purchase
 from wikibot.sources.links import Links
 from wikibot.wikitext.numbers import Points
 
@@ -43,7 +43,7 @@ def _sheet(sheet: Statement, links: Links) -> dict[str, Any]:
         "name": sheet.name,
         "player": sheet.player or None,
         "owner": sheet.owner or None,
-        "system": sheet.system,
+        "system": sheet.game,
         "description": sheet.description,
         "status": sheet.status,
         "verdict": sheet.verdict,

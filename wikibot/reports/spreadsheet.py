@@ -29,7 +29,7 @@ def report_csv(report: Report) -> str:
 def _values(sheet: Statement, links: Links) -> tuple[object, ...]:
     findings = sheet.open_findings
     return (
-        *(getattr(sheet, name) for name in _COPIED),
+        *(getattr(sheet, "game" if name == "system" else name) for name in _COPIED),
         " ".join(dict.fromkeys(finding.code for finding in findings)),
         " ".join(finding.message for finding in findings),
         links.page(sheet.title),

@@ -22,7 +22,7 @@ def report_html(report: Report) -> str:
     data["currency"] = _words(report.currency)
     for sheet, statement in zip(data["sheets"], report.sheets, strict=True):
         sheet["url"] = report.links.page(statement.title)
-        sheet["system"] = statement.system_title or None
+        sheet["system"] = statement.game_title or None
         sheet["has_totals"] = statement.has_totals
         sheet["currency"] = _words(statement.currency)
         sheet["changes"] = changes_over_time(statement, report.as_of)

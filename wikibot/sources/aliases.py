@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping
 
-from wikibot.history.moves import redirect_of
-from wikibot.history.staff import Staff
 from wikibot.model.page import Page
 from wikibot.parsing.reader import Reader
+from wikibot.records.moves import redirect_of
+from wikibot.records.staff import Staff
 from wikibot.sources.base import Source
 from wikibot.sources.index import Index
 from wikibot.wikitext.titles import TEMPLATE, Titles

@@ -13,7 +13,7 @@ from wikibot.sources.base import Scope
 from wikibot.sources.cache import Cache
 from wikibot.wikitext.titles import TEMPLATE
 
-_LATEST_CHANGES = 500
+LATEST_CHANGES = 500
 
 
 class Discovery:
@@ -65,12 +65,12 @@ class Discovery:
 
     @cached_property
     def _latest_edits(self) -> list[RecentEdit]:
-        return latest_edits(self._client, _LATEST_CHANGES)
+        return latest_edits(self._client, LATEST_CHANGES)
 
     @cached_property
     def _edits_since_index(self) -> list[RecentEdit]:
         latest, since = self._latest_edits, self._scope.index_page.since
-        if len(latest) < _LATEST_CHANGES or latest[-1].time < since:
+        if len(latest) < LATEST_CHANGES or latest[-1].time < since:
             return [edit for edit in latest if edit.time >= since]
         return list(edits_since(self._client, since))
 

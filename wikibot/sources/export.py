@@ -7,10 +7,10 @@ from pathlib import Path
 
 from wikibot.config.settings import SETTINGS_PAGE
 from wikibot.errors import WikibotError
-from wikibot.history.moves import title_periods
 from wikibot.model.content import Content
 from wikibot.model.page import Page, Revision, Text
 from wikibot.parsing.reader import Reader
+from wikibot.records.moves import title_periods
 from wikibot.sources.base import PageStore, SavedText, Scope
 from wikibot.sources.contents import ContentStore
 from wikibot.sources.export_stream import ExportedPage, ExportStream

@@ -13,7 +13,7 @@ from wikibot.sources.offline import LoadedPages, OfflineSource
 from wikibot.wikitext.quoting import one_line
 from wikibot.words import counted
 
-_UNKNOWN_SYSTEM = "unknown"
+_UNKNOWN_GAME = "unknown"
 _LIKE_SHEETS = (".wiki.txt", ".wikitext", ".mediawiki")
 
 
@@ -56,7 +56,7 @@ class Files(OfflineSource):
             content = scope.reader.read(text)
         except WikibotError as error:
             reason = one_line(str(error)).rstrip(".")
-            text, content = "", Content(damage=(Damage(_UNKNOWN_SYSTEM, 1, None, reason),), refusal=reason)
+            text, content = "", Content(damage=(Damage(_UNKNOWN_GAME, 1, None, reason),), refusal=reason)
         self.current[title] = Text(title, text, number)
         # Few file names can carry a namespace, so one without is taken to be where the sheets are.
         namespace = self.dialect.titles.split(title)[0] or min(scope.namespaces)

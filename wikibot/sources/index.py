@@ -9,8 +9,8 @@ from collections.abc import Callable, Iterable, Mapping
 from datetime import UTC, datetime
 from typing import NamedTuple
 
-from wikibot.history.moves import title_periods
 from wikibot.model.page import Page, seconds
+from wikibot.records.moves import title_periods
 
 _PAGE = re.compile(r"^\* (\d{1,12}) \[\[:([^\]|\n]+)\]\](?:, log (\d{1,12}))?", re.MULTILINE)
 _ALIAS = re.compile(

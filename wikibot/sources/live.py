@@ -6,7 +6,6 @@ from functools import cached_property
 
 from wikibot.config.settings import SETTINGS_PAGE
 from wikibot.errors import WikibotError
-from wikibot.history.replay import is_complete
 from wikibot.mediawiki import logs, pages
 from wikibot.mediawiki.client import Client
 from wikibot.mediawiki.pages import PageInfo, TitlePair
@@ -17,6 +16,7 @@ from wikibot.model.groups import Account, Groups
 from wikibot.model.page import Page, Revision, Text, digest_of
 from wikibot.model.summaries import Job
 from wikibot.parsing.reader import Reader
+from wikibot.records.replay import is_complete
 from wikibot.sources.base import NoSuchSheet, PageStore, SavedText, Scope, Selection, Source
 from wikibot.sources.cache import Cache
 from wikibot.sources.discovery import Discovery

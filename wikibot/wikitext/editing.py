@@ -81,6 +81,8 @@ def _candidates(old: str, bare: str, value: str, gap: str | None) -> Iterator[st
     if not bare.strip():
         yield _filled(old, value, gap) if value else old
         return
+    if value and "\n" in old[:start] and FIGURE.fullmatch(bare, start, end):
+        yield f" {value}{old[:start].rstrip()}{old[end:]}"
     if value or FIGURE.fullmatch(bare, start, end):
         for figure in reversed(list(FIGURE.finditer(bare))[-3:]):
             yield old[: figure.start()] + value + old[figure.end() :]

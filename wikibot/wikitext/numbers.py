@@ -27,6 +27,10 @@ _LONGEST = 300
 _DOUBTFUL_DASH = "has a dash that may or may not be a minus sign"
 
 
+class NoRank(Unreadable):
+    """A text states no rank at all."""
+
+
 class Rank(NamedTuple):
     """A trait's rank as it was written: `2 (Spears)` has the value 2 and one remark."""
 
@@ -81,16 +85,16 @@ def rank(text: str, words: Mapping[str, int]) -> Rank:
     outside = _outside_brackets(text)
     values, remarks = _stated(outside, words), []
     if outside and not values:
-        raise Unreadable("is not a rank")
+        raise NoRank("is not a rank")
     for remark in filter(None, (inside.strip(" ,;") for inside in _BRACKETED.findall(text))):
         if stated := _stated(remark, words):
             values += stated
         elif re.search(r"\d", remark):
-            raise Unreadable("is not a rank")
+            raise NoRank("is not a rank")
         else:
             remarks.append(remark)
     if not values:
-        raise Unreadable("is not a rank")
+        raise NoRank("is not a rank")
     if len(set(values)) > 1:
         raise Unreadable(f"says both {signed(min(values))} and {signed(max(values))}")
     return Rank(values[0], tuple(remarks))
@@ -107,7 +111,7 @@ def is_rank(text: str, words: Mapping[str, int]) -> bool:
 def name_and_rank(text: str, words: Mapping[str, int]) -> tuple[str, Rank]:
     """Read a list item such as "Combat +2", "Combat: Mastered", "Combat 2 (Spears)" or "+2 Combat"."""
     if len(text) > _LONGEST:
-        raise Unreadable("is not a name followed by a rank")
+        raise NoRank("is not a name followed by a rank")
     if rank_first := _RANK_FIRST.fullmatch(text):
         if re.match(rf"{_DASH} ", text):
             raise Unreadable(_DOUBTFUL_DASH)
@@ -124,7 +128,7 @@ def name_and_rank(text: str, words: Mapping[str, int]) -> tuple[str, Rank]:
         outside = _outside_brackets(rest)
         if any(_stated(part.strip(), words) for part in ([outside] if outside else _BRACKETED.findall(rest))):
             return name, rank(rest, words)
-    raise Unreadable("is not a name followed by a rank")
+    raise NoRank("is not a name followed by a rank")
 
 
 def _outside_brackets(text: str) -> str:

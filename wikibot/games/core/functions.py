@@ -4,16 +4,14 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 from functools import lru_cache
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from wikibot.games.core.formulas import Compiled, Scope, as_number
+from wikibot.games.core.holdings import Holdings
 from wikibot.games.core.rulebook import Reference, Rulebook, UnknownReference
 from wikibot.games.model import Trait, Value
 from wikibot.wikitext.numbers import Points
 from wikibot.words import fold, squashed
-
-if TYPE_CHECKING:
-    from wikibot.games.core.evaluation import Evaluation
 
 _LETTER = re.compile(r"[^\W\d]")
 # In "Combat, when mounted" the comma starts a condition, not another item.
@@ -32,11 +30,11 @@ class Function(NamedTuple):
     name, f for a field's name, e for a formula about each trait, and n for any other formula."""
 
 
-def _in(numbers: "Evaluation", collection: str) -> list[Trait]:
+def _in(numbers: Holdings, collection: str) -> list[Trait]:
     return numbers.traits(*numbers.book.collection(collection))
 
 
-def _rank_of(numbers: "Evaluation", name: str) -> int:
+def _rank_of(numbers: Holdings, name: str) -> int:
     # The name may be a trait's `group`, or one that a player made up, and so be no listed trait.
     with suppress(UnknownReference):
         if ":" in name or numbers.book.lists(name):
@@ -44,30 +42,30 @@ def _rank_of(numbers: "Evaluation", name: str) -> int:
     return 0
 
 
-def _holds(numbers: "Evaluation", key: str, name: Value, detail: Value = "") -> bool:
+def _holds(numbers: Holdings, key: str, name: Value, detail: Value = "") -> bool:
     label = f"{name} ({detail})" if detail else str(name)
     return (numbers.book.collection(key)[0].noun, squashed(label)) in numbers.levels
 
 
-def _count(numbers: "Evaluation", collection: str, which: Value | None = None) -> int:
+def _count(numbers: Holdings, collection: str, which: Value | None = None) -> int:
     if which is None:
         return len(numbers.taken(*numbers.book.collection(collection)))
     traits = _in(numbers, collection)
     return sum(fold(t.name) == fold(which) if isinstance(which, str) else t.level >= which for t in traits)
 
 
-def _sum(numbers: "Evaluation", collection: str, formula: Compiled) -> Points:
+def _sum(numbers: Holdings, collection: str, formula: Compiled) -> Points:
     return sum(as_number(formula(numbers, Scope(trait, trait.level))) for trait in _in(numbers, collection))
 
 
-def _lowest(numbers: "Evaluation", collection: str) -> int:
+def _lowest(numbers: Holdings, collection: str) -> int:
     kind, group = numbers.book.collection(collection)
     fielded = (name for name in kind.fields if not group or kind.group_of.get(name) == group)
     levels = (numbers.level(Reference(kind, name)) for name in fielded)
     return min([*(trait.level for trait in numbers.traits(kind, group)), *levels], default=0)
 
 
-def _spent(numbers: "Evaluation", collection: str = "") -> Points:
+def _spent(numbers: Holdings, collection: str = "") -> Points:
     if not collection:
         return sum(points for line, points in numbers.paid.items() if line.pool is None)
     kind, group = numbers.book.collection(collection)
@@ -76,18 +74,18 @@ def _spent(numbers: "Evaluation", collection: str = "") -> Points:
     return sum(points for (key, _), points in paid if (key in keys if group else key[0] == kind.noun))
 
 
-def _named(numbers: "Evaluation", trait: Trait, *names: str) -> bool:
+def _named(numbers: Holdings, trait: Trait, *names: str) -> bool:
     own = {squashed(trait.name), squashed(numbers.book.by_noun[trait.kind].group(trait))}
     return not own.isdisjoint(squashed(name.rpartition(":")[2]) for name in names)
 
 
-def _field(numbers: "Evaluation", trait: Trait, name: str) -> Value:
+def _field(numbers: Holdings, trait: Trait, name: str) -> Value:
     """A field that the sheet leaves out is blank, which counts as 0."""
     own = {"name": trait.name, "detail": trait.detail, "description": trait.description}
     return own.get(name, "") if (value := trait.term(fold(name))) is None else value
 
 
-def _favoured(numbers: "Evaluation", trait: Trait) -> bool:
+def _favoured(numbers: Holdings, trait: Trait) -> bool:
     return any(
         _named(numbers, trait, *names)
         for kind in numbers.book.kinds
@@ -96,7 +94,7 @@ def _favoured(numbers: "Evaluation", trait: Trait) -> bool:
     )
 
 
-def _listed(numbers: "Evaluation", trait: Trait) -> bool:
+def _listed(numbers: Holdings, trait: Trait) -> bool:
     kind = numbers.book.by_noun[trait.kind]
     has_list = kind.own_names or (kind.table.written == "race" and kind.names)
     return bool(not has_list or kind.group(trait) or any(map(kind.listed, kind.priced_as(trait))))
@@ -113,7 +111,7 @@ def _mentions(text: Value, *words: Value) -> bool:
     )
 
 
-def _is_broad(numbers: "Evaluation", text: Value, *fillers: Value) -> bool:
+def _is_broad(numbers: Holdings, text: Value, *fillers: Value) -> bool:
     """Whether any item of a text is nothing but these words and the names of ranked traits and groups."""
     broad = _any_of(numbers.book, fillers)
     items = filter(_LETTER.search, _NEXT_ITEM.split(fold(str(text))))

@@ -3,8 +3,9 @@
 from collections.abc import Callable, Iterator
 from typing import Literal, NamedTuple
 
-from wikibot.games.core.evaluation import Evaluation, Line, TotalUnknown, about
+from wikibot.games.core.evaluation import Evaluation, about
 from wikibot.games.core.formulas import Scope, compiled, shortfall
+from wikibot.games.core.holdings import Line, TotalUnknown
 from wikibot.games.core.kinds import Kind
 from wikibot.games.core.pricing import OVER_LIMIT, allowances
 from wikibot.games.core.rulebook import Rulebook

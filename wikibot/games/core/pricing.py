@@ -6,8 +6,9 @@ from dataclasses import replace
 from functools import cached_property, lru_cache
 from typing import Literal, NamedTuple
 
-from wikibot.games.core.evaluation import Evaluation, Line, about
+from wikibot.games.core.evaluation import Evaluation, about
 from wikibot.games.core.formulas import Scope, words_in
+from wikibot.games.core.holdings import Line
 from wikibot.games.core.kinds import Kind
 from wikibot.games.core.rulebook import Rulebook
 from wikibot.games.definition import Creation

@@ -8,10 +8,10 @@ from functools import lru_cache
 from wikibot.games.game import Game
 from wikibot.games.model import Build, Key, Trait
 from wikibot.games.reading.names import UnknownName
+from wikibot.games.reading.sorting import FieldSorter, SheetField
 from wikibot.model.content import POWER, TemplateCall
 from wikibot.model.findings import Finding, Place, Spot, all_read
 from wikibot.parsing import checks
-from wikibot.parsing.sheet import FieldSorter, SheetField
 from wikibot.parsing.vocabulary import NOTHING, Vocabulary
 from wikibot.wikitext.calls import without_comments
 from wikibot.wikitext.markup import Item, Template, Unreadable, display_text, parse_value
@@ -22,7 +22,7 @@ from wikibot.words import nearest, quoted
 class Sheet:
     """One revision's sheet: its fields, its build, and what is wrong with its writing."""
 
-    system: Game
+    game: Game
     use: TemplateCall
     values: dict[str, SheetField]
     build: Build
@@ -48,10 +48,10 @@ class Sheet:
 class Assembler:
     """Makes a `Sheet` from a call of one game's template. A field that recurs is read only once."""
 
-    def __init__(self, system: Game, vocabulary: Vocabulary) -> None:
-        self.system, self.vocabulary = system, vocabulary
-        self.layout = system.layout
-        self.sorter = FieldSorter(system.id, self.layout, vocabulary)
+    def __init__(self, game: Game, vocabulary: Vocabulary) -> None:
+        self.game, self.vocabulary = game, vocabulary
+        self.layout = game.layout
+        self.sorter = FieldSorter(game.id, self.layout, vocabulary)
         self._read = lru_cache(maxsize=50_000)(self._read_field)
         # An edit to a page's story or entries leaves its sheet as it was in the revision before.
         self.assemble = lru_cache(maxsize=10)(self._assemble)
@@ -76,15 +76,15 @@ class Assembler:
             message = "A power stands outside the sheet, so it is not counted."
             fix = f"Move it into {quoted(self.layout.power_list)}."
             findings.append(checks.NOT_COUNTED(message, fix, Spot(None, use.loose_powers[0]), subject=POWER))
-        return Sheet(self.system, use, values, self.system.complete(build), tuple(findings))
+        return Sheet(self.game, use, values, self.game.complete(build), tuple(findings))
 
     def _translate(self, written: str) -> str:
-        return self.vocabulary.ours(self.system.id, written)
+        return self.vocabulary.ours(self.game.id, written)
 
     def _read_field(self, value: SheetField) -> tuple[list[Trait], list[Finding]]:
         is_list, raw = value.name in self.layout.lists, self.vocabulary.dialect.with_english_links(value.raw)
         try:
-            found = self.system.reader.split(value.name, raw) if is_list else [parse_value(raw)]
+            found = self.game.reader.split(value.name, raw) if is_list else [parse_value(raw)]
         except Unreadable as reason:
             return [], [self._unreadable(without_comments(raw), reason, value, value)]
         results = [
@@ -102,7 +102,7 @@ class Assembler:
         elif not is_rank and (item.text == "0" or self._translate(item.text) == NOTHING):
             return []
         try:
-            results = self.system.reader.read(value.name, item, self._translate)
+            results = self.game.reader.read(value.name, item, self._translate)
             return [replace(result, field=at.field, line=at.line) for result in results]
         except UnknownName as unknown:
             if self.sorter.names.is_ignored(unknown.name):

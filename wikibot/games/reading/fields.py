@@ -9,10 +9,10 @@ from wikibot.games.core.kinds import Kind
 from wikibot.games.core.rulebook import Rulebook
 from wikibot.games.model import Trait
 from wikibot.games.reading import languages, names, powers, races, ranks
+from wikibot.games.reading.item_validation import validate_item
 from wikibot.games.reading.names import Translate
 from wikibot.games.reading.terms import take_terms
 from wikibot.model.findings import Finding
-from wikibot.parsing.item_validation import validate_item
 from wikibot.parsing.layout import EARNED, FORTUNE, SPENT, Layout
 from wikibot.wikitext.markup import Item, Unreadable, is_nothing, parse_list, refuse_templates
 from wikibot.wikitext.numbers import with_dots

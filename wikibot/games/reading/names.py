@@ -7,9 +7,9 @@ from dataclasses import replace
 from wikibot import limits
 from wikibot.games.core.kinds import Kind
 from wikibot.games.model import Trait
+from wikibot.games.reading.item_validation import refuse_placeholder
 from wikibot.model.findings import Finding
 from wikibot.parsing import checks
-from wikibot.parsing.item_validation import refuse_placeholder
 from wikibot.wikitext.markup import Item, Unreadable
 from wikibot.wikitext.numbers import FULL_DOTS
 from wikibot.words import fold, quoted

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from wikibot.games.core.kinds import Kind
 from wikibot.games.model import Trait
+from wikibot.games.reading.item_validation import refuse_placeholder
 from wikibot.games.reading.names import JOINER, LABEL_END, Translate, counted_as_one, proper_name, short
 from wikibot.model.content import POWER
 from wikibot.model.findings import Finding
 from wikibot.parsing import checks
-from wikibot.parsing.item_validation import refuse_placeholder
 from wikibot.parsing.records import POWER_FIELDS
 from wikibot.wikitext.calls import without_comments
 from wikibot.wikitext.markup import Item, Template, Unreadable, display_text, is_nothing, strict_text

@@ -7,12 +7,12 @@ from wikibot.games.core.kinds import Kind
 from wikibot.games.core.rulebook import Rulebook
 from wikibot.games.model import Trait
 from wikibot.games.reading import names
+from wikibot.games.reading.item_validation import refuse_placeholder
 from wikibot.games.reading.names import Translate
 from wikibot.games.reading.terms import take_terms
 from wikibot.model.findings import Finding
-from wikibot.parsing.item_validation import refuse_placeholder
 from wikibot.wikitext.markup import Unreadable, is_nothing
-from wikibot.wikitext.numbers import name_and_rank, rank
+from wikibot.wikitext.numbers import NoRank, name_and_rank, rank
 from wikibot.words import fold, listed, nearest, quoted
 
 _ORDINAL = re.compile(r"(?i)(?<=\d)(?:st|nd|rd|th)(?: level)?$")
@@ -38,8 +38,8 @@ def ranked(
         name, (level, remarks) = (
             (field, rank(text, words)) if field in kind.fields else name_and_rank(text, words)
         )
-    except Unreadable as reason:
-        is_in_words = kind.table.words and not kind.table.signed and str(reason).endswith("a rank")
+    except NoRank as reason:
+        is_in_words = kind.table.words and not kind.table.signed
         raise Unreadable(f"{reason} ({listed(kind.table.words, 'or')})" if is_in_words else reason) from None
     if remarks and (whole := kind.listed(f"{name} ({remarks[0]})")) and whole != kind.listed(name):
         name, remarks = whole, remarks[1:]

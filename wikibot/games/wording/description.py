@@ -1,12 +1,13 @@
 """A game in words and boxes, from which `init` makes its sheet template, its form and its help."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from functools import lru_cache
 
 from wikibot.games.core.evaluation import Evaluation
 from wikibot.games.core.kinds import Kind
 from wikibot.games.core.rulebook import items_of
 from wikibot.games.definition import Amount, Creation, Price, RankPrice, Requirement
+from wikibot.games.game import Game
 from wikibot.games.model import Currency
 from wikibot.games.reading import races
 from wikibot.games.ruleset import Earning
@@ -15,9 +16,6 @@ from wikibot.games.wording.formulas import in_words, requirement_in_words
 from wikibot.games.wording.sentences import sentences
 from wikibot.parsing.layout import TemplateField
 from wikibot.words import capitalised, counted, fold, listed, number, signed, squashed
-
-if TYPE_CHECKING:
-    from wikibot.games.game import Game
 
 _MOST_DOTS = 10
 _MOST_CHOICES = 30
@@ -33,7 +31,7 @@ _AFTER_APPROVAL = {
 class GameDescription:
     """Says what a game's rules are, in sentences that its author did not have to write."""
 
-    def __init__(self, game: "Game") -> None:
+    def __init__(self, game: Game) -> None:
         self.kinds, self._book, self._game = game.book.kinds, game.book, game.definition
         self._currency, self._layout, self._checks = game.currency, game.layout, game.checks
         self._blank = Evaluation(
@@ -314,6 +312,11 @@ class GameDescription:
     def _needs(self, start: str, requirement: Requirement) -> str:
         needs = requirement_in_words(tuple(items_of(requirement)), self._book)
         return f"{start} {needs}." if needs else ""
+
+
+@lru_cache(maxsize=100)
+def described(game: Game) -> GameDescription:
+    return GameDescription(game)
 
 
 def split_fields(sheet: str) -> list[str]:

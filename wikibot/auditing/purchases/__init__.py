@@ -1,0 +1,1 @@
+"""What each purchase cost, and what may change after approval."""

@@ -1,0 +1,40 @@
+"""The features that stand outside the core, each whole in its own folder.
+
+The core imports none of them. It looks in each folder for the parts below, and a feature has those that it
+needs. So deleting a folder, and its line in `FEATURES`, leaves a working bot.
+
+    checks.py    findings(character, spent, is_approved) adds to a character's statement.
+    rules.py     validate(game, origin) refuses house rules that the feature cannot work with.
+    jobs.py      before(workspace) works at the start of `run`, and after(workspace, report) at its end.
+    install.py   values(pages) is given to the wiki's templates, and install(pages) adds pages to `init`.
+    cli.py       has a function for each of its commands.
+    templates/   help, staff and footer (.wiki.j2) are added to the help pages and to the foot of a sheet.
+"""
+
+from collections.abc import Callable
+from functools import cache
+from importlib import import_module
+from typing import Any
+
+from wikibot.resources import PACKAGE
+
+FEATURES: dict[str, tuple[str, ...]] = {
+    "adoption": ("adopt",),
+    "challenges": ("odds", "challenge"),
+}
+"""Each feature's folder, with its commands."""
+
+
+@cache
+def hooks(module: str, function: str) -> list[Callable[..., Any]]:
+    """Return this function of each feature that has it."""
+    present = (feature for feature in FEATURES if (PACKAGE / feature / f"{module}.py").exists())
+    found = (getattr(import_module(f"wikibot.{feature}.{module}"), function, None) for feature in present)
+    return list(filter(None, found))
+
+
+@cache
+def fragments(name: str) -> list[str]:
+    """Return the name of this Jinja template in each feature that has it."""
+    file = f"{name}.wiki.j2"
+    return [f"{feature}/{file}" for feature in FEATURES if (PACKAGE / feature / "templates" / file).exists()]

@@ -1,0 +1,213 @@
+"""The text of each page that `init` installs, from templates/wiki/ and the rules in force."""
+
+import unicodedata
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import NamedTuple
+from urllib.parse import quote
+
+from wikibot import resources
+from wikibot.auditing.catalogue import checks_by_topic
+from wikibot.auditing.context import AuditContext
+from wikibot.config.settings import SETTINGS_PAGE
+from wikibot.errors import WikibotError
+from wikibot.features import fragments, hooks
+from wikibot.games.game import Game
+from wikibot.games.wording.description import described
+from wikibot.limits import NUMBERED_FIELDS_SHOWN
+from wikibot.model.content import ENTRY, PLOT, POWER, Field, TemplateCall
+from wikibot.model.decisions import ENTRY_TYPES
+from wikibot.pages.install import markup
+from wikibot.pages.install.fields import Parameters, blank, template_data
+from wikibot.pages.links import INTRO
+from wikibot.pages.preloads import Preloads
+from wikibot.pages.rendering import Wikitext, render_wikitext, title_code
+from wikibot.pages.statement.entry_labels import key_code
+from wikibot.pages.statement.text import CATEGORIES, CHECK_TEMPLATE, LOOKUP_TEMPLATE, statement_title_code
+from wikibot.parsing.layout import TemplateField
+from wikibot.parsing.vocabulary import STANDARD_TEMPLATES
+from wikibot.wikitext.titles import CATEGORY, TEMPLATE, USER
+from wikibot.words import fold, listed
+
+_LIST = "Wikibot list"
+_RECORDS = {ENTRY: "entry", PLOT: "plot", POWER: "power"}
+_SUFFIX = ".wiki.j2"
+_HELP_PAGES = ("wiki/help", "wiki/staff")
+
+
+class FeaturePages(NamedTuple):
+    """The texts of a feature's templates and preloads, by their names."""
+
+    templates: Mapping[str, str] = {}
+    preloads: Mapping[str, str] = {}
+
+
+@dataclass(frozen=True)
+class InstalledPages:
+    """Makes the installed pages for some of a wiki's games. Each method gives their texts by title."""
+
+    context: AuditContext
+    games: list[Game]
+    place: Preloads
+    offers_choices: bool = True
+    """Whether the wiki's TemplateData can offer a list of values for a field."""
+
+    def all(self) -> dict[str, str]:
+        """A page comes after those that it uses, so that none is ever shown half built."""
+        templates, guides = self.templates(), self.guides()
+        if (help_page := self.context.titles.normal(self.context.settings.help_page)) in templates:
+            raise WikibotError(
+                f"The setting help_page names {help_page}, which is one of the bot's templates."
+            )
+        return self.preloads() | templates | guides | self.categories()
+
+    def categories(self) -> dict[str, str]:
+        """The pages of the categories that sheets are in by their state."""
+        return {
+            self.context.titles.join(CATEGORY, name): self._render("category", about=about)
+            for name, about in CATEGORIES.values()
+        }
+
+    def templates(self) -> dict[str, str]:
+        plot = STANDARD_TEMPLATES[PLOT]
+        texts = {
+            _LIST: self._render("list", _LIST),
+            LOOKUP_TEMPLATE: self._render("lookup", accounts=sorted(self.context.bots)),
+            CHECK_TEMPLATE: self._render("check"),
+        }
+        has_powers = any(game.layout.power_list for game in self.games)
+        for role, source in _RECORDS.items():
+            if role != POWER or has_powers:
+                texts[STANDARD_TEMPLATES[role]] = self._render(source, STANDARD_TEMPLATES[role], role)
+        texts[INTRO.removeprefix("Template:")] = self._render("entry_intro")
+        texts[f"{plot}/intro"] = self._render("plot_intro", plot)
+        texts |= {name: text for own in self._features for name, text in own.templates.items()}
+        for game in self.games:
+            if any(map(described(game).has_boxes, game.book.kinds)):
+                texts[f"{game.template}/box"] = self._render_for(game, "parts/box")
+            if game.layout.ranks:
+                texts[f"{game.template}/rank"] = self._render_for(game, "parts/rank")
+            texts[game.template] = self._render_for(game, "sheet")
+        return {self.context.titles.join(TEMPLATE, name): text for name, text in texts.items()}
+
+    def preloads(self) -> dict[str, str]:
+        """The text with which each link and form starts. The entries' comes last, as it marks their place."""
+        texts = {f"sheet-{game.id}": self._render_for(game, "preload") for game in self.games}
+        texts |= {name: text for own in self._features for name, text in own.preloads.items()}
+        for name in ("plot", "entry"):
+            texts[name] = self._render(f"{name}_preload")
+        return {self.context.titles.normal(self.place.title(name)): text for name, text in texts.items()}
+
+    def guides(self) -> dict[str, str]:
+        """The pages that tell people the rules: what stands above each form, and the two help pages."""
+        context = self.context
+        topics = checks_by_topic(self.games)
+        sections = [f"wiki/staff/{name}{_SUFFIX}" for name in _names_in("staff")] + fragments("staff")
+        return {
+            **{intro_title(context, game): self._render_for(game, "intro") for game in self.games},
+            context.staff_help_title: self._render("staff", sections=sections),
+            context.titles.normal(context.settings.help_page): self._render("help", topics=topics),
+        }
+
+    def _render_for(self, game: Game, source: str) -> str:
+        return self._render(source, game.template, game.id, game=game)
+
+    def _sheet_fields(self, game: Game) -> list[TemplateField]:
+        fields = list(described(game).fields())
+        lawful = self._lawful(game, {field.name: field.example for field in fields if field.example})
+        return [field._replace(example=lawful.get(field.name, "")) for field in fields]
+
+    def _example_sheet(self, game: Game) -> Wikitext:
+        fields = {
+            "name": "Wren",
+            "player": "Alice",
+            **self._lawful(game, dict(described(game).example())),
+        }
+        lines = (f"| {title_code(name)} = {title_code(written)}" for name, written in fields.items())
+        return Wikitext("\n".join(["{{" + title_code(game.template), *lines, "}}"]))
+
+    def _lawful(self, game: Game, fields: dict[str, str]) -> dict[str, str]:
+        """Leave out the examples that this wiki's house rules, or the other examples, would make wrong."""
+        call = TemplateCall(
+            game.id, game.template, 0, 1, tuple(Field(*pair, 1) for pair in fields.items()), False
+        )
+        sheet = self.context.assemblers[game.id].assemble(call)
+        wrong = {finding.field for finding in (*sheet.findings, *game.check(sheet.build))}
+        kept = {
+            name: written
+            for name, written in fields.items()
+            if fold(name) not in wrong and name in sheet.values
+        }
+        return fields if kept == fields else self._lawful(game, kept)
+
+    @cached_property
+    def _features(self) -> list[FeaturePages]:
+        return [install(self) for install in hooks("install", "install")]
+
+    def _render(self, source: str, template: str = "", role: str = "", **values: object) -> str:
+        return self.render(f"wiki/{source}", template, role, **values)
+
+    def render(self, source: str, template: str = "", role: str = "", **values: object) -> str:
+        """Fill in the Jinja template `source`. `role` says whose mapped fields `template` reads."""
+        context = self.context
+        parameters = Parameters(context.vocabulary.fields.get(role, {}), with_capitals=role in _RECORDS)
+        home = min(context.namespaces)
+        text = render_wikitext(
+            source + _SUFFIX,
+            games=self.games,
+            template=template,
+            preload=lambda name: Wikitext(quote(self.place.title(name), safe=":/").replace("_", "%5F")),
+            list_template=_LIST,
+            lookup_template=LOOKUP_TEMPLATE,
+            check_template=CHECK_TEMPLATE,
+            statement=statement_title_code(context),
+            entry_key=key_code(context.vocabulary),
+            namespaces=sorted(context.namespaces),
+            plot_template=STANDARD_TEMPLATES[PLOT],
+            help_page=context.settings.help_page,
+            staff_help_page=context.staff_help_title,
+            dashboard=context.settings.dashboard,
+            settings_page=SETTINGS_PAGE,
+            narrators=context.settings.staff.narrators,
+            player_limits=context.settings.players,
+            # A draft starts in the player's own space if it can, and is later moved to the home namespace.
+            draft_prefix="Special:MyPage/" if USER in context.namespaces else context.titles.join(home, ""),
+            home_namespace=home,
+            numbered=NUMBERED_FIELDS_SHOWN,
+            parameters=parameters,
+            value=parameters.value,
+            sheet_fields=self._sheet_fields,
+            example_sheet=self._example_sheet,
+            entry_types=ENTRY_TYPES,
+            Field=TemplateField,
+            blank=blank,
+            template_data=partial(template_data, parameters=parameters, offers_choices=self.offers_choices),
+            fold=fold,
+            markup=markup,
+            **{name: value for own in hooks("install", "values") for name, value in own(self).items()},
+            **values,
+        )
+        if source in _HELP_PAGES:
+            # A long example would otherwise stick out of a narrow screen.
+            text = text.replace("<code>", '<code style="overflow-wrap:anywhere">')
+        # The wiki stores text in this form. In any other, each run would find a difference to save.
+        return unicodedata.normalize("NFC", text)
+
+
+def intro_title(context: AuditContext, game: Game) -> str:
+    """The page that stands above a game's new-character form."""
+    return context.titles.join(TEMPLATE, f"{game.template}/intro")
+
+
+def chosen_games(context: AuditContext) -> list[Game]:
+    """The games that the setting `install` names, or else all of them."""
+    names = context.settings.install or list(context.games)
+    if unknown := [name for name in names if name not in context.games]:
+        raise WikibotError(f"The setting install names {unknown[0]}. The games are {listed(context.games)}.")
+    return [context.games[name] for name in dict.fromkeys(names)]
+
+
+def _names_in(folder: str) -> list[str]:
+    paths = (resources.TEMPLATES / "wiki" / folder).glob(f"*{_SUFFIX}")
+    return sorted(path.name.removesuffix(_SUFFIX) for path in paths)

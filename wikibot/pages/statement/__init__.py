@@ -1,0 +1,1 @@
+"""A sheet's statement page: its text, and the edits that keep it."""

@@ -1,1 +1,0 @@
-"""Works out which characters each plot pays. It does no I/O."""

@@ -1,0 +1,1 @@
+"""Works out which characters each plot pays."""
