@@ -21,8 +21,7 @@ lint: .venv/installed-dev
 	$(BIN)/lint-imports
 
 docs: .venv/installed
-	$(BIN)/wikibot explain --format markdown > docs/checks.md
-	$(BIN)/wikibot game schema > rules/games/game.schema.json
+	$(BIN)/python -m scripts.reference
 
 bench: .venv/installed-bench system-packages
 	$(BIN)/python -m bench $(ARGS)

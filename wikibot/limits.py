@@ -1,4 +1,7 @@
-"""Bounds on input, far above real use, so that no page can stall a run."""
+"""Bounds on input, far above real use, so that no page can stall a run.
+
+A page or a value that is past one gets a finding that names it. The other pages are audited as usual.
+"""
 
 PAGE_CHARACTERS = 500_000
 NESTING = 40

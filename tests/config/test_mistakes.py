@@ -125,9 +125,13 @@ def test_each_layer_overrides_the_one_before_key_by_key(audit_history, tmp_path)
 
 def test_the_manual_names_every_setting_and_variable():
     root = Path(__file__).parents[2]
-    manual = (root / "docs" / "configuration.md").read_text("utf-8")
-    staff = [f"staff.{key}" for key in StaffSettings.model_fields]
-    keys = {*Settings.model_fields, *Wording.model_fields, *TemplateMap.model_fields, *staff} - {"staff"}
+    manual = (root / "docs" / "settings.md").read_text("utf-8")
+    keys = {
+        *Settings.model_fields,
+        *Wording.model_fields,
+        *TemplateMap.model_fields,
+        *StaffSettings.model_fields,
+    }
     code = "".join(file.read_text("utf-8") for file in (root / "wikibot").rglob("*.py"))
     variables = re.findall(r"\bWIKIBOT_[A-Z_]*[A-Z]\b", code)
     assert [name for name in (*keys, *variables) if f"`{name}`" not in manual] == []

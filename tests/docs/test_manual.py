@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 
+from scripts import reference
 from tests.support import DEMO, ROOT
-from tests.support.games import run
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 EXAMPLE_WIKI = "https://example.org/w/api.php"
@@ -83,7 +83,6 @@ def test_the_readme_lists_every_page():
     assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in readme] == []
 
 
-def test_the_list_of_checks_is_current():
-    assert (ROOT / "docs/checks.md").read_text(encoding="utf-8") == run("explain --format markdown").out, (
-        "run: make docs"
-    )
+def test_the_generated_pages_are_current():
+    stale = [name for name, text in reference.pages().items() if (ROOT / name).read_text("utf-8") != text]
+    assert stale == [], "run: make docs"

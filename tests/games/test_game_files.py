@@ -20,7 +20,7 @@ from wikibot.config.layers import Layer, wiki_layer
 from wikibot.errors import WikibotError
 from wikibot.games import validation
 
-MANUAL = (ROOT / "docs/adding-a-system.md").read_text("utf-8")
+MANUAL = (ROOT / "docs/writing-a-game.md").read_text("utf-8")
 IN_MANUAL = dict(re.findall(r"^```toml\n# (\S+)\n(.*?)^```", MANUAL, re.S | re.M))
 MISTAKES = tomllib.loads((ROOT / "fixtures/games/mistakes.toml").read_text("utf-8"))
 APPROVAL = "\n{{BP entry|approved}}"
@@ -65,7 +65,7 @@ def test_the_shipped_schema_is_current_and_the_manual_names_every_key():
     schema = json.loads((EXAMPLES / "game.schema.json").read_text("utf-8"))
     assert schema == run("game schema").data, "run: make docs"
     keys = {key for table in (schema, *schema["$defs"].values()) for key in table["properties"]}
-    code = " ".join(re.findall(r"`[^`\n]+`", MANUAL))
+    code = " ".join(re.findall(r"`[^`\n]+`", (ROOT / "docs/game-file.md").read_text("utf-8")))
     assert {key for key in keys if not re.search(rf"\b{key}\b", code)} == set()
     with pytest.raises(jsonschema.ValidationError):
         jsonschema.validate({"title": "T", "traits": {"skills": {"shape": "rank"}}}, schema)

@@ -9,7 +9,7 @@ from tests.support.sheets import EARNED, add_sheets, counts
 
 
 def test_the_cron_line_awards_quietly_and_speaks_up_on_failure(wiki, bot, tmp_path, pytestconfig):
-    manual = (pytestconfig.rootpath / "docs/running.md").read_text(encoding="utf-8")
+    manual = (pytestconfig.rootpath / "docs/admin.md").read_text(encoding="utf-8")
     line = re.search(r"```crontab\n(?:\S+ ){5}(.*)", manual)[1]
     assert "%" not in line, "cron takes it for a line end"
     (tmp_path / "wikibot").symlink_to(sys.prefix)

@@ -1,10 +1,8 @@
 """No page stalls a run: past a limit it is refused at once, and below them cost grows with size."""
 
-import re
 import time
 import tracemalloc
 from functools import partial
-from pathlib import Path
 
 import pytest
 
@@ -159,14 +157,3 @@ def test_an_export_past_the_limit_is_refused_unread(tmp_path):
         sparse.truncate(limits.EXPORT_BYTES + 1)
     with pytest.raises(wikibot.WikibotError, match="past the limit of 2 GiB"):
         wikibot.audit(tmp_path / "export.xml")
-
-
-def test_the_manual_states_every_limit():
-    manual = (Path(__file__).parents[2] / "docs" / "sheets.md").read_text("utf-8")
-    stated = re.findall(
-        r"^\| ([\d,]+) ", manual.partition("## Limits")[2].partition("\n## ")[0], re.MULTILINE
-    )
-    bounds = {name: value for name, value in vars(limits).items() if name.isupper()}
-    bounds["EXPORT_BYTES"] //= 1024**3
-    del bounds["NUMBERED_FIELDS_SHOWN"]
-    assert sorted(int(figure.replace(",", "")) for figure in stated) == sorted(bounds.values())

@@ -44,27 +44,38 @@ class StaffAccount(Ruleset):
     """An account that is staff or a narrator by name, on the days from `since` to `until`."""
 
     name: str
+    """A name by itself will do for the whole item. It follows its account through a renaming."""
     id: PositiveInt | None = None
+    """The user id, if you mean a later holder of the name."""
     since: Day | None = None
+    """The first day."""
     until: Day | None = None
+    """The last day. Give this when someone steps down, since removing the name turns their entries into
+    claims."""
 
 
 class NarratorSettings(Ruleset):
     """Who may record plots without being staff, and the most that such a plot may pay each character."""
 
     groups: list[str] = Field(default=[])
+    """The groups whose members are narrators."""
     accounts: list[Annotated[StaffAccount, _NAME_ALONE]] = Field(default=[])
+    """More narrators, by name."""
     max_bp: NonNegativeInt = 0
-    """A game's usual award for a plot is always allowed."""
+    """The most that their plots pay. A game's usual award is always allowed."""
 
 
 class StaffSettings(Ruleset):
     """Who is staff: the `accounts`, and the members of `groups` who are not in `except_groups`."""
 
     groups: list[str] = Field(default=["sysop"])
+    """The groups whose members are staff, for as long as the rights log says that they were members."""
     except_groups: list[str] = Field(default=["bot"])
+    """Their members are not staff by group."""
     accounts: list[Annotated[StaffAccount, _NAME_ALONE]] = Field(default=[])
+    """More staff, by name. `--staff` adds one for a run."""
     narrators: NarratorSettings = Field(default_factory=NarratorSettings)
+    """Who may record plots, and nothing else."""
 
     @property
     def all_groups(self) -> list[str]:
@@ -79,7 +90,9 @@ class PlayerLimits(Ruleset):
     """What is allowed to one player who owns several characters."""
 
     max_active: PositiveInt | None = None
+    """Staff review a player's active characters past this number."""
     one_per_plot: bool = False
+    """Staff review two of one player's characters in one plot. Both are paid."""
 
     @property
     def is_set(self) -> bool:
@@ -90,7 +103,9 @@ class TemplateMap(Ruleset):
     """A wiki's own names for one of the bot's templates. `fields` maps its field names to the bot's."""
 
     names: list[str] = Field(default=[])
+    """The wiki's own templates. ROLE is a game's id, `entry`, `plot` or `power`."""
     fields: dict[str, str] = Field(default={})
+    """The bot's word for each of the wiki's."""
 
 
 class Wording(Ruleset):
@@ -105,6 +120,7 @@ class Wording(Ruleset):
     resolved: _Sentence = "Resolved: nothing on this sheet needs attention now. Thank you!"
     closing: _Sentence = "This note updates itself. If it looks wrong, reply below it."
     fixes: dict[str, _Sentence] = Field(default={})
+    """By a check's code, the advice that replaces its own."""
 
     def require_known_codes(self, codes: Collection[str]) -> None:
         """Refuse a fix for a check that does not exist. Call this once every check has been imported."""
@@ -122,28 +138,45 @@ class SharedSettings(Ruleset):
     staff: StaffSettings = Field(default_factory=StaffSettings)
     players: PlayerLimits = Field(default_factory=PlayerLimits)
     bot_accounts: list[str] = Field(default=[])
+    """Accounts that have kept the counts, besides this login and the `bot` group."""
     namespaces: list[int | str] = Field(default=[0, 2], min_length=1)
+    """Where sheets are, by number or name."""
     date_order: DateOrder | None = None
+    """`"day-first"` or `"month-first"`, for dates such as 03/04/2024."""
     ignore_fields: list[str] = Field(default=[])
+    """Fields, names in lists, and labels on older pages that the bot passes over."""
     templates: dict[str, TemplateMap] = Field(default={})
     dashboard: _Title = "Project:Sheet audit"
+    """The dashboard. The bot's other pages are its subpages."""
     help_page: _Title = "Help:Character sheets"
+    """The players' help. Staff's is its subpage `/Staff`."""
     games: list[str | dict[str, Any]] = Field(default=[], max_length=50)
-    """The games to add to the built-in ones. Each is an example's name, a file's path, or a whole game."""
+    """Games to add to FFaD, D6 and LotFP. Each is an example's name, a whole game, or (locally) a path."""
     install: list[str] = Field(default=[])
     """The games that `init` installs. Empty means all."""
     notify: bool = False
+    """Also tell players of awards and new errors on their own talk pages."""
     challenges_per_hour: NonNegativeInt = 30
+    """How many challenges one account may ask."""
     wording: Wording = Field(default_factory=Wording)
+    """The note's heading and sentences, each one line of wikitext."""
     throttle: NonNegativeFloat = 1.0
+    """Seconds between edits."""
     max_edits: NonNegativeInt | None = None
+    """The most edits that one run saves."""
     rules: dict[str, Any] = Field(default={})
+    """House rules, by game."""
 
 
 class Settings(SharedSettings):
     """All the settings. The keys added here may only be set locally, since the wiki must not choose them."""
 
     wiki: str | None = None
+    """The address of `api.php`."""
     username: str | None = None
+    """The login, such as `SheetBot@wikibot`."""
     contact: str | None = None
+    """How the wiki's operators can reach you. It goes in the User-Agent."""
     rules_file: str | None = None
+    """A file of house rules, whose tables leave out `rules.`, as in `[ffad.earning]`. `--rules` adds
+    another."""

@@ -123,9 +123,10 @@ class TraitTable(Ruleset):
     """One kind of trait, such as skills. Its key is the name of its field on the sheet."""
 
     shape: Shape
-    """ranks: names with ranks. number: one rank. list: things held. item: one thing held. choice: a name."""
+    """`"ranks"`, `"number"`, `"list"`, `"item"`, `"choice"` or `"specialties"`."""
     written: Literal["name", "text", "power", "language", "race"] | None = None
-    """Another way in which players write these traits than the usual one for their shape."""
+    """Another way to read them. `"text"` takes an item whole. `"name"`, `"power"`, `"language"` and `"race"`
+    are FFaD's forms."""
     singular: Title | None = None
     """The stem of the numbered fields, such as skill in skill1. By default it is the key's singular."""
     noun: Title | None = None
@@ -153,7 +154,8 @@ class TraitTable(Ruleset):
     stated_price: bool = False
     """Whether a player may state an item's price, which staff then review."""
     start: Amount = 0
-    """The rank of a listed trait that the sheet leaves blank. It costs nothing."""
+    """The rank of a listed trait that is left blank, which costs nothing. A formula is worked out at
+    creation, and then stays."""
     minimum: Amount | None = None
     """The lowest rank. By default it is the start."""
     maximum: Amount | None = None
@@ -177,15 +179,16 @@ class TraitTable(Ruleset):
     costs: dict[Name, Price] = {}
     """Prices by name or by group, in place of cost. A name here counts as listed."""
     group_cost: Formula | None = None
-    """The price of each whole group, or of the whole kind if it has no groups."""
+    """A formula for each whole group, or for the kind if it has none, such as `"max(0, total(group))"`."""
     drop_cost: Amount | None = None
-    """What it costs to give up an item or a rank after approval, which then needs nobody's consent."""
+    """What it costs to give one up after approval, which then needs no consent and returns nothing. `"-2 *
+    price()"` buys off a flaw at twice what it gave."""
     favoured_cost: Price | None = None
     """The price of a trait that one of the character's other traits favours."""
     pool: Name | None = None
     """The pool that pays. By default it is the game's currency."""
     free: Amount = 0
-    """How many ranks or items cost nothing, whenever they are taken."""
+    """How many ranks or items cost nothing, whenever they are taken. The dearest are the free ones."""
     refund: bool = False
     """Whether a rank below the start gives its price back."""
     max_refund: Amount | None = None
@@ -200,7 +203,8 @@ class TraitTable(Ruleset):
     starts: dict[Name, dict[Name, Integer]] = {}
     """For each name of a choice, the starting ranks that it gives to other traits."""
     after_approval: Literal["add", "review", "fixed", "staff", "any"] | None = None
-    """add: only additions. review: staff see each. fixed: no change. staff: staff set it. any: any change."""
+    """`"add"`: only additions. `"review"`: staff see each, which is the default for a choice. `"fixed"`: no
+    change. `"staff"`: up or down at no cost, for staff to review. `"any"`: any change."""
     wait_days: Amount = 0
     """The days that each new item or rank takes, after the approval or the one before it."""
     may_lower: Formula | None = None
@@ -232,7 +236,7 @@ class OwnCheck(Ruleset):
     at_creation: bool = False
     """Whether the rule is checked on the creation build, and not on today's."""
     severity: Severity | None = None
-    """By default a rule's finding is an error."""
+    """`"error"`, which is the default for a rule, `"review"` or `"warning"`."""
     message: Sentences = ""
     """What is wrong. A formula in braces is replaced by its value."""
     fix: Sentences = ""
@@ -284,7 +288,7 @@ class GameDefinition(Ruleset):
     summary: Text = ""
     """A character in a few words, such as "Level {level} {class}"."""
     currency: Title = "points"
-    """What the earned points are called."""
+    """What the earned points are called. For `"XP"`, the bot keeps `xp earned`, `xp spent` and `xp left`."""
     left: Title | None = None
     """The game's own word for the points that are left."""
     remark: Text = ""
@@ -300,6 +304,7 @@ class GameDefinition(Ruleset):
     choices: dict[str, list[str | int]] = {}
     """The words that a setting may be. A number among them allows any number."""
     earning: Earning | None = None
+    """A game with no such table has no ledger and no counts."""
     progression: Progression = Progression.model_construct()
     pools: Annotated[dict[Title, Pool], Field(max_length=20)] = {}
     values: Annotated[dict[Title, Amount], Field(max_length=50)] = {}

@@ -50,6 +50,7 @@ class Progression(Ruleset):
     """How long after a purchase an approved character may take it back."""
 
     settle_hours: NonNegativeInt = 48
+    """How long an approved character has to take a purchase back."""
 
 
 class Earning(Ruleset):
@@ -58,11 +59,11 @@ class Earning(Ruleset):
     starting: Count = 0
     """What every character starts with."""
     start: Literal["first-approval", "page-creation"] = "first-approval"
-    """The day from which time awards are counted."""
+    """The day from which time awards are counted. Or `"page-creation"`."""
     first_award_days: Annotated[int, Field(ge=0, le=3650)] | None = None
     """The days until the first time award. By default it comes after one gap."""
     gaps: Literal["growing", "fixed"] = "fixed"
-    """Whether the gaps between time awards stay the same, or are 1, 2, 3… times as long."""
+    """Or `"growing"`, for gaps that are 1, 2, 3… times as long."""
     gap_months: int = Field(default=1, ge=1, le=120)
     """The months between time awards."""
     gap_days: Annotated[int, Field(ge=1, le=3650)] | None = None

@@ -5,21 +5,28 @@ import inspect
 from itertools import pairwise
 from typing import Any
 
-from wikibot.games import definition, ruleset
+from wikibot.games import definition
 
 _SETTING = {"type": "string", "pattern": r"^\$[\w.]+$"}
 """Any value may be the name of one of the game's settings."""
 
 
+def descriptions(model: type) -> dict[str, str]:
+    """The docstring of each field. Pydantic can find them too, but only at import, which slows every run."""
+    (table,), found = ast.parse(inspect.getsource(model)).body, {}
+    for pair in pairwise(table.body) if isinstance(table, ast.ClassDef) else ():
+        match pair:
+            case ast.AnnAssign(ast.Name(key)), ast.Expr(ast.Constant(str(text))):
+                found[key] = " ".join(text.split())
+    return found
+
+
 def game_schema() -> dict[str, Any]:
     schema = definition.GameDefinition.model_json_schema()
     tables = {**schema["$defs"], schema["title"]: schema}
-    # Pydantic can take descriptions from docstrings too, but only at import, which slows every command.
-    for table in ast.parse(inspect.getsource(ruleset) + inspect.getsource(definition)).body:
-        for pair in pairwise(table.body) if isinstance(table, ast.ClassDef) else ():
-            match table, pair:
-                case ast.ClassDef(name=name), (ast.AnnAssign(ast.Name(key)), ast.Expr(ast.Constant(text))):
-                    tables[name]["properties"][key]["description"] = text
+    for name, table in tables.items():
+        for key, text in descriptions(getattr(definition, name)).items():
+            table["properties"][key]["description"] = text
     for each in tables.values():
         for key, value in each["properties"].items():
             words = {word: value.pop(word) for word in ("title", "description", "default") if word in value}
