@@ -97,7 +97,7 @@ def emit(text: str) -> None:
 
 
 def emit_json(data: object) -> None:
-    emit(json.dumps(data) + "\n")
+    emit(json.dumps(data, default=float) + "\n")
 
 
 @cache

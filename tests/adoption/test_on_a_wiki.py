@@ -75,7 +75,7 @@ def test_nobody_gains_or_loses_and_the_schedule_goes_on(wiki, bot, staffer):
 
 def test_it_needs_a_staff_login_and_can_be_undone(wiki, bot, staffer):
     wiki.load({"Wren": old(PROSE)})
-    preview = bot("adopt", "--page", "Wren")
+    preview = bot("adopt", "--page", "Wren", "--diff")
     assert preview.status == 0
     assert "SheetBot is not staff" in preview.out
     assert "+{{BP entry|type=approved|date=2024-01-24}}" in preview.out

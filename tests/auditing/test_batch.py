@@ -3,16 +3,16 @@
 from tests.support.bot import by_title, codes
 from tests.support.hurried import InProcess
 from tests.support.story import APPROVED, PaperWiki, plot, sheet
-from wikibot.auditing import batch
+from wikibot.auditing import statement_cache
 from wikibot.parsing import reader
 from wikibot.records.plots import casts, title_ownership
 
 
 def test_a_sheet_that_cannot_be_audited_is_reported_and_gets_no_edit(tmp_path, monkeypatch):
-    def failing(character, *rest, original=batch.statement_of):
+    def failing(character, *rest, original=statement_cache.statement_of):
         return 1 / 0 if character.page.title == "Maren" else original(character, *rest)
 
-    monkeypatch.setattr(batch, "statement_of", failing)
+    monkeypatch.setattr(statement_cache, "statement_of", failing)
     wiki, command = PaperWiki(), InProcess(tmp_path)
     for title in ("Maren", "Osk"):
         wiki["Staffer"].save(title, sheet("player=Alice") + APPROVED)

@@ -13,11 +13,11 @@ from tests.support.story import APPROVED, PaperWiki, entry, sheet
 from wikibot.auditing.context import AuditContext
 from wikibot.challenges.history import ChallengeHistory
 from wikibot.challenges.page import ScenePage, SceneUpdate
-from wikibot.challenges.queries import SummarisedRevision
 from wikibot.challenges.records import learn
 from wikibot.challenges.scene import Adjudicator, fresh_dice
 from wikibot.challenges.sheets import PastSheets
 from wikibot.config.options import Options
+from wikibot.mediawiki.signed_edits import SummarisedRevision
 from wikibot.model.page import Revision, digest_of
 from wikibot.model.summaries import Job, job_of, mark
 from wikibot.sources.opening import open_source

@@ -58,7 +58,7 @@ def test_a_pipe_gets_whole_lines_and_no_bar_or_colour(command, crowd):
 
 
 def test_diffs_are_coloured_unless_no_color_is_set(command):
-    arguments = "award", DEMO, "--page", "Osk", "--as-of", "2025-01-01"
+    arguments = "award", DEMO, "--page", "Osk", "--as-of", "2025-01-01", "--diff"
     coloured = on_terminal(command, *arguments).err
     assert f"{RED}-| bp earned" in coloured and f"{GREEN}+| bp earned = 17" in coloured
     assert on_terminal(command, *arguments, NO_COLOR="1").err == visible(coloured)
@@ -93,7 +93,7 @@ def test_output_is_utf8_in_any_locale_and_a_players_text_stays_text(command, tmp
     (tmp_path / "Zoë.wiki").write_text(text, encoding="utf-8")
     result = on_terminal(command, "audit", "Zoë.wiki", PYTHONIOENCODING="latin-1")
     assert result.status == 0
-    assert "Zoë Łąka 界 [red]x[/] :smile: ?]0;t?" in result.err
+    assert "Zoë Łąka 界 [red]x[/] :smile: \ufffd]0;t\ufffd" in result.err
     assert "10 earned − 12 spent = Fortune −2." in result.err
     assert_fits_one_screen(on_terminal(command, *AUDIT_DEMO, PYTHONIOENCODING="ascii").err)
 

@@ -69,5 +69,5 @@ def test_undo_takes_back_one_run_and_lists_what_it_must_leave(wiki, proxy, hurri
     hurried("undo", "yesterday").assert_could_not_run("not a run id")
     hurried("undo", "20240801-120000-3fa9").assert_could_not_run("no edit from run")
     summary = "Adopted: approved as of today (wikibot adopt, run 20240801-120000-3fa9)"
-    wiki["SheetBot"].save("Old", "Adopted.", summary=summary)
+    wiki["SheetBot"].save("Old", "{{BP entry|type=approved}}", summary=summary)
     hurried("undo", "20240801-120000-3fa9", "--apply").assert_could_not_run("staff account")

@@ -103,7 +103,7 @@ def test_a_visitor_reads_a_public_wiki_at_any_script_path(wiki, proxy, visitor):
     proxy.always(status(404))
 
     assert visitor.sheets("--wiki", f"{proxy.url}/games/de/api.php")["Osk"]["earned"] == 14
-    assert "Add --apply" in visitor("run", "--wiki", f"{proxy.url}/games/de/").out
+    assert "Nothing was saved" in visitor("run", "--wiki", f"{proxy.url}/games/de/").out
     visitor("audit").assert_could_not_run("HTTP 404", "Special:Version")
 
 

@@ -220,5 +220,5 @@ def test_players_text_stays_text_in_summaries_and_the_terminal(wiki, hurried):
     assert re.search(r"… \(wikibot note, run [\w-]+\)$", long)
 
     wiki["Staffer"].save("Osk", sheet().replace("grey", awkward))
-    shown = hurried("award").out
+    shown = hurried("award", "--diff").out
     assert "[bold red]\ufffd2J\ufffd" in shown

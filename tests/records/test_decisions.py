@@ -9,8 +9,8 @@ from tests.support.choices import on_paper
 from tests.support.story import APPROVED, PaperWiki, entry, plot, sheet
 from wikibot.auditing.batch import audit
 from wikibot.auditing.context import AuditContext
+from wikibot.auditing.offers import on_character, on_draft
 from wikibot.config.options import Options
-from wikibot.pages.links import on_character, on_draft
 from wikibot.sources.base import Selection
 from wikibot.sources.opening import open_source
 

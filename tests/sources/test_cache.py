@@ -16,7 +16,7 @@ import wikibot
 from tests.support.bot import by_title, codes
 from tests.support.traffic import recorded
 from wikibot import resources
-from wikibot.auditing import batch
+from wikibot.auditing import statement_cache
 
 NAMES = ["Maren", "Osk", "Sable", "Grist"]
 
@@ -68,9 +68,11 @@ def audit(wiki, tmp_path, monkeypatch):
 
 
 def test_only_what_changed_is_fetched_and_worked_out(wiki, audit, monkeypatch):
-    drawn_up, statement_of = [], batch.statement_of
+    drawn_up, statement_of = [], statement_cache.statement_of
     monkeypatch.setattr(
-        batch, "statement_of", lambda *given: drawn_up.append(given[0].page.title) or statement_of(*given)
+        statement_cache,
+        "statement_of",
+        lambda *given: drawn_up.append(given[0].page.title) or statement_of(*given),
     )
     with recorded(wiki) as traffic:
         audit()

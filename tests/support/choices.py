@@ -4,6 +4,8 @@ import html
 import re
 from urllib.parse import parse_qs, urljoin, urlsplit
 
+from wikibot.model.decisions import subject_line
+
 _LINK = re.compile(r'<a [^>]*href="([^"]*preloadparams[^"]*)"[^>]*>(.*?)</a>')
 
 
@@ -12,7 +14,7 @@ def on_paper(person, decision, title=None, **blanks):
     text = decision.text
     for name, value in blanks.items():
         text = text.replace(f"|{name}=|", f"|{name}={value}|", 1)
-    return person.append(title or decision.page.title, f"\n== {decision.subject} ==\n\n{text}")
+    return person.append(title or decision.page.title, f"\n== {subject_line(decision.words)} ==\n\n{text}")
 
 
 def the_link(links, words):

@@ -35,7 +35,7 @@ def on_terminal(bot, *arguments, columns=80, lines=24, pipe_stdout=False, **env)
         while chunk := os.read(screen, 65_536):
             shown += chunk
     os.close(screen)
-    text = shown.decode(env.get("PYTHONIOENCODING", "utf-8")).replace("\r\n", "\n")
+    text = shown.decode().replace("\r\n", "\n")
     return Result(process.wait(), piped.read_text(encoding="utf-8"), text)
 
 

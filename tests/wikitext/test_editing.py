@@ -152,7 +152,7 @@ def test_counts_go_into_every_form_that_can_be_read():
         ("{{S|bp=10<ref>start</ref> + 2}}", "{{S|bp=14}}\nbp: 10<ref>start</ref> + 2"),
         ("{{S\n| bp = 12\nShe left.\n}}\nEnd.", "{{S\n| bp = 14\n}}\nShe left.\nEnd."),
         ("{{S\n| a = 1\n| bp =\nShe left in 1999.\n}}", "{{S\n| a = 1\n| bp = 14\n}}\nShe left in 1999."),
-        ("{{S\n| bp =\n12\n== Story ==\nOnce.\n}}", "{{S\n| bp =\n14\n}}\n== Story ==\nOnce."),
+        ("{{S\n| bp =\n12\n== Story ==\nOnce.\n}}", "{{S\n| bp = 14\n}}\n== Story ==\nOnce."),
         ("{{S|bp=12 {{E|a\n|b}}}} End.", "{{S|bp=14}}\nbp: {{E|a\n|b}}\n End."),
         ("{{S|bp=12 (ask Bob)}}", "{{S|bp=14}}\nbp: 12 (ask Bob)"),
         ("{{S|bp=4 March 2024}}", "{{S|bp=14}}"),

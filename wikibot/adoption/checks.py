@@ -10,7 +10,6 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date
 from difflib import SequenceMatcher
-from math import ceil
 
 from wikibot.auditing.character import CharacterPage
 from wikibot.model.decisions import approval_of, entry_text, version_of
@@ -20,7 +19,7 @@ from wikibot.model.summaries import Job
 from wikibot.parsing.layout import ADOPTION_RECORD
 from wikibot.records.entries import CountedEntry, of_type, revision_seen
 from wikibot.wikitext.markup import display_text
-from wikibot.wikitext.numbers import Points, amount
+from wikibot.wikitext.numbers import Points, amount, exact
 from wikibot.wikitext.quoting import quote
 
 ADOPTION_HELD = define(
@@ -52,9 +51,9 @@ class AdoptionRecord:
     is_held: bool = False
     approved: date | None = None
     """The original date of approval."""
-    opening: tuple[date, int] | None = None
-    """The date and BP of the opening entry that keeps the page's total."""
-    cost: int | None = None
+    opening: tuple[date, Points] | None = None
+    """The date and amount of the opening entry that keeps the page's total."""
+    cost: Points | None = None
     """What the draft cost, if the page gave only what was left. The total then follows any correction."""
     retired: date | None = None
     old_lines: tuple[int, ...] = ()
@@ -93,8 +92,8 @@ class AdoptionRecord:
         return cls(
             "held" in parts,
             approved,
-            (date.fromisoformat(day), int(points)) if day else None,
-            int(parts["cost"]) if "cost" in parts else None,
+            (date.fromisoformat(day), amount(points)) if day else None,
+            amount(parts["cost"]) if "cost" in parts else None,
             retired,
             tuple(line for start, end in ranges for line in range(int(start), int(end) + 1)),
             tuple(map(display_text, doubts)),
@@ -158,7 +157,7 @@ def _awaiting_approval(record: AdoptionRecord, spent: Points | None, seen: Revis
         (day, kept), sum_shown = record.opening, ""
         if record.cost is not None and spent is not None:
             left = kept - record.cost
-            kept, sum_shown = ceil(spent) + left, f": the sheet costs {spent}, and the page had {left} left"
+            kept, sum_shown = exact(spent + left), f": the sheet costs {spent}, and the page had {left} left"
         message += f" It keeps a total of {kept}{sum_shown}."
         label += f", with a total of {kept}"
         if record.spent is not None:

@@ -18,6 +18,7 @@ from wikibot.wikitext.quoting import printable
 from wikibot.words import counted, signed
 
 _RESULTS = {"adopt": "ready", "held": "held for staff", "no-sheet": "with no sheet", "done": "done before"}
+_MOST_UNREAD = 8
 _STYLES = {"adopt": "green", "held": "yellow", "no-sheet": "dim", "done": "dim"}
 
 
@@ -115,8 +116,10 @@ def _show_details(proposal: Proposal) -> None:
         say(f"  Staff who have checked it can add: {' '.join(proposal.paste)}")
     for remark in proposal.remarks:
         say(f"  {remark}")
-    for unread in proposal.unread:
+    for unread in proposal.unread[:_MOST_UNREAD]:
         say((f"  Line {unread.line}: " if unread.line else "  ", "cyan"), unread.sentence)
+    if more := len(proposal.unread[_MOST_UNREAD:]):
+        say(f"  And {more} more, which --format json lists.")
     for finding in findings:
         say((f"  The audit will say ({finding.severity}): ", STYLES[finding.severity]), finding.message)
     say()

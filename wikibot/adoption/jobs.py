@@ -114,4 +114,9 @@ def _result(proposal: Proposal, outcome: Outcome | None) -> str | None:
     """Say why a page does not wait for approval as an adopted draft, unless it does."""
     if outcome and outcome.status in ("failed", "skipped"):
         return f"It was not saved: {outcome.reason.rstrip('.')}."
-    return None if proposal.is_held_draft else proposal.reason
+    reason = (
+        "It is private, so only the command wikibot adopt says why."
+        if proposal.is_private
+        else proposal.reason
+    )
+    return None if proposal.is_held_draft else reason

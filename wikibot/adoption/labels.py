@@ -35,6 +35,11 @@ class Labels:
         self.game, self.vocabulary, self.layout = assembler.game, assembler.vocabulary, assembler.layout
         self.prices = self.first_rules = self.game
         """The rules that price a page's build, and those that gave its starting points."""
+        self.approved = date.min
+        """The day of the page's approval, where the rules go by it."""
+        self.names = assembler.sorter.names
+        own = (name for name in self.vocabulary.own_templates if self.vocabulary.roles[name] == self.game.id)
+        self._template = min(own, default=self.game.template)
         words = {"game": self.game.title, "points": self.game.currency.name}
         self._usual = {
             fold(label): name for name, each in _USUAL.items() for label in each.format(**words).split(", ")
@@ -57,9 +62,11 @@ class Labels:
 
     def as_approved(self, day: date, today: date) -> "Labels":
         """The labels for a character that was approved on this day, with the prices that it keeps."""
-        if not (changes := [change for change in self.game.changes if day < change.day <= today]):
+        changes = [change for change in self.game.changes if day < change.day <= today]
+        if not changes and not (self.game.earning and isinstance(self.game.earning.starting, str)):
             return self
         labels = copy(self)
+        labels.approved = day
         labels.first_rules = self.game.on(day)
         labels.prices = next((c.game for c in reversed(changes) if c.reprice), labels.first_rules)
         return labels
@@ -67,7 +74,7 @@ class Labels:
     def read(self, *fields: tuple[str, str]) -> Sheet:
         """What the audit would make of a sheet with these fields."""
         written = tuple(Field(name, raw, 1) for name, raw in fields)
-        return self._assembler.assemble(TemplateCall(self.game.id, self.game.template, 0, 1, written, False))
+        return self._assembler.assemble(TemplateCall(self.game.id, self._template, 0, 1, written, False))
 
     def traits(self, name: str, raw: str) -> list[Trait] | None:
         """The traits that one field gives, or None if the audit would find fault with its writing."""
@@ -75,11 +82,11 @@ class Labels:
         return None if sheet.findings else [trait for trait in sheet.build.values() if trait.line]
 
     def is_ignored(self, label: str) -> bool:
-        return not self.vocabulary.ignored.isdisjoint((fold(label), bare(label)))
+        return self.vocabulary.is_ignored(label) or self.vocabulary.is_ignored(bare(label))
 
     def _meaning(self, label: str) -> str | None:
         """The field that a label names, or SHEET or LOG. One that is made of such labels means SHEET."""
-        if named := self._assembler.sorter.names.find(name := bare(label)):
+        if named := self.names.find(name := bare(label)):
             return named.name
         words = re.findall(r"\w+", name)
         is_compound = len(words) > 1 and all(

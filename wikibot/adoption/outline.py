@@ -13,7 +13,8 @@ from collections.abc import Container, Iterator
 from typing import NamedTuple
 
 from wikibot.adoption.tables import Kind, Piece, without_tables
-from wikibot.model.content import POWER, is_sheet
+from wikibot.model.content import ENTRY, POWER, is_sheet
+from wikibot.parsing.layout import LOG
 from wikibot.parsing.vocabulary import Vocabulary
 from wikibot.wikitext.calls import Call, Span, named_arguments, value_span
 from wikibot.wikitext.scanner import PastLimit, blank_out, scan
@@ -45,11 +46,11 @@ class Line(NamedTuple):
     """The subpage that it is on, if any."""
 
 
-def outline(text: str, vocabulary: Vocabulary, skipped: Container[str] = ()) -> Iterator[Line]:
-    """`skipped` names the fields of the page's sheet template to leave out."""
+def outline(text: str, vocabulary: Vocabulary, wanted: Container[str] = ()) -> Iterator[Line]:
+    """Of the page's sheet template, only the `wanted` fields are given."""
     if len(_PIECE.findall(text)) > _MOST_PIECES:
         raise PastLimit(f"it has more than {_MOST_PIECES:,} lines, cells and list items")
-    return _Outliner(vocabulary, skipped).lines(_visible(text, vocabulary), 1, ())
+    return _Outliner(vocabulary, wanted).lines(_visible(text, vocabulary), 1, ())
 
 
 def _visible(text: str, vocabulary: Vocabulary) -> str:
@@ -62,8 +63,8 @@ def _visible(text: str, vocabulary: Vocabulary) -> str:
 
 
 class _Outliner:
-    def __init__(self, vocabulary: Vocabulary, skipped: Container[str]) -> None:
-        self._vocabulary, self._skipped = vocabulary, skipped
+    def __init__(self, vocabulary: Vocabulary, wanted: Container[str]) -> None:
+        self._vocabulary, self._wanted = vocabulary, wanted
 
     def lines(self, text: str, number: int, above: tuple[str, ...]) -> Iterator[Line]:
         """A heading lasts until the next, and a title such as a bold line until the next gap."""
@@ -116,14 +117,29 @@ class _Outliner:
                 pending += written.replace("\n", " ")
             elif not role or is_sheet(role):
                 yield from self._template(text, call, number, bool(role))
+            elif (
+                role == ENTRY
+                and self._vocabulary.dialect.template_name(call.name) in self._vocabulary.own_templates
+            ):
+                yield from self._row(text, call, number)
             number += written.count("\n")
+
+    def _row(self, text: str, call: Call, number: int) -> Iterator[Piece]:
+        """A row of the wiki's own log gives its amount, wherever it stands."""
+        ours = {
+            self._vocabulary.ours(ENTRY, name): argument for name, argument in named_arguments(text, call)
+        }
+        if "bp" in ours and "type" not in ours:
+            yield Piece(
+                number, "row", "", (("amount", text[slice(*value_span(ours["bp"]))].strip(), number),), (LOG,)
+            )
 
     def _template(self, text: str, call: Call, number: int, is_the_sheet: bool) -> Iterator[Piece]:
         cells = tuple(
             ("" if name.isdigit() else name, raw, number + text.count("\n", call.start, span.start))
             for name, argument in named_arguments(text, call)
             if (raw := text[slice(*(span := value_span(argument)))].rstrip().lstrip(" "))
-            and not (is_the_sheet and name in self._skipped)
+            and (not is_the_sheet or name in self._wanted)
         )
         if not call.arguments and not is_the_sheet:
             yield Piece(number, "text", text[call.start : call.end])

@@ -18,6 +18,7 @@ from wikibot.auditing.context import AuditContext, was_wikitext
 from wikibot.errors import WikibotError
 from wikibot.model.page import Page, Revision, Text
 from wikibot.model.summaries import Job
+from wikibot.pages.preloads import Preloads, installed_preloads
 from wikibot.parsing.layout import ADOPTION_RECORD, COUNT_FIELDS
 from wikibot.progress import track
 from wikibot.records.entries import of_type
@@ -56,7 +57,14 @@ class Planner:
         }
         parents = {title: page.title for page in pages for title in subpages[page]}
         trust = TrustChecks(self.source, self.context, store, pages)
-        proposals = {page: Proposal(texts[page.title], self.context.reader) for page in pages}
+        private = self.source.private([page.title for page in pages])
+        spelling = installed_preloads(self.source, self.context) or Preloads()
+        proposals = {
+            page: Proposal(
+                texts[page.title], self.context.reader, spelling=spelling, is_private=page.title in private
+            )
+            for page in pages
+        }
         for page in track(pages, "Reading sheets"):
             with _guard(proposals, page) as proposal:
                 if page.title in parents and not page.had_sheet:
@@ -219,14 +227,15 @@ class _PagePlanner:
         subpages = {title: subpage for title, subpage in self._subpages.items() if subpage}
         games = [self._planner.labels[sheet.game.id]] if sheet else self._planner.games
         skipped = [ADOPTION_RECORD, *(value.written for value in bots)]
+        fields = [field for field in sheet.use.fields if field.written not in skipped] if sheet else []
         today = self._context.today
         created = self._page.revisions[0].day if self._page.has_history else today
 
         def read(labels: Labels) -> Survey:
             """The page's figures follow the rules of its approval, whose date may take a reading to find."""
-            found = survey(self._page.title, text, subpages, labels, own, skipped)
+            found = survey(self._page.title, text, subpages, labels, own, fields)
             dated = labels.as_approved(self._approved or found.approved or created, today)
-            return found if dated is labels else survey(self._page.title, text, subpages, dated, own, skipped)
+            return found if dated is labels else survey(self._page.title, text, subpages, dated, own, fields)
 
         return sorted(map(read, games), key=lambda found: found.evidence, reverse=True)
 

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, field, replace
 from datetime import date, timedelta
-from math import ceil
 from typing import Literal
 
 from wikibot.adoption.checks import AdoptionRecord
@@ -12,11 +11,13 @@ from wikibot.games.reading.assembly import Sheet
 from wikibot.model.decisions import entry_text
 from wikibot.model.findings import all_read
 from wikibot.model.page import Text
+from wikibot.pages.preloads import Preloads
 from wikibot.parsing.layout import ADOPTION_RECORD, EARNED
 from wikibot.parsing.reader import Reader
 from wikibot.parsing.surroundings import line_checksums
 from wikibot.records.entry_findings import PENDING_CLAIM
 from wikibot.wikitext.calls import COMMENT, named_arguments, value_span
+from wikibot.wikitext.numbers import Points, exact
 from wikibot.wikitext.scanner import scan
 from wikibot.words import counted
 
@@ -50,11 +51,11 @@ class Proposal:
     approved: date | None = None
     approved_from: Literal["field", "first-revision"] | None = None
     retired: date | None = None
-    kept: int | None = None
-    derived: int | None = None
+    kept: Points | None = None
+    derived: Points | None = None
     """What the records on the wiki add up to, with the approval and without an opening balance."""
-    opening: tuple[date, int] | None = None
-    cost: int | None = None
+    opening: tuple[date, Points] | None = None
+    cost: Points | None = None
     """What the build costs, if the kept total was worked out from that."""
     after: Statement | None = None
     """The audit of the page with all of this on it."""
@@ -65,6 +66,9 @@ class Proposal:
     is_newcomer: bool = False
     is_failure: bool = False
     """Held because of a bug."""
+    is_private: bool = False
+    spelling: Preloads = field(default_factory=Preloads)
+    """Gives the entries the wiki's own words."""
 
     def leave(self, result: Result, reason: str) -> None:
         self.result, self.reason = result, reason
@@ -72,7 +76,9 @@ class Proposal:
     def given_up(self, cause: object, *, is_failure: bool = True) -> "Proposal":
         """Return a proposal that leaves the page as it is."""
         reason = f"The page was not read: {cause}."
-        return Proposal(self.page, self.reader, "held", reason, is_failure=is_failure)
+        return Proposal(
+            self.page, self.reader, "held", reason, is_failure=is_failure, is_private=self.is_private
+        )
 
     def hold(self, reason: str) -> None:
         self.leave("held", reason)
@@ -88,7 +94,7 @@ class Proposal:
         assert self.survey
         self.derived = derived.earned if derived.status != "draft" else None
         self.cost = (
-            ceil(derived.spent or 0)
+            derived.spent
             if self.survey.totals.needs_cost and derived.spent is not None and self.kept is not None
             else None
         )
@@ -101,7 +107,7 @@ class Proposal:
             # An opening replaces all that is dated up to it: dated today, it would swallow what staff
             # grant later in the day. So it is yesterday's, less what today has brought already.
             todays = [line for line in derived.ledger if line.date == today and line.source != "creation"]
-            self.opening = today - timedelta(days=1), self.kept - sum(line.points for line in todays)
+            self.opening = today - timedelta(days=1), exact(self.kept - sum(line.points for line in todays))
 
     def confirm(self, after: Statement) -> None:
         """Check the proposal against the audit of the page with all of it."""
@@ -126,7 +132,7 @@ class Proposal:
         """The entries that the page gets, or would get if it were not held."""
         retires = self.approves and self.survey and self.survey.is_retired
         spent = self.survey.totals.spent if self.survey else None
-        return [
+        entries = [
             *([entry_text("approved", date=self.approved)] if self.approves else []),
             *(
                 [entry_text("opening", date=self.opening[0], bp=self.opening[1], spent=spent)]
@@ -135,6 +141,7 @@ class Proposal:
             ),
             *([entry_text("retired", date=self.retired)] if retires else []),
         ]
+        return list(map(self.spelling.spelt, entries))
 
     @property
     def entries(self) -> list[str]:

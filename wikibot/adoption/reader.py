@@ -12,7 +12,7 @@ from typing import NamedTuple
 from wikibot.adoption.labels import Labels, as_value, bare
 from wikibot.adoption.outline import Line
 from wikibot.games.model import Key, Trait
-from wikibot.model.content import POWER
+from wikibot.model.content import POWER, Field
 from wikibot.parsing.layout import EARNED, FORTUNE, LOG, NEXT_AWARD, SHEET, SPENT
 from wikibot.parsing.vocabulary import STANDARD_TEMPLATES
 from wikibot.wikitext.markup import Template, Unreadable, display_text, is_nothing, parse_value
@@ -81,7 +81,7 @@ class PageReader:
         cells = [Said(line, display_text(label), self._text(label, raw)) for label, raw in line.cells]
         self.remarks += re.findall(r"\{\{[^{}]*\}\}", " ".join(cell.text for cell in cells))
         self.remarks += (cell.written for cell in cells if len(cell.written) < 60 and line.kind != "item")
-        if any(map(labels.is_ignored, above)):
+        if line.above[-1:] != (LOG,) and any(map(labels.is_ignored, above)):
             return
         meanings = [SHEET if bare(each) == self._title else labels.meaning(each) for each in above]
         cells = [cell for cell in cells if not labels.is_ignored(cell.label)]
@@ -93,6 +93,13 @@ class PageReader:
         for said in (part for cell in self._paired(line, cells) for part in self._parts(cell, topic)):
             if not labels.is_ignored(said.label) and not self._needs_no_account(said, topic):
                 self._account(said, topic, unknown)
+
+    def leave_over(self, field: Field) -> None:
+        """Account for a field of the page's sheet template that the audit does not read."""
+        said = Said(Line(field.line, "template", (), ()), field.written, self._text(field.written, field.raw))
+        self.remarks += [said.written] * (len(said.written) < 60)
+        if not self._labels.is_ignored(field.written) and not is_nothing(said.text):
+            self.leftovers.append(Leftover(said, bare(said.label), "has a label that is not known"))
 
     def _text(self, label: str, raw: str) -> str:
         """What a value shows, with its dots as a number. Any other template keeps its markup."""

@@ -14,7 +14,7 @@ from wikibot.mediawiki.edits import CannotSave, Change, Edit, Outcome, Stale
 from wikibot.model.content import ENTRY
 from wikibot.model.page import Text
 from wikibot.model.summaries import Job
-from wikibot.parsing.vocabulary import STANDARD_TEMPLATES
+from wikibot.parsing.vocabulary import own_template
 from wikibot.sources.base import Selection
 from wikibot.words import listed
 
@@ -67,6 +67,8 @@ def _build(proposal: Proposal) -> object:
 
 
 def _summary(proposal: Proposal) -> str:
+    if proposal.is_private:
+        return "Adopted" if proposal.entries else "Drafted"
     parts = ["added the sheet template"] if proposal.template else []
     if proposal.sheet and proposal.survey and proposal.survey.fields:
         parts.append("filled in the sheet from the page's text")
@@ -124,6 +126,6 @@ def _missing_templates(workspace: Workspace, proposals: list[Proposal]) -> list[
     if not workspace.source.is_writable:
         return []
     names = {p.survey.labels.game.template for p in proposals if p.survey and p.template}
-    names |= {STANDARD_TEMPLATES[ENTRY] for proposal in proposals if proposal.entries}
+    names |= {own_template(ENTRY, p.spelling.currency) for p in proposals if p.entries}
     pages = workspace.source.texts(f"Template:{name}" for name in sorted(names))
     return [page.title for page in pages.values() if page.text is None]

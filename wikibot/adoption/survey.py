@@ -8,11 +8,13 @@ from typing import NamedTuple
 
 from wikibot.adoption.labels import Labels
 from wikibot.adoption.outline import outline
-from wikibot.adoption.reader import Leftover, PageReader
+from wikibot.adoption.reader import Leftover, PageReader, Said
 from wikibot.adoption.totals import Totals, TotalsReader
 from wikibot.games.checks import PRICE_DIFFERS
 from wikibot.games.reading.assembly import Sheet
 from wikibot.games.reading.sorting import SheetField
+from wikibot.model.content import Field
+from wikibot.parsing.layout import LOG, SHEET
 from wikibot.wikitext.calls import without_comments
 from wikibot.wikitext.numbers import is_rank
 from wikibot.words import fold, quoted
@@ -53,6 +55,7 @@ class Survey:
     approved: date | None
     is_retired: bool
     leftovers: tuple[Leftover, ...]
+    log: tuple[list[Said], ...]
     unread: tuple[Unread, ...]
     has_ranks: bool
     """Whether there is enough for a draft: a sheet template, two ranks, or one in figures."""
@@ -77,18 +80,24 @@ def survey(
     subpages: Mapping[str, str],
     labels: Labels,
     own: Sequence[SheetField] | None,
-    skipped: Sequence[str],
+    sheet_fields: Sequence[Field],
 ) -> Survey:
     """Read a page and its subpages as one game would.
 
-    `own` holds what people wrote in the page's sheet template, if it has one. `skipped` names the fields of
-    that template which are not their records, because the bot wrote them.
+    `sheet_fields` are what people wrote in the page's sheet template, and `own` those that the audit reads.
+    It is None for a page with no such template.
     """
     kept = (*labels.layout.ranks, *labels.layout.texts, *labels.layout.lists, "name", "player")
     filled = [value for value in own or () if value.raw and value.name in kept]
     written = [(value.written, value.raw) for value in filled]
     reader = PageReader(labels, title, {key: t for key, t in labels.read(*written).build.items() if t.line})
-    for line in outline(text, labels.vocabulary, {*skipped, *(value.written for value in filled)}):
+    wanted = {value.written for value in own or () if value.name not in kept}
+    for field in sheet_fields:
+        if labels.vocabulary.ours(labels.game.id, field.written) in (SHEET, LOG):
+            wanted.add(field.written)
+        elif not labels.names.find(field.written) and not labels.names.name_field(field.written):
+            reader.leave_over(field)
+    for line in outline(text, labels.vocabulary, wanted):
         reader.read(line)
     for name, subpage in subpages.items():
         for line in outline(subpage, labels.vocabulary):
@@ -129,6 +138,7 @@ def survey(
         approved=approved,
         is_retired=is_retired,
         leftovers=tuple(reader.leftovers),
+        log=tuple(reader.log),
         unread=tuple(unread),
         has_ranks=own is not None
         or len(ranks) > 1

@@ -2,16 +2,16 @@
 
 import re
 from datetime import date
-from math import ceil
 from typing import NamedTuple
 
 from wikibot.adoption.labels import Labels
 from wikibot.adoption.reader import TOTALS, Leftover, PageReader, Said
+from wikibot.games.earning import Occasion
 from wikibot.games.model import Build
 from wikibot.parsing.layout import EARNED, FORTUNE, SPENT
-from wikibot.wikitext.dates import read_date
+from wikibot.parsing.records import DOCK
 from wikibot.wikitext.markup import Unreadable
-from wikibot.wikitext.numbers import MINUS, Points, amount
+from wikibot.wikitext.numbers import MINUS, Points, amount, exact
 from wikibot.words import fold, number
 
 _DATE = re.compile(
@@ -24,7 +24,7 @@ _SIGNED = re.compile(rf"(?<![\w+])[+{re.escape(MINUS)}]\d+(?:\.\d+)?")
 class Totals(NamedTuple):
     """What a page's own records come to."""
 
-    earned: int | None = None
+    earned: Points | None = None
     spent: Points | None = None
     """What the page says was spent, unless the build shows just that."""
     remark: str | None = None
@@ -44,9 +44,7 @@ class TotalsReader:
         for said in (said for name, said in self._page.facts if name == "approved"):
             try:
                 written = _DATE.search(said.text)
-                days.append(
-                    read_date(written[0] if written else said.text, self._labels.vocabulary.date_order)
-                )
+                days.append(self._labels.vocabulary.date(written[0] if written else said.text))
             except Unreadable as reason:
                 if fold(said.text).rstrip(".!") not in ("yes", "true", "approved"):
                     self._doubt(said, str(reason))
@@ -61,7 +59,8 @@ class TotalsReader:
             return Totals()
         stated, name = self._stated(), self._currency.name
         cost = None if build is None or game.has_creation_rules else game.spent(build)
-        logged, bought = self._logged(earning.starting)
+        starting = Occasion(self._labels.approved).worth(earning.starting)
+        logged, bought = self._logged(starting)
         spent = stated[SPENT][0] if SPENT in stated else cost
         if SPENT in stated and cost not in (None, spent):
             self._doubt(stated[SPENT][1], f"says {spent} {name} spent, but what was read costs {cost}")
@@ -79,12 +78,12 @@ class TotalsReader:
         for points, said, words in sources[1:]:
             if points != earned:
                 self._doubt(said, f"gives {points} {name} earned as {words}, not {earned}")
-        if first and EARNED in stated and not sources[1:] and stated[EARNED][0] < earning.starting:
-            self._doubt(first, f"may leave out the starting {earning.starting} {name}")
+        if first and EARNED in stated and not sources[1:] and stated[EARNED][0] < starting:
+            self._doubt(first, f"may leave out the starting {starting} {name}")
         needs_cost = len(sources) == 1 and FORTUNE in stated and SPENT not in stated and cost is not None
         remark = f"{self._currency.label} earned is {how}." if how else None
         return Totals(
-            None if earned is None else ceil(earned), None if spent == cost else spent, remark, needs_cost
+            None if earned is None else exact(earned), None if spent == cost else spent, remark, needs_cost
         )
 
     def _stated(self) -> dict[str, tuple[Points, Said]]:
@@ -98,13 +97,16 @@ class TotalsReader:
                 self._doubt(said, f"differs from the {stated[name][0]} that the page gives elsewhere")
         return stated
 
-    def _logged(self, starting: int) -> tuple[list[tuple[Points, Said, str]], Points]:
+    def _logged(self, starting: Points) -> tuple[list[tuple[Points, Said, str]], Points]:
         """The sum of a log's awards, if there is a log, and that of its purchases, which are negative."""
         rows = [(points, row[0]) for row in self._page.log if (points := self._row(row)) is not None]
-        awards = [points for points, _ in rows if points > 0]
+        are_docks = self._labels.vocabulary.negative_rows == DOCK
+        awards = [points for points, _ in rows if points > 0 or are_docks]
         terms = awards if awards[:1] == [starting] or not starting else [starting, *awards]
         words = f"the sum of the page's log: {' + '.join(map(number, terms)) or 0} = {sum(terms)}"
-        return [(sum(terms), rows[0][1], words)] if rows else [], sum(-p for p, _ in rows if p < 0)
+        return [(sum(terms), rows[0][1], words)] if rows else [], sum(
+            -p for p, _ in rows if p < 0 and not are_docks
+        )
 
     def _row(self, cells: list[Said]) -> Points | None:
         """A row has one amount: in the column for the points, in a cell of its own, or with a sign."""
@@ -134,7 +136,7 @@ class TotalsReader:
 
     def _amount(self, text: str) -> Points | None:
         try:
-            return amount(re.sub(rf"(?i) ?{re.escape(self._currency.name)}\.?$", "", text))
+            return amount(text, self._labels.vocabulary.units)
         except Unreadable:
             return None
 

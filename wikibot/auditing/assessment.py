@@ -1,6 +1,6 @@
 """Applies the ledger, the game's rules and the progression rules to one revision of a character."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from datetime import date
 from functools import cached_property
@@ -75,7 +75,7 @@ class Assessment:
         ]
 
     @cached_property
-    def earned(self) -> int | None:
+    def earned(self) -> Points | None:
         """None if a staff record cannot be read, or nothing is earned in the game."""
         unknown = (UNREADABLE_ENTRY.code, UNREADABLE_PLOT.code, GAME_CHANGED.code)
         if not self.ledger.earning or any(finding.code in unknown for finding in self._record_findings):
@@ -107,18 +107,13 @@ class Assessment:
 
     @cached_property
     def funds(self) -> Funds | None:
-        earnings = self.ledger.earnings
-        if self.earned is None or self.spent is None or not earnings or not self.spending or not self.sheet:
+        if self.earned is None or self.spent is None or not self.spending or not self.sheet:
             return None
-
-        def points_due(days: Iterable[date | None]) -> tuple[date, ...]:
-            return tuple(due for due in days if due for _ in range(min(earnings.on(due).per_award, 100)))
-
-        funds = Funds(self.earned, points_due([self.ledger.next_award]))
+        funds = Funds(self.earned)
         if self.spending.now.affords(self.sheet.build, funds):
             return funds
         # Only the advice on overspending needs the rest, which takes longer to work out.
-        upcoming = points_due(self.ledger.upcoming(_AWARDS_AHEAD))
+        upcoming = tuple(self.ledger.upcoming(_AWARDS_AHEAD))
         return Funds(
             self.earned, upcoming, self._progression.baseline.returnable if self._progression else None
         )
@@ -219,7 +214,6 @@ class Assessment:
         return OtherEditors(self.character, approved, self.revision)
 
     def _capped_plots(self) -> Iterator[Finding]:
-        if earnings := self.ledger.earnings:
-            for credit, finding in self._awards.if_capped:
-                if credit.worth(credit.usual(earnings)) != credit.stated:
-                    yield finding
+        return (
+            found for credit, found in self._awards.if_capped if self.ledger.worth(credit) != credit.stated
+        )

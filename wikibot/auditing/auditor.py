@@ -67,6 +67,7 @@ def statement_of(character: CharacterPage, awards_at: AwardsAt) -> Statement:
         declines_messages=page.content(page.latest).declines_messages,
         last_edit=last_edit,
         destination=page.destination,
+        next_points=sum(points for _, points in now.ledger.upcoming(1)),
         unpaid=tuple(sorted(now.unpaid.lines, key=lambda line: line.date)),
         has_subjects=page.content(page.latest).has_subjects,
         recipient=character.owners.player if character.player(page.latest) else owner,

@@ -18,7 +18,7 @@ from wikibot.sources.base import NoSuchSheet, PageStore, Selection, Source
 from wikibot.sources.cache import Cache
 from wikibot.sources.links import Links
 from wikibot.sources.opening import open_source
-from wikibot.wikitext.titles import TEMPLATE
+from wikibot.wikitext.titles import MEDIAWIKI, TEMPLATE
 from wikibot.words import counted, listed
 
 
@@ -84,14 +84,17 @@ class _Batch:
 
     def _known_pages(self) -> dict[int, str]:
         """The pages for the index. A plot that is only an example in a template's page is left out."""
-        examples = {page.id for page in self.store.plots() if page.namespace == TEMPLATE}
+        examples = {page.id for page in self.store.plots() if page.namespace in (TEMPLATE, MEDIAWIKI)}
         examples -= {page.id for page in (*self.awards.histories, *self.chosen)}
         return {id: title for id, title in self.store.known().items() if id not in examples}
 
     def _notices(self, sheets: tuple[Statement, ...]) -> Iterator[str]:
         if not self.chosen and not self.selection:
-            templates = listed((game.template for game in self.context.games.values()), "or")
-            yield f"No page uses the template {templates} yet. If yours is another, map it in the config."
+            chosen = self.context.settings.install or self.context.games
+            templates = listed(
+                (game.template for game in self.context.games.values() if game.id in chosen), "or"
+            )
+            yield f"No page uses the template {templates} yet. If yours is another, map it in the settings."
         if ignored := self.context.ignored_aliases:
             yield (
                 f"Uses of {_some([f'Template:{name}' for name in ignored])} are not read, because staff"

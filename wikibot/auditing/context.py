@@ -25,7 +25,7 @@ from wikibot.sources.aliases import find_aliases
 from wikibot.sources.base import PageStore, Scope, Selection, Source
 from wikibot.sources.index import Index, Numbering
 from wikibot.sources.published_rules import PublishedRules
-from wikibot.wikitext.titles import TEMPLATE, Titles
+from wikibot.wikitext.titles import MEDIAWIKI, TEMPLATE, Titles
 
 
 @dataclass(frozen=True, eq=False)
@@ -161,13 +161,13 @@ class AuditContext:
         )
 
     def is_plot(self, page: Page) -> bool:
-        """Whether a page's plots count. A template's are examples, unless a player moved it there."""
+        """Whether a page's plots count. A template's or a form's do not, unless a player moved it there."""
         if PLOT not in page.roles or not was_wikitext(page):
             return False
         namespaces = self._namespaces(page, self.staff) or self._namespaces(
             page, self.staff.narrators or Staff()
         )
-        return (namespaces or {page.namespace}) != {TEMPLATE}
+        return not (namespaces or {page.namespace}) <= {TEMPLATE, MEDIAWIKI}
 
     def _namespaces(self, page: Page, staff: Staff) -> set[int]:
         """The namespaces in which these people last put the page, or have edited it since."""

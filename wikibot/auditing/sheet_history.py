@@ -1,6 +1,7 @@
 """Reads the sheet and the entries in each revision of a character's page."""
 
 from bisect import bisect_left, bisect_right
+from contextlib import suppress
 from dataclasses import replace
 from datetime import date
 from functools import cached_property
@@ -23,6 +24,8 @@ from wikibot.records.entries import (
     revision_seen,
 )
 from wikibot.records.replay import History, Moment
+from wikibot.wikitext.markup import Unreadable, strict_text
+from wikibot.wikitext.numbers import Points, amount
 from wikibot.wikitext.titles import USER
 
 
@@ -81,6 +84,14 @@ class SheetHistory:
             return sheet
         written = {key: trait for key, trait in sheet.build.items() if trait.line or not trait.ranked}
         return replace(sheet, build=sheet.game.complete(written, creation))
+
+    def count(self, revision: Revision, name: str) -> Points | None:
+        """The figure in one of a revision's count fields, if it has one."""
+        sheet = self._as_written(revision)
+        with suppress(Unreadable):
+            if sheet and name in sheet.values:
+                return amount(strict_text(sheet.values[name].raw), self.context.vocabulary.units)
+        return None
 
     @cached_property
     def _creation(self) -> tuple[Revision, Build] | None:

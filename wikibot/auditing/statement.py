@@ -16,7 +16,7 @@ from wikibot.sources.index import Numbering
 from wikibot.sources.links import Links
 from wikibot.wikitext.numbers import Points, exact
 
-Totals = tuple[int | None, Points | None]
+Totals = tuple[Points | None, Points | None]
 """What is earned, and what is spent."""
 EntryKind = Literal["vouched", "reworded", "superseded", "claim", "refused", "altered", "unreadable"]
 """A reworded entry counts, but its note or confirmation was edited. A superseded one is a decision that staff
@@ -29,8 +29,8 @@ class Payment:
 
     revision: int
     day: date
-    before: int
-    after: int
+    before: Points
+    after: Points
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,7 +39,7 @@ class Counts:
 
     due: dict[str, str] = field(default_factory=dict)
     """The right value of each field that shows something else."""
-    written_earned: int | None = None
+    written_earned: Points | None = None
     """What the bot last wrote."""
     changes: tuple[LedgerLine, ...] = ()
     """The last few changes to the ledger since then. A line that was withdrawn has its sign reversed."""
@@ -96,7 +96,7 @@ class Statement:
     """None only for a file that could not be opened."""
     status: Status
     description: str
-    earned: int | None
+    earned: Points | None
     spent: Points | None
     next_award: date | None
     ledger: tuple[LedgerLine, ...]
@@ -113,6 +113,8 @@ class Statement:
     last_edit: Revision
     """The latest revision that is not the bot's counts."""
     destination: Destination
+    next_points: Points = 0
+    """What the next time award will pay."""
     unpaid: tuple[UnpaidLine, ...] = ()
     has_subjects: bool = False
     recipient: str = ""
@@ -133,6 +135,13 @@ class Statement:
     """What the sheet shows under the points that are left."""
     if_applied: dict[str, Totals] = field(default_factory=dict)
     """By the key of a change of the rules, the totals if it applied to the past too, where they differ."""
+    private_pages: tuple[str, ...] = ()
+    """If visitors cannot read the sheet, those of its pages that they cannot: only these may show it."""
+
+    @property
+    def waits_for_staff(self) -> bool:
+        is_ready = self.status == "draft" and self.verdict == "ok"
+        return is_ready or any(f.severity == "review" for f in self.open_findings if not self.is_sent_back)
 
     @property
     def whose(self) -> str:

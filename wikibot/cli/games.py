@@ -60,6 +60,8 @@ def check(name: str, show: bool) -> None:
     wrong = sum(bool(result.differences) for result in results)
     examples = f"{len(results) - wrong} of {counted(len(results), 'example')} came out as expected."
     paragraph(f"The file for {loaded.title} is valid. {examples if results else 'It has no examples.'}")
+    if show:
+        paragraph("These are the file's own rules. The wiki's help page gives them with your house rules.")
     if wrong:
         raise click.exceptions.Exit(1)
 

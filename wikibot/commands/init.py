@@ -12,13 +12,11 @@ from wikibot.model.summaries import Job
 from wikibot.pages.dashboard.edits import IndexEdit
 from wikibot.pages.dashboard.status import FirstDashboardEdit, ProtectedDashboardEdit, status_text
 from wikibot.pages.install.edits import InstallEdit, is_current, sealed
-from wikibot.pages.install.pages import InstalledPages, chosen_games, intro_title
+from wikibot.pages.install.pages import STATE_TEMPLATE, InstalledPages, chosen_games, intro_title
 from wikibot.pages.preloads import Preloads, installed_preloads
 from wikibot.pages.statement.edits import lookup_warning
 from wikibot.words import counted, nearest
 
-_FIRST_WITH_CHOICES = (1, 37)
-"""Before this version, TemplateData refuses a page that offers a field's choices."""
 _RUN_INIT = (
     "Some templates are out of date, and are protected or were changed by a person. Run wikibot init --apply"
     " under an administrator's login, which lists any that it leaves alone."
@@ -35,13 +33,14 @@ def install(workspace: Workspace, only: Sequence[str], overwrite: bool) -> None:
     if is_admin and bot not in (None, client.account):
         # An administrator who installs the pages is not the bot, so the templates must not name them.
         context = replace(context, bots=context.bots - {client.account})
-    place = Preloads() if is_admin or installed_preloads(source, context) == Preloads() else Preloads(bot)
+    earlier = installed_preloads(source, context)
+    place = Preloads() if is_admin or (earlier and not earlier.account) else Preloads(bot)
     needed = (INTERFACE, PROTECT) if is_admin else (OWN_STYLES,) if place.account else ()
     if advice := site.missing_grants(*needed):
         if workspace.gate:
             raise WikibotError(f"Nothing was saved, because this login lacks a grant: {advice}.")
         workspace.notices.append(f"This login lacks a grant: {advice}.")
-    installed = InstalledPages(context, chosen_games(context), place, site.version >= _FIRST_WITH_CHOICES)
+    installed = InstalledPages.of(source, context, chosen_games(source, context), place)
     pages = installed.all()
     known = [*pages, dashboard]
     wanted = [context.titles.normal(title) for title in only] or known
@@ -54,6 +53,11 @@ def install(workspace: Workspace, only: Sequence[str], overwrite: bool) -> None:
             "This wiki lacks ParserFunctions, so the templates will show raw code. It comes with MediaWiki:"
             " add wfLoadExtension( 'ParserFunctions' ); to LocalSettings.php."
         )
+    for name in filter(None, (installed.their_template(game.id) for game in installed.games)):
+        if STATE_TEMPLATE not in installed.existing.get(name, ""):
+            workspace.notices.append(
+                f"To show each sheet's state, add {{{{{STATE_TEMPLATE}}}}} to Template:{name}."
+            )
     edits = (InstallEdit(title, client, sealed(text), overwrite) for title, text in pages.items())
     workspace.carry_out([edit for edit in edits if edit.title in wanted])
     if not only and not context.index.saved and not context.index.pages:
@@ -87,14 +91,14 @@ def upgrade(workspace: Workspace, lookup: str) -> str | None:
         return None
     if place and not is_renamed:
         return _RUN_INIT
-    if place != Preloads():
+    if not place or place.account:
         place = Preloads(client.account)
         if advice := client.site.missing_grants(OWN_STYLES):
             return f"Staff have no links, because the bot lacks a grant: {advice}."
-    intros = source.texts(intro_title(context, game) for game in chosen_games(context))
-    games = [s for s in chosen_games(context) if intros[intro_title(context, s)].page_id]
-    has_choices = client.site.version >= _FIRST_WITH_CHOICES
-    pages = InstalledPages(context, games or chosen_games(context), place, has_choices).all()
+    chosen = chosen_games(source, context)
+    intros = source.texts(intro_title(context, game) for game in chosen)
+    games = [game for game in chosen if intros[intro_title(context, game)].page_id]
+    pages = InstalledPages.of(source, context, games or chosen, place).all()
     is_protected = protected_pages(client, list(pages)) if "editprotected" not in client.site.rights else {}
     edits = [
         InstallEdit(title, client, sealed(pages[title])) for title in pages if not is_protected.get(title)

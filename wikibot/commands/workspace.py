@@ -16,6 +16,7 @@ from wikibot.mediawiki.edits import CannotSave, Edit, Outcome, Skip, Stale, need
 from wikibot.mediawiki.gate import Gate
 from wikibot.model.page import Text
 from wikibot.model.summaries import Job
+from wikibot.pages.privacy import with_privacy
 from wikibot.pages.sheet_edit import SheetEdit
 from wikibot.progress import track
 from wikibot.sources.base import NoSuchSheet, Selection, Source
@@ -55,7 +56,7 @@ class Workspace:
         return replace(self, source=self.source.unkept())
 
     def audit(self) -> Report:
-        report = audit(self.source, self.context, self.selection)
+        report = with_privacy(self.source, audit(self.source, self.context, self.selection))
         self.notices += [notice for notice in report.notices if notice not in self.notices]
         for finding in report.failures:
             failure = Outcome(finding.page or "", Job.COUNTS, "failed", f"{finding.message} {finding.fix}")
@@ -129,7 +130,10 @@ class Workspace:
         page_id = edit.statement.page_id
         title = self.source.title_of(page_id)
         try:
-            sheets = audit(self.source.unkept(), self.context, Selection((title,))).sheets if title else ()
+            source = self.source.unkept()
+            sheets = (
+                with_privacy(source, audit(source, self.context, Selection((title,)))).sheets if title else ()
+            )
         except NoSuchSheet:
             sheets = ()
         # A sheet that has just moved once more is not gone. The next try will find it.

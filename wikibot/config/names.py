@@ -9,9 +9,9 @@ from wikibot.games.game import Game
 from wikibot.model.content import ENTRY, PLOT, POWER
 from wikibot.model.decisions import TYPED_BY_HAND
 from wikibot.parsing.layout import ABOUT_FIELDS, COUNT_FIELDS, LOG, SHEET, Layout
-from wikibot.parsing.record_fields import ENTRY_FIELDS, PLOT_FIELDS
+from wikibot.parsing.record_fields import ENTRY_FIELDS, PLOT_FIELDS, amount_field
 from wikibot.parsing.records import POWER_FIELDS
-from wikibot.parsing.vocabulary import NOTHING, STANDARD_TEMPLATES, Vocabulary
+from wikibot.parsing.vocabulary import NOTHING, STANDARD_TEMPLATES, Vocabulary, own_template
 from wikibot.wikitext.dates import MONTHS
 from wikibot.wikitext.dialect import Dialect
 from wikibot.wikitext.titles import TEMPLATE, Titles, is_legal
@@ -28,7 +28,9 @@ def vocabulary_from(
     _check_mapping(settings, games)
     standard = STANDARD_TEMPLATES | {name: game.template for name, game in games.items()}
     own = _own_templates(settings, dialect.titles)
-    roles = {name: role for role, name in standard.items()} | own
+    currencies = [game.currency for game in games.values() if game.earning]
+    roles = {own_template(role, currency.name): role for currency in currencies for role in (ENTRY, PLOT)}
+    roles = {name: role for role, name in standard.items()} | roles | own
     fields, ignored = _mapped_fields(settings, games), frozenset(map(fold, settings.ignore_fields))
     read_only = set()
     for role, game in games.items():
@@ -42,10 +44,18 @@ def vocabulary_from(
         own_templates=frozenset(own) | {alias for alias, name in aliases.items() if name in own},
         fields=fields,
         ignored=ignored,
-        date_order=settings.date_order,
+        date_order=settings.date_order or dialect.date_order,
         dialect=dialect,
         read_only=frozenset(read_only),
+        ranks={role: _folded(mapped.ranks) for role, mapped in settings.templates.items()},
+        defaults={role: mapped.defaults for role, mapped in settings.templates.items()},
+        negative_rows=settings.templates[ENTRY].negative if ENTRY in settings.templates else None,
+        units=frozenset(fold(word) for currency in currencies for word in (currency.name, currency.unit)),
     )
+
+
+def _folded(names: Mapping[str, str]) -> dict[str, str]:
+    return {fold(key): fold(value) for key, value in names.items()}
 
 
 def sheet_namespaces(settings: Settings, titles: Titles) -> frozenset[int]:
@@ -65,9 +75,9 @@ def _mapped_fields(settings: Settings, games: Mapping[str, Game]) -> dict[str, d
         if counts := game.layout.count_names:
             own = {theirs: counts.get(fold(ours), ours) for theirs, ours in fields.get(role, {}).items()}
             fields[role] = own | {name: counts[name] for name in counts if name not in own}
-            for record, taken in {ENTRY: (*ENTRY_FIELDS, *TYPED_BY_HAND), PLOT: PLOT_FIELDS}.items():
-                if (currency := fold(game.currency.name)) not in taken:
-                    fields[record] = {currency: "bp"} | fields.get(record, {})
+            for record in (ENTRY, PLOT) if (currency := amount_field(game.currency.name)) != "bp" else ():
+                own = {k: "bp" if fold(v) == currency else v for k, v in fields.get(record, {}).items()}
+                fields[record] = own | {currency: own.get(currency, "bp")}
     return fields
 
 
@@ -78,6 +88,8 @@ def _check_mapping(settings: Settings, games: Mapping[str, Game]) -> None:
         POWER: POWER_FIELDS,
         **{name: _words_of(game.layout) for name, game in games.items()},
     }
+    currencies = tuple(fold(game.currency.name) for game in games.values())
+    known |= {role: (*known[role], *currencies) for role in (ENTRY, PLOT)}
     for role, mapped in settings.templates.items():
         if role not in known:
             raise WikibotError(f"Unknown key templates.{role}. The tables there are {listed(known)}.")
@@ -86,6 +98,18 @@ def _check_mapping(settings: Settings, games: Mapping[str, Game]) -> None:
                 raise WikibotError(
                     f"The setting templates.{role}.fields maps {theirs} to {ours}, which is not one of the"
                     f" bot's names. The nearest is {nearest(ours, known[role])}."
+                )
+        for name in mapped.defaults:
+            if name not in (fields := {ENTRY: ("type", "note"), PLOT: ("bp",)}.get(role, ())):
+                raise WikibotError(
+                    f"templates.{role}.defaults gives {name}, and may give {listed(fields) or 'nothing'}."
+                )
+        if mapped.ranks and role not in games:
+            raise WikibotError(f"The setting templates.{role}.ranks is only for a game's sheet.")
+        for rank, name in mapped.ranks.items():
+            if ("#" in rank) != ("#" in name):
+                raise WikibotError(
+                    f"In templates.{role}.ranks, {rank} and {name} need a # in both or neither."
                 )
     renamed = {fold(ours) for mapped in settings.templates.values() for ours in mapped.fields.values()}
     for name in map(fold, settings.ignore_fields):

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Collection
 from datetime import date
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field, NonNegativeFloat, NonNegativeInt, PositiveInt
 
 from wikibot.errors import WikibotError
-from wikibot.games.ruleset import Ruleset
+from wikibot.games.ruleset import Number, Ruleset
 from wikibot.wikitext.dates import DateOrder
 from wikibot.wikitext.quoting import one_line
 from wikibot.wikitext.titles import is_legal
@@ -61,7 +61,7 @@ class NarratorSettings(Ruleset):
     """The groups whose members are narrators."""
     accounts: list[Annotated[StaffAccount, _NAME_ALONE]] = Field(default=[])
     """More narrators, by name."""
-    max_bp: NonNegativeInt = 0
+    max_bp: NonNegativeInt | Annotated[Number, Field(ge=0)] = 0
     """The most that their plots pay. A game's usual award is always allowed."""
 
 
@@ -105,7 +105,15 @@ class TemplateMap(Ruleset):
     names: list[str] = Field(default=[])
     """The wiki's own templates. ROLE is a game's id, `entry`, `plot` or `power`."""
     fields: dict[str, str] = Field(default={})
-    """The bot's word for each of the wiki's."""
+    """The bot's word for each of the wiki's. `#` is any number, and several fields may be one list."""
+    ranks: dict[str, str] = Field(default={})
+    """For a sheet: each field that holds a rank, with the field that holds its name, as
+    `"disc#dots" = "disc#"`."""
+    defaults: dict[str, str] = Field(default={})
+    """For the wiki's own entries and plots: the values that they leave out, as `type = "grant"`."""
+    negative: Literal["purchase", "dock"] | None = None
+    """For the wiki's own entries: what a negative row is. A `"purchase"` is passed over, since the bot prices
+    the sheet. A `"dock"` takes points away."""
 
 
 class Wording(Ruleset):
@@ -142,9 +150,10 @@ class SharedSettings(Ruleset):
     namespaces: list[int | str] = Field(default=[0, 2], min_length=1)
     """Where sheets are, by number or name."""
     date_order: DateOrder | None = None
-    """`"day-first"` or `"month-first"`, for dates such as 03/04/2024."""
+    """`"day-first"` or `"month-first"`, for dates such as 03/04/2024. A wiki that is not in English
+    has the first by default."""
     ignore_fields: list[str] = Field(default=[])
-    """Fields, names in lists, and labels on older pages that the bot passes over."""
+    """Fields, names in lists, and labels on older pages that the bot passes over. `#` is any number."""
     templates: dict[str, TemplateMap] = Field(default={})
     dashboard: _Title = "Project:Sheet audit"
     """The dashboard. The bot's other pages are its subpages."""
@@ -153,7 +162,7 @@ class SharedSettings(Ruleset):
     games: list[str | dict[str, Any]] = Field(default=[], max_length=50)
     """Games to add to FFaD, D6 and LotFP. Each is an example's name, a whole game, or (locally) a path."""
     install: list[str] = Field(default=[])
-    """The games that `init` installs. Empty means all."""
+    """The games that `init` installs. By default: those under `games`, or else the built-in ones."""
     notify: bool = False
     """Also tell players of awards and new errors on their own talk pages."""
     challenges_per_hour: NonNegativeInt = 30

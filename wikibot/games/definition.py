@@ -7,9 +7,9 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo
 
-from wikibot.games.ruleset import LARGEST_NUMBER, Earning, Progression, Ruleset
+from wikibot.games.earning import Earning
+from wikibot.games.ruleset import Amount, Formula, Integer, Number, Progression, Ruleset, Text
 from wikibot.model.findings import Severity
-from wikibot.wikitext.numbers import exact
 
 MOST_NAMES = 2_000
 HOUSE_RULES = "house rules"
@@ -31,12 +31,6 @@ def _listed_name(name: str, info: ValidationInfo) -> str:
     return " ".join(name.split()) if info.context == HOUSE_RULES else _plain_name(name)
 
 
-def _formula(text: str) -> str:
-    if text == "none":
-        raise ValueError('"none" only takes a key away, in house rules')
-    return text
-
-
 def _code(text: str) -> str:
     if not re.fullmatch(r"[a-z][a-z0-9]*(-[a-z0-9]+)*", text):
         raise ValueError("it should be lower-case letters, digits and hyphens, such as our-game")
@@ -47,12 +41,6 @@ Title = Annotated[str, AfterValidator(_plain_name)]
 Name = Annotated[str, AfterValidator(_listed_name)]
 Names = Annotated[list[Name], Field(max_length=MOST_NAMES)]
 Code = Annotated[str, Field(max_length=40), AfterValidator(_code)]
-Text = Annotated[str, Field(max_length=20_000)]
-Integer = Annotated[int, Field(ge=-LARGEST_NUMBER, le=LARGEST_NUMBER)]
-# A file's 0.1 arrives as a binary float, and becomes exactly one tenth.
-Number = Annotated[Decimal, Field(strict=False, ge=-LARGEST_NUMBER, le=LARGEST_NUMBER), AfterValidator(exact)]
-Formula = Annotated[Text, AfterValidator(_formula)]
-Amount = Integer | Formula | Number
 Requirement = Annotated[list[Text], Field(max_length=20)] | Formula
 # JSON has no dates, so a game on the wiki gives them as text.
 Day = Annotated[date, BeforeValidator(lambda day: date.fromisoformat(day) if isinstance(day, str) else day)]
@@ -264,9 +252,9 @@ class Example(Ruleset):
     """The day of the audit. By default it is the day of the approval."""
     plots: int = Field(default=0, ge=0, le=200)
     """How many plots the character was in."""
-    granted: Integer = 0
+    granted: Number = Decimal(0)
     """What staff granted."""
-    earned: int | None = None
+    earned: Number | None = None
     spent: Number | None = None
     left: Number | None = None
     pools: dict[Name, Number] = {}

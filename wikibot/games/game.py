@@ -17,10 +17,11 @@ from wikibot.games.core.holdings import Paid, TotalUnknown
 from wikibot.games.core.pricing import Pricing, allowances, totals
 from wikibot.games.core.rulebook import Rulebook
 from wikibot.games.definition import GameDefinition
+from wikibot.games.earning import Earning
 from wikibot.games.model import Build, Career, Cost, Currency, Funds, Key, Trait
 from wikibot.games.reading import races
 from wikibot.games.reading.fields import FieldReader
-from wikibot.games.ruleset import Dated, Earning, time_on
+from wikibot.games.ruleset import Dated, time_on
 from wikibot.games.settings import Table
 from wikibot.games.wording import costs
 from wikibot.games.wording.differences import differences

@@ -154,9 +154,9 @@ class Cost:
 class Funds:
     """What a character has to spend on one day."""
 
-    earned: int
-    upcoming: tuple[date, ...] = ()
-    """The day on which each further point arrives by time, as far ahead as advice needs."""
+    earned: Points
+    upcoming: tuple[tuple[date, Points], ...] = ()
+    """The next time awards, as far ahead as advice needs."""
     returnable: tuple[str, ...] | None = None
     """The purchases that can still be taken back. It is None before approval, when all of them can."""
 

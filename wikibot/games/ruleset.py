@@ -1,20 +1,35 @@
-"""The tables of a game that say what characters earn, and how rules that change are looked up by time."""
+"""What every table of rules is made of, and how rules that change are looked up by time."""
 
 from bisect import bisect_right
-from calendar import monthrange
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date, timedelta
+from decimal import Decimal
 from math import inf
-from typing import Annotated, Generic, Literal, TypeVar
+from typing import Annotated, Generic, TypeVar
 
-from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, NonNegativeInt
+
+from wikibot.wikitext.numbers import exact
 
 T = TypeVar("T")
 DAY = 86_400
 LARGEST_NUMBER = 1_000_000
-Count = Annotated[int, Field(ge=0, le=LARGEST_NUMBER)]
+Text = Annotated[str, Field(max_length=20_000)]
+Integer = Annotated[int, Field(ge=-LARGEST_NUMBER, le=LARGEST_NUMBER)]
+# A file's 0.1 arrives as a binary float, and becomes exactly one tenth.
+Number = Annotated[Decimal, Field(strict=False, ge=-LARGEST_NUMBER, le=LARGEST_NUMBER), AfterValidator(exact)]
 _EPOCH = date(1970, 1, 1)
+
+
+def _formula(text: str) -> str:
+    if text == "none":
+        raise ValueError('"none" only takes a key away, in house rules')
+    return text
+
+
+Formula = Annotated[Text, AfterValidator(_formula)]
+Amount = Integer | Formula | Number
 
 
 def time_on(day: date, near: float = -inf) -> int:
@@ -51,47 +66,3 @@ class Progression(Ruleset):
 
     settle_hours: NonNegativeInt = 48
     """How long an approved character has to take a purchase back."""
-
-
-class Earning(Ruleset):
-    """What a character starts with, and earns by time and by plots."""
-
-    starting: Count = 0
-    """What every character starts with."""
-    start: Literal["first-approval", "page-creation"] = "first-approval"
-    """The day from which time awards are counted. Or `"page-creation"`."""
-    first_award_days: Annotated[int, Field(ge=0, le=3650)] | None = None
-    """The days until the first time award. By default it comes after one gap."""
-    gaps: Literal["growing", "fixed"] = "fixed"
-    """Or `"growing"`, for gaps that are 1, 2, 3… times as long."""
-    gap_months: int = Field(default=1, ge=1, le=120)
-    """The months between time awards."""
-    gap_days: Annotated[int, Field(ge=1, le=3650)] | None = None
-    """The days between time awards, in place of gap_months."""
-    per_award: Count = 0
-    """What each time award pays."""
-    per_plot: Count = 0
-    """What each plot pays."""
-    active_within_days: Annotated[int, Field(ge=1, le=3650)] | None = None
-    """If given, a time award needs a plot, or an edit by the owner, in this many days before it."""
-    overdraft: int | str = 0
-    """How much more than it has earned a character may spend. It may be a formula."""
-
-    def award_date(self, start: date, number: int, after: int = 0) -> date:
-        """When time award `number` (from 1) is due. Each is counted from the start, so that none drifts.
-
-        With `after`, `start` is the day of the award that has that number.
-        """
-        first, gaps = start + timedelta(days=self.first_award_days or 0), self._gaps_until(number)
-        if after:
-            first, gaps = start, gaps - self._gaps_until(after)
-        if self.gap_days:
-            return first + timedelta(days=gaps * self.gap_days)
-        years, month = divmod(first.month - 1 + gaps * self.gap_months, 12)
-        year, day = first.year + years, first.day
-        # Every month has 28 days, and looking up its length is the slowest step here.
-        return date(year, month + 1, day if day <= 28 else min(day, monthrange(year, month + 1)[1]))
-
-    def _gaps_until(self, number: int) -> int:
-        passed = number if self.first_award_days is None else number - 1
-        return passed * (passed + 1) // 2 if self.gaps == "growing" else passed

@@ -7,21 +7,14 @@ from contextlib import contextmanager
 
 from wikibot.games.checks import POOL_OVERSPENT, REPLACEABLE
 from wikibot.games.core import formulas
-from wikibot.games.core.formulas import ABOUT_A_TRAIT, FormulaError
+from wikibot.games.core.formulas import ABOUT_A_TRAIT, FormulaError, parse, references, words_in
 from wikibot.games.core.functions import FUNCTIONS
 from wikibot.games.core.kinds import Kind
 from wikibot.games.core.pricing import MOST_STEPS
 from wikibot.games.core.rulebook import Rulebook, UnknownReference, items_of
-from wikibot.games.definition import (
-    MOST_NAMES,
-    Amount,
-    Creation,
-    OwnCheck,
-    Price,
-    RankPrice,
-    Requirement,
-    Sentences,
-)
+from wikibot.games.definition import MOST_NAMES, Creation, OwnCheck, Price, RankPrice, Requirement, Sentences
+from wikibot.games.earning import AWARD_KEYS, VARIABLES
+from wikibot.games.ruleset import Amount
 from wikibot.games.wording import sentences
 from wikibot.model.findings import CHECKS
 from wikibot.parsing.layout import ABOUT_FIELDS, COUNT_FIELDS
@@ -126,6 +119,12 @@ class _Validator:
                 self._sentence(text)
         with _at("earning", "overdraft"):
             self._formula(game.earning.overdraft if game.earning else None, late=False)
+        for key in AWARD_KEYS:
+            with _at("earning", key):
+                if isinstance(award := getattr(game.earning, key, 0), str):
+                    list(references(parse(award)))
+                    for word in words_in(award) - {"min", "max"}:
+                        _one_of(word, VARIABLES, f"one of {listed(VARIABLES)}")
         for place, example in enumerate(game.examples, 1):
             with _at("examples", str(place)):
                 _require((example.as_of or example.approved_on) >= example.approved_on, "as_of is too early.")

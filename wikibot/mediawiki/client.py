@@ -24,6 +24,7 @@ LOGGED_OUT = ("assertnameduserfailed", "assertuserfailed", "readapidenied")
 _FIRST_TRIES = 6
 """An address that has never answered is more likely wrong than down, so it gets about three seconds."""
 _LOGINS = 6
+_VISITORS_BATCH = 50
 _NOT_ACCEPTED = "The wiki did not accept the login. For OAuth, it needs the OAuth extension."
 
 
@@ -191,21 +192,40 @@ class Client:
                     if (text := text_of(revision)) is not None:
                         yield revision["revid"], text
 
+    def private_titles(self, titles: Sequence[str]) -> set[str]:
+        """Those of these pages that a visitor cannot read. None counts on a wiki that is closed to them."""
+        private: set[str] = set()
+        for start in range(0, len(titles), _VISITORS_BATCH):
+            query = {
+                "titles": titles[start : start + _VISITORS_BATCH],
+                "prop": "info",
+                "intestactions": "read",
+            }
+            try:
+                reply = self._send_with_retries("query", query, self._transport.visitor)["query"]
+            except ApiError as refusal:
+                if refusal.code == "readapidenied":
+                    return set()
+                raise WikibotError(f"The wiki will not say what visitors can read: {refusal}") from None
+            pages = {page["title"] for page in reply["pages"] if not page.get("actions", {}).get("read")}
+            private |= pages | {pair["from"] for pair in reply.get("normalized", ()) if pair["to"] in pages}
+        return private
+
     def _as_account(self, parameters: Json) -> Json:
         # Without the assertion, an expired login would silently go on as a visitor.
         return {"maxlag": MAXLAG, "assertuser": self.account, **parameters}
 
-    def _send_with_retries(self, action: str, parameters: Json) -> Json:
+    def _send_with_retries(self, action: str, parameters: Json, by: Transport | None = None) -> Json:
         while True:
             stop_if_asked()
             try:
-                return self._send(action, parameters)
+                return self._send(action, parameters, by)
             except TransientError as failure:
                 self.backoff.wait_or_raise(failure, _FIRST_TRIES if failure.may_be_wrong_address else None)
 
-    def _send(self, action: str, parameters: Json) -> Json:
+    def _send(self, action: str, parameters: Json, by: Transport | None = None) -> Json:
         try:
-            reply = self._transport.send(action, {"curtimestamp": True, **parameters})
+            reply = (by or self._transport).send(action, {"curtimestamp": True, **parameters})
         except ApiError:
             self.backoff.reset()
             raise

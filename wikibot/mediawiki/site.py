@@ -7,9 +7,10 @@ from urllib.parse import urljoin
 
 from wikibot.errors import WikibotError
 from wikibot.mediawiki.transport import Json
+from wikibot.wikitext.dates import MONTHS, order_in
 from wikibot.wikitext.dialect import Dialect
 from wikibot.wikitext.titles import Titles
-from wikibot.words import listed
+from wikibot.words import fold, listed
 
 OLDEST_VERSION = (1, 35)
 """Older wikis ignore baserevid, and so would save over a person's edit."""
@@ -17,10 +18,17 @@ _COUNTS_EDITS_TWICE = (1, 43)
 """This version counts each edit through the API twice against the rate limit that it states."""
 _DISPUTED_LETTERS = "iıßſµǆǉǌǳŉǰΐΰևﬁﬂ" + "".join(map(chr, range(ord("ა"), ord("ჰ") + 1)))
 """The capitals of these depend on the wiki's language and version. A visitor may ask about 50 titles."""
+_MONTH_MESSAGES = {
+    name: number
+    for number, month in enumerate(MONTHS, 1)
+    for name in (month, f"{month}-gen", "may_long" if month == "may" else month[:3])
+}
 SITE_QUERY: Json = {
     # Special pages always start with a capital, and the reply says how each title was respelt.
     "titles": [f"Special:{letter}" for letter in _DISPUTED_LETTERS],
-    "meta": "siteinfo|userinfo",
+    "meta": "siteinfo|userinfo|allmessages",
+    "ammessages": list(_MONTH_MESSAGES),
+    "uselang": "content",
     "siprop": "general|namespaces|namespacealiases|extensiontags|magicwords|functionhooks|usergroups",
     "uiprop": "rights|ratelimits|groups",
 }
@@ -120,4 +128,10 @@ def _dialect(reply: Json) -> Dialect:
         frozenset(tag.strip("<>") for tag in reply.get("extensiontags", ())),
         (*words.get("subst", ()), *words.get("safesubst", ())) or Dialect.subst_words,
         tuple(words.get("redirect", Dialect.redirect_words)),
+        {
+            fold(message["content"]).rstrip("."): _MONTH_MESSAGES[message["name"]]
+            for message in reply.get("allmessages", ())
+            if "content" in message and message["name"] in _MONTH_MESSAGES
+        },
+        order_in(reply["general"].get("lang", "en")),
     )

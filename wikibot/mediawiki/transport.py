@@ -4,6 +4,7 @@ import json
 import os
 import time
 from email.utils import parsedate_to_datetime
+from functools import cached_property
 from http import HTTPStatus
 from typing import Any, NamedTuple
 from urllib.parse import quote, urlsplit
@@ -73,7 +74,7 @@ class Transport:
         address = Address.of(typed_address)
         self.url, self._credentials = address.api, credentials
         account = (credentials.username or "").partition("@")[0]
-        about = contact or (f"User:{account}" if account else "character sheet audits")
+        self._about = about = contact or (f"User:{account}" if account else "character sheet audits")
         self._site = mwclient.Site(
             address.host,
             path=address.script_path,
@@ -87,6 +88,13 @@ class Transport:
         self._site.connection.hooks["response"].append(self._inspect)
         self._started = self._retry_after = 0.0
         self._has_answered, self._process = False, os.getpid()
+
+    @cached_property
+    def visitor(self) -> "Transport":
+        """A second connection, which is never logged in."""
+        visitor = Transport(self.url, Credentials(), self._about)
+        visitor._has_answered = True
+        return visitor
 
     def forget_session(self) -> None:
         self._site.connection.cookies.clear()

@@ -6,17 +6,13 @@ all come from one `Decision` and from its row in `KINDS`. What it saves is one o
 
 import re
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from wikibot.model.page import Destination, Revision, digest_of
 from wikibot.wikitext.quoting import one_line, quote
 from wikibot.words import shortened
 
 ACCEPTED, REFUSED, SENT_BACK, PRICE, REOPENED = "accepted", "refused", "sent-back", "price", "reopened"
-KindName = Literal[
-    "approve", "send back", "accept", "refuse", "dismiss", "pay", "waive",
-    "grant", "dock", "pause", "resume", "retire", "ask", "price", "open", "reopen", "apply",
-]  # fmt: skip
 
 
 class EntryType(NamedTuple):
@@ -88,7 +84,7 @@ class Kind(NamedTuple):
     """A signature sets an entry apart from any that a player typed earlier."""
 
 
-KINDS: dict[KindName, Kind] = {
+KINDS: dict[str, Kind] = {
     "approve": Kind("approved", "Approve {}"),
     "send back": Kind(SENT_BACK, "Send back {}", ("reason",)),
     "accept": Kind(ACCEPTED, "Accept {}"),
@@ -118,7 +114,8 @@ _SUBJECT = re.compile(r"(?m)^== ([^<>\n]+) <!--(\w{4})--> ==\n+")
 class Decision:
     """Something that staff can decide, by following a link or by pasting its text."""
 
-    kind: KindName
+    kind: str
+    """A key of `KINDS`."""
     about: str
     """What is decided, in words that need no context, such as "a grant of +9 BP"."""
     page: Destination
@@ -128,7 +125,7 @@ class Decision:
 
     @classmethod
     def of(
-        cls, kind: KindName, about: str, page: Destination, also: tuple[str, ...] = (), **fields: object
+        cls, kind: str, about: str, page: Destination, also: tuple[str, ...] = (), **fields: object
     ) -> "Decision":
         given = tuple((name, str(value)) for name, value in fields.items() if value is not None)
         return cls(kind, about, page, given, also)
@@ -146,14 +143,14 @@ class Decision:
         first = entry_text(kind.type, **fields | dict(self.fields), created=self.page.created)
         return "\n".join([f"{first[:-2]}|confirmed=~~~~}}}}" if kind.is_signed else first, *self.also])
 
-    @property
-    def subject(self) -> str:
-        """The subject of the new section, which is the only edit summary that the wiki's form allows.
 
-        The wiki also saves it as a heading. Its checksum lets the bot find that and take it away.
-        """
-        words = shortened(one_line(re.sub(r"[<>{}\[\]|~=_]|''", " ", self.words)), _SUBJECT_CHARACTERS)
-        return f"{words} <!--{digest_of(words, 4)}-->"
+def subject_line(words: str) -> str:
+    """Return the subject of a link's new section, which is the only edit summary that the wiki's form allows.
+
+    The wiki also saves it as a heading. Its checksum lets the bot find that and take it away.
+    """
+    words = shortened(one_line(re.sub(r"[<>{}\[\]|~=_]|''", " ", words)), _SUBJECT_CHARACTERS)
+    return f"{words} <!--{digest_of(words, 4)}-->"
 
 
 def entry_text(kind: str, **fields: object) -> str:

@@ -132,6 +132,8 @@ def _fields(text: str, context: AuditContext) -> tuple[TemplateCall, dict[str, S
 
 
 def _summary(statement: Statement) -> str:
+    if statement.private_pages:
+        return "Counts brought up to date"
     currency = statement.currency
     left = currency.balance(statement.fortune or 0).replace("−", "-")
     standing = f"{statement.earned} {currency.name} earned, {statement.spent} spent, {left}"

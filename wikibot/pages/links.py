@@ -7,14 +7,14 @@ entry's author, so the link gives a player nothing that typing would not.
 from collections.abc import Iterable
 from urllib.parse import urlencode
 
-from wikibot.model.decisions import Decision
+from wikibot.model.content import ENTRY
+from wikibot.model.decisions import Decision, subject_line
 from wikibot.pages.preloads import Preloads
 from wikibot.pages.rendering import Wikitext, link
+from wikibot.parsing.vocabulary import own_template
 from wikibot.wikitext.quoting import escape, quote
 from wikibot.words import shortened
 
-INTRO = "Template:BP entry/intro"
-"""The page that stands above the form."""
 _LABEL_CHARACTERS = 300
 _LONGEST_PASTE = 5_000
 
@@ -37,9 +37,11 @@ def _to_paste(decision: Decision) -> str:
 
 
 def _link(decision: Decision, preloads: Preloads) -> str:
-    form = {"action": "edit", "section": "new", "editintro": INTRO, "preload": preloads.title("entry")}
+    intro = f"Template:{own_template(ENTRY, preloads.currency)}/intro"
+    subject = subject_line("A decision" if preloads.is_discreet else decision.words)
+    form = {"action": "edit", "section": "new", "editintro": intro, "preload": preloads.title("entry")}
     # The preload page supplies the first entry's opening and the last one's end.
-    form |= {"preloadtitle": decision.subject, "preloadparams[]": decision.text.partition("|")[2][:-2]}
+    form |= {"preloadtitle": subject, "preloadparams[]": preloads.spelt(decision.text).partition("|")[2][:-2]}
     # Even inside an address, the wiki would take tildes for a signature and underscores for a switch.
     query = urlencode(form, safe=":/").replace("_", "%5F").replace("~", "%7E")
     target = escape(decision.page.title, "<>[]{}|~'")

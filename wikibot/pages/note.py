@@ -12,6 +12,7 @@ from wikibot.model.page import Text, digest_of
 from wikibot.model.summaries import Job
 from wikibot.pages.block import Block
 from wikibot.pages.findings import render_statement
+from wikibot.pages.privacy import require_fit_for
 from wikibot.pages.sheet_edit import SheetEdit
 from wikibot.words import counted, listed
 
@@ -37,6 +38,7 @@ class NoteEdit(SheetEdit):
             raise Skip("the sheet is on a talk page, which has no talk page for its note")
         if statement.declines_messages:
             raise Skip("the sheet opts out of messages")
+        require_fit_for(statement, self.title)
         body = render_statement("note.wiki.j2", statement, settings)
         attributes = _attributes(statement, old or {}, self.context.today)
         return NOTE.put(
@@ -51,7 +53,9 @@ class NoteEdit(SheetEdit):
         parts = [
             counted(severities.count(s), noun, plurals.get(s)) for s, noun in nouns.items() if s in severities
         ]
-        return f"Sheet audit: {listed(parts) or 'resolved'}"
+        return (
+            "Sheet audit" if self.statement.private_pages else f"Sheet audit: {listed(parts) or 'resolved'}"
+        )
 
 
 def note_edits(context: AuditContext, sheets: Iterable[Statement]) -> list[Edit]:

@@ -20,6 +20,7 @@ from wikibot.model.page import Text, day_of, digest_of
 from wikibot.model.summaries import Job
 from wikibot.pages.block import added
 from wikibot.pages.note import ALERT, NOTE
+from wikibot.pages.privacy import public_part
 from wikibot.pages.rendering import render_wikitext
 from wikibot.sources.base import Source
 from wikibot.wikitext.titles import USER_TALK, is_legal
@@ -74,7 +75,7 @@ def notice_edits(source: Source, context: AuditContext, report: Report) -> list[
 
 def _every_notice(source: Source, context: AuditContext, report: Report) -> Iterator[NoticeEdit]:
     titles, notify = context.titles, context.settings.notify
-    sheets = [s for s in report.sheets if s.status != "retired" and not s.declines_messages]
+    sheets = [s for s in public_part(report).sheets if s.status != "retired" and not s.declines_messages]
     sheets = [s for s in sheets if (s.refusals or notify) and is_legal(s.recipient)]
     faulty = (s.title for s in sheets if notify and s.verdict == "error" and not titles.is_talk(s.title))
     talk = {title: titles.talk(title) for title in faulty}

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
 
-from wikibot.parsing.vocabulary import Vocabulary
+from wikibot.parsing.vocabulary import Vocabulary, unnumbered
 from wikibot.wikitext.markup import display_text
 from wikibot.words import fold, squashed
 
@@ -73,6 +73,8 @@ class StandardName(NamedTuple):
     name: str
     key: str
     number: str = ""
+    is_theirs: bool = False
+    """Whether it is a list, or a part of one, under a name that the wiki has mapped."""
 
 
 class FieldNames:
@@ -95,7 +97,12 @@ class FieldNames:
         return named is not None and named.name in self.layout.ranks
 
     def is_ignored(self, written: str) -> bool:
-        return fold(written) in self.vocabulary.ignored
+        return self.vocabulary.is_ignored(written)
+
+    def name_field(self, written: str) -> str | None:
+        """If this field holds the rank of something that another field names, that one's folded name."""
+        pairs, (pattern, number) = self.vocabulary.ranks.get(self.role, {}), unnumbered(name := fold(written))
+        return pairs.get(name) or pairs.get(pattern, "").replace("#", number) or None
 
     def _find(self, written: str) -> StandardName | None:
         text = display_text(written)
@@ -103,8 +110,11 @@ class FieldNames:
             return None
         ours = self.vocabulary.ours(self.role, text)
         if name := self._names.get(squashed(ours)):
-            return StandardName(name, name)
-        numbered = NUMBERED.fullmatch(ours[:100])
-        if numbered and (name := self._lists.get(squashed(self.vocabulary.ours(self.role, numbered[1])))):
-            return StandardName(name, self.layout.lists[name] + numbered[2], numbered[2])
+            return StandardName(name, name, "", ours != fold(text) and name in self.layout.lists)
+        pattern, number = unnumbered(ours)
+        for stem in (pattern, pattern.removesuffix("#").rstrip()):
+            meant = self.vocabulary.ours(self.role, stem)
+            if "#" not in meant and (name := self._lists.get(squashed(meant))):
+                is_theirs = meant != stem or ours != fold(text)
+                return StandardName(name, self.layout.lists[name] + number, number, is_theirs)
         return None

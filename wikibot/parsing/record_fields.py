@@ -6,14 +6,16 @@ from datetime import date
 from typing import NamedTuple
 
 from wikibot.model.content import ENTRY, PLOT, Field, TemplateCall
+from wikibot.model.decisions import ENTRY_TYPES
 from wikibot.model.findings import Finding, Spot
 from wikibot.parsing import checks
 from wikibot.parsing.layout import NUMBERED
-from wikibot.parsing.vocabulary import Vocabulary
+from wikibot.parsing.vocabulary import Vocabulary, unnumbered
 from wikibot.wikitext.calls import without_comments
-from wikibot.wikitext.dates import read_date
+from wikibot.wikitext.dates import is_signature
 from wikibot.wikitext.markup import Unreadable, display_text, is_nothing, strict_text
-from wikibot.words import LETTER, fold, nearest, quoted
+from wikibot.wikitext.numbers import Points, amount
+from wikibot.words import fold, nearest, quoted
 
 ENTRY_FIELDS = ("type", "date", "bp", "note", "code", "confirmed")
 PLOT_FIELDS = ("name", "date", "characters", "bp", "confirmed")
@@ -28,6 +30,11 @@ _OTHER_WORDS = {
 _ASSIGNMENT = re.compile(r"(?<![\w?&;-])(\w{1,30}+)[ \t]*+=")
 _URL = re.compile(r"\[?(?:\w+:)?//")
 _REFUSALS = {"false", "0", "n", "pending", "?", "tbd"}
+
+
+def amount_field(currency: str) -> str:
+    """What a wiki that counts in this currency calls the field `bp`."""
+    return "bp" if (name := fold(currency)) in (*ENTRY_FIELDS, *PLOT_FIELDS, *ENTRY_TYPES) else name
 
 
 class Fault(NamedTuple):
@@ -48,16 +55,22 @@ class RecordFields:
         """A numbered part of a cast has a name such as "characters 2"."""
         self.overridden: list[tuple[Field, Field]] = []
         for field in use.fields:
-            if fold(field.written) not in vocabulary.ignored:
+            if not vocabulary.is_ignored(field.written):
                 self._add(self._name(field.written), field)
+        defaults = vocabulary.defaults.get(use.role, {}) if use.template in vocabulary.own_templates else {}
+        self.defaulted = [name for name in defaults if not self.raw(name)]
+        self.fields |= {name: Field(name, defaults[name], use.line) for name in self.defaulted}
         for name, field in self.fields.items():
             self._check(name, field)
 
     def _name(self, written: str) -> str:
         role = self.use.role
         name = self.vocabulary.ours(role, display_text(written))
+        if role == ENTRY and written.isdigit() and self.use.template not in self.vocabulary.own_templates:
+            name = written
         if role == PLOT and name != "characters" and (numbered := NUMBERED.fullmatch(name[:100])):
-            is_cast = self.vocabulary.ours(role, numbered[1]) in ("character", "characters")
+            stems = (self.vocabulary.ours(role, stem) for stem in (numbered[1], unnumbered(name)[0]))
+            is_cast = not {"character", "characters"}.isdisjoint(stems)
             return f"characters {numbered[2]}" if is_cast else name
         return ENTRY_POSITIONS.get(name, name) if role == ENTRY else name
 
@@ -106,7 +119,8 @@ class RecordFields:
         self.fault = self.fault or Fault(name.strip(), self.line(name), message)
 
     def unreadable(self, name: str, reason: object) -> None:
-        self.fail(name, f"its {name.strip()} {quoted(without_comments(self.raw(name)))} {reason}")
+        what = "amount" if name == "bp" else name.strip()
+        self.fail(name, f"its {what} {quoted(without_comments(self.raw(name)))} {reason}")
 
     @property
     def confirmed(self) -> str:
@@ -121,21 +135,21 @@ class RecordFields:
 
     @property
     def has_time_of_day(self) -> bool:
-        return ":" in self.raw("date") and "(" in self.raw("date")
+        return is_signature(self.raw("date"))
 
     def date(self) -> date | None:
         try:
-            text = strict_text(self.raw("date"))
-            text = re.sub(f"{LETTER}+", lambda word: self._month(word[0]), text)
-            return read_date(text, self.vocabulary.date_order) if text else None
+            return self.vocabulary.date(text) if (text := strict_text(self.raw("date"))) else None
         except Unreadable as reason:
             self.unreadable("date", reason)
             return None
 
-    def _month(self, word: str) -> str:
-        """Translate a month's name by the wiki's settings for either entries or plots."""
-        meant = {self.vocabulary.ours(role, word) for role in _KNOWN} - {fold(word)}
-        return min(meant) if meant else word
+    def amount(self, name: str) -> Points | None:
+        try:
+            return amount(strict_text(self.raw(name)), self.vocabulary.units)
+        except Unreadable as reason:
+            self.unreadable(name, reason if self.raw(name) else "is missing")
+            return None
 
 
 def given_twice(uses: tuple[TemplateCall, ...], role: str, vocabulary: Vocabulary) -> Iterator[Finding]:

@@ -1,8 +1,9 @@
-"""Reads entries and plots, the two kinds of record by which staff create BP."""
+"""Reads entries and plots, the two kinds of record by which staff give points."""
 
 import datetime
 import re
 from collections.abc import Hashable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple, Self
@@ -13,13 +14,15 @@ from wikibot.model.decisions import ACCEPTED, ENTRY_TYPES, PRICE, REFUSED, TYPED
 from wikibot.parsing.record_fields import Fault, RecordFields
 from wikibot.parsing.vocabulary import NOTHING, Vocabulary
 from wikibot.wikitext.calls import without_comments
-from wikibot.wikitext.markup import Item, Unreadable, display_text, parse_list, refuse_templates, strict_text
-from wikibot.wikitext.numbers import NUMBER, Points, amount, points
+from wikibot.wikitext.markup import Item, Unreadable, display_text, parse_list, refuse_templates
+from wikibot.wikitext.numbers import NUMBER, Points, amount
 from wikibot.wikitext.titles import USER, USER_TALK, Titles
 from wikibot.words import fold, listed, quoted, shortened
 
 DOCK = "dock"
 """The type that staff's link writes for a grant that takes points away, whatever the amount's sign."""
+PURCHASE = "purchase"
+"""The type of a row that only notes what was bought. It is no record, since the bot prices the sheet."""
 POWER_FIELDS = ("name", "bonus", "scope", "cost", "kind")
 AMOUNT = "|bp"
 """One of a plot's parts. Each starts with a pipe, except for the names in its cast."""
@@ -29,6 +32,11 @@ _LINK = "[[]]"
 _LINK_TARGET = re.compile(r"\[\[:?([^\[\]{}<>|#\n]{1,255})(?=[|#\]])")
 _REMARK = re.compile(r"\([^()]*\)")
 _AND = re.compile(r" and | ?[&+] ?| / ")
+_AMOUNT_AFTER_LINK = re.compile(
+    r"(?<=\[\[\]\]) ?(?:\(([^()]*\d[^()]*)\)|(?:[:=–—] ?|- )?(\+?\d[^&/()\[]*?)(?= and | ?[&/]|$))"
+)
+_AMOUNT_AFTER_NAME = re.compile(r" ?(?:\(([^()]*\d[^()]*)\)|: ?(\+?\d[^()]*))$")
+_NEGATIVE = "is negative, and only a grant can take points away"
 Identity = tuple[frozenset[Hashable], str, str]
 
 
@@ -41,7 +49,7 @@ class Record:
     date: datetime.date | None = None
     is_signature_date: bool = False
     """Whether its date has a time of day, as five tildes give, and so is in the wiki's time zone."""
-    bp: int | None = None
+    bp: Points | None = None
     note: str = ""
     confirmed: str = ""
     line: int = 0
@@ -63,6 +71,11 @@ class Record:
     def identity(self) -> Identity:
         """Two records with one identity differ only in layout."""
         return self.key, self.note, self.confirmed
+
+    @property
+    def amounts(self) -> Hashable:
+        """All that it says is to be paid."""
+        return self.bp
 
     @property
     def bare(self) -> Self:
@@ -87,6 +100,8 @@ class Entry(Record):
     """How the digest of that revision's text starts."""
     created: str = ""
     """If a link wrote it, the time of the first revision of the page that it was meant for."""
+    is_row: bool = False
+    """Whether it is a row of the wiki's own log, which states no type."""
 
     @cached_property
     def parts(self) -> Mapping[str, Hashable]:
@@ -111,6 +126,8 @@ class CastName(NamedTuple):
 
     title: str
     line: int
+    bp: Points | None = None
+    """Its own amount, in place of the plot's."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -129,7 +146,15 @@ class Plot(Record):
     def parts(self) -> Mapping[str, Hashable]:
         fault = self.fault and self.fault.message
         heading = {"|name": fold(self.name), "|date": self.date, AMOUNT: self.bp, "|fault": fault}
-        return heading | dict.fromkeys(self.titles, True)
+        return heading | {name.title: name.bp is None or str(name.bp) for name in self.cast}
+
+    @property
+    def amounts(self) -> Hashable:
+        own = sorted((name.title, str(name.bp)) for name in self.cast if name.bp is not None)
+        return (self.bp, *own) if own else self.bp
+
+    def amount_for(self, title: str) -> Points | None:
+        return next((name.bp for name in self.cast if name.title == title and name.bp is not None), self.bp)
 
     def likeness(self, other: "Plot") -> int:
         shares_a_name = not set(self.titles).isdisjoint(other.titles)
@@ -158,22 +183,19 @@ def read_entry(use: TemplateCall, vocabulary: Vocabulary) -> Entry:
         kind = "grant"
     if kind not in ENTRY_TYPES or (kind in _ANSWERS and not item):
         fields.unreadable("type", f"is not {listed(TYPED_BY_HAND, 'or')}")
-    day, bp = fields.date(), None
+    day, bp, is_row = fields.date(), None, "type" in fields.defaulted
     if kind in ("grant", "opening"):
-        try:
-            bp = points(strict_text(fields.raw("bp")))
-            bp = -abs(bp) if is_dock else bp
-        except Unreadable as reason:
-            fields.unreadable("bp", reason if fields.raw("bp") else "is missing")
+        bp = fields.amount("bp")
+        bp = min(bp, -bp) if is_dock and bp else bp
     elif kind != PRICE and re.fullmatch(rf"(?i)(?=.*[1-9]){NUMBER}(?: ?bp)?", display_text(fields.raw("bp"))):
         fields.unreadable("bp", "would not count, because only a grant or an opening has one")
-    spent = (
-        _spent(fields, "bp")
-        if kind == PRICE
-        else _spent(fields, "spent")
-        if fields.raw("spent") and kind == "opening"
-        else None
-    )
+    if is_row and bp and bp < 0 and vocabulary.negative_rows != DOCK:
+        kind = PURCHASE if vocabulary.negative_rows else kind
+        fields.unreadable(
+            "bp", "may be a purchase or a dock, and templates.entry.negative does not say which"
+        )
+    has_spent = kind == "opening" and fields.raw("spent")
+    spent = fields.amount("bp") if kind == PRICE else fields.amount("spent") if has_spent else None
     code = fold(display_text(fields.raw("code"))).replace(" ", "-") if kind == "waiver" or item else ""
     if kind == "waiver" and not code:
         fields.fail("code", "it does not name the code of a finding")
@@ -193,6 +215,7 @@ def read_entry(use: TemplateCall, vocabulary: Vocabulary) -> Entry:
         revision=revision,
         digest=display_text(fields.raw("digest")) if revision else "",
         created=created if re.fullmatch("[0-9]{14}", created) else "",
+        is_row=is_row,
         date=day,
         is_signature_date=kind == "grant" and fields.has_time_of_day,
         text=fields.text,
@@ -203,33 +226,29 @@ def read_entry(use: TemplateCall, vocabulary: Vocabulary) -> Entry:
     )
 
 
-def _spent(fields: RecordFields, name: str) -> Points | None:
-    try:
-        return amount(strict_text(fields.raw(name)))
-    except Unreadable as reason:
-        fields.unreadable(name, reason if fields.raw(name) else "is missing")
-        return None
-
-
 def read_plot(use: TemplateCall, vocabulary: Vocabulary) -> Plot:
     fields, dialect = RecordFields(use, vocabulary), vocabulary.dialect
     day = fields.date()
-    lines: dict[str, int] = {}
+    cast: dict[str, CastName] = {}
     for field in [name for name in fields.fields if name.partition(" ")[0] == "characters"]:
         raw = dialect.with_english_links(fields.raw(field))
         try:
             for item in parse_list(raw, limits.CAST_NAMES):
                 if vocabulary.ours(PLOT, item.text) != NOTHING:
-                    for title in map(dialect.titles.normal, _names_in(item, dialect.titles)):
-                        lines.setdefault(title, fields.line(field) + item.lines_down)
+                    for written, bp in _paid_names(item, vocabulary):
+                        name = CastName(
+                            dialect.titles.normal(written), fields.line(field) + item.lines_down, bp
+                        )
+                        if cast.setdefault(name.title, name).bp != bp:
+                            raise Unreadable(f"gives {quoted(name.title)} two amounts")
         except Unreadable as reason:
             fields.unreadable(field, reason)
             # The characters that it links to are told that it cannot be read.
             for title in _LINK_TARGET.findall(without_comments(raw))[: limits.CAST_NAMES]:
-                lines.setdefault(dialect.titles.normal(title), fields.line(field))
+                cast.setdefault(normal := dialect.titles.normal(title), CastName(normal, fields.line(field)))
     return Plot(
         name=_plot_name(fields.raw("name")),
-        cast=tuple(CastName(title, line) for title, line in lines.items() if is_name(title)),
+        cast=tuple(name for name in cast.values() if is_name(name.title)),
         bp=_plot_amount(fields),
         date=day,
         is_signature_date=fields.has_time_of_day,
@@ -241,13 +260,10 @@ def read_plot(use: TemplateCall, vocabulary: Vocabulary) -> Plot:
     )
 
 
-def _plot_amount(fields: RecordFields) -> int | None:
-    try:
-        stated = points(text) if (text := strict_text(fields.raw("bp"))) else None
-        if stated and stated < 0:
-            raise Unreadable("is negative, and only a grant can take points away")
-    except Unreadable as reason:
-        fields.unreadable("bp", reason)
+def _plot_amount(fields: RecordFields) -> Points | None:
+    stated = fields.amount("bp") if display_text(fields.raw("bp")) or "{{" in fields.raw("bp") else None
+    if stated and stated < 0:
+        fields.unreadable("bp", _NEGATIVE)
         return None
     return stated
 
@@ -258,6 +274,28 @@ def _plot_name(raw: str) -> str:
     if written in ("{{PAGENAME}}", "{{FULLPAGENAME}}"):
         return ""
     return written[:200] if "{{" in written else display_text(raw)
+
+
+def _paid_names(item: Item, vocabulary: Vocabulary) -> Iterator[tuple[str, Points | None]]:
+    """Yield the titles in one item of a cast, each with any amount after it, as in "[[Ada]] (3 XP)"."""
+    text, amounts = item.unlinked or item.text, {}
+
+    def taken(found: re.Match[str]) -> str:
+        with suppress(Unreadable):
+            place = text.count(_LINK, 0, found.start())
+            amounts[item.links[place - 1] if place else ""] = amount(found[1] or found[2], vocabulary.units)
+            return ""
+        return found[0]
+
+    rest = (_AMOUNT_AFTER_LINK if item.links else _AMOUNT_AFTER_NAME).sub(taken, text)
+    if any(fold(word) in vocabulary.units for word in re.findall(r"\d ?([^\W\d]+)", rest)):
+        raise Unreadable(f"has {quoted(item.text)}, but an amount must follow one name")
+    if any(points < 0 for points in amounts.values()):
+        raise Unreadable(_NEGATIVE)
+    bare = replace(item, unlinked=rest) if item.links else replace(item, text=rest)
+    *others, last = list(_names_in(bare, vocabulary.dialect.titles)) or [""]
+    yield from ((name, amounts.get(name)) for name in others)
+    yield from [(last, amounts.get(last, amounts.get("")))] * bool(last)
 
 
 def _names_in(item: Item, titles: Titles) -> Iterator[str]:

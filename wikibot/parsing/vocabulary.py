@@ -1,19 +1,32 @@
 """A wiki's own names for templates and fields."""
 
+import datetime
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
 from wikibot.model.content import ENTRY, PLOT, POWER
-from wikibot.wikitext.dates import DateOrder
+from wikibot.wikitext.dates import MONTHS, DateOrder, read_date
 from wikibot.wikitext.dialect import Dialect
-from wikibot.words import fold
+from wikibot.words import capitalised, fold
 
 STANDARD_TEMPLATES = {ENTRY: "BP entry", PLOT: "TP", POWER: "Power"}
-OTHER_TEMPLATES = ("Challenge", "Wikibot check", "Wikibot list", "Wikibot statement")
+OTHER_TEMPLATES = ("Challenge", "Wikibot check", "Wikibot list", "Wikibot state", "Wikibot statement")
 """The bot's templates that hold no record, whose names no game can take either."""
 NOTHING = "none"
 """What a wiki maps its own word for an empty list to."""
+
+
+def unnumbered(name: str) -> tuple[str, str]:
+    """Split a name such as "disc1dots" into "disc#dots" and "1"."""
+    found = re.fullmatch(r"(\D+)(\d{1,3})(\D*)", name[:100])
+    return (f"{found[1]}#{found[3]}", found[2]) if found else (name, "")
+
+
+def own_template(role: str, currency: str) -> str:
+    """The name of the bot's template for entries or plots, on a wiki that counts in this currency."""
+    return STANDARD_TEMPLATES[role] if currency == "BP" else f"{capitalised(currency)} {role}"
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +44,25 @@ class Vocabulary:
     dialect: Dialect = field(default_factory=Dialect)
     read_only: frozenset[tuple[str, str]] = frozenset()
     """The names in `fields`, each after its role, that a game's rules accept and the bot never writes."""
+    ranks: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    """For each game, the fields that hold a rank, each with the field that holds its name, both folded."""
+    defaults: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    """For each role, the values that the wiki's own templates leave out."""
+    negative_rows: str | None = None
+    units: frozenset[str] = frozenset()
+    """What the games call their points, folded."""
+
+    def is_ignored(self, written: str) -> bool:
+        return not self.ignored.isdisjoint((name := fold(written), unnumbered(name)[0]))
+
+    def date(self, text: str) -> datetime.date:
+        """Read a date as this wiki writes it. Raises Unreadable."""
+        return read_date(text, self.date_order, self._months)
+
+    @cached_property
+    def _months(self) -> dict[str, int]:
+        mapped = {theirs: ours for (_, theirs), ours in self._folded.items() if ours in MONTHS}
+        return {**self.dialect.months, **{theirs: MONTHS.index(ours) + 1 for theirs, ours in mapped.items()}}
 
     def role_of(self, written: str) -> str | None:
         return self.roles.get(self.dialect.template_name(written))

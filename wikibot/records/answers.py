@@ -9,7 +9,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
-from wikibot.model.decisions import ACCEPTED, DIGEST_DIGITS, Decision, KindName, version_of
+from wikibot.model.decisions import ACCEPTED, DIGEST_DIGITS, Decision, version_of
 from wikibot.model.findings import Finding, Refusal, Severity
 from wikibot.model.page import Destination, Revision, digest_of
 from wikibot.parsing.records import Entry
@@ -57,8 +57,8 @@ class Question(NamedTuple):
     about: str
     page: Destination
     """The page that holds the answer."""
-    yes: KindName | None = "accept"
-    no: KindName | None = "refuse"
+    yes: str | None = "accept"
+    no: str | None = "refuse"
     """Where no player is concerned this is "dismiss", and then the finding goes away."""
     fix_if_refused: str = ""
     severity_if_refused: Severity = "warning"

@@ -1,6 +1,6 @@
 """Replays the entries on a page, to tell which of them count."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from datetime import date
 from functools import lru_cache, partial
@@ -101,6 +101,17 @@ def counted_entries(entries: Entries, undated: date | None = None) -> list[Count
             day = undated if undated and not entry.date else tracked.day
             found.append(CountedEntry(day, entry, vouching.revision, tracked))
     return sorted(found, key=lambda counted: (counted.day, counted.voucher.moment))
+
+
+def is_past_row(tracked: Tracked[Entry], entries: Sequence[CountedEntry]) -> bool:
+    """Whether a row of the wiki's own log is older than the bot's books, so that nobody is asked about it.
+
+    They begin at the last opening balance, or else at the first approval.
+    """
+    if not tracked.last_shown.is_row:
+        return False
+    starts = of_type("opening", entries)[-1:] or of_type("approved", entries)[:1]
+    return all(tracked.last_edit.revision.moment <= start.voucher.moment for start in starts)
 
 
 def of_type(kind: str, entries: Iterable[CountedEntry], until: date | None = None) -> list[CountedEntry]:

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from datetime import date, timedelta
 
-from wikibot.model.decisions import ENTRY_TYPES
+from wikibot.model.decisions import ENTRY_TYPES, KINDS
 from wikibot.model.findings import Finding, Spot, define
 from wikibot.model.page import Page, Revision
 from wikibot.parsing.records import Entry
 from wikibot.records.answers import NOTHING_TO_DO, Question, accepting, asked
-from wikibot.records.entries import Entries, counted_entries, of_type
+from wikibot.records.entries import Entries, counted_entries, is_past_row, of_type
 from wikibot.records.old_formats import first_id
 from wikibot.records.tracked import R, Tracked, date_item, pay_item
 from wikibot.words import quoted, shortened, signed
@@ -78,7 +78,10 @@ def entry_findings(
     page: Page, entries: Entries, today: date, currency: str, seen: Revision
 ) -> Iterator[Finding]:
     """Yield what staff should look at. `seen` is the sheet's revision that accepting a claim would cover."""
-    for tracked in entries.records:
+    counting = (
+        counted_entries(entries) if any(tracked.last_shown.is_row for tracked in entries.records) else []
+    )
+    for tracked in (tracked for tracked in entries.records if not is_past_row(tracked, counting)):
         counted, shown = tracked.counted, tracked.shown
         line = shown.line if shown else None
         subject, revision = f"{first_id(tracked)}", tracked.last_edit.revision.id or None
@@ -118,7 +121,7 @@ def _difference(
         assert shown
         message = f"The page has {now} that does not count. It was saved {edit.by_whom}."
         message += f" It cannot be read: {shown.fault.message}." if shown.fault else ""
-        has_reason = shown.note and shown.type in ("grant", "paused", "retired", "resumed")
+        has_reason = shown.note and any(k.type == shown.type and "note" in k.blanks for k in KINDS.values())
         message += f" The reason given is {quoted(shown.note, 200)}." if has_reason else ""
         fix = "It counts once staff accept it. If it is there by mistake, remove it."
         finding = PENDING_CLAIM(message, NOTHING_TO_DO if edit.is_staffs_own else fix)

@@ -5,17 +5,19 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
-from itertools import accumulate, islice
+from itertools import islice
 from math import inf
 from typing import Literal, NamedTuple
 
-from wikibot.games.ruleset import Dated, Earning, time_on
+from wikibot.games.earning import Earning, Occasion
+from wikibot.games.ruleset import Dated, time_on
 from wikibot.model.decisions import Decision
 from wikibot.model.findings import Finding
 from wikibot.model.page import Page, Revision, day_of
 from wikibot.records.entries import CountedEntry, of_type
 from wikibot.records.schedule import Stop, award_days
 from wikibot.wikitext.dates import days_after
+from wikibot.wikitext.numbers import Points, exact
 from wikibot.words import counted as number_of
 
 Status = Literal["draft", "active", "paused", "retired"]
@@ -28,7 +30,7 @@ class LedgerLine:
 
     date: date
     source: LineSource
-    points: int
+    points: Points
     reason: str
     vouched_by: str | None = None
     page: str | None = None
@@ -55,9 +57,9 @@ class Credit(NamedTuple):
     plot: str
     page: str
     voucher: Revision
-    stated: int | None = None
+    stated: Points | None = None
     """The amount that the plot gives in place of the usual one."""
-    limit: int | None = None
+    limit: Points | None = None
     """The most that it may give, if a narrator stated the amount. The usual amount is always allowed."""
     item: str = ""
     """The key of the decision that pays it, if it does not pay by itself."""
@@ -66,14 +68,19 @@ class Credit(NamedTuple):
     repeats: str | None = None
     """The page of the plot that it is taken for, if it is a second telling."""
 
-    def usual(self, earnings: Dated[Earning]) -> int:
-        """What the rules give for a plot. On a day when they change, that goes by when it was saved."""
-        return earnings.on(self.day, self.voucher.time).per_plot
-
-    def worth(self, usual: int) -> int:
+    def worth(self, usual: Points) -> Points:
         if self.stated is None:
             return usual
         return self.stated if self.limit is None else min(self.stated, max(self.limit, usual))
+
+
+class _Due(NamedTuple):
+    """Something that changes a total, before the rules have given it its amount."""
+
+    line: LedgerLine
+    earning: Earning
+    credit: Credit | None = None
+    is_missed: bool = False
 
 
 class Ledger:
@@ -101,41 +108,103 @@ class Ledger:
         self._approver = self.approval.voucher if self.approval else None
         self._stops, self.status = self._clock()
 
-    @cached_property
-    def earned(self) -> int:
-        return sum(line.points for line in self.lines)
+    @property
+    def earned(self) -> Points:
+        return self._history[-1][1] if self.earnings else 0
 
-    def earned_on(self, day: date) -> int:
+    def earned_on(self, day: date) -> Points:
         """Return what the same entries and plots add up to on another day."""
         if not self.earnings or day > self.day or (self.approval and day < self.approval.day):
             entries, credits = self._all_entries, self._all_credits
             return Ledger(self.page, self.earnings, entries, credits, day, edit_days=self._edit_days).earned
-        if opened := bisect_right(self._openings, day, key=_date_of):
-            opening = self._openings[opened - 1]
-            return opening.points + self._awarded_by(day) - self._awarded_by(opening.date)
-        return self.earnings.on(*self._when_created(day)).starting + self._awarded_by(day)
+        return self._history[max(0, bisect_right(self._history, day, key=lambda each: each[0].date) - 1)][1]
 
     @cached_property
     def lines(self) -> tuple[LedgerLine, ...]:
+        """The lines that add up to the total: those from the last opening balance on."""
+        lines = [line for line, _ in self._history]
+        return tuple(lines[max((n for n, line in enumerate(lines) if line.source == "opening"), default=0) :])
+
+    def worth(self, credit: Credit) -> Points:
+        """What a plot gives, before the limits on a month's plots and on the total."""
         if not self.earnings:
-            return ()
-        if self._openings:
-            opening = self._openings[-1]
-            return opening, *(line for line in self._awards if line.date > opening.date)
+            return 0
+        usual = self.earnings.on(credit.day, credit.voucher.time).per_plot
+        before = self.earned_on(min(days_after(credit.day, -1), self.day)) if isinstance(usual, str) else 0
+        return credit.worth(Occasion(credit.day, before, self._start).worth(usual))
+
+    @cached_property
+    def _history(self) -> list[tuple[LedgerLine, Points]]:
+        """Every line in order, with the total after it. An opening balance starts the total afresh."""
+        history: list[tuple[LedgerLine, Points]] = []
+        from_plots: dict[tuple[int, int], Points] = {}
+        total: Points = 0
+        is_opened = False
+        for due in sorted(self._due(), key=lambda due: (due.line.date, due.line.source == "opening")):
+            if due.line.source == "opening":
+                line, total, is_opened = due.line, 0, True
+            elif due.line.source != "creation":
+                line = self._awarded(due, total, from_plots)
+            elif not is_opened:
+                line = due.line
+            else:
+                continue
+            history.append((line, total := exact(total + line.points)))
+        return history
+
+    def _awarded(self, due: _Due, total: Points, from_plots: dict[tuple[int, int], Points]) -> LedgerLine:
+        """Give an award its amount. `from_plots` keeps what plots have paid in each month."""
+        line, earning, credit, is_missed = due
+        occasion, points, reason = Occasion(line.date, total, self._start), line.points, line.reason
+        month, limits = (line.date.year, line.date.month), []
+        if line.source == "time" and not is_missed:
+            points = occasion.worth(earning.per_award)
+        elif credit:
+            points = credit.worth(occasion.worth(earning.per_plot))
+            if credit.stated not in (None, points):
+                reason += f" (it states {credit.stated}, and a narrator may give {points})"
+            if earning.max_per_month is not None:
+                most = occasion.worth(earning.max_per_month)
+                limits.append((most - from_plots.get(month, 0), f"plots pay at most {most} in a month"))
+        if earning.cap is not None:
+            most = occasion.worth(earning.cap)
+            limits.append((most - total, f"a character earns at most {most} in all"))
+        if limits and points > (paid := exact(max(0, (tightest := min(limits))[0]))):
+            points, reason = paid, f"{reason} ({exact(points - paid)} of {points} withheld: {tightest[1]})"
+        if credit:
+            from_plots[month] = from_plots.get(month, 0) + points
+        return LedgerLine(line.date, line.source, points, reason, line.vouched_by, line.page, line.revision)
+
+    def _due(self) -> list[_Due]:
+        if not (earnings := self.earnings):
+            return []
+        awards = [
+            self._time_award(number, day, earnings.on(day)) for number, day in enumerate(self._time[0], 1)
+        ]
+        for credit in (credit for credit in self._all_credits if credit.day <= self.day):
+            line = _line(credit.day, "plot", 0, f"Plot: {credit.plot}", credit.voucher, credit.page)
+            # On a day when the rules change, a record goes by when it was saved.
+            awards.append(_Due(line, earnings.on(credit.day, credit.voucher.time), credit))
+        for day, entry, voucher, _ in self._entries:
+            if entry.bp is not None:
+                source: LineSource = "opening" if entry.type == "opening" else "grant"
+                name = "Opening balance" if source == "opening" else "Dock" if entry.bp < 0 else "Grant"
+                line = _line(day, source, entry.bp, f"{name}: {entry.note}" if entry.note else name, voucher)
+                awards.append(_Due(line, earnings.on(day, voucher.time)))
         created = self._start or (self.page.revisions[0].day if self.page.has_history else self.day)
-        first = min(created, self.day, *(line.date for line in self._awards[:1]))
-        reason, starting = f"Starting {self._currency}", self.earnings.on(first).starting
-        lines = [_line(first, "creation", starting, reason, self._approver)]
-        for time, earning in zip(self.earnings.times, self.earnings.values[1:], strict=True):
-            if (
-                time_on(first) < time <= time_on(*self._when_created(self.day))
-                and earning.starting != starting
-            ):
-                more, starting = earning.starting - starting, earning.starting
-                lines.append(
-                    _line(day_of(time), "creation", more, f"{reason}, changed to {starting}", self._approver)
-                )
-        return tuple(sorted([*lines, *self._awards], key=_date_of)) if lines[1:] else (*lines, *self._awards)
+        first = min(created, self.day, *(due.line.date for due in awards if due.line.source != "opening"))
+        return [*(_Due(line, earnings.values[0]) for line in self._starting(earnings, first)), *awards]
+
+    def _starting(self, earnings: Dated[Earning], first: date) -> Iterator[LedgerLine]:
+        """Yield the starting points, and each change to them until the first approval."""
+        created, reason = self._when_created(self.day), f"Starting {self._currency}"
+        worth = Occasion(created[0]).worth
+        starting = worth(earnings.on(first).starting)
+        yield _line(first, "creation", starting, reason, self._approver)
+        for time, earning in zip(earnings.times, earnings.values[1:], strict=True):
+            if time_on(first) < time <= time_on(*created) and (new := worth(earning.starting)) != starting:
+                more, starting = exact(new - starting), new
+                yield _line(day_of(time), "creation", more, f"{reason}, changed to {new}", self._approver)
 
     def _when_created(self, today: date) -> tuple[date, float]:
         """The day and time whose rules give the starting points. For a draft, they are the latest."""
@@ -146,10 +215,17 @@ class Ledger:
         """The day of the next time award. None for a draft, and for a paused or retired character."""
         return self._time[1] if self.status == "active" else None
 
-    def upcoming(self, most: int) -> list[date]:
-        """Return the days of the next time awards."""
-        paid = len(self._time[0])
-        return list(islice(self._schedule(), paid, paid + most)) if self.next_award else []
+    def upcoming(self, most: int) -> list[tuple[date, Points]]:
+        """Return the next time awards, as they will be if the character earns nothing else."""
+        paid, awards, total = len(self._time[0]), [], self.earned
+        for day in islice(self._schedule(), paid, paid + most) if self.next_award else ():
+            assert self.earnings
+            points = self._awarded(
+                _Due(LedgerLine(day, "time", 0, ""), self.earnings.on(day)), total, {}
+            ).points
+            awards.append((day, points))
+            total += points
+        return awards
 
     def last_active(self, before: date) -> date | None:
         """Return the last earlier day on which the character was in a plot, or its owner edited its page."""
@@ -171,34 +247,15 @@ class Ledger:
     def _active_days(self) -> list[date]:
         return sorted({*(self._edit_days or ()), *(credit.day for credit in self._all_credits)})
 
-    def _time_line(self, number: int, due: date, earning: Earning) -> LedgerLine:
-        points, reason = earning.per_award, f"Time award {number}"
-        if (days := earning.active_within_days) and self.is_idle(due, days):
-            points = 0
-            reason += f", missed: no plot and no edit by its owner in the {number_of(days, 'day')} before"
-        return _line(due, "time", points, reason, self._approver)
+    def _time_award(self, number: int, day: date, earning: Earning) -> _Due:
+        reason, days = f"Time award {number}", earning.active_within_days
+        if is_missed := self.is_idle(day, days):
+            reason += (
+                f", missed: no plot and no edit by its owner in the {number_of(days or 0, 'day')} before"
+            )
+        return _Due(_line(day, "time", 0, reason, self._approver), earning, is_missed=is_missed)
 
     @cached_property
-    def _openings(self) -> list[LedgerLine]:
-        return list(self._of_type("opening", "Opening balance"))
-
-    @cached_property
-    def _awards(self) -> list[LedgerLine]:
-        if not self.earnings:
-            return []
-        on = self.earnings.on
-        lines = [self._time_line(number, due, on(due)) for number, due in enumerate(self._time[0], 1)]
-        lines += (_plot_line(credit, self.earnings) for credit in self._all_credits if credit.day <= self.day)
-        return sorted([*lines, *self._of_type("grant", "Grant")], key=_date_of)
-
-    @cached_property
-    def _running_totals(self) -> list[int]:
-        return list(accumulate((line.points for line in self._awards), initial=0))
-
-    def _awarded_by(self, day: date) -> int:
-        return self._running_totals[bisect_right(self._awards, day, key=_date_of)]
-
-    @property
     def _start(self) -> date | None:
         if not self.approval or not self.earnings:
             return None
@@ -233,25 +290,8 @@ class Ledger:
             paid.append(due)
         return paid, None
 
-    def _of_type(self, source: LineSource, label: str) -> Iterator[LedgerLine]:
-        for day, entry, voucher, _ in self._entries:
-            if entry.type == source and entry.bp is not None:
-                name = "Dock" if source == "grant" and entry.bp < 0 else label
-                yield _line(day, source, entry.bp, f"{name}: {entry.note}" if entry.note else name, voucher)
-
 
 def _line(
-    day: date, source: LineSource, points: int, reason: str, by: Revision | None, page: str | None = None
+    day: date, source: LineSource, points: Points, reason: str, by: Revision | None, page: str | None = None
 ) -> LedgerLine:
     return LedgerLine(day, source, points, reason, by and by.user, page, (by and by.id) or None)
-
-
-def _plot_line(credit: Credit, earnings: Dated[Earning]) -> LedgerLine:
-    points, reason = credit.worth(credit.usual(earnings)), f"Plot: {credit.plot}"
-    if credit.stated not in (None, points):
-        reason += f" (it states {credit.stated}, and a narrator may give {points})"
-    return _line(credit.day, "plot", points, reason, credit.voucher, credit.page)
-
-
-def _date_of(line: LedgerLine) -> date:
-    return line.date

@@ -21,7 +21,7 @@ from typing import Generic, NamedTuple
 from wikibot.model.content import PLOT, Content, TemplateCall
 from wikibot.model.page import Page, day_of
 from wikibot.model.summaries import Job
-from wikibot.parsing.records import Entry, Identity, Plot
+from wikibot.parsing.records import PURCHASE, Entry, Identity, Plot
 from wikibot.records import old_formats
 from wikibot.records.answers import Answer, Answers, accepting, item_key
 from wikibot.records.staff import Staff
@@ -59,6 +59,9 @@ def read_edits(
     for index, revision in enumerate(page.revisions):
         after, is_old = page.content(revision), revision.time <= staff.upgraded
         records = [read(use) for use in after.uses if use.role == role]
+        records = [
+            record for record in records if not (isinstance(record, Entry) and record.type == PURCHASE)
+        ]
         by_staff = staff.saved(revision) or (role == PLOT and staff.narrator_saved(revision))
         has_subst, is_plain = bool(before.leftovers), before.rest == after.rest
         if is_old:

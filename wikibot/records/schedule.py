@@ -5,7 +5,8 @@ from contextlib import suppress
 from datetime import date, timedelta
 from itertools import count
 
-from wikibot.games.ruleset import Dated, Earning
+from wikibot.games.earning import Earning
+from wikibot.games.ruleset import Dated
 
 Stop = tuple[date, date | None]
 """The first day of a pause or a retirement, and the day of the return if there was one."""
@@ -25,15 +26,17 @@ def award_days(earnings: Dated[Earning], start: date, stops: Sequence[Stop]) -> 
         for first_day, end, earning in earnings.periods():
             if not earning.per_award:
                 continue
-            if gaps != (timing := (earning.gaps, earning.gap_days or -earning.gap_months)):
+            if gaps != (timing := (earning.gaps, earning.gap_days or -earning.gap_months, earning.award_day)):
                 origin, gaps = last, timing
             elif last[1] and earning.first_award_days != earnings.on(last[0]).first_award_days:
                 origin = last
             for place in count(last[1] + 1):
-                due = _after_stops(earning.award_date(origin[0], place, origin[1]), origin[0], stops)
+                usual = earning.award_date(origin[0], place, origin[1])
+                due = _after_stops(usual, origin[0], [s for s in stops if not (earning.award_day and s[1])])
+                is_missed = earning.award_day and any(a < usual < (b or date.max) for a, b in stops)
                 if due is None or (end and due >= end):
                     break
-                if due >= first_day:
+                if due >= first_day and not is_missed:
                     last = due, place
                     yield due
 

@@ -167,12 +167,12 @@ def date_item(tracked: Tracked[R]) -> str:
 
 def pay_item(tracked: Tracked[R]) -> str:
     """Is it to be paid, although its date or its name keeps it from paying?"""
-    return item_key("pay", tracked.versions[0].stamp, tracked.counted and tracked.counted.bp)
+    return item_key("pay", tracked.versions[0].stamp, tracked.counted and tracked.counted.amounts)
 
 
 def limit_item(tracked: Tracked[R]) -> str:
     """May a narrator's plot pay what it states?"""
-    return item_key("limit", tracked.versions[0].stamp, tracked.counted and tracked.counted.bp)
+    return item_key("limit", tracked.versions[0].stamp, tracked.counted and tracked.counted.amounts)
 
 
 def own_item(tracked: Tracked[R], name: str) -> str:

@@ -15,6 +15,7 @@ from wikibot.records.ledger import Credit, Ledger, UnpaidLine
 from wikibot.records.old_formats import answer_on_finding
 from wikibot.records.plots.awards import PlotAwards, Stray
 from wikibot.records.tracked import pay_item
+from wikibot.wikitext.numbers import Points
 from wikibot.words import capitalised, quoted
 
 BEFORE_OPENING = define(
@@ -58,7 +59,7 @@ class _Award(NamedTuple):
 
     day: date
     what: str
-    points: int
+    points: Points
     item: str
     voucher: Revision
     credit: Credit | None = None
@@ -93,14 +94,12 @@ class UnpaidRecords:
         self.lines += self._claims(on_page)
 
     def _awards(self, entries: Iterable[CountedEntry], credits: Iterable[Credit]) -> Iterator[_Award]:
-        earnings = self._ledger.earnings
         for day, entry, voucher, tracked in of_type("grant", entries):
             what = describe(entry, self._currency) + (f", for {quoted(entry.note)}" if entry.note else "")
             yield _Award(day, what, entry.bp or 0, pay_item(tracked), voucher)
         for credit in credits:
-            points = credit.worth(credit.usual(earnings)) if earnings else 0
             what = f"the plot {quoted(credit.plot)}"
-            yield _Award(credit.day, what, points, credit.item, credit.voucher, credit)
+            yield _Award(credit.day, what, self._ledger.worth(credit), credit.item, credit.voucher, credit)
 
     def _add_award(self, award: _Award) -> None:
         day, what, points, item, voucher, credit = award
@@ -135,7 +134,7 @@ class UnpaidRecords:
             self.findings += (replace(f, decisions=(pay, dismiss)) for f in asked(doubt, question, answer))
 
     def _other_entry(self, counted: CountedEntry) -> UnpaidLine:
-        why = "It has no amount." if counted.entry.bp is None else "It is not the opening balance in force."
+        why = "It counts." if counted.entry.bp is None else "It is not the opening balance in force."
         what = capitalised(describe(counted.entry, self._currency))
         return UnpaidLine(counted.day, what, why, None, counted.voucher.id)
 

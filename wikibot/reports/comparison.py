@@ -64,7 +64,7 @@ def _about_dates(
 def _standing(sheet: Statement) -> dict[str, Any]:
     return {
         "verdict": sheet.verdict,
-        "earned": sheet.earned,
+        "earned": as_json(sheet.earned),
         "spent": as_json(sheet.spent),
         "fortune": as_json(sheet.fortune),
     }

@@ -48,7 +48,7 @@ def _sheet(sheet: Statement, links: Links) -> dict[str, Any]:
         "status": sheet.status,
         "verdict": sheet.verdict,
         "history": "none" if sheet.revision is None else "full" if sheet.has_full_history else "partial",
-        "earned": sheet.earned,
+        "earned": as_json(sheet.earned),
         "spent": as_json(sheet.spent),
         "fortune": as_json(sheet.fortune),
         "next_award": _day(sheet.next_award),
@@ -56,7 +56,7 @@ def _sheet(sheet: Statement, links: Links) -> dict[str, Any]:
             {
                 "date": line.date.isoformat(),
                 "source": line.source,
-                "points": line.points,
+                "points": as_json(line.points),
                 "reason": line.reason,
                 "vouched_by": line.vouched_by,
                 "revision": line.revision,

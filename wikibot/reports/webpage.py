@@ -44,11 +44,11 @@ def _words(currency: Currency) -> dict[str, str]:
     return {"label": currency.label, "unit": currency.unit, "left": currency.left_heading}
 
 
-def changes_over_time(sheet: Statement, as_of: date) -> list[tuple[date, int, float | None]]:
+def changes_over_time(sheet: Statement, as_of: date) -> list[tuple[date, float | None, float | None]]:
     """Each day on which points were earned or spent, with how many. They add up to the sheet's totals."""
     if not sheet.ledger:
         return []
-    earned: dict[date, int] = defaultdict(int)
+    earned: dict[date, Points] = defaultdict(int)
     spent: dict[date, Points] = defaultdict(int)
     for line in sheet.ledger:
         earned[line.date] += line.points
@@ -58,7 +58,7 @@ def changes_over_time(sheet: Statement, as_of: date) -> list[tuple[date, int, fl
         for purchase in sheet.purchases:
             # The build is today's, even in a report on an earlier day.
             spent[max(start, min(purchase.date, as_of))] += purchase.points or 0
-    return [(day, earned[day], as_json(spent[day])) for day in sorted({*earned, *spent})]
+    return [(day, as_json(earned[day]), as_json(spent[day])) for day in sorted({*earned, *spent})]
 
 
 def _asset(name: str) -> str:

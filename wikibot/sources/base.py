@@ -114,6 +114,10 @@ class Source(ABC):
         """A mark that changes with each of these pages, for those that exist on a live wiki."""
         return {}
 
+    def private(self, titles: Sequence[str]) -> set[str]:
+        """Those of these pages that visitors cannot read, on a wiki where they can read others."""
+        return set()
+
     def revision_texts(self, ids: Sequence[int]) -> dict[int, str]:
         """The texts of those of these revisions that can be had."""
         return {}

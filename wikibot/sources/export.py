@@ -15,6 +15,7 @@ from wikibot.sources.base import PageStore, SavedText, Scope
 from wikibot.sources.contents import ContentStore
 from wikibot.sources.export_stream import ExportedPage, ExportStream
 from wikibot.sources.offline import LoadedPages, OfflineSource
+from wikibot.wikitext.dates import months_in, order_in
 from wikibot.wikitext.dialect import Dialect
 from wikibot.wikitext.titles import MEDIAWIKI, PROJECT, TEMPLATE
 
@@ -48,7 +49,12 @@ class Export(OfflineSource):
                 f"{path} lists pages but holds none of their text, as dumpBackup.php --stub does."
                 " Export them again with their text."
             )
-        self.dialect = Dialect(stream.titles, redirect_words=tuple(sorted(redirect_words)))
+        self.dialect = Dialect(
+            stream.titles,
+            redirect_words=tuple(sorted(redirect_words)),
+            months=months_in(stream.language),
+            date_order=order_in(stream.language),
+        )
         self.links = stream.links
 
     def pages(self, scope: Scope) -> PageStore:

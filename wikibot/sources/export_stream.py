@@ -63,6 +63,7 @@ class ExportStream:
         self.path = path
         self.titles, self.links = Titles(), Links()
         """Both are replaced by the wiki's own when the export's <siteinfo> has been read."""
+        self.language = "en"
 
     def pages(
         self,
@@ -99,6 +100,7 @@ class ExportStream:
             _, root = next(events)
             if _name(root) != "mediawiki":
                 raise ValueError(f"it starts with <{_name(root)}>, not <mediawiki>")
+            self.language = root.get("{http://www.w3.org/XML/1998/namespace}lang", "en")
             # An export written by hand may have no ids, so pages and revisions are numbered as they come.
             for number, (event, element) in enumerate(events):
                 if event != "end":

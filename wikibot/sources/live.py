@@ -36,6 +36,7 @@ class LiveWiki(Source):
         self.client, self.account, self.page_bytes = client, client.account, client.site.page_bytes
         self.dialect, self.links = client.site.dialect, Links(client.site.script)
         self.cache = Cache(local_file(client.url, ".sqlite"))
+        self._is_private: dict[str, bool] = {}
 
     def pages(self, scope: Scope) -> PageStore:
         return LivePages(self.client, self.cache, scope)
@@ -45,6 +46,12 @@ class LiveWiki(Source):
 
     def versions(self, titles: list[str]) -> dict[str, str]:
         return latest_versions(self.client, titles)
+
+    def private(self, titles: Sequence[str]) -> set[str]:
+        if unasked := [title for title in titles if title not in self._is_private]:
+            private = self.client.private_titles(unasked)
+            self._is_private |= {title: title in private for title in unasked}
+        return {title for title in titles if self._is_private[title]}
 
     def revision_texts(self, ids: Sequence[int]) -> dict[int, str]:
         return dict(self.client.revision_texts(ids))

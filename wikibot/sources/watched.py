@@ -37,6 +37,7 @@ class WatchedWiki(LiveWiki):
         self._jobs_done: dict[str, object] = {}
         """For each page or template that has a job, the revisions on which that was last done."""
         self._mattering: set[str] = set()
+        self._is_private = {}
         self.has_forgotten = True
         """While this is set, it cannot tell which changes matter. Whoever starts a whole pass clears it."""
         self._store: LivePages | None = None
@@ -61,6 +62,9 @@ class WatchedWiki(LiveWiki):
         """
         changes, self._mattering = self._feed.new(), set()
         for change in changes:
+            if not change.is_own:
+                # On some wikis, a page's own text says who may read it.
+                self._is_private.pop(change.title, None)
             if not (sent := self._unconfirmed.pop(change.revision, None)):
                 self._outdated.setdefault(change.title, set()).add(change.revision)
             elif digest_of(sent.text or "") != change.digest:

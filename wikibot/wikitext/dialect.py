@@ -2,9 +2,11 @@
 
 import html
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from wikibot.wikitext.dates import DateOrder
 from wikibot.wikitext.scanner import COMMON_TAGS
 from wikibot.wikitext.titles import CATEGORY, FILE, TEMPLATE, Titles
 
@@ -19,6 +21,9 @@ class Dialect:
     tags: frozenset[str] = COMMON_TAGS
     subst_words: tuple[str, ...] = ("subst:", "safesubst:")
     redirect_words: tuple[str, ...] = ("#REDIRECT",)
+    months: Mapping[str, int] = field(default_factory=dict)
+    """The number of each month by its names in the wiki's language, folded."""
+    date_order: DateOrder | None = None
 
     def template_name(self, written: str) -> str:
         """The template that a call names, or "" when it names something else."""

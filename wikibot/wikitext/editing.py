@@ -8,7 +8,7 @@ from wikibot.wikitext.calls import Argument, Call, Span, named_arguments, value_
 from wikibot.wikitext.dates import MONTHS
 from wikibot.wikitext.flattening import STRUCK
 from wikibot.wikitext.markup import Unreadable, is_nothing, strict_text
-from wikibot.wikitext.numbers import NUMBER, points
+from wikibot.wikitext.numbers import NUMBER, amount
 from wikibot.wikitext.scanner import COMMON_TAGS, blank_out, scan
 
 _SPACE = " \t\r\n"
@@ -96,7 +96,7 @@ def _candidates(old: str, bare: str, value: str, gap: str | None) -> Iterator[st
 
 def _shows(field: str, value: str) -> bool:
     try:
-        return strict_text(field) == value or str(points(strict_text(field))) == value
+        return strict_text(field) == value or str(amount(strict_text(field))) == value
     except Unreadable:
         return False
 

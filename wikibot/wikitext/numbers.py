@@ -1,7 +1,7 @@
 """Numbers and ranks, as people write them."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -47,17 +47,18 @@ def integer(text: str) -> int:
     return -int(digits) if text[0] in MINUS else int(digits)
 
 
+def amount(text: str, units: Collection[str] = ()) -> Points:
+    """A number that may have a fraction and a unit: 2, +2 or 2.5 XP. `units` are more units, folded."""
+    figure = re.fullmatch(rf"({NUMBER})(?:\.([0-9]{{1,6}}))?(\D*)", text)
+    if not figure or not (fold(figure[3]).rstrip(".") in ("", *units) or _UNIT.fullmatch(figure[3])):
+        raise Unreadable("is not a number")
+    size = Decimal(f"{abs(integer(figure[1]))}.{figure[2]}") if figure[2] else abs(integer(figure[1]))
+    return exact(-size if text[0] in MINUS else size)
+
+
 def points(text: str) -> int:
     """A whole number that may carry its unit: 2, +2 or 2 BP."""
     return integer(_UNIT.sub("", text))
-
-
-def amount(text: str) -> Points:
-    """Like `points`, for a price or a total spent, which may have a fraction: 2.5 XP."""
-    if not (match := re.fullmatch(rf"({NUMBER})\.([0-9]{{1,6}})", _UNIT.sub("", text))):
-        return points(text)
-    size = Decimal(f"{abs(integer(match[1]))}.{match[2]}")
-    return exact(-size if text[0] in MINUS else size)
 
 
 def exact(value: Points | float) -> Points:

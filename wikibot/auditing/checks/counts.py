@@ -7,6 +7,7 @@ from functools import cache
 
 from wikibot.auditing.assessment import Assessment, AwardsAt
 from wikibot.auditing.character import CharacterPage
+from wikibot.auditing.checks.typed_totals import typed_total
 from wikibot.auditing.statement import Counts, Payment
 from wikibot.games.reading.assembly import Sheet
 from wikibot.model.findings import Finding, define
@@ -19,8 +20,8 @@ from wikibot.records.ledger import LedgerLine
 from wikibot.records.moves import page_key
 from wikibot.records.replay import is_complete
 from wikibot.wikitext.dates import read_date
-from wikibot.wikitext.markup import Unreadable, is_nothing, strict_text
-from wikibot.wikitext.numbers import Points, amount, exact
+from wikibot.wikitext.markup import Unreadable, is_nothing
+from wikibot.wikitext.numbers import Points, exact
 from wikibot.words import quoted
 
 COUNT_DIFFERS = define(
@@ -55,7 +56,7 @@ def compare_counts(
         FORTUNE: exact(earned - spent),
         NEXT_AWARD: now.ledger.next_award or "",
     }
-    due = {name: str(value) for name, value in right.items() if not _shows(sheet, name, str(value))}
+    due = {name: str(value) for name, value in right.items() if not _shows(now, sheet, name, str(value))}
     findings = []
     if not now.ledger.approval:
         for name in [name for name in due if _is_typed(now.character, sheet, name)]:
@@ -65,6 +66,8 @@ def compare_counts(
             fix += " If yours is an older record, ask staff to enter it."
             findings.append(COUNT_DIFFERS(message, fix, sheet.values[name], subject=name))
 
+    elif (EARNED in due or FORTUNE in due) and (findings := typed_total(now, awards_at)):
+        due = {name: value for name, value in due.items() if name not in (EARNED, FORTUNE)}
     writes = _bot_writes(now.character)
     last, written = next(writes, (None, None))
     held, changes = False, []
@@ -72,7 +75,7 @@ def compare_counts(
         then = Assessment.when_saved(now.character, last, awards_at).ledger.lines if last else ()
         # If the records of that day no longer add up to what the bot wrote then, some have been lost.
         is_later = last and written is not None and now.day >= last.day
-        unexplained = sum(line.points for line in then) - (written or 0) if is_later else 0
+        unexplained = exact(sum(line.points for line in then) - (written or 0)) if is_later else 0
         if due and (earned != written or unexplained):
             changes = _difference(then, now.ledger.lines)
         if last and unexplained:
@@ -84,7 +87,7 @@ def compare_counts(
     return Counts(due, written, named, len(changes) - len(named), held, payment), findings
 
 
-def _hold(now: Assessment, last: Revision, written: int, fall: int) -> Finding:
+def _hold(now: Assessment, last: Revision, written: Points, fall: Points) -> Finding:
     message = (
         f"On {last.day} the bot wrote {now.currency.amount(written)} earned, but the records of that day"
         f" now add up to {written - fall}. Today's total would be {now.earned}."
@@ -97,7 +100,7 @@ def _hold(now: Assessment, last: Revision, written: int, fall: int) -> Finding:
     return replace(finding, item=item_key(page_key(now.page), last.time, fall)[:_KEY_DIGITS], since=last.id)
 
 
-def _cause_on_page(now: Assessment, last: Revision, fall: int) -> str:
+def _cause_on_page(now: Assessment, last: Revision, fall: Points) -> str:
     """Return a sentence on what the page's own history shows of a fall since the bot's write `last`."""
     if not is_complete(now.page):
         return "Part of this page's history is hidden or deleted."
@@ -131,16 +134,15 @@ def _difference(before: Sequence[LedgerLine], after: Sequence[LedgerLine]) -> li
     return [*gone, *(without(after, before) if before else after)]
 
 
-def _number(sheet: Sheet | None, name: str) -> Points | None:
-    try:
-        return amount(strict_text(sheet.values[name].raw)) if sheet and name in sheet.values else None
-    except Unreadable:
-        return None
-
-
-def _shows(sheet: Sheet, name: str, value: str) -> bool:
+def _shows(now: Assessment, sheet: Sheet, name: str, value: str) -> bool:
+    """Whether a count is right. The wiki's own template may have no place for it, and then it is left out."""
+    vocabulary, use = now.character.context.vocabulary, sheet.use
+    if use.template in vocabulary.own_templates and name != EARNED and name not in sheet.values:
+        own_names = now.character.context.settings.templates[use.role].fields
+        if not any(vocabulary.ours(use.role, theirs) == name for theirs in own_names):
+            return True
     if name != NEXT_AWARD:
-        return str(_number(sheet, name)) == value
+        return str(now.character.count(now.revision, name)) == value
     if is_nothing(text := sheet.text(name)):
         return not value
     try:
@@ -173,7 +175,7 @@ def _is_typed(character: CharacterPage, sheet: Sheet, name: str) -> bool:
     return not any(written and written.text(name) == sheet.text(name) for written in bots)
 
 
-def _bot_writes(character: CharacterPage) -> Iterator[tuple[Revision, int]]:
+def _bot_writes(character: CharacterPage) -> Iterator[tuple[Revision, Points]]:
     """Yield the bot's count edits that were not undone, newest first, each with its total earned."""
     set_earned = cache(lambda: set(_bot_changes(character, (EARNED,), Job.COUNTS)))
     undone = 0
@@ -182,14 +184,14 @@ def _bot_writes(character: CharacterPage) -> Iterator[tuple[Revision, int]]:
             undone += 1
         elif undone:
             undone -= 1
-        elif isinstance(earned := _number(character.sheet(revision), EARNED), int):
+        elif (earned := character.count(revision, EARNED)) is not None:
             is_approved = of_type("approved", character.entries(revision))
             # On a draft, the bot fills blanks beside a figure that a person typed.
             if is_approved or revision in set_earned():
                 yield revision, earned
 
 
-def _payment(revision: Revision, after: int, earlier: Iterator[tuple[Revision, int]]) -> Payment | None:
+def _payment(revision: Revision, after: Points, earlier: Iterator[tuple[Revision, Points]]) -> Payment | None:
     for previous, before in earlier:
         if before != after:
             return Payment(revision.id, revision.day, before, after) if before < after else None

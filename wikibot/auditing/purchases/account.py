@@ -62,7 +62,7 @@ class Account:
         return self._own_numbers[earned]
 
     @cached_property
-    def _own_numbers(self) -> dict[int | None, Evaluation]:
+    def _own_numbers(self) -> dict[Points | None, Evaluation]:
         return {}
 
     def affords(self, build: Build, funds: Funds) -> bool:

@@ -7,8 +7,9 @@ from wikibot.games.core.formulas import ABOUT_A_TRAIT, Scope, as_number, bounded
 from wikibot.games.core.functions import FUNCTIONS
 from wikibot.games.core.holdings import Holdings, Paid, TotalUnknown
 from wikibot.games.core.rulebook import Rulebook, items_of
-from wikibot.games.definition import Amount, Requirement
+from wikibot.games.definition import Requirement
 from wikibot.games.model import Build, Trait, Value
+from wikibot.games.ruleset import Amount
 from wikibot.wikitext.numbers import Points
 from wikibot.words import squashed
 
@@ -23,7 +24,7 @@ class Evaluation(Holdings):
     """Answers formulas for one build. A formula may be asked of every trait, so answers are kept."""
 
     def __init__(
-        self, book: Rulebook, build: Build, earned: int | None = None, paid: Paid | None = None
+        self, book: Rulebook, build: Build, earned: Points | None = None, paid: Paid | None = None
     ) -> None:
         super().__init__(book, build, earned, paid)
         self._answers: dict[object, Value] = {}

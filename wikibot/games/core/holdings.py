@@ -32,7 +32,7 @@ class Holdings(ABC):
     """What a character has, has earned and has paid."""
 
     def __init__(
-        self, book: Rulebook, build: Build, earned: int | None = None, paid: Paid | None = None
+        self, book: Rulebook, build: Build, earned: Points | None = None, paid: Paid | None = None
     ) -> None:
         self.book, self.build, self._earned, self._paid = book, build, earned, paid
         self.by_kind: dict[str, list[Trait]] = defaultdict(list)
@@ -47,7 +47,7 @@ class Holdings(ABC):
     def call(self, function: str, scope: Scope, arguments: tuple[Any, ...]) -> Value: ...
 
     @property
-    def earned(self) -> int:
+    def earned(self) -> Points:
         if self._earned is None:
             raise TotalUnknown
         return self._earned

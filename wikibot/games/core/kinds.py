@@ -4,8 +4,9 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from wikibot.games.definition import MOST_NAMES, Amount, Modifier, Price, RankPrice, TraitTable
+from wikibot.games.definition import MOST_NAMES, Modifier, Price, RankPrice, TraitTable
 from wikibot.games.model import Scale, Trait, Value
+from wikibot.games.ruleset import Amount
 from wikibot.words import capitalised, fold, squashed
 
 RACE_TYPE = "type"

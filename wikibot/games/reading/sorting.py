@@ -1,5 +1,7 @@
 """Sorts a sheet's fields into those that the game reads and those that are the player's business."""
 
+import re
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -12,7 +14,8 @@ from wikibot.parsing import checks
 from wikibot.parsing.layout import ADOPTION_RECORD, FieldNames, Layout, StandardName
 from wikibot.parsing.vocabulary import Vocabulary
 from wikibot.wikitext.calls import without_comments
-from wikibot.wikitext.markup import display_text
+from wikibot.wikitext.markup import display_text, is_nothing
+from wikibot.wikitext.numbers import FULL_DOTS
 from wikibot.words import fold, quoted
 
 _NUMBERS_SHOWN = {"", *map(str, range(1, limits.NUMBERED_FIELDS_SHOWN + 1))}
@@ -48,7 +51,9 @@ class FieldSorter:
         findings: list[Finding] = []
         is_installed = use.template not in self.vocabulary.own_templates
         previous: SheetField | None = None
-        for field in use.fields:
+        for field in (
+            self._with_ranks(use.fields, findings) if self.vocabulary.ranks.get(self.role) else use.fields
+        ):
             if field.written == ADOPTION_RECORD:
                 continue
             if field.written.isdigit() and not self.names.find(field.written):
@@ -69,6 +74,22 @@ class FieldSorter:
             values[value.key] = value
         return values, findings
 
+    def _with_ranks(self, fields: tuple[Field, ...], findings: list[Finding]) -> Iterator[Field]:
+        """Put each rank that has a field of its own beside its name, as in "Potence 2"."""
+        ranks = {name: field for field in fields if (name := self.names.name_field(field.written))}
+        named = {fold(field.written) for field in fields if not is_nothing(display_text(field.raw))}
+        for name, rank in ranks.items():
+            if name not in named and re.search(f"[1-9{FULL_DOTS}]", without_comments(rank.raw)):
+                message = f"{quoted(rank.written)} has a rank, and {quoted(name)} names nothing."
+                at = Spot(fold(rank.written), rank.line)
+                findings.append(checks.UNREADABLE_VALUE(message, "Give both, or neither.", at, subject=name))
+        for field in fields:
+            if (name := fold(field.written)) in named and name in ranks:
+                head, bracket, rest = without_comments(field.raw).partition(" (")
+                yield field._replace(raw=f"{head}: {ranks[name].raw.strip()}{bracket}{rest}")
+            elif not self.names.name_field(field.written):
+                yield field
+
     def text(self, use: TemplateCall, key: str) -> str:
         """What one field shows, without the cost of sorting the others."""
         find = self.names.find
@@ -86,7 +107,9 @@ class FieldSorter:
             message = f"The sheet does not show the field {quoted(field.written)}, though it is counted."
             at = Spot(fold(field.written), field.line)
             findings.append(checks.FIELD_NOT_SHOWN(message, fix, at, subject=named.key))
-        return SheetField(named.name, named.key, field.written, raw, field.line), tuple(findings)
+        # The wiki's own template shows each of its fields, so several of them may make up one list.
+        key = f"{named.key} ({fold(field.written)})" if named.is_theirs and not is_installed else named.key
+        return SheetField(named.name, key, field.written, raw, field.line), tuple(findings)
 
     def _fix_if_not_shown(self, written: str, named: StandardName) -> str | None:
         """Return advice if the template that `init` installs would not show this field."""

@@ -6,11 +6,12 @@ from functools import lru_cache
 from wikibot.games.core.evaluation import Evaluation
 from wikibot.games.core.kinds import Kind
 from wikibot.games.core.rulebook import items_of
-from wikibot.games.definition import Amount, Creation, Price, RankPrice, Requirement
+from wikibot.games.definition import Creation, Price, RankPrice, Requirement
+from wikibot.games.earning import Earning
 from wikibot.games.game import Game
 from wikibot.games.model import Currency
 from wikibot.games.reading import races
-from wikibot.games.ruleset import Earning
+from wikibot.games.ruleset import Amount
 from wikibot.games.wording.costs import several
 from wikibot.games.wording.formulas import in_words, requirement_in_words
 from wikibot.games.wording.sentences import sentences
@@ -34,8 +35,9 @@ class GameDescription:
     def __init__(self, game: Game) -> None:
         self.kinds, self._book, self._game = game.book.kinds, game.book, game.definition
         self._currency, self._layout, self._checks = game.currency, game.layout, game.checks
+        starting = game.earning.starting if game.earning else 0
         self._blank = Evaluation(
-            game.book, game.complete({}), game.earning.starting if game.earning else 0, {}
+            game.book, game.complete({}), 0 if isinstance(starting, str) else starting, {}
         )
 
     def fields(self) -> Iterator[TemplateField]:
@@ -140,7 +142,11 @@ class GameDescription:
             yield "Other rules", [check.explanation for check in checks]
 
     def _earning(self, earning: Earning) -> Iterator[str]:
-        amount = self._currency.amount
+        def amount(award: Amount) -> str:
+            if not isinstance(award, str):
+                return self._currency.amount(award)
+            return f"{self._currency.name} by the formula “{award.replace('*', '×')}”"
+
         yield f"A character starts with {amount(earning.starting)}."
         if earning.per_award:
             gap = (
@@ -151,11 +157,19 @@ class GameDescription:
             later = (
                 f"every {gap.removeprefix('1 ')}"
                 if earning.gaps == "fixed"
-                else f"at gaps that grow by {gap}"
+                else f"after {gap}, then after twice as long, three times as long, and so on"
             )
-            yield f"It earns {amount(earning.per_award)} {first} after {since}, and then {later}."
+            when = f"{first} after {since}"
+            if earning.award_day:
+                when = f"after {since}" if earning.first_award_days is None else f"at least {when}"
+                when = f"on day {earning.award_day} of the month, for the first time {when}"
+            yield f"It earns {amount(earning.per_award)} {when}, and then {later}."
         if earning.per_plot:
             yield f"It earns {amount(earning.per_plot)} for each plot."
+        if earning.max_per_month is not None:
+            yield f"In one calendar month, plots pay it at most {amount(earning.max_per_month)}."
+        if earning.cap is not None:
+            yield f"In all, it earns at most {amount(earning.cap)}."
         overdraft = self._blank.value(earning.overdraft)
         yield (
             f"It may spend up to {number(overdraft)} more than it has."

@@ -1,6 +1,7 @@
 """Says what is wrong with a build that breaks a rule, and what its player can do."""
 
 import ast
+from itertools import accumulate
 from math import ceil
 
 from wikibot.games import checks
@@ -158,15 +159,19 @@ def _overspending(breach: Breach, currency: Currency, funds: Funds) -> Finding:
 
 def _spend_less(excess: Points, funds: Funds, currency: Currency) -> str:
     """The fix for overspending: what to give up, or how long to wait."""
-    fix, needed = f"Spend {currency.amount(excess)} less", ceil(excess)
+    fix = f"Spend {currency.amount(excess)} less"
     if funds.returnable:
         fix += f", starting with what you added last ({listed(funds.returnable)})"
-    if len(dates := funds.upcoming[:needed]) == needed:
-        amount = currency.amount(needed)
-        if needed == 1:
+    totals = accumulate(points for _, points in funds.upcoming)
+    if enough := next((count for count, total in enumerate(totals, 1) if total >= excess), None):
+        amount, dates = (
+            currency.amount(excess),
+            [str(day) for day, points in funds.upcoming[:enough] if points],
+        )
+        if excess == 1 and not dates[1:]:
             fix += f", or wait: your next {currency.unit} arrives on {dates[0]}"
-        elif needed <= 3:
-            fix += f", or wait: your next {amount} arrive on {listed(map(str, dict.fromkeys(dates)))}"
+        elif excess <= 3 and not dates[3:]:
+            fix += f", or wait: your next {amount} arrive on {listed(dates)}"
         else:
             fix += f", or wait: time alone brings {amount} by {dates[-1]}"
     return f"{fix}."

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from wikibot.games.core.formulas import parse
 from wikibot.games.core.rulebook import Reference, Rulebook
-from wikibot.games.definition import Amount
+from wikibot.games.ruleset import Amount
 from wikibot.words import listed, number, squashed
 
 _SIGNS: dict[type[ast.AST], str] = {

@@ -15,6 +15,7 @@ from wikibot.pages.block import Block
 from wikibot.pages.dashboard.pages import Part, main_page, size, spare_page, split, subpage, subpage_title
 from wikibot.pages.dashboard.sections import SECTIONS, Section, rows_of
 from wikibot.pages.preloads import Preloads
+from wikibot.pages.privacy import public_part
 from wikibot.sources.base import Source
 from wikibot.sources.index import Index
 from wikibot.sources.published_rules import PublishedRules
@@ -88,7 +89,7 @@ def dashboard_edits(
     highest = max((part.number for found in parts.values() for part in found), default=0)
     waiting = sum(len(found) for section, found in rows.items() if section.for_staff)
     summary = f"{counted(len(report.sheets), 'character')}, {counted(waiting, 'item')} for staff"
-    body = f"{status}\n{main_page(report, title, rows, parts, room, preloads)}".lstrip()
+    body = f"{status}\n{main_page(public_part(report), title, rows, parts, room, preloads)}".lstrip()
     edits.append(DashboardEdit(target, body, summary, {"subpages": str(highest)}, shown_on))
     return [edit for edit in edits if edit.title not in pages or not is_done(edit, pages[edit.title])]
 

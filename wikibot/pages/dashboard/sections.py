@@ -18,6 +18,7 @@ from wikibot.pages.dashboard.players import player_lines
 from wikibot.pages.findings import placed_message
 from wikibot.pages.links import offered
 from wikibot.pages.preloads import Preloads
+from wikibot.pages.privacy import private_statement_title, public_part
 from wikibot.pages.rendering import diff_link, link
 from wikibot.pages.statement.text import statement_title
 from wikibot.wikitext.quoting import quote
@@ -91,6 +92,14 @@ _BY_ID = {section.id: section for section in SECTIONS}
 def rows_of(report: Report, context: AuditContext, preloads: Preloads | None) -> dict[Section, list[Row]]:
     horizon = report.as_of + relativedelta(months=1)
     rows: dict[Section, list[Row]] = {section: [] for section in SECTIONS}
+    for sheet in (sheet for sheet in report.sheets if sheet.private_pages):
+        statement = link(private_statement_title(sheet), "private")
+        cells = link(sheet.title), "", statement, *[""] * 7
+        rows[CHARACTERS].append(Row(_key(sheet.title), sheet.title, _table_row(*cells)))
+        if sheet.waits_for_staff:
+            see = link(private_statement_title(sheet), "Its statement")
+            rows[REVIEWS].append(_item(sheet.title, f" is private. {see} has what waits for you."))
+    report = public_part(report)
     for sheet in report.sheets:
         for section, found in _sheet_rows(sheet, context, preloads, horizon).items():
             rows[section] += found
@@ -122,8 +131,8 @@ def _sheet_rows(
     if sheet.idle_since:
         pause = Decision.of("pause", sheet.title, sheet.destination, note=f"Idle since {sheet.idle_since}")
         rows[IDLE].append(_item(sheet.title, _idle_text(sheet) + _offer([pause], preloads)))
-    if game and game.earnings and sheet.next_award and sheet.next_award <= horizon:
-        rows[AWARDS].append(_award(sheet, game.earnings.on(sheet.next_award).per_award))
+    if sheet.next_award and sheet.next_award <= horizon:
+        rows[AWARDS].append(_award(sheet))
     for section in filter(None, set(map(_section_of, sheet.open_findings))):
         findings = [finding for finding in sheet.open_findings if _section_of(finding) == section]
         if not sheet.is_sent_back or section not in (ADOPTED, REVIEWS):
@@ -225,8 +234,8 @@ def _character(sheet: Statement, status: str, game: str) -> Row:
     return Row(_key(sheet.title), sheet.title, _table_row(*cells))
 
 
-def _award(sheet: Statement, points: int) -> Row:
-    cells = sheet.next_award, link(sheet.title), points, _text(sheet.player, 60)
+def _award(sheet: Statement) -> Row:
+    cells = sheet.next_award, link(sheet.title), sheet.next_points, _text(sheet.player, 60)
     return Row(f"{sheet.next_award} {_key(sheet.title)}", str(sheet.next_award), _table_row(*cells))
 
 

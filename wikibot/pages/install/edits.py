@@ -77,7 +77,11 @@ def help_edits(source: Source, context: AuditContext, preloads: Preloads | None)
     games = [context.games[name] for title, name in intros.items() if pages[title].page_id]
     if not ours or not games:
         return []
-    guides = InstalledPages(context, games, preloads).guides()
+    installed = InstalledPages(context, games, preloads)
+    if installed.currency.casefold() != preloads.currency.casefold():
+        # The help would link to templates that only `init` can install.
+        return []
+    guides = installed.guides()
     edits = [InstallEdit(title, source.client, sealed(guides[title])) for title in guides if title in ours]
     return [
         edit for edit in edits if edit.text != texts[edit.title] and not edit.objection(texts[edit.title])

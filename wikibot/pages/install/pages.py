@@ -1,8 +1,9 @@
 """The text of each page that `init` installs, from templates/wiki/ and the rules in force."""
 
+import re
 import unicodedata
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, partial
 from typing import NamedTuple
 from urllib.parse import quote
@@ -10,28 +11,34 @@ from urllib.parse import quote
 from wikibot import resources
 from wikibot.auditing.catalogue import checks_by_topic
 from wikibot.auditing.context import AuditContext
+from wikibot.config.builtin import BUILT_IN
 from wikibot.config.settings import SETTINGS_PAGE
 from wikibot.errors import WikibotError
 from wikibot.features import fragments, hooks
 from wikibot.games.game import Game
 from wikibot.games.wording.description import described
 from wikibot.limits import NUMBERED_FIELDS_SHOWN
+from wikibot.mediawiki.client import text_if_available
 from wikibot.model.content import ENTRY, PLOT, POWER, Field, TemplateCall
 from wikibot.model.decisions import ENTRY_TYPES
 from wikibot.pages.install import markup
 from wikibot.pages.install.fields import Parameters, blank, template_data
-from wikibot.pages.links import INTRO
 from wikibot.pages.preloads import Preloads
 from wikibot.pages.rendering import Wikitext, render_wikitext, title_code
 from wikibot.pages.statement.entry_labels import key_code
 from wikibot.pages.statement.text import CATEGORIES, CHECK_TEMPLATE, LOOKUP_TEMPLATE, statement_title_code
 from wikibot.parsing.layout import TemplateField
-from wikibot.parsing.vocabulary import STANDARD_TEMPLATES
+from wikibot.parsing.record_fields import amount_field
+from wikibot.parsing.vocabulary import STANDARD_TEMPLATES, own_template
+from wikibot.sources.base import Source
 from wikibot.wikitext.titles import CATEGORY, TEMPLATE, USER
 from wikibot.words import fold, listed
 
 _LIST = "Wikibot list"
-_RECORDS = {ENTRY: "entry", PLOT: "plot", POWER: "power"}
+STATE_TEMPLATE = "Wikibot state"
+_RECORDS = (ENTRY, PLOT, POWER)
+_FIRST_WITH_CHOICES = (1, 37)
+"""Before this version, TemplateData refuses a page that offers a field's choices."""
 _SUFFIX = ".wiki.j2"
 _HELP_PAGES = ("wiki/help", "wiki/staff")
 
@@ -52,6 +59,37 @@ class InstalledPages:
     place: Preloads
     offers_choices: bool = True
     """Whether the wiki's TemplateData can offer a list of values for a field."""
+    existing: Mapping[str, str] = field(default_factory=dict)
+    """The text of each of the wiki's own templates, and of any that has a standard name, by that name."""
+
+    @classmethod
+    def of(
+        cls, source: Source, context: AuditContext, games: list[Game], place: Preloads
+    ) -> "InstalledPages":
+        names = [*sorted(context.vocabulary.own_templates), *STANDARD_TEMPLATES.values()]
+        pages = source.texts(f"Template:{name}" for name in names)
+        texts = {name: text for name in names if (text := text_if_available(pages[f"Template:{name}"]))}
+        return cls(context, games, place, source.connection().site.version >= _FIRST_WITH_CHOICES, texts)
+
+    @property
+    def currency(self) -> str:
+        """The currency for which entries and plots are named."""
+        names = [game.currency.name for game in self.games if game.earning]
+        return "BP" if "BP" in names or not names else names[0]
+
+    def their_template(self, role: str) -> str | None:
+        """The wiki's own template on which a new character or plot starts, if it has one."""
+        mapped = self.context.settings.templates.get(role)
+        return self.context.titles.split(mapped.names[0], TEMPLATE)[1] if mapped and mapped.names else None
+
+    def _their_blank(self, role: str, filled: Mapping[str, str]) -> Wikitext:
+        """A call of the wiki's own template, with each field that it shows or that is mapped."""
+        template, vocabulary = self.their_template(role) or "", self.context.vocabulary
+        shown = re.findall(r"\{\{\{([^{}|<=]*[^\d{}|<=][^{}|<=]*)[|}]", self.existing.get(template, ""))
+        mapped = (name.replace("#", "1") for name in self.context.settings.templates[role].fields)
+        names = dict.fromkeys(map(str.strip, shown or mapped))
+        lines = (f"| {title_code(name)} = {filled.get(vocabulary.ours(role, name), '')}" for name in names)
+        return Wikitext("\n".join(["{{" + title_code(template), *lines, "}}"]))
 
     def all(self) -> dict[str, str]:
         """A page comes after those that it uses, so that none is ever shown half built."""
@@ -70,17 +108,21 @@ class InstalledPages:
         }
 
     def templates(self) -> dict[str, str]:
-        plot = STANDARD_TEMPLATES[PLOT]
+        entry, plot = (own_template(role, self.currency) for role in (ENTRY, PLOT))
         texts = {
             _LIST: self._render("list", _LIST),
             LOOKUP_TEMPLATE: self._render("lookup", accounts=sorted(self.context.bots)),
             CHECK_TEMPLATE: self._render("check"),
         }
-        has_powers = any(game.layout.power_list for game in self.games)
-        for role, source in _RECORDS.items():
-            if role != POWER or has_powers:
-                texts[STANDARD_TEMPLATES[role]] = self._render(source, STANDARD_TEMPLATES[role], role)
-        texts[INTRO.removeprefix("Template:")] = self._render("entry_intro")
+        if any(self.their_template(game.id) for game in self.games):
+            texts[STATE_TEMPLATE] = self._render("state")
+        if any(game.layout.power_list for game in self.games):
+            texts[STANDARD_TEMPLATES[POWER]] = self._render("power", STANDARD_TEMPLATES[POWER], POWER)
+        for role, name in {ENTRY: entry, PLOT: plot}.items():
+            # Pages that already use the standard name keep an up-to-date template.
+            for each in (name, *{STANDARD_TEMPLATES[role]} & self.existing.keys()):
+                texts[each] = self._render(role, name, role)
+        texts[f"{entry}/intro"] = self._render("entry_intro")
         texts[f"{plot}/intro"] = self._render("plot_intro", plot)
         texts |= {name: text for own in self._features for name, text in own.templates.items()}
         for game in self.games:
@@ -164,7 +206,14 @@ class InstalledPages:
             statement=statement_title_code(context),
             entry_key=key_code(context.vocabulary),
             namespaces=sorted(context.namespaces),
-            plot_template=STANDARD_TEMPLATES[PLOT],
+            entry_template=own_template(ENTRY, self.currency),
+            plot_template=own_template(PLOT, self.currency),
+            amount_field=amount_field(self.currency),
+            their_template=self.their_template,
+            their_blank=self._their_blank,
+            their_field=lambda role, name: context.vocabulary.theirs(
+                role, name, self.their_template(role) or ""
+            ),
             help_page=context.settings.help_page,
             staff_help_page=context.staff_help_title,
             dashboard=context.settings.dashboard,
@@ -200,9 +249,14 @@ def intro_title(context: AuditContext, game: Game) -> str:
     return context.titles.join(TEMPLATE, f"{game.template}/intro")
 
 
-def chosen_games(context: AuditContext) -> list[Game]:
-    """The games that the setting `install` names, or else all of them."""
-    names = context.settings.install or list(context.games)
+def chosen_games(source: Source, context: AuditContext) -> list[Game]:
+    """The games that the setting `install` names; or else any added games, and those installed before."""
+    names = context.settings.install
+    if not names and (added := [name for name in context.games if name not in BUILT_IN]):
+        intros = {name: intro_title(context, context.games[name]) for name in BUILT_IN}
+        pages = source.texts(intros.values())
+        names = [*(name for name in BUILT_IN if pages[intros[name]].page_id), *added]
+    names = names or list(context.games)
     if unknown := [name for name in names if name not in context.games]:
         raise WikibotError(f"The setting install names {unknown[0]}. The games are {listed(context.games)}.")
     return [context.games[name] for name in dict.fromkeys(names)]

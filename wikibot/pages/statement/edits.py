@@ -16,7 +16,8 @@ from wikibot.model.page import Text, digest_of
 from wikibot.model.summaries import Job
 from wikibot.pages.block import Block
 from wikibot.pages.preloads import Preloads
-from wikibot.pages.rendering import title_code
+from wikibot.pages.privacy import private_statement_title, require_fit_for
+from wikibot.pages.rendering import render_wikitext, title_code
 from wikibot.pages.sheet_edit import SheetEdit
 from wikibot.pages.statement.text import (
     LOOKUP_TEMPLATE,
@@ -53,7 +54,15 @@ class StatementEdit(SheetEdit):
         return replace(self, statement=statement)
 
     def change(self, page: Text) -> Change | None:
-        body = statement_body(self.statement, self.context, self.preloads, self.log)
+        sheet, preloads = self.statement, self.preloads
+        if sheet.private_pages and self.title == statement_title(self.context, sheet.page_id):
+            body = render_wikitext(
+                "private_statement.wiki.j2", sheet=sheet, full=private_statement_title(sheet), log=self.log
+            )
+        else:
+            require_fit_for(sheet, self.title)
+            preloads = preloads and preloads._replace(is_discreet=bool(sheet.private_pages))
+            body = statement_body(sheet, self.context, preloads, self.log)
         return _put(page, body, f"Statement of {self.statement.title}", self.context)
 
 
@@ -111,8 +120,12 @@ def statement_edits(
     """The edits for these sheets, and for the titles in `left_over`, apart from those that are done."""
     log_of = report.numbering().number_of
     edits: list[Edit] = [
-        StatementEdit(statement_title(context, s.page_id), context, s, preloads, log_of(s.page_id))
+        StatementEdit(title, context, s, preloads, log_of(s.page_id))
         for s in report.sheets
+        for title in (
+            *[private_statement_title(s)] * bool(s.private_pages),
+            statement_title(context, s.page_id),
+        )
     ]
     edits += (WithdrawStatement(title, context) for title in left_over)
     if not source.client or not source.cache:

@@ -23,6 +23,7 @@ from wikibot.records.plots.participation import Participation, participations
 from wikibot.records.replay import History, Moment
 from wikibot.records.staff import Staff
 from wikibot.records.tracked import limit_item, meaning_item, own_item, pay_item
+from wikibot.wikitext.numbers import Points
 from wikibot.words import fold
 
 _Resolved = tuple[Participation, Resolution]
@@ -67,7 +68,7 @@ class AwardIndex:
         staff: Staff,
         vocabulary: Vocabulary,
         today: date,
-        narrator_limit: int,
+        narrator_limit: Points,
         plays: Callable[[Page, str, Moment], bool],
         guard: Callable[[Page], AbstractContextManager[None]],
     ) -> None:
@@ -135,7 +136,7 @@ class AwardIndex:
                     doubts += checks.unreadable(cast) if voucher else checks.own_character_claim(part)
                 findings += doubts
                 if voucher and not cast.record.fault:
-                    paying.append((self._credit(cast, voucher), part))
+                    paying.append((self._credit(cast, part.title, voucher), part))
                     continue
             unpaid += [_unpaid(cast, doubt, self._day(cast)) for doubt in doubts[-1:]]
         credits, if_capped = [], []
@@ -143,7 +144,7 @@ class AwardIndex:
             first, paid = _earliest(tellings)
             credits.append(first)
             if first.limit is not None and (first.stated or 0) > first.limit:
-                if_capped += [(first, finding) for finding in checks.above_limit(paid.cast)]
+                if_capped += [(first, finding) for finding in checks.above_limit(paid.cast, paid.title)]
             others = {_telling_key(part): (credit, part) for credit, part in tellings}
             credits += (
                 _repeat(*each, first, paid) for key, each in others.items() if key != _telling_key(paid)
@@ -193,11 +194,11 @@ class AwardIndex:
     def _day(self, cast: Cast) -> date:
         return cast.plot.day if cast.page.has_history or cast.record.date else self._today
 
-    def _credit(self, cast: Cast, voucher: Revision) -> Credit:
-        is_limited = self._staff.narrator_saved(cast.amount_voucher)
+    def _credit(self, cast: Cast, title: str, voucher: Revision) -> Credit:
+        is_limited = self._staff.narrator_saved(cast.amount_voucher(title))
         is_limited = is_limited and not accepting(cast.answers.get(limit_item(cast.plot)))
         limit, doubt = self._narrator_limit if is_limited else None, checks.postdated(cast, self._today)
-        plot = self._day(cast), cast.title, cast.page.title, voucher, cast.record.bp, limit
+        plot = self._day(cast), cast.title, cast.page.title, voucher, cast.record.amount_for(title), limit
         return Credit(*plot, item_key(pay_item(cast.plot), page_key(cast.page)), doubt[0] if doubt else None)
 
     def _by_plot(self, paying: Iterable[_Telling]) -> list[list[_Telling]]:
@@ -232,7 +233,12 @@ def _earliest(tellings: list[_Telling]) -> _Telling:
 def _telling_key(part: Participation) -> Hashable:
     """A copy of a named plot, or a second name for one character in it, is no second telling."""
     cast, record = part.cast, part.cast.record
-    return cast.plot.versions[0].stamp, record.date, record.bp, None if record.name else cast.page
+    return (
+        cast.plot.versions[0].stamp,
+        record.date,
+        record.amount_for(part.title),
+        None if record.name else cast.page,
+    )
 
 
 def _repeat(credit: Credit, part: Participation, first: Credit, paid: Participation) -> Credit:

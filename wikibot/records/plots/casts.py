@@ -60,10 +60,9 @@ class Cast:
         first = self._since_confirmed[0].revision if self.plot.counted else None
         return first.user if first and self.staff.narrator_saved(first) else None
 
-    @property
-    def amount_voucher(self) -> Revision:
-        """The edit that gave it its amount, or in which staff last confirmed it."""
-        vouchings = self.plot.vouching_of(lambda plot: plot.bp), self._since_confirmed[0]
+    def amount_voucher(self, title: str) -> Revision:
+        """The edit that gave a name its amount, or in which staff last confirmed the plot."""
+        vouchings = self.plot.vouching_of(lambda plot: plot.amount_for(title)), self._since_confirmed[0]
         return max((vouching.revision for vouching in vouchings), key=lambda revision: revision.moment)
 
     @property

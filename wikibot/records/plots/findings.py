@@ -8,7 +8,7 @@ from wikibot.model.content import PLOT, is_sheet
 from wikibot.model.findings import Check, Finding, Spot, define
 from wikibot.model.page import Page, Revision
 from wikibot.parsing.checks import NOT_COUNTED, REMOVE_NOWIKI
-from wikibot.parsing.records import Plot, is_name
+from wikibot.parsing.records import CastName, Plot, is_name
 from wikibot.parsing.vocabulary import Vocabulary
 from wikibot.records.answers import NOTHING_TO_DO, Question, accepting, asked, item_key
 from wikibot.records.entries import repeated_fields
@@ -96,7 +96,7 @@ def describe_plot(plot: Plot, page: Page) -> str:
     name = f"the plot {quoted(plot.name or page.title)}" + (f" dated {plot.date}" if plot.date else "")
     if plot.fault:
         return f"{name}, which cannot be read"
-    return f"{name}, which pays {_amount(plot)} to {_names(plot.titles) or 'nobody'}"
+    return f"{name}, which pays {_amount(plot)} to {_names(list(map(_with_amount, plot.cast))) or 'nobody'}"
 
 
 def difference(cast: Cast, title: str | None = None) -> list[Finding]:
@@ -109,8 +109,11 @@ def difference(cast: Cast, title: str | None = None) -> list[Finding]:
     name = title if counts and shown and len(parts) <= MOST_TOLD and all(map(is_name, parts)) else None
     edit = plot.version_of(name).edit if name else plot.last_edit
     the_plot, check = f"the plot {quoted(cast.title)}", PLOT_ALTERED
-    if name and shown and name in shown.parts:
-        check, about = PLOT_CLAIM, f"{name} in {the_plot}, which pays {_amount(shown)}"
+    if name and shown and counts and name in shown.parts and name in counts.parts:
+        about = f"{_amount(shown, name)} in place of {_amount(counts, name)} for {name} in {the_plot}"
+        message = f"What {the_plot} pays {name} was changed to {_amount(shown, name)} {edit.by_whom}."
+    elif name and shown and name in shown.parts:
+        check, about = PLOT_CLAIM, f"{name} in {the_plot}, which pays {_amount(shown, name)}"
         message = f"The name {quoted(name)} in {the_plot} does not count. It was saved {edit.by_whom}."
     elif name:
         about = f"the removal of {name} from {the_plot}"
@@ -123,7 +126,7 @@ def difference(cast: Cast, title: str | None = None) -> list[Finding]:
         about = f"the removal of {describe_plot(counts, page)}"
         message = f"The plot {quoted(cast.title)} was removed {edit.by_whom}."
     else:
-        check = PLOT_CLAIM if all(is_name(part) and part in shown.parts for part in parts) else check
+        check = PLOT_CLAIM if all(is_name(part) and part not in counts.parts for part in parts) else check
         about = f"the change to {the_plot}: {_changes(counts, shown)}"
         message = f"The plot {quoted(cast.title)} was changed {edit.by_whom}: {_changes(counts, shown)}."
     fix = _PAYS_LATER if check is PLOT_CLAIM else f"It still pays as it was. {NOTHING_TO_DO}"
@@ -143,7 +146,10 @@ def difference(cast: Cast, title: str | None = None) -> list[Finding]:
 def _changes(old: Plot, new: Plot) -> str:
     if new.fault:
         return "it cannot be read"
-    added, removed = ([t for t in a.titles if t not in b.parts] for a, b in ((new, old), (old, new)))
+    added, removed = (
+        [_with_amount(name) for name in a.cast if a.parts[name.title] != b.parts.get(name.title)]
+        for a, b in ((new, old), (old, new))
+    )
     changes = [
         old.parts["|name"] != new.parts["|name"] and f"its name is {quoted(new.name)}",
         old.date != new.date and f"its date is {new.date or 'blank'}",
@@ -193,17 +199,26 @@ def own_character_claim(part: Participation) -> list[Finding]:
         f"The name {quoted(part.title)} in the plot {quoted(cast.title)} does not count."
         f" {cast.narrator} narrated the plot, and plays this character."
     )
-    about = f"{part.title} in the plot {quoted(cast.title)}, which pays {_amount(cast.record)}"
+    about = f"{part.title} in the plot {quoted(cast.title)}, which pays {_amount(cast.record, part.title)}"
     question = Question(item, about, cast.page.destination, fix_if_refused="Take it out of the plot.")
     finding = _about(cast, part.title, PLOT_CLAIM, message, _PAYS_LATER, cast.plot.added)
     return asked(finding, question, cast.answers.get(item))
 
 
-def above_limit(cast: Cast) -> list[Finding]:
-    written, the_plot, item = cast.amount_voucher, f"the plot {quoted(cast.title)}", limit_item(cast.plot)
-    message = f"{written.user} set {the_plot} to pay {cast.record.bp}, more than a narrator may give."
+def above_limit(cast: Cast, title: str) -> list[Finding]:
+    written, the_plot, item = (
+        cast.amount_voucher(title),
+        f"the plot {quoted(cast.title)}",
+        limit_item(cast.plot),
+    )
+    message = (
+        f"{written.user} set {the_plot} to pay {_amount(cast.record, title)}, more than a narrator may give."
+    )
     finding = _about(cast, "", ABOVE_NARRATOR_LIMIT, message, "Nothing to do: it pays the limit.", written)
-    about = f"an award of {cast.record.bp} for {the_plot}"
+    is_alike = cast.record.amounts == cast.record.bp
+    about = (
+        f"an award of {cast.record.bp} for {the_plot}" if is_alike else describe_plot(cast.record, cast.page)
+    )
     question = Question(item, about, cast.page.destination, no="dismiss")
     return asked(replace(finding, field="bp"), question, cast.answers.get(item))
 
@@ -273,8 +288,12 @@ def _about(cast: Cast, title: str, check: Check, message: str, fix: str, edit: R
     return check(message, fix, subject=subject, page=cast.page.title, revision=edit.id or None)
 
 
-def _amount(plot: Plot) -> str:
-    return "the usual award" if plot.bp is None else str(plot.bp)
+def _amount(plot: Plot, title: str = "") -> str:
+    return "the usual award" if (stated := plot.amount_for(title)) is None else str(stated)
+
+
+def _with_amount(name: CastName) -> str:
+    return name.title if name.bp is None else f"{name.title} ({name.bp})"
 
 
 def _names(titles: list[str]) -> str:
