@@ -197,7 +197,7 @@ def test_an_export_previews_pages_with_no_template(plan):
 
 def test_a_mapped_infobox_is_filled_in_from_its_subpage_and_its_other_fields(plan, tmp_path):
     (tmp_path / "wikibot.toml").write_text(
-        'ignore_fields = ["old stats"]\n[templates.ffad]\nnames = ["Infobox"]'
+        'ignore_fields = ["old stats"]\n[templates.ffad]\nnames = ["Infobox"]\nfields.might = "sheet"'
     )
     infobox = "{{Infobox\n| player = Bob\n| might = Prowess 1, Strength 1\n}}\n"
     found = plan(

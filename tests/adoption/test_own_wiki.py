@@ -39,7 +39,7 @@ names = ["Scene"]
 fields = { title = "name", when = "date", cast = "characters" }
 """
 TEMPLATES = {
-    "Template:Kindred": "Name: {{{fullname|}}} of {{{clan|}}}, {{{concept|}}}, by {{{played_by|}}}. {{{str|1}}}"
+    "Template:Kindred": "A {{{fullname|}}} of {{{clan|}}}, {{{concept|}}}, by {{{played_by|}}}. {{{str|1}}}"
     " {{{talents|}}} {{{disc1|}}} {{{disc1dots|}}} XP {{{xp_spent|}}}/{{{xp_total|}}}",
     "Template:XPRow": "<div>{{{date|{{{1|}}}}}} {{{amount|{{{2|}}}}}} {{{reason|{{{3|}}}}}}</div>",
     "Template:Scene": "{{{title|}}} {{{when|}}} {{{cast|}}} {{{st|}}}",
@@ -173,7 +173,8 @@ def test_players_see_their_own_templates_and_words(wiki, adopted):
 
     titles = {edit["title"] for edit in wiki.edits_by()}
     assert not [title for title in titles if re.search("FFaD|D6|LotFP|Power|Challenge|BP|TP", title)]
-    for title in titles:
+    # The rules page holds every game's file, as data.
+    for title in (title for title in titles if not title.endswith("/Rules")):
         links = " ".join(map(requests.utils.unquote, links_on(wiki, title).values()))
         shown = f"{visible(wiki.html(title))} {links}".replace("max_bp", "")
         assert not re.findall(r"(?i).{0,30}\b(?:BP|TP|Fortune)\b.{0,30}", shown), title
@@ -215,7 +216,7 @@ def test_nothing_of_a_private_sheet_is_public(wiki, bot, closed):
     alice, staffer, title = wiki["Alice"], wiki["Staffer"], "Secret:Wren"
     bot.apply("init")
     alice.save("Osk", "{{FFaD sheet|combat=1}}")
-    alice.save(title, "{{FFaD sheet|name=Zebedee|player=Alice|race=Dragon|stealth=1}}")
+    alice.save(title, "{{FFaD sheet|name=Zebedee|player=Alice|race=Dragon|stealth=1}}", summary="New")
     bot.apply("run")
     assert "Secret:Wren is private" in visible(wiki.html("Project:Sheet audit"))
     follow(staffer, the_link(links_on(wiki, f"{title}/Statement"), "Approve"))
@@ -237,10 +238,37 @@ def test_nothing_of_a_private_sheet_is_public(wiki, bot, closed):
 
     public = str(as_visitor(list="recentchanges", rcprop="title|comment", rclimit=500))
     for page in {
-        edit["title"] for edit in wiki.edits_by() if not re.match("Template|Help|.*preload", edit["title"])
+        edit["title"] for edit in wiki.edits_by() if not re.match("Template|Help|.*preload|.*/Rules", edit["title"])
     }:
         public += str(as_visitor(titles=page, prop="revisions", rvprop="content", rvslots="main", rvlimit=50))
     assert "Osk" in public and "Combat" in public
     assert not re.findall(
         "Zebedee|Dragon|Stealth|Quicksilver|Blackmail|Xylophone|[^0-9a-f]7[78]7[^0-9a-f]", public
     )
+
+
+def test_a_sheet_in_several_templates_with_templates_of_its_own_inside(wiki, bot, tmp_path):
+    page = (
+        "{{Folk|clan=Brujah|standing=Active|stamped=2024-06-10}}\n== Crunch ==\n"
+        "{{Bones|strength=3|disciplines={{Gift|Potence|2}}<br>Celerity {{Pips|1}}}}\n== Notches ==\n"
+        "{{Notches|cut=9|burned=5|rows=\n{{Notch|2024-07-01|got=9}}\n{{Notch|2024-07-02|paid=5}}\n}}"
+    )
+    wiki.load({"Odile": [("2024-07-02", "Alice", page)]})
+    bot.configure(
+        f"""{GAME}ignore_fields = ["standing"]
+        inline_templates = {{ Gift = "$1 $2", Pips = "$1" }}
+        [templates.v20]
+        names = ["Folk", "Bones", "Notches"]
+        fields = {{ stamped = "approved", cut = "xp earned", burned = "xp spent", rows = "log" }}
+        [templates.entry]
+        names = ["Notch"]
+        fields = {{ 1 = "date", got = "xp", paid = "spent" }}
+        defaults = {{ type = "grant" }}
+        {NO_TIME_AWARDS}"""
+    )
+    Bot(tmp_path, wiki.api, "Staffer").apply("adopt")
+    wiki["Staffer"].replace("Odile", "paid=5}}", "paid=5}}\n{{Notch|got=10}}")
+    wiki["Alice"].replace("Odile", "strength=3", "strength=4")
+    bot.apply("award")
+    assert totals(bot) == {"Odile": (19, 17, [])}
+    assert "stamped=2024-06-10}}" in wiki.text("Odile") and "|cut=19|burned=17|" in wiki.text("Odile")

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from wikibot.adoption.tables import Kind, Piece, without_tables
 from wikibot.model.content import ENTRY, POWER, is_sheet
-from wikibot.parsing.layout import LOG
+from wikibot.parsing.layout import LOG, SPENT
 from wikibot.parsing.vocabulary import Vocabulary
 from wikibot.wikitext.calls import Call, Span, named_arguments, value_span
 from wikibot.wikitext.scanner import PastLimit, blank_out, scan
@@ -80,7 +80,9 @@ class _Outliner:
                     stack = [each for each in stack if each[0] < _TITLE_LEVEL or not ends_title]
                     continue
                 stack = [each for each in stack if each[0] < level]
-                under = (*above, *piece.above, *(title for _, title in stack))
+                under = (
+                    piece.above if piece.is_mapped else (*above, *piece.above, *(title for _, title in stack))
+                )
                 yield from self._line(piece, kind, raw, under)
                 # Only a line with no value can head the bullets under it without being read first.
                 stack += [(level, raw)] * (kind in ("heading", "item"))
@@ -129,10 +131,12 @@ class _Outliner:
         ours = {
             self._vocabulary.ours(ENTRY, name): argument for name, argument in named_arguments(text, call)
         }
-        if "bp" in ours and "type" not in ours:
-            yield Piece(
-                number, "row", "", (("amount", text[slice(*value_span(ours["bp"]))].strip(), number),), (LOG,)
-            )
+        columns = {"bp": "amount", "spent": SPENT}
+        given = (
+            (columns[name], text[slice(*value_span(ours[name]))].strip()) for name in columns if name in ours
+        )
+        if "type" not in ours:
+            yield Piece(number, "row", "", tuple((label, raw, number) for label, raw in given), (LOG,), True)
 
     def _template(self, text: str, call: Call, number: int, is_the_sheet: bool) -> Iterator[Piece]:
         cells = tuple(
@@ -144,7 +148,9 @@ class _Outliner:
         if not call.arguments and not is_the_sheet:
             yield Piece(number, "text", text[call.start : call.end])
         elif cells:
-            yield Piece(number, "template", "", cells, () if is_the_sheet else (f"{{{{{call.name}}}}}",))
+            yield Piece(
+                number, "template", "", cells, () if is_the_sheet else (f"{{{{{call.name}}}}}",), is_the_sheet
+            )
 
 
 def _placed(raw: str) -> tuple[int, Kind, str]:

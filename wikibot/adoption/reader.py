@@ -79,13 +79,16 @@ class PageReader:
     def read(self, line: Line) -> None:
         labels, above = self._labels, [display_text(each) or each.strip("{} ") for each in line.above]
         cells = [Said(line, display_text(label), self._text(label, raw)) for label, raw in line.cells]
-        self.remarks += re.findall(r"\{\{[^{}]*\}\}", " ".join(cell.text for cell in cells))
+        self.remarks += re.findall(r"\{\{[^{}]*\}\}", " ".join([*line.above, *(cell.text for cell in cells)]))
         self.remarks += (cell.written for cell in cells if len(cell.written) < 60 and line.kind != "item")
-        if line.above[-1:] != (LOG,) and any(map(labels.is_ignored, above)):
+        if any(map(labels.is_ignored, above)):
+            return
+        if line.kind == "row" and cells and labels.is_ignored(cells[0].text):
             return
         meanings = [SHEET if bare(each) == self._title else labels.meaning(each) for each in above]
         cells = [cell for cell in cells if not labels.is_ignored(cell.label)]
-        if LOG in meanings and line.kind != "heading" and not self._is_total(cells):
+        is_log = LOG in meanings or (line.kind == "row" and any(meaning in TOTALS for meaning in meanings))
+        if is_log and line.kind != "heading" and not self._is_total(cells):
             self.log += [cells] * any(re.search(r"\d", cell.text) or line.kind != "text" for cell in cells)
             return
         topic = next((meaning for meaning in reversed(meanings) if meaning), None)
@@ -97,14 +100,16 @@ class PageReader:
     def leave_over(self, field: Field) -> None:
         """Account for a field of the page's sheet template that the audit does not read."""
         said = Said(Line(field.line, "template", (), ()), field.written, self._text(field.written, field.raw))
-        self.remarks += [said.written] * (len(said.written) < 60)
+        self.remarks += [said.written, said.text and f"{{{{{said.written}}}}}"] * (
+            len(said.text.split()) == 1
+        )
         if not self._labels.is_ignored(field.written) and not is_nothing(said.text):
             self.leftovers.append(Leftover(said, bare(said.label), "has a label that is not known"))
 
     def _text(self, label: str, raw: str) -> str:
         """What a value shows, with its dots as a number. Any other template keeps its markup."""
         try:
-            item = parse_value(raw)
+            item = parse_value(self._labels.vocabulary.spelt_out(raw))
             if len(item.templates) == 1 and fold(item.templates[0].name) == "dots":
                 return with_dots(item)
         except Unreadable:
@@ -236,11 +241,14 @@ class PageReader:
             return ""
 
     def _facts(self, said: Said, field: str | None) -> list[tuple[str, Said]]:
-        """Read a total or a date under its label, or several totals as in "17 earned, 12 spent"."""
+        """Read a total or a date under its label, or totals as in "17 earned, 12 spent" or "5 left of 17"."""
         if field in (*TOTALS, "approved", NEXT_AWARD):
             return [(field, said)]
         found = []
-        for part in re.split(r" ?[,;|/] ?", said.text.rstrip(".")) if field in (None, SHEET, LOG) else ():
+        text, _, rest = said.text.rstrip(".").partition(". ")
+        text = f"{text}. {rest}" if self._labels.telling.search(rest) else text
+        text = re.sub(r"(?<=[^\W\d]) (?:out )?of (\d+)$", rf", \1 {EARNED}", text)
+        for part in re.split(r" ?[,;|/] ?", text) if field in (None, SHEET, LOG) else ():
             figure, words = re.findall(NUMBER, part), re.sub(rf"{NUMBER}|:", " ", part)
             if len(figure) != 1 or (name := self._labels.meaning(words)) not in TOTALS:
                 return []

@@ -93,7 +93,7 @@ def survey(
     reader = PageReader(labels, title, {key: t for key, t in labels.read(*written).build.items() if t.line})
     wanted = {value.written for value in own or () if value.name not in kept}
     for field in sheet_fields:
-        if labels.vocabulary.ours(labels.game.id, field.written) in (SHEET, LOG):
+        if labels.meaning(field.written) in (SHEET, LOG):
             wanted.add(field.written)
         elif not labels.names.find(field.written) and not labels.names.name_field(field.written):
             reader.leave_over(field)

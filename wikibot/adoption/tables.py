@@ -23,6 +23,8 @@ class Piece(NamedTuple):
     cells: tuple[tuple[str, str, int], ...] = ()
     above: tuple[str, ...] = ()
     """The caption of its table, or the call of its template."""
+    is_mapped: bool = False
+    """Whether it is the sheet or a row of the log, which mean the same under any heading."""
 
 
 class _Cell(NamedTuple):

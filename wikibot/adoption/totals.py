@@ -60,7 +60,7 @@ class TotalsReader:
         stated, name = self._stated(), self._currency.name
         cost = None if build is None or game.has_creation_rules else game.spent(build)
         starting = Occasion(self._labels.approved).worth(earning.starting)
-        logged, bought = self._logged(starting)
+        logged, bought = self._logged(starting, stated[EARNED][0] if EARNED in stated else None)
         spent = stated[SPENT][0] if SPENT in stated else cost
         if SPENT in stated and cost not in (None, spent):
             self._doubt(stated[SPENT][1], f"says {spent} {name} spent, but what was read costs {cost}")
@@ -97,12 +97,17 @@ class TotalsReader:
                 self._doubt(said, f"differs from the {stated[name][0]} that the page gives elsewhere")
         return stated
 
-    def _logged(self, starting: Points) -> tuple[list[tuple[Points, Said, str]], Points]:
+    def _logged(
+        self, starting: Points, stated: Points | None
+    ) -> tuple[list[tuple[Points, Said, str]], Points]:
         """The sum of a log's awards, if there is a log, and that of its purchases, which are negative."""
         rows = [(points, row[0]) for row in self._page.log if (points := self._row(row)) is not None]
         are_docks = self._labels.vocabulary.negative_rows == DOCK
         awards = [points for points, _ in rows if points > 0 or are_docks]
-        terms = awards if awards[:1] == [starting] or not starting else [starting, *awards]
+        has_start = awards[:1] == [starting] or not starting or sum(awards) == stated
+        if not has_start and stated is None and awards and awards[0] > starting:
+            self._doubt(rows[0][1], f"starts a log that may or may not include the starting {starting}")
+        terms = awards if has_start else [starting, *awards]
         words = f"the sum of the page's log: {' + '.join(map(number, terms)) or 0} = {sum(terms)}"
         return [(sum(terms), rows[0][1], words)] if rows else [], sum(
             -p for p, _ in rows if p < 0 and not are_docks

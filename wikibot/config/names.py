@@ -49,6 +49,7 @@ def vocabulary_from(
         read_only=frozenset(read_only),
         ranks={role: _folded(mapped.ranks) for role, mapped in settings.templates.items()},
         defaults={role: mapped.defaults for role, mapped in settings.templates.items()},
+        inline={dialect.template_name(name): words for name, words in settings.inline_templates.items()},
         negative_rows=settings.templates[ENTRY].negative if ENTRY in settings.templates else None,
         units=frozenset(fold(word) for currency in currencies for word in (currency.name, currency.unit)),
     )

@@ -103,7 +103,8 @@ class TemplateMap(Ruleset):
     """A wiki's own names for one of the bot's templates. `fields` maps its field names to the bot's."""
 
     names: list[str] = Field(default=[])
-    """The wiki's own templates. ROLE is a game's id, `entry`, `plot` or `power`."""
+    """The wiki's own templates. ROLE is a game's id, `entry`, `plot` or `power`. On one page, different
+    templates that share no field are parts of one sheet."""
     fields: dict[str, str] = Field(default={})
     """The bot's word for each of the wiki's. `#` is any number, and several fields may be one list."""
     ranks: dict[str, str] = Field(default={})
@@ -155,6 +156,9 @@ class SharedSettings(Ruleset):
     ignore_fields: list[str] = Field(default=[])
     """Fields, names in lists, and labels on older pages that the bot passes over. `#` is any number."""
     templates: dict[str, TemplateMap] = Field(default={})
+    inline_templates: dict[str, str] = Field(default={})
+    """The words that each of the wiki's own templates stands for inside a value, as `Pow = "$1 $2"` or
+    `Merit = "$name $dots"`."""
     dashboard: _Title = "Project:Sheet audit"
     """The dashboard. The bot's other pages are its subpages."""
     help_page: _Title = "Help:Character sheets"

@@ -32,6 +32,8 @@ class TemplateCall(NamedTuple):
     """Whether markup around it, such as an unclosed comment, keeps the wiki from showing it."""
     loose_powers: tuple[int, ...] = ()
     """For a sheet, the first line on which a power stands outside it."""
+    parts: tuple[int, ...] = ()
+    """For a sheet that several of the wiki's own templates make up, the position of each after the first."""
 
 
 class Damage(NamedTuple):

@@ -99,6 +99,8 @@ class CountsEdit(SheetEdit):
         if not self.may_move:
             return text
         call, fields = _fields(text, self.context)
+        if call.template in self.context.vocabulary.own_templates:
+            return text
         names = {name: _written_name(name, call, fields, self.context) for name in COUNT_FIELDS}
         due = [names[name] for name in self.statement.counts.due]
         return make_room(text, call.start, names.values(), due, self.context.vocabulary.dialect.tags)
@@ -114,7 +116,14 @@ def with_counts(text: str, due: dict[str, str], context: AuditContext) -> str:
     """The page with these values in the count fields of its sheet."""
     use, values = _fields(text, context)
     written = {_written_name(name, use, values, context): value for name, value in due.items()}
-    result = set_fields(text, use.start, written, context.vocabulary.dialect.tags)
+    result, tags = text, context.vocabulary.dialect.tags
+    calls = {call.start: call for call in scan(text, tags).calls} if use.parts else {}
+    for start in reversed(use.parts):
+        if own := {
+            name: written.pop(name) for name, _ in named_arguments(text, calls[start]) if name in written
+        }:
+            result = set_fields(result, start, own, tags)
+    result = set_fields(result, use.start, written, tags) if written else result
     if refusal := context.reader.read(result).refusal:
         raise PastLimit(refusal)
     return result

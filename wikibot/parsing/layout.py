@@ -97,7 +97,7 @@ class FieldNames:
         return named is not None and named.name in self.layout.ranks
 
     def is_ignored(self, written: str) -> bool:
-        return self.vocabulary.is_ignored(written)
+        return self.vocabulary.is_ignored(written) or self.vocabulary.ours(self.role, written) == LOG
 
     def name_field(self, written: str) -> str | None:
         """If this field holds the rank of something that another field names, that one's folded name."""

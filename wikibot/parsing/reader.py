@@ -2,7 +2,7 @@
 
 import logging
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import lru_cache
 
@@ -63,7 +63,7 @@ class Reader:
 
     def _read(self, text: str) -> Content:
         page = ScannedPage(text, self.dialect.tags)
-        uses = list(self._uses(page))
+        uses = self._joined(self._uses(page))
         damage = self._broken.find(page, uses)
         records = [page.span_of(use.start) for use in uses if not is_sheet(use.role) and not use.hidden]
         spans = list(self._changeable(page, uses))
@@ -93,13 +93,32 @@ class Reader:
             has_subjects=bool(subjects_in(text)),
         )
 
+    def _joined(self, uses: Iterable[TemplateCall]) -> list[TemplateCall]:
+        """Make one sheet of the wiki's own templates for a game, as long as they share no field."""
+        joined: list[TemplateCall] = []
+        first: dict[str, int] = {}
+        for use in uses:
+            if is_sheet(use.role) and not use.hidden and use.template in self.vocabulary.own_templates:
+                place = first.setdefault(use.role, len(joined))
+                sheet = joined[place] if place < len(joined) else use
+                if sheet.template != use.template and {f.written for f in sheet.fields}.isdisjoint(
+                    f.written for f in use.fields
+                ):
+                    joined[place] = sheet._replace(
+                        fields=sheet.fields + use.fields, parts=(*sheet.parts, use.start)
+                    )
+                    continue
+            joined.append(use)
+        return joined
+
     def _changeable(self, page: ScannedPage, uses: list[TemplateCall]) -> Iterator[Span]:
         """Yield what a plain edit may change: the entries and plots, and the figures in the count fields."""
         for use in uses:
             if not is_sheet(use.role):
                 yield page.span_of(use.start)
             elif any(self._is_count(use.role, field.written) for field in use.fields if field.raw):
-                for name, argument in named_arguments(page.text, page.calls[use.start]):
+                calls = (page.calls[start] for start in (use.start, *use.parts))
+                for name, argument in (each for call in calls for each in named_arguments(page.text, call)):
                     if self._is_count(use.role, name):
                         yield from (
                             Span(*f.span()) for f in _FIGURE.finditer(page.text, *value_span(argument))

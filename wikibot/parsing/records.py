@@ -184,7 +184,9 @@ def read_entry(use: TemplateCall, vocabulary: Vocabulary) -> Entry:
     if kind not in ENTRY_TYPES or (kind in _ANSWERS and not item):
         fields.unreadable("type", f"is not {listed(TYPED_BY_HAND, 'or')}")
     day, bp, is_row = fields.date(), None, "type" in fields.defaulted
-    if kind in ("grant", "opening"):
+    if is_row and fields.raw("spent") and not fields.raw("bp"):
+        kind = PURCHASE
+    elif kind in ("grant", "opening"):
         bp = fields.amount("bp")
         bp = min(bp, -bp) if is_dock and bp else bp
     elif kind != PRICE and re.fullmatch(rf"(?i)(?=.*[1-9]){NUMBER}(?: ?bp)?", display_text(fields.raw("bp"))):

@@ -7,8 +7,10 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from wikibot.model.content import ENTRY, PLOT, POWER
+from wikibot.wikitext.calls import named_arguments, value_span
 from wikibot.wikitext.dates import MONTHS, DateOrder, read_date
 from wikibot.wikitext.dialect import Dialect
+from wikibot.wikitext.scanner import scan
 from wikibot.words import capitalised, fold
 
 STANDARD_TEMPLATES = {ENTRY: "BP entry", PLOT: "TP", POWER: "Power"}
@@ -48,6 +50,8 @@ class Vocabulary:
     """For each game, the fields that hold a rank, each with the field that holds its name, both folded."""
     defaults: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     """For each role, the values that the wiki's own templates leave out."""
+    inline: Mapping[str, str] = field(default_factory=dict)
+    """The words that each of some templates stands for, with $1 or $name for its arguments."""
     negative_rows: str | None = None
     units: frozenset[str] = frozenset()
     """What the games call their points, folded."""
@@ -63,6 +67,22 @@ class Vocabulary:
     def _months(self) -> dict[str, int]:
         mapped = {theirs: ours for (_, theirs), ours in self._folded.items() if ours in MONTHS}
         return {**self.dialect.months, **{theirs: MONTHS.index(ours) + 1 for theirs, ours in mapped.items()}}
+
+    def spelt_out(self, raw: str) -> str:
+        """A value with the words that each of the wiki's inline templates stands for."""
+        if not self.inline or "{{" not in raw:
+            return raw
+        for call in sorted(scan(raw, self.dialect.tags).calls, key=lambda call: -call.start):
+            if (
+                words := self.inline.get(self.dialect.template_name(call.name))
+            ) is not None and not call.enclosing:
+                given = {
+                    name: raw[slice(*value_span(each))].strip() for name, each in named_arguments(raw, call)
+                }
+                parts = re.split(r"\$(\w+)", words)
+                parts[1::2] = [given.get(name, "") for name in parts[1::2]]
+                raw = raw[: call.start] + "".join(parts).replace("()", "") + raw[call.end :]
+        return raw
 
     def role_of(self, written: str) -> str | None:
         return self.roles.get(self.dialect.template_name(written))

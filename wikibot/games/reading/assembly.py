@@ -82,7 +82,10 @@ class Assembler:
         return self.vocabulary.ours(self.game.id, written)
 
     def _read_field(self, value: SheetField) -> tuple[list[Trait], list[Finding]]:
-        is_list, raw = value.name in self.layout.lists, self.vocabulary.dialect.with_english_links(value.raw)
+        is_list, raw = (
+            value.name in self.layout.lists,
+            self.vocabulary.dialect.with_english_links(self.vocabulary.spelt_out(value.raw)),
+        )
         try:
             found = self.game.reader.split(value.name, raw) if is_list else [parse_value(raw)]
         except Unreadable as reason:

@@ -110,7 +110,8 @@ class FieldReader:
         if kind.ranked:
             return list(ranks.ranked(self._book, kind, field, with_dots(item), translate))
         found = list(self._unranked(kind, field, item, translate))
-        for trait in [each for each in found if isinstance(each, Trait)][:1]:
+        is_free_text = kind.table.written == "text" and not kind.has_prices
+        for trait in () if is_free_text else [each for each in found if isinstance(each, Trait)][:1]:
             validate_item(item, trait.detail if kind.narrows and kind.table.written else trait.name)
         return found
 

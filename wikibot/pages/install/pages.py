@@ -39,6 +39,7 @@ STATE_TEMPLATE = "Wikibot state"
 _RECORDS = (ENTRY, PLOT, POWER)
 _FIRST_WITH_CHOICES = (1, 37)
 """Before this version, TemplateData refuses a page that offers a field's choices."""
+_PARAMETER = re.compile(r"\{\{\{(?!\d+[|}])([^{}|<=]+)[|}]")
 _SUFFIX = ".wiki.j2"
 _HELP_PAGES = ("wiki/help", "wiki/staff")
 
@@ -83,13 +84,18 @@ class InstalledPages:
         return self.context.titles.split(mapped.names[0], TEMPLATE)[1] if mapped and mapped.names else None
 
     def _their_blank(self, role: str, filled: Mapping[str, str]) -> Wikitext:
-        """A call of the wiki's own template, with each field that it shows or that is mapped."""
-        template, vocabulary = self.their_template(role) or "", self.context.vocabulary
-        shown = re.findall(r"\{\{\{([^{}|<=]*[^\d{}|<=][^{}|<=]*)[|}]", self.existing.get(template, ""))
-        mapped = (name.replace("#", "1") for name in self.context.settings.templates[role].fields)
-        names = dict.fromkeys(map(str.strip, shown or mapped))
-        lines = (f"| {title_code(name)} = {filled.get(vocabulary.ours(role, name), '')}" for name in names)
-        return Wikitext("\n".join(["{{" + title_code(template), *lines, "}}"]))
+        """A call of the wiki's own template and of its other parts, with each field that it shows."""
+        mapped, vocabulary = self.context.settings.templates[role], self.context.vocabulary
+        calls, taken = list[str](), set[str]()
+        for written in mapped.names:
+            template = self.context.titles.split(written, TEMPLATE)[1]
+            shown = _PARAMETER.findall(self.existing.get(template, ""))
+            names = dict.fromkeys(map(str.strip, shown or (name.replace("#", "1") for name in mapped.fields)))
+            if not calls or (role != PLOT and shown and taken.isdisjoint(names)):
+                taken.update(names)
+                lines = (f"| {title_code(n)} = {filled.get(vocabulary.ours(role, n), '')}" for n in names)
+                calls += ["{{" + title_code(template), *lines, "}}"]
+        return Wikitext("\n".join(calls))
 
     def all(self) -> dict[str, str]:
         """A page comes after those that it uses, so that none is ever shown half built."""
