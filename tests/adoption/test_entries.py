@@ -222,7 +222,7 @@ def test_a_mapped_infobox_is_filled_in_from_its_subpage_and_its_other_fields(pla
 
 def test_a_subpage_with_ranks_is_read_whatever_leads_to_it(plan, tmp_path):
     (tmp_path / "wikibot.toml").write_text(
-        'ignore_fields = ["diary"]\ntemplates.ffad.fields.Details = "sheet"'
+        'ignore_fields = ["diary", "tabs"]\ntemplates.ffad.fields.Details = "sheet"'
     )
     stats = [("2024-01-24", "Alice", "Prowess 1, Health 1, Craft 1")]
     history = {"Wren/Stats": stats, "Osk/Details": stats, "Osk/Diary": [("2024-01-24", "Bob", "Got 3 BP!")]}
@@ -253,3 +253,12 @@ def test_a_page_that_the_reader_fails_on_does_not_stop_the_others(plan, monkeypa
     found = plan({title: [("2024-01-24", "Alice", sheet())] for title in ("Osk", "Wren")})
     assert (found["Wren"].result, found["Osk"].result) == ("adopt", "held")
     assert "a bug in the bot" in found["Osk"].reason
+
+
+def test_a_retired_character_with_no_total_is_held(plan):
+    text = "{{Retired}}\nShe left in March.\n" + sheet()
+    (proposal,) = plan({"Wren": [("2024-01-24", "Alice", text)]}).values()
+    assert (proposal.result, proposal.reason) == (
+        "held",
+        "The character is retired, and the page gives no total earned.",
+    )

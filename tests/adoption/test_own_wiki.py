@@ -238,7 +238,9 @@ def test_nothing_of_a_private_sheet_is_public(wiki, bot, closed):
 
     public = str(as_visitor(list="recentchanges", rcprop="title|comment", rclimit=500))
     for page in {
-        edit["title"] for edit in wiki.edits_by() if not re.match("Template|Help|.*preload|.*/Rules", edit["title"])
+        edit["title"]
+        for edit in wiki.edits_by()
+        if not re.match("Template|Help|.*preload|.*/Rules", edit["title"])
     }:
         public += str(as_visitor(titles=page, prop="revisions", rvprop="content", rvslots="main", rvlimit=50))
     assert "Osk" in public and "Combat" in public

@@ -8,7 +8,7 @@ from functools import lru_cache
 from wikibot.games.model import Trait
 from wikibot.games.reading.assembly import Assembler, Sheet
 from wikibot.model.content import Field, TemplateCall
-from wikibot.parsing.layout import EARNED, FORTUNE, LOG, SHEET, SPENT
+from wikibot.parsing.layout import EARNED, FORTUNE, LOG, RETIRED, SHEET, SPENT
 from wikibot.wikitext.numbers import FULL_DOTS
 from wikibot.wikitext.quoting import one_line, quote
 from wikibot.words import fold
@@ -44,7 +44,7 @@ class Labels:
         self._usual = {
             fold(label): name for name, each in _USUAL.items() for label in each.format(**words).split(", ")
         }
-        self._usual |= {SHEET: SHEET, LOG: LOG}
+        self._usual |= {SHEET: SHEET, LOG: LOG} | dict.fromkeys((RETIRED, "deceased", "dead"), RETIRED)
         kinds = [kind for kind in self.game.book.kinds if kind.is_list]
         self._usual |= {fold(group): kind.field for kind in kinds for group in kind.table.groups}
         self.ranked_lists = {kind.field for kind in kinds if kind.ranked}

@@ -13,7 +13,7 @@ from wikibot.adoption.labels import Labels, as_value, bare
 from wikibot.adoption.outline import Line
 from wikibot.games.model import Key, Trait
 from wikibot.model.content import POWER, Field
-from wikibot.parsing.layout import EARNED, FORTUNE, LOG, NEXT_AWARD, SHEET, SPENT
+from wikibot.parsing.layout import EARNED, FORTUNE, LOG, NEXT_AWARD, RETIRED, SHEET, SPENT
 from wikibot.parsing.vocabulary import STANDARD_TEMPLATES
 from wikibot.wikitext.markup import Template, Unreadable, display_text, is_nothing, parse_value
 from wikibot.wikitext.numbers import FULL_DOTS, NUMBER, is_rank, name_and_rank, with_dots
@@ -26,8 +26,6 @@ INTRODUCTION = "introduction"
 _SENTENCE = re.compile(r"(?:\S+ ){2}.*[.!?…][\"”’')]*$|(?:\S+ ){9}")
 _CATEGORY = re.compile(r"\{\{(?:Category:|/)[^|{}]*\}\}")
 """A category, or a subpage, which is read by itself."""
-_PLAIN_CALL = re.compile(rf"{_CATEGORY.pattern}|\{{\{{[^|{{}}:/]*\}}\}}")
-"""The same, or a template with no fields, such as a banner."""
 _LABEL = r"[^\W\d][^:=,;.!?|]{0,40}?"
 _LABELLED = re.compile(rf"({_LABEL}) ?(?:[:=](?!//)|\.{{3,}}) ?(.*)")
 _NEXT_LABEL = re.compile(rf"(?:[,;|/•·.] ?| )(?=({_LABEL}) ?(?::|\.{{3,}}))(?![^(]*\))")
@@ -81,15 +79,21 @@ class PageReader:
         cells = [Said(line, display_text(label), self._text(label, raw)) for label, raw in line.cells]
         self.remarks += re.findall(r"\{\{[^{}]*\}\}", " ".join([*line.above, *(cell.text for cell in cells)]))
         self.remarks += (cell.written for cell in cells if len(cell.written) < 60 and line.kind != "item")
+        names = [*above, *(cell.text.strip("{}") for cell in cells if cell.text.startswith("{{"))]
+        if any(labels.meaning(name.partition("|")[0].removeprefix("Category:")) == RETIRED for name in names):
+            self.remarks.append(RETIRED)
+            return
         if any(map(labels.is_ignored, above)):
             return
         if line.kind == "row" and cells and labels.is_ignored(cells[0].text):
             return
         meanings = [SHEET if bare(each) == self._title else labels.meaning(each) for each in above]
         cells = [cell for cell in cells if not labels.is_ignored(cell.label)]
-        is_log = LOG in meanings or (line.kind == "row" and any(meaning in TOTALS for meaning in meanings))
+        total = next((meaning for meaning in reversed(meanings) if meaning in (EARNED, SPENT)), "")
+        is_log = LOG in meanings or (total and line.kind in ("row", "item"))
         if is_log and line.kind != "heading" and not self._is_total(cells):
-            self.log += [cells] * any(re.search(r"\d", cell.text) or line.kind != "text" for cell in cells)
+            cells = [cell._replace(label=cell.label or total) for cell in cells] if not cells[1:] else cells
+            self.log += [cells] * any(cell.text for cell in cells)
             return
         topic = next((meaning for meaning in reversed(meanings) if meaning), None)
         unknown = [bare(each) for each, meaning in zip(above, meanings, strict=True) if not meaning]
@@ -100,6 +104,8 @@ class PageReader:
     def leave_over(self, field: Field) -> None:
         """Account for a field of the page's sheet template that the audit does not read."""
         said = Said(Line(field.line, "template", (), ()), field.written, self._text(field.written, field.raw))
+        is_mapped = self._labels.vocabulary.ours(self._labels.game.id, said.text) != fold(said.text)
+        self.remarks += [RETIRED] * (is_mapped and self._labels.meaning(said.text) == RETIRED)
         self.remarks += [said.written, said.text and f"{{{{{said.written}}}}}"] * (
             len(said.text.split()) == 1
         )
@@ -185,7 +191,7 @@ class PageReader:
 
     def _needs_no_account(self, said: Said, topic: str | None) -> bool:
         labels, kind, is_loose = self._labels, said.line.kind, topic in (None, SHEET) and not said.label
-        text = (_PLAIN_CALL if is_loose else _CATEGORY).sub("", said.text).strip()
+        text = _CATEGORY.sub("", said.text).strip()
         meaning = None if said.label else labels.meaning(text)
         if is_nothing(text) or (meaning and (kind == "heading" or meaning not in labels.layout.ranks)):
             return True

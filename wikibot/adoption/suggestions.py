@@ -84,6 +84,12 @@ def _sheet_template(labels: Labels, label: str, pages: Pages) -> str | None:
     lefts = [left for each in pages.values() for left in each]
     ranks = sum(left.is_readable or is_rank(left.said.text, labels.layout.rank_words) for left in lefts)
     template = _template_of(lefts[0].said.line)
+    if any(
+        len({left.said.line.number for left in each if left.said.line.kind == "template"}) > 2
+        for each in pages.values()
+    ):
+        # A template that stands on many lines of one page is a row of something.
+        return None
     return template if fold(template) == label and ":" not in template and ranks > 2 * len(pages) else None
 
 
@@ -146,7 +152,14 @@ def _suggestion(labels: Labels, label: str, pages: Pages, rank: str) -> Suggesti
         return Suggestion(
             f"{start} It seems to mean {quoted(field)}.", list(pages), f"{table}.fields", label, field
         )
-    return Suggestion(f"{start} Map it, or ignore it.", list(pages), "", _IGNORED, label, True)
+    return Suggestion(
+        f"{start} Map it to a field, “log” or “retired”; or ignore it.",
+        list(pages),
+        "",
+        _IGNORED,
+        label,
+        True,
+    )
 
 
 def _field_for(labels: Labels, label: str, values: list[str]) -> str | None:

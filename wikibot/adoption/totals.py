@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from wikibot.adoption.labels import Labels
 from wikibot.adoption.reader import TOTALS, Leftover, PageReader, Said
+from wikibot.games.core.evaluation import Evaluation
 from wikibot.games.earning import Occasion
 from wikibot.games.model import Build
 from wikibot.parsing.layout import EARNED, FORTUNE, SPENT
@@ -19,6 +20,9 @@ _DATE = re.compile(
     r"|(?:\b\d\d?(?:st|nd|rd|th|\.)? )?\b[^\W\d]{3,}\.?(?: \d\d?(?:st|nd|rd|th)?)?,? \d{4}"
 )
 _SIGNED = re.compile(rf"(?<![\w+])[+{re.escape(MINUS)}]\d+(?:\.\d+)?")
+
+
+_LAST_FIGURE = re.compile(r"(?:: |\()(\d+(?:\.\d+)?)(?:\)| \(\))?$")
 
 
 class Totals(NamedTuple):
@@ -78,6 +82,9 @@ class TotalsReader:
         for points, said, words in sources[1:]:
             if points != earned:
                 self._doubt(said, f"gives {points} {name} earned as {words}, not {earned}")
+        overdraft = Evaluation(game.book, build or {}).value(earning.overdraft)
+        if first and earned is not None and spent is not None and spent > earned + overdraft:
+            self._doubt(first, f"is less than the {spent} {name} spent")
         if first and EARNED in stated and not sources[1:] and stated[EARNED][0] < starting:
             self._doubt(first, f"may leave out the starting {starting} {name}")
         needs_cost = len(sources) == 1 and FORTUNE in stated and SPENT not in stated and cost is not None
@@ -101,7 +108,11 @@ class TotalsReader:
         self, starting: Points, stated: Points | None
     ) -> tuple[list[tuple[Points, Said, str]], Points]:
         """The sum of a log's awards, if there is a log, and that of its purchases, which are negative."""
-        rows = [(points, row[0]) for row in self._page.log if (points := self._row(row)) is not None]
+        rows = [
+            (points, row[0])
+            for row in self._page.log
+            if (points := self._row(row, stated is None)) is not None
+        ]
         are_docks = self._labels.vocabulary.negative_rows == DOCK
         awards = [points for points, _ in rows if points > 0 or are_docks]
         has_start = awards[:1] == [starting] or not starting or sum(awards) == stated
@@ -113,31 +124,39 @@ class TotalsReader:
             -p for p, _ in rows if p < 0 and not are_docks
         )
 
-    def _row(self, cells: list[Said]) -> Points | None:
-        """A row has one amount: in the column for the points, in a cell of its own, or with a sign."""
-        own = (fold(self._currency.name), "amount", "points", "change")
-        by_column = {EARNED: "", SPENT: "-"} | dict.fromkeys(own, "")
-        columns = [
-            by_column[key] + (cell.text.lstrip(MINUS) if by_column[key] else cell.text)
-            for cell in cells
-            if cell.text.strip(MINUS)
-            and (key := fold(cell.label) if fold(cell.label) in own else self._labels.meaning(cell.label))
-            in by_column
-        ]
-        whole = [cell.text for cell in cells if self._amount(cell.text) is not None]
-        text = _DATE.sub("", " | ".join(cell.text for cell in cells))
+    def _row(self, cells: list[Said], is_only_source: bool) -> Points | None:
+        """A row has one amount: in the column for the points, in a cell of its own, with a sign or a
+        unit, or at its end after a colon or in brackets. Where no stated total bears a log out, a row in
+        words must have no other figure, name no trait and take nothing away.
+        """
+        unit = fold(self._currency.name)
+        own = (unit, "amount", "points", "change")
+        columns = [(EARNED if fold(c.label) in own else self._labels.meaning(c.label), c.text) for c in cells]
+        columns = [(meaning, text) for meaning, text in columns if text.strip(MINUS) and meaning != FORTUNE]
+        columns = [each for each in columns if each[0] in (EARNED, SPENT)] or columns
+        text = _DATE.sub("", " | ".join(text for _, text in columns))
         amounts = (
-            columns
-            or whole
+            [text for _, text in columns if self._amount(text) is not None]
             or _SIGNED.findall(text)
-            or re.findall(rf"(?i)\d+(?= ?{re.escape(own[0])}\b)", text)
+            or re.findall(rf"(?i)\d+(?= ?{re.escape(unit)}\b)", text)
+            or _LAST_FIGURE.findall(text)
         )
+        if not is_only_source and cells[0].line.kind == "text" and not re.search(r"\d", text):
+            return None
+        if is_only_source and len(cells) == 1 and not any(meaning for meaning, _ in columns):
+            rest = re.sub(rf"(?i)\+?\d+(?:\.\d+)?(?: ?{re.escape(unit)}\b)?", "", text, count=1)
+            rest = re.sub(r"\(\d+\)$", "", rest) if _SIGNED.search(text) else rest
+            amounts = (
+                []
+                if self._labels.telling.search(rest) or re.match(f"[{MINUS}]", "".join(amounts))
+                else amounts
+            )
         if len(amounts) != 1 or (points := self._amount(amounts[0])) is None:
             self._doubt(
                 cells[0]._replace(label="", text=" | ".join(c.text for c in cells)), "is not one amount"
             )
             return None
-        return points
+        return min(points, -points) if any(meaning == SPENT for meaning, _ in columns) else points
 
     def _amount(self, text: str) -> Points | None:
         try:

@@ -8,7 +8,7 @@ from wikibot.errors import WikibotError
 from wikibot.games.game import Game
 from wikibot.model.content import ENTRY, PLOT, POWER
 from wikibot.model.decisions import TYPED_BY_HAND
-from wikibot.parsing.layout import ABOUT_FIELDS, COUNT_FIELDS, LOG, SHEET, Layout
+from wikibot.parsing.layout import ABOUT_FIELDS, COUNT_FIELDS, LOG, RETIRED, SHEET, Layout
 from wikibot.parsing.record_fields import ENTRY_FIELDS, PLOT_FIELDS, amount_field
 from wikibot.parsing.records import POWER_FIELDS
 from wikibot.parsing.vocabulary import NOTHING, STANDARD_TEMPLATES, Vocabulary, own_template
@@ -133,6 +133,7 @@ def _words_of(layout: Layout) -> tuple[str, ...]:
         NOTHING,
         SHEET,
         LOG,
+        RETIRED,
     )
 
 

@@ -19,6 +19,8 @@ ADOPTION_RECORD = "adoption record"
 SHEET, LOG = "sheet", "log"
 """What a wiki maps a heading to, so that `adopt` reads what stands under it as stats or as a log."""
 
+RETIRED = "retired"
+"""What it maps its own template, category or value to, if that says that a character has left."""
 NUMBERED = re.compile(r"(.*?) ?(\d{0,3})")
 
 

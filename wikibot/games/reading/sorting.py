@@ -85,8 +85,7 @@ class FieldSorter:
                 findings.append(checks.UNREADABLE_VALUE(message, "Give both, or neither.", at, subject=name))
         for field in fields:
             if (name := fold(field.written)) in named and name in ranks:
-                head, bracket, rest = without_comments(field.raw).partition(" (")
-                yield field._replace(raw=f"{head}: {ranks[name].raw.strip()}{bracket}{rest}")
+                yield field._replace(raw=f"{field.raw.strip()}: {ranks[name].raw.strip()}")
             elif not self.names.name_field(field.written):
                 yield field
 
