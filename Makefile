@@ -14,11 +14,14 @@ test: .venv/installed-dev system-packages
 	$(BIN)/python -m compileall -q wikibot
 	$(BIN)/pytest -n 3 --dist worksteal $(ARGS)
 
-lint: .venv/installed-dev
+lint: .venv/installed-dev node_modules
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	npx eslint .
+	npx prettier --log-level warn --check "wikibot/*/script/*" "tests/**/*.js"
+	npx tsc
 
 docs: .venv/installed
 	$(BIN)/python -m scripts.reference
@@ -28,6 +31,10 @@ bench: .venv/installed-bench system-packages
 
 system-packages:
 	@sh tests/support/install-packages.sh
+
+node_modules: package-lock.json | system-packages
+	npm ci --silent
+	touch $@
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv

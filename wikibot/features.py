@@ -7,6 +7,9 @@ needs. So deleting a folder, and its line in `FEATURES`, leaves a working bot.
     rules.py     validate(game, origin) refuses house rules that the feature cannot work with.
     jobs.py      before(workspace) works at the start of `run`, and after(workspace, report) at its end.
     install.py   values(pages) is given to the wiki's templates, and install(pages) adds pages to `init`.
+                 after_init(workspace, context) works at its end, and for_script(game) adds to a game's data.
+    standing.py  published(now, findings) ends a statement page, if is_installed(source).
+    script/      main.js starts its part of the script on the wiki.
     cli.py       has a function for each of its commands.
     templates/   help, staff and footer (.wiki.j2) are added to the help pages and to the foot of a sheet.
 """
@@ -20,6 +23,7 @@ from wikibot.resources import PACKAGE
 
 FEATURES: dict[str, tuple[str, ...]] = {
     "adoption": ("adopt",),
+    "builder": ("script",),
     "challenges": ("odds", "challenge"),
 }
 """Each feature's folder, with its commands."""

@@ -1,6 +1,7 @@
 #!/bin/sh
 # Installs the browser and the versions of MediaWiki that the tests drive. Where it cannot, those tests skip.
 packages="mediawiki php-cli php-sqlite3 php-apcu diffutils chromium fonts-dejavu-core"
+command -v npm >/dev/null || packages="$packages nodejs npm"
 unpacked=$(cd "$(dirname "$0")/../.." && pwd)/.mediawiki
 
 [ "$(id -u)" -eq 0 ] || as_root="sudo -n"

@@ -115,7 +115,7 @@ class Assessment:
         # Only the advice on overspending needs the rest, which takes longer to work out.
         upcoming = tuple(self.ledger.upcoming(_AWARDS_AHEAD))
         return Funds(
-            self.earned, upcoming, self._progression.baseline.returnable if self._progression else None
+            self.earned, upcoming, self.progression.baseline.returnable if self.progression else None
         )
 
     @cached_property
@@ -140,8 +140,8 @@ class Assessment:
             # With part of the build unread, only a finding about one trait can be trusted.
             if self.sheet.is_whole or any(finding.subject == t.subject for t in self.sheet.build.values()):
                 yield finding
-        if self._progression:
-            yield from self._progression.findings()
+        if self.progression:
+            yield from self.progression.findings()
 
     @cached_property
     def numbers(self) -> Evaluation | None:
@@ -154,7 +154,12 @@ class Assessment:
         if self.spending and self.numbers:
             game = self.spending.now.game
             yield from game.advise(self.numbers, is_draft=not self.spending.now.creation)
-            yield from game.review(self._progression.career).next_lessons() if self._progression else ()
+            yield from self.lessons()
+
+    def lessons(self) -> Iterator[str]:
+        """Say when the next item or rank of each kind that takes time can be learned."""
+        if self.spending and self.progression:
+            yield from self.spending.now.game.review(self.progression.career).next_lessons()
 
     @cached_property
     def _latest_ledger(self) -> Ledger:
@@ -178,7 +183,7 @@ class Assessment:
         )
 
     @cached_property
-    def _progression(self) -> ProgressionReview | None:
+    def progression(self) -> ProgressionReview | None:
         accounts = self.spending.accounts if self.spending else None
         if not (self._approval and accounts and self.sheet and self.sheet.is_whole):
             return None

@@ -13,6 +13,7 @@ from wikibot.auditing.checks.player_limits import limit_facts
 from wikibot.auditing.checks.sent_back import sent_back
 from wikibot.auditing.checks.waivers import with_waivers
 from wikibot.auditing.entry_states import entry_states
+from wikibot.auditing.purchases.next_steps import next_steps
 from wikibot.auditing.purchases.replay import Purchase
 from wikibot.auditing.purchases.spending import costs_of, with_pending
 from wikibot.auditing.statement import Statement, Totals
@@ -44,7 +45,7 @@ def statement_of(character: CharacterPage, awards_at: AwardsAt) -> Statement:
     costs, purchases = _spending(now, findings)
     owner = character.owners.at(None)
     last, last_edit = character.last_sheet, character.last_edit
-    return Statement(
+    statement = Statement(
         title=page.display_title,
         name=(last and last.text("name")) or page.display_title,
         player=character.owners.player or character.player(page.latest),
@@ -80,6 +81,23 @@ def statement_of(character: CharacterPage, awards_at: AwardsAt) -> Statement:
         pools=game.pools(now.numbers) if game and now.numbers else {},
         remark=game.remark(now.numbers) if game and now.numbers else "",
         if_applied={} if is_held else dict(_under_trials(now, awards_at)),
+    )
+    return _for_its_page(statement, now) if character.context.is_for_pages else statement
+
+
+def _for_its_page(statement: Statement, now: Assessment) -> Statement:
+    if not (sheet := now.sheet) or not now.spending:
+        return replace(statement, time=now.revision.time)
+    context = now.character.context
+    can_buy = now.is_whole and sheet.game is now.game and statement.status != "retired"
+    is_purchase = context.assemblers[sheet.game.id].sorter.names.is_purchase
+    publishers = hooks("standing", "published") if context.has_script else ()
+    return replace(
+        statement,
+        next_steps=tuple(next_steps(now.spending.now, sheet.build)) if can_buy else (),
+        fields=tuple((field.written, field.raw) for field in sheet.use.fields if is_purchase(field.written)),
+        time=now.revision.time,
+        published="".join(publish(now, statement.findings) for publish in publishers),
     )
 
 

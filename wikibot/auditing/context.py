@@ -10,6 +10,7 @@ from wikibot.config.changes import GameHistory
 from wikibot.config.names import sheet_namespaces, vocabulary_from
 from wikibot.config.options import Options
 from wikibot.config.settings import Settings
+from wikibot.features import hooks
 from wikibot.games.game import Game, known_codes
 from wikibot.games.reading.assembly import Assembler
 from wikibot.model.content import PLOT
@@ -42,6 +43,9 @@ class AuditContext:
     bots: frozenset[str]
     """The accounts under which this bot runs or may have run."""
     today: date
+    is_for_pages: bool = False
+    """Whether statements need the parts that only their pages on the wiki show."""
+    has_script: bool = False
     index: Index = field(default_factory=Index, compare=False)
     """Like the other fields that are not compared, this affects no statement, so the cache ignores it."""
     aliases: dict[str, str] = field(default_factory=dict, compare=False)
@@ -77,6 +81,8 @@ class AuditContext:
             Staff.of(settings.staff, options.staff, groups),
             frozenset({*groups.bots, *map(groups.name_of, bots), *filter(None, [source.account])}),
             today,
+            options.is_for_pages,
+            options.is_for_pages and any(has(source) for has in hooks("standing", "is_installed")),
             account_named=source.account_finder(),
         )
         index = source.index(plain.index_title, partial(plain.is_bots, job=Job.INDEX))

@@ -135,6 +135,14 @@ class Statement:
     """What the sheet shows under the points that are left."""
     if_applied: dict[str, Totals] = field(default_factory=dict)
     """By the key of a change of the rules, the totals if it applied to the past too, where they differ."""
+    next_steps: tuple[tuple[str, str], ...] = ()
+    """What can be bought next, each with its price."""
+    fields: tuple[tuple[str, str], ...] = ()
+    """The name and wikitext of each field of the sheet that holds purchases."""
+    time: int = 0
+    """When the revision was saved."""
+    published: str = ""
+    """What the features add to its page, for the script."""
     private_pages: tuple[str, ...] = ()
     """If visitors cannot read the sheet, those of its pages that they cannot: only these may show it."""
 

@@ -37,7 +37,9 @@ class StatementCache:
     def __init__(
         self, cache: Cache | None, context: AuditContext, awards: AwardIndex, failures: PageFailures
     ) -> None:
-        self._table = cache and cache.table("statements", json.dumps(context, default=_plain))
+        self._table = cache and cache.table(
+            "statements" + " for pages" * context.is_for_pages, json.dumps(context, default=_plain)
+        )
         self._context, self._awards, self._failures = context, awards, failures
         self._histories: dict[Page, str] = {}
 

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 from functools import partial
 
 import click
@@ -44,7 +45,7 @@ def opened(
         if apply:
             stack.enter_context(exclusive(source.connection().site.script))
         try:
-            context = AuditContext.of(source, options)
+            context = AuditContext.of(source, replace(options, is_for_pages=True))
         except WikibotError as error:
             if apply and keeps_dashboard:
                 show_settings_error(source, options, error)

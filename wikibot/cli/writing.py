@@ -123,7 +123,7 @@ class _Passes:
     def prepare(self, source: Source) -> Workspace:
         first = self._first
         try:
-            context = AuditContext.of(source, self._options)
+            context = AuditContext.of(source, replace(self._options, is_for_pages=True))
         except WikibotError as error:
             is_due = first.gate and not first.selection and str(error) != self._shown_error
             if is_due and show_settings_error(first.source, self._options, error):

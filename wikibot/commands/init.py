@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from wikibot.commands.workspace import Workspace
 from wikibot.errors import WikibotError
+from wikibot.features import hooks
 from wikibot.mediawiki.pages import protected_pages
 from wikibot.mediawiki.site import INTERFACE, OWN_STYLES, PROTECT
 from wikibot.model.groups import BOT_GROUP
@@ -77,6 +78,8 @@ def install(workspace: Workspace, only: Sequence[str], overwrite: bool) -> None:
             else "To protect the templates and the dashboard, run init under an administrator's login."
         )
     _protect(workspace, [title for title in to_protect if title in wanted])
+    for job in () if only else hooks("install", "after_init"):
+        job(workspace, context)
 
 
 def upgrade(workspace: Workspace, lookup: str) -> str | None:

@@ -62,6 +62,8 @@ def run(workspace: Workspace, allow_decrease: bool) -> Batches:
             yield help_edits(source, workspace.context, _preloads(workspace))
         with workspace.failing_alone(workspace.context.settings.dashboard, Job.DASHBOARD):
             yield _dashboard(workspace, report, advice)
+        for job in hooks("jobs", "after"):
+            job(workspace, report)
         if workspace.gate and isinstance(workspace.gate.halted, Stopped):
             # The dashboard shows the stop by itself, but a busy wiki may be slow to drop its cached copy.
             workspace.gate.purge(titles=workspace.context.settings.dashboard)

@@ -30,6 +30,8 @@ class Options:
     throttle: float | None = None
     max_edits: int | None = None
     diff: bool = False
+    is_for_pages: bool = False
+    """Whether statements need the parts that only their pages on the wiki show."""
     rules_cover_past: bool = False
     """Whether today's rules with no date apply to all time, whatever the bot has published."""
 

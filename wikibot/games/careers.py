@@ -20,7 +20,7 @@ from wikibot.games.core.limits import lawful_rank
 from wikibot.games.core.pricing import MOST_STEPS, Pricing
 from wikibot.games.core.rulebook import Rulebook
 from wikibot.games.model import STATED_PRICE, Career, Currency, Trait, each, level_of
-from wikibot.games.wording.costs import underpricing
+from wikibot.games.wording.costs import terms_in_words, underpricing
 from wikibot.model.findings import Finding, Spot
 from wikibot.wikitext.dates import days_after
 from wikibot.words import counted, fold, listed, squashed
@@ -103,6 +103,7 @@ class CareerReview:
         found = check(
             message, fix, trait, subject=" ".join(filter(None, parts)), extent=trait.level * kind.ranked
         )
+        found = replace(found, details=tuple(filter(None, [terms_in_words(trait)])))
         return self._own.finding(
             found, self._numbers, trait, kind.key, was=old.rank_text(old.level) if old else ""
         )

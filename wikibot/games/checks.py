@@ -76,6 +76,11 @@ class GameChecks:
             if own.replaces
         }
 
+    def own_code(self, usual: str, on: str, rule: str) -> str:
+        """The code of the game's own check that words this rule on this kind or pool, or a blank."""
+        wanted = ((name, target) for name in (rule, usual) for target in (squashed(on), ""))
+        return usual if usual in self._own else next(filter(None, map(self._replacements.get, wanted)), "")
+
     def finding(
         self,
         usual: Finding,
@@ -89,12 +94,7 @@ class GameChecks:
 
         A subject that is not about a trait starts with `on`, unless the code already tells the kinds apart.
         """
-        wanted = ((name, target) for name in (rule, usual.code) for target in (squashed(on), ""))
-        code = (
-            usual.code
-            if usual.code in self._own
-            else next(filter(None, map(self._replacements.get, wanted)), "")
-        )
+        code = self.own_code(usual.code, on, rule)
         own, subject = self._own.get(code), usual.subject
         if not (trait and trait.subject in subject) and not (own and (own.on or own.rule)):
             subject = f"{fold(on)} {subject}".strip()

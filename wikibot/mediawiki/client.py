@@ -202,7 +202,9 @@ class Client:
                 "intestactions": "read",
             }
             try:
-                reply = self._send_with_retries("query", query, self._transport.visitor)["query"]
+                reply = self._send_with_retries("query", query | {"maxlag": MAXLAG}, self._transport.visitor)[
+                    "query"
+                ]
             except ApiError as refusal:
                 if refusal.code == "readapidenied":
                     return set()

@@ -30,9 +30,12 @@ def title_code(title: str) -> Wikitext:
     return Wikitext(escape(title, "<>[]{}|~="))
 
 
+def diff_title(revision: int, since: int | None = None) -> str:
+    return f"Special:Diff/{since}/{revision}" if since and since != revision else f"Special:Diff/{revision}"
+
+
 def diff_link(revision: int, label: str, since: int | None = None) -> Wikitext:
-    revisions = f"{since}/{revision}" if since and since != revision else revision
-    return Wikitext(f"[[Special:Diff/{revisions}|{quote(label)}]]")
+    return Wikitext(f"[[{diff_title(revision, since)}|{quote(label)}]]")
 
 
 def render_wikitext(template: str, /, **values: object) -> str:

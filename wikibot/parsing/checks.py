@@ -107,7 +107,7 @@ _MARKUP_IN_NOWIKI = re.compile(r"(?i)<nowiki>(?:[^<\[\]{}|=']|'(?!'))*+(?!</nowi
 
 def unreadable(text: str, reason: object, at: Place, raw: str, example: str | None) -> Finding:
     """Report `text`, which is all or part of the value `raw`, and show an example of the right form."""
-    fix = f"Write it like “| {at.field} = {example}”." if example else "Rewrite it as plain text."
+    fix = f"Write it like “{example}”." if example else "Rewrite it as plain text."
     if _MARKUP_IN_NOWIKI.search(raw):
         fix = f"{REMOVE_NOWIKI} {fix}"
     message = f"In {at.field}, {quoted(text)} {reason}."

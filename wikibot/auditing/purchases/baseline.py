@@ -108,6 +108,17 @@ class Baseline:
         changed = (trait for trait in unranked if self.traits.get(trait.key, trait) != trait)
         return tuple(filter(None, (trait.label for trait in (*self._raised(), *changed))))
 
+    def floors(self) -> dict[Key, list[tuple[int, int]]]:
+        """The lowest level of each trait, and then each higher one with the time when it settles."""
+        wait = self._game.progression.settle_hours * 3600
+        return {
+            key: [
+                (level_of(self.traits, key), 0),
+                *((each.trait.level, each.since + wait) for each in self._settling.get(key, ())),
+            ]
+            for key in {**self.traits, **self._settling}
+        }
+
     def findings(self) -> Iterator[Finding]:
         for trait in self._lowered():
             yield _lowering(trait, level_of(self.traits, trait.key), self._build)

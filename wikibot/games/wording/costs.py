@@ -58,6 +58,15 @@ def underpricing(pricing: Pricing, trait: Trait, currency: Currency) -> str:
     )
 
 
+def terms_in_words(trait: Trait) -> str:
+    """What an item says besides its name, such as "bonus 2; scope: holding on"."""
+    terms = (
+        f"{name}: {value}" if isinstance(value, str) else f"{name} {number(value)}"
+        for name, value in trait.terms
+    )
+    return "; ".join(filter(None, (*terms, trait.description)))
+
+
 def without_stated_price(trait: Trait) -> Trait:
     return replace(trait, terms=tuple(term for term in trait.terms if term[0] != STATED_PRICE))
 

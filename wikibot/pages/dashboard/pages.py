@@ -15,10 +15,12 @@ from wikibot.games.model import Currency
 from wikibot.pages.dashboard.sections import Row, Section
 from wikibot.pages.links import offered
 from wikibot.pages.preloads import Preloads
-from wikibot.pages.rendering import Wikitext, link, render_wikitext
+from wikibot.pages.rendering import Wikitext, link, render_wikitext, title_code
 
 _TEMPLATE = "dashboard.wiki.j2"
 _FIRST_ROWS = 10
+_MOST_WATCHED = 40
+"""The wiki lets one page ask about 100 others at most."""
 _LABEL_CHARACTERS = 20
 _ROW_OVERHEAD = 9
 """A row's line end, and its lines' hashes in the block's marker."""
@@ -102,6 +104,7 @@ def main_page(
     room: int,
     preloads: Preloads | None,
 ) -> str:
+    rows = _with_staleness(rows) if preloads else rows
     listings = [
         _abridged(dashboard, section, found, parts[section], room * section.share / 2)
         if section in parts
@@ -118,6 +121,22 @@ def main_page(
         release=offered(release_all(report.sheets), preloads),
         currency=report.currency,
     )
+
+
+def _with_staleness(rows: Mapping[Section, Sequence[Row]]) -> dict[Section, Sequence[Row]]:
+    """Let the first items show by themselves that their page has been edited since, as by a decision."""
+    left = iter(range(_MOST_WATCHED))
+
+    def watched(row: Row) -> Row:
+        if not row.revision or next(left, None) is None:
+            return row
+        latest = "{{REVISIONID:" + title_code(row.label) + "}}"
+        said = f"<br><i>{link(f'Special:PageHistory/{row.label}', 'Edited since')}: it may be decided.</i>"
+        return row._replace(text=f"{row.text}{{{{#switch:{latest}||-|{row.revision}=|#default={said}}}}}")
+
+    return {
+        section: list(map(watched, found)) if section.for_staff else found for section, found in rows.items()
+    }
 
 
 def subpage(dashboard: str, section: Section, part: Part, currency: Currency) -> str:

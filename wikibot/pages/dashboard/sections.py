@@ -1,7 +1,7 @@
 """What the dashboard lists, as rows of wikitext."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import date
 from typing import NamedTuple
 
@@ -19,10 +19,10 @@ from wikibot.pages.findings import placed_message
 from wikibot.pages.links import offered
 from wikibot.pages.preloads import Preloads
 from wikibot.pages.privacy import private_statement_title, public_part
-from wikibot.pages.rendering import diff_link, link
+from wikibot.pages.rendering import diff_link, diff_title, link
 from wikibot.pages.statement.text import statement_title
 from wikibot.wikitext.quoting import quote
-from wikibot.words import fold, listed, number, shortened
+from wikibot.words import capitalised, fold, listed, number, shortened
 
 _MOST_PER_PAGE = 20
 """The most findings of one page that a section lists, so that one wrecked sheet cannot bury the others."""
@@ -34,6 +34,19 @@ _VERDICTS = {
 }
 
 
+class Item(NamedTuple):
+    """One thing that waits for staff, in plain words."""
+
+    title: str
+    said: str
+    details: Sequence[str] = ()
+    decisions: Sequence[Decision] = ()
+    diff: str = ""
+    """The page that shows the edit behind it."""
+    page: str = ""
+    """Where to look, if not at `title`."""
+
+
 class Row(NamedTuple):
     """One list item or table row of the dashboard, as wikitext."""
 
@@ -43,6 +56,9 @@ class Row(NamedTuple):
     text: str
     item: str = ""
     """Rows with the same item ask the same question, for different characters."""
+    waiting: Item | None = None
+    revision: int | None = None
+    """The revision of the page `label` that it is about."""
 
 
 class Section(NamedTuple):
@@ -98,7 +114,14 @@ def rows_of(report: Report, context: AuditContext, preloads: Preloads | None) ->
         rows[CHARACTERS].append(Row(_key(sheet.title), sheet.title, _table_row(*cells)))
         if sheet.waits_for_staff:
             see = link(private_statement_title(sheet), "Its statement")
-            rows[REVIEWS].append(_item(sheet.title, f" is private. {see} has what waits for you."))
+            item = Item(
+                sheet.title,
+                "It is private. Its statement has what waits for you.",
+                page=private_statement_title(sheet),
+            )
+            rows[REVIEWS].append(
+                _item(sheet.title, f" is private. {see} has what waits for you.")._replace(waiting=item)
+            )
     report = public_part(report)
     for sheet in report.sheets:
         for section, found in _sheet_rows(sheet, context, preloads, horizon).items():
@@ -116,7 +139,13 @@ def rows_of(report: Report, context: AuditContext, preloads: Preloads | None) ->
 
 
 def _once_each(rows: list[Row]) -> list[Row]:
-    return sorted({row.item or row: row for row in sorted(rows, reverse=True)}.values())
+    return sorted(
+        {row.item or row[:3]: row for row in sorted(rows, key=_order, reverse=True)}.values(), key=_order
+    )
+
+
+def _order(row: Row) -> tuple[str, ...]:
+    return row[:4]
 
 
 def _sheet_rows(
@@ -189,7 +218,12 @@ def _findings(
         if finding.severity != "error" and not all_read([finding]):
             text += f" ({link(f'Special:EditPage/{finding.page or title}', 'edit the page')})"
         question = repr(decisions) if finding.page and decisions else ""
-        yield _item(title, text + _offer(decisions, preloads), index)._replace(item=question)
+        diff = diff_title(finding.revision, finding.since) if finding.revision else ""
+        item = Item(title, shortened(said, 600), finding.details, decisions, diff, elsewhere or "")
+        revision = sheet.revision if sheet and decisions and not elsewhere else None
+        yield _item(title, text + _offer(decisions, preloads), index)._replace(
+            item=question, waiting=item, revision=revision
+        )
     if more := len(findings[_MOST_PER_PAGE:]):
         yield _item(title, f" – and {more:,} more, which appear as these are settled.", _MOST_PER_PAGE)
 
@@ -209,11 +243,18 @@ def _draft(sheet: Statement, preloads: Preloads | None) -> Row:
     remarks = [cost.remark for cost in sheet.costs if cost.remark][:5]
     remarks += (finding.message for finding in sheet.open_findings[:3])
     warnings = "".join(f" {_text(remark, 300)}" for remark in remarks)
-    return _item(
+    text = f"{about and f' ({about})'} breaks no rule.{warnings}{_diff(sheet.last_edit.id)}"
+    bought = shortened("; ".join(f"{cost.item} ({cost.detail})" for cost in sheet.costs), 900)
+    said = capitalised(", ".join(filter(None, (*facts, "no rule broken."))))
+    item = Item(
         sheet.title,
-        f"{about and f' ({about})'} breaks no rule.{warnings}{_diff(sheet.last_edit.id)}"
-        + _offer(on_draft(sheet), preloads),
+        said,
+        [*remarks, *filter(None, [bought])],
+        on_draft(sheet),
+        diff_title(sheet.last_edit.id),
     )
+    row = _item(sheet.title, text + _offer(on_draft(sheet), preloads))
+    return row._replace(waiting=item, revision=sheet.revision)
 
 
 def _character(sheet: Statement, status: str, game: str) -> Row:

@@ -69,23 +69,23 @@ def help_edits(source: Source, context: AuditContext, preloads: Preloads | None)
         return []
     wanted = context.settings.install or context.games
     intros = {intro_title(context, context.games[name]): name for name in wanted if name in context.games}
-    pages = source.texts(
-        [*intros, context.staff_help_title, context.titles.normal(context.settings.help_page)]
-    )
-    texts = {title: text_if_available(page) or "" for title, page in pages.items()}
-    ours = {title for title, text in texts.items() if (seal := _SEAL.search(text)) and int(seal[1]) == FORMAT}
+    pages = source.texts(intros)
     games = [context.games[name] for title, name in intros.items() if pages[title].page_id]
-    if not ours or not games:
+    if not games:
         return []
     installed = InstalledPages(context, games, preloads)
     if installed.currency.casefold() != preloads.currency.casefold():
         # The help would link to templates that only `init` can install.
         return []
     guides = installed.guides()
+    pages = source.texts(guides)
+    texts = {title: text_if_available(page) or "" for title, page in pages.items()}
+    ours = {title for title, text in texts.items() if (seal := _SEAL.search(text)) and int(seal[1]) == FORMAT}
+    # Notes and sheets link to the help's subpages, so one that is missing is made.
+    ours |= {t for t in guides if ours and not pages[t].page_id and t not in intros and "/" in t}
     edits = [InstallEdit(title, source.client, sealed(guides[title])) for title in guides if title in ours]
-    return [
-        edit for edit in edits if edit.text != texts[edit.title] and not edit.objection(texts[edit.title])
-    ]
+    changed = (edit for edit in edits if edit.text != texts[edit.title])
+    return [edit for edit in changed if not texts[edit.title] or not edit.objection(texts[edit.title])]
 
 
 def is_current(text: str) -> bool:

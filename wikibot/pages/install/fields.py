@@ -38,8 +38,11 @@ class Parameters:
 
     def items(self, name: str, stem: str, joint: str = "|") -> Wikitext:
         """Code for the values of a list and of its numbered fields."""
+        return Wikitext(joint.join(map(self.value, self.list_fields(name, stem))))
+
+    def list_fields(self, name: str, stem: str) -> list[str]:
         numbered = (f"{stem}{number}" for number in range(1, NUMBERED_FIELDS_SHOWN + 1))
-        return Wikitext(joint.join(map(self.value, dict.fromkeys([name, stem, *numbered]))))
+        return list(dict.fromkeys([name, stem, *numbered]))
 
 
 def blank(template: str, fields: Sequence[TemplateField], filled: Mapping[str, str] | None = None) -> str:

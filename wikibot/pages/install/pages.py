@@ -17,6 +17,7 @@ from wikibot.errors import WikibotError
 from wikibot.features import fragments, hooks
 from wikibot.games.game import Game
 from wikibot.games.wording.description import described
+from wikibot.games.wording.keys import house_rule_keys
 from wikibot.limits import NUMBERED_FIELDS_SHOWN
 from wikibot.mediawiki.client import text_if_available
 from wikibot.model.content import ENTRY, PLOT, POWER, Field, TemplateCall
@@ -25,6 +26,7 @@ from wikibot.pages.install import markup
 from wikibot.pages.install.fields import Parameters, blank, template_data
 from wikibot.pages.preloads import Preloads
 from wikibot.pages.rendering import Wikitext, render_wikitext, title_code
+from wikibot.pages.statement import sameness
 from wikibot.pages.statement.entry_labels import key_code
 from wikibot.pages.statement.text import CATEGORIES, CHECK_TEMPLATE, LOOKUP_TEMPLATE, statement_title_code
 from wikibot.parsing.layout import TemplateField
@@ -41,7 +43,7 @@ _FIRST_WITH_CHOICES = (1, 37)
 """Before this version, TemplateData refuses a page that offers a field's choices."""
 _PARAMETER = re.compile(r"\{\{\{(?!\d+[|}])([^{}|<=]+)[|}]")
 _SUFFIX = ".wiki.j2"
-_HELP_PAGES = ("wiki/help", "wiki/staff")
+_HELP_PAGES = ("wiki/help", "wiki/staff", "wiki/game_help", "wiki/keys")
 
 
 class FeaturePages(NamedTuple):
@@ -148,14 +150,17 @@ class InstalledPages:
         return {self.context.titles.normal(self.place.title(name)): text for name, text in texts.items()}
 
     def guides(self) -> dict[str, str]:
-        """The pages that tell people the rules: what stands above each form, and the two help pages."""
-        context = self.context
+        """The pages that tell people the rules: what stands above each form, and the help."""
+        context, help_page = self.context, self.context.titles.normal(self.context.settings.help_page)
         topics = checks_by_topic(self.games)
         sections = [f"wiki/staff/{name}{_SUFFIX}" for name in _names_in("staff")] + fragments("staff")
         return {
             **{intro_title(context, game): self._render_for(game, "intro") for game in self.games},
             context.staff_help_title: self._render("staff", sections=sections),
-            context.titles.normal(context.settings.help_page): self._render("help", topics=topics),
+            f"{context.staff_help_title}/Keys": self._render("keys", keys=house_rule_keys),
+            **{f"{help_page}/{game.title}": self._render_for(game, "game_help") for game in self.games},
+            f"{help_page}/Notes": self._render("notes_help", topics=topics),
+            help_page: self._render("help"),
         }
 
     def _render_for(self, game: Game, source: str) -> str:
@@ -232,6 +237,7 @@ class InstalledPages:
             numbered=NUMBERED_FIELDS_SHOWN,
             parameters=parameters,
             value=parameters.value,
+            passed_fields=lambda game: sameness.arguments(game.layout, parameters),
             sheet_fields=self._sheet_fields,
             example_sheet=self._example_sheet,
             entry_types=ENTRY_TYPES,

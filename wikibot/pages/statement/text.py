@@ -10,6 +10,7 @@ from wikibot.pages.links import offered
 from wikibot.pages.preloads import Preloads
 from wikibot.pages.rendering import Wikitext, title_code
 from wikibot.pages.statement.entry_labels import labels_by_key, labels_by_values
+from wikibot.pages.statement.sameness import comparison
 
 _MOST_ROWS = 100
 _MOST_CHANGES = 10
@@ -58,6 +59,9 @@ def statement_body(statement: Statement, context: AuditContext, preloads: Preloa
         refusals=statement.refusals[:_MOST_REFUSALS] if statement.status != "retired" else [],
         unpaid=statement.unpaid[-_MOST_ROWS:],
         log=log,
+        differs=comparison(statement, context),
+        tips=sum(f.severity == "warning" and not f.refusal for f in statement.open_findings)
+        * bool(severities),
         categories=[name for state, (name, _) in CATEGORIES.items() if state in states],
         talk=context.titles.talk(statement.title) if has_note else None,
         purchases=statement.purchases[-_MOST_ROWS:],
