@@ -70,7 +70,10 @@ def test_every_fix_that_is_up_to_the_player_is_followed():
 def test_the_forms_shown_for_unreadable_values_can_be_read(system, audit_text):
     fields = NAMED_FIELDS[system].split(",")
     unreadable = audit_text(sheet_text(system, "|".join(f"{name}={{{{Unknown}}}}" for name in fields)))
-    forms = [re.fullmatch(r"Write it like “\| (.*)”\.", f["fix"])[1] for f in unreadable["findings"]]
+    values = {
+        f["field"]: re.fullmatch(r"Write it like “(.*)”\.", f["fix"])[1] for f in unreadable["findings"]
+    }
+    forms = [f"{name} = {value}" for name, value in values.items()]
     assert [form.partition(" =")[0] for form in forms] == fields
     for form in forms:
         assert not {code for code in CHECKS if CHECKS[code].hides_totals} & {

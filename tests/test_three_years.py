@@ -52,7 +52,11 @@ def test_three_years_on_a_real_wiki(wiki, tmp_path):
 
     page_id = wiki["Admin"].call("query", titles="Hero 1")["query"]["pages"][0]["pageid"]
     shown = {}
-    for title in (f"Project:Sheet audit/Statement/{page_id}", "Project:Sheet audit", "Help:Character sheets"):
+    for title in (
+        f"Project:Sheet audit/Statement/{page_id}",
+        "Project:Sheet audit",
+        "Help:Character sheets/FFaD",
+    ):
         shown[title] = visible(wiki.html(title))
         assert "BP for each plot: 3 (was 2)." in shown[title]
         assert "Sorcery cost for Bone: 5." in shown[title]

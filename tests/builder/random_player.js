@@ -75,6 +75,7 @@ const results = sheets.map(({ standing, values, count }) => {
   return {
     values: { ...values, ...Object.fromEntries(changed) },
     locked: [...fields.unchecked, ...keys.filter((key) => fields.isLocked(key))],
+    isEstimate: character.isEstimate(numbers.build),
     spent: game.starting === null ? null : numbers.value(["call", "spent"]),
     pools: Object.fromEntries(
       pools.filter(([, pool]) => pool.isHad || pool.paid.length).map(([name, pool]) => [name, pool.left]),

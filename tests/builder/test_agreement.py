@@ -68,6 +68,7 @@ def test_totals_and_problems_agree(name):
     )
     data, values = game_data(game, context), {f"Hero {n}": {} for n in range(CHARACTERS)}
     pages, entries, standings, wrong = {title: [] for title in values}, "", {}, []
+    estimates = []
 
     def save(title, user):
         fields = "".join(f"|{field}={text}\n" for field, text in values[title].items())
@@ -125,6 +126,13 @@ def test_totals_and_problems_agree(name):
                 if p["code"] in codes
             }
             unread = [f.message for f in sheet.findings if f.check.hides_totals]
-            if differences := {key: (result[key], said[key]) for key in said if result[key] != said[key]}:
-                wrong.append((unread or differences, *(text for _, _, text in pages[title][-2:])))
-        assert not wrong, (len(wrong), wrong[0])
+            differences = {key: (result[key], said[key]) for key in said if result[key] != said[key]}
+            estimates += [not differences] * result["isEstimate"]
+            if differences and not result["isEstimate"]:
+                edits = (text.replace("\n", "") for _, _, text in pages[title][-2:])
+                wrong += ["\n".join([str(unread or differences), *edits])]
+        assert not wrong, "\n".join(wrong[:3])
+    # What the builder calls an estimate is seldom needed, even in such careless play, and is mostly right.
+    assert len(estimates) < CHARACTERS * len(ROUNDS) / 3
+    assert estimates.count(False) <= CHARACTERS * len(ROUNDS) / 20
+    print(name, len(estimates), "estimates, of which", estimates.count(False), "were out")

@@ -21,7 +21,8 @@ from wikibot.errors import WikibotError
 from wikibot.games import validation
 
 MANUAL = (ROOT / "docs/writing-a-game.md").read_text("utf-8")
-IN_MANUAL = dict(re.findall(r"^```toml\n# (\S+)\n(.*?)^```", MANUAL, re.S | re.M))
+_BLOCKS = re.findall(r"^```toml\n# (\S+)\n(.*?)^```", MANUAL, re.S | re.M)
+IN_MANUAL = {name: text for name, text in _BLOCKS if "title = " in text}
 MISTAKES = tomllib.loads((ROOT / "fixtures/games/mistakes.toml").read_text("utf-8"))
 APPROVAL = "\n{{BP entry|approved}}"
 

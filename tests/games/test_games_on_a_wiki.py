@@ -20,11 +20,11 @@ def test_several_games_share_a_wiki(wiki, bot):
     bot.apply("init")
 
     assert "missing" in wiki["Admin"].call("query", titles="Template:Power")["query"]["pages"][0]
-    help_page = wiki.html("Help:Character sheets")
+    help_page = "".join(wiki.html(f"Help:Character sheets{part}") for part in ("", "/Dots", "/Notes"))
     assert "4 × the old rank, in XP" in visible(help_page)
     assert 'id="creation-limit"' in help_page and 'id="art-above-mind"' in help_page
     assert junk_in(re.sub(r"(?s)<pre.*?</pre>", "", help_page)) == []
-    assert junk_in(re.sub(r"(?s)<pre.*?</pre>", "", wiki.html("Help:Character sheets/Staff"))) == []
+    assert junk_in(re.sub(r"(?s)<(pre|code).*?</\1>", "", wiki.html("Help:Character sheets/Staff"))) == []
     for game in settings["install"]:
         template = wiki.html(f"Template:{guilds['template'] if game == 'guilds' else SYSTEMS[game].template}")
         example, blank = map(html.unescape, re.findall(r"(?s)<pre[^>]*>(.*?)</pre>", template))

@@ -143,8 +143,10 @@ def test_oauth_signs_every_request(wiki, proxy, visitor):
         assert exchange.headers["Authorization"] == expected
         exchange.headers["Cookie"] = session
 
-    proxy.always(authorise)
+    proxy.always(authorise, lambda exchange: "Authorization" in exchange.headers)
     visitor.apply("award")
+    unsigned = [e.form for e in proxy.seen if "Authorization" not in e.headers]
+    assert {form.get("intestactions") for form in unsigned} == {"read"}, "only what a visitor may read"
 
     assert saved_by_bot(wiki, "counts") == ["Osk"]
 

@@ -55,14 +55,14 @@ def test_a_note_gives_the_fault_the_fix_the_rule_the_sums_and_the_next_award(wik
     assert f"{osk['earned']} BP earned − 5 BP spent = Fortune {osk['fortune']}" in in_sight
     assert "Starting BP 2024-01-24 10 Time award 1 2024-01-31 1" in folded
     assert "Might Prowess +2 2 Skills Combat +3 3 Total 5" in folded
-    assert "[[:Help:Character sheets#skill-above-maximum|" in wiki.text("Talk:Osk")
+    assert "[[:Help:Character sheets/Notes#skill-above-maximum|" in wiki.text("Talk:Osk")
     assert "Special:Diff/" in markup
     edit_link = re.search(r'href="([^"]+)"[^>]*>edit the sheet<', markup)[1]
     editor = requests.get(urljoin(wiki.api, unescape(edit_link)), timeout=60).text
     assert re.search(r"<textarea[^>]*>\{\{FFaD sheet\n\|prowess=2", editor)
 
     unreadable = visible(wiki.html("Talk:Wren"))
-    assert "To fix In combat, “lots” is not a rank. Write it like “| combat = 1”." in unreadable
+    assert "To fix In combat, “lots” is not a rank. Write it like “1”." in unreadable
     assert "BP spent is unknown" in unreadable
     assert "BP" not in visible(wiki.html("Talk:Tam"))
 
@@ -81,7 +81,7 @@ def test_players_text_stays_text(wiki, bot):
         assert text in in_sight
         assert f"Grant: {text} 2024-02-01 1" in folded
     assert "__NOINDEX__ sorcery path 2" in folded
-    assert [link["title"] for link in note["links"]] == ["Help:Character sheets"]
+    assert [link["title"] for link in note["links"]] == ["Help:Character sheets/Notes"]
     assert [section["line"] for section in note["sections"]] == ["Sheet audit"]
     assert not any(
         note[kind] for kind in ("templates", "categories", "externallinks", "properties", "images")
@@ -117,7 +117,7 @@ def test_a_wiki_chooses_its_own_wording(wiki, bot):
         r"The Archivist.* \+2\. Two is plenty\. \(edit the sheet, what changed, the rule\)", visible(markup)
     )
     assert "updates itself" not in markup
-    assert "Project:Rules#skill-above-maximum" in wiki.text("Talk:Osk")
+    assert "Project:Rules/Notes#skill-above-maximum" in wiki.text("Talk:Osk")
     assert bot.apply("comment") == []
 
 

@@ -59,7 +59,7 @@ def test_a_sheet_shows_its_state_from_a_mistake_to_approval(wiki, bot):
 
     wiki["Alice"].save("Maren", SHEET)
     assert "The bot will check this sheet shortly" in seen(wiki, "Maren")
-    assert "These totals are from before the last edit" in seen(wiki, "Maren")
+    assert "The bot has no totals for this version" in seen(wiki, "Maren")
 
     wiki["Staffer"].append("Maren", f"{APPROVAL}\n{GRANT}")
     wiki["Alice"].move("Maren", "Maren's & Co")

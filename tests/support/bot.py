@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 from dataclasses import dataclass
@@ -49,7 +50,7 @@ class Bot:
     def apply(self, command, *arguments, status=0):
         """Run a writing command for real, and return its edits."""
         result = self(command, *arguments, "--apply", "--throttle", "0", "--format", "json")
-        assert result.status == status, result
+        assert result.status == status, (result.err, re.findall(r'"reason": "(.*?)",', result.out))
         return result.data["edits"]
 
     def report(self, *arguments):

@@ -2,6 +2,7 @@
 
 import shutil
 from contextlib import contextmanager
+from urllib.parse import urlencode
 
 import pytest
 
@@ -32,6 +33,29 @@ def chromium():
             yield launched
         finally:
             launched.close()
+
+
+def logged_in(browser, wiki, name, **options):
+    """A tab in which this person is logged in. Its `errors` are those that any script has thrown."""
+    context = browser.new_context(**{"viewport": DESKTOP, **options})
+    cookies, _ = wiki[name].login
+    context.add_cookies([{"name": key, "value": value, "url": wiki.url} for key, value in cookies.items()])
+    page = context.new_page()
+    page.set_default_timeout(20_000)
+    page.errors = []
+    page.on("pageerror", lambda error: page.errors.append(error))
+    return page
+
+
+def visit(page, wiki, title, **query):
+    page.goto(f"{wiki.url}/index.php?{urlencode({'title': title, **query})}")
+
+
+def install_script(wiki, bot):
+    """Run `init` as an interface administrator, and then the bot."""
+    wiki.configure("$wgUseDatabaseMessages = true;")
+    type(bot)(bot.folder, bot.env["WIKIBOT_WIKI"], "Admin").apply("init")
+    bot.apply("run")
 
 
 def scrolls_sideways(page):

@@ -48,7 +48,8 @@ def script_text(context: AuditContext) -> str:
         "dashboard": context.titles.normal(context.settings.dashboard),
         "style": style,
     }
-    code = "\n".join(modules.values())
+    # The wiki expands signatures even in a script, except inside nowiki, which the code must not close.
+    code = "\n".join(modules.values()).replace("</nowiki", r"<\/nowiki")
     lines = _HEAD, "// <nowiki>", "(function () {", '"use strict";', f"const SITE = {json.dumps(site)};", code
     return "\n".join([*lines, "})();", "// </nowiki>"])
 

@@ -2,6 +2,8 @@
 
 The script reads no sheet itself, and prices a change by today's rules. Where the character's past makes a
 change cost something else, as when a purchase is taken back at its old price, a correction says so.
+Undoing a change may also alter the price of what was bought while it stood. Only a replay of the history
+shows that, so the script then calls its totals an estimate.
 """
 
 from collections import defaultdict
@@ -33,7 +35,7 @@ def published(now: Assessment, findings: Sequence[Finding]) -> str:
     """The comment that ends a statement page. `Standing` in script/types.d.ts describes its data."""
     if not (sheet := now.sheet) or not now.spending or sheet.game is not now.game:
         return ""
-    account, build = now.spending.now, sheet.build
+    accounts, account, build = now.spending.accounts, now.spending.now, sheet.build
     open_findings = [finding for finding in findings if not finding.waived]
     has_errors = any(finding.severity == "error" for finding in open_findings)
     floors = now.progression.baseline.floors() if now.progression and account.creation else {}
@@ -50,6 +52,7 @@ def published(now: Assessment, findings: Sequence[Finding]) -> str:
         "created": {_key(key): level for key, level in (account.created or {}).items() if level},
         "floors": {_key(key): levels for key, levels in floors.items()},
         "corrections": dict(_corrections(account, build, {} if has_errors else floors)),
+        "changed": sorted({_key(each.trait) for each in accounts.purchases}) if accounts else [],
         "excused": excused,
         "notes": [
             [list(map(_key, f.traits)), f.field, f.severity, f"{f.message} {f.fix}"]
@@ -106,7 +109,8 @@ def _corrections(
         if not (trait := build.get(key) or (lots and absent(lots[-1].trait))):
             continue
         held = [lot.trait.level for lot in lots]
-        lowest = floors[key][0][0] if key in floors and not trait.is_choice else min(0, trait.level, *held)
+        has_floor = key in floors and not trait.is_choice and not account.game.may_lower(trait, build)
+        lowest = floors[key][0][0] if has_floor else min(0, trait.level, *held)
         levels = range(
             max(lowest, trait.level - _MOST_LEVELS), max([trait.level, *held]) + 1 + (key in account.refused)
         )

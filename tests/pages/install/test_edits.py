@@ -55,6 +55,8 @@ def test_an_upgrade_follows_house_rules_and_spares_what_people_did(wiki, tmp_pat
         "Template:Power": "skipped",
         "Template:TP": "skipped",
         HELP: "skipped",
+        f"{HELP}/FFaD": "saved",
+        f"{HELP}/Staff/Keys": "saved",
         "Template:FFaD sheet": "saved",
         PRELOAD: "saved",
         "Template:FFaD sheet/intro": "saved",
@@ -68,7 +70,8 @@ def test_an_upgrade_follows_house_rules_and_spares_what_people_did(wiki, tmp_pat
     assert "saved" not in again.values()
 
     assert statuses(staff.apply("init", "--overwrite", "--page", "help:character_sheets")) == {HELP: "saved"}
-    assert "Combat, Linguistics and Sailing." in visible(wiki.html(HELP))
+    assert "Combat, Linguistics and Sailing." in visible(wiki.html(f"{HELP}/FFaD"))
+    assert "Welcome!" not in wiki.text(HELP)
     assert wiki.text("Template:Power") == "Our own"
 
 
@@ -84,7 +87,8 @@ def test_init_after_undo_installs_again_but_spares_a_restored_page(wiki, bot):
 def test_an_imported_page_is_upgraded_unless_a_newer_version_made_it(wiki, bot):
     wiki["Admin"].save("Template:TP", sealed("An older edition"))
     wiki["Admin"].save("Template:Power", sealed("A later edition").replace(f"format={FORMAT}", "format=99"))
-    older, newer = bot.apply("init", "--page", "Template:TP", "--page", "Template:Power")
+    edits = bot.apply("init", "--page", "Template:TP", "--page", "Template:Power")
+    newer, older = sorted(edits, key=lambda edit: edit["title"])
     assert (older["status"], newer["status"]) == ("saved", "skipped")
     assert "newer version" in newer["reason"]
 

@@ -46,7 +46,7 @@ def test_every_example_in_the_help_and_the_forms_is_lawful(config, tmp_path, aud
     for system in game.games.values():
         pages = InstalledPages(game, [system], Preloads()).all()
         opening = "{{" + system.template
-        for title in (HELP, intro_title(game, system), f"Template:{system.template}"):
+        for title in (f"{HELP}/{system.title}", intro_title(game, system), f"Template:{system.template}"):
             examples = examples_in(pages[title])
             assert any(example.startswith(opening) for example in examples), title
             sheets |= {example for example in examples if example.startswith(opening)}
@@ -100,16 +100,16 @@ def test_the_help_follows_the_rules_unless_a_person_changed_it(wiki, tmp_path):
 
     bot, intro = InProcess(tmp_path, wiki.api), "Template:FFaD sheet/intro"
     wiki["Admin"].save("MediaWiki:Wikibot.json", '{"install": ["ffad"]}')
-    bot.apply("init", "--page", HELP, "--page", intro, "--page", "User:SheetBot/preload/entry.css")
-
-    assert followed(12) == {HELP: "saved", intro: "saved"}
-    shown = visible(wiki.html(HELP))
-    assert "starts with 12 BP" in shown
-    assert "D6" not in shown, "its form is not installed"
+    bot.apply("init")
+    rules, keys = f"{HELP}/FFaD", f"{HELP}/Staff/Keys"
+    assert followed(12) == {rules: "saved", keys: "saved", intro: "saved"}
+    assert "starts with 12 BP" in visible(wiki.html(rules))
+    assert "earning.starting: 12" in visible(wiki.html(keys))
+    assert "D6" not in visible(wiki.html(HELP)), "its form is not installed"
     assert followed(12) == {}
 
-    wiki["Alice"].replace(HELP, "Your character is", "Your hero is")
-    assert followed(14) == {intro: "saved"}
+    wiki["Alice"].replace(rules, "The rules of", "Our rules for")
+    assert followed(14) == {keys: "saved", intro: "saved"}
     assert "starts with 14 BP" in visible(wiki.html(intro))
 
     # Today's help would link to pages that an earlier init did not install.

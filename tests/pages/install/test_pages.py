@@ -106,7 +106,7 @@ def test_records_have_a_form_and_a_blank(furnished):
 
 def test_the_help_page_has_every_anchor_and_no_dead_link(furnished):
     page = parsed(furnished, furnished.text(HELP), HELP)
-    anchors = set(re.findall(r' id="([^"]+)"', page["text"]))
+    anchors = set(re.findall(r' id="([^"]+)"', page["text"] + furnished.html(f"{HELP}/Notes")))
     assert {check.code for checks in checks_by_topic(SYSTEMS).values() for check in checks} <= anchors
     uses = "".join("{{" + name + "}}" for name in ("BP entry", "TP", *(s.template for s in SYSTEMS)))
     assert set(re.findall(r'href="[^"]*#([^"]+)"', page["text"] + parsed(furnished, uses)["text"])) <= anchors
@@ -192,4 +192,4 @@ def test_house_rules_and_own_names_on_a_wiki_without_template_data(wiki, bot):
     help_page = wiki.html("Rules & such")
     assert re.search(r"title=New_character_[\d_-]+&amp;action=edit", help_page), "no drafts in user space"
     for expected in ("starts with 12 BP", "every 2 months", "~~~~ {{Main Page}}"):
-        assert expected in visible(help_page)
+        assert expected in visible(help_page + wiki.html("Rules & such/FFaD"))

@@ -103,7 +103,7 @@ def test_what_a_plot_pays(game, name):
     assert paid(game) == tuple(expected)
 
 
-@pytest.mark.parametrize("amount", ["-1", "1.5", "lots"])
+@pytest.mark.parametrize("amount", ["-1", "1,5,0", "lots"])
 def test_an_amount_that_cannot_be_read_is_not_guessed(game, amount):
     game["Staffer"].save("Bell", bell(amount))
     maren = game.sheets()["Maren"]

@@ -16,6 +16,9 @@ const AFTER_APPROVAL = {
   fixed: "These are fixed at approval.",
 };
 
+const ESTIMATE =
+  "Undoing something can alter what other purchases cost. The totals are an estimate until the bot has checked the sheet.";
+
 export class Builder {
   /** @param {Page} page @param {() => void} close */
   constructor(page, close) {
@@ -226,7 +229,11 @@ export class Builder {
         ...problems.filter((each) => each.kind === kind.noun && !shown.has(each.key ?? "")).map(problemLine),
       );
     }
-    fill(this.summary, ...problems.filter((each) => !each.kind).map(problemLine));
+    fill(
+      this.summary,
+      ...problems.filter((each) => !each.kind).map(problemLine),
+      this.character.isEstimate(numbers.build) && make("p", { class: "wb-problem wb-warning" }, ESTIMATE),
+    );
     this.showTotals(problems);
     this.page.remember(changes);
   }
@@ -270,7 +277,9 @@ export class Builder {
     const currency = capitalised(game.currency);
     const points = [
       figure(`${currency} earned`, () => numbers.value("earned")),
-      figure(`${currency} spent`, () => numbers.value(["call", "spent"])),
+      figure(`${currency} spent${this.character.isEstimate(numbers.build) ? ", about" : ""}`, () =>
+        numbers.value(["call", "spent"]),
+      ),
       figure(game.left, () => numbers.value(["call", "left"])),
     ];
     const pools = Object.keys(game.pools).filter((name) =>

@@ -17,7 +17,7 @@ const newcomer = (game) => ({
     build: [],
     paid: [],
   },
-  ...{ created: {}, floors: {}, corrections: {}, excused: {}, notes: [], lessons: [] },
+  ...{ created: {}, floors: {}, corrections: {}, changed: [], excused: {}, notes: [], lessons: [] },
 });
 
 export class Character {
@@ -66,6 +66,16 @@ export class Character {
       return added(...usual, corrections[key]?.[isAnother ? 0 : after.level] ?? []);
     });
     return added(paid, ...changes);
+  }
+
+  /** Whether a build takes back what was paid for, or undoes a change since approval. @param {Build} build */
+  isEstimate(build) {
+    const { isApproved, changed, corrections } = this.standing;
+    return this.differences(build).some(({ key, before, after }) =>
+      changed.includes(key)
+        ? after.level <= before.level || !before.level || corrections[key]?.[before.level + 1]
+        : isApproved && after.level < before.level && !this.book.kind(after.kind).isFinal,
+    );
   }
 
   /** @param {Build} build */
@@ -129,7 +139,8 @@ export class Character {
         : []),
     ];
     return found.filter(
-      (problem, place) => found.findIndex((other) => other.message === problem.message) === place,
+      (problem, place) =>
+        found.findIndex((other) => other.message + other.fix === problem.message + problem.fix) === place,
     );
   }
 

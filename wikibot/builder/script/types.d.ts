@@ -137,6 +137,8 @@ interface Standing {
   created: Record<string, number>;
   floors: Record<string, [number, number][]>;
   corrections: Record<string, Record<string, Paid>>;
+  /** The traits that have changed since the character's creation. */
+  changed: string[];
   excused: Record<string, number>;
   /** Findings that only the bot can work out: their traits, their field, their severity and their words. */
   notes: [string[], string | null, string, string][];
