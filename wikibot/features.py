@@ -11,7 +11,7 @@ needs. So deleting a folder, and its line in `FEATURES`, leaves a working bot.
     standing.py  published(now, findings) ends a statement page, if is_installed(source).
     script/      main.js starts its part of the script on the wiki.
     cli.py       has a function for each of its commands.
-    templates/   help, staff and footer (.wiki.j2) are added to the help pages and to the foot of a sheet.
+    templates/   help, staff, dashboard, state and footer (.wiki.j2) are added to those pages, and to a sheet.
 """
 
 from collections.abc import Callable

@@ -8,6 +8,7 @@ import pytest
 
 from tests.support.challenges import CLIMB, DEGREES, answers, ask, log_of, results
 from tests.support.proxy import FAULTS
+from tests.support.rendered import visible
 from tests.support.sheets import outcomes, sheet
 from tests.support.traffic import recorded
 
@@ -139,6 +140,29 @@ def test_an_opponent_answers_with_the_build_that_was_challenged(wiki, run):
     first, second = answers(wiki.text("Scene"))
     assert "failure" not in first["result"] and "Maren broke a rule" in second["remark"]
     assert [answers(wiki.text(log_of(answer))) for answer in (first, second)] == [[first], [second]]
+
+
+def test_an_answer_on_another_page_shows_with_its_challenge_and_a_transcluded_roll_is_a_copy(
+    wiki, hurried, run
+):
+    hurried.apply("init", "--page", "Template:Challenge")
+    wiki["Alice"].save("Scene", ask("Osk", attribute="Prowess", opponent="[[Maren]]"))
+    run()
+    wiki["Bob"].append("User talk:Bob", ask(answers=answers(wiki.text("Scene"))[0]["id"], attribute="Health"))
+    run()
+    [first] = answers(wiki.text("Scene"))
+    assert first["result"] in {*DEGREES, "draw"} and answers(wiki.text(log_of(first))) == [first]
+    assert wiki.text("User talk:Bob").count("Osk challenged Maren") == 1 and hurried.apply("run") == []
+
+    for number in (1, 2):
+        wiki["Alice"].save(f"User:Alice/{number}", CLIMB)
+    wiki["Alice"].save("Cliff", "{{User:Alice/2}}")
+    run()
+    wiki["Alice"].move("User:Alice/2", "User:Alice/Best")
+    wiki["Alice"].call("purge", titles="Cliff")
+    assert "Copy This was asked in User:Alice/2" in visible(wiki.html("Cliff"))
+    own = visible(wiki.html("User:Alice/Best"))
+    assert "Copy" not in own and re.search("Tried once before .* in User:Alice/1", own)
 
 
 def test_a_full_log_goes_on_to_a_second_page_that_restores_its_answers_too(wiki, hurried, run):

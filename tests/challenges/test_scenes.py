@@ -11,11 +11,12 @@ import pytest
 from tests.support.challenges import CLIMB, answers, ask
 from tests.support.story import APPROVED, PaperWiki, entry, sheet
 from wikibot.auditing.context import AuditContext
-from wikibot.challenges.history import ChallengeHistory
-from wikibot.challenges.page import ScenePage, SceneUpdate
-from wikibot.challenges.records import learn
+from wikibot.challenges.history import ChallengeHistory, with_checksum
+from wikibot.challenges.page import ScenePage
+from wikibot.challenges.records import learn, settled
 from wikibot.challenges.scene import Adjudicator, fresh_dice
 from wikibot.challenges.sheets import PastSheets
+from wikibot.challenges.update import SceneUpdate
 from wikibot.config.options import Options
 from wikibot.mediawiki.signed_edits import SummarisedRevision
 from wikibot.model.page import Revision, digest_of
@@ -68,11 +69,11 @@ class Table:
         self.context = AuditContext.of(source, options)
         self.sheets = PastSheets(source, self.context)
 
-    def play(self, user, text, *rolls):
+    def play(self, user, text, *rolls, on="Scene"):
         """Someone adds to the scene, and the bot answers with these rolls. Returns the last answer."""
-        self.wiki[user].append("Scene", text)
+        self.wiki[user].append(on, text)
         self.dice.rolls, self.dice.values = list(rolls), []
-        found = self.answer("Scene", lambda id: self.dice)
+        found = self.answer(on, lambda id: self.dice)
         assert not self.dice.rolls
         return found[-1]
 
@@ -86,9 +87,10 @@ class Table:
             texts[r.id], parent = r.text, r.id
         history = ChallengeHistory(saved, texts, None, self.context)
         learn(self.known, history.records.values())
+        self.known |= settled(self.known)
         page_id = saved[0].revision.id
         own = [record for record in self.known.values() if record.page == page_id]
-        adjudicator = Adjudicator(self.context, self.sheets, dice, self.known, page_id, title, {})
+        adjudicator = Adjudicator(self.context, self.sheets, dice, self.known, page_id, title)
         page = ScenePage(history.text, self.context.vocabulary.dialect)
         if change := SceneUpdate(page, history, own, adjudicator).change():
             summary = f"{change.summary} {mark(Job.CHALLENGE, '20240101-000000-0000')}"
@@ -161,10 +163,153 @@ def test_renaming_a_heading_or_moving_an_answer_starts_no_new_scene(table):
     assert [answer["result"] for answer in table.scene] == ["failure", "success", "failure"]
 
 
-def test_an_answer_by_link_belongs_to_the_scene_of_its_challenge(table):
+def test_an_answer_by_link_and_a_close_below_it_go_to_the_scene_of_their_challenge(table):
     waiting = table.play("Alice", f"== Duel ==\n{SWORDS}\n== Market ==")
-    assert table.play("Bob", ask(answers=waiting["id"], attribute="Strength"), 1, 2)["section"] == "Duel"
+    haggle = table.play("Alice", ask("Wren", ability="Mind", opponent="[[Tam]]"))
+    table.play("Bob", ask(answers=waiting["id"], attribute="Strength") + ask(close=waiting["id"]), 1, 2)
+    duel, market = map(answers, table.wiki.text("Scene").split("== Market =="))
+    assert [answer["result"] for answer in duel] == ["failure", "success", "closing"]
+    assert market == [haggle]
     assert "fatigue" not in table.play("Bob", ask("Maren", attribute="Presence", difficulty=5), 1)
+    table.play("Alice", ask(close=waiting["id"]))
+    assert [answer["result"] for answer in table.scene[3:5]] == ["closed", "waiting"]
+    assert "closed already" in table.play("Alice", ask(close=waiting["id"]))["refused"]
+
+
+def test_an_answer_on_another_page_settles_its_challenge_and_the_next_exchange_is_tired(table):
+    waiting = table.play("Alice", SWORDS)
+    reply = table.play("Bob", ask(answers=waiting["id"], attribute="Strength"), 1, 2, on="User talk:Bob")
+    [first], osk = table.answer("Scene", None), table.dice.values[0]
+    assert (first["result"], reply["result"], first["fatigue"]) == ("failure", "success", reply["fatigue"])
+    second = table.play(
+        "Alice", ask(follows=first["id"], attribute="Prowess", skill="Combat"), on="Elsewhere"
+    )
+    assert (second["name"], second["versus"], second["result"]) == ("Osk", "Maren", "waiting")
+    table.play("Bob", ask(answers=second["id"], attribute="Strength"), 1, 1)
+    assert table.dice.values[0] == osk - 1
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "results"),
+    [
+        ("Trivial", "Impossible", ["success", "spectacular failure"]),
+        ("Impossible", "Trivial", ["spectacular failure", "success"]),
+    ],
+)
+def test_a_result_is_never_carried_to_another_difficulty(table, first, second, results):
+    asked = (ask("Osk", attribute="Prowess", difficulty=each, kind="climb") for each in (first, second))
+    assert [table.play("Alice", request, 2)["result"] for request in asked] == results
+    table.play("Nora", ask("Osk", attribute="Prowess", opponent="the troll", against=1), 9, 1)
+    assert table.play("Alice", ask("Osk", attribute="Prowess", opponent="Troll"))["kept"]
+    strong = table.play("Nora", ask("Osk", attribute="Prowess", opponent="the troll", against=30), 1, 30)
+    assert strong["result"] == "spectacular failure"
+
+
+@pytest.mark.parametrize(
+    ("character", "first", "again"),
+    [
+        ("Osk", "attribute=Prowess|difficulty=Hard", "attribute=prowess|difficulty=10"),
+        ("Osk", "attribute=Prowess|difficulty=Very Hard", "difficulty=very-hard|attribute=Prowess"),
+        ("Osk", "attribute=Prowess|difficulty=Hard", "attribute=Prowess|difficulty=Hard|tenacity=Health"),
+        (
+            "Osk",
+            "attribute=Prowess|skill=Combat (Spears)|difficulty=5",
+            "attribute=Prowess|specialty=yes|difficulty=5",
+        ),
+        ("Wren", "skill=Climbing", "skill=climbing|ability=Body|difficulty=+0"),
+        ("Wren", "ability=Mind|skill=Lore", "ability=Mind|skill=History"),
+        ("Pike", "skill=Climb", "skill=CLIMB"),
+    ],
+)
+def test_a_move_keeps_its_result_however_it_is_spelt(table, character, first, again):
+    rolled = table.play("Alice", f"{{{{Challenge|character=[[{character}]]|{first}}}}}", 2)
+    assert table.play("Alice", f"{{{{Challenge|character={character}|{again}}}}}")["kept"] == rolled["id"]
+
+
+def test_a_second_try_anywhere_within_a_week_shows_the_earlier_one(table):
+    first = table.play("Alice", f'<div style="display:none">{CLIMB}</div>', 1)
+    second = table.play("Alice", f"== Again ==\n{CLIMB}", 6)
+    third = table.play("Alice", CLIMB.replace("Hard", "10"), 10, on="User:Alice/Dice")
+    assert "tries" not in first
+    assert [(a["tries"], a["earlier"], a["earlier_result"], a["earlier_title"]) for a in (second, third)] == [
+        ("1", first["id"], "significant failure", "Scene"),
+        ("2", second["id"], "failure", "Scene"),
+    ]
+    assert "tries" not in table.play("Alice", CLIMB.replace("Hard", "Average"), 1)
+    table.wiki.now += timedelta(days=8)
+    assert "tries" not in table.play("Alice", CLIMB, 1)
+
+
+def test_a_blanked_section_comes_back_under_its_own_heading(table):
+    answer = table.play("Alice", f"== Cliff ==\n{CLIMB}\n== Market ==\nFish.", 1)
+    table.wiki["Alice"].save("Scene", "== Market ==\nFish.")
+    table.answer("Scene", None)
+    assert list(map(answers, table.wiki.text("Scene").split("== Cliff =="))) == [[], [answer]]
+
+
+def test_only_those_in_a_conflict_close_it_and_a_creatures_needs_a_narrator(table):
+    table.play("Alice", ask("Osk", attribute="Prowess", opponent="the troll"))
+    table.play("Bob", ask("Maren", attribute="Presence", difficulty=5), 1)
+    assert table.play("Bob", ask("Maren", close="yes"))["refused"] == "Maren has no part in this conflict."
+    table.play("Nora", ask(answers=table.scene[0]["id"], against=12), 1, 2)
+    assert table.play("Alice", ask("Osk", close="yes"))["remark"].endswith("closed for the troll too.")
+    assert table.play("Alice", CLIMB, 1)["fatigue"] == "Osk: Prowess −1, Health −1."
+    assert table.play("Nora", ask(close="yes"))["result"] == "closed"
+
+
+def test_a_narrators_creature_acts(tmp_path):
+    table = Table(tmp_path, 'rules.ffad.challenges.tie = "actor"')
+    swing = "{{Challenge|character=the troll|against=12|opponent=[[Osk]]|kind=%s}}"
+    assert table.play("Bob", swing % "club")["refused"].startswith(
+        "Only staff or a narrator can play the troll"
+    )
+    waiting = table.play("Nora", swing % "club")
+    assert table.play("Bob", ask(answers=waiting["id"], attribute="Health"))["refused"].startswith(
+        "Bob asked"
+    )
+    dodge = table.play("Alice", ask(answers=waiting["id"], attribute="Prowess"), 4, 4)
+    assert (table.scene[1]["result"], dodge["result"], table.dice.values[0]) == ("success", "failure", 12)
+    assert dodge["fatigue"] == "Osk: Prowess −1, Health −1."
+    table.play("Nora", swing % "bite")
+    mirrored = table.play("Alice", ask("Osk", attribute="Prowess", opponent="The Troll"), 1, 11)
+    assert mirrored["result"] == "spectacular success"
+    table.play("Nora", swing.replace("Osk", "Wren") % "club")
+    assert table.play("Alice", ask("Wren", ability="Mind", opponent="the troll"), 6, 1)["result"] == "failure"
+
+
+def test_before_the_roll_a_request_can_be_corrected_withdrawn_or_declined(table):
+    table.play("Alice", ask("Osk", attribute="Prowess", opponent="Marenn"))
+    table.wiki["Bob"].replace("Scene", "attribute=Prowess", "attribute=Presence")
+    assert [(a["attribute"], a["result"]) for a in table.answer("Scene", None)] == [("Prowess", "waiting")]
+    table.wiki["Alice"].replace("Scene", "opponent=Marenn", "opponent=[[Maren]]")
+    old, new = table.answer("Scene", None)
+    assert (old["result"], new["result"], new["versus"], new["by"]) == (
+        "withdrawn",
+        "waiting",
+        "Maren",
+        "Alice",
+    )
+
+    assert table.play("Carol", ask(cancel=new["id"]))["refused"].startswith("Carol asked for Maren")
+    table.play("Bob", ask(cancel=new["id"]))
+    table.play("Alice", ask(cancel=table.play("Alice", SWORDS)["id"]))
+    before = table.wiki.text("Scene")
+    table.play("Alice", SWORDS)
+    table.wiki["Alice"].save("Scene", before)
+    results = [answer.get("result") for answer in table.answer("Scene", None)]
+    assert results == ["withdrawn", "declined", None, "declined", *["withdrawn"] * 3]
+    assert "no longer waiting" in table.play("Bob", ask(answers=new["id"], attribute="Health"))["refused"]
+
+
+def test_a_challenge_that_waited_in_format_2_is_answered_in_its_old_scene(table):
+    waiting = table.play("Alice", f"== Duel ==\n{SWORDS}")
+    old = table.wiki.text("Scene").replace(f"|scene={waiting['id']}", "")
+    summary = f"{with_checksum('Answer', old)} {mark(Job.CHALLENGE, '20240101-000000-0000')}"
+    table.wiki["SheetBot"].save("Scene", old, summary)
+    table.known.clear()
+    table.play("Bob", PARRY, 1, 2)
+    assert [(a["result"], "scene" in a) for a in table.scene] == [("failure", False), ("success", True)]
+    assert table.play("Alice", SWORDS)["kept"] == waiting["id"]
 
 
 def test_a_helpless_character_rolls_no_more_until_a_narrator_closes_the_conflict(table):
@@ -262,6 +407,7 @@ REFUSALS = {
     ask("Osk", attribute="Prowess", difficulty="Hard", kind="{{TP}}x"): "a few plain words",
     ask("Osk", close="yes"): "no open conflict",
     ask(answers="1-1"): "no challenge with the id",
+    ask("Wren", skill="Climbng", ability="Body"): "Did you mean Climbing?",
     ask("Wren", ability=6): "Its score comes from the sheet.",
     ask("Wren", attribute="Body"): "D6 has no “attribute”",
     ask("Wren", ability="Body", difficulty="Hard"): "A difficulty is a number",

@@ -13,9 +13,10 @@ def test_no_text_shows_the_totals_of_another_and_each_next_step_has_a_price(wiki
     bot.apply("init")
     first = alice.save("Osk", sheet("prowess=1|combat=1"))
     wiki["Staffer"].append("Osk", APPROVED)
-    latest = alice.replace("Osk", "prowess=1", "prowess=2")
+    alice.replace("Osk", "prowess=1", "prowess=2")
     alice.save("Maren", sheet("powers=Night Eyes, sees in the dark"))
     bot.apply("run")
+    latest = alice.history("Osk")[0]["revid"]
 
     def shown(**what):
         return visible(alice.call("parse", prop="text", **what)["parse"]["text"])

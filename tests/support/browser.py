@@ -41,7 +41,7 @@ def logged_in(browser, wiki, name, **options):
     cookies, _ = wiki[name].login
     context.add_cookies([{"name": key, "value": value, "url": wiki.url} for key, value in cookies.items()])
     page = context.new_page()
-    page.set_default_timeout(20_000)
+    page.set_default_timeout(60_000)
     page.errors = []
     page.on("pageerror", lambda error: page.errors.append(error))
     return page

@@ -17,7 +17,19 @@ def after(workspace: Workspace, report: Report) -> None:
         return
     folder = context.titles.normal(f"{context.settings.dashboard}/Script")
     in_use = {sheet.game for sheet in report.sheets}.union(context.settings.install or context.games)
-    characters = [[s.title, s.destination.created, s.game] for s in report.sheets if s.status != "retired"]
+    number_of = report.numbering().number_of
+    characters = [
+        [
+            s.title,
+            s.destination.created,
+            s.game,
+            s.page_id,
+            number_of(s.page_id),
+            "" if s.private_pages else s.owner,
+        ]
+        for s in report.sheets
+        if s.status != "retired"
+    ]
     pages: dict[str, tuple[str, object]] = {
         **{
             f"Game/{name}": ("a game's rules", _game(context, name, preloads))

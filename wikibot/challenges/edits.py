@@ -45,6 +45,12 @@ class LogEdit(_RevisionEdit):
 
     job = Job.LOG
     body: str
+    includer: int | str
+    """The sheet or the dashboard that lists what waits in this log."""
+
+    @property
+    def shown_on(self) -> int | str:
+        return self.includer
 
     def change(self, page: Text) -> Change:
         self._require_current(page)

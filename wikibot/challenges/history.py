@@ -77,10 +77,14 @@ class ChallengeHistory:
         """The latest text, unless it is hidden."""
         return self._text_at(len(self._revisions) - 1)
 
-    def remover(self, record: ChallengeRecord) -> Revision:
-        """The revision since which the page has lacked a record that it once had."""
+    def last_to_change(self, record: ChallengeRecord) -> Revision:
+        """The revision since which the page has shown a record as it does now, or has lacked it."""
+
+        def shown(index: int) -> list[dict[str, str]]:
+            return [c.arguments for c in self._calls_at(index) or () if c.arguments.get("id") == record.id]
+
         index = len(self._revisions) - 1
-        while index and not any(c.arguments.get("id") == record.id for c in self._calls_at(index - 1) or ()):
+        while index and shown(index - 1) == shown(index):
             index -= 1
         return self._revisions[index]
 

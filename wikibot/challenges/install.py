@@ -1,8 +1,9 @@
 """The pages that `init` installs for challenges."""
 
-from wikibot.challenges.dice.referees import SCENE_REFEREES
+from wikibot.challenges.dice.referees import DICE_RULES, SCENE_REFEREES
+from wikibot.challenges.logs import log_prefix
 from wikibot.challenges.records import TEMPLATE_NAME
-from wikibot.challenges.store import log_prefix
+from wikibot.games.game import Game
 from wikibot.pages.install.pages import FeaturePages, InstalledPages
 
 
@@ -20,9 +21,20 @@ def install(pages: InstalledPages) -> FeaturePages:
         return FeaturePages()
     templates = {
         TEMPLATE_NAME: pages.render("challenges/challenge", TEMPLATE_NAME),
+        f"{TEMPLATE_NAME}/waiting": pages.render("challenges/waiting", accounts=sorted(pages.context.bots)),
         f"{TEMPLATE_NAME}/intro": pages.render("challenges/intro"),
     }
     return FeaturePages(templates, {"challenge": pages.render("challenges/preload")})
+
+
+def for_script(game: Game) -> dict[str, object]:
+    """What the form offers. It has names alone, and no value or chance."""
+    if game.id not in SCENE_REFEREES:
+        return {}
+    referee = SCENE_REFEREES[game.id](DICE_RULES[game.id].of(game))
+    choices = referee.choices()
+    fields = [[name, choices.get(name, []), referee.from_sheet.get(name, [])] for name in referee.fields]
+    return {"challenge": {"fields": fields, "hasOpponents": referee.has_opponents}}
 
 
 def _has_dice(pages: InstalledPages) -> bool:

@@ -1,16 +1,22 @@
-"""The part of `run` that answers challenges: one edit for each scene, and then the logs."""
+"""The part of `run` that answers challenges: one edit for each scene, then notices, and then the logs."""
+
+from collections.abc import Iterable, Iterator
 
 from wikibot.challenges.edits import ChallengeEdit, LogEdit
-from wikibot.challenges.page import ScenePage, SceneUpdate
-from wikibot.challenges.records import TEMPLATE_NAME
+from wikibot.challenges.logs import LogPage, blank_log, log_pages, waiting_line
+from wikibot.challenges.page import ScenePage
+from wikibot.challenges.records import TEMPLATE_NAME, as_value
 from wikibot.challenges.scene import NOT_ROLLED, Adjudicator, DiceFor, fresh_dice
 from wikibot.challenges.sheets import PastSheets
-from wikibot.challenges.store import ChallengeStore, log_pages, log_text
+from wikibot.challenges.store import ChallengeStore
+from wikibot.challenges.update import SceneUpdate
 from wikibot.commands.workspace import Workspace
 from wikibot.limits import PAGE_CHARACTERS
-from wikibot.mediawiki.edits import CannotSave, Change, Edit, Skip
+from wikibot.mediawiki.edits import CannotSave, Change, Edit, Skip, as_saved
 from wikibot.mediawiki.pages import PageInfo, pages_by_id, pages_by_title
+from wikibot.model.page import day_of, digest_of
 from wikibot.model.summaries import Job
+from wikibot.pages.notices import NoticeEdit, unsent
 from wikibot.pages.statement.text import statement_folder
 from wikibot.wikitext.scanner import PastLimit
 
@@ -23,7 +29,12 @@ def before(workspace: Workspace) -> None:
 
 def _answer_challenges(workspace: Workspace) -> None:
     source = workspace.source
-    if source.client and source.cache:
+    if not source.client or not source.cache:
+        return
+    store = ChallengeStore(source.client, source.cache, workspace.context)
+    _Answering(workspace, store).run()
+    if store.known != store.saved:
+        # An answer on one page has settled a challenge on another.
         _Answering(workspace, ChallengeStore(source.client, source.cache, workspace.context)).run()
 
 
@@ -50,7 +61,14 @@ class _Answering:
         for page in sorted(readable, key=lambda page: page.latest):
             with self._workspace.failing_alone(page.title, Job.CHALLENGE):
                 self._answer(page)
-        self._workspace.carry_out(list(self._log_edits().values()), self._log_again)
+        logs = self._outdated_logs()
+        with self._workspace.failing_alone(self._context.settings.dashboard, Job.NOTICE):
+            self._workspace.carry_out(
+                unsent(self._workspace.source, self._context, self._notices(logs.values()))
+            )
+        self._workspace.carry_out(
+            [self._log_edit(title, page) for title, page in logs.items()], self._log_again
+        )
 
     def _answer(self, page: PageInfo) -> None:
         if edit := self._plan(page):
@@ -67,7 +85,7 @@ class _Answering:
         sheets = PastSheets(source, self._context)
 
         def answered(scene: ScenePage, dice: DiceFor | None) -> Change | None:
-            adjudicator = Adjudicator(self._context, sheets, dice, dict(store.known), page.id, page.title, {})
+            adjudicator = Adjudicator(self._context, sheets, dice, store.known, page.id, page.title)
             return SceneUpdate(scene, history, store.records_of(page), adjudicator).change()
 
         try:
@@ -92,17 +110,45 @@ class _Answering:
             raise Skip("the page is gone")
         return self._plan(pages[0])
 
-    def _log_edits(self) -> dict[str, LogEdit]:
+    def _outdated_logs(self) -> dict[str, LogPage]:
         """A log's later pages come first, so that a record which moves on is never missing from both."""
-        edits = {}
-        for title, records in reversed(log_pages(self._store.known.values(), self._context).items()):
-            saved = self._store.logs.get(title)
-            if not saved or not saved.is_intact or set(saved.records) != set(records):
-                revision = saved.revision if saved else None
-                edits[title] = LogEdit(title, revision, log_text(title, records, self._context))
-        return edits
+        saved, context = self._store.logs, self._context
+        # A log that the bot made only to list a wait is emptied afterwards.
+        pages = {
+            title: page for title in saved if saved[title].digest and (page := blank_log(title, context))
+        }
+        pages |= log_pages(self._store.known.values(), context)
+        return {
+            title: page
+            for title, page in sorted(pages.items(), key=lambda item: -item[1].number)
+            if title not in saved or saved[title].digest != digest_of(as_saved(page.text(context)))
+        }
+
+    def _notices(self, logs: Iterable[LogPage]) -> Iterator[NoticeEdit]:
+        """Opponents are told before their logs list the wait, so a run that is cut short forgets nobody."""
+        sheets = PastSheets(self._workspace.source, self._context)
+        for record in (record for log in logs if log.sheet for record in log.waits):
+            opponent = sheets(record.versus_sheet, record.moment)
+            if opponent and opponent.recipient != record.by:
+                day = str(day_of(record.moment[0]))
+                text = (
+                    f"== A challenge to {as_value(record.versus)} ==\n{waiting_line(record)} Follow that link"
+                    f" to answer or decline. <small>(Sheet audit, {day})</small>"
+                )
+                about = f"A challenge to {record.versus}"
+                yield NoticeEdit.to(
+                    self._context, opponent.recipient, f"challenge-{record.id}", day, about, text
+                )
+
+    def _log_edit(self, title: str, page: LogPage) -> LogEdit:
+        saved, context = self._store.logs.get(title), self._context
+        includer = (
+            context.index.numbering.page_id_of(page.sheet) if page.sheet else context.settings.dashboard
+        )
+        return LogEdit(title, saved.revision if saved else None, page.text(context), includer)
 
     def _log_again(self, edit: Edit, was_saved: bool) -> Edit | None:
         self._store.logs.pop(edit.title, None)
         self._store.read_logs(pages_by_title(self._client, [edit.title]))
-        return self._log_edits().get(edit.title)
+        page = self._outdated_logs().get(edit.title)
+        return self._log_edit(edit.title, page) if page else None

@@ -3,9 +3,10 @@
 import html
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 
+from wikibot.challenges.dice.moves import reverse
 from wikibot.model.page import digest_of, seconds
 from wikibot.wikitext.calls import COMMENT, Call, arguments_of, named_arguments, without_comments
 from wikibot.wikitext.dialect import Dialect
@@ -14,8 +15,9 @@ from wikibot.wikitext.scanner import Scan
 from wikibot.words import fold
 
 TEMPLATE_NAME = "Challenge"
-WAITING, LAPSED, CLOSING, CLOSED = "waiting", "lapsed", "closing", "closed"
-"""The results that are not the outcome of a roll."""
+_NOT_OUTCOMES = ("waiting", "lapsed", "withdrawn", "declined", "closing", "closed")
+WAITING, LAPSED, WITHDRAWN, DECLINED, CLOSING, CLOSED = _NOT_OUTCOMES
+DAY = 24 * 3600
 _MARKS = ("refused", "checked", "unverified")
 """The fields with which the bot comments on a call that is not one of its records."""
 _ID = re.compile(r"(\d{1,12})-(\d{1,6})")
@@ -47,6 +49,15 @@ class ChallengeRecord:
     sheet: int = 0
     """The character's number, which is its page's id until an import. It is 0 if no sheet acts."""
     versus_sheet: int = 0
+    scene: str = ""
+    """The id of the first record of its scene."""
+    of: str = ""
+    """The id of the challenge that it answers, withdraws or declines."""
+    tries: int = 0
+    """How often the character had lately tried the same move. The next three fields tell of the last time."""
+    earlier: str = ""
+    earlier_result: str = ""
+    earlier_title: str = ""
 
     def __eq__(self, other: object) -> bool:
         """Two records are equal if they are stored alike."""
@@ -68,12 +79,32 @@ class ChallengeRecord:
 
     @property
     def has_outcome(self) -> bool:
-        return self.result not in (WAITING, LAPSED, CLOSING, CLOSED)
+        return self.result not in _NOT_OUTCOMES
 
     @property
+    def scene_key(self) -> str:
+        """A record of format 1 or 2 names no scene, and belongs with the others under its heading."""
+        return self.scene or f"{self.page} {self.section}"
+
+    @property
+    def roll(self) -> str:
+        """An id that both halves of an opposed roll share."""
+        return self.of or dict(self.request).get("answers", self.id)
+
+    @cached_property
+    def actor(self) -> str:
+        return party_key(self.sheet, self.name)
+
+    @cached_property
     def opponent(self) -> str:
-        """Identifies the other side, whatever its page is called now. Blank if there is none."""
-        return f"#{self.versus_sheet}" if self.versus_sheet else fold(self.versus)
+        return party_key(self.versus_sheet, self.versus)
+
+    def is_contest_of(self, other: "ChallengeRecord") -> bool:
+        return (self.actor, self.opponent, fold(self.contest)) == (
+            other.actor,
+            other.opponent,
+            fold(other.contest),
+        )
 
     @cached_property
     def arguments(self) -> dict[str, str]:
@@ -154,10 +185,17 @@ class ChallengeCall:
 
     def marked(self, **marks: str) -> str:
         """The call as it was typed, with these marks at its end in place of any that it had."""
+        return self._without(_MARKS, *(f"{name}={as_value(mark)}" for name, mark in marks.items()))
+
+    def unanswered(self) -> str:
+        """The call as it was typed, without the bot's answer."""
+        return self._without((*_MARKS, *_RECORD_FIELDS))
+
+    def _without(self, names: tuple[str, ...], *added: str) -> str:
         named = named_arguments(self.source, self.call)
         head = self.source[self.call.start : named[0][1].start - 1 if named else self.call.end - 2]
-        theirs = [self.source[at.start : at.end] for name, at in named if name not in _MARKS]
-        return "|".join([head, *theirs, *(f"{name}={as_value(mark)}" for name, mark in marks.items())]) + "}}"
+        theirs = [self.source[at.start : at.end] for name, at in named if name not in names]
+        return "|".join([head, *theirs, *added]) + "}}"
 
 
 def challenge_calls(text: str, found: Scan, dialect: Dialect) -> list[ChallengeCall]:
@@ -169,6 +207,11 @@ def challenge_calls(text: str, found: Scan, dialect: Dialect) -> list[ChallengeC
         ):
             calls.append(ChallengeCall(text, call))
     return calls
+
+
+def party_key(sheet: int, name: str) -> str:
+    """Identifies a character whatever its page is called now, or a creature by its name."""
+    return f"#{sheet}" if sheet else re.sub("^(?:the|an?) ", "", fold(name))
 
 
 def key_of(request: RequestFields) -> str:
@@ -186,3 +229,18 @@ def learn(known: dict[str, ChallengeRecord], records: Iterable[ChallengeRecord])
     for record in records:
         if record.id not in known or known[record.id].result == WAITING:
             known[record.id] = record
+
+
+def settled(saved: Mapping[str, ChallengeRecord]) -> dict[str, ChallengeRecord]:
+    """The records, with each that waits given its result by the one that ends the wait, on whatever page."""
+    known = dict(saved)
+    ends = {record.of: record for record in saved.values() if record.of}
+    closes = [record for record in saved.values() if record.result == CLOSED]
+    for id, first in saved.items():
+        if first.result == WAITING and (end := ends.get(id)):
+            known[id] = replace(first, result=reverse(end.result), kept=end.kept, fatigue=end.fatigue)
+        elif first.result == WAITING and any(
+            c.scene == first.scene_key and c.order > first.order for c in closes
+        ):
+            known[id] = replace(first, result=LAPSED)
+    return known

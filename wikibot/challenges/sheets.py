@@ -13,7 +13,7 @@ from wikibot.auditing.failures import PageFailures
 from wikibot.auditing.statement import Statement
 from wikibot.challenges.dice.base import Contestant
 from wikibot.challenges.history import TextWithheld
-from wikibot.challenges.scene import SheetAsAsked
+from wikibot.challenges.requests import Party
 from wikibot.games.model import Build
 from wikibot.model.content import is_sheet
 from wikibot.model.findings import all_read
@@ -37,9 +37,9 @@ class PastSheets:
     def __init__(self, source: Source, context: AuditContext) -> None:
         self._source, self._context = source, context
         self._pages: dict[str | int, tuple[Page, AwardIndex] | None] = {}
-        self._sheets: dict[tuple[int, Moment], SheetAsAsked | None] = {}
+        self._sheets: dict[tuple[int, Moment], Party | None] = {}
 
-    def __call__(self, page: str | int, moment: Moment) -> SheetAsAsked | None:
+    def __call__(self, page: str | int, moment: Moment) -> Party | None:
         if page not in self._pages:
             self._pages[page] = self._load(page)
         if not (found := self._pages[page]):
@@ -64,7 +64,7 @@ class PastSheets:
             return None
         return pages[0], award_index(self._store, self._context, pages, selection, PageFailures())
 
-    def _as_asked(self, page: Page, awards: AwardIndex, moment: Moment) -> SheetAsAsked | None:
+    def _as_asked(self, page: Page, awards: AwardIndex, moment: Moment) -> Party | None:
         """Audits the page as if it had no later revision."""
         if not (revisions := tuple(revision for revision in page.revisions if revision.moment <= moment)):
             return None
@@ -77,7 +77,8 @@ class PastSheets:
         if then.was_withdrawn or not then.game:
             return None
         statement = statement_of(then, lambda at: awards.of(page, at or moment))
-        name = shortened(statement.name, _NAME_CHARACTERS)
+        is_private = bool(self._source.private([page.title]))
+        name = shortened(page.title if is_private else statement.name, _NAME_CHARACTERS)
         build, contestant = _whole_build(then, statement), None
         spending = Assessment(then, revisions[-1], awards.of(page, moment), context.today).spending
         if build is not None and spending and statement.earned is not None:
@@ -89,6 +90,8 @@ class PastSheets:
             remark = f"The sheet of {name} could not be read. Its talk page says why."
         elif not contestant:
             remark = f"What {name} has earned is unknown until staff have looked. Its statement says why."
+        elif is_private:
+            remark = ""
         elif statement.verdict == "error":
             remark = f"The sheet of {name} broke a rule, and was used as written."
         elif statement.status == "draft":
@@ -97,7 +100,8 @@ class PastSheets:
             remark = ""
         owner = CharacterPage(page, self._context).owners.at(moment)
         number = self._numbering.number_of(page.id)
-        return SheetAsAsked(number, name, then.game.id, owner, contestant, remark)
+        recipient = "" if statement.declines_messages or is_private else statement.recipient
+        return Party(number, name, then.game.id, owner, contestant, remark, is_private, recipient)
 
 
 def _whole_build(character: CharacterPage, statement: Statement) -> Build | None:

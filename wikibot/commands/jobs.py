@@ -66,7 +66,7 @@ def run(workspace: Workspace, allow_decrease: bool) -> Batches:
             job(workspace, report)
         if workspace.gate and isinstance(workspace.gate.halted, Stopped):
             # The dashboard shows the stop by itself, but a busy wiki may be slow to drop its cached copy.
-            workspace.gate.purge(titles=workspace.context.settings.dashboard)
+            workspace.gate.purge(workspace.context.settings.dashboard)
 
 
 def answer_requests(workspace: Workspace) -> None:

@@ -55,8 +55,8 @@ class Edit(ABC):
         return {}
 
     @property
-    def shown_on(self) -> int | None:
-        """The id of a page that shows part of this one, and that is to be refreshed after the edit."""
+    def shown_on(self) -> int | str | None:
+        """The id or title of a page that shows part of this one, and is refreshed after the edit."""
         return None
 
     @abstractmethod

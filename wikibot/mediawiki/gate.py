@@ -89,7 +89,7 @@ class Gate:
                 saving.tries += 1
                 if self._try(edit, saving):
                     if saving.was_saved and edit.shown_on:
-                        self.purge(pageids=edit.shown_on, forcelinkupdate=True)
+                        self.purge(edit.shown_on)
                     return True
         except Stale:
             return False
@@ -115,10 +115,10 @@ class Gate:
             self._token = self._client.read("query", meta="tokens")["query"]["tokens"]["csrftoken"]
         return self._token
 
-    def purge(self, **query: object) -> None:
+    def purge(self, page: int | str) -> None:
         """Ask the wiki to render a page afresh. If it refuses, its job queue does that later."""
         with suppress(ApiError, TransientError):
-            self._client.send_once("purge", **query)
+            self._client.send_once("purge", **{"pageids" if isinstance(page, int) else "titles": page})
 
     def _try(self, edit: Edit, saving: Saving) -> bool:
         """Returns whether the page is now known to be right."""

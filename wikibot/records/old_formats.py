@@ -33,8 +33,6 @@ from wikibot.records.tracked import (
 )
 from wikibot.words import quoted, shortened, signed
 
-OLD_LOG_LINK = "Special:Redirect/page/"
-"""How a log of challenges linked to pages. Such a log is saved again, with titles in place of the ids."""
 _NOTE_CHARACTERS = 160
 _RUN_TOGETHER = re.compile(r"(?:BP entry|TP)\|")
 

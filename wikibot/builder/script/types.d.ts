@@ -123,6 +123,8 @@ interface Game {
   /** The prefix and the number of the namespace for new sheets. */
   home: string;
   namespace: number;
+  /** If the bot has dice for it: each field of a move, with its choices and the kinds of trait that it names. */
+  challenge?: { fields: [string, string[], string[]][]; hasOpponents: boolean };
 }
 
 interface Standing {
@@ -196,7 +198,7 @@ interface Queue {
 }
 
 /** Each character's title, the time of its page's first revision, and its game. */
-type Characters = [string, string, string][];
+type Characters = [title: string, created: string, game: string, id: number, number: number, owner: string][];
 
 declare const SITE: { bots: string[]; dashboard: string; style: string };
 declare const mw: {

@@ -1,5 +1,6 @@
 """LotFP's skill rolls."""
 
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from random import Random
 
@@ -15,7 +16,7 @@ from wikibot.challenges.dice.base import (
     as_number,
     named,
 )
-from wikibot.challenges.dice.moves import Move, Opposition, SceneReferee, refuse_number
+from wikibot.challenges.dice.moves import Meaning, Move, Opposition, SceneReferee, refuse_number
 from wikibot.challenges.dice.rules import LotFPRules
 from wikibot.errors import WikibotError
 from wikibot.games.core.evaluation import Evaluation
@@ -98,6 +99,13 @@ class LotFPScene(SceneReferee[LotFPRules]):
 
     fields = usual_fields = ("skill",)
     has_opponents = False
+
+    def choices(self) -> Mapping[str, Sequence[str]]:
+        return {"skill": self.rules.skill_kind.names}
+
+    def meaning(self, move: Move) -> Meaning:
+        skill = named(move.fields.get("skill", ""), self.rules.skill_kind.names, "a skill")
+        return Meaning(skill, None, skill)
 
     def check(self, move: Move, is_opposed: bool) -> None:
         if "skill" not in move.fields:

@@ -33,6 +33,15 @@ class Move(NamedTuple):
     earlier: Sequence[PastMove] = ()
 
 
+class Meaning(NamedTuple):
+    """What a move comes to, however it was spelt."""
+
+    traits: str
+    difficulty: int | None
+    contest: str
+    """Its kind of contest, unless the request names one."""
+
+
 Opposition = Move | int | None
 """Another character's move, the value of an opponent with no sheet, or None if nobody opposes."""
 
@@ -44,10 +53,19 @@ class SceneReferee(ABC, Generic[RulesT]):
     """The fields that describe a move in this game."""
     usual_fields: ClassVar[tuple[str, ...]]
     """Those that a blank challenge offers."""
+    from_sheet: ClassVar[Mapping[str, tuple[str, ...]]] = {}
+    """The fields that name a trait which the character must have, each with the kinds of such traits."""
     has_opponents: ClassVar[bool] = True
 
     def __init__(self, rules: RulesT) -> None:
         self.rules = rules
+
+    @abstractmethod
+    def choices(self) -> Mapping[str, Sequence[str]]:
+        """What a form offers to every character in each field."""
+
+    @abstractmethod
+    def meaning(self, move: Move) -> Meaning: ...
 
     @abstractmethod
     def check(self, move: Move, is_opposed: bool) -> None:
@@ -56,6 +74,10 @@ class SceneReferee(ABC, Generic[RulesT]):
     @abstractmethod
     def roll(self, move: Move, against: Opposition, dice: Random) -> str:
         """Return the outcome for a move that has been checked."""
+
+    def roll_for_creature(self, value: int, against: Move, dice: Random) -> str:
+        """Return the outcome for a creature that acts."""
+        return reverse(self.roll(against, value, dice))
 
     def fatigue(self, character: Contestant, moves: Sequence[PastMove]) -> str:
         """Say what these moves have taken from a character. It is blank in a game that has no fatigue."""

@@ -8,7 +8,7 @@ from wikibot.errors import WikibotError
 from wikibot.games.model import Build, each
 from wikibot.words import fold, nearest, quoted
 
-_GOVERNED = ("skill", "spell")
+GOVERNED = ("skill", "spell")
 """The kinds of trait that belong to an ability."""
 
 
@@ -42,7 +42,7 @@ def attempt_of(character: Contestant | None, ability: str, skill: str = "") -> A
             raise WikibotError(f"{quoted(skill or ability)} is not a whole number. A name needs a sheet.")
         return Attempt(score)
     build = character.build
-    held = {fold(trait.name): trait for trait in each(build, *_GOVERNED)}
+    held = {fold(trait.name): trait for trait in each(build, *GOVERNED)}
     known = held.get(fold(skill))
     own_ability = str((known and known.term("ability")) or "")
     if not ability and not own_ability:
@@ -71,13 +71,13 @@ def opposition(character: Contestant | None, text: str) -> Attempt:
     skill, bracket, ability = (part.strip() for part in text.removesuffix(")").partition("("))
     if bracket:
         return attempt_of(character, ability, skill)
-    is_skill = character and any(_has(character.build, k, text) for k in _GOVERNED)
+    is_skill = character and any(_has(character.build, k, text) for k in GOVERNED)
     return attempt_of(character, "", text) if is_skill else attempt_of(character, text)
 
 
 def every_attempt(character: Contestant) -> dict[str, Attempt]:
     attempts = {held.name: Attempt(held.level, held.name) for held in each(character.build, "ability")}
-    for held in each(character.build, *_GOVERNED):
+    for held in each(character.build, *GOVERNED):
         if _has(character.build, "ability", ability := str(held.term("ability"))):
             attempts[f"{held.name} ({ability})"] = attempt_of(character, "", held.name)
     return attempts

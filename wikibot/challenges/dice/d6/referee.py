@@ -1,9 +1,9 @@
 """D6's tests, from the command line and in a scene on the wiki: how each becomes a roll."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from random import Random
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 from wikibot.challenges.dice.base import (
     ChallengeResult,
@@ -20,11 +20,12 @@ from wikibot.challenges.dice.base import (
     as_number,
 )
 from wikibot.challenges.dice.d6 import rolls as d6
-from wikibot.challenges.dice.d6.attempts import Attempt, attempt_of, every_attempt, opposition
-from wikibot.challenges.dice.moves import Move, Opposition, SceneReferee, refuse_number
+from wikibot.challenges.dice.d6.attempts import GOVERNED, Attempt, attempt_of, every_attempt, opposition
+from wikibot.challenges.dice.moves import Meaning, Move, Opposition, SceneReferee, refuse_number
 from wikibot.challenges.dice.rules import D6Rules
 from wikibot.errors import WikibotError
-from wikibot.words import listed, number, quoted, signed
+from wikibot.games.model import each
+from wikibot.words import listed, nearest, number, quoted, signed
 
 _OPTIONS = (
     Option("ability", "N|NAME", "The ability's score; or, with a sheet, its name."),
@@ -182,13 +183,29 @@ class D6Scene(SceneReferee[D6Rules]):
 
     fields = ("ability", "skill", "difficulty")
     usual_fields = (*fields, "opponent")
+    from_sheet: ClassVar = {"ability": ("ability",), "skill": GOVERNED}
+
+    def choices(self) -> Mapping[str, Sequence[str]]:
+        rules = self.rules.challenges
+        return {"difficulty": [signed(step) for step in range(rules.hardest, rules.easiest + 1)]}
+
+    def meaning(self, move: Move) -> Meaning:
+        attempt = attempt_of(move.character, move.fields.get("ability", ""), move.fields.get("skill", ""))
+        # One skill that a character lacks is as good as another.
+        skill = "untrained" if attempt.unskilled else attempt.skill
+        difficulty = as_number(move.fields.get("difficulty", "0"))
+        return Meaning(f"{attempt.ability} {skill}", difficulty, skill or attempt.ability)
 
     def check(self, move: Move, is_opposed: bool) -> None:
         ability, skill = move.fields.get("ability", ""), move.fields.get("skill", "")
         if not ability and not skill:
             raise WikibotError(f"What does {move.character.name} use? Fill in “ability” or “skill”.")
         refuse_number("ability", ability)
-        attempt_of(move.character, ability, skill)
+        held = (trait.name for trait in each(move.character.build, *GOVERNED))
+        if attempt_of(move.character, ability, skill).unskilled and (meant := nearest(skill, held, 0.75)):
+            raise WikibotError(
+                f"Did you mean {meant}? For a skill that is not on the sheet, write skill=untrained."
+            )
         if difficulty := move.fields.get("difficulty"):
             if is_opposed:
                 raise WikibotError("Give a difficulty or an opponent, not both.")

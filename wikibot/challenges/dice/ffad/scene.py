@@ -2,12 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from random import Random
+from typing import ClassVar
 
 from wikibot.challenges.dice.base import Contestant, named
 from wikibot.challenges.dice.ffad import notation
 from wikibot.challenges.dice.ffad.conflict import Conflict
-from wikibot.challenges.dice.ffad.sides import Action, Side
-from wikibot.challenges.dice.moves import Move, Opposition, PastMove, SceneReferee
+from wikibot.challenges.dice.ffad.sides import POWERS, SPECIALTY, Action, Side
+from wikibot.challenges.dice.moves import Meaning, Move, Opposition, PastMove, SceneReferee
 from wikibot.challenges.dice.rules import FFaDRules
 from wikibot.errors import WikibotError
 from wikibot.words import fold, number
@@ -18,6 +19,21 @@ class FFaDScene(SceneReferee[FFaDRules]):
 
     fields = ("attribute", "skill", "specialty", "power", "cost", "tenacity", "difficulty")
     usual_fields = ("attribute", "skill", "difficulty", "opponent")
+    from_sheet: ClassVar = {"specialty": (SPECIALTY,), "power": POWERS}
+
+    def choices(self) -> Mapping[str, Sequence[str]]:
+        return {
+            "attribute": self.rules.attributes.names,
+            "skill": self.rules.skill_kind.names,
+            "tenacity": self.rules.attributes.groups[self.rules.fatigue.group],
+            "difficulty": list(self.rules.challenges.difficulties),
+        }
+
+    def meaning(self, move: Move) -> Meaning:
+        action = self._action(Side(self.rules, move.character, "", None), move.fields)
+        written = move.fields.get("difficulty")
+        difficulty = notation.read_difficulty(written, self.rules).number if written else None
+        return Meaning(action.label, difficulty, action.skill or action.attribute)
 
     def check(self, move: Move, is_opposed: bool) -> None:
         side, fields = self._tired(move.character, move.earlier), move.fields
@@ -31,18 +47,28 @@ class FFaDScene(SceneReferee[FFaDRules]):
         if not is_opposed:
             notation.read_difficulty(fields["difficulty"], self.rules)
 
-    def roll(self, move: Move, against: Opposition, dice: Random) -> str:
-        actor, opponent = self._tired(move.character, move.earlier), Side(self.rules, None, "", None)
+    def roll(self, move: Move | int, against: Opposition, dice: Random) -> str:
+        actor, action = self._side(move)
+        opponent = Side(self.rules, None, "", None)
         target: Action | notation.Difficulty
         if against is None:
+            assert isinstance(move, Move)
             target = notation.read_difficulty(move.fields["difficulty"], self.rules)
-        elif isinstance(against, int):
-            target = notation.read_action(str(against), opponent)
         else:
-            opponent = self._tired(against.character, against.earlier)
-            target = self._action(opponent, against.fields)
-        contest = notation.Contest("", self._action(actor, move.fields), target)
+            opponent, target = self._side(against)
+        contest = notation.Contest("", action, target)
         return Conflict(actor, opponent, {actor: (), opponent: ()}).play([contest], dice).results[0].outcome
+
+    def roll_for_creature(self, value: int, against: Move, dice: Random) -> str:
+        """A house rule may give a tie to the side that acts."""
+        return self.roll(value, against, dice)
+
+    def _side(self, move: Move | int) -> tuple[Side, Action]:
+        if isinstance(move, int):
+            side = Side(self.rules, None, "", None)
+            return side, notation.read_action(str(move), side)
+        side = self._tired(move.character, move.earlier)
+        return side, self._action(side, move.fields)
 
     def fatigue(self, character: Contestant, moves: Sequence[PastMove]) -> str:
         side = self._tired(character, moves)
