@@ -17,12 +17,13 @@ _EDITS_PER_LOOK = 20
 _EDITS_PER_SHEET = 5
 _PLANNED = """
 import json
-from wikibot.cli.session import opened
+from wikibot.cli.session import connected, context_for, workspace_for
 from wikibot.commands import jobs
 from wikibot.config.options import Options
 
-with opened(Options(), False, "json") as workspace:
-    jobs.carry_out(workspace, jobs.run(workspace, False))
+source = connected(Options(), False)
+workspace = workspace_for(source, context_for(source, Options()), Options(), False, "json")
+jobs.carry_out(workspace, jobs.run(workspace, False))
 print(json.dumps([(o.job, o.title, o.change.text) for o in workspace.outcomes if o.change]))
 """
 # The real command, except that it reports what it has used, and waits for a line, before each look.

@@ -32,10 +32,11 @@ ENVIRONMENT = """\
 
 | Variable | Meaning |
 |---|---|
-| `WIKIBOT_WIKI`, `WIKIBOT_USERNAME` | These override `wiki` and `username`. |
+| `WIKIBOT_WIKI`, `WIKIBOT_USERNAME`, `WIKIBOT_CONTACT` | These override `wiki`, `username` and `contact`. |
 | `WIKIBOT_PASSWORD` | The bot password. It never reaches a log, a message or the cache. |
 | `WIKIBOT_OAUTH_CONSUMER_TOKEN`, `WIKIBOT_OAUTH_CONSUMER_SECRET`, `WIKIBOT_OAUTH_ACCESS_TOKEN`, \
 `WIKIBOT_OAUTH_ACCESS_SECRET` | An owner-only OAuth 1.0a consumer, in place of the name and password |
+| `WIKIBOT_ALERTS`, `WIKIBOT_NEWS`, `WIKIBOT_PING` | [Where to send word](hosting.md#alerts-and-news) |
 | `WIKIBOT_CACHE_DIR` | The folder of the cache, which may be deleted at any time |
 """
 GAME_HEAD = """\

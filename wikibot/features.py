@@ -6,6 +6,7 @@ needs. So deleting a folder, and its line in `FEATURES`, leaves a working bot.
     checks.py    findings(character, spent, is_approved) adds to a character's statement.
     rules.py     validate(game, origin) refuses house rules that the feature cannot work with.
     jobs.py      before(workspace) works at the start of `run`, and after(workspace, report) at its end.
+                 ended(trouble, is_good) hears how a command that keeps the wiki, or a pass of `watch`, went.
     install.py   values(pages) is given to the wiki's templates, and install(pages) adds pages to `init`.
                  after_init(workspace, context) works at its end, and for_script(game) adds to a game's data.
     standing.py  published(now, findings) ends a statement page, if is_installed(source).
@@ -23,6 +24,7 @@ from wikibot.resources import PACKAGE
 
 FEATURES: dict[str, tuple[str, ...]] = {
     "adoption": ("adopt",),
+    "alerts": (),
     "builder": ("script",),
     "challenges": ("odds", "challenge"),
 }

@@ -11,7 +11,7 @@ from tests.support.choices import follow, links_on
 from wikibot.adoption.planner import Planner
 from wikibot.adoption.proposal import OLD_TEXT_NOTICE, Proposal
 from wikibot.adoption.saving import save_proposals
-from wikibot.cli.session import opened
+from wikibot.cli.session import session
 from wikibot.config.options import Options
 
 FIXTURES = Path(__file__).parents[2] / "fixtures" / "adopt"
@@ -133,7 +133,7 @@ def test_an_edit_between_the_plan_and_the_save(wiki, bot, staffer, monkeypatch):
     wiki.load({title: old(PROSE) for title in titles})
     for name, value in staffer.env.items():
         monkeypatch.setenv(name, value)
-    with opened(Options(pages=titles, throttle=0), apply=True, output="json") as workspace:
+    with session(Options(pages=titles, throttle=0), apply=True, output="json") as workspace:
         planner = Planner(workspace.source, workspace.context, None)
         proposals = planner.plan(workspace.selection)
         wiki["Alice"].replace("Build", "Combat: 2", "Combat: 2\n* Powers: Flight")
@@ -158,7 +158,7 @@ def test_a_bug_on_one_page_is_that_pages_failure(tmp_path, monkeypatch):
         (tmp_path / f"{title}.wiki").write_text(PROSE)
     confirm = Proposal.confirm
     monkeypatch.setattr(Proposal, "confirm", lambda p, s: confirm(p, s) if s.title == "Wren" else 1 / 0)
-    with opened(Options(paths=(tmp_path,)), apply=False, output="json") as workspace:
+    with session(Options(paths=(tmp_path,)), apply=False, output="json") as workspace:
         planner = Planner(workspace.source, workspace.context, None)
         save_proposals(workspace, planner, planner.plan(workspace.selection))
     assert {o.title: o.status for o in workspace.outcomes} == {"Osk": "failed", "Wren": "planned"}
@@ -168,7 +168,7 @@ def test_an_edit_that_the_wiki_merges_with_the_adoption(wiki, bot, staffer, monk
     wiki.load({"Wren": old(f"Wren is a scout.\n\n\n{PROSE}\n\n\nThat is the end.")})
     for name, value in staffer.env.items():
         monkeypatch.setenv(name, value)
-    with opened(Options(pages=("Wren",), throttle=0), apply=True, output="json") as workspace:
+    with session(Options(pages=("Wren",), throttle=0), apply=True, output="json") as workspace:
         client, planner = workspace.source.client, Planner(workspace.source, workspace.context, None)
         send = client.send_once
 

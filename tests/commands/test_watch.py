@@ -399,7 +399,9 @@ def test_it_leaves_nothing_for_a_fresh_run_to_do(wiki, proxy, hurried, watch, mo
         with monkeypatch.context() as patch:
             patch.setenv("WIKIBOT_CACHE_DIR", str(cache))
             source = LiveWiki(Client(wiki.api, Credentials("SheetBot@wikibot", BOT_PASSWORD)))
-            workspace = Workspace(source, AuditContext.of(source, Options()), Selection(), None)
+            workspace = Workspace(
+                source, AuditContext.of(source, Options(is_for_pages=True)), Selection(), None
+            )
             jobs.carry_out(workspace, jobs.run(workspace, allow_decrease=False))
         return [(o.title, o.job, o.reason) for o in workspace.outcomes if o.status != "skipped"]
 

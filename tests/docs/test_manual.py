@@ -48,8 +48,8 @@ def test_the_examples_work(page, wiki, bot, tmp_path):
         text = text.replace(EXAMPLE_WIKI, wiki.api)
         if language == "sh":
             needs_shell = re.search(r"^\w+=|[|<>$;&*~#]", text)
-            # The demo game has errors, so an audit of it exits with 1. Nothing else may.
-            statuses = (0, 1) if re.match(r"(?:\w+=\S+ )*wikibot audit\b", text) else (0,)
+            # The demo game has errors, so an audit of it exits with 1, as does a run that is capped.
+            statuses = (0, 1) if re.match(r"(?:\w+=\S+ )*wikibot (?:audit\b|.* --max-edits)", text) else (0,)
             run(*(("sh", "-c", text) if needs_shell else shlex.split(text)), statuses=statuses)
         elif language == "python":
             promised = re.findall(r"^# (.*)", text, re.MULTILINE)

@@ -36,6 +36,8 @@ class Bot:
         self.env["WIKIBOT_CACHE_DIR"] = str(folder / "cache")
         if api:
             self.env["WIKIBOT_WIKI"] = api
+        if api and not account:
+            self.env["WIKIBOT_CONTACT"] = "gm@example.org"
         if api and account:
             self.env |= {"WIKIBOT_USERNAME": f"{account}@wikibot", "WIKIBOT_PASSWORD": BOT_PASSWORD}
 

@@ -1,6 +1,6 @@
 """Applies the ledger, the game's rules and the progression rules to one revision of a character."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from datetime import date
 from functools import cached_property
@@ -23,6 +23,7 @@ from wikibot.records.plots.awards import PlotAwards
 from wikibot.records.plots.findings import UNREADABLE_PLOT
 from wikibot.records.replay import Moment
 from wikibot.records.unpaid import UnpaidRecords
+from wikibot.wikitext.dates import days_after
 from wikibot.wikitext.numbers import Points
 
 GAME_CHANGED = define(
@@ -154,12 +155,29 @@ class Assessment:
         if self.spending and self.numbers:
             game = self.spending.now.game
             yield from game.advise(self.numbers, is_draft=not self.spending.now.creation)
-            yield from self.lessons()
+            yield from (sentence for sentence, _ in self.lessons)
 
-    def lessons(self) -> Iterator[str]:
-        """Say when the next item or rank of each kind that takes time can be learned."""
-        if self.spending and self.progression:
-            yield from self.spending.now.game.review(self.progression.career).next_lessons()
+    @cached_property
+    def lessons(self) -> list[tuple[str, date]]:
+        if not self.spending or not self.progression:
+            return []
+        return list(self.spending.now.game.review(self.progression.career).next_lessons())
+
+    def next_change(self, shown: Iterable[date]) -> date:
+        """The first later day on which the result may differ with no edit. `shown` are its entries' days."""
+        earning, tomorrow = self.ledger.earning, days_after(self.day, 1)
+        is_formula = earning and not self.ledger.approval and isinstance(earning.starting, str)
+        if is_formula or (earning and earning.active_within_days) or self.revision.day > self.day:
+            return tomorrow
+        days = (
+            *shown,
+            *(entry.day for entry in self.entries),
+            *(credit.day for credit in self._all_awards.credits),
+            *(line.date for line in self._all_awards.unpaid),
+            *(day for _, day in self.lessons),
+            self.ledger.next_award or date.max,
+        )
+        return min((day for day in days if day > self.day), default=date.max)
 
     @cached_property
     def _latest_ledger(self) -> Ledger:

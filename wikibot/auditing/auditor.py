@@ -45,6 +45,7 @@ def statement_of(character: CharacterPage, awards_at: AwardsAt) -> Statement:
     costs, purchases = _spending(now, findings)
     owner = character.owners.at(None)
     last, last_edit = character.last_sheet, character.last_edit
+    entries = tuple(entry_states(character))
     statement = Statement(
         title=page.display_title,
         name=(last and last.text("name")) or page.display_title,
@@ -61,7 +62,9 @@ def statement_of(character: CharacterPage, awards_at: AwardsAt) -> Statement:
         purchases=tuple(purchases),
         advice=(*now.advice(), *activity_advice(now.ledger, owner)),
         counts=counts,
-        entries=tuple(entry_states(character)),
+        entries=entries,
+        approved=now.ledger.approval.day if now.ledger.approval else None,
+        next_change=now.next_change(entry.day for entry in entries),
         page_id=page.id,
         revision=page.latest.id if page.has_history else None,
         has_full_history=page.has_history and is_complete(page),

@@ -9,13 +9,13 @@ from wikibot.auditing.rule_changes import over_time, rules_today
 from wikibot.config.changes import GameHistory
 from wikibot.config.names import sheet_namespaces, vocabulary_from
 from wikibot.config.options import Options
-from wikibot.config.settings import Settings
+from wikibot.config.settings import SETTINGS_PAGES, Settings
 from wikibot.features import hooks
 from wikibot.games.game import Game, known_codes
 from wikibot.games.reading.assembly import Assembler
 from wikibot.model.content import PLOT
 from wikibot.model.groups import Account
-from wikibot.model.page import Page, Revision
+from wikibot.model.page import Page, Revision, Text
 from wikibot.model.summaries import Job
 from wikibot.parsing.reader import Reader
 from wikibot.parsing.vocabulary import Vocabulary
@@ -42,12 +42,13 @@ class AuditContext:
     staff: Staff
     bots: frozenset[str]
     """The accounts under which this bot runs or may have run."""
-    today: date
+    today: date = field(compare=False)
     is_for_pages: bool = False
     """Whether statements need the parts that only their pages on the wiki show."""
     has_script: bool = False
+    settings_title: str = SETTINGS_PAGES[0]
     index: Index = field(default_factory=Index, compare=False)
-    """Like the other fields that are not compared, this affects no statement, so the cache ignores it."""
+    """Like the other fields that are not compared, this is no part of a cached statement's key."""
     aliases: dict[str, str] = field(default_factory=dict, compare=False)
     """The template that each alias stands for."""
     ignored_aliases: list[str] = field(default_factory=list, compare=False)
@@ -64,9 +65,9 @@ class AuditContext:
         return cls.with_settings_page(source, options, source.settings_page())
 
     @classmethod
-    def with_settings_page(cls, source: Source, options: Options, text: str | None) -> "AuditContext":
-        """The context that holds if the wiki's settings page has this text."""
-        settings, histories = options.with_histories(text)
+    def with_settings_page(cls, source: Source, options: Options, page: Text) -> "AuditContext":
+        """The context that holds if the wiki has this settings page."""
+        settings, histories = options.with_histories(page)
         today = options.as_of or source.now().date()
         games = {name: history.game.on(today) for name, history in histories.items()}
         settings.wording.require_known_codes(known_codes(games.values()))
@@ -83,6 +84,7 @@ class AuditContext:
             today,
             options.is_for_pages,
             options.is_for_pages and any(has(source) for has in hooks("standing", "is_installed")),
+            page.title,
             account_named=source.account_finder(),
         )
         index = source.index(plain.index_title, partial(plain.is_bots, job=Job.INDEX))
@@ -90,22 +92,20 @@ class AuditContext:
         aliases, ignored = find_aliases(source, plain.reader, plain.staff, index)
         vocabulary = vocabulary_from(settings, games, source.dialect, aliases)
         context = replace(plain, vocabulary=vocabulary, aliases=aliases, ignored_aliases=ignored)
-        return context if options.rules_cover_past else context._with_past(source, histories, text)
+        return context if options.rules_cover_past else context._with_past(source, histories, page)
 
-    def _with_past(
-        self, source: Source, histories: dict[str, GameHistory], text: str | None
-    ) -> "AuditContext":
+    def _with_past(self, source: Source, histories: dict[str, GameHistory], page: Text) -> "AuditContext":
         """Give each game the rules under which the bot has run before."""
         data = {name: history.game.data for name, history in histories.items()}
         rules, is_new = rules_today(
-            source, self.rules_title, partial(self.is_bots, job=Job.INDEX), data, text
+            source, self.rules_title, partial(self.is_bots, job=Job.INDEX), data, page
         )
         has_changes = any(version.since for version in rules.versions)
         pages = source.histories([self.decisions_title], self.reader, "decisions") if has_changes else []
         answers = (
             a
-            for page in pages
-            for a in entry_history(page, self.staff, self.vocabulary).at(None).answers.values()
+            for decisions in pages
+            for a in entry_history(decisions, self.staff, self.vocabulary).at(None).answers.values()
         )
         applied = {answer.entry.item for answer in answers if answer.accepts}
         with_past, trials = over_time(histories, rules, applied, source.now().timestamp())

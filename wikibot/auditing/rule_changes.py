@@ -6,12 +6,11 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from wikibot.config.changes import EarlierRules, GameHistory
-from wikibot.config.settings import SETTINGS_PAGE
 from wikibot.games.game import Game, RuleChange
 from wikibot.games.ruleset import DAY
 from wikibot.games.settings import Table
 from wikibot.games.wording.differences import without_wording
-from wikibot.model.page import Revision
+from wikibot.model.page import Revision, Text
 from wikibot.records.answers import item_key
 from wikibot.sources.base import Source
 from wikibot.sources.published_rules import PublishedRules, patch, patched, read_rules
@@ -40,16 +39,16 @@ def rules_today(
     title: str,
     is_bots: Callable[[Revision], bool],
     games: Mapping[str, Table],
-    page: str | None,
+    page: Text,
 ) -> tuple[PublishedRules, bool]:
     """The published rules with any that are new, and whether there are such.
 
     A change on the settings `page` begins when that was saved. Any other begins now, when the bot sees it.
     """
     saved = source.last_text(title, is_bots)
-    before, given = read_rules(saved.text if saved else ""), json.loads((page or "").strip() or "{}")
+    before, given = read_rules(saved.text if saved else ""), json.loads((page.text or "").strip() or "{}")
     digest = item_key(json.dumps([given.get("rules"), given.get("games")], sort_keys=True))
-    edit = saved and digest != before.settings and source.last_text(SETTINGS_PAGE, bool)
+    edit = saved and digest != before.settings and source.last_text(page.title, bool)
     time = max(edit.time, saved.time) if saved and edit else int(source.now().timestamp())
     today = before.with_today(games, digest, time)
     return today, today != before

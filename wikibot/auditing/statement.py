@@ -124,6 +124,10 @@ class Statement:
     game_title: str = ""
     currency: Currency = field(default_factory=Currency)
     entries: tuple[EntryState, ...] = ()
+    approved: date | None = None
+    """The day of its first approval."""
+    next_change: date = field(default=date.min, repr=False, compare=False)
+    """Until this day, the statement holds unless something is edited."""
     owner: str = ""
     """The account that the character belongs to, or a blank if that is unknown."""
     idle_since: date | None = None

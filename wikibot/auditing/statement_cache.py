@@ -1,7 +1,7 @@
 """Draws up statements, and keeps them between runs.
 
-A statement's key is all that it is drawn from: the settings, the rules, the staff and the day, its page's
-history, and the plots that name it.
+A statement's key is all that it is drawn from: the settings, the rules, the staff, its page's history,
+and the plots that name it. It holds from the day for which it was drawn up until its `next_change`.
 """
 
 import json
@@ -44,16 +44,22 @@ class StatementCache:
         self._histories: dict[Page, str] = {}
 
     def statements(self, pages: list[Page]) -> list[Statement]:
-        keys, found = {}, {}
+        keys, found, today = {}, {}, self._context.today
         rows = self._table.each([str(page.id) for page in pages]) if self._table else ()
         for page, row in zip(pages, rows, strict=False):
             with self._failures.guard(page):
                 keys[page] = key = self._key(page)
                 if row and row.startswith(key):
-                    found[page] = _format().validate_json(row.removeprefix(key))
+                    drawn, _, data = row.removeprefix(key).partition(b" ")
+                    statement = _format().validate_json(data)
+                    if not statement or date.fromisoformat(drawn.decode()) <= today < statement.next_change:
+                        found[page] = statement
         new = self._shared([page for page in pages if page not in found])
         if self._table:
-            self._table.put({str(p.id): keys[p] + _format().dump_json(new[p]) for p in new if p in keys})
+            day = f"{today} ".encode()
+            self._table.put(
+                {str(p.id): keys[p] + day + _format().dump_json(new[p]) for p in new if p in keys}
+            )
         return list(filter(None, map((found | new).get, pages)))
 
     def _key(self, page: Page) -> bytes:

@@ -59,7 +59,7 @@ def published(now: Assessment, findings: Sequence[Finding]) -> str:
             for f in open_findings
             if f.identity not in raised and (f.traits or f.check.hides_totals)
         ][:_MOST_NOTES],
-        "lessons": list(now.lessons()),
+        "lessons": [sentence for sentence, _ in now.lessons],
     }
     return as_comment(data)
 

@@ -21,7 +21,7 @@ def install(pages: InstalledPages) -> FeaturePages:
         return FeaturePages()
     templates = {
         TEMPLATE_NAME: pages.render("challenges/challenge", TEMPLATE_NAME),
-        f"{TEMPLATE_NAME}/waiting": pages.render("challenges/waiting", accounts=sorted(pages.context.bots)),
+        f"{TEMPLATE_NAME}/waiting": pages.render("challenges/waiting"),
         f"{TEMPLATE_NAME}/intro": pages.render("challenges/intro"),
     }
     return FeaturePages(templates, {"challenge": pages.render("challenges/preload")})

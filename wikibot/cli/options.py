@@ -50,7 +50,7 @@ _OPTIONS = {
         "--throttle",
         type=click.FloatRange(0, 3600),
         metavar="SECONDS",
-        help="Time between edits. Default: 1.",
+        help="Time between edits. Default: 1, or what the rate limit allows.",
     ),
     "max_edits": click.option(
         "--max-edits", type=click.IntRange(0), metavar="N", help="Save at most N edits."

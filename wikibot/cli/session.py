@@ -9,6 +9,8 @@ from functools import partial
 import click
 
 from wikibot.auditing.context import AuditContext
+from wikibot.commands.init import the_bot
+from wikibot.commands.jobs import tell_how_it_ended
 from wikibot.commands.settings_errors import show_settings_error
 from wikibot.commands.workspace import Workspace
 from wikibot.config.options import Options
@@ -16,9 +18,9 @@ from wikibot.errors import WikibotError
 from wikibot.mediawiki.edits import Outcome
 from wikibot.mediawiki.gate import Gate
 from wikibot.mediawiki.signals import on_signals
-from wikibot.mediawiki.storage import exclusive
+from wikibot.mediawiki.storage import Busy, exclusive
 from wikibot.reports.data import SCHEMA
-from wikibot.sources.base import Selection
+from wikibot.sources.base import Selection, Source
 from wikibot.sources.opening import open_source
 from wikibot.terminal import emit_json, say
 from wikibot.wikitext.diffing import unified_diff
@@ -28,54 +30,66 @@ _DIFF_STYLES = {"+": "green", "-": "red", "@": "cyan"}
 _LABELS = {"planned": "Would save", "saved": "Saved", "skipped": "Skipped", "failed": "Not saved"}
 
 
-@contextmanager
-def opened(
-    options: Options, apply: bool, output: str, *, keeps_dashboard: bool = False
-) -> Iterator[Workspace]:
-    """The workspace for a command. With --apply it has a gate, and holds the wiki's lock.
-
-    A command that keeps the dashboard also says there when it cannot read the wiki's settings.
-    """
+def connected(options: Options, apply: bool) -> Source:
     if apply and options.as_of:
         raise WikibotError("--as-of cannot be used with --apply: the bot saves only today's standing.")
     if apply and options.paths:
         raise WikibotError("With a PATH, edits are only shown. Leave out --apply, or use --wiki.")
-    with on_signals(), ExitStack() as stack:
-        source = open_source(options)
-        if apply:
-            stack.enter_context(exclusive(source.connection().site.script))
-        try:
-            context = AuditContext.of(source, replace(options, is_for_pages=True))
-        except WikibotError as error:
-            if apply and keeps_dashboard:
-                show_settings_error(source, options, error)
-            raise
-        gate = None
-        if apply:
-            context = context.upgraded(source.now().timestamp())
-            gate = Gate(
-                source.connection(), context.staff, context.settings.throttle, context.settings.max_edits
-            )
-        workspace = Workspace(source, context, Selection(options.pages, options.categories), gate)
-        if output == "text":
-            workspace.announce = partial(_show_outcome, in_full=options.diff)
-        yield workspace
+    return open_source(options)
+
+
+def context_for(source: Source, options: Options) -> AuditContext:
+    return AuditContext.of(source, replace(options, is_for_pages=True))
+
+
+def workspace_for(
+    source: Source, context: AuditContext, options: Options, apply: bool, output: str
+) -> Workspace:
+    """With --apply, it has a gate."""
+    gate, settings = None, context.settings
+    if apply:
+        context = context.upgraded(source.now().timestamp())
+        bot = the_bot(source, context)
+        gate = Gate(source.connection(), context.staff, settings.throttle, settings.max_edits, bot)
+    workspace = Workspace(source, context, Selection(options.pages, options.categories), gate)
+    if output == "text":
+        workspace.announce = partial(_show_outcome, in_full=options.diff)
+    return workspace
 
 
 @contextmanager
 def session(
-    options: Options, apply: bool, output: str, *, keeps_dashboard: bool = False
+    options: Options, apply: bool, output: str, *, is_routine: bool = False, keeps_dashboard: bool = False
 ) -> Iterator[Workspace]:
-    """A workspace whose outcomes are summarised at the end. Exits with 1 if an edit could not be saved."""
-    with opened(options, apply, output, keeps_dashboard=keeps_dashboard) as workspace:
+    """A workspace whose outcomes are summarised at the end. Exits with 1 if an edit could not be saved.
+
+    Of the routine commands, only one works on a wiki at a time. A command that keeps the dashboard also says
+    there when it cannot read the wiki's settings.
+    """
+    workspace, is_keeping = None, apply and is_routine
+    with on_signals(), ExitStack() as stack:
         try:
+            source = connected(options, apply)
+            if is_keeping:
+                stack.enter_context(exclusive(source.connection().site.script))
+            try:
+                context = context_for(source, options)
+            except WikibotError as error:
+                if apply and keeps_dashboard:
+                    show_settings_error(source, options, error)
+                raise
+            workspace = workspace_for(source, context, options, apply, output)
             yield workspace
-        except (WikibotError, KeyboardInterrupt):
-            if workspace.outcomes:
+        except (WikibotError, KeyboardInterrupt) as error:
+            if workspace and workspace.outcomes:
                 summarise(workspace, output)
+            if is_keeping and not isinstance(error, KeyboardInterrupt | Busy):
+                tell_how_it_ended(workspace, error)
             raise
         summarise(workspace, output)
-    if apply and any(outcome.status == "failed" for outcome in workspace.outcomes):
+        if is_keeping:
+            tell_how_it_ended(workspace)
+    if apply and workspace.has_failures:
         raise click.exceptions.Exit(1)
 
 

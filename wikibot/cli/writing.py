@@ -1,23 +1,25 @@
 """`wikibot award`, `comment`, `run`, `watch`, `undo` and `init`."""
 
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import replace
 
 import click
 
-from wikibot.auditing.context import AuditContext
 from wikibot.cli.options import apply_option, format_option, shared_options
-from wikibot.cli.session import opened, session, summarise
+from wikibot.cli.session import connected, context_for, session, summarise, workspace_for
 from wikibot.commands import jobs
 from wikibot.commands.init import install
 from wikibot.commands.settings_errors import show_settings_error
 from wikibot.commands.undo import undo as undo_run
-from wikibot.commands.watch import Watch
+from wikibot.commands.watch import Watch, once_reachable
 from wikibot.commands.workspace import Workspace
 from wikibot.config.options import Options
 from wikibot.errors import WikibotError
 from wikibot.mediawiki.edits import Outcome
+from wikibot.mediawiki.signals import on_signals
+from wikibot.mediawiki.storage import exclusive
 from wikibot.sources.base import Source
+from wikibot.terminal import say
 
 _allow_decrease = click.option(
     "--allow-decrease", is_flag=True, help="Save counts that fell with no staff entry behind the fall."
@@ -40,7 +42,7 @@ def award(options: Options, output: str, allow_decrease: bool, apply: bool) -> N
       wikibot award --as-of 2025-01-01
       wikibot award --apply
     """
-    with session(options, apply, output) as workspace:
+    with session(options, apply, output, is_routine=True) as workspace:
         jobs.carry_out(workspace, jobs.award(workspace, allow_decrease))
 
 
@@ -56,7 +58,7 @@ def comment(options: Options, output: str, apply: bool) -> None:
       wikibot comment --page "Maren Thistledown"
       wikibot comment --apply --max-edits 20
     """
-    with session(options, apply, output) as workspace:
+    with session(options, apply, output, is_routine=True) as workspace:
         jobs.carry_out(workspace, jobs.comment(workspace))
 
 
@@ -76,7 +78,7 @@ def run(options: Options, output: str, allow_decrease: bool, apply: bool) -> Non
       wikibot run --apply
     """
     with session(
-        options, apply, output, keeps_dashboard=not (options.pages or options.categories)
+        options, apply, output, is_routine=True, keeps_dashboard=not (options.pages or options.categories)
     ) as workspace:
         jobs.carry_out(workspace, jobs.run(workspace, allow_decrease))
 
@@ -95,52 +97,63 @@ def run(options: Options, output: str, allow_decrease: bool, apply: bool) -> Non
 def watch(options: Options, output: str, poll: float, apply: bool) -> None:
     """Do `run` whenever the wiki changes or an award falls due.
 
-    Without --apply, it shows the edits as they become due. It rides out outages, and stops on SIGTERM or
-    Ctrl-C. It also stops, with status 1, when it has used up --max-edits.
+    Without --apply, it shows the edits as they become due. It waits out a dead wiki or a mistake in its
+    settings, and stops on SIGTERM or Ctrl-C. It also stops, with status 1, when it has used up --max-edits.
 
     \b
     Example:
       wikibot watch --apply --poll 5
     """
-    keeps_dashboard = not (options.pages or options.categories)
-    with (
-        suppress(KeyboardInterrupt),
-        opened(options, apply, output, keeps_dashboard=keeps_dashboard) as workspace,
-    ):
-        passes = _Passes(workspace, options, output)
-        Watch(workspace.source, passes.prepare, passes.report, poll).run()
+    with suppress(KeyboardInterrupt), on_signals():
+        source = once_reachable(lambda: connected(options, apply))
+        passes, client = _Passes(source, options, apply, output), source.connection()
+        with exclusive(client.site.script) if apply else nullcontext():
+            if output == "text":
+                say((f"Watching {client.url}. Ctrl-C stops it.", "dim"))
+            Watch(source, passes.prepare, passes.report, passes.ended, poll).run()
         raise click.exceptions.Exit(1)
 
 
 class _Passes:
     """The runs of one watch. What a pass leaves unsaved is reported once, not at every pass."""
 
-    def __init__(self, first: Workspace, options: Options, output: str) -> None:
-        self._first, self._options, self._output = first, options, output
+    def __init__(self, wiki: Source, options: Options, apply: bool, output: str) -> None:
+        self._wiki, self._options, self._apply, self._output = wiki, options, apply, output
+        self._first: Workspace | None = None
         self._reported: set[Outcome] = set()
         self._shown_error: str | None = None
 
     def prepare(self, source: Source) -> Workspace:
-        first = self._first
+        options = self._options
         try:
-            context = AuditContext.of(source, replace(self._options, is_for_pages=True))
+            context = context_for(source, options)
         except WikibotError as error:
-            is_due = first.gate and not first.selection and str(error) != self._shown_error
-            if is_due and show_settings_error(first.source, self._options, error):
+            is_due = (
+                self._apply and not (options.pages or options.categories) and str(error) != self._shown_error
+            )
+            if is_due and show_settings_error(self._wiki, options, error):
                 self._shown_error = str(error)
             raise
         self._shown_error = None
+        first = self._first = self._first or workspace_for(
+            source, context, options, self._apply, self._output
+        )
+
+        def announce(outcome: Outcome) -> None:
+            if outcome not in self._reported:
+                first.announce(outcome)
+
         context = context.upgraded(first.context.index.upgraded)
-        return replace(first, source=source, context=context, announce=self._announce)
+        return replace(first, source=source, context=context, announce=announce, is_watching=True, advice={})
+
+    def ended(self, workspace: Workspace | None, error: WikibotError | None) -> None:
+        if self._apply:
+            jobs.tell_how_it_ended(workspace, error)
 
     def report(self, workspace: Workspace) -> None:
         if not self._reported.issuperset(workspace.outcomes):
             summarise(workspace, self._output)
         self._reported = {outcome for outcome in workspace.outcomes if outcome.status != "saved"}
-
-    def _announce(self, outcome: Outcome) -> None:
-        if outcome not in self._reported:
-            self._first.announce(outcome)
 
 
 @click.command()
@@ -171,7 +184,7 @@ def undo(options: Options, run_id: str, output: str, apply: bool) -> None:
 def init(options: Options, titles: tuple[str, ...], overwrite: bool, output: str, apply: bool) -> None:
     """Install the templates, the forms, the help pages and the dashboard.
 
-    They follow the rules in force, so run it again after changing house rules or upgrading wikibot. A page
+    `run` keeps those that it may edit up to the rules in force. Run this again after an upgrade. A page
     that a person wrote or changed is left alone, and listed.
 
     \b

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from wikibot.auditing.context import AuditContext
 from wikibot.commands.workspace import Workspace
 from wikibot.errors import WikibotError
 from wikibot.features import hooks
@@ -12,10 +13,12 @@ from wikibot.model.groups import BOT_GROUP
 from wikibot.model.summaries import Job
 from wikibot.pages.dashboard.edits import IndexEdit
 from wikibot.pages.dashboard.status import FirstDashboardEdit, ProtectedDashboardEdit, status_text
-from wikibot.pages.install.edits import InstallEdit, is_current, sealed
+from wikibot.pages.install.edits import InstallEdit, is_current, outdated_pages, sealed
 from wikibot.pages.install.pages import STATE_TEMPLATE, InstalledPages, chosen_games, intro_title
 from wikibot.pages.preloads import Preloads, installed_preloads
 from wikibot.pages.statement.edits import lookup_warning
+from wikibot.sources.base import Source
+from wikibot.wikitext.titles import MEDIAWIKI
 from wikibot.words import counted, nearest
 
 _RUN_INIT = (
@@ -30,7 +33,7 @@ def install(workspace: Workspace, only: Sequence[str], overwrite: bool) -> None:
     site = client.site
     dashboard = context.titles.normal(context.settings.dashboard)
     is_admin = "sysop" in site.own_groups and (BOT_GROUP not in site.own_groups or INTERFACE in site.rights)
-    bot = _the_bot(workspace, dashboard) if is_admin else client.account
+    bot = the_bot(source, context) if is_admin else client.account
     if is_admin and bot not in (None, client.account):
         # An administrator who installs the pages is not the bot, so the templates must not name them.
         context = replace(context, bots=context.bots - {client.account})
@@ -82,6 +85,28 @@ def install(workspace: Workspace, only: Sequence[str], overwrite: bool) -> None:
         job(workspace, context)
 
 
+def refresh(workspace: Workspace) -> str | None:
+    """Bring the installed pages up to the rules in force. Returns what is left for the admin to do."""
+    source, context = workspace.source, workspace.context
+    edits = outdated_pages(source, context, installed_preloads(source, context))
+    allowed = _within_rights(workspace, edits)
+    workspace.carry_out(allowed)
+    return _RUN_INIT if allowed != edits else None
+
+
+def _within_rights(workspace: Workspace, edits: list[InstallEdit]) -> list[InstallEdit]:
+    client = workspace.source.connection()
+    rights, namespace = client.site.rights, workspace.context.titles.split
+    is_protected = (
+        {} if "editprotected" in rights else protected_pages(client, [edit.title for edit in edits])
+    )
+    return [
+        edit
+        for edit in edits
+        if not is_protected.get(edit.title) and (INTERFACE in rights or namespace(edit.title)[0] != MEDIAWIKI)
+    ]
+
+
 def upgrade(workspace: Workspace, lookup: str) -> str | None:
     """Install the pages again if they are of an older format, or were made for the bot's old name.
 
@@ -102,24 +127,25 @@ def upgrade(workspace: Workspace, lookup: str) -> str | None:
     intros = source.texts(intro_title(context, game) for game in chosen)
     games = [game for game in chosen if intros[intro_title(context, game)].page_id]
     pages = InstalledPages.of(source, context, games or chosen, place).all()
-    is_protected = protected_pages(client, list(pages)) if "editprotected" not in client.site.rights else {}
-    edits = [
-        InstallEdit(title, client, sealed(pages[title])) for title in pages if not is_protected.get(title)
-    ]
+    edits = _within_rights(
+        workspace, [InstallEdit(title, client, sealed(text)) for title, text in pages.items()]
+    )
     # The entries' preload comes last, so that an upgrade which is cut short is taken up again.
     last = context.titles.normal(place.title("entry"))
     workspace.carry_out(sorted(edits, key=lambda edit: edit.title == last))
-    return _RUN_INIT if any(is_protected.values()) else None
+    return _RUN_INIT if len(edits) < len(pages) else None
 
 
-def _the_bot(workspace: Workspace, dashboard: str) -> str | None:
+def the_bot(source: Source, context: AuditContext) -> str | None:
     """Return the account under which the bot runs, as far as an administrator's login can tell."""
-    source, context = workspace.source, workspace.context
     named = [context.titles.user_name(name) for name in context.settings.bot_accounts]
-    is_bot = BOT_GROUP in source.connection().site.own_groups
+    if BOT_GROUP in source.connection().site.own_groups:
+        return source.account
     others = context.bots - {source.account}
-    editors = [page.author for page in source.texts([context.index_title, dashboard]).values()]
-    guesses = ([source.account] * is_bot, [e for e in editors if e in others], named, list(others))
+    editors = [
+        page.author for page in source.texts([context.index_title, context.settings.dashboard]).values()
+    ]
+    guesses = ([e for e in editors if e in others], named, list(others))
     return next((found[0] for found in guesses if len(set(found)) == 1), None)
 
 

@@ -7,8 +7,9 @@ batches are planned from what the earlier ones saved.
 from collections.abc import Generator, Iterator, Sequence
 
 from wikibot.auditing.statement import Report
-from wikibot.commands.init import upgrade
+from wikibot.commands.init import refresh, upgrade
 from wikibot.commands.workspace import Workspace
+from wikibot.errors import WikibotError
 from wikibot.features import hooks
 from wikibot.mediawiki.edit_guards import Stopped
 from wikibot.mediawiki.edits import Edit
@@ -16,7 +17,7 @@ from wikibot.model.summaries import Job
 from wikibot.pages.counts import count_edits
 from wikibot.pages.dashboard.edits import IndexEdit, RulesEdit, dashboard_edits
 from wikibot.pages.dashboard.status import status_text
-from wikibot.pages.install.edits import help_edits
+from wikibot.pages.last_run import LastRunEdit, last_run_title
 from wikibot.pages.note import note_edits
 from wikibot.pages.notices import notice_edits
 from wikibot.pages.preloads import Preloads, installed_preloads
@@ -47,26 +48,39 @@ def comment(workspace: Workspace) -> Batches:
 
 
 def run(workspace: Workspace, allow_decrease: bool) -> Batches:
-    source, advice = workspace.source, None
+    source, context, advice = workspace.source, workspace.context, workspace.advice
     if not workspace.selection and source.client and (lookup := lookup_code(source, workspace.context)):
         with workspace.failing_alone(workspace.context.settings.help_page, Job.INIT):
-            advice = upgrade(workspace, lookup)
-        workspace.notices += filter(None, [advice])
+            advice["upgrade"] = upgrade(workspace, lookup)
     answer_requests(workspace)
     has_statements = _has_statements(workspace)
     # Saving counts shifts line numbers and releases held counts, so the rest comes from a second audit.
     report = yield from _counts(workspace, allow_decrease, has_statements, audit_again=True)
     yield from _messages(workspace, report, has_statements)
     if not workspace.selection:
-        with workspace.failing_alone(workspace.context.settings.help_page, Job.INIT):
-            yield help_edits(source, workspace.context, _preloads(workspace))
-        with workspace.failing_alone(workspace.context.settings.dashboard, Job.DASHBOARD):
-            yield _dashboard(workspace, report, advice)
+        with workspace.failing_alone(context.settings.help_page, Job.INIT):
+            if source.client:
+                source.when_changed(context.settings_title, lambda: advice.update(refresh=refresh(workspace)))
+        left = next(filter(None, advice.values()), None)
+        workspace.notices += filter(None, [left])
+        with workspace.failing_alone(context.settings.dashboard, Job.DASHBOARD):
+            yield _dashboard(workspace, report, left)
+        if workspace.gate and (report.sheets or has_statements):
+            yield [LastRunEdit(last_run_title(context), context, source.now(), workspace.is_watching)]
         for job in hooks("jobs", "after"):
             job(workspace, report)
         if workspace.gate and isinstance(workspace.gate.halted, Stopped):
             # The dashboard shows the stop by itself, but a busy wiki may be slow to drop its cached copy.
             workspace.gate.purge(workspace.context.settings.dashboard)
+
+
+def tell_how_it_ended(workspace: Workspace | None, error: WikibotError | None = None) -> None:
+    """A stop page or --max-edits is no trouble, since a person asked for it."""
+    gate = workspace.gate if workspace else None
+    halt = gate.halted if gate and not gate.has_reached_max_edits else None
+    trouble = error or (None if isinstance(halt, Stopped) else halt)
+    for hear in hooks("jobs", "ended"):
+        hear(trouble and str(trouble), bool(workspace and not error and not workspace.has_failures))
 
 
 def answer_requests(workspace: Workspace) -> None:

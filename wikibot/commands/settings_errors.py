@@ -6,12 +6,13 @@ from itertools import islice
 from wikibot.auditing.context import AuditContext
 from wikibot.commands.workspace import Workspace
 from wikibot.config.options import Options
-from wikibot.config.settings import SETTINGS_PAGE
+from wikibot.config.settings import SETTINGS_PAGES
 from wikibot.errors import WikibotError
 from wikibot.mediawiki.client import LoginFailed, ReadRefused
 from wikibot.mediawiki.gate import Gate
 from wikibot.mediawiki.retry import Unreachable
 from wikibot.mediawiki.revisions import newest_revisions
+from wikibot.model.page import Text
 from wikibot.pages.dashboard.edits import dashboard_target
 from wikibot.pages.dashboard.status import SettingsErrorEdit
 from wikibot.sources.base import Selection, Source
@@ -28,9 +29,9 @@ def show_settings_error(source: Source, options: Options, error: WikibotError) -
     """
     if isinstance(error, _CONNECTION_ERRORS):
         return False
-    for text in _earlier_settings(source):
+    for page in _earlier_settings(source):
         try:
-            context = AuditContext.with_settings_page(source, options, text)
+            context = AuditContext.with_settings_page(source, options, page)
         except _CONNECTION_ERRORS:
             return False
         except WikibotError:
@@ -40,16 +41,16 @@ def show_settings_error(source: Source, options: Options, error: WikibotError) -
         title = context.titles.normal(context.settings.dashboard)
         target, outer = dashboard_target(source, source.texts([title])[title])
         workspace.carry_out(
-            [SettingsErrorEdit(target, str(error), f"Cannot read {SETTINGS_PAGE}", {}, outer)]
+            [SettingsErrorEdit(target, str(error), f"Cannot read {page.title}", {}, outer, page.title)]
         )
         return all(outcome.status != "failed" for outcome in workspace.outcomes)
     return True
 
 
-def _earlier_settings(source: Source) -> Iterator[str | None]:
-    """The page's earlier texts, newest first, and then None for the time before it existed."""
-    ids = [r.id for r in islice(newest_revisions(source.connection(), SETTINGS_PAGE), _MOST_REVISIONS)]
-    if ids:
-        texts = source.revision_texts(ids[1:])
-        yield from (texts[id] for id in ids if id in texts)
-        yield None
+def _earlier_settings(source: Source) -> Iterator[Text]:
+    """The page's earlier texts, newest first, and then no text for the time before it existed."""
+    for title in SETTINGS_PAGES:
+        if ids := [r.id for r in islice(newest_revisions(source.connection(), title), _MOST_REVISIONS)]:
+            texts = source.revision_texts(ids[1:])
+            yield from (Text(title, texts[id]) for id in ids if id in texts)
+            yield Text(title)

@@ -13,6 +13,7 @@ from wikibot.commands.workspace import Workspace
 from wikibot.errors import WikibotError
 from wikibot.mediawiki.client import LoginFailed
 from wikibot.mediawiki.edits import Outcome
+from wikibot.mediawiki.gate import NoLogin
 from wikibot.mediawiki.retry import Unreachable, now, pause
 from wikibot.model.summaries import Job
 from wikibot.pages.statement.text import statement_title
@@ -23,15 +24,28 @@ log = logging.getLogger(__name__)
 _KEPT_SECONDS = 900
 """Imports, suppressions and expiring rights are not in recent changes, so all is read again this often."""
 _RETRY_SECONDS = 60
+_RECONNECT_SECONDS = 10
 _SHORT_QUEUE = 2
 _MOST_SERVED_FIRST = 5
+
+
+def once_reachable(connect: Callable[[], Source]) -> Source:
+    trouble = None
+    while True:
+        try:
+            return connect()
+        except Unreachable as error:
+            if str(error) != trouble:
+                log.warning("%s Waiting for it.", trouble := str(error))
+            pause(max(_rest_after(error), _RECONNECT_SECONDS))
 
 
 class Watch:
     """Makes a pass whenever something may be due. Each is a whole `run` on a source that is kept meanwhile.
 
     No position is stored: the first pass catches up with whatever happened while the bot was away.
-    `prepare` reads the settings whenever the source starts afresh. `report` is called when a pass ends.
+    `prepare` reads the settings whenever the source starts afresh. `report` is called when a pass ends,
+    and `ended` when one has been completed or has met an error.
     """
 
     def __init__(
@@ -39,11 +53,12 @@ class Watch:
         wiki: Source,
         prepare: Callable[[Source], Workspace],
         report: Callable[[Workspace], None],
+        ended: Callable[[Workspace | None, WikibotError | None], None],
         poll: float,
     ) -> None:
-        self._prepare, self._report, self._poll = prepare, report, poll
+        self._prepare, self._report, self._ended, self._poll = prepare, report, ended, poll
         self._source = WatchedWiki(wiki)
-        self._looked = self._expiry = now()
+        self._looked = self._expiry = self._next_word = now()
         self._last_day: date | None = None
         self._prepared: Workspace | None = None
         self._is_halted = self._has_news = False
@@ -63,11 +78,12 @@ class Watch:
                     log.warning("Working again.")
                 trouble = None
             except WikibotError as error:
-                # An error in the first pass, such as a mistyped --page, will not go away by itself.
-                if self._last_day is None and not isinstance(error, Unreachable):
+                # A mistyped --page, or a missing login, will not go away by itself.
+                if self._last_day is None and isinstance(error, NoSuchSheet | NoLogin):
                     raise
                 if str(error) != trouble:
                     log.warning("%s Watching goes on.", error)
+                    self._ended(None, error)
                 trouble = str(error)
                 pause(_rest_after(error))
             pause(self._looked + self._poll - now())
@@ -107,6 +123,10 @@ class Watch:
         finally:
             self._report(workspace)
         self._last_day = day
+        if now() >= self._next_word:
+            # A monitor would turn away a call after every pass on a busy wiki.
+            self._next_word = now() + _RETRY_SECONDS
+            self._ended(workspace, None)
         if gate and gate.halted:
             # What halted it, such as a read-only wiki, may end without a recent change.
             self._is_halted, self._expiry = True, min(self._expiry, now() + _RETRY_SECONDS)

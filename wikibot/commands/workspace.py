@@ -50,10 +50,17 @@ class Workspace:
     """What the user should know besides the edits."""
     details: dict[str, object] = field(default_factory=dict)
     """A command's own keys for the JSON output."""
+    is_watching: bool = False
+    advice: dict[str, str | None] = field(default_factory=dict)
+    """What each job has left for the admin to do. It lasts from one pass of `watch` to the next."""
 
     def unkept(self) -> "Workspace":
         """The workspace for a job that answers a request, and so must see no page as it was before that."""
         return replace(self, source=self.source.unkept())
+
+    @property
+    def has_failures(self) -> bool:
+        return any(outcome.status == "failed" for outcome in self.outcomes)
 
     def audit(self) -> Report:
         report = with_privacy(self.source, audit(self.source, self.context, self.selection))

@@ -10,7 +10,7 @@ from wikibot.config.builtin import BUILT_IN
 from wikibot.config.changes import GameHistory
 from wikibot.config.game_data import game_from
 from wikibot.config.layers import Layer, toml_layer
-from wikibot.config.settings import SETTINGS_PAGE
+from wikibot.config.settings import SETTINGS_PAGES
 from wikibot.errors import WikibotError
 from wikibot.games.game import Game
 from wikibot.parsing.vocabulary import OTHER_TEMPLATES, STANDARD_TEMPLATES
@@ -55,10 +55,10 @@ def games_in(settings: Layer, folder: Path) -> Iterator[Layer]:
     for place, game in enumerate(settings.data.get("games", ()), 1):
         if isinstance(game, dict):
             yield Layer(f"{settings.origin}, game {place}", game)
-        elif _is_path(game) and settings.origin == SETTINGS_PAGE:
+        elif _is_path(game) and settings.origin in SETTINGS_PAGES:
             raise WikibotError(
-                f"{SETTINGS_PAGE}: games names the file {quoted(game)}, which only the local config file may"
-                " do. Put what `wikibot game json FILE` prints in its place."
+                f"{settings.origin}: games names the file {quoted(game)}, which only the local config file"
+                " may do. Put what `wikibot game json FILE` prints in its place."
             )
         elif game not in BUILT_IN:
             yield game_file(game, folder)

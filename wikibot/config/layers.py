@@ -17,7 +17,7 @@ from typing import Any, NamedTuple, TypeVar, cast, get_args, get_origin
 from pydantic import BaseModel, ValidationError
 
 from wikibot.config.builtin import BUILT_IN
-from wikibot.config.settings import SETTINGS_PAGE, Settings, SharedSettings
+from wikibot.config.settings import SETTINGS_PAGES, Settings, SharedSettings
 from wikibot.errors import WikibotError
 from wikibot.words import listed, nearest
 
@@ -77,13 +77,13 @@ def _advice(toml: str, error: str) -> str:
     return " Text goes between quotes." if re.search(r"=\s*[^\W\d]", line) else ""
 
 
-def wiki_layer(text: str) -> Layer:
+def wiki_layer(text: str, title: str = SETTINGS_PAGES[0]) -> Layer:
     try:
-        layer = Layer(SETTINGS_PAGE, json.loads(text.strip() or "{}"))
+        layer = Layer(title, json.loads(text.strip() or "{}"))
     except (ValueError, RecursionError) as error:
-        raise WikibotError(f"{SETTINGS_PAGE} is not valid JSON: {error}.") from None
+        raise WikibotError(f"{title} is not valid JSON: {error}.") from None
     if isinstance(layer.data, dict) and (local := sorted(layer.data.keys() & _LOCAL_KEYS)):
-        raise WikibotError(f"{SETTINGS_PAGE}: {local[0]} can only be set in the local config file.")
+        raise WikibotError(f"{title}: {local[0]} can only be set in the local config file.")
     validated(SharedSettings, layer.data, layer.origin)
     return layer
 

@@ -11,6 +11,7 @@ from wikibot.config.games import games_in, histories_from
 from wikibot.config.layers import Layer, settings_from, toml_layer, wiki_layer
 from wikibot.config.settings import Settings
 from wikibot.games.game import Game
+from wikibot.model.page import Text
 
 DEFAULT_CONFIG = Path("wikibot.toml")
 
@@ -40,14 +41,19 @@ class Options:
         """The settings that are known before the wiki is asked."""
         return settings_from(self._layers)
 
-    def resolve(self, settings_page: str | None) -> tuple[Settings, dict[str, Game]]:
+    def resolve(self, settings_page: Text | None) -> tuple[Settings, dict[str, Game]]:
         """The settings in force, and the games as if their rules with no date had always been the same."""
         settings, histories = self.with_histories(settings_page)
         return settings, {name: history.game for name, history in histories.items()}
 
-    def with_histories(self, settings_page: str | None) -> tuple[Settings, dict[str, GameHistory]]:
+    def with_histories(self, settings_page: Text | None) -> tuple[Settings, dict[str, GameHistory]]:
         """The flags override the file, which overrides the wiki's page."""
-        layers = [*([wiki_layer(settings_page)] if settings_page else []), *self._layers]
+        page = (
+            [wiki_layer(settings_page.text, settings_page.title)]
+            if settings_page and settings_page.text
+            else []
+        )
+        layers = [*page, *self._layers]
         settings = settings_from(layers)
         house_rules = [Layer(layer.origin, layer.data.get("rules", {})) for layer in layers]
         folder = (self.config or DEFAULT_CONFIG).parent
@@ -64,6 +70,7 @@ class Options:
         flags = {
             "wiki": self.wiki or os.environ.get("WIKIBOT_WIKI") or None,
             "username": os.environ.get("WIKIBOT_USERNAME") or None,
+            "contact": os.environ.get("WIKIBOT_CONTACT") or None,
             "throttle": self.throttle,
             "max_edits": self.max_edits,
         }

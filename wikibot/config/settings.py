@@ -14,7 +14,8 @@ from wikibot.wikitext.quoting import one_line
 from wikibot.wikitext.titles import is_legal
 from wikibot.words import nearest
 
-SETTINGS_PAGE = "MediaWiki:Wikibot.json"
+SETTINGS_PAGES = ("MediaWiki:Wikibot.json", "MediaWiki:Custom-Wikibot.json")
+"""Fandom lets admins edit only the second."""
 
 # JSON has no dates, so the wiki's page gives them as text.
 Day = Annotated[date, BeforeValidator(lambda day: date.fromisoformat(day) if isinstance(day, str) else day)]
@@ -173,8 +174,10 @@ class SharedSettings(Ruleset):
     """How many challenges one account may ask."""
     wording: Wording = Field(default_factory=Wording)
     """The note's heading and sentences, each one line of wikitext."""
-    throttle: NonNegativeFloat = 1.0
-    """Seconds between edits."""
+    hours_between_runs: PositiveInt = 1
+    """How often your schedule starts `run`. It tells sheets when to expect the bot, and when it is overdue."""
+    throttle: NonNegativeFloat | None = None
+    """Seconds between edits. By default it is 1, or less where the wiki's rate limit allows more."""
     max_edits: NonNegativeInt | None = None
     """The most edits that one run saves."""
     rules: dict[str, Any] = Field(default={})
@@ -189,7 +192,7 @@ class Settings(SharedSettings):
     username: str | None = None
     """The login, such as `SheetBot@wikibot`."""
     contact: str | None = None
-    """How the wiki's operators can reach you. It goes in the User-Agent."""
+    """How the wiki's operators can reach you. It goes in the User-Agent, in place of the account's name."""
     rules_file: str | None = None
     """A file of house rules, whose tables leave out `rules.`, as in `[ffad.earning]`. `--rules` adds
     another."""

@@ -72,8 +72,11 @@ class CareerReview:
                 )
                 yield self._own.finding(found, self._numbers, trait, kind.key)
 
-    def next_lessons(self) -> Iterator[str]:
-        """Say when the next item or rank of each kind that takes time can be learned."""
+    def next_lessons(self) -> Iterator[tuple[str, date]]:
+        """Say when the next item or rank of each kind that takes time can be learned, and give that day.
+
+        While another is still being learned, the day given is tomorrow, since it may be learned by then.
+        """
         for kind in self._book.kinds:
             if kind.table.wait_days:
                 last = max(
@@ -82,7 +85,8 @@ class CareerReview:
                 day = days_after(last, self._days(kind, kind.trait("")))
                 what = f"{kind.noun} rank" if kind.shape == "ranks" else kind.noun
                 when = "now" if day <= self._career.today else f"from {day}"
-                yield f"The next {what} can be learned {when}."
+                today = self._career.today
+                yield f"The next {what} can be learned {when}.", days_after(today, 1) if last > today else day
 
     def _change(self, kind: Kind, old: Trait | None, trait: Trait) -> Finding | None:
         """A price that a player states, and the trait that one refers to, are always for staff to see."""

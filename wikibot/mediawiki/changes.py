@@ -8,10 +8,12 @@ from wikibot.mediawiki.client import Client, text_of
 from wikibot.mediawiki.pages import PageInfo, model_of
 from wikibot.mediawiki.revisions import REVISION_FIELDS, revision_of
 from wikibot.model.page import Revision, Text, seconds
-from wikibot.model.summaries import job_of
+from wikibot.model.summaries import Job, job_of
 
 _OVERLAP = timedelta(seconds=60)
 """A change is listed under the time its request began, so a slow one appears behind later ones."""
+_OF_OTHERS = (None, Job.INIT, Job.ADOPT, Job.UNDO)
+"""Under the bot's own account, these may be the edits of a person or of another command."""
 _CHANGES = {"list": "recentchanges", "rcprop": "ids|title|user|comment|sha1", "rclimit": "max"}
 
 
@@ -25,7 +27,7 @@ class RecentChange(NamedTuple):
     digest: str
     """The SHA-1 of that revision's text."""
     is_own: bool
-    """Whether the bot made it."""
+    """Whether this process made it."""
 
 
 class ChangeFeed:
@@ -48,7 +50,8 @@ class ChangeFeed:
                 change.get("pageid", 0),
                 0 if change["type"] == "log" else change["revid"],
                 change.get("sha1", ""),
-                change.get("user", "") == client.account and bool(job_of(change.get("comment", ""))),
+                change.get("user", "") == client.account
+                and job_of(change.get("comment", "")) not in _OF_OTHERS,
             )
             for change in listed
             if change["rcid"] not in self._seen

@@ -12,7 +12,7 @@ from wikibot.mediawiki.edits import CannotSave
 from wikibot.mediawiki.retry import Backoff, TransientError
 from wikibot.mediawiki.signals import stop_if_asked
 from wikibot.mediawiki.site import SITE_QUERY, Site
-from wikibot.mediawiki.transport import ApiError, Json, Transport
+from wikibot.mediawiki.transport import CONTACT_ADVICE, ApiError, Json, Transport
 from wikibot.model.page import Text
 from wikibot.progress import track
 from wikibot.wikitext.quoting import one_line
@@ -77,6 +77,10 @@ class Client:
         if credentials and not self.site.account:
             raise LoginFailed(_NOT_ACCEPTED)
         self.account = self.site.account
+        if contact or self.account:
+            self._transport.introduce(contact or f"User:{self.account}")
+        else:
+            self.warn(CONTACT_ADVICE)
 
     def now(self) -> datetime:
         """The time by the wiki's clock, which every reply states. This machine's clock may be wrong."""

@@ -8,12 +8,13 @@ from http import HTTPStatus
 
 from wikibot.errors import WikibotError
 from wikibot.mediawiki.client import LOGGED_OUT, Client
-from wikibot.mediawiki.edit_guards import StopPage, require_nothing_expands, require_permitted
+from wikibot.mediawiki.edit_guards import StopPage, require_nothing_expands, require_permitted, stop_title
 from wikibot.mediawiki.edits import CannotSave, Change, Edit, Halt, Outcome, Stale, as_saved, needed_change
 from wikibot.mediawiki.retry import Backoff, TransientError, Unreachable, now
 from wikibot.mediawiki.revisions import saved_revision
 from wikibot.mediawiki.signals import held_off
 from wikibot.mediawiki.site import OWN_STYLES
+from wikibot.mediawiki.storage import exclusive
 from wikibot.mediawiki.throttle import Throttle
 from wikibot.mediawiki.transport import ApiError, Json
 from wikibot.model.page import Revision, Text
@@ -26,11 +27,16 @@ _TRIES = 25
 _TRIES_AFTER_A_CRASH = 3
 _SUMMARY_CHARACTERS = 420
 _FILTERED_SECONDS = 3600
+_LOCK_SECONDS = 600
 # The codes with which the wiki refuses an edit.
 _CONFLICTS = ("editconflict", "articleexists", "edit-already-exists")
 _GONE = ("missingtitle", "nosuchpageid", "nosuchrevid", "pagedeleted", "edit-gone-missing")
 _NO_EDITS = ("blocked", "autoblocked", "readonly", "writeapidenied", "noapiwrite", "confirmemail")
 _FILTERS = ("abusefilter", "spam", "captcha")
+
+
+class NoLogin(WikibotError):
+    """There is no account to save edits under."""
 
 
 @dataclass
@@ -53,18 +59,27 @@ class Saving:
 class Gate:
     """Saves edits one at a time, each on the page's latest text, and only if every guard allows it."""
 
-    def __init__(self, client: Client, staff: Staff, throttle: float, max_edits: int | None) -> None:
+    def __init__(
+        self,
+        client: Client,
+        staff: Staff,
+        throttle: float | None,
+        max_edits: int | None,
+        bot: str | None = None,
+    ) -> None:
+        """`bot` is the account whose stop page counts as well, when a person has logged in."""
         if not client.account:
-            raise WikibotError("The bot never edits logged out. Set WIKIBOT_USERNAME and WIKIBOT_PASSWORD.")
+            raise NoLogin("The bot never edits logged out. Set WIKIBOT_USERNAME and WIKIBOT_PASSWORD.")
         self._client, self._account, self._max_edits = client, client.account, max_edits
         self._throttle = Throttle(throttle, client.site.rate_limits)
+        self._stoppers = dict.fromkeys([client.account, bot or client.account])
         self._token: str | None = None
         self._filtered: dict[str, tuple[str, str, float]] = {}
         self._edits, self._has_crashed = 0, False
         self.begin_run(staff)
 
     def begin_run(self, staff: Staff) -> None:
-        self._stop_page = StopPage(self._client, self._account, staff)
+        self._stop_pages = {stop_title(name): StopPage(self._client, name, staff) for name in self._stoppers}
         self.run = f"{self._client.now():%Y%m%d-%H%M%S}-{secrets.token_hex(2)}"
         self.halted: Halt | None = None
 
@@ -87,7 +102,13 @@ class Gate:
                 raise self.halted.with_traceback(None)
             while saving.tries < _TRIES:
                 saving.tries += 1
-                if self._try(edit, saving):
+                # The wait comes before the read, to leave the least time for an edit in between.
+                if not self.has_reached_max_edits:
+                    self._throttle.wait()
+                # Two commands that both read a page and then both wrote it could add the same text twice.
+                with exclusive(self._client.site.script, "save", _LOCK_SECONDS):
+                    is_right = self._try(edit, saving)
+                if is_right:
                     if saving.was_saved and edit.shown_on:
                         self.purge(edit.shown_on)
                     return True
@@ -100,7 +121,7 @@ class Gate:
 
     def protect(self, title: str) -> None:
         """Let only administrators edit or move a page. Raises CannotSave if the wiki refuses."""
-        self._stop_page.require_lifted(self._client.texts([self._stop_page.title])[self._stop_page.title])
+        self._require_not_stopped(self._client.texts(self._stop_pages))
         if self.halted:
             raise self.halted.with_traceback(None)
         reason = f"Players must not alter it {mark(Job.INIT, self.run)}"
@@ -109,6 +130,10 @@ class Gate:
             self._client.send_once("protect", title=title, token=self._csrf_token(), **request)
         except (ApiError, TransientError) as refusal:
             raise CannotSave(f"it could not be protected: {refusal}") from None
+
+    def _require_not_stopped(self, pages: dict[str, Text]) -> None:
+        for title, stop_page in self._stop_pages.items():
+            stop_page.require_lifted(pages[title])
 
     def _csrf_token(self) -> str:
         if self._token is None:
@@ -122,10 +147,7 @@ class Gate:
 
     def _try(self, edit: Edit, saving: Saving) -> bool:
         """Returns whether the page is now known to be right."""
-        # The wait comes before the read, to leave the least time for an edit in between.
-        if not self.has_reached_max_edits:
-            self._throttle.wait()
-        pages = self._client.texts([edit.title, self._stop_page.title, *edit.depends_on])
+        pages = self._client.texts([edit.title, *self._stop_pages, *edit.depends_on])
         page = pages[edit.title]
         if saving.unanswered and self._was_saved(edit, saving.unanswered[0]):
             self._record_saved(edit, saving, *saving.unanswered)
@@ -137,7 +159,8 @@ class Gate:
             raise CannotSave("the page was deleted or moved meanwhile")
         if page == saving.unchanged or not (change := needed_change(edit, page)):
             return True
-        self._permit(edit, page, change, pages[self._stop_page.title])
+        self._require_not_stopped(pages)
+        self._permit(edit, page, change)
         try:
             return self._write(edit, saving, page, change)
         except TransientError as failure:
@@ -147,8 +170,7 @@ class Gate:
             self._recover(saving, refusal, page, change)
         return False
 
-    def _permit(self, edit: Edit, page: Text, change: Change, stop_page: Text) -> None:
-        self._stop_page.require_lifted(stop_page)
+    def _permit(self, edit: Edit, page: Text, change: Change) -> None:
         require_permitted(page, change, edit.job, self._client.account, self._client.site.dialect)
         if self.has_reached_max_edits:
             raise Halt(f"the limit of --max-edits ({self._max_edits}) was reached")

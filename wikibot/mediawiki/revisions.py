@@ -1,6 +1,6 @@
 """Queries that list the revisions of pages, without their text."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 from itertools import pairwise
 
@@ -22,6 +22,17 @@ DENSE = 8
 def newest_revisions(client: Client, page: str | int) -> Iterator[Revision]:
     """The revisions of the page with this title or id, newest first, fetched a few at a time."""
     return _history(client, page, 20)
+
+
+def latest_revisions(client: Client, titles: Sequence[str]) -> dict[str, Revision]:
+    """The latest revision of each of a few pages that exists, by the title asked for."""
+    reply = client.read("query", titles=titles, prop="revisions", rvprop=REVISION_FIELDS)["query"]
+    asked = {pair["to"]: pair["from"] for pair in reply.get("normalized", ())}
+    return {
+        asked.get(page["title"], page["title"]): revision_of(data)
+        for page in reply["pages"]
+        for data in page.get("revisions", ())
+    }
 
 
 def latest_versions(client: Client, titles: list[str]) -> dict[str, str]:

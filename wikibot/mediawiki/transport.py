@@ -21,7 +21,9 @@ from wikibot.wikitext.quoting import one_line
 
 Json = dict[str, Any]
 _ADVICE = "Give the address of its api.php, which the wiki's page Special:Version shows."
-_CONTACT_ADVICE = "Some hosts admit only bots that say who runs them: set `contact` to an e-mail address."
+CONTACT_ADVICE = (
+    "Some hosts admit only bots that say who runs them: set WIKIBOT_CONTACT to an e-mail address."
+)
 _QUOTED_CHARACTERS = 120
 _TRANSIENT_CODES = ("maxlag", "internal_api_error_DB", "internal_api_error_Wikimedia\\Rdbms")
 _TRANSIENT_STATUSES = (HTTPStatus.REQUEST_TIMEOUT, HTTPStatus.TOO_MANY_REQUESTS)
@@ -74,17 +76,17 @@ class Transport:
         address = Address.of(typed_address)
         self.url, self._credentials = address.api, credentials
         account = (credentials.username or "").partition("@")[0]
-        self._about = about = contact or (f"User:{account}" if account else "character sheet audits")
         self._site = mwclient.Site(
             address.host,
             path=address.script_path,
             scheme=address.scheme,
             do_init=False,
             max_retries=0,
-            clients_useragent=f"wikibot/{__version__} ({quote(about, safe=' :/@;,+')})",
             connection_options={"timeout": (retry.CONNECT_SECONDS, retry.REPLY_SECONDS)},
             **credentials.oauth,
         )
+        self._library = str(self._site.connection.headers["User-Agent"])
+        self.introduce(contact or (f"User:{account}" if account else "no contact given"))
         self._site.connection.hooks["response"].append(self._inspect)
         self._started = self._retry_after = 0.0
         self._has_answered, self._process = False, os.getpid()
@@ -95,6 +97,11 @@ class Transport:
         visitor = Transport(self.url, Credentials(), self._about)
         visitor._has_answered = True
         return visitor
+
+    def introduce(self, contact: str) -> None:
+        self._about = contact
+        agent = f"wikibot/{__version__} ({quote(contact, safe=' :/@;,+')}) {self._library}"
+        self._site.connection.headers["User-Agent"] = agent
 
     def forget_session(self) -> None:
         self._site.connection.cookies.clear()
@@ -150,7 +157,7 @@ class Transport:
         is_outage = self._has_answered and (response.is_redirect or status == HTTPStatus.NOT_FOUND)
         if is_outage or status in _TRANSIENT_STATUSES or status >= HTTPStatus.INTERNAL_SERVER_ERROR:
             raise TransientError(cause, self._started, self._retry_after, status)
-        hint = f" {_CONTACT_ADVICE}" if status == HTTPStatus.FORBIDDEN else ""
+        hint = f" {CONTACT_ADVICE}" if status == HTTPStatus.FORBIDDEN else ""
         if self._has_answered:
             raise ApiError(f"HTTP {status}", f"The web server or its firewall turned the request away.{hint}")
         raise WikibotError(f"{self.url} {cause}. {_ADVICE}{hint}")

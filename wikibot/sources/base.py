@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
-from wikibot.config.settings import SETTINGS_PAGE
+from wikibot.config.settings import SETTINGS_PAGES
 from wikibot.errors import WikibotError
 from wikibot.model.groups import Account, Groups
 from wikibot.model.page import Page, Revision, Text
@@ -146,8 +146,16 @@ class Source(ABC):
         """A function that gives today's name of the account that had a name at a time, if there was one."""
         return lambda name, when: name
 
-    def settings_page(self) -> str | None:
-        return self.texts([SETTINGS_PAGE])[SETTINGS_PAGE].text
+    def settings_page(self) -> Text:
+        found = [page for page in self._settings_pages() if page.text is not None or page.revision]
+        if len(found) > 1:
+            raise WikibotError(f"The wiki has both {' and '.join(SETTINGS_PAGES)}. Delete one.")
+        if found and found[0].text is None:
+            raise WikibotError(f"The text of {found[0].title} is missing.")
+        return found[0] if found else Text(SETTINGS_PAGES[0])
+
+    def _settings_pages(self) -> Iterable[Text]:
+        return (page._replace(title=title) for title, page in self.texts(SETTINGS_PAGES).items())
 
     def last_text(self, title: str, is_wanted: Callable[[Revision], bool]) -> SavedText | None:
         """The text of a page's latest revision that is wanted."""

@@ -5,7 +5,6 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from itertools import pairwise
 from pathlib import Path
 
-from wikibot.config.settings import SETTINGS_PAGE
 from wikibot.errors import WikibotError
 from wikibot.model.content import Content
 from wikibot.model.page import Page, Revision, Text
@@ -78,12 +77,6 @@ class Export(OfflineSource):
 
     def every_title(self) -> Iterable[str]:
         return self._latest
-
-    def settings_page(self) -> str | None:
-        settings = self.texts([SETTINGS_PAGE])[SETTINGS_PAGE]
-        if settings.revision and settings.text is None:
-            raise WikibotError(f"{self._stream.path} lacks the text of {SETTINGS_PAGE}.")
-        return settings.text
 
     def last_text(self, title: str, is_wanted: Callable[[Revision], bool]) -> SavedText | None:
         latest = self._latest.get(title)

@@ -4,12 +4,11 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from datetime import datetime
 from functools import cached_property
 
-from wikibot.config.settings import SETTINGS_PAGE
-from wikibot.errors import WikibotError
+from wikibot.config.settings import SETTINGS_PAGES
 from wikibot.mediawiki import logs, pages
 from wikibot.mediawiki.client import Client
 from wikibot.mediawiki.pages import PageInfo, TitlePair
-from wikibot.mediawiki.revisions import latest_versions, newest_revisions
+from wikibot.mediawiki.revisions import latest_revisions, latest_versions, newest_revisions
 from wikibot.mediawiki.storage import local_file
 from wikibot.mediawiki.users import AccountNames, read_groups
 from wikibot.model.groups import Account, Groups
@@ -75,12 +74,9 @@ class LiveWiki(Source):
     def account_finder(self) -> Callable[[str, int], str | None]:
         return AccountNames(self.client).holder
 
-    def settings_page(self) -> str | None:
-        if not (latest := next(newest_revisions(self.client, SETTINGS_PAGE), None)):
-            return None
-        if (text := self._cached_text("settings", latest)) is None:
-            raise WikibotError(f"The wiki could not supply the text of {SETTINGS_PAGE}.")
-        return text
+    def _settings_pages(self) -> Iterator[Text]:
+        for title, latest in latest_revisions(self.client, SETTINGS_PAGES).items():
+            yield Text(title, self._cached_text("settings", latest), revision=latest.id)
 
     def last_text(self, title: str, is_wanted: Callable[[Revision], bool]) -> SavedText | None:
         for revision in filter(is_wanted, self._revisions_at(title)):
@@ -164,6 +160,16 @@ class LivePages:
             found = {normal(page.title): page for page in pages.pages_by_title(self._client, unasked)}
             self._others |= {title: found.get(normal(title)) for title in unasked}
         return self._load(list(filter(None, map(self._others.get, wanted))))
+
+    def add(self, page: PageInfo, *, is_sheet: bool, is_plot: bool) -> None:
+        """Take in a page that has become a sheet's or a plot's since the wiki listed them."""
+        if is_sheet:
+            self._found.sheets.append(page)
+            self._found.sheet_titles[page.id] = page.title
+        if is_plot:
+            self._found.plots.append(page)
+        self._others.pop(self._client.site.dialect.titles.normal(page.title), None)
+        self._by_title.clear()
 
     def was_asked_for(self, title: str) -> bool:
         """Whether an answer so far has depended on what has this title, even if nothing has."""

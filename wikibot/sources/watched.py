@@ -18,8 +18,8 @@ _RECENT_TEXTS = 20
 class WatchedWiki(LiveWiki):
     """Keeps what it has read, and brings that up to date from recent changes.
 
-    It follows only the usual case, in which a page gets a new text and stays the kind of page that it was.
-    After anything else, such as a move, a promotion, a new sheet or a change to a template or the settings,
+    It follows only the usual cases: a new sheet or plot, and a page that stays the kind of page that it was.
+    After anything else, such as a move, a promotion or a change to a template or the settings,
     it forgets everything, and the next pass reads the wiki as `run` does.
 
     What it gives may be as old as its last look. That is safe, because the gate reads each page again.
@@ -185,30 +185,34 @@ class WatchedWiki(LiveWiki):
         passed = [
             id
             for title, page in pages.items()
-            if page.info.id not in known
+            if page.info.id not in known and not self._roles_in_use(page, store)
             for id in outdated.get(title, set()) - {page.revision.id}
         ]
         if any(_game_roles(store.scope.reader.read(t).roles) for t in self.revision_texts(passed).values()):
             return False
         return all(self._follow(page, store) for page in pages.values())
 
+    def _roles_in_use(self, page: CurrentPage, store: LivePages) -> set[str]:
+        """Those of a sheet or a plot under which the wiki lists the page."""
+        names = (self.dialect.titles.split(template)[1] for template in page.templates)
+        return _game_roles(filter(None, map(store.scope.reader.vocabulary.roles.get, names)))
+
     def _follow(self, page: CurrentPage, store: LivePages) -> bool:
         title, reader = page.info.title, store.scope.reader
         content, old = reader.read(page.text.text or ""), store.loader.loaded(page.info.id)
-        names = (self.dialect.titles.split(template)[1] for template in page.templates)
-        roles = _game_roles([*content.roles, *filter(None, map(reader.vocabulary.roles.get, names))])
+        in_use = self._roles_in_use(page, store)
+        roles = _game_roles(content.roles) | in_use
+        is_in_scope = page.info.namespace in store.scope.namespaces
         if old:
             before = old.content(old.latest)
             if roles != _game_roles(before.roles) or content.redirect != before.redirect:
                 return False
             store.loader.update(page.info, page.revision, page.text.text or "")
-        elif (
-            store.was_asked_for(title)
-            or PLOT in roles
-            or (roles and page.info.namespace in store.scope.namespaces)
-        ):
+        elif is_new := bool(roles) and roles == in_use and (is_in_scope or roles == {PLOT}):
+            store.add(page.info, is_sheet=roles != {PLOT}, is_plot=PLOT in roles)
+        elif store.was_asked_for(title) or PLOT in roles or (roles and is_in_scope):
             return False
-        matters = bool(old) or title in self._texts
+        matters = bool(old) or is_new or title in self._texts
         normal = self.dialect.titles.ungendered(title)
         for parent, subpages in self._subpages.items():
             if normal.startswith(f"{parent}/"):

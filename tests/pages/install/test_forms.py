@@ -14,6 +14,7 @@ from tests.support.hurried import InProcess
 from tests.support.rendered import visible
 from wikibot.auditing.context import AuditContext
 from wikibot.config.options import Options
+from wikibot.model.page import Text
 from wikibot.pages.install.edits import FORMAT, sealed
 from wikibot.pages.install.pages import InstalledPages, intro_title
 from wikibot.pages.preloads import Preloads
@@ -70,8 +71,10 @@ def test_the_examples_for_staff_work(tmp_path, audit_history):
     game = AuditContext.of(open_source(options), options)
     pages = InstalledPages(game, list(game.games.values()), Preloads()).all()
     larger, narrators, dated, settings = examples_in(pages[game.staff_help_title])
-    assert options.resolve(f"{{{narrators}}}")[0].staff.narrators.max_bp == 2
-    assert options.resolve(dated)[1]["ffad"].changes[0].sentences == ["BP for each plot: 2 (was 1)."]
+    assert options.resolve(Text("Settings", f"{{{narrators}}}"))[0].staff.narrators.max_bp == 2
+    assert options.resolve(Text("Settings", dated))[1]["ffad"].changes[0].sentences == [
+        "BP for each plot: 2 (was 1)."
+    ]
     amount, plot_fields = examples_in(pages["Template:TP/intro"])
     assert larger == amount
     plot, entries, power = (examples_in(pages[f"Template:{name}"])[0] for name in ("TP", "BP entry", "Power"))

@@ -10,7 +10,6 @@ from dataclasses import replace
 from wikibot.auditing.checks.counts import COUNTS_HELD
 from wikibot.auditing.context import AuditContext
 from wikibot.auditing.statement import Statement
-from wikibot.config.settings import SETTINGS_PAGE
 from wikibot.model.decisions import Decision
 from wikibot.model.findings import Finding
 from wikibot.model.page import Destination, Revision
@@ -27,7 +26,7 @@ def with_releases(
 ) -> tuple[Statement, ...]:
     if not any(sheet.counts.held for sheet in sheets):
         return tuple(sheets)
-    title, settings = context.decisions_title, context.titles.normal(SETTINGS_PAGE)
+    title, settings = context.decisions_title, context.titles.normal(context.settings_title)
     pages = {page.title: page for page in store.others([title, settings])}
     history = entry_history(pages[title], context.staff, context.vocabulary) if title in pages else None
     standing = sorted(history.at(None).answers.values(), key=lambda a: a.voucher.moment) if history else ()
@@ -42,7 +41,7 @@ def with_releases(
             return replace(sheet, findings=findings, counts=replace(sheet.counts, held=False))
         about = f"the loss for {sheet.title}, and a total of {number(sheet.earned or 0)}"
         release = Decision.of("accept", about, Destination(title), item=hold.item)
-        explained = replace(_with_cause(hold, settings_edit), decisions=(release,))
+        explained = replace(_with_cause(hold, settings_edit, context.settings_title), decisions=(release,))
         return replace(sheet, findings=tuple(explained if f is hold else f for f in sheet.findings))
 
     return tuple(map(settled, sheets))
@@ -65,10 +64,10 @@ def _hold_on(sheet: Statement) -> Finding | None:
     return next((finding for finding in sheet.findings if finding.code == COUNTS_HELD.code), None)
 
 
-def _with_cause(hold: Finding, settings_edit: Revision | None) -> Finding:
+def _with_cause(hold: Finding, settings_edit: Revision | None, title: str) -> Finding:
     """Add any cause from outside the sheet. `hold.since` is the revision of the bot's last counts."""
     if settings_edit and settings_edit.id > (hold.since or 0):
         who = settings_edit.user or "Someone"
-        cause = f"{who} has changed the settings, {SETTINGS_PAGE}, since then, on {settings_edit.day}."
+        cause = f"{who} has changed the settings, {title}, since then, on {settings_edit.day}."
         return replace(hold, message=f"{hold.message} {cause}", revision=settings_edit.id, since=None)
     return replace(hold, since=None)

@@ -4,12 +4,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from wikibot.auditing.context import AuditContext
-from wikibot.config.settings import SETTINGS_PAGE
 from wikibot.mediawiki.edit_guards import stop_title
 from wikibot.mediawiki.edits import Change, Edit, Outcome
 from wikibot.model.page import Text
 from wikibot.model.summaries import Job
 from wikibot.pages.dashboard.edits import DASHBOARD, DashboardEdit, inner_title
+from wikibot.pages.last_run import last_run_title
 from wikibot.pages.rendering import render_wikitext
 from wikibot.sources.base import Source
 from wikibot.words import shortened
@@ -26,7 +26,7 @@ def status_text(
     outcomes: Iterable[Outcome] = (),
     upgrade_advice: str | None = None,
 ) -> str:
-    """Whether the bot is stopped, the links to the help, and the pages that this run could not save."""
+    """Whether the bot is stopped or overdue, the links to the help, and the pages that were not saved."""
     if source.client is None or source.account is None:
         return ""
     stop, staff_help = stop_title(source.account), context.staff_help_title
@@ -39,6 +39,8 @@ def status_text(
     )
     return render_wikitext(
         _TEMPLATE,
+        accounts=sorted(context.bots),
+        last_run=last_run_title(context),
         stop=stop,
         stop_revision=pages[stop].revision,
         has_parser_functions=source.client.site.has_parser_functions,
@@ -81,10 +83,12 @@ class ProtectedDashboardEdit(Edit):
 class SettingsErrorEdit(DashboardEdit):
     """Puts the settings page's mistake, as `body`, above the dashboard. The next whole run takes it away."""
 
+    settings_page: str = ""
+
     def change(self, page: Text) -> Change | None:
         if page.text is None or (attributes := DASHBOARD.attributes(page.text)) is None:
             return None
-        box = render_wikitext(_TEMPLATE, settings_error=self.body, settings_page=SETTINGS_PAGE)
+        box = render_wikitext(_TEMPLATE, settings_error=self.body, settings_page=self.settings_page)
         rest = [line for line in DASHBOARD.own_lines(page.text) if not line.startswith(_SETTINGS_ERROR)]
         kept = {"subpages": attributes["subpages"]} if "subpages" in attributes else {}
         return DASHBOARD.put(page.text, "\n".join([box, *rest]), self.summary, attributes=kept)

@@ -16,6 +16,7 @@ from wikibot.model.summaries import Job
 from wikibot.pages.install.pages import InstalledPages, intro_title
 from wikibot.pages.preloads import Preloads
 from wikibot.sources.base import Source
+from wikibot.wikitext.titles import TEMPLATE
 
 FORMAT = 3
 """Raise this when the help starts to link to a page that an earlier `init` did not install."""
@@ -59,11 +60,11 @@ class InstallEdit(Edit):
         return None if is_as_left and is_intact else "a person changed it"
 
 
-def help_edits(source: Source, context: AuditContext, preloads: Preloads | None) -> list[Edit]:
-    """The edits that bring the help up to the rules in force.
+def outdated_pages(source: Source, context: AuditContext, preloads: Preloads | None) -> list[InstallEdit]:
+    """The edits that bring the templates, the forms and the help up to the rules in force.
 
-    They touch only pages that this version's `init` installed and that no person has changed since. They
-    offer only the games whose forms are installed.
+    They touch only pages that this version's `init` installed and that no person has changed since, and any
+    missing page that those need. They offer only the games whose forms are installed.
     """
     if source.client is None or preloads is None:
         return []
@@ -73,19 +74,31 @@ def help_edits(source: Source, context: AuditContext, preloads: Preloads | None)
     games = [context.games[name] for title, name in intros.items() if pages[title].page_id]
     if not games:
         return []
-    installed = InstalledPages(context, games, preloads)
+    installed = InstalledPages.of(source, context, games, preloads)
     if installed.currency.casefold() != preloads.currency.casefold():
         # The help would link to templates that only `init` can install.
         return []
-    guides = installed.guides()
-    pages = source.texts(guides)
+    due = {title: sealed(text) for title, text in installed.all().items()}
+    pages = source.texts(due)
     texts = {title: text_if_available(page) or "" for title, page in pages.items()}
-    ours = {title for title, text in texts.items() if (seal := _SEAL.search(text)) and int(seal[1]) == FORMAT}
-    # Notes and sheets link to the help's subpages, so one that is missing is made.
-    ours |= {t for t in guides if ours and not pages[t].page_id and t not in intros and "/" in t}
-    edits = [InstallEdit(title, source.client, sealed(guides[title])) for title in guides if title in ours]
-    changed = (edit for edit in edits if edit.text != texts[edit.title])
-    return [edit for edit in changed if not texts[edit.title] or not edit.objection(texts[edit.title])]
+    ours = [title for title, text in texts.items() if (seal := _SEAL.search(text)) and int(seal[1]) == FORMAT]
+    edits = {
+        title: InstallEdit(title, source.client, text) for title, text in due.items() if text != texts[title]
+    }
+    changed = [title for title in ours if title in edits and not edits[title].objection(texts[title])]
+
+    def is_needed(title: str) -> bool:
+        namespace, name = context.titles.split(title)
+        if namespace == TEMPLATE:
+            return any(f"{{{{{name}|" in due[user] for user in changed)
+        return title.startswith(f"{help_page}/") and help_page in ours
+
+    help_page = context.titles.normal(context.settings.help_page)
+    return [
+        edit
+        for title, edit in edits.items()
+        if title in changed or (not pages[title].page_id and is_needed(title))
+    ]
 
 
 def is_current(text: str) -> bool:

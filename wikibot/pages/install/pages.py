@@ -12,7 +12,6 @@ from wikibot import resources
 from wikibot.auditing.catalogue import checks_by_topic
 from wikibot.auditing.context import AuditContext
 from wikibot.config.builtin import BUILT_IN
-from wikibot.config.settings import SETTINGS_PAGE
 from wikibot.errors import WikibotError
 from wikibot.features import fragments, hooks
 from wikibot.games.game import Game
@@ -24,6 +23,7 @@ from wikibot.model.content import ENTRY, PLOT, POWER, Field, TemplateCall
 from wikibot.model.decisions import ENTRY_TYPES
 from wikibot.pages.install import markup
 from wikibot.pages.install.fields import Parameters, blank, template_data
+from wikibot.pages.last_run import last_run_title
 from wikibot.pages.preloads import Preloads
 from wikibot.pages.rendering import Wikitext, render_wikitext, title_code
 from wikibot.pages.statement import sameness
@@ -119,7 +119,7 @@ class InstalledPages:
         entry, plot = (own_template(role, self.currency) for role in (ENTRY, PLOT))
         texts = {
             _LIST: self._render("list", _LIST),
-            LOOKUP_TEMPLATE: self._render("lookup", accounts=sorted(self.context.bots)),
+            LOOKUP_TEMPLATE: self._render("lookup"),
             CHECK_TEMPLATE: self._render("check"),
         }
         if any(self.their_template(game.id) for game in self.games):
@@ -228,7 +228,9 @@ class InstalledPages:
             help_page=context.settings.help_page,
             staff_help_page=context.staff_help_title,
             dashboard=context.settings.dashboard,
-            settings_page=SETTINGS_PAGE,
+            settings_page=context.settings_title,
+            accounts=sorted(context.bots),
+            last_run=last_run_title(context),
             narrators=context.settings.staff.narrators,
             player_limits=context.settings.players,
             # A draft starts in the player's own space if it can, and is later moved to the home namespace.

@@ -1,0 +1,49 @@
+"""What there is to tell staff and players. Nothing here is about a private sheet."""
+
+from collections.abc import Iterable, Iterator
+from datetime import date, timedelta
+from typing import NamedTuple
+
+from wikibot.alerts.sending import Line
+from wikibot.auditing.context import AuditContext
+from wikibot.auditing.statement import Report
+from wikibot.mediawiki.edits import Outcome
+from wikibot.pages.dashboard.sections import rows_of
+from wikibot.pages.privacy import public_part
+
+NEWS_FOR = timedelta(days=14)
+
+
+class Event(NamedTuple):
+    identity: tuple[object, ...]
+    line: Line
+    day: date | None = None
+    """When it happened. None for a state of things, which is news again if it ends and comes back."""
+
+
+def for_staff(report: Report, context: AuditContext, outcomes: Iterable[Outcome]) -> Iterator[Event]:
+    private = {title for sheet in report.sheets for title in sheet.private_pages}
+    for outcome in {(each.title, each.job): each for each in outcomes}.values():
+        if outcome.status == "failed" and outcome.title not in private:
+            line = Line(f"Could not save {outcome.title}: {outcome.reason}", report.links.page(outcome.title))
+            yield Event(("failed", outcome.title, outcome.job.value), line)
+    created = {sheet.title: sheet.destination.created for sheet in report.sheets}
+    dashboard = report.links.page(context.titles.normal(context.settings.dashboard))
+    for section, rows in rows_of(public_part(report), context, None).items():
+        for item in (row.waiting for row in rows if row.waiting and section.for_staff):
+            # A draft that is edited, or a sheet that is moved, asks no new question.
+            asked = [dict(decision.fields).get("item") for decision in item.decisions[:1]]
+            yield Event(
+                (section.id, created.get(item.title, item.title), *asked),
+                Line(f"{section.heading}: {item.title}", dashboard),
+            )
+
+
+def for_players(report: Report, today: date) -> Iterator[Event]:
+    for sheet in public_part(report).sheets:
+        page, created = report.links.page(sheet.title), sheet.destination.created
+        if sheet.approved and today - sheet.approved <= NEWS_FOR:
+            yield Event(("approved", created), Line(f"{sheet.name} is approved.", page), sheet.approved)
+        if (paid := sheet.counts.payment) and today - paid.day <= NEWS_FOR:
+            words = f"{sheet.name} received {sheet.currency.amount(paid.after - paid.before)}."
+            yield Event(("paid", created, str(paid.day), str(paid.after)), Line(words, page), paid.day)
