@@ -10,7 +10,7 @@ import wikibot
 from tests.support import mediawiki
 from tests.support.bot import Bot, by_title
 from tests.support.export import export_xml
-from tests.support.hurried import clock, hurried, proxy  # noqa: F401
+from tests.support.hurried import clock, hurried, proxy, watch  # noqa: F401
 from tests.support.people import Wiki
 from tests.support.story import entry, sheet
 

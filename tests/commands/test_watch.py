@@ -5,12 +5,12 @@ import json
 import os
 import random
 import re
-import signal
 from collections.abc import Generator
 from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from tests.support.bot import Bot
 from tests.support.challenges import CLIMB, DEGREES, results
 from tests.support.choices import follow, links_on
 from tests.support.mediawiki import BOT_PASSWORD
@@ -18,37 +18,12 @@ from tests.support.proxy import status
 from tests.support.sheets import APPROVED, EARNED, add_sheets, counts, saved_by_bot, sheet
 from wikibot.auditing.context import AuditContext
 from wikibot.commands import jobs
-from wikibot.commands import watch as watching
 from wikibot.commands.workspace import Workspace
 from wikibot.config.options import Options
 from wikibot.mediawiki.client import Client
 from wikibot.mediawiki.credentials import Credentials
 from wikibot.sources.base import Selection
 from wikibot.sources.live import LiveWiki
-
-
-@pytest.fixture
-def watch(hurried, monkeypatch):
-    def run(story, *arguments):
-        real_pause, failures = watching.pause, []
-
-        def pause(seconds):
-            try:
-                next(story)
-            except Exception as error:
-                # The command would report a story's failure as a bug of its own, in one line.
-                failures.extend([] if isinstance(error, StopIteration) else [error])
-                signal.raise_signal(signal.SIGTERM)
-            real_pause(seconds)
-
-        with monkeypatch.context() as patch:
-            patch.setattr(watching, "pause", pause)
-            result = hurried("watch", *arguments)
-        if failures:
-            raise failures[0]
-        return result
-
-    return run
 
 
 def test_a_save_gets_a_note_within_ten_seconds_and_a_plot_pays_its_cast(wiki, proxy, clock, watch):
@@ -257,8 +232,70 @@ def test_an_edit_costs_few_requests(wiki, proxy, hurried, watch):
     everything = ["counts", "note", "statement", "dashboard"]
     assert [saves for _, saves in costs] == [["statement"], everything, everything, []]
     # The dashboard is one page here. On a large wiki, up to two of its subpages take two requests each.
-    assert max(requests for requests, _ in costs) <= 11
+    # One request asks whether the edit has made the sheet private.
+    assert max(requests for requests, _ in costs) <= 12
     assert costs[-1][0] <= 3
+
+
+def test_a_new_sheet_or_plot_is_taken_in_without_listing_the_wiki_again(wiki, proxy, watch):
+    add_sheets(wiki, "Maren")
+
+    def story():
+        proxy.seen.clear()
+        add_sheets(wiki, "Osk")
+        yield
+        assert counts(wiki.text("Osk"))[0] == EARNED
+        wiki["Staffer"].save("The Bell", "{{TP|date=2024-05-12|characters=[[Osk]], [[Tam]]}}")
+        yield
+        add_sheets(wiki, "Tam")
+        yield
+        assert [counts(wiki.text(title))[0] for title in ("Maren", "Osk", "Tam")] == [
+            EARNED,
+            *[EARNED + 1] * 2,
+        ]
+        assert not [e.form for e in proxy.seen if "generator" in e.form]
+
+    assert watch(story(), "--apply").err == ""
+
+
+def test_it_waits_for_a_dead_wiki_and_for_mended_settings_at_its_start(wiki, proxy, hurried, watch, caplog):
+    add_sheets(wiki, "Maren")
+    hurried.apply("run")
+    add_sheets(wiki, "Osk")
+    wiki["Admin"].save("MediaWiki:Custom-Wikibot.json", '{"notfy": true}')
+    proxy.always(status(503))
+
+    def story():
+        assert "Waiting for it." in caplog.text
+        proxy.clear()
+        yield from range(2)
+        assert "MediaWiki:Custom-Wikibot.json: unknown key notfy" in wiki.text("Project:Sheet audit")
+        wiki["Admin"].save(
+            "MediaWiki:Custom-Wikibot.json", '{"rules": {"ffad": {"earning": {"per_plot": 3}}}}'
+        )
+        wiki["Staffer"].save("The Bell", "{{TP|characters=[[Osk]]}}")
+        yield from range(2)
+        assert counts(wiki.text("Osk"))[0] == EARNED + 3 and "notfy" not in wiki.text("Project:Sheet audit")
+
+    result = watch(story(), "--apply")
+    assert result.status == 0 and result.out.startswith("Watching http")
+
+
+def test_init_adopt_and_undo_work_beside_it_and_a_second_run_does_not(wiki, proxy, watch, tmp_path):
+    add_sheets(wiki, "Maren")
+    other = Bot(tmp_path, proxy.api)
+
+    def story():
+        other("run", "--apply").assert_could_not_run("Another wikibot run")
+        installed = other("init", "--page=Template:TP", "--apply", "--format=json").data
+        assert wiki.text("Template:TP")
+        other.apply("undo", installed["run"])
+        wiki["Alice"].save("Wren", "Prowess: 2\nCombat: 1")
+        Bot(tmp_path, proxy.api, "Admin").apply("adopt", "--page=Wren")
+        yield
+        assert counts(wiki.text("Wren"))[0] is not None and not wiki.text("Template:TP")
+
+    assert watch(story(), "--apply").err == ""
 
 
 def test_a_note_is_mended_on_a_talk_page_to_which_another_sheet_was_moved(wiki, watch):

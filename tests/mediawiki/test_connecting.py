@@ -199,7 +199,7 @@ def test_only_the_gate_can_send_an_edit():
 
     assert users == {
         "mwclient": {"transport", "main"},  # which only quiets its log
-        "requests": {"transport"},
+        "requests": {"transport", "sending"},  # which only calls the monitor
         "Transport": {"transport", "client"},
         "_transport": {"client"},
         "send_once": {"client", "gate"},

@@ -121,7 +121,15 @@ def test_killed_as_each_edit_is_saved_the_next_run_finishes_with_nothing_doubled
         exchange.hang_up()
 
     proxy.always(kill, lambda exchange: exchange.is_edit)
-    jobs = ["index", "counts", "index", "note", "notice", "dashboard"]
+    jobs = [
+        "index",
+        "counts",
+        "index",
+        "note",
+        "notice",
+        "dashboard",
+        "dashboard",
+    ]  # The time, and then the page.
     for _ in jobs:
         with hurried.start("run", "--apply") as process:
             running.append(process)

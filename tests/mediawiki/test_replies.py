@@ -88,7 +88,7 @@ def test_awards_go_by_the_wikis_clock_and_its_warnings_are_shown_once(wiki, cloc
     assert "2024-01-31" in wiki.text("Osk")
     assert "run 20240130-" in wiki.edits_by()[0]["comment"]
 
-    client = Client(wiki.api, Credentials())
+    client = Client(wiki.api, Credentials(), "gm@example.org")
     assert caplog.messages == []
 
     for _ in range(2):
@@ -107,7 +107,7 @@ def test_awards_go_by_the_wikis_clock_and_its_warnings_are_shown_once(wiki, cloc
         (200, "x" * 110 + BOT_PASSWORD, 'x…"'),
         (200, '{"error": "Try later"}', 'starts "{"error": "Try later"}"'),
         (200, "", "Its reply is empty"),
-        (403, "Forbidden", "set `contact`"),
+        (403, "Forbidden", "set WIKIBOT_CONTACT"),
     ],
     ids=["PHP notice", "echoed password", "gateway", "empty", "403"],
 )

@@ -120,7 +120,10 @@ def test_a_held_count_is_listed_and_nothing_on_the_page_is_live(wiki, bot):
     assert MARKUP[:50] in shown["Characters"]
     assert "|confirmed=~~~~" in shown["Claims and tampering"]
     parsed = wiki["Admin"].call("parse", page="Help:Standings")["parse"]
-    assert [template["title"] for template in parsed["templates"]] == ["User:SheetBot/Stop"]
+    assert [template["title"] for template in parsed["templates"]] == [
+        "User:SheetBot/Stop",
+        "Help:Standings/Last run",
+    ]
     assert parsed["categories"] == parsed["externallinks"] == []
     assert {link["title"] for link in parsed["links"]} == {title, "Odd", "Fair", "Help:Standings/Decisions"}
     below_the_status = wiki.text("Help:Standings").partition("Stop the bot")[2]

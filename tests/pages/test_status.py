@@ -1,5 +1,6 @@
 """What the dashboard says about the bot itself, on a real wiki."""
 
+import re
 import time
 
 import pytest
@@ -16,6 +17,9 @@ SETTINGS = "MediaWiki:Wikibot.json"
 @pytest.fixture
 def bot(wiki, tmp_path):
     return InProcess(tmp_path, wiki.api)
+
+
+LAST_RAN = r"The bot last ran at [-\d: ]+ UTC or since, and looks at a change within an hour\."
 
 
 def shown(wiki, title=DASHBOARD):
@@ -55,7 +59,7 @@ def test_the_dashboard_shows_a_stop_and_only_staff_lift_theirs(wiki, bot):
     wiki["Bob"].save(STOP, "My own stop.")
     wiki["Alice"].save(STOP, "")
     assert reasons() == {None}
-    assert shown(wiki).startswith("Stop the bot by saving a reason 1 character")
+    assert re.match(f"{LAST_RAN} Stop the bot by saving a reason 1 character", shown(wiki))
 
 
 def test_the_dashboard_shows_unreadable_settings_and_unsaved_pages_while_they_last(wiki, bot):
@@ -90,5 +94,5 @@ def test_the_dashboard_shows_unreadable_settings_and_unsaved_pages_while_they_la
     bot.configure("")
     wiki["Admin"].do("protect", title="Osk", protections="edit=all")
     bot.apply("run")
-    assert shown(wiki, board).startswith("Stop the bot by saving a reason 2 characters")
+    assert re.match(f"{LAST_RAN} Stop the bot by saving a reason 2 characters", shown(wiki, board))
     assert wiki.text(DASHBOARD) is None

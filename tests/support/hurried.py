@@ -1,11 +1,14 @@
 """The command with its waits skipped, in the test's own process."""
 
+import signal
+
 import pytest
 from click.testing import CliRunner
 
 from tests.support.bot import Bot, Result
 from tests.support.proxy import Proxy
 from wikibot.cli import main
+from wikibot.commands import watch as watching
 from wikibot.mediawiki import retry
 
 
@@ -48,3 +51,29 @@ def proxy(wiki):
 def hurried(proxy, clock, tmp_path):
     """The command as SheetBot, through the proxy and on the clock."""
     return InProcess(tmp_path, proxy.api)
+
+
+@pytest.fixture
+def watch(hurried, monkeypatch):
+    """Runs `watch` with a story: a generator, which goes on one step each time that the bot waits."""
+
+    def run(story, *arguments):
+        real_pause, failures = watching.pause, []
+
+        def pause(seconds):
+            try:
+                next(story)
+            except Exception as error:
+                # The command would report a story's failure as a bug of its own, in one line.
+                failures.extend([] if isinstance(error, StopIteration) else [error])
+                signal.raise_signal(signal.SIGTERM)
+            real_pause(seconds)
+
+        with monkeypatch.context() as patch:
+            patch.setattr(watching, "pause", pause)
+            result = hurried("watch", *arguments)
+        if failures:
+            raise failures[0]
+        return result
+
+    return run

@@ -27,23 +27,25 @@ def for_staff(report: Report, context: AuditContext, outcomes: Iterable[Outcome]
         if outcome.status == "failed" and outcome.title not in private:
             line = Line(f"Could not save {outcome.title}: {outcome.reason}", report.links.page(outcome.title))
             yield Event(("failed", outcome.title, outcome.job.value), line)
-    created = {sheet.title: sheet.destination.created for sheet in report.sheets}
+    number_of = report.numbering().number_of
+    numbers = {sheet.title: number_of(sheet.page_id) for sheet in report.sheets}
     dashboard = report.links.page(context.titles.normal(context.settings.dashboard))
     for section, rows in rows_of(public_part(report), context, None).items():
         for item in (row.waiting for row in rows if row.waiting and section.for_staff):
             # A draft that is edited, or a sheet that is moved, asks no new question.
             asked = [dict(decision.fields).get("item") for decision in item.decisions[:1]]
             yield Event(
-                (section.id, created.get(item.title, item.title), *asked),
+                (section.id, numbers.get(item.title, item.title), *asked),
                 Line(f"{section.heading}: {item.title}", dashboard),
             )
 
 
 def for_players(report: Report, today: date) -> Iterator[Event]:
+    number_of = report.numbering().number_of
     for sheet in public_part(report).sheets:
-        page, created = report.links.page(sheet.title), sheet.destination.created
+        page, number = report.links.page(sheet.title), number_of(sheet.page_id)
         if sheet.approved and today - sheet.approved <= NEWS_FOR:
-            yield Event(("approved", created), Line(f"{sheet.name} is approved.", page), sheet.approved)
+            yield Event(("approved", number), Line(f"{sheet.name} is approved.", page), sheet.approved)
         if (paid := sheet.counts.payment) and today - paid.day <= NEWS_FOR:
             words = f"{sheet.name} received {sheet.currency.amount(paid.after - paid.before)}."
-            yield Event(("paid", created, str(paid.day), str(paid.after)), Line(words, page), paid.day)
+            yield Event(("paid", number, str(paid.day), str(paid.after)), Line(words, page), paid.day)

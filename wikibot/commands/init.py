@@ -85,10 +85,9 @@ def install(workspace: Workspace, only: Sequence[str], overwrite: bool) -> None:
         job(workspace, context)
 
 
-def refresh(workspace: Workspace) -> str | None:
+def refresh(workspace: Workspace, preloads: Preloads | None) -> str | None:
     """Bring the installed pages up to the rules in force. Returns what is left for the admin to do."""
-    source, context = workspace.source, workspace.context
-    edits = outdated_pages(source, context, installed_preloads(source, context))
+    edits = outdated_pages(workspace.source, workspace.context, preloads)
     allowed = _within_rights(workspace, edits)
     workspace.carry_out(allowed)
     return _RUN_INIT if allowed != edits else None

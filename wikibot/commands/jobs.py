@@ -17,7 +17,6 @@ from wikibot.model.summaries import Job
 from wikibot.pages.counts import count_edits
 from wikibot.pages.dashboard.edits import IndexEdit, RulesEdit, dashboard_edits
 from wikibot.pages.dashboard.status import status_text
-from wikibot.pages.last_run import LastRunEdit, last_run_title
 from wikibot.pages.note import note_edits
 from wikibot.pages.notices import notice_edits
 from wikibot.pages.preloads import Preloads, installed_preloads
@@ -39,39 +38,43 @@ def award(workspace: Workspace, allow_decrease: bool) -> Batches:
     audit_again = has_statements or workspace.context.settings.notify
     report = yield from _counts(workspace, allow_decrease, has_statements, audit_again=audit_again)
     yield notice_edits(workspace.source, workspace.context, report)
-    yield _statements(workspace, report) if has_statements else []
+    yield _statements(workspace, report, _preloads(workspace)) if has_statements else []
 
 
 def comment(workspace: Workspace) -> Batches:
     report = workspace.audit()
-    yield from _messages(workspace, report, _has_statements(workspace))
+    yield from _messages(workspace, report, _has_statements(workspace), _preloads(workspace))
 
 
 def run(workspace: Workspace, allow_decrease: bool) -> Batches:
     source, context, advice = workspace.source, workspace.context, workspace.advice
-    if not workspace.selection and source.client and (lookup := lookup_code(source, workspace.context)):
-        with workspace.failing_alone(workspace.context.settings.help_page, Job.INIT):
+    lookup, earlier = lookup_code(source, context), len(workspace.outcomes)
+    if not workspace.selection and source.client and lookup:
+        with workspace.failing_alone(context.settings.help_page, Job.INIT):
             advice["upgrade"] = upgrade(workspace, lookup)
+    has_statements = _has_statements(workspace, None if workspace.outcomes[earlier:] else lookup or "")
     answer_requests(workspace)
-    has_statements = _has_statements(workspace)
     # Saving counts shifts line numbers and releases held counts, so the rest comes from a second audit.
     report = yield from _counts(workspace, allow_decrease, has_statements, audit_again=True)
-    yield from _messages(workspace, report, has_statements)
-    if not workspace.selection:
-        with workspace.failing_alone(context.settings.help_page, Job.INIT):
-            if source.client:
-                source.when_changed(context.settings_title, lambda: advice.update(refresh=refresh(workspace)))
-        left = next(filter(None, advice.values()), None)
-        workspace.notices += filter(None, [left])
-        with workspace.failing_alone(context.settings.dashboard, Job.DASHBOARD):
-            yield _dashboard(workspace, report, left)
-        if workspace.gate and (report.sheets or has_statements):
-            yield [LastRunEdit(last_run_title(context), context, source.now(), workspace.is_watching)]
-        for job in hooks("jobs", "after"):
-            job(workspace, report)
-        if workspace.gate and isinstance(workspace.gate.halted, Stopped):
-            # The dashboard shows the stop by itself, but a busy wiki may be slow to drop its cached copy.
-            workspace.gate.purge(workspace.context.settings.dashboard)
+    preloads = _preloads(workspace)
+    yield from _messages(workspace, report, has_statements, preloads)
+    if workspace.selection:
+        return
+    with workspace.failing_alone(context.settings.help_page, Job.INIT):
+        if source.client:
+            source.when_changed(
+                context.settings_title, lambda: advice.update(refresh=refresh(workspace, preloads))
+            )
+    left = next(filter(None, advice.values()), None)
+    workspace.notices += filter(None, [left])
+    with workspace.failing_alone(context.settings.dashboard, Job.DASHBOARD):
+        status = status_text(source, context, workspace.outcomes, left)
+        yield dashboard_edits(source, context, report, status, preloads, is_watching=workspace.is_watching)
+    for job in hooks("jobs", "after"):
+        job(workspace, report)
+    if workspace.gate and isinstance(workspace.gate.halted, Stopped):
+        # The dashboard shows the stop by itself, but a busy wiki may be slow to drop its cached copy.
+        workspace.gate.purge(context.settings.dashboard)
 
 
 def tell_how_it_ended(workspace: Workspace | None, error: WikibotError | None = None) -> None:
@@ -89,37 +92,33 @@ def answer_requests(workspace: Workspace) -> None:
         job(workspace)
 
 
-def _has_statements(workspace: Workspace) -> bool:
+def _has_statements(workspace: Workspace, code: str | None = None) -> bool:
     """Whether `init` has installed the template that reads statement pages. Until then, none are written."""
-    code = lookup_code(workspace.source, workspace.context)
+    code = lookup_code(workspace.source, workspace.context) if code is None else code
     warning = code and lookup_warning(code, workspace.context, workspace.source.account)
     if warning and warning not in workspace.notices:
         workspace.notices.append(warning)
     return bool(code)
 
 
-def _messages(workspace: Workspace, report: Report, has_statements: bool) -> Batches:
+def _messages(
+    workspace: Workspace, report: Report, has_statements: bool, preloads: Preloads | None
+) -> Batches:
     """Yields the notes, the notices and the statement pages."""
     source, context = workspace.source, workspace.context
     yield note_edits(context, report.sheets)
     yield notice_edits(source, context, report)
-    yield _statements(workspace, report) if has_statements else []
+    yield _statements(workspace, report, preloads) if has_statements else []
 
 
 def _preloads(workspace: Workspace) -> Preloads | None:
     return installed_preloads(workspace.source, workspace.context)
 
 
-def _statements(workspace: Workspace, report: Report) -> list[Edit]:
+def _statements(workspace: Workspace, report: Report, preloads: Preloads | None) -> list[Edit]:
     source, context = workspace.source, workspace.context
     left_over = [] if workspace.selection else left_over_titles(source, context, report)
-    return statement_edits(source, context, report, _preloads(workspace), left_over)
-
-
-def _dashboard(workspace: Workspace, report: Report, advice: str | None) -> list[Edit]:
-    source, context = workspace.source, workspace.context
-    status = status_text(source, context, workspace.outcomes, advice)
-    return dashboard_edits(source, context, report, status, _preloads(workspace))
+    return statement_edits(source, context, report, preloads, left_over)
 
 
 def _counts(

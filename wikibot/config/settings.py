@@ -175,7 +175,7 @@ class SharedSettings(Ruleset):
     wording: Wording = Field(default_factory=Wording)
     """The note's heading and sentences, each one line of wikitext."""
     hours_between_runs: PositiveInt = 1
-    """How often your schedule starts `run`. It tells sheets when to expect the bot, and when it is overdue."""
+    """How often your schedule starts `run`. Sheets say when to expect the bot, and when it is overdue."""
     throttle: NonNegativeFloat | None = None
     """Seconds between edits. By default it is 1, or less where the wiki's rate limit allows more."""
     max_edits: NonNegativeInt | None = None

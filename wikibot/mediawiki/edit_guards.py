@@ -19,7 +19,7 @@ from wikibot.words import quoted
 
 _MESSAGES = (Job.NOTE, Job.NOTICE)
 _MAY_OPT_OUT = re.compile(r"(?i)bots[\s_]*[|}<]")
-_NEVER_SUBST = "#|(?:fullurl|FULLPAGENAME|PAGESIZE|REVISIONID|REVISIONUSER|DISPLAYTITLE):"
+_NEVER_SUBST = "[#:]|(?:fullurl|FULLPAGENAME|PAGESIZE|REVISIONID|REVISIONUSER|DISPLAYTITLE):"
 """How the calls on the bot's own pages start. In no language is one of these the word for subst."""
 # A signature; a call whose name has another prefix, in any language or behind a comment; the pipe trick.
 _MAY_EXPAND = re.compile(rf"~~~|\{{\{{(?!{_NEVER_SUBST})[^{{}}|:：<]*+[:：<]|\|\]\]|\[\[\|")

@@ -1,6 +1,7 @@
 """The one gate. Nothing else in the program sends an edit."""
 
 import secrets
+from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -74,6 +75,9 @@ class Gate:
         self._throttle = Throttle(throttle, client.site.rate_limits)
         self._stoppers = dict.fromkeys([client.account, bot or client.account])
         self._token: str | None = None
+        self._purged: deque[float] = deque(
+            maxlen=max((most for most, _ in client.site.link_purges), default=0)
+        )
         self._filtered: dict[str, tuple[str, str, float]] = {}
         self._edits, self._has_crashed = 0, False
         self.begin_run(staff)
@@ -141,9 +145,19 @@ class Gate:
         return self._token
 
     def purge(self, page: int | str) -> None:
-        """Ask the wiki to render a page afresh. If it refuses, its job queue does that later."""
+        """Ask the wiki to render a page afresh. Its job queue does later whatever it leaves undone.
+
+        Once the limit on purges that update links is spent, it refuses edits too. So half is left unused.
+        """
+        limits = self._client.site.link_purges
+        has_room = all(
+            2 * sum(now() - at <= seconds for at in self._purged) < most for most, seconds in limits
+        )
+        if has_room:
+            self._purged.append(now())
         with suppress(ApiError, TransientError):
-            self._client.send_once("purge", **{"pageids" if isinstance(page, int) else "titles": page})
+            which = {"pageids" if isinstance(page, int) else "titles": page}
+            self._client.send_once("purge", **which, forcelinkupdate=has_room)
 
     def _try(self, edit: Edit, saving: Saving) -> bool:
         """Returns whether the page is now known to be right."""

@@ -67,6 +67,8 @@ class Site:
     rights: frozenset[str] = frozenset()
     """What the account may do under this login. A bot password has only what its grants allow."""
     own_groups: frozenset[str] = frozenset()
+    link_purges: tuple[RateLimit, ...] = ()
+    """The limits on purges that also update a page's links and categories."""
 
     def missing_grants(self, *rights: str) -> str | None:
         """Say which boxes to tick, if the login lacks any of these rights."""
@@ -97,6 +99,7 @@ class Site:
             page_bytes=general.get("maxarticlesize", 2 * 1024 * 1024),
             rights=frozenset(user.get("rights", ())),
             own_groups=frozenset(user.get("groups", ())),
+            link_purges=_binding((user.get("ratelimits") or {}).get("linkpurge", {}), number),
         )
 
 

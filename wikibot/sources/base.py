@@ -151,7 +151,7 @@ class Source(ABC):
         if len(found) > 1:
             raise WikibotError(f"The wiki has both {' and '.join(SETTINGS_PAGES)}. Delete one.")
         if found and found[0].text is None:
-            raise WikibotError(f"The text of {found[0].title} is missing.")
+            raise WikibotError(f"The wiki or export does not give the text of {found[0].title}.")
         return found[0] if found else Text(SETTINGS_PAGES[0])
 
     def _settings_pages(self) -> Iterable[Text]:

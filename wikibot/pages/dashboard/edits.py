@@ -14,6 +14,7 @@ from wikibot.model.summaries import Job
 from wikibot.pages.block import Block
 from wikibot.pages.dashboard.pages import Part, main_page, size, spare_page, split, subpage, subpage_title
 from wikibot.pages.dashboard.sections import SECTIONS, Section, rows_of
+from wikibot.pages.last_run import LastRunEdit, last_run_title
 from wikibot.pages.preloads import Preloads
 from wikibot.pages.privacy import public_part
 from wikibot.sources.base import Source
@@ -61,7 +62,13 @@ def dashboard_target(source: Source, dashboard: Text) -> tuple[str, int | None]:
 
 
 def dashboard_edits(
-    source: Source, context: AuditContext, report: Report, status: str, preloads: Preloads | None
+    source: Source,
+    context: AuditContext,
+    report: Report,
+    status: str,
+    preloads: Preloads | None,
+    *,
+    is_watching: bool = False,
 ) -> list[Edit]:
     """The subpages come first, so that the main page never links to one that is yet to be made.
 
@@ -69,7 +76,8 @@ def dashboard_edits(
     """
     room = min(_MOST_BYTES, int(source.page_bytes * _SHARE_FOR_ROWS)) if source.page_bytes else _MOST_BYTES
     title = context.titles.normal(context.settings.dashboard)
-    pages, saved = _read(source, title)
+    last_run = LastRunEdit(last_run_title(context), context, source.now(), is_watching)
+    pages, saved = _read(source, title, last_run.title)
     if (
         not report.sheets
         and not report.findings
@@ -83,7 +91,7 @@ def dashboard_edits(
         for section, found in rows.items()
         if size(found) > room * section.share
     }
-    edits: list[Edit] = []
+    edits: list[Edit] = [last_run] if source.is_writable else []
     for section in SECTIONS:
         edits += _subpage_edits(title, section, parts.get(section, []), saved[section], report.currency)
     highest = max((part.number for found in parts.values() for part in found), default=0)
@@ -124,15 +132,15 @@ def _starts(saved: Markers) -> dict[int, str]:
     return {number: unquote(start) for number, start in saved.items() if start is not None}
 
 
-def _read(source: Source, title: str) -> tuple[dict[str, Text], dict[Section, Markers]]:
-    """The main page and every subpage, with what each subpage's marker holds."""
+def _read(source: Source, title: str, other: str) -> tuple[dict[str, Text], dict[Section, Markers]]:
+    """The main page, every section's subpages and one other page, with what each subpage's marker holds."""
     sections = {section.id: section for section in SECTIONS}
     places = {
         subpage_title(title, sections[name[1]], int(name[2])): (sections[name[1]], int(name[2]))
         for name in map(_SUBPAGE_NAME.search, source.subpages(title))
         if name and name[1] in sections
     }
-    pages = source.texts([title, *places])
+    pages = source.texts([title, other, *places])
     saved: dict[Section, Markers] = {section: {} for section in SECTIONS}
     for name, (section, number) in places.items():
         if marker := DASHBOARD.attributes(text_if_available(pages[name])):
