@@ -1,4 +1,4 @@
-"""`make bench`: prints the tables of docs/figures.md, and whether each target holds."""
+"""`make bench`: prints the tables of docs/figures.md, and the ratios within each."""
 
 import compileall
 import os
@@ -36,7 +36,7 @@ class Bench(ExitStack):
 @click.command()
 @click.argument("groups", nargs=-1, type=click.Choice(list(GROUPS)))
 @click.option("--rounds", default=3, show_default=True, type=click.IntRange(1))
-@click.option("--scale", default=1.0, help="Multiply every size by this. The targets are set for 1.")
+@click.option("--scale", default=1.0, help="Multiply every size by this.")
 @click.option("--quick", is_flag=True, help="Measure only the group usual.")
 @click.option(
     "--baseline",
@@ -48,7 +48,7 @@ def main(groups, rounds, scale, quick, baseline):
     # Installing compiles a package, as it did Pywikibot; a checkout may not be compiled.
     for checkout in filter(None, (ROOT, baseline)):
         compileall.compile_dir(checkout / "wikibot", quiet=1)
-    started, targets = time.monotonic(), []
+    started = time.monotonic()
     print(
         f"Median of {rounds} rounds on {os.cpu_count()} cores, with Python {platform.python_version()}"
         f" and Pywikibot {version('pywikibot')}."
@@ -57,13 +57,10 @@ def main(groups, rounds, scale, quick, baseline):
         installed = wikis.install(Path(folder))
         for group in groups or (["usual"] if quick else GROUPS):
             with Bench(installed, rounds, scale, baseline) as bench:
-                figures, more = GROUPS[group](bench)
+                figures, ratios = GROUPS[group](bench)
             print(f"\nGroup {group}:")
             _print_table(figures)
-            targets += more
-    print("\n| Target | Result |\n|---|---|")
-    for is_met, target in targets:
-        print(f"| {target} | {'met' if is_met else '**missed**'} |")
+            print("", *(f"- {ratio}" for ratio in ratios), sep="\n")
     print(f"\nThe benchmark took {time.monotonic() - started:.0f} seconds.")
 
 

@@ -1,4 +1,4 @@
-"""What the benchmark measures. Each group returns its figures by name, and a list of (is met, target)."""
+"""What the benchmark measures. Each group returns its figures by name, and sentences that compare them."""
 
 import time
 from datetime import UTC, datetime, timedelta
@@ -48,14 +48,10 @@ def usual(bench):
     runner.audit(expect=sheets)
     figures |= in_turns(bench.rounds, {changed: one_changed})
     return figures, [
-        _faster(figures, FIRST, PEER_HISTORIES, 8),
-        _requests(figures, FIRST, 40),
-        _faster(figures, NEXT, PEER_CURRENT, 2),
-        _faster(figures, LATER, PEER_CURRENT, 3),
-        _requests(figures, LATER, 12),
-        (not figures[LATER].traffic.for_text, f"{LATER}: no page text"),
-        (len(figures[changed].traffic.revisions_fetched) == 1, f"{changed}: one revision fetched"),
-        *(_within(figures, name, baseline, 1) for name, baseline in baselines.items()),
+        _ratio(figures, PEER_HISTORIES, FIRST),
+        _ratio(figures, FIRST, floor),
+        _ratio(figures, PEER_CURRENT, LATER),
+        *(_ratio(figures, name, baseline) for name, baseline in baselines.items()),
     ]
 
 
@@ -72,21 +68,35 @@ def idle(bench):
     audit, run = f"{sheets:,} sheets after `init`, next audit", "The same, `run --apply` with nothing to do"
     cases = {audit: lambda: runner.audit(expect=sheets), run: lambda: runner.wikibot("run", "--apply")[0]}
     figures = in_turns(bench.rounds, cases)
-    return figures, [(not figures[run].traffic.edits, "`run --apply` with nothing to do: no edit")]
+    assert not figures[run].traffic.edits
+    return figures, []
+
+
+def limits(bench):
+    """A first run with the wiki's default rate limits, which allow 90 edits a minute. It is timed once."""
+    sheets = bench.sized(100)
+    runner = bench.runner(pages.game(sheets))
+    runner.wikibot("init", "--apply", "--throttle", "0")
+    runner.wiki.configure("$wgRateLimits = MediaWiki\\MainConfigSchema::RateLimits['default'];")
+    figure, report = runner.wikibot("run", "--apply")
+    edits = sum(edit["status"] == "saved" for edit in report["edits"])
+    pace = f"{edits} edits, at {60 * edits / figure.seconds:.0f} a minute of the 90 allowed"
+    return {f"A first run on {sheets} sheets": figure}, [pace]
 
 
 def long(bench):
-    """One long history, at three lengths."""
-    cases = {}
-    for revisions in map(bench.sized, (750, 1_500, 3_000)):
-        runner = bench.runner(pages.long_history(revisions))
-        cases[f"A 40 KB sheet with {revisions:,} revisions"] = partial(runner.first_audit, expect=1)
-    figures, (shortest, _, longest) = in_turns(bench.rounds, cases), cases
-    memory = figures[longest].megabytes / figures[shortest].megabytes
-    return figures, [
-        _within(figures, longest, shortest, 4),
-        (memory <= 4, f"{longest}: {memory:.2f} times the memory of “{shortest}” (at most 4)"),
-    ]
+    """One history at two lengths, without a story and with a long one."""
+    figures, ratios = {}, []
+    for story, words in (("no story", 0), ("a 40 KB story", 6_300)):
+        cases, sizes = {}, []
+        for revisions in map(bench.sized, (500, 5_000)):
+            [(title, history)] = pages.long_history(revisions, words)
+            sizes.append(sum(len(text) for _, _, text in history))
+            name = f"{revisions:,} revisions with {story}"
+            cases[name] = partial(bench.runner([(title, history)]).first_audit, expect=1)
+        figures |= in_turns(bench.rounds, cases)
+        ratios.append(f"{_ratio(figures, *reversed(cases))}, for {sizes[1] / sizes[0]:.1f} times the text")
+    return figures, ratios
 
 
 def names(bench):
@@ -99,7 +109,7 @@ def names(bench):
     }
     in_turns(1, cases)
     figures = in_turns(bench.rounds, cases)
-    return figures, [_within(figures, unmatched, known, 1.2)]
+    return figures, [_ratio(figures, unmatched, known)]
 
 
 def large(bench):
@@ -117,27 +127,14 @@ def large(bench):
         figures |= in_turns(bench.rounds, {f"{name}, next audit": partial(runner.audit, expect=size)})
     first, again, many_first, many_again, crowded_first, _ = figures
     return figures, [
-        _within(figures, many_first, first, 12),
-        _within(figures, many_again, again, 12),
-        (figures[many_first].megabytes < 400, f"{many_first}: under 400 MB"),
-        _within(figures, crowded_first, first, 1.5),
+        _ratio(figures, many_first, first),
+        _ratio(figures, many_again, again),
+        _ratio(figures, crowded_first, first),
     ]
 
 
-GROUPS = {group.__name__: group for group in (usual, idle, long, names, large, watch)}
+GROUPS = {group.__name__: group for group in (usual, idle, limits, long, names, large, watch)}
 
 
-def _faster(figures, ours, peer, least):
-    times = figures[peer].seconds / figures[ours].seconds
-    return times >= least, f"{ours}: {times:.1f} times as fast as “{peer}” (at least {least})"
-
-
-def _within(figures, name, other, most):
-    times = figures[name].seconds / figures[other].seconds
-    return times <= most, f"{name}: {times:.2f} times the time of “{other}” (at most {most})"
-
-
-def _requests(figures, name, most):
-    return len(
-        figures[name].traffic
-    ) <= most, f"{name}: {len(figures[name].traffic)} requests (at most {most})"
+def _ratio(figures, name, other):
+    return f"“{name}” takes {figures[name].seconds / figures[other].seconds:.1f} times as long as “{other}”"

@@ -60,11 +60,11 @@ def game(sheets):
             yield f"Plot {number // SHEETS_PER_PLOT}", [("2024-09-01", "Staffer", text)]
 
 
-def long_history(revisions):
-    """One sheet with 40 KB of story, which is edited four times a day. Every tenth edit is staff's grant."""
+def long_history(revisions, words):
+    """One sheet with a story of so many words, edited four times a day. Every tenth edit is a grant."""
     history = sheet_history(1)
     last, _, text = history[-1]
-    story = _prose(random.Random(0), 6_300)
+    story = _prose(random.Random(0), words)
     for number in range(len(history), revisions):
         when = datetime.fromisoformat(last) + timedelta(days=1, hours=6 * number)
         if is_grant := number % 10 == 0:

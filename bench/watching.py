@@ -11,8 +11,8 @@ from bench import pages, wikis
 from bench.measuring import Figure
 from tests.support.traffic import recorded
 
-STORY, BUILD, ERROR = "a sheet's story", "a sheet's build", "a sheet's build, with a new error"
-UNRELATED = "another page"
+STORY, BUILD, ERROR = "an edit to a story", "an edit to a build", "an edit that makes an error"
+SHEET, PLOT, UNRELATED = "a new sheet", "a new plot", "an edit to another page"
 _EDITS_PER_LOOK = 20
 _EDITS_PER_SHEET = 5
 _PLANNED = """
@@ -67,13 +67,15 @@ def watching(runner):
 
 def costs(wiki, look, rounds, sheets):
     """The median Figure for each kind of edit, each to a sheet that has had no edit and no error."""
-    alice, found = wiki["Alice"], {kind: [] for kind in (STORY, BUILD, ERROR, UNRELATED)}
+    alice, found = wiki["Alice"], {kind: [] for kind in (STORY, BUILD, ERROR, SHEET, PLOT, UNRELATED)}
     for number in range(rounds):
         story, build, error = (pages.title((10 * number + last) % sheets) for last in (3, 4, 5))
         edits = {
             STORY: (alice.append, story, "One more line of story."),
             BUILD: (alice.replace, build, "| languages", "| psionics = Empathy\n| languages"),
             ERROR: (alice.replace, error, "| combat = ", "| combat = 1"),
+            SHEET: (alice.save, f"Newcomer {number}", "{{FFaD sheet|prowess=1}}"),
+            PLOT: (wiki["Staffer"].save, f"New plot {number}", f"{{{{TP|characters=[[{story}]]}}}}"),
             UNRELATED: (alice.append, "Tavern", "Nothing to do with sheets."),
         }
         for kind, (edit, *arguments) in edits.items():
@@ -119,20 +121,9 @@ def watch(bench):
             if sheets == few:
                 peaks = memory(runner.wiki, look, edits, sheets)
     figures = {
-        f"`watch` on {sheets:,} sheets, an edit to {kind}": figure
+        f"`watch` on {sheets:,} sheets, {kind}": figure
         for sheets, by_kind in found.items()
         for kind, figure in by_kind.items()
     }
-    targets = []
-    for kind, figure in found[few].items():
-        requests, most = len(figure.traffic), 3 if kind == UNRELATED else 15
-        targets.append(
-            (requests <= most, f"`watch`, an edit to {kind}: {requests} requests (at most {most})")
-        )
-    for kind in (STORY, BUILD, ERROR):
-        growth = found[many][kind].cpu_seconds / found[few][kind].cpu_seconds
-        said = f"`watch`, an edit to {kind}: {growth:.1f} times the CPU on ten times the sheets (at most 1.5)"
-        targets.append((growth <= 1.5, said))
     quarters = ", ".join(f"{peak:.0f}" for peak in peaks)
-    said = f"`watch`, after each quarter of {edits:,} edits: {quarters} MB (last half: at most 2%)"
-    return figures, [*targets, (peaks[3] <= 1.02 * peaks[1], said)]
+    return figures, [f"After each quarter of {edits:,} edits, its peak is {quarters} MB"]

@@ -86,7 +86,7 @@ def test_no_text_is_lost_no_bp_is_forged_and_nothing_is_doubled(wiki, proxy, tmp
     table, faults = chaos.table, chaos.faults
     bot.apply("init", "--page", "Template:Wikibot statement", "--page", "User:SheetBot/preload/entry.css")
     table.sit_down()
-    table.begin(table.decide, table.undo, table.mend, table.replace)
+    table.begin(table.decide, table.undo, table.mend, table.replace, table.cut_and_paste, table.tidy)
     table.begin(table.in_a_count, table.in_the_note, table.on_the_bots_pages, table.challenge)
 
     proxy.always(faults)

@@ -1,5 +1,6 @@
 """Does work in a copy of this process meanwhile, where there is a second core to run it."""
 
+import gc
 import os
 import sys
 import threading
@@ -33,6 +34,8 @@ def meanwhile(work: Callable[[], list[T]]) -> Iterator[Callable[[], list[T]]]:
         return []
 
     process = get_context("fork").Process(target=send)
+    # Otherwise each collection would go through the pages that both processes share, and so copy them.
+    gc.freeze()
     process.start()
     sender.close()
     try:
@@ -40,3 +43,4 @@ def meanwhile(work: Callable[[], list[T]]) -> Iterator[Callable[[], list[T]]]:
     finally:
         process.kill()
         process.join()
+        gc.unfreeze()

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 MARKUP_CHARACTERS = "&<>[]{}|~="
 _HARMLESS = re.compile(r"(?!ISBN|RFC|PMID)[^\W_](?:(?!ISBN|RFC|PMID)[^\W_]|[ ,.;()+−?“”’…/-]|: |'(?=\w))*")
@@ -27,6 +28,7 @@ def one_line(text: str) -> str:
     return printable(unicodedata.normalize("NFC", " ".join(text.split())))
 
 
+@lru_cache(maxsize=2_000)
 def quote(text: str) -> str:
     """Return wikitext that shows exactly this text, in a list, a table cell or a template's value."""
     text = one_line(text)

@@ -203,6 +203,35 @@ class Table:
                 self.staff, accept, lambda text: text if is_accepted else text.replace("accepted", "refused")
             )
 
+    # Cutting, pasting and archiving
+
+    def cut_and_paste(self, character):
+        """A player cuts a grant of staff's, and pastes it back at the top and into another sheet."""
+        self._pay(character, 1)
+        self._add(self.staff, character, entry := self._grant(1))
+        yield
+        self.alice.replace(character.title, entry, "")
+        yield
+        self.alice.save(character.title, f"{entry}\n{self.wiki.text(character.title)}")
+        self._add(self.alice, self.random.choice([c for c in self.characters if c is not character]), entry)
+
+    def tidy(self, character):
+        """Staff move a player's claim to the top of the page, and a grant of their own with it."""
+        self._pay(character, 1)
+        self._add(self.staff, character, entry := self._grant(1))
+        self._add(self.alice, character, claim := self._grant(FORGED))
+        yield
+        rest = self.wiki.text(character.title).replace(claim, "").replace(entry, "")
+        self.staff.save(character.title, f"{claim}\n{entry}\n{rest}")
+
+    def archive(self, character):
+        """Someone moves a talk page's text to its archive, with the bot's note and people's replies."""
+        person, title = self.random.choice([self.bob, self.staff]), f"Archive {next(self._serial)}"
+        person.save(title, f"Archived.\n{self.wiki.text(character.talk) or ''}")
+        person.save(character.talk, f"See [[{title}]].")
+        self.remarks[title] += character.on_talk
+        character.on_talk.clear()
+
     # Challenges
 
     def challenge(self, character):
@@ -262,4 +291,5 @@ _ACTS = [
     * 2,
     *(Table.respend, Table.respend, Table.grant, Table.move, Table.challenge),
     *(Table.type_a_total, Table.undo, Table.mend, Table.replace, Table.decide),
+    *(Table.cut_and_paste, Table.tidy, Table.archive),
 ]
