@@ -6,6 +6,7 @@ import pytest
 
 from tests.support import ROOT
 from tests.support.bot import codes
+from tests.support.challenges import answers, ask
 from tests.support.choices import follow, links_on, the_link
 from tests.support.rendered import visible
 from tests.support.story import entry
@@ -116,3 +117,14 @@ def test_a_wiki_in_format_3(command):
     }
     edits = command("run", *arguments, "--format", "json").data["edits"]
     assert [edit for edit in edits if edit["job"] == "counts" or edit["reason"]] == []
+
+
+def test_a_change_of_rules_and_a_fight_in_format_3(wiki, bot):
+    """A plot paid Osk 1 BP. Then plots were raised to 3, and one paid both. A second exchange still waits."""
+    wiki.load_file(ROOT / "fixtures" / "format-3" / "played.xml.gz")
+    rolled, waiting = answers(wiki.text("Bridge"))
+    wiki["Bob"].append("Bridge", ask(answers=waiting["id"], attribute="Prowess"))
+    bot.apply("run")
+    assert totals(bot.sheets()) == {"Maren": (13, "ok"), "Osk": (14, "ok")}
+    first, second, _ = answers(wiki.text("Bridge"))
+    assert first == rolled and "Prowess −1" in second["fatigue"].partition("Maren")[0]

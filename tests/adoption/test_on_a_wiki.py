@@ -5,6 +5,7 @@ from datetime import datetime
 from pathlib import Path
 
 import pytest
+from click.exceptions import Exit
 
 from tests.support.bot import Bot, codes
 from tests.support.choices import follow, links_on
@@ -133,7 +134,8 @@ def test_an_edit_between_the_plan_and_the_save(wiki, bot, staffer, monkeypatch):
     wiki.load({title: old(PROSE) for title in titles})
     for name, value in staffer.env.items():
         monkeypatch.setenv(name, value)
-    with session(Options(pages=titles, throttle=0), apply=True, output="json") as workspace:
+    options = Options(pages=titles, throttle=0)
+    with pytest.raises(Exit), session(options, apply=True, output="json") as workspace:
         planner = Planner(workspace.source, workspace.context, None)
         proposals = planner.plan(workspace.selection)
         wiki["Alice"].replace("Build", "Combat: 2", "Combat: 2\n* Powers: Flight")

@@ -165,6 +165,20 @@ def test_an_answer_on_another_page_shows_with_its_challenge_and_a_transcluded_ro
     assert "Copy" not in own and re.search("Tried once before .* in User:Alice/1", own)
 
 
+def test_an_answer_gives_away_nothing_of_a_private_sheet(wiki, run):
+    wiki.configure(
+        "$wgHooks['getUserPermissionsErrors'][] = function ($title, $user, $action, &$result) {"
+        " $result = 'badaccess-group0'; return $user->isRegistered() || $title->getText() !== 'Spy'; };"
+    )
+    wiki["Bob"].save("Spy", "{{FFaD sheet|name=Zebedee|powers=Venom (+2): biting}}")
+    asked = (ask("Spy", attribute="Prowess", difficulty=5, **more) for more in ({}, {"power": "Flight"}))
+    wiki["Bob"].save("Scene", "\n".join(asked))
+    run()
+    rolled, refused = answers(wiki.text("Scene"))
+    assert rolled["result"] in DEGREES and refused["refused"].endswith("which is private.")
+    assert not re.search("Zebedee|Venom|approved", wiki.text("Scene") + wiki.text(log_of(rolled)))
+
+
 def test_a_full_log_goes_on_to_a_second_page_that_restores_its_answers_too(wiki, hurried, run):
     hurried.configure("challenges_per_hour = 101")
     alice = wiki["Alice"]

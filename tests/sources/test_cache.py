@@ -40,6 +40,7 @@ class Auditor:
 
     def __call__(self, cache="cache", **options):
         self._monkeypatch.setenv("WIKIBOT_CACHE_DIR", str(self.folder / cache))
+        self._monkeypatch.setenv("WIKIBOT_CONTACT", "gm@example.org")
         return wikibot.audit(**self.options | options)
 
     def warm(self):

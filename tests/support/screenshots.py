@@ -10,7 +10,7 @@ from rich.text import Text
 
 from tests.support import mediawiki
 from tests.support.bot import Bot
-from tests.support.browser import DESKTOP, chromium
+from tests.support.browser import DESKTOP, chromium, install_script, logged_in, visit
 from tests.support.people import Wiki
 from tests.support.statements import AUDIT_DEMO, DEMO, DEMO_DAY
 from tests.support.terminal import on_terminal
@@ -55,14 +55,23 @@ def report(folder, page):
     page.screenshot(path=IMAGES / "report.png")
 
 
+def builder(wiki, browser):
+    page = logged_in(browser, wiki, "Alice", viewport={"width": 1000, "height": 760})
+    visit(page, wiki, "Maren Thistledown")
+    page.get_by_role("button", name="Open the builder").click()
+    page.get_by_role("combobox", name="Prowess", exact=True).select_option("4")
+    page.evaluate("scrollTo(0, 0)")
+    page.screenshot(path=IMAGES / "builder.png", clip={"x": 180, "y": 90, "width": 820, "height": 670})
+
+
 def wiki_pages(folder, page):
     mediawiki.install(folder / "wiki")
     wiki = Wiki(folder / "wiki")
     wiki.start()
     try:
         wiki.load_file(DEMO)
-        for command in ("init", "run"):
-            Bot(folder, wiki.api).apply(command)
+        install_script(wiki, Bot(folder, wiki.api))
+        builder(wiki, page.context.browser)
         for name, (title, most_width, most_height) in _WIKI_PAGES.items():
             page.goto(f"{wiki.url}/index.php?title={title}", wait_until="networkidle")
             box = page.locator("#mw-content-text").bounding_box()
