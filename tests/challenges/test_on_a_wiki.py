@@ -176,6 +176,12 @@ def test_an_answer_gives_away_nothing_of_a_private_sheet(wiki, run):
     run()
     rolled, refused = answers(wiki.text("Scene"))
     assert rolled["result"] in DEGREES and refused["refused"].endswith("which is private.")
+    wiki["Bob"].append("Spy", ask("Spy", attribute="Prowess", difficulty=5, power="Venom"))
+    run()
+    [secret] = answers(wiki.text("Spy"))
+    wiki["Bob"].replace("Spy", f"result={secret['result']}", "result=triumph")
+    run()
+    assert answers(wiki.text("Spy")) == [secret] and secret["result"] in DEGREES
     assert not re.search("Zebedee|Venom|approved", wiki.text("Scene") + wiki.text(log_of(rolled)))
 
 

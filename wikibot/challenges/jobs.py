@@ -117,7 +117,10 @@ class _Answering:
         pages = {
             title: page for title in saved if saved[title].digest and (page := blank_log(title, context))
         }
-        pages |= log_pages(self._store.known.values(), context)
+        # Logs are public, so a record from a page that visitors cannot read stays on that page alone.
+        known, logged = self._store.known.values(), self._store.logged
+        private = self._workspace.source.private(sorted({r.title for r in known if r.id not in logged}))
+        pages |= log_pages((r for r in known if r.id in logged or r.title not in private), context)
         return {
             title: page
             for title, page in sorted(pages.items(), key=lambda item: -item[1].number)

@@ -48,6 +48,8 @@ class ChallengeStore:
         """Every record that has been found, by id."""
         self.logs: dict[str, SavedLog] = {}
         """By title."""
+        self.logged: set[str] = set()
+        """The ids of the records that are in a log."""
 
     @property
     def known(self) -> dict[str, ChallengeRecord]:
@@ -150,6 +152,7 @@ class ChallengeStore:
 
     def _learn_log(self, page: PageInfo, log: SavedLog, records: list[ChallengeRecord]) -> None:
         self.logs[self._context.titles.ungendered(page.title)] = log
+        self.logged.update(record.id for record in records)
         learn(self.saved, records)
 
     def _unsettled(self, just_answered: set[int]) -> Iterator[PageInfo]:
