@@ -49,6 +49,7 @@ def test_make_wiki_prints_an_address_and_logins_that_work(installed_wiki):
             said = "".join(iter(lambda: "" if "Ctrl-C" in (line := process.stdout.readline()) else line, ""))
             alice = Person(re.search(r"http://[\d.:]+", said)[0] + "/api.php", "Alice")
             assert "Needs staff" in alice.call("parse", page="Project:Sheet audit")["parse"]["text"]
+            assert "wikibot data" in alice.read("Project:Sheet audit/Script/Queue")
         finally:
             process.terminate()
     assert process.returncode == 0

@@ -116,6 +116,8 @@ def test_a_fight_keeps_each_kinds_first_result_and_carries_fatigue_until_both_si
     assert (table.scene[0]["result"], parry["result"]) == ("significant failure", "significant success")
     assert parry["fatigue"] == table.scene[0]["fatigue"] == "Osk: Prowess −1, Health −1. Maren: Strength −1."
 
+    assert "Put back" not in table.wiki.text("Scene")
+
     spell = ask("Maren", attribute="Resolve", skill="Mysticism", cost="2 Resolve", opponent="[[Osk]]")
     waiting = table.play("Bob", spell)
     dodge = table.play("Alice", ask(answers=waiting["id"], attribute="Prowess", skill="Combat"), 1, 4)
@@ -131,7 +133,7 @@ def test_a_fight_keeps_each_kinds_first_result_and_carries_fatigue_until_both_si
     assert table.play("Alice", ask("Osk", close="yes"))["remark"].endswith("closed for Maren too.")
     table.play("Alice", CLIMB, 1)
     assert table.dice.values == [osk - 1]
-    assert table.play("Bob", ask("Maren", close="yes"))["result"] == "closed"
+    assert table.play("Bob", ask(close="yes"))["result"] == "closed"
     assert "fatigue" not in table.play("Alice", CLIMB.replace("Hard", "5"), 1) and table.dice.values == [osk]
     assert table.play("Alice", SWORDS)["result"] == "significant failure", "closing gives no second roll"
 
@@ -240,6 +242,16 @@ def test_a_second_try_anywhere_within_a_week_shows_the_earlier_one(table):
     assert "tries" not in table.play("Alice", CLIMB, 1)
 
 
+def test_a_roll_that_is_removed_goes_back_to_its_scene_under_a_new_heading(table):
+    table.play("Alice", f"== Cliff ==\n{CLIMB}", 1)
+    first = table.wiki.text("Scene").splitlines()[-1]
+    table.play("Alice", CLIMB.replace("Hard", "Average"), 1)
+    table.wiki["Alice"].save(
+        "Scene", table.wiki.text("Scene").replace(first, "").replace("= Cliff", "= The cliff")
+    )
+    assert len(table.answer("Scene", None)) == 2 and "== Cliff ==" not in table.wiki.text("Scene")
+
+
 def test_a_blanked_section_comes_back_under_its_own_heading(table):
     answer = table.play("Alice", f"== Cliff ==\n{CLIMB}\n== Market ==\nFish.", 1)
     table.wiki["Alice"].save("Scene", "== Market ==\nFish.")
@@ -252,7 +264,9 @@ def test_only_those_in_a_conflict_close_it_and_a_creatures_needs_a_narrator(tabl
     table.play("Bob", ask("Maren", attribute="Presence", difficulty=5), 1)
     assert table.play("Bob", ask("Maren", close="yes"))["refused"] == "Maren has no part in this conflict."
     table.play("Nora", ask(answers=table.scene[0]["id"], against=12), 1, 2)
-    assert table.play("Alice", ask("Osk", close="yes"))["remark"].endswith("closed for the troll too.")
+    assert table.play("Alice", ask("Osk", close="yes"))["remark"].endswith(
+        "closed for the troll (by a narrator) too."
+    )
     assert table.play("Alice", CLIMB, 1)["fatigue"] == "Osk: Prowess −1, Health −1."
     assert table.play("Nora", ask(close="yes"))["result"] == "closed"
 

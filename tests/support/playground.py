@@ -28,7 +28,7 @@ def play(folder):
     try:
         wiki.load_file(DEMO)
         bot = Bot(folder, wiki.api)
-        Bot(folder, wiki.api, "Staffer").apply("init")
+        Bot(folder, wiki.api, "Admin").apply("init")
         bot.apply("run")
         with bot.start("watch", "--apply", "--poll", "1", "--throttle", "0", shown=True) as watch:
             try:

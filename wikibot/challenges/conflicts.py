@@ -26,7 +26,7 @@ def yet_to_close(conflict: list[ChallengeRecord]) -> list[str]:
         names |= _engaged_by(record)
         if record.result == CLOSING:
             names.pop(record.actor, None)
-    return list(names.values())
+    return [name if key.startswith("#") else f"{name} (by a narrator)" for key, name in names.items()]
 
 
 def _engaged_by(record: ChallengeRecord) -> dict[str, str]:

@@ -135,8 +135,8 @@ class _Answering:
             if opponent and opponent.recipient != record.by:
                 day = str(day_of(record.moment[0]))
                 text = (
-                    f"== A challenge to {as_value(record.versus)} ==\n{waiting_line(record)} Follow that link"
-                    f" to answer or decline. <small>(Sheet audit, {day})</small>"
+                    f"== A challenge to {as_value(record.versus)} ==\n{waiting_line(record)} While it waits,"
+                    f" you can answer or decline it there. <small>(Sheet audit, {day})</small>"
                 )
                 about = f"A challenge to {record.versus}"
                 yield NoticeEdit.to(

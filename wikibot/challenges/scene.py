@@ -115,7 +115,7 @@ class Adjudicator:
         meaning_of = _meanings(referee, move)
         tried = with_earlier_tries(new, self.known.values(), meaning_of)
         if earlier := standing_result(new, value, scene, meaning_of):
-            advice = "" if new.contest else "To try something new, give it a “kind” of its own."
+            advice = "" if "kind" in fields else "To try something new, give it a “kind” of its own."
             new = replace(
                 new, result=earlier.result, kept=earlier.id, remark=f"{advice} {new.remark}".strip()
             )
@@ -166,7 +166,7 @@ class Adjudicator:
         if not conflict or (named and named not in conflict):
             raise Refused("That conflict is closed already." if named else "This scene has no open conflict.")
         if not self._narrates(new):
-            own = self._own(new, fields, named)
+            own = self._own(new, fields, named or conflict[-1])
             if own.key not in parties_to(conflict):
                 raise Refused(f"{own.name} has no part in this conflict.")
             new = replace(new, sheet=own.number, name=own.name, result=CLOSING)

@@ -18,7 +18,7 @@ from wikibot.challenges.requests import Refused
 from wikibot.challenges.scene import Adjudicator
 from wikibot.mediawiki.edits import CannotSave, Change
 from wikibot.model.page import Revision
-from wikibot.words import counted, listed
+from wikibot.words import counted, fold, listed
 
 
 class SceneUpdate:
@@ -53,7 +53,7 @@ class SceneUpdate:
         absent = [record for record in self._own if record.id not in self._places]
         due = {record.id for record in absent if self._must_be_shown(record)}
         pending = self._place_by_request(absent, due)
-        for record in self._own:
+        for record in sorted(self._own, key=lambda record: record.id not in self._places):
             if record.id in self._places or record.id in due:
                 self._restore(record)
         for call, asked in sorted(pending, key=lambda request: request[1].moment if request[1] else (0, 0)):
@@ -204,7 +204,10 @@ class SceneUpdate:
     def _shown(self, record: ChallengeRecord, call: ChallengeCall) -> str:
         """A record's text, followed by whatever a person wrote in the call that the record does not say."""
         versions = filter(None, (record, self._history.records.get(record.id)))
-        ours = {*record.request, *(item for version in versions for item in version.arguments.items())}
+        ours = {
+            *record.request,
+            *((fold(n), value) for version in versions for n, value in version.arguments.items()),
+        }
         typed = [f"{name}: {value}" for name, value in call.request if (name, value) not in ours]
         if not call.claims_answer or not typed:
             return record.text + call.comments
