@@ -11,7 +11,7 @@ from datetime import date
 from functools import partial
 from pathlib import Path
 
-from wikibot.alerts.news import NEWS_FOR, Event, for_players, for_staff
+from wikibot.alerts.news import Event, for_players, for_staff
 from wikibot.alerts.sending import ALERTS, NEWS, PING, Line, address_in, ping, send, services
 from wikibot.auditing.statement import Report
 from wikibot.commands.workspace import Workspace
@@ -20,11 +20,12 @@ from wikibot.mediawiki.storage import local_file
 from wikibot.model.page import Text, digest_of
 from wikibot.model.summaries import Job
 from wikibot.pages.block import Block
+from wikibot.pages.notices import NEWS_FOR
 
 _TOLD = Block("alerts")
 _ROW = re.compile(r"([0-9a-f]{12})(?:=(\d{4}-\d\d-\d\d))?")
 _Told = dict[str, str]
-"""The day of each event, or a blank for a state of things, by its digest."""
+"""By each event's digest: its day, or a blank for a failure or an item in the queue."""
 
 
 @dataclass(frozen=True)
@@ -49,12 +50,13 @@ def after(workspace: Workspace, report: Report) -> None:
             NEWS: for_players(report, context.today),
         }
         before = _told(workspace, title)
-        # A state of things is forgotten when it ends, which only a run that looks for all of them can tell.
-        keeps_states = bool(report.failures) or not address_in(ALERTS)
+        # Failures and queue items are forgotten once they are gone. A run that could not audit every
+        # sheet, or that sends staff nothing, cannot tell which are gone.
+        keeps_undated = bool(report.failures) or not address_in(ALERTS)
         told = {
             key: day
             for key, day in before.items()
-            if (context.today - date.fromisoformat(day) <= NEWS_FOR if day else keeps_states)
+            if (context.today - date.fromisoformat(day) <= NEWS_FOR if day else keeps_undated)
         }
         messages = []
         for variable in filter(address_in, channels):

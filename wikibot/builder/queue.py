@@ -1,7 +1,5 @@
 """What waits for staff, as the script takes it. It has the same items as the dashboard."""
 
-from dataclasses import replace
-
 from wikibot.auditing.context import AuditContext
 from wikibot.auditing.statement import Report
 from wikibot.builder.game_data import Json
@@ -9,7 +7,7 @@ from wikibot.config.settings import NarratorSettings, StaffSettings
 from wikibot.model.content import PLOT
 from wikibot.model.decisions import KINDS, Decision
 from wikibot.model.page import Destination
-from wikibot.pages.dashboard.sections import Item, rows_of
+from wikibot.pages.dashboard.sections import Item, queue_of
 from wikibot.pages.preloads import Preloads
 from wikibot.parsing.record_fields import amount_field
 from wikibot.parsing.vocabulary import own_template
@@ -20,8 +18,6 @@ _MOST_ITEMS = 50
 
 def queue_data(report: Report, context: AuditContext, preloads: Preloads) -> Json:
     """`Queue` in script/types.d.ts describes the result."""
-    waiting = replace(report, sheets=tuple(sheet for sheet in report.sheets if sheet.waits_for_staff))
-    sections = {s: rows for s, rows in rows_of(waiting, context, preloads).items() if s.for_staff and rows}
     theirs = context.settings.templates.get(PLOT)
     plot = theirs.names[0] if theirs and theirs.names else own_template(PLOT, preloads.currency)
     named = context.vocabulary.dialect.template_name(plot)
@@ -44,7 +40,7 @@ def queue_data(report: Report, context: AuditContext, preloads: Preloads) -> Jso
                 "total": len(rows),
                 "items": [_item(row.waiting, preloads) for row in rows[:_MOST_ITEMS] if row.waiting],
             }
-            for section, rows in sections.items()
+            for section, rows in queue_of(report, context, preloads).items()
         ],
     }
 

@@ -1,6 +1,6 @@
 """The pages that `init` installs for challenges."""
 
-from wikibot.challenges.dice.referees import DICE_RULES, SCENE_REFEREES
+from wikibot.challenges.dice.referees import SCENE_REFEREES, scene_referee
 from wikibot.challenges.logs import log_prefix
 from wikibot.challenges.records import TEMPLATE_NAME
 from wikibot.games.game import Game
@@ -29,9 +29,8 @@ def install(pages: InstalledPages) -> FeaturePages:
 
 def for_script(game: Game) -> dict[str, object]:
     """What the form offers. It has names alone, and no value or chance."""
-    if game.id not in SCENE_REFEREES:
+    if not (referee := scene_referee(game)):
         return {}
-    referee = SCENE_REFEREES[game.id](DICE_RULES[game.id].of(game))
     choices = referee.choices()
     fields = [[name, choices.get(name, []), referee.from_sheet.get(name, [])] for name in referee.fields]
     return {"challenge": {"fields": fields, "hasOpponents": referee.has_opponents}}

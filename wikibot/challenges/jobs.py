@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from wikibot.challenges.edits import ChallengeEdit, LogEdit
-from wikibot.challenges.logs import LogPage, blank_log, log_pages, waiting_line
+from wikibot.challenges.logs import LogPage, empty_log_at, log_pages, waiting_line
 from wikibot.challenges.page import ScenePage
 from wikibot.challenges.records import TEMPLATE_NAME, as_value
 from wikibot.challenges.scene import NOT_ROLLED, Adjudicator, DiceFor, fresh_dice
@@ -115,7 +115,7 @@ class _Answering:
         saved, context = self._store.logs, self._context
         # A log that the bot made only to list a wait is emptied afterwards.
         pages = {
-            title: page for title in saved if saved[title].digest and (page := blank_log(title, context))
+            title: page for title in saved if saved[title].digest and (page := empty_log_at(title, context))
         }
         # Logs are public, so a record from a page that visitors cannot read stays on that page alone.
         known, logged = self._store.known.values(), self._store.logged

@@ -49,8 +49,8 @@ def log_prefix(context: AuditContext) -> str:
     return context.titles.normal(f"{context.settings.dashboard}/Challenges/")
 
 
-def blank_log(title: str, context: AuditContext) -> LogPage | None:
-    """The page of a log that has this title, if any has."""
+def empty_log_at(title: str, context: AuditContext) -> LogPage | None:
+    """The page of a log that belongs at this title, with nothing on it. None if no log has such a title."""
     found = re.fullmatch(
         rf"{re.escape(log_prefix(context))}(\d+)(?:/(\d+))?", context.titles.ungendered(title)
     )

@@ -14,7 +14,7 @@ from wikibot.auditing.context import AuditContext
 from wikibot.challenges.conflicts import open_conflict, parties_to, past_moves, yet_to_close
 from wikibot.challenges.dice.base import as_number
 from wikibot.challenges.dice.moves import Meaning, Move, SceneReferee, reverse
-from wikibot.challenges.dice.referees import DICE_RULES, SCENE_REFEREES
+from wikibot.challenges.dice.referees import scene_referee
 from wikibot.challenges.records import (
     CLOSED,
     CLOSING,
@@ -132,9 +132,10 @@ class Adjudicator:
         challenger, own = self._sides(first, first.moment)
         if "character" in fields and self._party(fields["character"], new.moment).key != own.key:
             raise Refused(f"That challenge is for {first.versus} to answer.")
-        self._require_player_of(self._sides(first, new.moment)[1], new)
-        if own.number and not own.contestant:
-            own = self._sides(first, new.moment)[1]
+        _, own_now = self._sides(first, new.moment)
+        self._require_player_of(own_now, new)
+        # A sheet that could not be read when it was challenged may have been mended since.
+        own = own if own.contestant else own_now
         if own.number and ("against" in fields or challenger.game not in ("", own.game)):
             raise Refused(f"That challenge is for {first.versus} to answer, with their own sheet.")
         new = replace(new, of=first.id, name=first.versus, sheet=first.versus_sheet, remark=own.remark)
@@ -268,9 +269,9 @@ class Adjudicator:
 
     def _referee(self, sheet: Party) -> SceneReferee[Any]:
         game = self.context.games[sheet.game]
-        if game.id not in SCENE_REFEREES:
+        if not (referee := scene_referee(game)):
             raise Refused(f"The bot has no dice for {game.title}.")
-        return SCENE_REFEREES[game.id](DICE_RULES[game.id].of(game))
+        return referee
 
     def _move(self, sheet: Party, record: ChallengeRecord, scene: list[ChallengeRecord]) -> Move:
         """A record's move, once the game's referee has found that it can be rolled."""

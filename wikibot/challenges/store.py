@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from wikibot.auditing.context import AuditContext
 from wikibot.challenges.history import ChallengeHistory, is_checkpoint
-from wikibot.challenges.logs import blank_log, log_prefix
+from wikibot.challenges.logs import empty_log_at, log_prefix
 from wikibot.challenges.page import ScenePage
 from wikibot.challenges.records import TEMPLATE_NAME, ChallengeRecord, learn, settled
 from wikibot.mediawiki import signed_edits as queries
@@ -29,7 +29,7 @@ class SavedLog(NamedTuple):
 
     revision: int
     digest: str
-    """Of the text that the bot wrote, if that is its latest revision."""
+    """The digest of the text that the bot wrote. It is blank if someone has changed the page since."""
 
 
 class ChallengeStore:
@@ -70,7 +70,7 @@ class ChallengeStore:
             if code is not None and _OUR_TEMPLATE not in code:
                 return []  # The wiki has a template of its own by that name.
         logs = pages_starting(client, *context.titles.split(log_prefix(context)))
-        self.read_logs(page for page in logs if blank_log(page.title, context))
+        self.read_logs(page for page in logs if empty_log_at(page.title, context))
         found = pages_using(client, [TEMPLATE_NAME], self._namespaces)
         wiped = {*signs.just_edited, *(r.page for r in self.saved.values())} - {page.id for page in found}
         self._scenes = {page.id: page for page in (*found, *pages_by_id(client, wiped))}
@@ -156,7 +156,7 @@ class ChallengeStore:
         learn(self.saved, records)
 
     def _unsettled(self, just_answered: set[int]) -> Iterator[PageInfo]:
-        pages = [page for page in self._scenes.values() if not blank_log(page.title, self._context)]
+        pages = [page for page in self._scenes.values() if not empty_log_at(page.title, self._context)]
         own, states, known = self._by_page(pages), self._settled.everything(), self.known
         changed = {p.latest: p for p in pages if states.get(str(p.id)) != _state(p, own[p.id])}
         for revision, text in self._client.revision_texts(sorted(changed)):

@@ -14,7 +14,7 @@ from wikibot.model.summaries import Job
 from wikibot.pages.dashboard.edits import IndexEdit
 from wikibot.pages.dashboard.status import FirstDashboardEdit, ProtectedDashboardEdit, status_text
 from wikibot.pages.install.edits import InstallEdit, is_current, outdated_pages, sealed
-from wikibot.pages.install.pages import STATE_TEMPLATE, InstalledPages, chosen_games, intro_title
+from wikibot.pages.install.pages import STATE_TEMPLATE, InstalledPages, chosen_games, installed_among
 from wikibot.pages.preloads import Preloads, installed_preloads
 from wikibot.pages.statement.edits import lookup_warning
 from wikibot.sources.base import Source
@@ -123,8 +123,7 @@ def upgrade(workspace: Workspace, lookup: str) -> str | None:
         if advice := client.site.missing_grants(OWN_STYLES):
             return f"Staff have no links, because the bot lacks a grant: {advice}."
     chosen = chosen_games(source, context)
-    intros = source.texts(intro_title(context, game) for game in chosen)
-    games = [game for game in chosen if intros[intro_title(context, game)].page_id]
+    games = installed_among(chosen, source, context)
     pages = InstalledPages.of(source, context, games or chosen, place).all()
     edits = _within_rights(
         workspace, [InstallEdit(title, client, sealed(text)) for title, text in pages.items()]

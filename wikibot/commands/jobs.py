@@ -34,7 +34,7 @@ def carry_out(workspace: Workspace, batches: Batches) -> None:
 
 
 def award(workspace: Workspace, allow_decrease: bool) -> Batches:
-    has_statements = _has_statements(workspace)
+    has_statements = _has_statements(workspace, lookup_code(workspace.source, workspace.context))
     audit_again = has_statements or workspace.context.settings.notify
     report = yield from _counts(workspace, allow_decrease, has_statements, audit_again=audit_again)
     yield notice_edits(workspace.source, workspace.context, report)
@@ -43,7 +43,12 @@ def award(workspace: Workspace, allow_decrease: bool) -> Batches:
 
 def comment(workspace: Workspace) -> Batches:
     report = workspace.audit()
-    yield from _messages(workspace, report, _has_statements(workspace), _preloads(workspace))
+    yield from _messages(
+        workspace,
+        report,
+        _has_statements(workspace, lookup_code(workspace.source, workspace.context)),
+        _preloads(workspace),
+    )
 
 
 def run(workspace: Workspace, allow_decrease: bool) -> Batches:
@@ -52,7 +57,10 @@ def run(workspace: Workspace, allow_decrease: bool) -> Batches:
     if not workspace.selection and source.client and lookup:
         with workspace.failing_alone(context.settings.help_page, Job.INIT):
             advice["upgrade"] = upgrade(workspace, lookup)
-    has_statements = _has_statements(workspace, None if workspace.outcomes[earlier:] else lookup or "")
+        if workspace.outcomes[earlier:]:
+            # The upgrade may have rewritten that template.
+            lookup = lookup_code(source, context)
+    has_statements = _has_statements(workspace, lookup)
     answer_requests(workspace)
     # Saving counts shifts line numbers and releases held counts, so the rest comes from a second audit.
     report = yield from _counts(workspace, allow_decrease, has_statements, audit_again=True)
@@ -92,13 +100,15 @@ def answer_requests(workspace: Workspace) -> None:
         job(workspace)
 
 
-def _has_statements(workspace: Workspace, code: str | None = None) -> bool:
-    """Whether `init` has installed the template that reads statement pages. Until then, none are written."""
-    code = lookup_code(workspace.source, workspace.context) if code is None else code
-    warning = code and lookup_warning(code, workspace.context, workspace.source.account)
+def _has_statements(workspace: Workspace, lookup: str | None) -> bool:
+    """Whether `init` has installed the template that reads statement pages. Until then, none are written.
+
+    `lookup` is that template's text.
+    """
+    warning = lookup and lookup_warning(lookup, workspace.context, workspace.source.account)
     if warning and warning not in workspace.notices:
         workspace.notices.append(warning)
-    return bool(code)
+    return bool(lookup)
 
 
 def _messages(

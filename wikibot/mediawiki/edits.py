@@ -2,6 +2,7 @@
 
 import unicodedata
 from abc import ABC, abstractmethod
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import ClassVar, Literal, NamedTuple
@@ -76,6 +77,12 @@ class Outcome:
     change: Change | None = None
     revision: Revision | None = None
     """The revision that was saved, if the wiki said so and merged nobody's edit into it."""
+
+
+def lasting_failures(outcomes: Iterable[Outcome]) -> list[Outcome]:
+    """The failures that no later outcome for the same page and job has made good."""
+    latest = {(outcome.title, outcome.job): outcome for outcome in outcomes}
+    return [outcome for outcome in latest.values() if outcome.status == "failed"]
 
 
 def as_saved(text: str) -> str:

@@ -24,7 +24,7 @@ def newest_revisions(client: Client, page: str | int) -> Iterator[Revision]:
     return _history(client, page, 20)
 
 
-def latest_revisions(client: Client, titles: Sequence[str]) -> dict[str, Revision]:
+def latest_by_title(client: Client, titles: Sequence[str]) -> dict[str, Revision]:
     """The latest revision of each of a few pages that exists, by the title asked for."""
     reply = client.read("query", titles=titles, prop="revisions", rvprop=REVISION_FIELDS)["query"]
     asked = {pair["to"]: pair["from"] for pair in reply.get("normalized", ())}

@@ -25,7 +25,7 @@ from wikibot.pages.rendering import render_wikitext
 from wikibot.sources.base import Source
 from wikibot.wikitext.titles import USER_TALK, is_legal
 
-_NEWS_FOR = timedelta(days=14)
+NEWS_FOR = timedelta(days=14)
 """Older events are not announced, so turning notices on does not flood the wiki."""
 _ABOUT = {"error": "Something to fix on", "refusal": "Staff's answer on"}
 _SENT = re.compile(r"Notice ([\w-]+):")
@@ -60,7 +60,7 @@ def notice_edits(source: Source, context: AuditContext, report: Report) -> list[
 
 def unsent(source: Source, context: AuditContext, notices: Iterable[NoticeEdit]) -> list[Edit]:
     """The notices that have yet to be sent to players who have an account."""
-    oldest = context.today - _NEWS_FOR
+    oldest = context.today - NEWS_FOR
     edits = [edit for edit in notices if edit.day >= str(oldest) and is_legal(edit.recipient)]
     if not edits:
         return []

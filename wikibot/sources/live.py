@@ -8,7 +8,7 @@ from wikibot.config.settings import SETTINGS_PAGES
 from wikibot.mediawiki import logs, pages
 from wikibot.mediawiki.client import Client
 from wikibot.mediawiki.pages import PageInfo, TitlePair
-from wikibot.mediawiki.revisions import latest_revisions, latest_versions, newest_revisions
+from wikibot.mediawiki.revisions import latest_by_title, latest_versions, newest_revisions
 from wikibot.mediawiki.storage import local_file
 from wikibot.mediawiki.users import AccountNames, read_groups
 from wikibot.model.groups import Account, Groups
@@ -75,7 +75,7 @@ class LiveWiki(Source):
         return AccountNames(self.client).holder
 
     def _settings_pages(self) -> Iterator[Text]:
-        for title, latest in latest_revisions(self.client, SETTINGS_PAGES).items():
+        for title, latest in latest_by_title(self.client, SETTINGS_PAGES).items():
             yield Text(title, self._cached_text("settings", latest), revision=latest.id)
 
     def last_text(self, title: str, is_wanted: Callable[[Revision], bool]) -> SavedText | None:

@@ -193,7 +193,7 @@ class WatchedWiki(LiveWiki):
         return all(self._follow(page, store) for page in pages.values())
 
     def _roles_in_use(self, page: CurrentPage, store: LivePages) -> set[str]:
-        """Those of a sheet or a plot under which the wiki lists the page."""
+        """The roles of the sheet and plot templates that the wiki says the page uses."""
         names = (self.dialect.titles.split(template)[1] for template in page.templates)
         return _game_roles(filter(None, map(store.scope.reader.vocabulary.roles.get, names)))
 
@@ -203,12 +203,13 @@ class WatchedWiki(LiveWiki):
         in_use = self._roles_in_use(page, store)
         roles = _game_roles(content.roles) | in_use
         is_in_scope = page.info.namespace in store.scope.namespaces
+        is_new = not old and bool(roles) and roles == in_use and (is_in_scope or roles == {PLOT})
         if old:
             before = old.content(old.latest)
             if roles != _game_roles(before.roles) or content.redirect != before.redirect:
                 return False
             store.loader.update(page.info, page.revision, page.text.text or "")
-        elif is_new := bool(roles) and roles == in_use and (is_in_scope or roles == {PLOT}):
+        elif is_new:
             store.add(page.info, is_sheet=roles != {PLOT}, is_plot=PLOT in roles)
         elif store.was_asked_for(title) or PLOT in roles or (roles and is_in_scope):
             return False

@@ -2,14 +2,14 @@
 import { filledIn, record } from "./decisions.js";
 import { alertBox, attempt, labelled, make, suggesting } from "./elements.js";
 import { asText } from "./items.js";
-import { ask } from "./wiki.js";
-import { fold, quoted } from "./words.js";
+import { ask, findCharacter } from "./wiki.js";
+import { quoted } from "./words.js";
 
 /** @typedef {(words: string, title: string, undo: () => Promise<void>) => void} OnSaved */
 
 /** @param {Characters} characters @param {string} typed */
 function characterCalled(characters, typed) {
-  const found = characters.find(([title]) => fold(title) === fold(typed));
+  const found = findCharacter(characters, typed);
   if (!found) throw new Error(`There is no character ${quoted(typed)}. Choose one from the list.`);
   return found;
 }

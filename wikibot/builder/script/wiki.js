@@ -1,4 +1,5 @@
 // Talks to the wiki that the page is on, and to nothing else.
+import { fold } from "./words.js";
 
 /** The wiki refused a request, or could not be reached. The message is for the person who asked. */
 export class WikiError extends Error {
@@ -84,3 +85,6 @@ export async function standingOf(title, id) {
   const found = open ?? (await published(`${title}/Statement`));
   return found && { ...found.data, isPrivate: !open };
 }
+
+/** @param {Characters} characters The list that the bot published. @param {string} typed */
+export const findCharacter = (characters, typed) => characters.find(([title]) => fold(title) === fold(typed));

@@ -10,8 +10,8 @@ import {
   suggesting,
 } from "../../builder/script/elements.js";
 import { gameCalled } from "../../builder/script/sheet_page.js";
-import { addressOf, save, scriptData, standingOf } from "../../builder/script/wiki.js";
-import { fold, quoted } from "../../builder/script/words.js";
+import { addressOf, findCharacter, save, scriptData, standingOf } from "../../builder/script/wiki.js";
+import { quoted } from "../../builder/script/words.js";
 
 /** @typedef {Characters[number]} Sheet */
 /** The controls of a form, by the field that each fills.
@@ -76,15 +76,12 @@ function creatureControls(isAnswer, characters) {
 /** @param {string[][]} fields @param {Characters} characters */
 function challengeText(fields, characters) {
   const parts = fields.flatMap(([name, typed]) => {
-    const sheet = ["character", "opponent"].includes(name) && sheetCalled(typed, characters);
+    const sheet = ["character", "opponent"].includes(name) && findCharacter(characters, typed);
     if (!sheet && /[{}[\]<>|~]/.test(typed)) throw new Error(`Use plain words in place of ${quoted(typed)}.`);
     return typed.trim() ? `${name}=${sheet ? `[[${sheet[0]}]]` : typed.trim()}` : [];
   });
   return `{{Challenge|${parts.join("|")}}}`;
 }
-
-/** @param {string} name @param {Characters} characters */
-const sheetCalled = (name, characters) => characters.find(([title]) => fold(title) === fold(name));
 
 /** @param {HTMLElement} link @param {string} field The one that names another challenge, if any does. */
 async function challengeForm(link, field) {
@@ -108,7 +105,7 @@ async function challengeForm(link, field) {
   let controls = {};
 
   const showMove = async () => {
-    const sheet = isAnswer ? sides[1] : sheetCalled(who.value, characters);
+    const sheet = isAnswer ? sides[1] : findCharacter(characters, who.value);
     const [made, lists] = sheet
       ? await moveControls(sheet, isAnswer, characters)
       : creatureControls(isAnswer, characters);

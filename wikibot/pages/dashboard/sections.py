@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from datetime import date
 from typing import NamedTuple
 
@@ -103,6 +104,16 @@ SECTIONS = (
     RULE_CHANGES,
 )
 _BY_ID = {section.id: section for section in SECTIONS}
+
+
+def queue_of(report: Report, context: AuditContext, preloads: Preloads | None) -> dict[Section, list[Row]]:
+    """What waits for staff, by section. It lays out no row of the sheets that have nothing waiting."""
+    waiting = replace(report, sheets=tuple(sheet for sheet in report.sheets if sheet.waits_for_staff))
+    return {
+        section: rows
+        for section, rows in rows_of(waiting, context, preloads).items()
+        if section.for_staff and rows
+    }
 
 
 def rows_of(report: Report, context: AuditContext, preloads: Preloads | None) -> dict[Section, list[Row]]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from wikibot.auditing.context import AuditContext
 from wikibot.mediawiki.edit_guards import stop_title
-from wikibot.mediawiki.edits import Change, Edit, Outcome
+from wikibot.mediawiki.edits import Change, Edit, Outcome, lasting_failures
 from wikibot.model.page import Text
 from wikibot.model.summaries import Job
 from wikibot.pages.dashboard.edits import DASHBOARD, DashboardEdit, inner_title
@@ -31,11 +31,9 @@ def status_text(
         return ""
     stop, staff_help = stop_title(source.account), context.staff_help_title
     pages = source.texts([stop, staff_help])
-    latest = {(outcome.title, outcome.job): outcome for outcome in outcomes}
     failures = sorted(
         (outcome.title, shortened(outcome.reason.rstrip("."), _REASON_CHARACTERS))
-        for outcome in latest.values()
-        if outcome.status == "failed"
+        for outcome in lasting_failures(outcomes)
     )
     return render_wikitext(
         _TEMPLATE,

@@ -13,7 +13,7 @@ from wikibot.mediawiki.edits import Change, Edit, Skip
 from wikibot.mediawiki.revisions import newest_revisions
 from wikibot.model.page import Text, digest_of
 from wikibot.model.summaries import Job
-from wikibot.pages.install.pages import InstalledPages, intro_title
+from wikibot.pages.install.pages import InstalledPages, installed_among
 from wikibot.pages.preloads import Preloads
 from wikibot.sources.base import Source
 from wikibot.wikitext.titles import TEMPLATE
@@ -69,9 +69,9 @@ def outdated_pages(source: Source, context: AuditContext, preloads: Preloads | N
     if source.client is None or preloads is None:
         return []
     wanted = context.settings.install or context.games
-    intros = {intro_title(context, context.games[name]): name for name in wanted if name in context.games}
-    pages = source.texts(intros)
-    games = [context.games[name] for title, name in intros.items() if pages[title].page_id]
+    games = installed_among(
+        (context.games[name] for name in wanted if name in context.games), source, context
+    )
     if not games:
         return []
     installed = InstalledPages.of(source, context, games, preloads)

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from typing import NamedTuple
@@ -263,13 +263,19 @@ def intro_title(context: AuditContext, game: Game) -> str:
     return context.titles.join(TEMPLATE, f"{game.template}/intro")
 
 
+def installed_among(games: Iterable[Game], source: Source, context: AuditContext) -> list[Game]:
+    """Those of these games whose new-character form is on the wiki."""
+    intros = {intro_title(context, game): game for game in games}
+    pages = source.texts(intros)
+    return [game for title, game in intros.items() if pages[title].page_id]
+
+
 def chosen_games(source: Source, context: AuditContext) -> list[Game]:
     """The games that the setting `install` names; or else any added games, and those installed before."""
     names = context.settings.install
     if not names and (added := [name for name in context.games if name not in BUILT_IN]):
-        intros = {name: intro_title(context, context.games[name]) for name in BUILT_IN}
-        pages = source.texts(intros.values())
-        names = [*(name for name in BUILT_IN if pages[intros[name]].page_id), *added]
+        earlier = installed_among((context.games[name] for name in BUILT_IN), source, context)
+        names = [*(game.id for game in earlier), *added]
     names = names or list(context.games)
     if unknown := [name for name in names if name not in context.games]:
         raise WikibotError(f"The setting install names {unknown[0]}. The games are {listed(context.games)}.")
