@@ -153,7 +153,19 @@ class Statement:
     @property
     def waits_for_staff(self) -> bool:
         is_ready = self.status == "draft" and self.verdict == "ok"
-        return is_ready or any(f.severity == "review" for f in self.open_findings if not self.is_sent_back)
+        return is_ready or any(f.severity == "review" for f in self.listed_findings)
+
+    @property
+    def listed_findings(self) -> list[Finding]:
+        """Those for the dashboard. A draft that was sent back takes the reviews of its build off the list."""
+        if not self.is_sent_back:
+            return self.open_findings
+        return [
+            finding
+            for finding in self.open_findings
+            if finding.severity != "review"
+            or (finding.check.section in ("Claims", "Held") and not finding.refusal)
+        ]
 
     @property
     def whose(self) -> str:

@@ -173,10 +173,9 @@ def _sheet_rows(
         rows[IDLE].append(_item(sheet.title, _idle_text(sheet) + _offer([pause], preloads)))
     if sheet.next_award and sheet.next_award <= horizon:
         rows[AWARDS].append(_award(sheet))
-    for section in filter(None, set(map(_section_of, sheet.open_findings))):
-        findings = [finding for finding in sheet.open_findings if _section_of(finding) == section]
-        if not sheet.is_sent_back or section not in (ADOPTED, REVIEWS):
-            rows[section] += _findings(sheet.title, findings, sheet, preloads)
+    for section in filter(None, set(map(_section_of, sheet.listed_findings))):
+        findings = [finding for finding in sheet.listed_findings if _section_of(finding) == section]
+        rows[section] += _findings(sheet.title, findings, sheet, preloads)
     return rows
 
 
