@@ -125,6 +125,16 @@ def test_a_private_wiki_needs_a_login_and_gets_a_new_one_when_it_expires(wiki, p
     assert sum(exchange.form["action"] == "login" for exchange in proxy.seen) == 2
 
 
+@pytest.mark.every_version
+def test_a_session_that_is_lost_during_the_login_is_made_again(wiki, proxy, hurried):
+    add_sheets(wiki, "Osk")
+    proxy.once(lambda exchange: exchange.headers.pop("Cookie"), lambda e: e.form["action"] == "login")
+    hurried.apply("award")
+
+    assert saved_by_bot(wiki, "counts") == ["Osk"]
+    assert sum(exchange.form["action"] == "login" for exchange in proxy.seen) == 2
+
+
 def test_oauth_signs_every_request(wiki, proxy, visitor):
     """The proxy stands in for the OAuth extension: it checks the signature, and lends SheetBot's session."""
     add_sheets(wiki, "Osk")

@@ -112,14 +112,15 @@ class Client:
                 backoff.wait_or_raise(failure)
                 continue
             except ApiError as refusal:
-                result = {"reason": str(refusal)}
+                result = {"reason": {"text": str(refusal)}}
             if result.get("result") == "Success":
                 self.account = result.get("lgusername", self.account)
                 return
-            if result.get("result") not in ("NeedToken", "WrongToken") and "timed out" not in str(result):
+            why = result.get("reason", {"code": result.get("result")})
+            if why.get("code") not in ("NeedToken", "WrongToken", "sessionlost"):
                 break
             sessions_lost += 1
-        reason = self._credentials.redact(" ".join(str(result.get("reason", result.get("result"))).split()))
+        reason = self._credentials.redact(" ".join(str(why.get("text") or why.get("code")).split()))
         raise LoginFailed(f"Could not log in as {self._credentials.username}: {reason}")
 
     def _login_result(self) -> Json:
@@ -128,7 +129,9 @@ class Client:
             # This raises a clearer message if the wiki is too old, or is no wiki.
             Site.of(self._send_with_retries("query", SITE_QUERY).get("query", {}), self.url)
         login = {"lgname": self._credentials.username, "lgpassword": self._credentials.password}
-        result: Json = self._send("login", login | {"lgtoken": token}).get("login", {})
+        # Only with this format does the wiki give a code for the reason of a failure.
+        login |= {"lgtoken": token, "errorformat": "plaintext"}
+        result: Json = self._send("login", login).get("login", {})
         return result
 
     def send_once(self, action: str, **parameters: object) -> Json:

@@ -172,6 +172,8 @@ def _answer_in(body: str, action: str) -> Json | None:
     match reply:
         case {"error": {"code": _, "info": _}}:
             return dict(reply)
+        case {"errors": [{"code": code, "text": text}, *_]}:
+            return {"error": {"code": code, "info": text}}
         case dict() if "error" not in reply:
             # A query with no results has no key of its own.
             keys = {action, "batchcomplete", "continue"} if action == "query" else {action}
