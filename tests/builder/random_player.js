@@ -2,7 +2,7 @@
 import { readFileSync } from "node:fs";
 import { Character } from "../../wikibot/builder/script/character.js";
 import { SheetFields } from "../../wikibot/builder/script/fields.js";
-import { lawfulRank, poolBalance } from "../../wikibot/builder/script/limits.js";
+import { lawfulRank, poolBalance } from "../../wikibot/builder/script/breaches.js";
 import { labelOf } from "../../wikibot/builder/script/rulebook.js";
 
 const MADE_UP = ["Iron Grip", "Night Eyes", "Old Trade", "Zephyr", "Mära's Gift"];
@@ -80,7 +80,9 @@ const results = sheets.map(({ standing, values, count }) => {
     pools: Object.fromEntries(
       pools.filter(([, pool]) => pool.isHad || pool.paid.length).map(([name, pool]) => [name, pool.left]),
     ),
-    problems: character.problems(numbers).filter(({ code }) => game.rules.some((rule) => rule.code === code)),
+    problems: character
+      .problems(numbers)
+      .filter(({ code }) => game.limits.some((limit) => limit.code === code)),
   };
 });
 console.log(JSON.stringify(results));

@@ -96,8 +96,8 @@ def test_totals_and_problems_agree(name):
             values[title] = result["values"]
             save(title, "Alice")
         for title, sheet in audited(pages, now.date())[1].items():
-            result, codes = results[title], {rule["code"] for rule in data["rules"]}
-            codes -= {rule["code"] for rule in data["rules"] if rule["atCreation"] and entries}
+            result, codes = results[title], {rule["code"] for rule in data["limits"]}
+            codes -= {rule["code"] for rule in data["limits"] if rule["atCreation"] and entries}
             bots = [f for f in sheet.open_findings if f.code in codes]
             said = {
                 "spent": sheet.spent and float(sheet.spent),

@@ -1,11 +1,10 @@
-"""A game as the script takes it: its kinds, prices and rules, with each formula as a tree."""
+"""A game as the script takes it: its kinds, prices and limits, with each formula as a tree."""
 
 import ast
 from typing import Any
 
 from wikibot.auditing.context import AuditContext
-from wikibot.games import checks
-from wikibot.games.core import limits
+from wikibot.games.core.breaches import Limit
 from wikibot.games.core.formulas import PLACEHOLDER, parse
 from wikibot.games.core.kinds import Kind
 from wikibot.games.core.rulebook import Rulebook, items_of
@@ -20,17 +19,6 @@ from wikibot.parsing.vocabulary import STANDARD_TEMPLATES
 from wikibot.words import fold, squashed
 
 Json = dict[str, Any]
-_USUAL_CHECKS = {
-    **dict.fromkeys(("needs", "fields"), checks.PREREQUISITE_MISSING),
-    **dict.fromkeys(("minimum", "maximum"), checks.RANK_OUT_OF_RANGE),
-    **dict.fromkeys(("max_count", "max_each"), checks.TOO_MANY),
-    **dict.fromkeys(("creation.maximum", "creation.spread", "creation.free"), checks.CREATION_LIMIT),
-    "min_count": checks.TOO_FEW,
-    "pyramid": checks.PYRAMID_BROKEN,
-    "max_refund": checks.REFUND_TOO_LARGE,
-    "pool": checks.POOL_OVERSPENT,
-    "overdraft": checks.OVERSPENT,
-}
 
 
 def game_data(game: Game, context: AuditContext) -> Json:
@@ -57,7 +45,7 @@ def game_data(game: Game, context: AuditContext) -> Json:
             }
             for name, pool in game.definition.pools.items()
         },
-        "rules": [_rule(rule, game) for rule in limits.rules_of(book)],
+        "limits": [_limit(limit, game) for limit in game.limits],
         "remark": _sentences(game.definition.remark),
         "templates": {
             name: name in vocabulary.own_templates
@@ -175,22 +163,20 @@ def _requirement(requirement: Requirement, book: Rulebook) -> list[Json]:
     ]
 
 
-def _rule(rule: limits.Rule, game: Game) -> Json:
-    usual = rule.name if rule.about == "own" else _USUAL_CHECKS[rule.name].code
-    code = game.checks.own_code(usual, rule.kind.key if rule.kind else rule.about, rule.name)
-    own, check = game.definition.checks.get(code), game.checks.by_code.get(code)
+def _limit(limit: Limit, game: Game) -> Json:
+    code = game.checks.own_code(limit.check.code, limit.on, limit.alias)
+    own, check = game.definition.checks.get(code), game.checks.by_code.get(code, limit.check)
     return {
-        "name": rule.name,
-        "code": code or usual,
-        "severity": check.severity if check else "error",
-        "formula": tree(rule.formula),
-        "kind": rule.kind and rule.kind.noun,
-        "ofEach": rule.of_each,
-        "atCreation": rule.at_creation,
-        "about": rule.about,
-        "message": _sentences(own.message if own else ""),
-        "fix": _sentences(own.fix if own else ""),
-        "explanation": check.explanation if check and rule.about == "own" else "",
+        "code": check.code,
+        "severity": check.severity,
+        "formula": tree(limit.formula),
+        "kind": limit.kind and limit.kind.noun,
+        "ofEach": limit.of_each,
+        "atCreation": limit.at_creation,
+        "pool": limit.pool,
+        "messages": list(map(_sentences, [own.message if own else "", limit.message])),
+        "fixes": list(map(_sentences, [own.fix if own else "", limit.fix])),
+        "explanation": check.explanation if own and own.rule else "",
     }
 
 

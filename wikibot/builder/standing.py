@@ -17,7 +17,7 @@ from wikibot.auditing.purchases.lots import Leg, absent
 from wikibot.builder.data_page import as_comment
 from wikibot.builder.game_data import Json
 from wikibot.builder.install import is_installed
-from wikibot.games.core import limits
+from wikibot.games.core.breaches import breaches
 from wikibot.games.core.holdings import Paid
 from wikibot.games.core.pricing import Pricing
 from wikibot.games.model import Build, Key, Trait
@@ -135,10 +135,10 @@ def _raised_by_script(
     """The findings that the script works out itself, and how far each that is not open is allowed."""
     game, raised, excused = account.game, set(), {}
     numbers, still_open = account.numbers(build, now.funds), {finding.identity for finding in open_findings}
-    for place, rule in enumerate(limits.rules_of(game.book)):
-        for breach in () if rule.at_creation and account.creation else limits.breaches([rule], numbers):
+    for place, limit in enumerate(game.limits):
+        for breach in () if limit.at_creation and account.creation else breaches([limit], numbers):
             raised.add(identity := finding_for(breach, game.checks, game.currency, now.funds).identity)
             if identity not in still_open and now.is_whole:
                 about = _key(breach.scope.trait.key) if breach.scope.trait else breach.scope.group
-                excused[f"{place} {about}"] = breach.extent
+                excused[f"{place} {about}"] = breach.excess
     return raised, excused

@@ -14,9 +14,9 @@ from wikibot.games.checks import (
     WAIT_NOT_OVER,
     GameChecks,
 )
+from wikibot.games.core.breaches import lawful_rank
 from wikibot.games.core.evaluation import Evaluation, about
 from wikibot.games.core.kinds import Kind
-from wikibot.games.core.limits import lawful_rank
 from wikibot.games.core.pricing import MOST_STEPS, Pricing
 from wikibot.games.core.rulebook import Rulebook
 from wikibot.games.model import STATED_PRICE, Career, Currency, Trait, each, level_of

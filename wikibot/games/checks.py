@@ -7,8 +7,8 @@ from wikibot.games.core.rulebook import Rulebook
 from wikibot.games.definition import OwnCheck
 from wikibot.games.model import Trait, Value
 from wikibot.games.wording.formulas import in_words
-from wikibot.games.wording.sentences import filled, sentences
-from wikibot.model.findings import Check, Finding, define
+from wikibot.games.wording.sentences import filled, sentences, stating
+from wikibot.model.findings import CHECKS, Check, Finding, define
 from wikibot.words import fold, squashed
 
 WAIT_FOR_STAFF = "Nothing to do: staff will look at it."
@@ -55,11 +55,7 @@ PRICE_DIFFERS = define(
     price counts. It may be a power that stands in the wrong list.""",
 )
 REPLACEABLE = {
-    check.code: check
-    for check in (
-        *(OVERSPENT, POOL_OVERSPENT, RANK_OUT_OF_RANGE, PYRAMID_BROKEN, TOO_MANY, TOO_FEW, REFUND_TOO_LARGE),
-        *(PREREQUISITE_MISSING, CREATION_LIMIT, CHANGE_NEEDS_REVIEW, CHANGE_FORBIDDEN, WAIT_NOT_OVER),
-    )
+    code: check for code, check in CHECKS.items() if check.module == __name__ and check is not PRICE_DIFFERS
 } | dict.fromkeys(("minimum", "maximum"), RANK_OUT_OF_RANGE)
 
 
@@ -100,15 +96,15 @@ class GameChecks:
             subject = f"{fold(on)} {subject}".strip()
         if not own:
             return replace(usual, subject=subject)
-        facts["key"] = trait.subject if trait else ""
-        message, fix = (" ".join(sentences(text, numbers, trait, **facts)) for text in (own.message, own.fix))
+        known = stating({**facts, "key": trait.subject if trait else ""})
+        message, fix = (" ".join(sentences(text, numbers, trait, known)) for text in (own.message, own.fix))
         return replace(
             usual,
             code=code,
             severity=self.by_code[code].severity,
             message=message or usual.message,
             fix=fix or usual.fix,
-            subject=subject if own.subject is None else filled(own.subject, numbers, trait, facts),
+            subject=subject if own.subject is None else filled(own.subject, numbers, trait, known),
         )
 
 

@@ -1,6 +1,7 @@
 """The shape of a game file. The docstrings here are also the descriptions in its JSON Schema."""
 
 import re
+from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
 from typing import Annotated, Any, Literal
@@ -46,6 +47,37 @@ Requirement = Annotated[list[Text], Field(max_length=20)] | Formula
 Day = Annotated[date, BeforeValidator(lambda day: date.fromisoformat(day) if isinstance(day, str) else day)]
 Colour = Annotated[str, Field(pattern=r"^#[0-9a-fA-F]{6}$")]
 Shape = Literal["ranks", "number", "list", "item", "choice", "specialties"]
+
+
+@dataclass(frozen=True)
+class For:
+    """Marks a key of a kind of trait that only these shapes take."""
+
+    shapes: tuple[Shape, ...]
+
+
+@dataclass(frozen=True)
+class WorkedOut:
+    """Marks a key of a kind of trait whose value may be a formula, and says what that may use."""
+
+    for_each_trait: bool = False
+    """Whether it may use `rank`, `name` and the functions about one trait."""
+    after_prices: bool = False
+    """Whether it may use what was earned or spent, which a price cannot."""
+    also: str = ""
+    """A name that only this formula has."""
+
+
+FOR_RANKED = For(("ranks", "number"))
+FOR_NAMED = For(("ranks", "list", "item", "choice"))
+FOR_BRACKETS = For(("ranks", "list", "item"))
+FOR_COUNTED = For(("ranks", "number", "list", "specialties"))
+FOR_RANKS, FOR_SPECIALTIES = For(("ranks",)), For(("specialties",))
+PER_KIND, PER_TRAIT = WorkedOut(), WorkedOut(for_each_trait=True)
+LIMIT_PER_KIND, LIMIT_PER_TRAIT = (
+    WorkedOut(after_prices=True),
+    WorkedOut(for_each_trait=True, after_prices=True),
+)
 
 
 class Conditional(Ruleset):
@@ -123,79 +155,81 @@ class TraitTable(Ruleset):
     """A name to show in the help and in advice, if the kind lists none."""
     about: Text = ""
     """A sentence for the help page."""
-    names: Names = []
+    names: Annotated[Names, FOR_NAMED] = []
     """The names that a sheet may use. With no names, groups or costs, it may use any."""
-    groups: Annotated[dict[Name, Names], Field(max_length=100)] = {}
+    groups: Annotated[dict[Name, Names], Field(max_length=100), FOR_NAMED] = {}
     """Names in groups, such as Physical and Social."""
-    aliases: Annotated[dict[Name, Name], Field(max_length=MOST_NAMES)] = {}
+    aliases: Annotated[dict[Name, Name], Field(max_length=MOST_NAMES), FOR_NAMED] = {}
     """Other names that a sheet may use, such as Occult = "Lore"."""
-    any_name: bool = False
+    any_name: Annotated[bool, FOR_NAMED] = False
     """Whether a sheet may also use names that are not listed."""
-    own_fields: bool = True
+    own_fields: Annotated[bool, FOR_RANKS] = True
     """Whether each name in names or groups is also a field of the sheet. Only for the shape ranks."""
-    of: Name | None = None
+    of: Annotated[Name | None, FOR_SPECIALTIES] = None
     """For specialties: the traits that they narrow."""
-    fields: Annotated[dict[Title, Title | Names], Field(max_length=20)] = {}
+    fields: Annotated[dict[Title, Title | Names], Field(max_length=20), FOR_BRACKETS] = {}
     """What an item may give in brackets: a "number", "text", a word from a list, or another kind's trait."""
-    modifiers: Annotated[dict[Title, Number | Modifier], Field(max_length=200)] = {}
+    modifiers: Annotated[dict[Title, Number | Modifier], Field(max_length=200), FOR_BRACKETS] = {}
     """Words in an item's brackets that change its price. A number is added for each rank."""
-    stated_price: bool = False
+    stated_price: Annotated[bool, FOR_BRACKETS] = False
     """Whether a player may state an item's price, which staff then review."""
-    start: Amount = 0
+    start: Annotated[Amount, FOR_RANKED, PER_TRAIT] = 0
     """The rank of a listed trait that is left blank, which costs nothing. A formula is worked out at
     creation, and then stays."""
-    minimum: Amount | None = None
+    minimum: Annotated[Amount | None, FOR_RANKED, LIMIT_PER_TRAIT] = None
     """The lowest rank. By default it is the start."""
-    maximum: Amount | None = None
+    maximum: Annotated[Amount | None, FOR_RANKED, LIMIT_PER_TRAIT] = None
     """The highest rank."""
-    words: Annotated[dict[Name, Integer], Field(max_length=100)] = {}
+    words: Annotated[dict[Name, Integer], Field(max_length=100), FOR_RANKED] = {}
     """Words that stand for ranks, such as Good = 3."""
-    signed: bool = False
+    signed: Annotated[bool, FOR_RANKED] = False
     """Whether ranks are modifiers, such as +2."""
-    out_of: Integer | None = None
+    out_of: Annotated[Integer | None, FOR_RANKED] = None
     """Lets a rank be written as a chance, such as 3 in 6."""
-    pyramid: bool = False
+    pyramid: Annotated[bool, FOR_RANKS] = False
     """Whether each rank needs at least as many traits at the rank below it."""
-    min_count: Amount | None = None
+    min_count: Annotated[
+        Amount | None, For(("ranks", "list", "item", "choice", "specialties")), LIMIT_PER_KIND
+    ] = None
     """The fewest that a character has. For a choice, 1 makes it required."""
-    max_count: Amount | None = None
+    max_count: Annotated[Amount | None, For(("ranks", "list", "specialties")), LIMIT_PER_KIND] = None
     """The most that a character has."""
-    max_each: Amount | None = None
+    max_each: Annotated[Amount | None, FOR_SPECIALTIES, LIMIT_PER_TRAIT] = None
     """For specialties: the most that one trait has."""
     cost: Price = 0
     """The price of each item, or of each step in rank."""
-    costs: dict[Name, Price] = {}
+    costs: Annotated[dict[Name, Price], FOR_NAMED] = {}
     """Prices by name or by group, in place of cost. A name here counts as listed."""
-    group_cost: Formula | None = None
+    group_cost: Annotated[Formula | None, WorkedOut(also="group")] = None
     """A formula for each whole group, or for the kind if it has none, such as `"max(0, total(group))"`."""
-    drop_cost: Amount | None = None
+    drop_cost: Annotated[Amount | None, WorkedOut(for_each_trait=True, also="price")] = None
     """What it costs to give one up after approval, which then needs no consent and returns nothing. `"-2 *
     price()"` buys off a flaw at twice what it gave."""
     favoured_cost: Price | None = None
     """The price of a trait that one of the character's other traits favours."""
     pool: Name | None = None
     """The pool that pays. By default it is the game's currency."""
-    free: Amount = 0
+    free: Annotated[Amount, FOR_COUNTED, PER_KIND] = 0
     """How many ranks or items cost nothing, whenever they are taken. The dearest are the free ones."""
-    refund: bool = False
+    refund: Annotated[bool, FOR_RANKED] = False
     """Whether a rank below the start gives its price back."""
-    max_refund: Amount | None = None
+    max_refund: Annotated[Amount | None, PER_KIND] = None
     """The most that these traits may give back in all."""
-    creation: Creation | None = None
+    creation: Annotated[Creation | None, FOR_COUNTED] = None
     needs: Requirement = []
     """What a character needs in order to take or raise any of these."""
-    requires: dict[Name, Requirement] = {}
+    requires: Annotated[dict[Name, Requirement], FOR_NAMED] = {}
     """What each name needs, such as Cleave = ["Strength 13", "Power Attack"]."""
-    favours: dict[Name, Names] = {}
+    favours: Annotated[dict[Name, Names], FOR_NAMED] = {}
     """For each name, the traits that it lets a character buy at their favoured_cost."""
-    starts: dict[Name, dict[Name, Integer]] = {}
+    starts: Annotated[dict[Name, dict[Name, Integer]], For(("choice",))] = {}
     """For each name of a choice, the starting ranks that it gives to other traits."""
     after_approval: Literal["add", "review", "fixed", "staff", "any"] | None = None
     """`"add"`: only additions. `"review"`: staff see each, which is the default for a choice. `"fixed"`: no
     change. `"staff"`: up or down at no cost, for staff to review. `"any"`: any change."""
-    wait_days: Amount = 0
+    wait_days: Annotated[Amount, PER_TRAIT] = 0
     """The days that each new item or rank takes, after the approval or the one before it."""
-    may_lower: Formula | None = None
+    may_lower: Annotated[Formula | None, PER_TRAIT] = None
     """A formula that is true of a trait which an approved character may lower as it has, or drop."""
 
 

@@ -11,13 +11,14 @@ from typing import NamedTuple
 
 from wikibot.games.careers import CareerReview
 from wikibot.games.checks import PRICE_DIFFERS, GameChecks
-from wikibot.games.core import limits
+from wikibot.games.core.breaches import Limit, breaches, pool_balance
 from wikibot.games.core.evaluation import Evaluation, about
 from wikibot.games.core.holdings import Paid, TotalUnknown
 from wikibot.games.core.pricing import Pricing, allowances, totals
 from wikibot.games.core.rulebook import Rulebook
 from wikibot.games.definition import GameDefinition
 from wikibot.games.earning import Earning
+from wikibot.games.limits import limits_of
 from wikibot.games.model import Build, Career, Cost, Currency, Funds, Key, Trait
 from wikibot.games.reading import races
 from wikibot.games.reading.fields import FieldReader
@@ -177,7 +178,7 @@ class Game:
 
     def breaches(self, numbers: Evaluation, funds: Funds | None) -> list[Finding]:
         """The rules that a build breaks, apart from those for new characters."""
-        build, found = numbers.build, self._findings(self._rules[False], numbers, funds)
+        build, found = numbers.build, self._findings(self._limits[False], numbers, funds)
         for trait in build.values():
             if trait.noted_price is not None and trait.kind in self.book.by_noun:
                 price = Pricing(self.book, build).list_price(trait)
@@ -190,21 +191,25 @@ class Game:
 
     def check_creation(self, build: Build, funds: Funds | None = None) -> list[Finding]:
         """The rules for new characters that a creation build breaks."""
-        rules = self._rules[True]
-        return self._findings(rules, self.numbers(build, funds, self.paid_for(build)), funds) if rules else []
+        if not (limits := self._limits[True]):
+            return []
+        return self._findings(limits, self.numbers(build, funds, self.paid_for(build)), funds)
 
     def numbers(self, build: Build, funds: Funds | None, paid: Paid) -> Evaluation:
         return Evaluation(self.book, build, funds.earned if funds else None, paid)
 
     @cached_property
-    def _rules(self) -> dict[bool, list[limits.Rule]]:
-        """The rules for any build, and under True those for a creation build."""
-        rules = list(limits.rules_of(self.book))
-        return {when: [rule for rule in rules if rule.at_creation == when] for when in (False, True)}
+    def limits(self) -> list[Limit]:
+        return list(limits_of(self.book, self.checks))
 
-    def _findings(self, rules: list[limits.Rule], numbers: Evaluation, funds: Funds | None) -> list[Finding]:
+    @cached_property
+    def _limits(self) -> dict[bool, list[Limit]]:
+        """The limits on any build, and under True those on a creation build."""
+        return {when: [limit for limit in self.limits if limit.at_creation == when] for when in (False, True)}
+
+    def _findings(self, limits: list[Limit], numbers: Evaluation, funds: Funds | None) -> list[Finding]:
         found = {}
-        for breach in limits.breaches(rules, numbers):
+        for breach in breaches(limits, numbers):
             with suppress(TotalUnknown):
                 finding = finding_for(breach, self.checks, self.currency, funds)
                 found[finding.identity] = finding
@@ -258,7 +263,7 @@ class Game:
         left = {}
         for name in self.definition.pools:
             with suppress(TotalUnknown):
-                if (pool := limits.pool_balance(numbers, name)).is_had or pool.paid:
+                if (pool := pool_balance(numbers, name)).is_had or pool.paid:
                     left[name] = exact(pool.left)
         return left
 
@@ -278,7 +283,7 @@ class Game:
         in_use = {kind.table.pool for kind in self.book.kinds if kind.table.drop_cost is None}
         for name in [name for name in self.definition.pools if is_draft or name in in_use]:
             with suppress(TotalUnknown):
-                pool = limits.pool_balance(numbers, name)
+                pool = pool_balance(numbers, name)
                 if pool.is_had and (room := pool.left - pool.minimum) >= 0:
                     yield costs.pool_arithmetic(numbers, name, pool)
                     yield from [f"{costs.pool_amount(name, room)} can be spent now."] * bool(room)

@@ -12,9 +12,20 @@ from wikibot.games.core.functions import FUNCTIONS
 from wikibot.games.core.kinds import Kind
 from wikibot.games.core.pricing import MOST_STEPS
 from wikibot.games.core.rulebook import Rulebook, UnknownReference, items_of
-from wikibot.games.definition import MOST_NAMES, Creation, OwnCheck, Price, RankPrice, Requirement, Sentences
+from wikibot.games.definition import (
+    MOST_NAMES,
+    Creation,
+    For,
+    OwnCheck,
+    Price,
+    RankPrice,
+    Requirement,
+    Sentences,
+    TraitTable,
+    WorkedOut,
+)
 from wikibot.games.earning import AWARD_KEYS, VARIABLES
-from wikibot.games.ruleset import Amount
+from wikibot.games.ruleset import Amount, T
 from wikibot.games.wording import sentences
 from wikibot.model.findings import CHECKS
 from wikibot.parsing.layout import ABOUT_FIELDS, COUNT_FIELDS
@@ -24,17 +35,6 @@ _MOST_FIELDS = 300
 _MOST_NAMES_IN_ALL = 5_000
 _MOST_TRAIT_FORMULAS = 5_000
 """Characters in the formulas about one trait, each of which may be worked out for every trait of a sheet."""
-_RANKED = {"start", "minimum", "maximum", "words", "refund", "signed", "out_of"}
-_NAMED = {"names", "groups", "aliases", "any_name", "costs", "requires", "favours", "min_count"}
-_TERMS = {"fields", "modifiers", "stated_price"}
-_KEYS_BY_SHAPE = {
-    "ranks": _RANKED | _NAMED | _TERMS | {"own_fields", "pyramid", "max_count", "creation", "free"},
-    "number": _RANKED | {"creation", "free"},
-    "list": _NAMED | _TERMS | {"max_count", "creation", "free"},
-    "item": _NAMED | _TERMS,
-    "choice": _NAMED | {"starts"},
-    "specialties": {"of", "max_each", "min_count", "max_count", "creation", "free"},
-}
 _SHAPES_BY_WRITING = {
     "name": ("list", "specialties"),
     "text": ("list", "item", "choice"),
@@ -44,7 +44,6 @@ _SHAPES_BY_WRITING = {
 }
 _EVERY_ITEMS_FIELDS = ("name", "detail", "description", "price", "bonus", "scope", "kind", "type")
 _IN_A_MESSAGE = {name: takes for name, (_, takes) in sentences.FUNCTIONS.items()}
-_SHAPE_KEYS = set().union(*_KEYS_BY_SHAPE.values())
 
 
 class DefinitionError(ValueError):
@@ -74,6 +73,16 @@ def _one_of(name: str, choices: Collection[str], what: str) -> None:
         raise _Mistake(
             f"{quoted(name)} is not {what}." + f" The nearest is {nearest(name, choices)}." * bool(choices)
         )
+
+
+def _suits(kind: Kind, shapes: Collection[str]) -> None:
+    _require(kind.shape in shapes, f"It is for the shape {listed(shapes, 'or')}, not {kind.shape}.")
+
+
+def _marked(mark: type[T]) -> Iterator[tuple[str, T]]:
+    """The keys of a kind of trait that have such a mark, each with its own."""
+    fields = TraitTable.model_fields.items()
+    return ((key, each) for key, field in fields for each in field.metadata if isinstance(each, mark))
 
 
 def validate(book: Rulebook, without_house_rules: Rulebook | None = None) -> None:
@@ -179,20 +188,16 @@ class _Validator:
 
     def _kind(self, kind: Kind) -> None:
         table, path = kind.table, ("traits", kind.key)
-        given = {
-            key for key, field in type(table).model_fields.items() if getattr(table, key) != field.default
-        }
-        for key in sorted(given & _SHAPE_KEYS - _KEYS_BY_SHAPE[kind.shape]):
-            with _at(*path, key):
-                shapes = (shape for shape, keys in _KEYS_BY_SHAPE.items() if key in keys)
-                raise _Mistake(f"It is for the shape {listed(shapes, 'or')}, not {kind.shape}.")
+        for key, only in _marked(For):
+            if getattr(table, key) != TraitTable.model_fields[key].default:
+                with _at(*path, key):
+                    _suits(kind, only.shapes)
         if kind.shape == "specialties":
             with _at(*path, "of"):
                 _require(table.of, 'Say what they narrow, as in of = "skills".')
                 _require(self._book.kind(table.of or "").shape == "ranks", "It must name traits with ranks.")
         with _at(*path, "written"):
-            suited = _SHAPES_BY_WRITING.get(table.written or "", (kind.shape,))
-            _require(kind.shape in suited, f"It is for the shape {listed(suited, 'or')}, not {kind.shape}.")
+            _suits(kind, _SHAPES_BY_WRITING.get(table.written or "", (kind.shape,)))
             _require(
                 table.written != "race" or table.groups, "A race needs groups, the first for a blank one."
             )
@@ -206,12 +211,10 @@ class _Validator:
                 is_usable,
                 "Only one field can be text or name another trait, and only in a kind with no ranks.",
             )
-        about_one = ("start", "minimum", "maximum", "max_each", "wait_days", "may_lower", "drop_cost")
-        for key in (*about_one, "min_count", "max_count", "max_refund", "free", "group_cost"):
+        for key, usage in _marked(WorkedOut):
             with _at(*path, key):
-                is_late = key in ("minimum", "maximum", "max_each", "min_count", "max_count")
-                more = {"drop_cost": {"price": ""}, "group_cost": {"group": ""}}.get(key, {})
-                self._formula(getattr(table, key), kind if key in about_one else None, is_late, more)
+                about, more = kind if usage.for_each_trait else None, {usage.also: ""} if usage.also else {}
+                self._formula(getattr(table, key), about, usage.after_prices, more)
         with _at(*path):
             if isinstance(table.maximum, int):
                 low = table.minimum if isinstance(table.minimum, int) else kind.start

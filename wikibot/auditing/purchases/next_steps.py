@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from wikibot.auditing.purchases.account import Account, added
+from wikibot.games.core.breaches import lawful_rank, unmet
 from wikibot.games.core.evaluation import Evaluation
 from wikibot.games.core.holdings import TotalUnknown
 from wikibot.games.core.kinds import Kind
-from wikibot.games.core.limits import lawful_rank, unmet
 from wikibot.games.model import Build, Currency, Trait
 from wikibot.wikitext.numbers import exact
 from wikibot.words import listed, with_article

@@ -2,7 +2,7 @@
 import { alertBox, attempt, button, fill, make, refill } from "./elements.js";
 import { ifKnown } from "./evaluation.js";
 import { objectionTo } from "./items.js";
-import { poolBalance } from "./limits.js";
+import { poolBalance } from "./breaches.js";
 import { absent, groupOfName, isSame, labelOf, rankText } from "./rulebook.js";
 import { problemLine, Row } from "./rows.js";
 import { creationArithmetic, said } from "./wording.js";

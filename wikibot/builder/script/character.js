@@ -1,6 +1,6 @@
 // A character as the bot last audited it, and what any other build would come to.
 import { about, completed, Evaluation, ifKnown } from "./evaluation.js";
-import { breaches } from "./limits.js";
+import { breaches } from "./breaches.js";
 import { added, negated, Pricing } from "./pricing.js";
 import { absent, asTrait, isSame, labelOf, rankText, Rulebook, termsOf } from "./rulebook.js";
 import { problemOf } from "./wording.js";
@@ -116,9 +116,9 @@ export class Character {
   /** @param {Evaluation} numbers @returns {Problem[]} */
   problems(numbers) {
     const { isApproved, excused, notes } = this.standing;
-    const broken = breaches(numbers, !isApproved).filter(({ place, scope, extent }) => {
+    const broken = breaches(numbers, !isApproved).filter(({ place, scope, excess }) => {
       const allowed = excused[`${place} ${scope.trait ? this.book.keyOf(scope.trait) : (scope.group ?? "")}`];
-      return allowed === undefined || extent > allowed;
+      return allowed === undefined || excess > allowed;
     });
     const changed = this.differences(numbers.build);
     const standing = notes.filter(([keys]) => !changed.some(({ key }) => keys.includes(key)));

@@ -1,7 +1,7 @@
 // The builder's controls for one trait, made from its kind.
 import { button, choice, fill, labelled, make, newId, refill, suggesting } from "./elements.js";
 import { ifKnown } from "./evaluation.js";
-import { lacking, lawfulRank } from "./limits.js";
+import { lacking, lawfulRank } from "./breaches.js";
 import { groupOfName, labelOf, listedName, rankText } from "./rulebook.js";
 import { requirementInWords } from "./wording.js";
 import { capitalised, fold, own } from "./words.js";

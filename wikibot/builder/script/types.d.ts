@@ -85,17 +85,18 @@ interface Kind {
   waits: boolean;
 }
 
-interface Rule {
-  name: string;
+interface Limit {
   code: string;
   severity: string;
   formula: Formula;
   kind: string | null;
   ofEach: string;
   atCreation: boolean;
-  about: string;
-  message: Sentences;
-  fix: Sentences;
+  pool: string;
+  /** The game's own words, and then the usual ones. The first that say anything are used. */
+  messages: Sentences[];
+  fixes: Sentences[];
+  /** Only for a game's own rule. */
   explanation: string;
 }
 
@@ -108,7 +109,7 @@ interface Game {
   kinds: Kind[];
   values: Record<string, Formula>;
   pools: Record<string, { size: Formula; minimum: number; source: Sentences; needs: Requirement }>;
-  rules: Rule[];
+  limits: Limit[];
   remark: Sentences;
   /** Each template for its sheets, with whether it is the wiki's own. */
   templates: Record<string, boolean>;

@@ -1,24 +1,12 @@
 // Says what is wrong with a build, in the audit's words. It follows games/wording/, and a test compares the two.
 import { about, asNumber } from "./evaluation.js";
-import { lacking, lawfulRank, poolBalance, spreadLimits } from "./limits.js";
+import { lacking, poolBalance, spreadLimits } from "./breaches.js";
 import { allowances, OVER_LIMIT } from "./pricing.js";
 import { labelOf, rankText } from "./rulebook.js";
-import {
-  amount,
-  capitalised,
-  counted,
-  exact,
-  fold,
-  listed,
-  nearest,
-  number,
-  quoted,
-  signed,
-  withArticle,
-} from "./words.js";
+import { amount, capitalised, counted, fold, listed, nearest, number, quoted, signed } from "./words.js";
 
 /** @typedef {import("./evaluation.js").Evaluation} Figures */
-/** @typedef {import("./limits.js").Breach} Broken */
+/** @typedef {import("./breaches.js").Breach} Broken */
 
 /** @type {Record<string, (numbers: Figures, scope: Scope, ...given: any[]) => Value>} */
 const IN_SENTENCES = {
@@ -38,9 +26,9 @@ const IN_SENTENCES = {
 };
 
 /** The sentences of a game's file that apply, filled in.
- * @param {Sentences} sentences @param {Figures} numbers @param {Trait} [trait] */
-export function said(sentences, numbers, trait, excess = 0) {
-  const scope = { ...about(trait), functions: { ...IN_SENTENCES, excess: () => excess } };
+ * @param {Sentences} sentences @param {Figures} numbers @param {Trait} [trait] @param {Scope["functions"]} [more] */
+export function said(sentences, numbers, trait, more = {}) {
+  const scope = { ...about(trait), functions: { ...IN_SENTENCES, ...more } };
   /** @param {[string, Formula]} placeholder */
   const filled = ([letters, formula]) => {
     if (trait && formula === "name") return labelOf(trait);
@@ -98,92 +86,6 @@ export function creationArithmetic(kind, numbers) {
   return `At creation the groups of ${kind.field} get ${given} ranks, in any order. The sheet takes ${takes}.`;
 }
 
-/** @param {Broken} breach @param {Kind} kind @param {Trait} trait @returns {[string, string]} */
-function aboutATrait({ rule, numbers, extent: excess }, kind, trait) {
-  const [label, extent] = [labelOf(trait), Math.ceil(excess)];
-  /** @param {number} level */
-  const text = (level) => rankText(kind, level);
-  switch (rule.name) {
-    case "needs": {
-      const undo = kind.ranked ? `Set it to ${text(trait.start)}` : "Remove it";
-      return [
-        `${label} needs ${requirementInWords(lacking(numbers, trait))}.`,
-        `${undo}, or take what it needs.`,
-      ];
-    }
-    case "fields": {
-      const [of] = numbers.book.collection(String(kind.terms[rule.about]));
-      const named = String(trait.terms[rule.about] ?? "");
-      const meant = nearest(named, numbers.traits(of).map(labelOf));
-      return [
-        named
-          ? `${trait.name} belongs to ${quoted(named)}, which is not among your ${of.field}.`
-          : `The ${kind.noun} ${trait.name} names no ${rule.about}.`,
-        meant
-          ? `Put one of your ${of.field} in brackets, like “${trait.name} (${meant})”.`
-          : `List your ${of.field}; if the sheet is already approved, ask staff to add them.`,
-      ];
-    }
-    case "minimum":
-    case "maximum": {
-      const bound = text(lawfulRank(numbers, trait, rule.name === "maximum") ?? trait.level);
-      const verb = rule.name === "minimum" && !kind.signed ? "starts" : "stops";
-      return [
-        `${label} is ${text(trait.level)}, but ${kind.signed ? withArticle(kind.noun) : "it"} ${verb} at ${bound}.`,
-        `Set it to ${bound}.`,
-      ];
-    }
-    case "creation.maximum": {
-      const bound = text(trait.level - extent);
-      return [
-        `${label} is ${text(trait.level)} at creation, but a new character stops at ${bound}.`,
-        `Set it to ${bound}.`,
-      ];
-    }
-    case "max_each": {
-      const held = numbers.taken(kind).filter((each) => fold(each.name) === fold(trait.name));
-      const has = `${several(held.length, kind)}, ${listed(held.map((each) => each.detail))}`;
-      return [`${trait.name} has ${has}, but may have ${held.length - extent}.`, `Remove ${extent}.`];
-    }
-  }
-  const here = numbers.taken(kind).filter((each) => each.level === trait.level).length;
-  const [upper, lower] = [text(trait.level), text(trait.level - 1)];
-  return [
-    `The sheet has ${several(here, kind)} at ${upper} and ${here - extent} at ${lower}, but each rank needs at least as many at the rank below it.`,
-    `Add ${extent} at ${lower}, or have fewer at ${upper}.`,
-  ];
-}
-
-/** @param {Broken} breach @param {Kind} kind @returns {[string, string]} */
-function aboutAKind({ rule, numbers, scope, extent: excess }, kind) {
-  const [count, extent] = [numbers.taken(kind, scope.group).length, Math.ceil(excess)];
-  switch (rule.name) {
-    case "max_count":
-      return [`The sheet has ${several(count, kind)}, but may have ${count - extent}.`, `Remove ${extent}.`];
-    case "min_count":
-      if (!kind.isList) return [`The sheet has no ${kind.noun}.`, `Fill in “${kind.field}”.`];
-      return [`The sheet has ${several(count, kind)}, but needs ${count + extent}.`, `Add ${extent}.`];
-    case "max_refund": {
-      const [most, unit] = [numbers.value(kind.maxRefund ?? 0), kind.pool ?? numbers.book.game.currency];
-      return [
-        `The sheet gets back ${amount(most + excess, unit)} for its ${kind.field}, but the most is ${most}.`,
-        `Give up ${amount(excess, unit)} of that.`,
-      ];
-    }
-    case "creation.spread": {
-      const limits = spreadLimits(numbers, kind);
-      const ranks = listed(limits.map(({ trait }) => rankText(kind, trait.level)));
-      const given = listed((kind.creation?.spread ?? []).map((level) => rankText(kind, level)));
-      const over = limits.filter(({ trait, most }) => trait.level > most);
-      return [
-        `At creation the ${kind.field} are ${ranks}, but the ranks to give out are ${given}.`,
-        `Lower ${listed(over.map(({ trait, most }) => `${labelOf(trait)} to ${rankText(kind, most)}`))}.`,
-      ];
-    }
-  }
-  return [creationArithmetic(kind, numbers), `Take ${extent} from ${scope.group || `your ${kind.field}`}.`];
-}
-
 /** What a payment is for. @param {Figures} numbers @param {string} key */
 function itemOf(numbers, key) {
   const [noun, name] = key.split(/: (.*)/);
@@ -192,44 +94,46 @@ function itemOf(numbers, key) {
   return name === OVER_LIMIT ? `${label} over their limit` : capitalised(name.replace(/^#/, "")) || label;
 }
 
-/** @param {Broken} breach @returns {[string, string]} */
-function aboutAPool({ rule: { about: name }, numbers, extent }) {
+/** @param {Figures} numbers @param {string} name */
+function poolArithmetic(numbers, name) {
   const { isHad, size, minimum, paid, left } = poolBalance(numbers, name);
   const giver = isHad ? said(numbers.book.game.pools[name].source, numbers) : "For this character the game";
   const on = listed(paid.map(([key, , points]) => `${number(points)} on ${itemOf(numbers, key)}`));
   const keeps = minimum ? ` At least ${number(minimum)} must be left.` : "";
-  return [
-    `${giver} gives ${amount(size, name)}, and the sheet spends ${on ? `${number(size - left)}: ${on}` : "none"}.${keeps}`,
-    `Spend ${amount(extent, name.split(" ").pop() ?? "")} less, starting with what you raised last.`,
-  ];
+  return `${giver} gives ${amount(size, name)}, and the sheet spends ${on ? `${number(size - left)}: ${on}` : "none"}.${keeps}`;
 }
 
-/** @param {Broken} breach @returns {[string, string]} */
-function usualWords(breach) {
-  const { rule, numbers, scope, extent } = breach;
-  if (rule.about === "own") {
-    const fix =
-      rule.severity === "review"
-        ? "Nothing to do: staff will look at it."
-        : "Change the sheet, or ask staff to allow it.";
-    return [`${scope.trait ? labelOf(scope.trait) : "The sheet"} breaks a rule. ${rule.explanation}`, fix];
-  }
-  if (rule.name === "pool") return aboutAPool(breach);
-  if (rule.kind) {
-    const kind = numbers.book.kind(rule.kind);
-    return scope.trait ? aboutATrait(breach, kind, scope.trait) : aboutAKind(breach, kind);
-  }
-  const [spent, earned, { currency }] = [
-    numbers.value(["call", "spent"]),
-    numbers.value("earned"),
-    numbers.book.game,
-  ];
-  const overdraft = exact(spent - earned - extent);
-  const message = `The sheet spends ${amount(spent, currency)}, and has ${number(earned)}.`;
-  return [
-    overdraft ? `${message} It may go ${overdraft} over.` : message,
-    `Spend ${amount(extent, currency)} less.`,
-  ];
+/** What only a limit's message may call.
+ * @param {Broken} breach @returns {Record<string, (...given: any[]) => Value>} */
+function inMessages({ limit, numbers, scope, excess }) {
+  const [kind, trait] = [numbers.book.kind(limit.kind ?? ""), /** @type {Trait} */ (scope.trait)];
+  const taken = () => numbers.taken(kind, scope.group);
+  return {
+    excess: () => excess,
+    over: () => Math.ceil(excess),
+    taken: () => taken().length,
+    several: (count) => several(count, kind),
+    as_rank: (rank) => rankText(kind, rank),
+    amount: (points, pool) => amount(points, pool ?? numbers.book.game.currency),
+    quoted: (text) => quoted(String(text)),
+    group_name: () => scope.group ?? "",
+    explanation: () => limit.explanation,
+    what_is_lacking: () => requirementInWords(lacking(numbers, trait)),
+    nearest_held: (key, name) => nearest(String(name), numbers.within(key).map(labelOf)),
+    details: () =>
+      listed(taken().flatMap((each) => (fold(each.name) === fold(trait.name) ? [each.detail] : []))),
+    most_refunded: () => numbers.value(kind.maxRefund ?? 0),
+    ranks: () => listed(spreadLimits(numbers, kind).map((each) => rankText(kind, each.trait.level))),
+    lowerings: () =>
+      listed(
+        spreadLimits(numbers, kind)
+          .filter((each) => each.trait.level > each.most)
+          .map((each) => `${labelOf(each.trait)} to ${rankText(kind, each.most)}`),
+      ),
+    creation_arithmetic: () => creationArithmetic(kind, numbers),
+    pool_arithmetic: () => poolArithmetic(numbers, limit.pool),
+    ways_out: () => "",
+  };
 }
 
 /** The first kind that a formula names. @param {Formula} formula @param {Figures} numbers @returns {Kind | undefined} */
@@ -249,14 +153,20 @@ function kindIn(formula, numbers) {
 
 /** @param {Broken} breach @returns {Problem} */
 export function problemOf(breach) {
-  const { rule, numbers, scope, extent } = breach;
-  const [message, fix] = usualWords(breach);
+  const { limit, numbers, scope } = breach;
+  /** @type {Scope["functions"]} */
+  const functions = { ...scope.functions };
+  for (const [name, work] of Object.entries(inMessages(breach)))
+    functions[name] = (_, __, ...given) => work(...given);
+  const [message, fix] = [limit.messages, limit.fixes].map(
+    (choices) => choices.map((each) => said(each, numbers, scope.trait, functions)).find(Boolean) ?? "",
+  );
   return {
-    code: rule.code,
-    severity: rule.severity,
-    message: said(rule.message, numbers, scope.trait, extent) || message,
-    fix: said(rule.fix, numbers, scope.trait, extent) || fix,
+    code: limit.code,
+    severity: limit.severity,
+    message,
+    fix,
     key: scope.trait && numbers.book.keyOf(scope.trait),
-    kind: rule.kind ?? (rule.about === "own" ? kindIn(rule.formula, numbers)?.noun : undefined),
+    kind: limit.kind ?? (limit.explanation ? kindIn(limit.formula, numbers)?.noun : undefined),
   };
 }

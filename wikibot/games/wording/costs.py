@@ -3,10 +3,10 @@
 from dataclasses import replace
 from itertools import groupby
 
+from wikibot.games.core.breaches import PoolBalance
 from wikibot.games.core.evaluation import Evaluation
 from wikibot.games.core.formulas import as_number
 from wikibot.games.core.kinds import Kind
-from wikibot.games.core.limits import PoolBalance
 from wikibot.games.core.pricing import OVER_LIMIT, Charge, Pricing
 from wikibot.games.core.rulebook import Rulebook
 from wikibot.games.model import STATED_PRICE, Build, Cost, Currency, Key, Trait

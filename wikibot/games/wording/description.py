@@ -35,6 +35,7 @@ class GameDescription:
     def __init__(self, game: Game) -> None:
         self.kinds, self._book, self._game = game.book.kinds, game.book, game.definition
         self._currency, self._layout, self._checks = game.currency, game.layout, game.checks
+        self._game_limits = game.limits
         starting = game.earning.starting if game.earning else 0
         self._blank = Evaluation(
             game.book, game.complete({}), 0 if isinstance(starting, str) else starting, {}
@@ -220,15 +221,8 @@ class GameDescription:
 
     def _limits(self, kind: Kind) -> Iterator[str]:
         table = kind.table
-        yield "Each rank needs at least as many at the rank below it." * table.pyramid
+        yield from (limit.help for limit in self._game_limits if limit.kind is kind)
         for limit, sentence in (
-            (
-                table.min_count,
-                "It is required." if kind.shape == "choice" else "A character has at least {}.",
-            ),
-            (table.max_count, "A character has at most {}."),
-            (table.max_each, f"Each of the {table.of} has at most {{}}."),
-            (table.max_refund, "They give back at most {} in all."),
             (
                 table.wait_days or None,
                 "After approval, they are learned one at a time. The days for each: {}.",

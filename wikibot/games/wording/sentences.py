@@ -10,6 +10,7 @@ from wikibot.games.model import Trait, Value
 from wikibot.wikitext.numbers import exact
 from wikibot.words import counted, fold, listed, nearest, number, signed, squashed
 
+Functions = Mapping[str, Callable[..., Value]]
 _COMMAS = re.compile(r"(?: ?,){2,}| ,")
 
 
@@ -40,32 +41,39 @@ _WITHOUT_FACTS = {name: function for name, (function, _) in FUNCTIONS.items()}
 _WITHOUT_FACTS |= dict.fromkeys(FACTS, lambda numbers, scope: "")
 
 
-def sentences(text: Sentences, numbers: Evaluation, trait: Trait | None = None, **facts: Value) -> list[str]:
-    """The sentences that apply, filled in."""
-    scope = _scope(trait, facts)
+def sentences(
+    text: Sentences, numbers: Evaluation, trait: Trait | None = None, functions: Functions | None = None
+) -> list[str]:
+    """The sentences that apply, filled in. They may call these functions besides the usual ones."""
+    functions = functions or {}
+    scope = _scope(trait, functions)
     said = (
         part if isinstance(part, str) else part.say
         for part in ([text] if isinstance(text, str) else text)
         if isinstance(part, str) or compiled(part.when)(numbers, scope)
     )
     # A blank choice leaves a gap.
-    spaced = (" ".join(filled(part, numbers, trait, facts).split()) for part in said)
+    spaced = (" ".join(filled(part, numbers, trait, functions).split()) for part in said)
     return list(filter(None, (_COMMAS.sub(",", part).strip(", ") for part in spaced)))
 
 
-def filled(text: str, numbers: Evaluation, trait: Trait | None, facts: Mapping[str, Value]) -> str:
+def filled(text: str, numbers: Evaluation, trait: Trait | None, functions: Functions) -> str:
     def value_of(placeholder: re.Match[str]) -> str:
         formula = placeholder[1].strip()
         if trait and formula in ("name", "rank"):
             return trait.label if formula == "name" else trait.rank_text(trait.level)
         if (kind := numbers.book.by_key.get(squashed(formula))) and kind.shape in ("choice", "item"):
             return listed(held.name for held in numbers.traits(kind))
-        value = compiled(formula)(numbers, _scope(trait, facts))
+        value = compiled(formula)(numbers, _scope(trait, functions))
         return value if isinstance(value, str) else number(exact(value))
 
     return PLACEHOLDER.sub(value_of, text)
 
 
-def _scope(trait: Trait | None, facts: Mapping[str, Value]) -> Scope:
-    given = {name: lambda numbers, scope, value=value: value for name, value in facts.items()}
-    return Scope(trait, trait.level if trait else 0, "", _WITHOUT_FACTS | given if given else _WITHOUT_FACTS)
+def stating(facts: Mapping[str, Value]) -> Functions:
+    """A function for each fact, which gives it."""
+    return {name: lambda numbers, scope, value=value: value for name, value in facts.items()}
+
+
+def _scope(trait: Trait | None, functions: Functions) -> Scope:
+    return Scope(trait, trait.level if trait else 0, "", {**_WITHOUT_FACTS, **functions})

@@ -1,11 +1,11 @@
-// Finds the rules that a build breaks. It follows games/core/limits.py.
+// Finds the limits that a build breaks. It follows games/core/breaches.py.
 import { about, ifKnown } from "./evaluation.js";
 import { allowances, OVER_LIMIT } from "./pricing.js";
 import { figuresFor } from "./rulebook.js";
 import { exact, own, squashed, sum } from "./words.js";
 
 /** @typedef {import("./evaluation.js").Evaluation} Numbers */
-/** @typedef {{ rule: Rule, place: number, numbers: Numbers, scope: Scope, extent: number }} Breach */
+/** @typedef {{ limit: Limit, place: number, numbers: Numbers, scope: Scope, excess: number }} Breach */
 
 /** What a trait needs, and what its whole kind does, that the build lacks. @param {Numbers} numbers @param {Trait} trait */
 export function lacking(numbers, trait) {
@@ -51,7 +51,7 @@ export function poolBalance(numbers, name) {
 }
 
 /** @type {Record<string, (numbers: Numbers, scope: Required<Scope>, name: string) => number>} */
-const IN_RULES = {
+const IN_LIMITS = {
   lacking: (numbers, { trait, rank }) =>
     rank > trait.start && lacking(numbers, trait).length ? rank - trait.start : 0,
   minimum: (numbers, { trait }) => lawfulRank(numbers, trait, false) ?? 0,
@@ -79,30 +79,30 @@ const IN_RULES = {
     ),
 };
 
-/** @param {Rule} rule @param {Numbers} numbers @returns {Scope[]} */
-function scopesOf(rule, numbers) {
-  if (!rule.kind || !rule.ofEach) return [{}];
-  const kind = numbers.book.kind(rule.kind);
-  if (rule.ofEach === "group")
+/** @param {Limit} limit @param {Numbers} numbers @returns {Scope[]} */
+function scopesOf(limit, numbers) {
+  if (!limit.kind || !limit.ofEach) return [{}];
+  const kind = numbers.book.kind(limit.kind);
+  if (limit.ofEach === "group")
     return (kind.creation?.isSplit ? Object.keys(kind.groups) : [""]).map((group) => ({ group }));
-  return (rule.ofEach === "taken" ? numbers.taken(kind) : numbers.traits(kind)).map(about);
+  return (limit.ofEach === "taken" ? numbers.taken(kind) : numbers.traits(kind)).map(about);
 }
 
 /** @param {Numbers} numbers @param {boolean} isDraft @returns {Breach[]} */
 export function breaches(numbers, isDraft) {
-  return numbers.book.game.rules.flatMap((rule, place) =>
-    (rule.atCreation && !isDraft ? [] : scopesOf(rule, numbers)).flatMap((each) => {
-      const scope = { ...each, functions: IN_RULES };
-      if (ifKnown(() => numbers.of(rule.formula, scope), 1)) return [];
-      const [operator, left, right] = Array.isArray(rule.formula) ? rule.formula : [""];
+  return numbers.book.game.limits.flatMap((limit, place) =>
+    (limit.atCreation && !isDraft ? [] : scopesOf(limit, numbers)).flatMap((each) => {
+      const scope = { ...each, functions: IN_LIMITS };
+      if (ifKnown(() => numbers.of(limit.formula, scope), 1)) return [];
+      const [operator, left, right] = Array.isArray(limit.formula) ? limit.formula : [""];
       const isComparison = /^(?:Lt|Gt|Eq|NotEq)E?$/.test(operator);
       return [
         {
-          rule,
+          limit,
           place,
           numbers,
           scope,
-          extent: isComparison ? Math.abs(numbers.value(["Sub", left, right], scope)) : 0,
+          excess: isComparison ? Math.abs(numbers.value(["Sub", left, right], scope)) : 0,
         },
       ];
     }),
