@@ -6,7 +6,7 @@ import wikibot.auditing.batch  # noqa: F401  (importing it declares the general 
 from wikibot.games.game import Game
 from wikibot.model.findings import CHECKS, Check
 
-_READING, _AWARDS, _ANY_GAME = "Reading a page", "Awards and progression", "Any game"
+_READING, _AWARDS, _ANY_GAME = "Reading a page", "The character and its records", "Any game"
 _TOPICS = dict.fromkeys(("parsing", "games.reading"), _READING) | {"games": _ANY_GAME}
 
 

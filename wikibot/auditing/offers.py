@@ -1,8 +1,9 @@
 """What staff can decide about a character, besides the questions that its findings ask."""
 
+from wikibot.auditing.purchases.creation import CREATION_REOPENED
 from wikibot.auditing.purchases.replay import Purchase
 from wikibot.auditing.statement import Statement
-from wikibot.model.decisions import Decision, approval_of
+from wikibot.model.decisions import KINDS, REOPENED, Decision, approval_of
 from wikibot.words import shortened
 
 
@@ -22,20 +23,13 @@ def on_character(sheet: Statement) -> list[Decision]:
     if sheet.status != "draft" and sheet.verdict == "ok" and sheet.player not in ("", sheet.owner):
         about = f"{title}, and hand it over to {shortened(sheet.player, 60)}"
         decisions.append(approval_of(sheet.last_edit, page, about))
-    if sheet.earned is not None:
-        decisions.append(Decision.of("grant", f"{sheet.currency.name} to {title}", page))
-        decisions.append(Decision.of("dock", f"{sheet.currency.name} from {title}", page))
-    if sheet.status == "active":
-        decisions.append(Decision.of("pause", title, page))
-    if sheet.status in ("paused", "retired"):
-        decisions.append(Decision.of("resume", title, page))
-    if sheet.status != "retired":
-        decisions.append(Decision.of("retire", title, page))
-    if sheet.status == "active":
-        reopened = [
-            d for found in sheet.findings if found.code == "creation-reopened" for d in found.decisions
-        ]
-        decisions += [] if reopened else [Decision.of("reopen", title, page)]
+    for name, kind in KINDS.items():
+        lacks_total = "bp" in kind.blanks and sheet.earned is None
+        is_done = kind.type == REOPENED and any(f.code == CREATION_REOPENED.code for f in sheet.findings)
+        if sheet.status in kind.statuses and not lacks_total and not is_done:
+            decisions.append(
+                Decision.of(name, kind.about.format(points=sheet.currency.name, title=title), page)
+            )
     return decisions
 
 

@@ -1,8 +1,8 @@
 """Every limit that a game file can set, each with its formula and all its words.
 
 The audit, the help and the builder all take them from here. A formula is written as in a game file, and so is
-a message, whose braces hold formulas. Besides a game's functions, a formula may call those of
-core/breaches.py, and a message those of wording/findings.py.
+a message, whose braces hold formulas. Both may call the functions of core/functions.py and
+core/breaches.py, and a message also those of wording/sentences.py and wording/findings.py.
 """
 
 from collections.abc import Iterator

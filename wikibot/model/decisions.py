@@ -23,7 +23,7 @@ class EntryType(NamedTuple):
     noun: str
     """What a finding calls it. This may also use {bp}, {signed} and {code}."""
     meaning: str = ""
-    """What it does. A type that only links write has no need of this."""
+    """What it does, for the template's documentation, which offers only such types for typing by hand."""
 
 
 ENTRY_TYPES = {
@@ -82,6 +82,15 @@ class Kind(NamedTuple):
     """The fields to fill in before saving. Unless `note` is one of them, it holds the decision's words."""
     is_signed: bool = True
     """A signature sets an entry apart from any that a player typed earlier."""
+    statuses: tuple[str, ...] = ()
+    """The statement of a character with one of these statuses has a link for it."""
+    about: str = "{title}"
+    """What that link decides."""
+    help: str = ""
+    """What staff's help says of that link. Both may use {points} for the game's currency."""
+
+
+_ANY = ("draft", "active", "paused", "retired")
 
 
 KINDS: dict[str, Kind] = {
@@ -92,14 +101,52 @@ KINDS: dict[str, Kind] = {
     "dismiss": Kind(REFUSED, "Dismiss {}"),
     "pay": Kind(ACCEPTED, "Pay {}"),
     "waive": Kind("waiver", "Allow {}"),
-    "grant": Kind("grant", "Grant {}", ("bp", "note")),
-    "dock": Kind("dock", "Dock {}", ("bp", "note")),
-    "pause": Kind("paused", "Pause {}", ("note",)),
-    "resume": Kind("resumed", "Return {} to play", ("note",)),
-    "retire": Kind("retired", "Retire {}", ("note",)),
+    "grant": Kind(
+        "grant",
+        "Grant {}",
+        ("bp", "note"),
+        statuses=_ANY,
+        about="{points} to {title}",
+        help="Gives {points}.",
+    ),
+    "dock": Kind(
+        "dock",
+        "Dock {}",
+        ("bp", "note"),
+        statuses=_ANY,
+        about="{points} from {title}",
+        help="Takes {points} away.",
+    ),
+    "pause": Kind(
+        "paused",
+        "Pause {}",
+        ("note",),
+        statuses=("active",),
+        help="Stops the clock, so that no award for time falls due. Grants and plots still pay.",
+    ),
+    "resume": Kind(
+        "resumed",
+        "Return {} to play",
+        ("note",),
+        statuses=("paused", "retired"),
+        help="Restarts the clock. Each later award moves by the days that it stood still.",
+    ),
+    "retire": Kind(
+        "retired",
+        "Retire {}",
+        ("note",),
+        statuses=("draft", "active", "paused"),
+        help="Stops the clock and the bot's notes. The character stays on the dashboard.",
+    ),
     "price": Kind(PRICE, "Set the price of {}", ("bp",)),
     "open": Kind("opening", "Enter {}", ("spent",)),
-    "reopen": Kind(REOPENED, "Reopen the creation of {}"),
+    "reopen": Kind(
+        REOPENED,
+        "Reopen the creation of {}",
+        statuses=("active",),
+        help="After an approval that came too soon, makes the build a draft again until you approve it. The"
+        " character goes on earning.",
+    ),
     "apply": Kind(ACCEPTED, "Apply to the past too: {}"),
     "ask": Kind("grant", "Ask for {}", ("bp", "note"), is_signed=False),
 }

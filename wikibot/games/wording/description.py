@@ -35,7 +35,7 @@ class GameDescription:
     def __init__(self, game: Game) -> None:
         self.kinds, self._book, self._game = game.book.kinds, game.book, game.definition
         self._currency, self._layout, self._checks = game.currency, game.layout, game.checks
-        self._game_limits = game.limits
+        self._limits = game.limits
         starting = game.earning.starting if game.earning else 0
         self._blank = Evaluation(
             game.book, game.complete({}), 0 if isinstance(starting, str) else starting, {}
@@ -179,7 +179,7 @@ class GameDescription:
         )
 
     def _kind(self, kind: Kind, own: list[str] | None) -> Iterator[str]:
-        """The game's `own` sentences stand in for those on limits, prices and requirements."""
+        """The game's `own` sentences replace those on prices, requirements and limits that it words."""
         table = kind.table
         yield table.about
         yield from (
@@ -211,7 +211,13 @@ class GameDescription:
                     else f"one of your {of}"
                 )
                 yield f"Give its {name} in brackets: {what}."
-        yield from self._limits(kind) if own is None else own
+        yield from (
+            limit.help
+            for limit in self._limits
+            if limit.kind is kind
+            and not (own and self._checks.own_code(limit.check.code, limit.on, limit.alias))
+        )
+        yield from self._terms(kind) if own is None else own
         if table.costs:
             yield f"Prices: {self._price_list(kind, table.costs, table.pool)}."
         yield from (f"{name} favours {listed(names)}." for name, names in table.favours.items())
@@ -219,9 +225,8 @@ class GameDescription:
             yield f"{name} starts with {listed(f'{trait} {number(rank)}' for trait, rank in ranks.items())}."
         yield _AFTER_APPROVAL[kind.after_approval]
 
-    def _limits(self, kind: Kind) -> Iterator[str]:
+    def _terms(self, kind: Kind) -> Iterator[str]:
         table = kind.table
-        yield from (limit.help for limit in self._game_limits if limit.kind is kind)
         for limit, sentence in (
             (
                 table.wait_days or None,

@@ -20,7 +20,7 @@ from wikibot.games.wording.keys import house_rule_keys
 from wikibot.limits import NUMBERED_FIELDS_SHOWN
 from wikibot.mediawiki.client import text_if_available
 from wikibot.model.content import ENTRY, PLOT, POWER, Field, TemplateCall
-from wikibot.model.decisions import ENTRY_TYPES
+from wikibot.model.decisions import ENTRY_TYPES, KINDS
 from wikibot.pages.install import markup
 from wikibot.pages.install.fields import Parameters, blank, template_data
 from wikibot.pages.last_run import last_run_title
@@ -219,6 +219,7 @@ class InstalledPages:
             namespaces=sorted(context.namespaces),
             entry_template=own_template(ENTRY, self.currency),
             plot_template=own_template(PLOT, self.currency),
+            currency_name=self.currency,
             amount_field=amount_field(self.currency),
             their_template=self.their_template,
             their_blank=self._their_blank,
@@ -243,6 +244,7 @@ class InstalledPages:
             sheet_fields=self._sheet_fields,
             example_sheet=self._example_sheet,
             entry_types=ENTRY_TYPES,
+            decision_kinds=KINDS,
             Field=TemplateField,
             blank=blank,
             template_data=partial(template_data, parameters=parameters, offers_choices=self.offers_choices),
