@@ -23,7 +23,8 @@ fields = { Fighting = "combat", Points = "bp earned", Since = "approved" }
 """
 STAFF_HELP = "Help:Character sheets/Staff"
 CATEGORY = "\n[[Category:Heroes]]"
-PROSE = "'''Race:''' Animus\n* Combat: 2\n* BP earned: 31" + CATEGORY
+STATS = "'''Race:''' Animus\n* Combat: 2\n* BP earned: 31"
+PROSE = STATS + CATEGORY
 MAPPED = "{{Hero\n| Fighting = 1\n| Points = 12\n| Since = 31 December 2023\n}}" + CATEGORY
 
 
@@ -75,17 +76,17 @@ def test_nobody_gains_or_loses_and_the_schedule_goes_on(wiki, bot, staffer):
 
 
 def test_it_needs_a_staff_login_and_can_be_undone(wiki, bot, staffer):
-    wiki.load({"Wren": old(PROSE)})
+    wiki.load({"Wren": old(STATS)})
     preview = bot("adopt", "--page", "Wren", "--diff")
     assert preview.status == 0
     assert "SheetBot is not staff" in preview.out
     assert "+{{BP entry|type=approved|date=2024-01-24}}" in preview.out
     bot("adopt", "--page", "Wren", "--apply").assert_could_not_run("SheetBot is not staff", "sysop")
-    assert wiki.text("Wren") == PROSE
+    assert wiki.text("Wren") == STATS
 
     adopted = staffer("adopt", "--page", "Wren", "--apply", "--format", "json").data
     staffer.apply("undo", adopted["run"])
-    assert wiki.text("Wren") == PROSE
+    assert wiki.text("Wren") == STATS
     assert bot.sheets() == {}
 
     staffer.apply("adopt", "--page", "Wren")
@@ -131,7 +132,7 @@ def test_what_players_typed_is_not_vouched_for(wiki, bot, staffer):
 
 def test_an_edit_between_the_plan_and_the_save(wiki, bot, staffer, monkeypatch):
     titles = ("Build", "Deleted", "Moved", "Story", "Total")
-    wiki.load({title: old(PROSE) for title in titles})
+    wiki.load({title: old(STATS) for title in titles})
     for name, value in staffer.env.items():
         monkeypatch.setenv(name, value)
     options = Options(pages=titles, throttle=0)
@@ -151,13 +152,13 @@ def test_an_edit_between_the_plan_and_the_save(wiki, bot, staffer, monkeypatch):
         "Story": "saved",
         "Total": "failed",
     }
-    assert f"{PROSE}\nShe likes tea.\n" in wiki.text("Story")
+    assert f"{STATS}\nShe likes tea.\n" in wiki.text("Story")
     assert {title: sheet["earned"] for title, sheet in bot.sheets().items()} == {"Elsewhere": 31, "Story": 31}
 
 
 def test_a_bug_on_one_page_is_that_pages_failure(tmp_path, monkeypatch):
     for title in ("Osk", "Wren"):
-        (tmp_path / f"{title}.wiki").write_text(PROSE)
+        (tmp_path / f"{title}.wiki").write_text(STATS)
     confirm = Proposal.confirm
     monkeypatch.setattr(Proposal, "confirm", lambda p, s: confirm(p, s) if s.title == "Wren" else 1 / 0)
     with session(Options(paths=(tmp_path,)), apply=False, output="json") as workspace:
@@ -167,7 +168,7 @@ def test_a_bug_on_one_page_is_that_pages_failure(tmp_path, monkeypatch):
 
 
 def test_an_edit_that_the_wiki_merges_with_the_adoption(wiki, bot, staffer, monkeypatch):
-    wiki.load({"Wren": old(f"Wren is a scout.\n\n\n{PROSE}\n\n\nThat is the end.")})
+    wiki.load({"Wren": old(f"Wren is a scout.\n\n\n{STATS}\n\n\nThat is the end.")})
     for name, value in staffer.env.items():
         monkeypatch.setenv(name, value)
     with session(Options(pages=("Wren",), throttle=0), apply=True, output="json") as workspace:
@@ -229,7 +230,7 @@ def test_staff_adopt_from_the_wiki_with_links_alone(wiki, bot):
     dear = "Race: Animus\nProwess: 3\nStrength: 3\nCombat: 2\nCraft: 2\nSorcery: Fire\nBP earned: 31"
     unclear = "Combat: 2\nCraft - 1\nFortune: 12\n{{Retired}}"
     texts = {"Wren": dear + CATEGORY, "Osk": unclear + CATEGORY, "Tam": "Born in 1203." + CATEGORY}
-    wiki.load({title: old(text) for title, text in {**texts, "Pell": PROSE.removesuffix(CATEGORY)}.items()})
+    wiki.load({title: old(text) for title, text in {**texts, "Pell": STATS}.items()})
     bot.configure('install = ["ffad"]')
     bot.apply("init")
     ask = {label: address for (_, label), address in links_on(wiki, STAFF_HELP).items()}
@@ -288,7 +289,7 @@ def test_staff_adopt_from_the_wiki_with_links_alone(wiki, bot):
 
 
 def test_an_edit_to_the_old_stats_gets_a_tip_until_the_sheet_changes(wiki, bot, staffer):
-    wiki.load({"Wren": old(f"She keeps the ferry.\n\n== Stats ==\n{PROSE}")})
+    wiki.load({"Wren": old(f"She keeps the ferry.\n\n== Stats ==\n{STATS}")})
     staffer.apply("adopt", "--page", "Wren")
     bot.apply("run")
     wiki["Alice"].replace("Wren", "the ferry", "bees")

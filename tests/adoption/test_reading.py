@@ -13,7 +13,8 @@ from tests.adoption import score
 from tests.support.adoption import proposal_for, proposals, unread_lines
 from wikibot.adoption.planner import Planner
 from wikibot.adoption.proposal import Proposal
-from wikibot.adoption.suggestions import config_text, suggestions
+from wikibot.adoption.suggested_config import config_text
+from wikibot.adoption.suggestions import suggestions
 from wikibot.adoption.survey import Unread, survey
 from wikibot.auditing.context import AuditContext
 from wikibot.config.options import Options
@@ -41,7 +42,7 @@ def read(planner, text):
 @pytest.mark.parametrize("name", sorted(path.stem for path in FIXTURES.glob("*.wiki")))
 def test_fixture(name):
     Path("wikibot.toml").write_text(
-        'ignore_fields = ["age", "story", "cost", "height", "luck", "hit points"]'
+        'ignore_fields = ["age", "story", "cost", "height", "luck", "hit points", "heroes"]'
     )
     proposal = proposals(FIXTURES / f"{name}.wiki")[name]
     found = {

@@ -158,7 +158,7 @@ def test_a_wikis_own_template_keeps_its_own_fields(wiki, tmp_path, browser):
     wiki["Admin"].save(
         "Template:Kindred", "".join("{{{" + name + "|}}}" for name in fields) + "{{Wikibot state}}"
     )
-    text = "{{Kindred|portrait=ada.png|Str=2|skill1=Lore|skill1dots=1|skill2=|skill2dots=}}"
+    text = "{{Kindred|portrait=ada.png|Str=2|skill1=Lore|skill1dots=1 (old maps)|skill2=|skill2dots=}}"
     wiki["Alice"].save("Ada", text)
     install_script(wiki, bot)
     page = logged_in(browser, wiki, "Alice")
@@ -170,7 +170,7 @@ def test_a_wikis_own_template_keeps_its_own_fields(wiki, tmp_path, browser):
     page.get_by_role("combobox", name="Skill", exact=True).last.fill("Stealth")
     save(page)
     assert wiki.text("Ada").startswith(
-        "{{Kindred|portrait=ada.png|Str=3|skill1=Lore|skill1dots=2|skill2=Stealth|skill2dots=1"
+        "{{Kindred|portrait=ada.png|Str=3|skill1=Lore|skill1dots=2 (old maps)|skill2=Stealth|skill2dots=1"
     )
 
 

@@ -154,6 +154,28 @@ def test_an_alias_counts_as_a_field_and_in_a_list(audit_text):
     assert audited("folk=Jotun|attributes=Brawn d8|feats=Ally (Bob)") == proper
 
 
+@pytest.mark.parametrize(
+    ("skills", "found"),
+    [
+        ("Lore 2 (old maps, mostly), Ride ● (ponies)", []),
+        ("Lore 2 (maps), Lore 1 (ruins)", ["conflicting-ranks"]),
+        ("Lore 2 (pending)", ["unreadable-value"]),
+        ("Lore 2 (3 with a book)", ["unreadable-value"]),
+        ("Lore 2 (and Wits)", ["unreadable-value"]),
+    ],
+)
+def test_words_after_a_rank_describe_it_where_there_are_no_specialties(audit_text, skills, found):
+    switch_on_games()
+    assert codes(audit_text(sheet_text("dots", f"skills={skills}"))) == found
+
+
+def test_the_help_gives_a_limit_that_the_games_own_help_does_not_know():
+    text = (ROOT / "rules/games/dots.toml").read_text("utf-8")
+    text = text.replace("[traits.skills]", '[help]\nskills = "Ask staff."\n[traits.skills]\nmax_count = 9')
+    Path("few.toml").write_text(text, "utf-8")
+    assert "A character has at most 9. Ask staff." in " ".join(run("game check few.toml --show").out.split())
+
+
 def test_games_are_off_until_named_and_take_house_rules(audit_text):
     with pytest.raises(WikibotError, match="unknown key dots"):
         audit_text(sheet_text("ffad", ""), rules="dots.earning.starting = 5")

@@ -8,7 +8,8 @@ from wikibot.adoption.checks import ADOPTION_DOUBT
 from wikibot.adoption.planner import Planner
 from wikibot.adoption.proposal import Proposal
 from wikibot.adoption.saving import notices, require_staff, save_proposals
-from wikibot.adoption.suggestions import Suggestion, config_text, suggestions
+from wikibot.adoption.suggested_config import Suggestion, config_text
+from wikibot.adoption.suggestions import suggestions
 from wikibot.cli.options import apply_option, format_option, shared_options
 from wikibot.cli.session import session
 from wikibot.config.options import Options

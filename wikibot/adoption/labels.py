@@ -15,7 +15,7 @@ from wikibot.words import fold
 
 _PLAIN = re.compile(r"(?![*#:;])(?:(?!''|__|://)[^&<>\[\]{}|~=])*")
 _USUAL = {
-    SHEET: "stats, statistics, traits, character, game, {game}, {points}, points, build, and",
+    SHEET: "stats, statistics, traits, character, characters, game, {game}, {points}, points, build, and",
     LOG: "{points} log, {points} history, {points} ledger",
     EARNED: "earned, total earned, earned {points}, total {points} earned",
     SPENT: "spent, total spent, spent {points}, total {points} spent",
@@ -37,6 +37,11 @@ class Labels:
         """The rules that price a page's build, and those that gave its starting points."""
         self.approved = date.min
         """The day of the page's approval, where the rules go by it."""
+        self.categories: set[str] = set()
+        """The folded names of the categories that are being adopted."""
+        mapped = self.vocabulary.fields.get(self.game.id, {})
+        self.for_retired = {fold(theirs) for theirs, ours in mapped.items() if fold(ours) == RETIRED}
+        """The wiki's own words for a character who has left."""
         self.names = assembler.sorter.names
         own = (name for name in self.vocabulary.own_templates if self.vocabulary.roles[name] == self.game.id)
         self._template = min(own, default=self.game.template)

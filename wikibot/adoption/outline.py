@@ -28,7 +28,8 @@ _WRAPPER = re.compile(
 )
 _STRUCK = re.compile(r"(?is)<(s|del|strike)(?:\s[^<>]*)?>(?:(?!<\1\b).)*?</\1>")
 _PICTURE = re.compile(r"(?i)\[\[ ?(?:file|image) ?:(?:[^\[\]]|\[\[[^\[\]]*+\]\])*+\]\]")
-_CATEGORY = re.compile(r"(?i)\[\[ *category *:([^\[\]|]+)[^\[\]]*\]\]")
+_CATEGORY = re.compile(r"(?i)\[\[ *category *:([^\[\]|\n]+)[^\[\]\n]*\]\]")
+_SETTING = re.compile(r"\{\{(?:DEFAULTSORT|DISPLAYTITLE):[^{}\n]*\}\}")
 _BULLET = re.compile(r"[*#:;]*\s*(?:[•·]|\d\d?[.)](?= )|[-–—](?=\s+\D|[^\W\d]|['\[]))?")
 _BREAK = re.compile(r"(?i)</?(?:br|p|div|ul|ol|hr)\b[^<>]*>|</li>|(?=<li\b)")
 _TITLE = re.compile(r"(?:'''[^']+'''|<(b|u|big)>[^:]*:?</\1>) ?(?:\([^()]*\))?:?|[^:]{1,60}:(?:'''|</b>)?")
@@ -45,12 +46,20 @@ class Line(NamedTuple):
     page: str | None = None
     """The subpage that it is on, if any."""
 
+    @property
+    def template(self) -> str:
+        """The name of the template that it stands in, if any."""
+        return next((each.strip("{}") for each in reversed(self.above) if each.startswith("{{")), "")
+
 
 def outline(text: str, vocabulary: Vocabulary, wanted: Container[str] = ()) -> Iterator[Line]:
     """Of the page's sheet template, only the `wanted` fields are given."""
     if len(_PIECE.findall(text)) > _MOST_PIECES:
         raise PastLimit(f"it has more than {_MOST_PIECES:,} lines, cells and list items")
-    return _Outliner(vocabulary, wanted).lines(_visible(text, vocabulary), 1, ())
+    text = _visible(text, vocabulary)
+    yield from _Outliner(vocabulary, wanted).lines(_SETTING.sub("", _CATEGORY.sub("", text)), 1, ())
+    for found in _CATEGORY.finditer(text):
+        yield Line(text.count("\n", 0, found.start()) + 1, "category", (("", found[1]),), ())
 
 
 def _visible(text: str, vocabulary: Vocabulary) -> str:
@@ -58,8 +67,7 @@ def _visible(text: str, vocabulary: Vocabulary) -> str:
     dialect = vocabulary.dialect
     text = blank_out(text, [s for s in scan(text, dialect.tags).inert if not _VERBATIM.match(text, s.start)])
     text = blank_out(text, [Span(*struck.span()) for struck in _STRUCK.finditer(text)])
-    text = dialect.with_english_links(_WRAPPER.sub("", _VERBATIM.sub("", text)))
-    return _CATEGORY.sub(r"{{Category:\1}}", text)
+    return dialect.with_english_links(_WRAPPER.sub("", _VERBATIM.sub("", text)))
 
 
 class _Outliner:

@@ -24,7 +24,7 @@ from wikibot.progress import track
 from wikibot.records.entries import of_type
 from wikibot.sources.base import NoSuchSheet, PageStore, Selection, Source
 from wikibot.wikitext.scanner import PastLimit
-from wikibot.words import listed
+from wikibot.words import fold, listed
 
 log = logging.getLogger(__name__)
 
@@ -48,6 +48,8 @@ class Planner:
     def plan(self, selection: Selection) -> list[Proposal]:
         store = self.source.pages(self.context.scope)
         pages, named = self._chosen(store, selection)
+        for labels in self.labels.values():
+            labels.categories = {fold(self.context.titles.split(name)[1]) for name in selection.categories}
         texts = self.source.texts(page.title for page in pages)
         linked = {p: linked_subpages(p.title, texts[p.title].text or "", self.games[0]) for p in pages}
         texts |= self.source.texts(title for titles in linked.values() for title in titles)

@@ -21,11 +21,17 @@ from wikibot.wikitext.titles import USER
 from wikibot.words import fold
 
 TOTALS = (EARNED, SPENT, FORTUNE)
+CATEGORIES = "categories"
+"""The label that stands for every category."""
 INTRODUCTION = "introduction"
 """The label of the sentences that stand under no heading."""
 _SENTENCE = re.compile(r"(?:\S+ ){2}.*[.!?…][\"”’')]*$|(?:\S+ ){9}")
-_CATEGORY = re.compile(r"\{\{(?:Category:|/)[^|{}]*\}\}")
-"""A category, or a subpage, which is read by itself."""
+_SUBPAGE = re.compile(r"\{\{/[^|{}]*\}\}")
+_VALUE_ENDS = re.compile(r" ?[(,;.:!]| [-–—] | (?:since|as of|in|until) | (?=\d)")
+_OUT_OF_PLAY = re.compile(
+    r"(?:on )?(?:retired|deceased|dead|inactive|hiatus|frozen|archived|shelved|npc|pending|draft|unapproved"
+    r"|awaiting approval|wip|rejected|denied)"
+)
 _LABEL = r"[^\W\d][^:=,;.!?|]{0,40}?"
 _LABELLED = re.compile(rf"({_LABEL}) ?(?:[:=](?!//)|\.{{3,}}) ?(.*)")
 _NEXT_LABEL = re.compile(rf"(?:[,;|/•·.] ?| )(?=({_LABEL}) ?(?::|\.{{3,}}))(?![^(]*\))")
@@ -71,46 +77,71 @@ class PageReader:
         """Each total and date of approval, by its field."""
         self.log: list[list[Said]] = []
         self.leftovers: list[Leftover] = []
-        self.remarks: list[str] = []
-        """Each short value, heading and bare template, read or not. One may say that play has ended."""
+        self.is_retired = False
+        self.signs: list[Leftover] = []
+        """Each category or value that may say that the character has left."""
 
     def read(self, line: Line) -> None:
         labels, above = self._labels, [display_text(each) or each.strip("{} ") for each in line.above]
         cells = [Said(line, display_text(label), self._text(label, raw)) for label, raw in line.cells]
-        self.remarks += re.findall(r"\{\{[^{}]*\}\}", " ".join([*line.above, *(cell.text for cell in cells)]))
-        self.remarks += (cell.written for cell in cells if len(cell.written) < 60 and line.kind != "item")
         names = [*above, *(cell.text.strip("{}") for cell in cells if cell.text.startswith("{{"))]
-        if any(labels.meaning(name.partition("|")[0].removeprefix("Category:")) == RETIRED for name in names):
-            self.remarks.append(RETIRED)
+        if any(labels.meaning(name.partition("|")[0]) == RETIRED for name in names):
+            self.is_retired = True
+            return
+        if line.kind == "category":
+            self._category(cells[0])
             return
         if any(map(labels.is_ignored, above)):
             return
         if line.kind == "row" and cells and labels.is_ignored(cells[0].text):
             return
         meanings = [SHEET if bare(each) == self._title else labels.meaning(each) for each in above]
+        cells = [cell for cell in cells if not (cell.label and self._is_status(cell))]
         cells = [cell for cell in cells if not labels.is_ignored(cell.label)]
         total = next((meaning for meaning in reversed(meanings) if meaning in (EARNED, SPENT)), "")
         is_log = LOG in meanings or (total and line.kind in ("row", "item"))
         if is_log and line.kind != "heading" and not self._is_total(cells):
             cells = [cell._replace(label=cell.label or total) for cell in cells] if not cells[1:] else cells
-            self.log += [cells] * any(cell.text for cell in cells)
+            if any(cell.text for cell in cells) and not labels.is_ignored(self._label_of(cells[0])):
+                self.log.append(cells)
             return
         topic = next((meaning for meaning in reversed(meanings) if meaning), None)
         unknown = [bare(each) for each, meaning in zip(above, meanings, strict=True) if not meaning]
         for said in (part for cell in self._paired(line, cells) for part in self._parts(cell, topic)):
-            if not labels.is_ignored(said.label) and not self._needs_no_account(said, topic):
+            if not (
+                self._is_status(said) or labels.is_ignored(said.label) or self._needs_no_account(said, topic)
+            ):
                 self._account(said, topic, unknown)
 
     def leave_over(self, field: Field) -> None:
         """Account for a field of the page's sheet template that the audit does not read."""
         said = Said(Line(field.line, "template", (), ()), field.written, self._text(field.written, field.raw))
-        is_mapped = self._labels.vocabulary.ours(self._labels.game.id, said.text) != fold(said.text)
-        self.remarks += [RETIRED] * (is_mapped and self._labels.meaning(said.text) == RETIRED)
-        self.remarks += [said.written, said.text and f"{{{{{said.written}}}}}"] * (
-            len(said.text.split()) == 1
-        )
-        if not self._labels.is_ignored(field.written) and not is_nothing(said.text):
+        if not (self._is_status(said) or self._labels.is_ignored(field.written) or is_nothing(said.text)):
             self.leftovers.append(Leftover(said, bare(said.label), "has a label that is not known"))
+
+    def _category(self, said: Said) -> None:
+        """Any category may be the wiki's mark for a character who has left, so each needs an account."""
+        labels, name = self._labels, bare(said.text)
+        meanings = {labels.meaning(name), labels.meaning(name.removesuffix(" characters"))} - {None}
+        self.is_retired |= RETIRED in meanings
+        if not (meanings or name in labels.categories or any(map(labels.is_ignored, (name, CATEGORIES)))):
+            reason = "is not known, and may mean that the character is not in play"
+            self.signs.append(Leftover(said._replace(label="Category"), name, reason))
+
+    def _is_status(self, said: Said) -> bool:
+        """Account for a value such as "Retired (moved away)" or "On hiatus", even under an ignored label."""
+        labels, word = self._labels, fold(_VALUE_ENDS.split(said.text)[0])
+        if (said.line.kind == "item" and not said.label) or labels.is_ignored(word):
+            return False
+        # "Retired" may be an occupation, but a word that the admin has mapped can mean only one thing.
+        is_status = bare(said.label) in ("", "status") and labels.meaning(word) == RETIRED
+        if is_status or word in labels.for_retired:
+            self.is_retired = True
+        elif _OUT_OF_PLAY.fullmatch(word) and labels.meaning(said.label) in (None, SHEET):
+            self.signs.append(Leftover(said, word, "may mean that the character is not in play"))
+        else:
+            return False
+        return True
 
     def _text(self, label: str, raw: str) -> str:
         """What a value shows, with its dots as a number. Any other template keeps its markup."""
@@ -142,7 +173,11 @@ class PageReader:
         return "{{" + (STANDARD_TEMPLATES[POWER] if is_power else template.name) + "".join(values) + "}}"
 
     def _is_total(self, cells: list[Said]) -> bool:
-        return bool(cells) and self._labels.meaning(cells[0].text.partition(":")[0]) in TOTALS
+        if not cells:
+            return False
+        return self._labels.meaning(cells[0].text.partition(":")[0]) in TOTALS or (
+            not cells[1:] and not cells[0].label and len(self._facts(cells[0], LOG)) > 1
+        )
 
     def _paired(self, line: Line, cells: list[Said]) -> list[Said]:
         """In a row, a cell with no header, or with one such as "Skill", is the label of the next cell."""
@@ -191,7 +226,7 @@ class PageReader:
 
     def _needs_no_account(self, said: Said, topic: str | None) -> bool:
         labels, kind, is_loose = self._labels, said.line.kind, topic in (None, SHEET) and not said.label
-        text = _CATEGORY.sub("", said.text).strip()
+        text = _SUBPAGE.sub("", said.text).strip()
         meaning = None if said.label else labels.meaning(text)
         if is_nothing(text) or (meaning and (kind == "heading" or meaning not in labels.layout.ranks)):
             return True
@@ -238,7 +273,8 @@ class PageReader:
         if said.line.kind == "text" and not said.line.above and _SENTENCE.match(said.text):
             return INTRODUCTION
         name = bare(re.split(r"[|\d]", said.text.strip("{}"))[0])
-        return "" if self._labels.meaning(name) else name
+        heading = bare(display_text(said.line.above[-1])) if said.line.above else ""
+        return name if name and not self._labels.meaning(name) else heading
 
     def _name_in(self, text: str) -> str:
         try:

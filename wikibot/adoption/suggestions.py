@@ -1,28 +1,24 @@
 """Counts what the pages left over, by label, and drafts the settings that would settle each label."""
 
-import json
 import re
-from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import suppress
-from typing import NamedTuple
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping
 
 from wikibot.adoption.labels import Labels, bare
-from wikibot.adoption.outline import Line
 from wikibot.adoption.reader import Leftover
+from wikibot.adoption.suggested_config import IGNORED, Suggestion
+from wikibot.adoption.suggested_rows import for_rows, rows_in, trust_logs
 from wikibot.adoption.survey import Survey
-from wikibot.parsing.layout import EARNED, FORTUNE, SHEET, SPENT
-from wikibot.parsing.record_fields import amount_field
-from wikibot.parsing.records import PURCHASE
+from wikibot.adoption.totals import LOG_DIFFERS
+from wikibot.parsing.layout import EARNED, FORTUNE, LOG, SHEET, SPENT
 from wikibot.parsing.vocabulary import unnumbered
-from wikibot.wikitext.markup import Unreadable
-from wikibot.wikitext.numbers import amount, is_rank
-from wikibot.words import counted, fold, nearest, quoted, squashed
+from wikibot.wikitext.numbers import is_rank
+from wikibot.words import capitalised, counted, fold, listed, nearest, quoted, squashed
 
-_IGNORED = "ignore_fields"
+_MOST_VALUES = 6
 _WORDS = {
     "approv": "approved",
-    "play": "player",
+    "played": "player",
     "spent": SPENT,
     "used": SPENT,
     "left": FORTUNE,
@@ -35,25 +31,16 @@ Pages = dict[str, list[Leftover]]
 """What one label leaves over, by page."""
 
 
-class Suggestion(NamedTuple):
-    """A sentence for the admin, with the pages that it concerns and the setting that it offers."""
-
-    message: str
-    pages: list[str]
-    table: str
-    key: str
-    value: str
-    is_question: bool = False
-    """Whether the admin has to decide. Such a setting is offered as a comment."""
-
-
 def suggestions(surveys: dict[str, Survey]) -> list[Suggestion]:
     """One for each label that some page leaves over, with the most widely used first."""
     found: dict[tuple[Labels, str], Pages] = defaultdict(lambda: defaultdict(list))
     games = {survey.labels.game.id: survey.labels for survey in surveys.values()}
+    surveys = {title: survey for title, survey in surveys.items() if survey.has_sheet}
+    first = next(iter(games.values()), None)
+    rows = rows_in(surveys, first) if first else {}
     for title, survey in surveys.items():
-        for left in survey.leftovers:
-            if left.label and survey.has_sheet:
+        for left in _worth_asking(survey):
+            if left.said.line.template not in rows:
                 found[games[survey.labels.game.id], unnumbered(left.label)[0]][title].append(left)
     for (labels, label), pages in list(found.items()):
         # Once a template is the sheet, the audit reads only its real fields, and those that are mapped.
@@ -63,10 +50,12 @@ def suggestions(surveys: dict[str, Survey]) -> list[Suggestion]:
                     found[labels, unnumbered(bare(left.said.label))[0]][title].append(
                         left._replace(is_heading=False)
                     )
-    offered = list(_for_rows(surveys))
+    offered = [*_read_templates(surveys), *(for_rows(rows, first) if first else ())]
     for (labels, label), pages in found.items():
         siblings = {other: each for (game, other), each in found.items() if game is labels}
-        if name := _name_field(labels, label, siblings):
+        if label == LOG_DIFFERS:
+            offered += [trust_logs(list(pages))] * (not rows)
+        elif name := _name_field(labels, label, siblings):
             message = f"{quoted(label)} seems to hold the rank of what {quoted(name)} names."
             offered.append(Suggestion(message, list(pages), f"templates.{labels.game.id}.ranks", label, name))
         else:
@@ -75,15 +64,32 @@ def suggestions(surveys: dict[str, Survey]) -> list[Suggestion]:
     return sorted(offered, key=lambda suggestion: -len(suggestion.pages))
 
 
-def _template_of(line: Line) -> str:
-    return next((each.strip("{}") for each in reversed(line.above) if each.startswith("{{")), "")
+def _worth_asking(survey: Survey) -> Iterator[Leftover]:
+    """Under a heading that is not known, the label of a line of prose is settled with that heading."""
+    headed = {left.said.line for left in survey.leftovers if left.is_heading and not left.said.line.template}
+    for left in survey.leftovers:
+        is_prose = left.said.line in headed and not is_rank(left.said.text, survey.labels.layout.rank_words)
+        if left.label and (left.is_heading or not is_prose or left.said.line.kind == "row"):
+            yield left
+
+
+def _read_templates(surveys: dict[str, Survey]) -> Iterator[Suggestion]:
+    """A template with a name such as "Sheet" is read as it is, but its page would get a second sheet."""
+    found: dict[tuple[str, str], list[str]] = defaultdict(list)
+    for title, survey in surveys.items():
+        for template, values in Counter(filter(None, survey.templates)).items():
+            found[survey.labels.game.id, capitalised(template)] += [title] * (values > 2)
+    for (game, template), pages in found.items():
+        have = counted(len(pages), "page has", "pages have")
+        message = f"{have} {quoted(template)}, which seems to be your sheet."
+        yield from [Suggestion(message, pages, f"templates.{game}", "names", template)] * bool(pages)
 
 
 def _sheet_template(labels: Labels, label: str, pages: Pages) -> str | None:
     """The template that a label names, if it holds several ranks on each page."""
     lefts = [left for each in pages.values() for left in each]
     ranks = sum(left.is_readable or is_rank(left.said.text, labels.layout.rank_words) for left in lefts)
-    template = _template_of(lefts[0].said.line)
+    template = lefts[0].said.line.template
     if any(
         len({left.said.line.number for left in each if left.said.line.kind == "template"}) > 2
         for each in pages.values()
@@ -106,43 +112,19 @@ def _name_field(labels: Labels, label: str, siblings: Mapping[str, Pages]) -> st
     return min(names, key=len, default=None)
 
 
-def _for_rows(surveys: dict[str, Survey]) -> Iterator[Suggestion]:
-    """Offer to map the template in which the pages keep their logs, so that staff's new rows count."""
-    rows = [(t, row) for t, survey in surveys.items() for row in survey.log if row[0].line.kind == "template"]
-    if not rows:
-        return
-    pages, (first, row) = list(dict(rows)), rows[0]
-    template, vocabulary = _template_of(row[0].line), surveys[first].labels.vocabulary
-    message = f"{counted(len(pages), 'page keeps', 'pages keep')} a log in {quoted(template)}."
-    yield Suggestion(
-        f"{message} Map it, and staff's new rows count.", pages, "templates.entry", "names", template
-    )
-    yield Suggestion("Its rows are grants.", pages, "templates.entry.defaults", "type", "grant")
-    advice = "Its negative rows seem to be purchases. If they take points away, say “dock”."
-    yield Suggestion(advice, pages, "templates.entry", "negative", PURCHASE)
-    readers: dict[str, Callable[[str], object]] = {"date": vocabulary.date, "bp": amount, "note": str}
-    for place, cell in enumerate(row, 1):
-        for meant, read in list(readers.items()):
-            with suppress(Unreadable):
-                read(cell.text)
-                name, _ = cell.label or str(place), readers.pop(meant)
-                meant = amount_field(surveys[first].labels.game.currency.name) if meant == "bp" else meant
-                yield Suggestion(
-                    f"In it, {quoted(name)} seems to be the {meant}.",
-                    pages,
-                    "templates.entry.fields",
-                    name,
-                    meant,
-                )
-                break
-
-
 def _suggestion(labels: Labels, label: str, pages: Pages, rank: str) -> Suggestion:
     """`rank` is added to each value, for a field whose rank stands in another."""
     lefts, table = [left for each in pages.values() for left in each], f"templates.{labels.game.id}"
     own = [left.said.text + rank for left in lefts if not left.is_heading]
     have, example = counted(len(pages), "page has", "pages have"), quoted(lefts[0].said.written)
     start = f"{have} {quoted(label)}, as in {example}."
+    if lefts[0].said.line.kind == "category":
+        advice = f"{have} the category {quoted(label)}. Map it to “retired”, or ignore it."
+        return Suggestion(advice, list(pages), "", IGNORED, label, True)
+    if 1 < len(values := Counter(map(fold, own))) <= min(_MOST_VALUES, len(pages) / 3):
+        # One of a few values may mark a character who has left.
+        each = (f"{quoted(value)} ({count})" for value, count in values.most_common())
+        start = f"{have} {quoted(label)}, whose values are {listed(each)}."
     if template := _sheet_template(labels, label, pages):
         return Suggestion(f"{start} It seems to be your sheet.", list(pages), table, "names", template)
     if not own and any(left.is_readable for left in lefts):
@@ -156,7 +138,7 @@ def _suggestion(labels: Labels, label: str, pages: Pages, rank: str) -> Suggesti
         f"{start} Map it to a field, “log” or “retired”; or ignore it.",
         list(pages),
         "",
-        _IGNORED,
+        IGNORED,
         label,
         True,
     )
@@ -167,7 +149,8 @@ def _field_for(labels: Labels, label: str, values: list[str]) -> str | None:
     layout, short = labels.layout, squashed(label)
     own_names = {ours: own for own, ours in layout.count_names.items()}
     if usual := labels.meaning(label):
-        return own_names.get(usual, usual)
+        # What could not be read under a heading such as "XP" is most likely a log.
+        return LOG if fold(labels.game.currency.name) == label else own_names.get(usual, usual)
     if word := next((word for word in _WORDS if word in short), None):
         return own_names.get(_WORDS[word], _WORDS[word])
     able = [
@@ -185,24 +168,3 @@ def _field_for(labels: Labels, label: str, values: list[str]) -> str | None:
         if len(fitting := list(filter(fits, able))) == 1:
             return fitting[0]
     return None
-
-
-def config_text(found: list[Suggestion]) -> str:
-    """The settings as one piece of config, in which each table and key stands once."""
-    tables: dict[str, list[str]] = defaultdict(list)
-    lists: dict[tuple[str, str], list[str]] = defaultdict(list)
-    for _, _, table, key, value, is_question in found:
-        start = "# " * is_question
-        if key in (_IGNORED, "names") and not table.endswith(".fields"):
-            lists[table, key].append(f"    {start}{_toml(value)},")
-        else:
-            tables[table].append(f"{start}{_toml(key)} = {_toml(value)}")
-    for (table, key), items in lists.items():
-        tables[table] += [f"{key} = [", *dict.fromkeys(items), "]"]
-    return "\n".join(
-        line for table in sorted(tables) for line in [f"[{table}]"] * bool(table) + tables[table]
-    )
-
-
-def _toml(text: str) -> str:
-    return json.dumps(text, ensure_ascii=False)

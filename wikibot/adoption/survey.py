@@ -20,13 +20,6 @@ from wikibot.wikitext.numbers import is_rank
 from wikibot.words import fold, quoted
 
 _MOST_SUBPAGES = 12
-_RETIRED = re.compile(
-    r"(?i)\{\{(?:Category:)?(?:retired|deceased|dead)\b[^{}]*\}\}|^(?:status: )?(?:retired|deceased|dead)\W*$"
-)
-_OUT_OF_PLAY = re.compile(
-    r"(?i)(?:^\{\{|^status: |^(?=\S+$)).*?\b(?:retire\w*|deceased|dead|inactive|hiatus|frozen|archived"
-    r"|shelved|npcs?|pending|draft|unapproved|awaiting|wip|rejected|denied)\b"
-)
 
 
 class Unread(NamedTuple):
@@ -51,6 +44,8 @@ class Survey:
     """The fields that were read from outside the page's sheet template, if it has one."""
     lines: frozenset[int]
     """The numbers of the lines from which those were read."""
+    templates: tuple[str, ...]
+    """For each of those fields, the template that it stood in, if any."""
     totals: Totals
     approved: date | None
     is_retired: bool
@@ -102,6 +97,7 @@ def survey(
     for name, subpage in subpages.items():
         for line in outline(subpage, labels.vocabulary):
             reader.read(line._replace(above=(name.rpartition("/")[2], *line.above), page=name))
+    reader.leftovers += [] if reader.is_retired else reader.signs
     fields = {
         name: raw
         for name, raw in reader.fields().items()
@@ -109,7 +105,6 @@ def survey(
     }
     sheet, figures = labels.read(*written, *fields.items()), TotalsReader(reader, labels)
     approved, totals = figures.approval(), figures.totals(sheet.build if sheet.is_whole else None)
-    is_retired = any(map(_RETIRED.search, reader.remarks))
     by_line = {
         (left.said.line.page or "", left.said.line.number, left.said.written): left
         for left in reader.leftovers
@@ -122,7 +117,7 @@ def survey(
     unread += (
         Unread(0, reason)
         for reason in _doubts(
-            labels, sheet, totals, is_retired, reader.remarks, fields.keys() & {v.key for v in filled}
+            labels, sheet, totals, reader.is_retired, fields.keys() & {v.key for v in filled}
         )
     )
     ranks = [trait for trait in sheet.build.values() if trait.ranked and trait.line]
@@ -134,9 +129,10 @@ def survey(
         lines=frozenset(
             line.number for name, _, line in reader.values if not line.page and name not in ("name", "player")
         ),
+        templates=tuple(line.template for _, _, line in reader.values),
         totals=totals,
         approved=approved,
-        is_retired=is_retired,
+        is_retired=reader.is_retired,
         leftovers=tuple(reader.leftovers),
         log=tuple(reader.log),
         unread=tuple(unread),
@@ -147,9 +143,7 @@ def survey(
     )
 
 
-def _doubts(
-    labels: Labels, sheet: Sheet, totals: Totals, is_retired: bool, remarks: list[str], twice: set[str]
-) -> Iterator[str]:
+def _doubts(labels: Labels, sheet: Sheet, totals: Totals, is_retired: bool, twice: set[str]) -> Iterator[str]:
     """Yield what is in doubt about the page as a whole."""
     game, findings = labels.prices, labels.prices.check(sheet.build) if sheet.is_whole else []
     yield from (f"The page gives {quoted(name)} both in its sheet and outside it" for name in sorted(twice))
@@ -163,8 +157,6 @@ def _doubts(
         yield f"The build is more than a new character has, and no total {missing} is given"
     if is_retired and game.earning and totals.earned is None:
         yield "The character is retired, and the page gives no total earned"
-    for remark in [] if is_retired else filter(_OUT_OF_PLAY.search, remarks):
-        yield f"{quoted(remark)} may mean that the character is not in play"
 
 
 def linked_subpages(title: str, text: str, labels: Labels) -> dict[str, bool]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
-Kind = Literal["heading", "text", "item", "row", "template"]
+Kind = Literal["heading", "text", "item", "row", "template", "category"]
 """A heading may also be a line that acts as one, such as a bold one. An item is a bullet."""
 
 _HTML_TAG = re.compile(

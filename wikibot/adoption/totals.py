@@ -15,13 +15,15 @@ from wikibot.wikitext.markup import Unreadable
 from wikibot.wikitext.numbers import MINUS, Points, amount, exact
 from wikibot.words import fold, number
 
+LOG_DIFFERS = "trust_logs"
+"""The label of a log that disagrees with its page's totals, which is the setting that settles it."""
 _DATE = re.compile(
     r"(?i)\d{4}-\d\d(?:-\d\d)?|\d\d?[/.]\d\d?[/.]\d{2,4}"
     r"|(?:\b\d\d?(?:st|nd|rd|th|\.)? )?\b[^\W\d]{3,}\.?(?: \d\d?(?:st|nd|rd|th)?)?,? \d{4}"
 )
 _SIGNED = re.compile(rf"(?<![\w+])[+{re.escape(MINUS)}]\d+(?:\.\d+)?")
 
-
+_WORD_AND_FIGURE = re.compile(r"([^\W\d]+):? (\d+(?:\.\d+)?)\b")
 _LAST_FIGURE = re.compile(r"(?:: |\()(\d+(?:\.\d+)?)(?:\)| \(\))?$")
 
 
@@ -35,6 +37,35 @@ class Totals(NamedTuple):
     """How the total earned was worked out, if the page does not simply state it."""
     needs_cost: bool = False
     """Whether the total earned rests on the cost of the build, because the page gives only what is left."""
+
+
+class Log(NamedTuple):
+    """The amounts in a page's log, with the starting points."""
+
+    awards: list[Points]
+    purchases: list[Points]
+    first: Said
+
+    @property
+    def working(self) -> str:
+        return f"the sum of the page's log: {' + '.join(map(number, self.awards)) or 0} = {sum(self.awards)}"
+
+    def differs_from(
+        self, earned: Points | None, spent: Points | None, cost: Points | None, unit: str
+    ) -> str:
+        """Say how the log disagrees with the page's totals, if it does.
+
+        People enter a refund or a correction on either side, so the two agree if they leave the same. A log
+        need not list purchases, nor all of them if the cost of the build bears the total out.
+        """
+        paid, bought = sum(self.awards), sum(self.purchases)
+        if earned is not None and spent is not None and paid - bought == earned - spent:
+            return ""
+        if earned is not None and earned != paid:
+            return f"gives {number(paid)} {unit} earned, not {number(earned)}"
+        if bought and spent is not None and spent not in (bought, cost):
+            return f"gives {number(bought)} {unit} spent, not {number(spent)}"
+        return ""
 
 
 class TotalsReader:
@@ -64,12 +95,28 @@ class TotalsReader:
         stated, name = self._stated(), self._currency.name
         cost = None if build is None or game.has_creation_rules else game.spent(build)
         starting = Occasion(self._labels.approved).worth(earning.starting)
-        logged, bought = self._logged(starting, stated[EARNED][0] if EARNED in stated else None)
+        figures = {total: points for total, (points, _) in stated.items()}
+        if EARNED in figures and FORTUNE in figures:
+            figures.setdefault(SPENT, figures[EARNED] - figures[FORTUNE])
+        log, remark = self._log(starting, figures.get(EARNED)), None
+        if log and (difference := log.differs_from(figures.get(EARNED), figures.get(SPENT), cost, name)):
+            # A log that gives less may have lost its oldest rows to an archive.
+            is_ahead = sum(log.awards) >= figures.get(EARNED, 0) and sum(log.purchases) >= figures.get(
+                SPENT, 0
+            )
+            is_ahead |= sum(log.awards) > figures.get(EARNED, 0) and not log.purchases
+            if self._labels.vocabulary.trusts_logs and is_ahead:
+                remark = f"The page's log {difference}, and the log is trusted."
+                stated = {SPENT: stated[SPENT]} if SPENT in stated and not log.purchases else {}
+            else:
+                self._page.leftovers.append(
+                    Leftover(log.first, LOG_DIFFERS * is_ahead, f"starts a log that {difference}")
+                )
         spent = stated[SPENT][0] if SPENT in stated else cost
         if SPENT in stated and cost not in (None, spent):
             self._doubt(stated[SPENT][1], f"says {spent} {name} spent, but what was read costs {cost}")
         sources = [(*stated[EARNED], "")] if EARNED in stated else []
-        sources += logged
+        sources = sources or ([(sum(log.awards), log.first, log.working)] if log else [])
         if FORTUNE in stated and spent is None and sources:
             spent = sources[0][0] - stated[FORTUNE][0]
         elif FORTUNE in stated and spent is None and build is not None:
@@ -77,7 +124,7 @@ class TotalsReader:
         elif FORTUNE in stated and spent is not None:
             left, said = stated[FORTUNE]
             sources.append((spent + left, said, f"the {spent} {name} spent plus the {number(left)} left"))
-        spent = bought if spent is None and logged and game.has_creation_rules else spent
+        spent = sum(log.purchases) if spent is None and log and game.has_creation_rules else spent
         earned, first, how = sources[0] if sources else (None, None, "")
         for points, said, words in sources[1:]:
             if points != earned:
@@ -85,12 +132,15 @@ class TotalsReader:
         overdraft = Evaluation(game.book, build or {}).value(earning.overdraft)
         if first and earned is not None and spent is not None and spent > earned + overdraft:
             self._doubt(first, f"is less than the {spent} {name} spent")
-        if first and EARNED in stated and not sources[1:] and stated[EARNED][0] < starting:
+        if first and EARNED in stated and not (log or sources[1:]) and stated[EARNED][0] < starting:
             self._doubt(first, f"may leave out the starting {starting} {name}")
         needs_cost = len(sources) == 1 and FORTUNE in stated and SPENT not in stated and cost is not None
-        remark = f"{self._currency.label} earned is {how}." if how else None
+        remark = remark or (f"{self._currency.label} earned is {how}." if how else None)
         return Totals(
-            None if earned is None else exact(earned), None if spent == cost else spent, remark, needs_cost
+            None if earned is None else exact(earned),
+            None if spent == cost else spent,
+            remark,
+            needs_cost and not log,
         )
 
     def _stated(self) -> dict[str, tuple[Points, Said]]:
@@ -104,28 +154,27 @@ class TotalsReader:
                 self._doubt(said, f"differs from the {stated[name][0]} that the page gives elsewhere")
         return stated
 
-    def _logged(
-        self, starting: Points, stated: Points | None
-    ) -> tuple[list[tuple[Points, Said, str]], Points]:
-        """The sum of a log's awards, if there is a log, and that of its purchases, which are negative."""
-        rows = [
-            (points, row[0])
-            for row in self._page.log
-            if (points := self._row(row, stated is None)) is not None
-        ]
+    def _log(self, starting: Points, stated: Points | None) -> Log | None:
+        """A negative amount is a purchase, unless the admin has said that it is a dock."""
+        rows = [(*found, row[0]) for row in self._page.log if (found := self._row(row, stated is None))]
+        if not rows:
+            return None
         are_docks = self._labels.vocabulary.negative_rows == DOCK
-        awards = [points for points, _ in rows if points > 0 or are_docks]
+        others = [points for points, is_spent, _ in rows if not is_spent]
+        awards = [points for points in others if points > 0 or are_docks]
+        # Some write what they spend with a minus. An amount with the other sign is then a refund.
+        spent = [points for points, is_spent, _ in rows if is_spent]
+        purchases = [-points if spent[0] < 0 else points for points in spent]
+        purchases += (-points for points in others if points < 0 and not are_docks)
         has_start = awards[:1] == [starting] or not starting or sum(awards) == stated
         if not has_start and stated is None and awards and awards[0] > starting:
-            self._doubt(rows[0][1], f"starts a log that may or may not include the starting {starting}")
-        terms = awards if has_start else [starting, *awards]
-        words = f"the sum of the page's log: {' + '.join(map(number, terms)) or 0} = {sum(terms)}"
-        return [(sum(terms), rows[0][1], words)] if rows else [], sum(
-            -p for p, _ in rows if p < 0 and not are_docks
-        )
+            self._doubt(rows[0][2], f"starts a log that may or may not include the starting {starting}")
+        return Log(awards if has_start else [starting, *awards], purchases, rows[0][2])
 
-    def _row(self, cells: list[Said], is_only_source: bool) -> Points | None:
-        """A row has one amount: in the column for the points, in a cell of its own, with a sign or a
+    def _row(self, cells: list[Said], is_only_source: bool) -> tuple[Points, bool] | None:
+        """A row's amount, and whether the row says that it was spent.
+
+        A row has one amount: in the column for the points, in a cell of its own, with a sign or a
         unit, or at its end after a colon or in brackets. Where no stated total bears a log out, a row in
         words must have no other figure, name no trait and take nothing away.
         """
@@ -135,9 +184,10 @@ class TotalsReader:
         columns = [(meaning, text) for meaning, text in columns if text.strip(MINUS) and meaning != FORTUNE]
         columns = [each for each in columns if each[0] in (EARNED, SPENT)] or columns
         text = _DATE.sub("", " | ".join(text for _, text in columns))
+        spending = [n for word, n in _WORD_AND_FIGURE.findall(text) if self._labels.meaning(word) == SPENT]
         amounts = (
             [text for _, text in columns if self._amount(text) is not None]
-            or _SIGNED.findall(text)
+            or [*spending, *_SIGNED.findall(text)]
             or re.findall(rf"(?i)\d+(?= ?{re.escape(unit)}\b)", text)
             or _LAST_FIGURE.findall(text)
         )
@@ -156,7 +206,7 @@ class TotalsReader:
                 cells[0]._replace(label="", text=" | ".join(c.text for c in cells)), "is not one amount"
             )
             return None
-        return min(points, -points) if any(meaning == SPENT for meaning, _ in columns) else points
+        return points, bool(spending) or any(meaning == SPENT for meaning, _ in columns)
 
     def _amount(self, text: str) -> Points | None:
         try:

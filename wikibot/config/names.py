@@ -50,6 +50,7 @@ def vocabulary_from(
         ranks={role: _folded(mapped.ranks) for role, mapped in settings.templates.items()},
         defaults={role: mapped.defaults for role, mapped in settings.templates.items()},
         inline={dialect.template_name(name): words for name, words in settings.inline_templates.items()},
+        trusts_logs=settings.trust_logs,
         negative_rows=settings.templates[ENTRY].negative if ENTRY in settings.templates else None,
         units=frozenset(fold(word) for currency in currencies for word in (currency.name, currency.unit)),
     )

@@ -156,6 +156,8 @@ class SharedSettings(Ruleset):
     has the first by default."""
     ignore_fields: list[str] = Field(default=[])
     """Fields, names in lists, and labels on older pages that the bot passes over. `#` is any number."""
+    trust_logs: bool = False
+    """Where an older page's totals lag behind its log, `adopt` keeps the log's sums."""
     templates: dict[str, TemplateMap] = Field(default={})
     inline_templates: dict[str, str] = Field(default={})
     """The words that each of the wiki's own templates stands for inside a value, as `Pow = "$1 $2"` or

@@ -53,6 +53,7 @@ class Vocabulary:
     inline: Mapping[str, str] = field(default_factory=dict)
     """The words that each of some templates stands for, with $1 or $name for its arguments."""
     negative_rows: str | None = None
+    trusts_logs: bool = False
     units: frozenset[str] = frozenset()
     """What the games call their points, folded."""
 

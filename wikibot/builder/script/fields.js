@@ -1,5 +1,5 @@
 // Joins a sheet's fields to the traits that the bot read in them, and writes changes back into those fields.
-import { asidesIn, itemText, piecesOf, rankWritten, withoutAsides } from "./items.js";
+import { asidesIn, describing, itemText, piecesOf, rankWritten, withoutAsides } from "./items.js";
 import { groupOf, hasField, isSame, labelOf } from "./rulebook.js";
 import { fold, own, squashed } from "./words.js";
 
@@ -145,7 +145,8 @@ export class SheetFields {
       if (rankField) {
         if (!before || !after || !isSame(before, { ...after, level: before.level }))
           set(field, after ? itemText(this.game, kind, after, false) : "");
-        set(rankField, after ? rankWritten(kind, after.level) : "");
+        const described = values.get(rankField)?.includes("(") ? describing(after) : "";
+        set(rankField, after ? rankWritten(kind, after.level) + described : "");
       } else if (hasField(kind, standardName(this.game, field))) {
         // A specialty in brackets after the rank stays there.
         const kept = held.filter((each) => each !== before).map((each) => ` (${each.detail})`);

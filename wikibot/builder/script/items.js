@@ -22,6 +22,9 @@ export const asText = (text) =>
 export const rankWritten = (kind, level) =>
   (!kind.signed && Object.keys(kind.words).find((word) => kind.words[word] === level)) || String(level);
 
+/** The brackets that follow a rank, if the trait has a description. @param {Trait | null} trait */
+export const describing = (trait) => (trait?.description ? ` (${asText(trait.description)})` : "");
+
 /** The trait as an item of a list, or as the value of its own field. @param {Game} game @param {Kind} kind @param {Trait} trait */
 export function itemText(game, kind, trait, withRank = true) {
   const { bonus, scope, price, kind: nature } = trait.terms;
@@ -37,10 +40,9 @@ export function itemText(game, kind, trait, withRank = true) {
     return typeof value === "number" ? `${name} ${value}` : value;
   });
   const inside = [trait.detail, ...terms].filter(Boolean).join(", ");
-  const rank = kind.ranked && withRank ? ` ${rankWritten(kind, trait.level)}` : "";
-  return asText(
-    `${trait.name}${inside && ` (${inside})`}${rank}${trait.description && `: ${trait.description}`}`,
-  );
+  const name = `${trait.name}${inside && ` (${inside})`}`;
+  if (!kind.ranked) return asText(name + (trait.description && `: ${trait.description}`));
+  return withRank ? `${asText(name)} ${rankWritten(kind, trait.level)}${describing(trait)}` : asText(name);
 }
 
 /** Why the bot would not read a name or a detail as one thing, if it would not. @param {Kind} kind @param {Trait} trait */

@@ -137,7 +137,8 @@ def _repeated(earlier: Trait, later: Trait) -> Iterator[Finding]:
     """Report a trait that the sheet gives twice: an error if the two differ, and otherwise a warning."""
     subject = later.subject
     differ = replace(earlier, name=later.name, detail=later.detail) != later
-    if differ and (earlier.field != later.field or not later.ranked or earlier.terms != later.terms):
+    is_another = (earlier.terms, earlier.description) != (later.terms, later.description)
+    if differ and (earlier.field != later.field or not later.ranked or is_another):
         second = "" if earlier.field == later.field else f" in {later.field}"
         message = f"{later.label} is given one way in {earlier.field}, and then another way{second}."
         yield checks.CONFLICTING_RANKS(

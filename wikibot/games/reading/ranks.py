@@ -47,16 +47,24 @@ def ranked(
     if dice and level and not any(word in fold(text) for word in kind.rank_words):
         raise Unreadable(f"is not one of {listed(dice, 'or')}")
     specialties = next((other for other in book.kinds if other.narrows is kind), None)
-    has_detail = bool(remarks) and not specialties
-    if has_detail and (remarks[1:] or fold(name) in kind.fields or text.rstrip(".").endswith(")")):
-        raise Unreadable("is not a rank" if fold(name) in kind.fields else "is not a name and a rank")
-    yield (trait := kind.trait(name, level, remarks[0] if has_detail else "", **terms))
-    for remark in remarks if specialties else ():
+    detail = description = ""
+    if remarks and not specialties:
+        if remarks[1:] or field in kind.fields:
+            raise Unreadable("is not a rank" if field in kind.fields else "is not a name and a rank")
+        # "Lore (Ruins) 2" is a trait of its own, unless Lore has a field. "Haunt 2 (the mill)" describes one.
+        describes = text.rstrip(".").endswith(")") or fold(name) in kind.fields
+        detail, description = ("", remarks[0]) if describes else (remarks[0], "")
+    yield (trait := kind.trait(name, level, detail, description, **terms))
+    for remark in [] if detail else remarks:
         if nearest(remark, (word for each in book.kinds for word in each.rank_words), cutoff=0.8):
             raise Unreadable(f"has {quoted(remark)}, which is not one of a {kind.noun}'s rank words")
         if _REMARK.fullmatch(fold(remark)):
-            raise Unreadable(f"has {quoted(remark)} where a specialty goes; a remark needs <!-- -->")
-        yield from _narrow_fields(specialties or kind, kind, name, _SPECIALTY_LABEL.sub("", remark))
+            place = "a specialty" if specialties else "a description"
+            raise Unreadable(f"has {quoted(remark)} where {place} goes; a remark needs <!-- -->")
+        if specialties:
+            yield from _narrow_fields(specialties, kind, name, _SPECIALTY_LABEL.sub("", remark))
+        elif any(map(book.lists, names.JOINER.split(f" {remark}"))):
+            raise Unreadable(f"has {quoted(remark)} in brackets, which may be another purchase")
     # Any words can name a trait of an open list, so they may be two names, or another kind's.
     if not kind.listed(name) and any(translate(name) in other.fields for other in book.kinds):
         raise Unreadable(f"is no {kind.noun}: it has a field of its own")

@@ -1,0 +1,91 @@
+"""A page's log against its totals, and the ways in which wikis mark a character who has left."""
+
+from pathlib import Path
+
+import pytest
+
+from tests.support.adoption import proposals
+from tests.support.export import export_xml
+from wikibot.adoption.suggested_config import config_text
+from wikibot.adoption.suggestions import suggestions
+
+GAME = 'games = ["dots"]\n'
+MAPPING = """
+[templates.dots]
+names = ["Sheet"]
+fields = { got = "xp earned", used = "xp spent", ashore = "retired" }
+
+[templates.entry]
+names = ["Row"]
+fields = { on = "date", in = "xp", out = "spent" }
+defaults = { type = "grant" }
+"""
+
+
+def page(fields, rows=""):
+    cells = (f"out={row[1:]}" if row[0] == "s" else f"in={row}" for row in rows.split())
+    log = "".join(f"\n{{{{Row|on=2024-02-01|{cell}}}}}" for cell in cells)
+    return f"{{{{Sheet|wits=3|strength=2|skills=Lore 2|{fields}}}}}{log}"
+
+
+def plan(config, *texts):
+    Path("wikibot.toml").write_text(GAME + config)
+    history = {f"Hero {n}": [("2024-01-24", "Alice", text)] for n, text in enumerate(texts)}
+    Path("export.xml").write_text(export_xml(history), encoding="utf-8")
+    return list(proposals(Path("export.xml"), staff=("Staffer",), pages=tuple(history)).values())
+
+
+def totals(proposal):
+    return (proposal.kept, proposal.after.spent) if proposal.result == "adopt" else None
+
+
+@pytest.mark.parametrize(
+    ("fields", "rows", "usually", "trusted"),
+    [
+        ("got=15|used=8", "10 5 s8", (15, 8), (15, 8)),
+        ("got=15|used=8", "10 5", (15, 8), (15, 8)),
+        # A refund as an award, a refund as a negative purchase, and an award that was taken back.
+        ("got=15|used=8", "10 s6 6 5 s8", (15, 8), (15, 8)),
+        ("", "10 s6 s-6 5 s8", (15, 8), (15, 8)),
+        ("got=15|used=8", "10 5 5 -5 s8", (15, 8), (15, 8)),
+        # Totals that lag behind.
+        ("got=15|used=2", "10 s2 5 s6", None, (15, 8)),
+        ("got=10|used=2", "10 s2 5 s6", None, (15, 8)),
+        ("got=10|used=8", "10 5", None, (15, 8)),
+        # A log that has lost rows.
+        ("got=15|used=8", "5 s8", None, None),
+        ("got=15|used=8", "10 5 s2", None, None),
+    ],
+)
+def test_a_log_must_leave_what_the_totals_do_unless_it_is_trusted(fields, rows, usually, trusted):
+    assert totals(*plan(MAPPING, page(fields, rows))) == usually
+    assert totals(*plan("trust_logs = true" + MAPPING, page(fields, rows))) == trusted
+
+
+@pytest.mark.parametrize(
+    ("fields", "after", "ignored", "result"),
+    [
+        ("standing=Ashore (player left)", "", "", "retired"),
+        ("standing=Retired", "[[Category:Ashore]] [[Category:Docks]]", "", "retired"),
+        ("standing=Retired, once a judge", "", "", "held"),
+        ("standing=On hiatus since May", "", "", "held"),
+        ("standing=On hiatus since May", "", "on hiatus", "active"),
+        ("standing=Retired judge", "", "", "active"),
+        ("standing=Aloft", "[[Category:Crossed over]]", "", "held"),
+        ("standing=Aloft", "[[Category:Docks]]", "docks", "active"),
+        ("standing=Aloft", "[[Category:Docks]]", "categories", "active"),
+    ],
+)
+def test_what_may_mark_a_leaver_is_mapped_ignored_or_held(fields, after, ignored, result):
+    config = f"ignore_fields = {['standing', *filter(None, [ignored])]}{MAPPING}"
+    (proposal,) = plan(config, page(f"got=15|used=8|{fields}") + after)
+    assert (proposal.after.status if proposal.result == "adopt" else proposal.result) == result
+
+
+def test_the_preview_proposes_the_sheet_and_the_log_and_shows_a_fields_few_values():
+    texts = [page(f"standing={word}", "10 s2 5 s6") for word in ["Aloft"] * 5 + ["Gone"]]
+    found = suggestions({each.page.title: each.reading for each in plan("", *texts)})
+    assert any("“aloft” (5) and “gone” (1)" in suggestion.message for suggestion in found)
+    config = config_text(found).replace('# "standing"', '"standing"')
+    assert "# trust_logs = true" in config.replace('"', "")
+    assert [totals(each) for each in plan(config, *texts)] == [(15, 8)] * 6
