@@ -46,18 +46,22 @@ def totals(proposal):
         ("got=15|used=8", "10 5", (15, 8), (15, 8)),
         # A refund as an award, a refund as a negative purchase, and an award that was taken back.
         ("got=15|used=8", "10 s6 6 5 s8", (15, 8), (15, 8)),
-        ("", "10 s6 s-6 5 s8", (15, 8), (15, 8)),
+        ("got=15|used=8", "10 s6 s-6 5 s8", (15, 8), (15, 8)),
         ("got=15|used=8", "10 5 5 -5 s8", (15, 8), (15, 8)),
         # Totals that lag behind.
         ("got=15|used=2", "10 s2 5 s6", None, (15, 8)),
         ("got=10|used=2", "10 s2 5 s6", None, (15, 8)),
         ("got=10|used=8", "10 5", None, (15, 8)),
+        # With no total to bear it out, a row may be on the wrong side.
+        ("", "10 s6 s-6 5 s8", None, None),
+        ("got=10|used=6", "10 s6 s-3 5 s8", None, None),
+        ("got=10|used=6", "10 s6 5 8|note=Wits", None, None),
         # A log that has lost rows.
         ("got=15|used=8", "5 s8", None, None),
         ("got=15|used=8", "10 5 s2", None, None),
     ],
 )
-def test_a_log_must_leave_what_the_totals_do_unless_it_is_trusted(fields, rows, usually, trusted):
+def test_a_log_must_agree_with_the_totals_unless_it_is_trusted(fields, rows, usually, trusted):
     assert totals(*plan(MAPPING, page(fields, rows))) == usually
     assert totals(*plan("trust_logs = true" + MAPPING, page(fields, rows))) == trusted
 
@@ -89,3 +93,15 @@ def test_the_preview_proposes_the_sheet_and_the_log_and_shows_a_fields_few_value
     config = config_text(found).replace('# "standing"', '"standing"')
     assert "# trust_logs = true" in config.replace('"', "")
     assert [totals(each) for each in plan(config, *texts)] == [(15, 8)] * 6
+
+
+def test_the_preview_lists_unknown_names_before_the_sheet_is_mapped():
+    text = "{{Papers|might=3|wits=3|skills=Lore 2|feats=Cleeve, lol no}}"
+    Path("feats.toml").write_text(
+        'title = "Feats"\n[traits.stats]\nshape = "ranks"\nnames = ["Might", "Wits", "Lore"]\n'
+        '[traits.feats]\nshape = "list"\nnames = ["Cleave"]'
+    )
+    Path("wikibot.toml").write_text('games = ["./feats.toml"]')
+    Path("Hero.wiki").write_text(text)
+    config = config_text(suggestions({"Hero": proposals(Path("Hero.wiki"))["Hero"].reading}))
+    assert '"cleeve" = "Cleave"' in config and '# "lol no"' in config

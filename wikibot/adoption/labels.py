@@ -8,8 +8,10 @@ from functools import lru_cache
 from wikibot.games.model import Trait
 from wikibot.games.reading.assembly import Assembler, Sheet
 from wikibot.model.content import Field, TemplateCall
+from wikibot.parsing.checks import UNKNOWN_TRAIT
 from wikibot.parsing.layout import EARNED, FORTUNE, LOG, RETIRED, SHEET, SPENT
-from wikibot.wikitext.numbers import FULL_DOTS
+from wikibot.wikitext.markup import Unreadable
+from wikibot.wikitext.numbers import FULL_DOTS, Points, amount
 from wikibot.wikitext.quoting import one_line, quote
 from wikibot.words import fold
 
@@ -59,7 +61,9 @@ class Labels:
         """The lists in which any words could be an item."""
         layout = self.layout
         names = (*layout.ranks, *layout.texts, *layout.lists, *layout.lists.values(), *layout.rank_words)
-        listed = (name for kind in self.game.book.kinds for name in kind.names)
+        listed = [name for kind in self.game.book.kinds for name in kind.names]
+        self.trait_names = re.compile(rf"(?i)\b(?:{'|'.join(map(re.escape, (*listed, 'refund')))})\b")
+        """Finds a word that shows a row of a log to be about a purchase."""
         said = "|".join(map(re.escape, (*names, *listed, self.game.currency.name, "points", "retired")))
         self.telling = re.compile(rf"(?i)[\d{FULL_DOTS}○]|\b(?:{said})\b")
         """Finds a figure, dots or one of the game's own words."""
@@ -86,6 +90,12 @@ class Labels:
         sheet = self.read((name, raw))
         return None if sheet.findings else [trait for trait in sheet.build.values() if trait.line]
 
+    def amount(self, text: str) -> Points | None:
+        try:
+            return amount(text, self.vocabulary.units)
+        except Unreadable:
+            return None
+
     def is_ignored(self, label: str) -> bool:
         return self.vocabulary.is_ignored(label) or self.vocabulary.is_ignored(bare(label))
 
@@ -98,6 +108,12 @@ class Labels:
             self.meaning(word) in (SHEET, *self.layout.lists) for word in words
         )
         return self._usual.get(self.vocabulary.ours(self.game.id, name), SHEET if is_compound else None)
+
+
+def unknown_names(sheet: Sheet) -> list[str]:
+    """The names in a sheet's lists that the game does not have."""
+    unknown = (finding for finding in sheet.findings if finding.code == UNKNOWN_TRAIT.code)
+    return [fold(finding.subject) for finding in unknown if finding.subject != finding.field]
 
 
 def bare(label: str) -> str:

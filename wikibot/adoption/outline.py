@@ -139,12 +139,12 @@ class _Outliner:
         ours = {
             self._vocabulary.ours(ENTRY, name): argument for name, argument in named_arguments(text, call)
         }
-        columns = {"bp": "amount", "spent": SPENT}
-        given = (
-            (columns[name], text[slice(*value_span(ours[name]))].strip()) for name in columns if name in ours
-        )
-        if "type" not in ours:
-            yield Piece(number, "row", "", tuple((label, raw, number) for label, raw in given), (LOG,), True)
+        raws = {name: text[slice(*value_span(argument))].strip() for name, argument in ours.items()}
+        # A link in a note names a scene, which says nothing of the row.
+        note = re.sub(r"\[\[[^\]]*\]\]", "", raws.get("note", ""))
+        cells = (("amount", raws.get("bp", "")), (SPENT, raws.get("spent", "")), ("note", note))
+        if "type" not in ours and (raws.get("bp") or raws.get("spent")):
+            yield Piece(number, "row", "", tuple((*cell, number) for cell in cells if cell[1]), (LOG,), True)
 
     def _template(self, text: str, call: Call, number: int, is_the_sheet: bool) -> Iterator[Piece]:
         cells = tuple(

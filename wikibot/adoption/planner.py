@@ -18,6 +18,7 @@ from wikibot.auditing.context import AuditContext, was_wikitext
 from wikibot.errors import WikibotError
 from wikibot.model.page import Page, Revision, Text
 from wikibot.model.summaries import Job
+from wikibot.pages.install.pages import chosen_games
 from wikibot.pages.preloads import Preloads, installed_preloads
 from wikibot.parsing.layout import ADOPTION_RECORD, COUNT_FIELDS
 from wikibot.progress import track
@@ -42,8 +43,8 @@ class Planner:
             raise WikibotError(f"There is no game {game}. Choose {listed(context.games, 'or')}.")
         self.source, self.context, self.drafts_only = source, context, drafts_only
         self.labels = {name: Labels(assembler) for name, assembler in context.assemblers.items()}
-        names = [game] if game else context.settings.install or context.games
-        self.games = [self.labels[name] for name in names if name in self.labels]
+        games = [game] if game else [each.id for each in chosen_games(source, context)]
+        self.games = [self.labels[name] for name in games]
 
     def plan(self, selection: Selection) -> list[Proposal]:
         store = self.source.pages(self.context.scope)

@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from wikibot.adoption.labels import Labels, as_value, bare
+from wikibot.adoption.labels import Labels, as_value, bare, unknown_names
 from wikibot.adoption.outline import Line
 from wikibot.games.model import Key, Trait
 from wikibot.model.content import POWER, Field
@@ -77,6 +77,8 @@ class PageReader:
         """Each total and date of approval, by its field."""
         self.log: list[list[Said]] = []
         self.leftovers: list[Leftover] = []
+        self.unknown_names: list[str] = []
+        """The names in lists that the game does not have."""
         self.is_retired = False
         self.signs: list[Leftover] = []
         """Each category or value that may say that the character has left."""
@@ -118,6 +120,10 @@ class PageReader:
         said = Said(Line(field.line, "template", (), ()), field.written, self._text(field.written, field.raw))
         if not (self._is_status(said) or self._labels.is_ignored(field.written) or is_nothing(said.text)):
             self.leftovers.append(Leftover(said, bare(said.label), "has a label that is not known"))
+
+    def doubt(self, said: Said, reason: str) -> None:
+        """Leave over something that no label would settle."""
+        self.leftovers.append(Leftover(said, "", reason))
 
     def _category(self, said: Said) -> None:
         """Any category may be the wiki's mark for a character who has left, so each needs an account."""
@@ -240,6 +246,9 @@ class PageReader:
         facts = self._facts(said, field)
         values = [] if facts else self._values(said, field) if field or not said.label else []
         is_read = bool(facts or values)
+        if not is_read and said.label and field in self._labels.layout.lists:
+            raw = dict(said.line.cells).get(said.label, as_value(said.text))
+            self.unknown_names += unknown_names(self._labels.read((field or "", raw)))
         for heading in unknown:
             self.leftovers.append(
                 Leftover(said, heading, "stands under a heading that is not known", True, is_read)
@@ -351,7 +360,7 @@ class PageReader:
         ):
             return
         if (earlier and traits) or self._known.keys() & traits.keys():
-            self.leftovers.append(Leftover(said, "", "differs from what the page gives elsewhere"))
+            self.doubt(said, "differs from what the page gives elsewhere")
         elif not earlier:
             self._known |= traits
             self.values.append((name, raw, said.line))

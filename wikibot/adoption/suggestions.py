@@ -61,14 +61,34 @@ def suggestions(surveys: dict[str, Survey]) -> list[Suggestion]:
         else:
             has_ranks = any(_name_field(labels, other, siblings) == label for other in siblings)
             offered.append(_suggestion(labels, label, pages, " 1" * has_ranks))
+    offered += _for_names(surveys, {suggestion.key for suggestion in offered} | {label for _, label in found})
     return sorted(offered, key=lambda suggestion: -len(suggestion.pages))
+
+
+def _for_names(surveys: dict[str, Survey], settled: set[str]) -> Iterator[Suggestion]:
+    """A name in a list may be another spelling of one of the game's, or a player's way to say "none"."""
+    found: dict[tuple[str, str], list[str]] = defaultdict(list)
+    for title, survey in surveys.items():
+        for name in sorted(survey.unknown_names - settled):
+            found[survey.labels.game.id, name].append(title)
+    for (game, name), pages in found.items():
+        start = (
+            f"{counted(len(pages), 'page lists', 'pages list')} {quoted(name)}, which the game does not have."
+        )
+        names = (each for kind in surveys[pages[0]].labels.game.book.kinds for each in kind.names)
+        if meant := nearest(name, names, 0.8):
+            yield Suggestion(
+                f"{start} It seems to mean {meant}.", pages, f"templates.{game}.fields", name, meant
+            )
+        else:
+            yield Suggestion(f"{start} Map it to a name, or ignore it.", pages, "", IGNORED, name, True)
 
 
 def _worth_asking(survey: Survey) -> Iterator[Leftover]:
     """Under a heading that is not known, the label of a line of prose is settled with that heading."""
     headed = {left.said.line for left in survey.leftovers if left.is_heading and not left.said.line.template}
     for left in survey.leftovers:
-        is_prose = left.said.line in headed and not is_rank(left.said.text, survey.labels.layout.rank_words)
+        is_prose = left.said.line in headed and not survey.labels.telling.search(left.said.text)
         if left.label and (left.is_heading or not is_prose or left.said.line.kind == "row"):
             yield left
 
@@ -145,7 +165,7 @@ def _suggestion(labels: Labels, label: str, pages: Pages, rank: str) -> Suggesti
 
 
 def _field_for(labels: Labels, label: str, values: list[str]) -> str | None:
-    """The one field that can read all of these values, and whose name is most like the label."""
+    """The one field that can read nearly all of these values, and whose name is most like the label."""
     layout, short = labels.layout, squashed(label)
     own_names = {ours: own for own, ours in layout.count_names.items()}
     if usual := labels.meaning(label):
@@ -156,7 +176,7 @@ def _field_for(labels: Labels, label: str, values: list[str]) -> str | None:
     able = [
         f
         for f in (*layout.ranks, *layout.texts, *layout.lists)
-        if all(labels.traits(f, v) is not None for v in values[:20])
+        if 4 * sum(labels.traits(f, v) is None for v in values[:20]) <= len(values[:20])
     ]
     for fits in (
         lambda field: squashed(field).startswith(short),

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import date
 from typing import NamedTuple
 
-from wikibot.adoption.labels import Labels
+from wikibot.adoption.labels import Labels, unknown_names
 from wikibot.adoption.outline import outline
 from wikibot.adoption.reader import Leftover, PageReader, Said
 from wikibot.adoption.totals import Totals, TotalsReader
@@ -50,6 +50,7 @@ class Survey:
     approved: date | None
     is_retired: bool
     leftovers: tuple[Leftover, ...]
+    unknown_names: frozenset[str]
     log: tuple[list[Said], ...]
     unread: tuple[Unread, ...]
     has_ranks: bool
@@ -134,6 +135,7 @@ def survey(
         approved=approved,
         is_retired=reader.is_retired,
         leftovers=tuple(reader.leftovers),
+        unknown_names=frozenset((*reader.unknown_names, *unknown_names(sheet))),
         log=tuple(reader.log),
         unread=tuple(unread),
         has_ranks=own is not None
