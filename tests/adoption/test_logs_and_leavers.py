@@ -105,3 +105,11 @@ def test_the_preview_lists_unknown_names_before_the_sheet_is_mapped():
     Path("Hero.wiki").write_text(text)
     config = config_text(suggestions({"Hero": proposals(Path("Hero.wiki"))["Hero"].reading}))
     assert '"cleeve" = "Cleave"' in config and '# "lol no"' in config
+
+
+def test_a_log_that_one_player_keeps_by_hand_is_read_beside_the_wikis_own():
+    config = 'trust_logs = true\nignore_fields = ["saving for"]' + MAPPING + 'negative = "dock"'
+    log = "\n== XP ==\n* 1/30: +10 Start\n* Mar 3: +5\n* 4 April: -8 Wits"
+    log += "\n== XP log ==\nSaving for: Wits 4 (12)"
+    (proposal,) = plan(config, page("got=10|used=0|approved=Magpie, 2024-01-15") + log)
+    assert (totals(proposal), str(proposal.approved)) == ((15, 8), "2024-01-15")

@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 from wikibot.adoption.labels import Labels
 from wikibot.adoption.reader import PageReader, Said
-from wikibot.parsing.layout import EARNED, FORTUNE, SPENT
+from wikibot.parsing.layout import EARNED, FORTUNE, LOG, SPENT
 from wikibot.parsing.records import DOCK
 from wikibot.wikitext.numbers import MINUS, Points
 from wikibot.words import fold, number
 
 DATE = re.compile(
     r"(?i)\d{4}-\d\d(?:-\d\d)?|\d\d?[/.]\d\d?[/.]\d{2,4}"
-    r"|(?:\b\d\d?(?:st|nd|rd|th|\.)? )?\b[^\W\d]{3,}\.?(?: \d\d?(?:st|nd|rd|th)?)?,? \d{4}"
+    r"|(?:\b\d\d?(?:st|nd|rd|th|\.)? )?\b[^\W\d]{3,}\.?(?: \d\d?(?:st|nd|rd|th)?)?,? \d{4}(?!-\d)"
 )
 _SIGNED = re.compile(rf"(?<![\w+])[+{re.escape(MINUS)}]\d+(?:\.\d+)?")
 
@@ -63,7 +63,7 @@ class LogReader:
         self._page, self._labels = page, labels
 
     def read(self, starting: Points, stated: Points | None) -> Log | None:
-        """A negative amount is a purchase, unless the admin has said that it is a dock."""
+        """A negative amount is a purchase, unless the admin has said that their template's are docks."""
         rows = [(*found, row) for row in self._page.log if (found := self._row(row, stated is None))]
         if not rows:
             return None
@@ -73,7 +73,8 @@ class LogReader:
         awards, purchases, unsure = [], [], []
         for points, is_spent, cells in rows:
             said = cells[0]._replace(label="", text=" | ".join(cell.text for cell in cells))
-            if is_spent or (points < 0 and not are_docks):
+            is_mapped = said.line.above == (LOG,)
+            if is_spent or (points < 0 and not (are_docks and is_mapped)):
                 purchases.append(sign * points if is_spent else -points)
                 unsure += [said] * (purchases[-1] < 0)
             else:

@@ -15,6 +15,7 @@ from wikibot.games.model import Key, Trait
 from wikibot.model.content import POWER, Field
 from wikibot.parsing.layout import EARNED, FORTUNE, LOG, NEXT_AWARD, RETIRED, SHEET, SPENT
 from wikibot.parsing.vocabulary import STANDARD_TEMPLATES
+from wikibot.wikitext.dates import MONTHS
 from wikibot.wikitext.markup import Template, Unreadable, display_text, is_nothing, parse_value
 from wikibot.wikitext.numbers import FULL_DOTS, NUMBER, is_rank, name_and_rank, with_dots
 from wikibot.wikitext.titles import USER
@@ -27,6 +28,9 @@ INTRODUCTION = "introduction"
 """The label of the sentences that stand under no heading."""
 _SENTENCE = re.compile(r"(?:\S+ ){2}.*[.!?…][\"”’')]*$|(?:\S+ ){9}")
 _SUBPAGE = re.compile(r"\{\{/[^|{}]*\}\}")
+_DATED = re.compile(
+    rf"(?i)\d+[-/.]\d|(?:\d\d?\w* )?(?:{'|'.join(f'{month}|{month[:3]}' for month in MONTHS)})\b"
+)
 _VALUE_ENDS = re.compile(r" ?[(,;.:!]| [-–—] | (?:since|as of|in|until) | (?=\d)")
 _OUT_OF_PLAY = re.compile(
     r"(?:on )?(?:retired|deceased|dead|inactive|hiatus|frozen|archived|shelved|npc|pending|draft|unapproved"
@@ -101,11 +105,14 @@ class PageReader:
         cells = [cell for cell in cells if not (cell.label and self._is_status(cell))]
         cells = [cell for cell in cells if not labels.is_ignored(cell.label)]
         total = next((meaning for meaning in reversed(meanings) if meaning in (EARNED, SPENT)), "")
-        is_log = LOG in meanings or (total and line.kind in ("row", "item"))
+        is_dated = fold(labels.game.currency.name) in map(bare, above) and any(
+            _DATED.match(cell.text) for cell in cells[:1]
+        )
+        is_log = LOG in meanings or (line.kind in ("row", "item") and (total or is_dated))
         if is_log and line.kind != "heading" and not self._is_total(cells):
-            cells = [cell._replace(label=cell.label or total) for cell in cells] if not cells[1:] else cells
-            if any(cell.text for cell in cells) and not labels.is_ignored(self._label_of(cells[0])):
-                self.log.append(cells)
+            self._log_row(
+                [cell._replace(label=cell.label or total) for cell in cells] if not cells[1:] else cells
+            )
             return
         topic = next((meaning for meaning in reversed(meanings) if meaning), None)
         unknown = [bare(each) for each, meaning in zip(above, meanings, strict=True) if not meaning]
@@ -124,6 +131,11 @@ class PageReader:
     def doubt(self, said: Said, reason: str) -> None:
         """Leave over something that no label would settle."""
         self.leftovers.append(Leftover(said, "", reason))
+
+    def _log_row(self, cells: list[Said]) -> None:
+        if any(cell.text for cell in cells):
+            names = self._label_of(cells[0]), cells[0].text.partition(":")[0]
+            self.log += [cells] * (not any(map(self._labels.is_ignored, names)))
 
     def _category(self, said: Said) -> None:
         """Any category may be the wiki's mark for a character who has left, so each needs an account."""

@@ -17,7 +17,7 @@ from wikibot.words import counted, fold, quoted
 
 Rows = dict[str, dict[str, list[Line]]]
 """The calls of each row template, by its name and then by page."""
-_SPENDING = re.compile(r"(?i)\b(?:out|spen[dt]|cost|price|paid$|bought|buy|purchase|debit)")
+_SPENDING = re.compile(r"(?i)\b(?:out|spen[dt]|cost|price|paid$|burn|bought|buy|purchase|debit)")
 _ENTRY = "templates.entry"
 
 

@@ -10,7 +10,7 @@ from wikibot.adoption.suggested_config import IGNORED, Suggestion
 from wikibot.adoption.suggested_rows import for_rows, rows_in, trust_logs
 from wikibot.adoption.survey import Survey
 from wikibot.adoption.totals import LOG_DIFFERS
-from wikibot.parsing.layout import EARNED, FORTUNE, LOG, SHEET, SPENT
+from wikibot.parsing.layout import EARNED, FORTUNE, SHEET, SPENT
 from wikibot.parsing.vocabulary import unnumbered
 from wikibot.wikitext.numbers import is_rank
 from wikibot.words import capitalised, counted, fold, listed, nearest, quoted, squashed
@@ -169,8 +169,7 @@ def _field_for(labels: Labels, label: str, values: list[str]) -> str | None:
     layout, short = labels.layout, squashed(label)
     own_names = {ours: own for own, ours in layout.count_names.items()}
     if usual := labels.meaning(label):
-        # What could not be read under a heading such as "XP" is most likely a log.
-        return LOG if fold(labels.game.currency.name) == label else own_names.get(usual, usual)
+        return own_names.get(usual, usual) if usual != SHEET else None
     if word := next((word for word in _WORDS if word in short), None):
         return own_names.get(_WORDS[word], _WORDS[word])
     able = [
