@@ -7,6 +7,7 @@ import pytest
 
 from tests.support import ROOT
 from tests.support.bot import Bot
+from tests.support.choices import follow, links_on, the_link
 from tests.support.hurried import InProcess
 from tests.support.rendered import visible
 from tests.support.sheets import EARNED, add_sheets, counts, saved_by_bot, sheet
@@ -20,6 +21,11 @@ earning.starting = 9
 shape = "ranks"
 cost = 1
 """
+
+
+def is_protected(wiki, title):
+    reply = wiki["Admin"].call("query", prop="info", inprop="protection", titles=title)
+    return bool(reply["query"]["pages"][0]["protection"])
 
 
 def hours_later(wiki, hours):
@@ -51,24 +57,49 @@ def test_the_dashboard_and_a_waiting_sheet_show_by_themselves_that_the_bot_is_ov
     assert "overdue" not in str(shown()) and hurried.apply("run") == []
 
 
-@pytest.mark.parametrize("installer", ["SheetBot", "Admin"])
+@pytest.mark.parametrize("installer", ["the bot", "the bot as an administrator", "a person"])
 def test_a_changed_game_file_reaches_the_templates_and_the_help(wiki, hurried, tmp_path, installer):
     wiki.configure("$wgUseDatabaseMessages = true;")
     game = tmp_path / "tiny.toml"
     game.write_text(GAME + 'names = ["Fire"]')
     hurried.configure('games = ["tiny.toml"]')
-    InProcess(tmp_path, wiki.api, installer).apply("init")
+    if installer == "the bot as an administrator":
+        wiki.promote_bot()
+        hurried.apply("init")
+    InProcess(tmp_path, wiki.api, "SheetBot" if installer == "the bot" else "Admin").apply("init")
+    assert is_protected(wiki, "Template:Tiny sheet") == (installer != "the bot")
     assert [edit for edit in hurried.apply("run") if edit["job"] == "init"] == []
     game.write_text(GAME + 'names = ["Fire"]\n[traits.knacks]\nshape = "list"\ncost = 2')
     hurried.apply("run")
     assert "nack" in wiki.text("Help:Character sheets/Tiny")
-    if installer == "Admin":
+    if installer == "a person":
         assert "Run wikibot init --apply" in visible(wiki.html(DASHBOARD))
-        wiki["Admin"].do("userrights", token="userrights", user="SheetBot", add="sysop")
-        wiki.configure("$wgGrantPermissions['basic'] += ['editprotected' => true, 'editinterface' => true];")
+        wiki.promote_bot()
+        wiki.configure("$wgGrantPermissions['basic']['editinterface'] = true;")
         hurried.apply("run")
     assert "{{{knacks" in wiki.text("Template:Tiny sheet") and "wikibot init" not in wiki.html(DASHBOARD)
+    forms = "User:SheetBot/preload/sheet-tiny.css", "MediaWiki:Custom-Wikibot-sheet-tiny"
+    assert "knacks" in wiki.text(forms[installer == "a person"])
     assert hurried.apply("run") == []
+
+
+@pytest.mark.every_version
+def test_a_renamed_bot_mends_its_protected_pages(wiki, hurried):
+    hurried.configure('install = ["ffad"]')
+    add_sheets(wiki, "Osk")
+    wiki.promote_bot()
+    hurried.apply("init")
+    hurried.apply("run")
+    assert is_protected(wiki, DASHBOARD) and is_protected(wiki, "Template:Wikibot statement")
+    wiki.rename("SheetBot", "Keeper")
+    wiki.forget_people()
+    hurried.env["WIKIBOT_USERNAME"] = "Keeper@wikibot"
+    wiki["Alice"].save("Wren", sheet(entries=""))
+
+    assert [edit for edit in hurried.apply("run") if edit["reason"]] == []
+    assert "Paused Statement" in visible(wiki.html("Osk")) and "User:SheetBot" not in wiki.text(DASHBOARD)
+    follow(wiki["Staffer"], the_link(links_on(wiki, DASHBOARD), "Approve this version of Wren"))
+    assert hurried.sheets()["Wren"]["status"] == "active"
 
 
 def test_the_bots_stop_page_stops_an_administrators_commands(wiki, hurried, tmp_path):

@@ -17,7 +17,7 @@ PASSWORD = "throwaway-password-1"
 BOT_PASSWORD = "0123456789abcdefghijklmnopqrstuv"
 ACCOUNTS = {"Staffer": ["--sysop"], "SheetBot": ["--bot"], "Alice": [], "Bob": []}
 OLD_GRANTS = "basic,highvolume,editpage,createeditmovepage"
-GRANTS = {"SheetBot": f"{OLD_GRANTS},editmycssjs", "Staffer": f"{OLD_GRANTS},editinterface,protect"}
+GRANTS = {"SheetBot": f"{OLD_GRANTS},editmycssjs,protect", "Staffer": f"{OLD_GRANTS},editinterface,protect"}
 GRANTS["Admin"] = f"{GRANTS['Staffer']},editsiteconfig"
 
 # Paths are worked out at run time, so that one installation can be copied for each test.

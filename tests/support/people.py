@@ -119,6 +119,10 @@ class Wiki(Server):
         reply = self["Admin"].call("query", list="usercontribs", ucuser=name, uclimit="max", ucdir="newer")
         return reply["query"]["usercontribs"]
 
+    def promote_bot(self):
+        """Make the bot an administrator, as the admin's guide does."""
+        self["Admin"].do("userrights", token="userrights", user="SheetBot", add="sysop")
+
     def rename(self, old, new):
         # Renaming became part of MediaWiki itself in 1.40.
         if (self.home / "extensions" / "Renameuser").exists():

@@ -28,6 +28,9 @@ def play(folder):
     try:
         wiki.load_file(DEMO)
         bot = Bot(folder, wiki.api)
+        wiki.promote_bot()
+        bot.apply("init")
+        # Only an interface administrator can install the builder.
         Bot(folder, wiki.api, "Admin").apply("init")
         bot.apply("run")
         with bot.start("watch", "--apply", "--poll", "1", "--throttle", "0", shown=True) as watch:

@@ -7,11 +7,12 @@ from wikibot.auditing.context import AuditContext
 from wikibot.commands.workspace import Workspace
 from wikibot.errors import WikibotError
 from wikibot.features import hooks
+from wikibot.mediawiki.edits import Edit
 from wikibot.mediawiki.pages import protected_pages
 from wikibot.mediawiki.site import INTERFACE, OWN_STYLES, PROTECT
 from wikibot.model.groups import BOT_GROUP
 from wikibot.model.summaries import Job
-from wikibot.pages.dashboard.edits import IndexEdit
+from wikibot.pages.dashboard.edits import IndexEdit, dashboard_target
 from wikibot.pages.dashboard.status import FirstDashboardEdit, ProtectedDashboardEdit, status_text
 from wikibot.pages.install.edits import InstallEdit, is_current, outdated_pages, sealed
 from wikibot.pages.install.pages import STATE_TEMPLATE, InstalledPages, chosen_games, installed_among
@@ -32,20 +33,26 @@ def install(workspace: Workspace, only: Sequence[str], overwrite: bool) -> None:
     source, context, client = workspace.source, workspace.context, workspace.source.connection()
     site = client.site
     dashboard = context.titles.normal(context.settings.dashboard)
-    is_admin = "sysop" in site.own_groups and (BOT_GROUP not in site.own_groups or INTERFACE in site.rights)
+    is_admin, is_bot = "sysop" in site.own_groups, BOT_GROUP in site.own_groups
     bot = the_bot(source, context) if is_admin else client.account
     if is_admin and bot not in (None, client.account):
         # An administrator who installs the pages is not the bot, so the templates must not name them.
         context = replace(context, bots=context.bots - {client.account})
-    earlier = installed_preloads(source, context)
-    place = Preloads() if is_admin or (earlier and not earlier.account) else Preloads(bot)
-    needed = (INTERFACE, PROTECT) if is_admin else (OWN_STYLES,) if place.account else ()
-    if advice := site.missing_grants(*needed):
+    # The forms stay where they are. The bot starts them among its own pages, which it can always edit.
+    place = installed_preloads(source, context) or Preloads(None if is_admin and not is_bot else bot)
+    is_anothers = place.account not in (None, client.account)
+    needs = {
+        PROTECT: is_admin,
+        INTERFACE: is_admin and not place.account,
+        OWN_STYLES: place.account == client.account,
+    }
+    if advice := site.missing_grants(*filter(needs.get, needs)):
         if workspace.gate:
             raise WikibotError(f"Nothing was saved, because this login lacks a grant: {advice}.")
         workspace.notices.append(f"This login lacks a grant: {advice}.")
     installed = InstalledPages.of(source, context, chosen_games(source, context), place)
-    pages = installed.all()
+    kept_by_bot = installed.preloads() if is_anothers else {}
+    pages = {title: text for title, text in installed.all().items() if title not in kept_by_bot}
     known = [*pages, dashboard]
     wanted = [context.titles.normal(title) for title in only] or known
     if unknown := [title for title in wanted if title not in known]:
@@ -78,7 +85,7 @@ def install(workspace: Workspace, only: Sequence[str], overwrite: bool) -> None:
             "The dashboard is not protected, because init cannot tell which account is the bot. Name it in"
             " bot_accounts, and run init again."
             if is_admin
-            else "To protect the templates and the dashboard, run init under an administrator's login."
+            else "To protect the templates and the dashboard, make the bot an administrator and run init."
         )
     _protect(workspace, [title for title in to_protect if title in wanted])
     for job in () if only else hooks("install", "after_init"):
@@ -90,10 +97,10 @@ def refresh(workspace: Workspace, preloads: Preloads | None) -> str | None:
     edits = outdated_pages(workspace.source, workspace.context, preloads)
     allowed = _within_rights(workspace, edits)
     workspace.carry_out(allowed)
-    return _RUN_INIT if allowed != edits else None
+    return _RUN_INIT if len(allowed) < len(edits) else None
 
 
-def _within_rights(workspace: Workspace, edits: list[InstallEdit]) -> list[InstallEdit]:
+def _within_rights(workspace: Workspace, edits: Sequence[Edit]) -> list[Edit]:
     client = workspace.source.connection()
     rights, namespace = client.site.rights, workspace.context.titles.split
     is_protected = (
@@ -125,13 +132,15 @@ def upgrade(workspace: Workspace, lookup: str) -> str | None:
     chosen = chosen_games(source, context)
     games = installed_among(chosen, source, context)
     pages = InstalledPages.of(source, context, games or chosen, place).all()
-    edits = _within_rights(
-        workspace, [InstallEdit(title, client, sealed(text)) for title, text in pages.items()]
-    )
+    due: list[Edit] = [InstallEdit(title, client, sealed(text)) for title, text in pages.items()]
+    dashboard = source.texts([context.settings.dashboard])[context.settings.dashboard]
+    if dashboard_target(source, dashboard)[1]:
+        due.append(ProtectedDashboardEdit(dashboard.title, client.account))
+    edits = _within_rights(workspace, due)
     # The entries' preload comes last, so that an upgrade which is cut short is taken up again.
     last = context.titles.normal(place.title("entry"))
     workspace.carry_out(sorted(edits, key=lambda edit: edit.title == last))
-    return _RUN_INIT if len(edits) < len(pages) else None
+    return _RUN_INIT if len(edits) < len(due) else None
 
 
 def the_bot(source: Source, context: AuditContext) -> str | None:

@@ -1,8 +1,8 @@
 """Where the pages stand from which links and forms start.
 
 The wiki copies such a page into the edit box, and whoever followed the link saves it under their own name.
-So they stand where no player can write: in the MediaWiki namespace, if an administrator installed them, or
-else among the bot's own style pages.
+So they stand where no player can write: among the bot's own style pages, or in the MediaWiki namespace if
+a person's login installed them.
 """
 
 import re
