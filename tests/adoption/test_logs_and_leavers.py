@@ -56,6 +56,11 @@ def totals(proposal):
         ("", "10 s6 s-6 5 s8", None, None),
         ("got=10|used=6", "10 s6 s-3 5 s8", None, None),
         ("got=10|used=6", "10 s6 5 8|note=Wits", None, None),
+        ("", "10 s6 s-6|note=Refunded 5 s8", (15, 8), (15, 8)),
+        # Rows that may not count, and a field that nothing accounts for.
+        ("got=15|used=8", "10 5 s8 s4|note=PENDING", (15, 8), (15, 8)),
+        ("got=10|used=8", "10 5 s8 s4|note=declined", None, None),
+        ("got=15|used=8", "10 5 s8|state=maybe", None, None),
         # A log that has lost rows.
         ("got=15|used=8", "5 s8", None, None),
         ("got=15|used=8", "10 5 s2", None, None),

@@ -62,7 +62,9 @@ class Labels:
         layout = self.layout
         names = (*layout.ranks, *layout.texts, *layout.lists, *layout.lists.values(), *layout.rank_words)
         listed = [name for kind in self.game.book.kinds for name in kind.names]
-        self.trait_names = re.compile(rf"(?i)\b(?:{'|'.join(map(re.escape, (*listed, 'refund')))})\b")
+        self.trait_names = re.compile(
+            rf"(?i)\b(?:{'|'.join(map(re.escape, (*listed, *layout.lists.values())))})\b"
+        )
         """Finds a word that shows a row of a log to be about a purchase."""
         said = "|".join(map(re.escape, (*names, *listed, self.game.currency.name, "points", "retired")))
         self.telling = re.compile(rf"(?i)[\d{FULL_DOTS}○]|\b(?:{said})\b")

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from wikibot.adoption.labels import Labels
 from wikibot.adoption.reader import PageReader, Said
-from wikibot.parsing.layout import EARNED, FORTUNE, LOG, SPENT
+from wikibot.parsing.layout import EARNED, FORTUNE, SPENT
 from wikibot.parsing.records import DOCK
 from wikibot.wikitext.numbers import MINUS, Points
 from wikibot.words import fold, number
@@ -16,6 +16,10 @@ DATE = re.compile(
 )
 _SIGNED = re.compile(rf"(?<![\w+])[+{re.escape(MINUS)}]\d+(?:\.\d+)?")
 
+_REFUND = re.compile(r"(?i)\brefund")
+_TENTATIVE = re.compile(
+    r"(?i)\b(?:pending|asked|requested|awaiting|unapproved|declined|denied|rejected|void|planned|not yet)\b"
+)
 _WORD_AND_FIGURE = re.compile(r"([^\W\d]+):? (\d+(?:\.\d+)?)\b")
 _LAST_FIGURE = re.compile(r"(?:: |\()(\d+(?:\.\d+)?)(?:\)| \(\))?$")
 
@@ -27,27 +31,29 @@ class Log(NamedTuple):
     purchases: list[Points]
     first: Said
     unsure: list[Said]
-    """Rows that may be on the wrong side: an award that names a trait, or a purchase with the odd sign."""
-
-    def is_ahead_of(self, earned: Points, spent: Points) -> bool:
-        """A log that gives less than a total may have lost its oldest rows to an archive."""
-        return sum(self.awards) >= earned and (sum(self.purchases) >= spent or not self.purchases)
+    """The rows that only a total can bear out: each that may not count, or may be on the wrong side."""
+    tentative: tuple[Points, Points]
+    """How much of the awards, and of the purchases, is in rows that may not count."""
 
     @property
     def working(self) -> str:
         return f"the sum of the page's log: {' + '.join(map(number, self.awards)) or 0} = {sum(self.awards)}"
+
+    def is_ahead_of(self, earned: Points, spent: Points) -> bool:
+        """A log that gives less than a total may have lost its oldest rows to an archive."""
+        return sum(self.awards) >= earned and (sum(self.purchases) >= spent or not self.purchases)
 
     def differs_from(
         self, earned: Points | None, spent: Points | None, cost: Points | None, unit: str
     ) -> str:
         """Say how the log disagrees with the page's totals, if it does.
 
-        A refund or a correction may stand as both an award and a purchase, which the totals leave out. A log
-        need not list purchases, nor all of them if the cost of the build bears the total out.
+        The totals may leave out the rows that may not count, or a refund that stands as both an award and a
+        purchase. A log need not list purchases, nor all of them if the cost of the build bears the total out.
         """
         paid, bought = sum(self.awards), sum(self.purchases)
-        undone = {0, *(points for points in self.awards if points in self.purchases)}
-        if any((earned, spent) == (paid - points, bought - points) for points in undone):
+        left_out = [self.tentative, *((points, points) for points in self.awards if points in self.purchases)]
+        if (earned, spent) in [(paid - award, bought - purchase) for award, purchase in left_out]:
             return ""
         if earned is not None and earned != paid:
             return f"gives {number(paid)} {unit} earned, not {number(earned)}"
@@ -70,20 +76,29 @@ class LogReader:
         are_docks, first = self._labels.vocabulary.negative_rows == DOCK, rows[0][2][0]
         # Some write all that they spend with a minus.
         sign = next((-1 if points < 0 else 1 for points, is_spent, _ in rows if is_spent), 1)
-        awards, purchases, unsure = [], [], []
+        awards, purchases, unsure = list[Points](), list[Points](), list[Said]()
+        tentative: list[Points] = [0, 0]
         for points, is_spent, cells in rows:
             said = cells[0]._replace(label="", text=" | ".join(cell.text for cell in cells))
-            is_mapped = said.line.above == (LOG,)
-            if is_spent or (points < 0 and not (are_docks and is_mapped)):
-                purchases.append(sign * points if is_spent else -points)
-                unsure += [said] * (purchases[-1] < 0)
+            if is_purchase := is_spent or (points < 0 and not (are_docks and said.line.kind == "entry")):
+                purchases.append(points := sign * points if is_spent else -points)
+                is_odd = points < 0 and not _REFUND.search(said.text)
             else:
                 awards.append(points)
-                unsure += [said] * bool(self._labels.trait_names.search(said.text))
+                is_odd = bool(_REFUND.search(said.text) or self._labels.trait_names.search(said.text))
+            is_tentative = bool(_TENTATIVE.search(said.text))
+            tentative[is_purchase] += points * is_tentative
+            unsure += [said] * (is_odd or is_tentative)
         has_start = awards[:1] == [starting] or not starting or sum(awards) == stated
         if not has_start and stated is None and awards and awards[0] > starting:
             self._page.doubt(first, f"starts a log that may or may not include the starting {starting}")
-        return Log(awards if has_start else [starting, *awards], purchases, first, unsure)
+        return Log(
+            awards if has_start else [starting, *awards],
+            purchases,
+            first,
+            unsure,
+            (tentative[0], tentative[1]),
+        )
 
     def _row(self, cells: list[Said], is_only_source: bool) -> tuple[Points, bool] | None:
         """A row's amount, and whether the row says that it was spent.
@@ -105,7 +120,8 @@ class LogReader:
             or re.findall(rf"(?i)\d+(?= ?{re.escape(unit)}\b)", text)
             or _LAST_FIGURE.findall(text)
         )
-        if not is_only_source and cells[0].line.kind == "text" and not re.search(r"\d", text):
+        is_talk = cells[0].line.kind == "text" or not self._labels.telling.search(text)
+        if not is_only_source and is_talk and not re.search(r"\d", text):
             return None
         if is_only_source and len(cells) == 1 and not any(meaning for meaning, _ in columns):
             rest = re.sub(rf"(?i)\+?\d+(?:\.\d+)?(?: ?{re.escape(unit)}\b)?", "", text, count=1)

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from wikibot.adoption.tables import Kind, Piece, without_tables
 from wikibot.model.content import ENTRY, POWER, is_sheet
-from wikibot.parsing.layout import LOG, SPENT
+from wikibot.parsing.layout import SPENT
 from wikibot.parsing.vocabulary import Vocabulary
 from wikibot.wikitext.calls import Call, Span, named_arguments, value_span
 from wikibot.wikitext.scanner import PastLimit, blank_out, scan
@@ -135,16 +135,17 @@ class _Outliner:
             number += written.count("\n")
 
     def _row(self, text: str, call: Call, number: int) -> Iterator[Piece]:
-        """A row of the wiki's own log gives its amount, wherever it stands."""
-        ours = {
-            self._vocabulary.ours(ENTRY, name): argument for name, argument in named_arguments(text, call)
+        """A row of the wiki's own log is one wherever it stands. Its fields get the bot's names."""
+        raws = {
+            self._vocabulary.ours(ENTRY, name): text[slice(*value_span(argument))].strip()
+            for name, argument in named_arguments(text, call)
         }
-        raws = {name: text[slice(*value_span(argument))].strip() for name, argument in ours.items()}
         # A link in a note names a scene, which says nothing of the row.
-        note = re.sub(r"\[\[[^\]]*\]\]", "", raws.get("note", ""))
-        cells = (("amount", raws.get("bp", "")), (SPENT, raws.get("spent", "")), ("note", note))
-        if "type" not in ours and (raws.get("bp") or raws.get("spent")):
-            yield Piece(number, "row", "", tuple((*cell, number) for cell in cells if cell[1]), (LOG,), True)
+        raws["note"] = re.sub(r"\[\[[^\]]*\]\]", "", raws.get("note", ""))
+        given = {"amount": raws.pop("bp", ""), SPENT: raws.pop("spent", ""), **raws, "date": ""}
+        if "type" not in raws and (given["amount"] or given[SPENT]):
+            cells = tuple((label, raw, number) for label, raw in given.items() if raw)
+            yield Piece(number, "entry", "", cells, (), True)
 
     def _template(self, text: str, call: Call, number: int, is_the_sheet: bool) -> Iterator[Piece]:
         cells = tuple(

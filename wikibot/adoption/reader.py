@@ -14,6 +14,7 @@ from wikibot.adoption.outline import Line
 from wikibot.games.model import Key, Trait
 from wikibot.model.content import POWER, Field
 from wikibot.parsing.layout import EARNED, FORTUNE, LOG, NEXT_AWARD, RETIRED, SHEET, SPENT
+from wikibot.parsing.record_fields import ENTRY_FIELDS
 from wikibot.parsing.vocabulary import STANDARD_TEMPLATES
 from wikibot.wikitext.dates import MONTHS
 from wikibot.wikitext.markup import Template, Unreadable, display_text, is_nothing, parse_value
@@ -99,6 +100,9 @@ class PageReader:
             return
         if any(map(labels.is_ignored, above)):
             return
+        if line.kind == "entry":
+            self._mapped_row(cells)
+            return
         if line.kind == "row" and cells and labels.is_ignored(cells[0].text):
             return
         meanings = [SHEET if bare(each) == self._title else labels.meaning(each) for each in above]
@@ -117,9 +121,8 @@ class PageReader:
         topic = next((meaning for meaning in reversed(meanings) if meaning), None)
         unknown = [bare(each) for each, meaning in zip(above, meanings, strict=True) if not meaning]
         for said in (part for cell in self._paired(line, cells) for part in self._parts(cell, topic)):
-            if not (
-                self._is_status(said) or labels.is_ignored(said.label) or self._needs_no_account(said, topic)
-            ):
+            is_settled = self._is_status(said) or labels.is_ignored(said.label)
+            if not is_settled and not self._needs_no_account(said, topic):
                 self._account(said, topic, unknown)
 
     def leave_over(self, field: Field) -> None:
@@ -131,6 +134,13 @@ class PageReader:
     def doubt(self, said: Said, reason: str) -> None:
         """Leave over something that no label would settle."""
         self.leftovers.append(Leftover(said, "", reason))
+
+    def _mapped_row(self, cells: list[Said]) -> None:
+        """Any other field of a row may say that the row does not count, so it needs an account too."""
+        self.log.append(cells)
+        for cell in cells:
+            if cell.label not in ("amount", SPENT, *ENTRY_FIELDS) and not self._labels.is_ignored(cell.label):
+                self.leftovers.append(Leftover(cell, cell.label, "has a label that is not known"))
 
     def _log_row(self, cells: list[Said]) -> None:
         if any(cell.text for cell in cells):
@@ -258,7 +268,7 @@ class PageReader:
         facts = self._facts(said, field)
         values = [] if facts else self._values(said, field) if field or not said.label else []
         is_read = bool(facts or values)
-        if not is_read and said.label and field in self._labels.layout.lists:
+        if not is_read and said.label and field in (*self._labels.layout.lists, *self._labels.layout.texts):
             raw = dict(said.line.cells).get(said.label, as_value(said.text))
             self.unknown_names += unknown_names(self._labels.read((field or "", raw)))
         for heading in unknown:

@@ -6,18 +6,19 @@ from collections.abc import Callable, Iterator
 
 from wikibot.adoption.labels import Labels
 from wikibot.adoption.outline import Line
-from wikibot.adoption.suggested_config import Suggestion
+from wikibot.adoption.suggested_config import IGNORED, Suggestion
 from wikibot.adoption.survey import Survey
 from wikibot.adoption.totals import LOG_DIFFERS
 from wikibot.parsing.record_fields import amount_field
 from wikibot.parsing.records import PURCHASE
 from wikibot.wikitext.markup import Unreadable, display_text
 from wikibot.wikitext.numbers import amount
-from wikibot.words import counted, fold, quoted
+from wikibot.words import counted, fold, listed, quoted
 
 Rows = dict[str, dict[str, list[Line]]]
 """The calls of each row template, by its name and then by page."""
 _SPENDING = re.compile(r"(?i)\b(?:out|spen[dt]|cost|price|paid$|burn|bought|buy|purchase|debit)")
+_EXAMPLES = 4
 _ENTRY = "templates.entry"
 
 
@@ -49,6 +50,11 @@ def for_rows(rows: Rows, labels: Labels) -> Iterator[Suggestion]:
             what = {"date": "date", "note": "note", "spent": "amount spent"}.get(meant, "amount earned")
             message = f"In it, {quoted(name)} seems to be the {what}."
             yield Suggestion(message, list(pages), f"{_ENTRY}.fields", name, meant)
+        for name, texts in _values(pages).items():
+            if name not in _meanings(template, pages, labels):
+                each = listed(quoted(text) for text in list(dict.fromkeys(filter(None, texts)))[:_EXAMPLES])
+                message = f"In it, {quoted(name)} holds {each or 'nothing'}. Ignore it, or map it."
+                yield Suggestion(message, list(pages), "", IGNORED, name, True)
     if titles := list(dict.fromkeys(title for pages in rows.values() for title in pages)):
         yield Suggestion("Its rows are grants.", titles, f"{_ENTRY}.defaults", "type", "grant")
         advice = "Its negative rows seem to be purchases. If they take points away, say “dock”."
@@ -61,13 +67,17 @@ def trust_logs(titles: list[str]) -> Suggestion:
     return Suggestion(advice, titles, "", LOG_DIFFERS, True, True)
 
 
-def _meanings(template: str, pages: dict[str, list[Line]], labels: Labels) -> dict[str, str]:
-    """The bot's name for each field that holds dates or amounts, and for the wordiest of the others."""
+def _values(pages: dict[str, list[Line]]) -> dict[str, list[str]]:
     values: dict[str, list[str]] = defaultdict(list)
     for line in (line for lines in pages.values() for line in lines):
         for place, (name, raw) in enumerate(line.cells, 1):
             values[fold(name) or str(place)].append(display_text(raw))
-    meanings = {}
+    return values
+
+
+def _meanings(template: str, pages: dict[str, list[Line]], labels: Labels) -> dict[str, str]:
+    """The bot's name for each field that holds dates or amounts, and for the wordiest of the others."""
+    values, meanings = _values(pages), {}
     for name, texts in values.items():
         if _mostly(labels.vocabulary.date, texts):
             meanings[name] = "date"

@@ -170,7 +170,7 @@ def _field_for(labels: Labels, label: str, values: list[str]) -> str | None:
     own_names = {ours: own for own, ours in layout.count_names.items()}
     if usual := labels.meaning(label):
         return own_names.get(usual, usual) if usual != SHEET else None
-    if word := next((word for word in _WORDS if word in short), None):
+    if word := next((word for word in _WORDS if word in short and len(label.split()) < 4), None):
         return own_names.get(_WORDS[word], _WORDS[word])
     able = [
         f

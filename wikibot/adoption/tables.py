@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
-Kind = Literal["heading", "text", "item", "row", "template", "category"]
-"""A heading may also be a line that acts as one, such as a bold one. An item is a bullet."""
+Kind = Literal["heading", "text", "item", "row", "template", "entry", "category"]
+"""A heading may also be a line that acts as one, such as a bold one. An item is a bullet, and an entry is a
+row in one of the wiki's mapped templates."""
 
 _HTML_TAG = re.compile(
     r"(?i)<(table|/table|tr|td|th|caption)\b[^<>]*>|</(?:tr|td|th|caption)>|</?t(?:head|body)>"

@@ -75,7 +75,7 @@ class TotalsReader:
             self._page.doubt(stated[SPENT][1], f"says {spent} {name} spent, but what was read costs {cost}")
         sources = [(*stated[EARNED], "")] if EARNED in stated else []
         for said in log.unsure if log and not sources else ():
-            self._page.doubt(said, "may be a refund or a purchase, and no total says which")
+            self._page.doubt(said, "may not count as it stands, and no total bears it out")
         sources = sources or ([(sum(log.awards), log.first, log.working)] if log else [])
         if FORTUNE in stated and spent is None and sources:
             spent = sources[0][0] - stated[FORTUNE][0]
