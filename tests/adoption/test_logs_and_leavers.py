@@ -45,7 +45,7 @@ def totals(proposal):
         ("got=15|used=8", "10 5 s8", (15, 8), (15, 8)),
         ("got=15|used=8", "10 5", (15, 8), (15, 8)),
         # A refund as an award, a refund as a negative purchase, and an award that was taken back.
-        ("got=15|used=8", "10 s6 6 5 s8", (15, 8), (15, 8)),
+        ("got=15|used=8", "10 s6 6|note=Refund 5 s8", (15, 8), (15, 8)),
         ("got=15|used=8", "10 s6 s-6 5 s8", (15, 8), (15, 8)),
         ("got=15|used=8", "10 5 5 -5 s8", (15, 8), (15, 8)),
         # Totals that lag behind.
@@ -55,12 +55,15 @@ def totals(proposal):
         # With no total to bear it out, a row may be on the wrong side.
         ("", "10 s6 s-6 5 s8", None, None),
         ("got=10|used=6", "10 s6 s-3 5 s8", None, None),
-        ("got=10|used=6", "10 s6 5 8|note=Wits", None, None),
+        ("got=10|used=6", "10 s6 5 8|note=Wits:3", None, None),
         ("", "10 s6 s-6|note=Refunded 5 s8", (15, 8), (15, 8)),
+        ("got=10|used=6", "10 s6 6|note=Refund 5 s8", None, (15, 8)),
+        ("got=21|used=14", "10 s6 6|note=Refund 5 s8", (21, 14), (21, 14)),
         # Rows that may not count, and a field that nothing accounts for.
         ("got=15|used=8", "10 5 s8 s4|note=PENDING", (15, 8), (15, 8)),
         ("got=10|used=8", "10 5 s8 s4|note=declined", None, None),
         ("got=15|used=8", "10 5 s8|state=maybe", None, None),
+        ("got=15|used=6", "10 5 s6 s8 8|note=Lore:2", None, None),
         # A log that has lost rows.
         ("got=15|used=8", "5 s8", None, None),
         ("got=15|used=8", "10 5 s2", None, None),
@@ -118,3 +121,11 @@ def test_a_log_that_one_player_keeps_by_hand_is_read_beside_the_wikis_own():
     log += "\n== XP log ==\nSaving for: Wits 4 (12)"
     (proposal,) = plan(config, page("got=10|used=0|approved=Magpie, 2024-01-15") + log)
     assert (totals(proposal), str(proposal.approved)) == ((15, 8), "2024-01-15")
+
+
+def test_the_preview_tells_a_template_of_purchases_from_one_of_awards_and_finds_drawn_ranks():
+    rows = "{{Pay|2024-02-01|10|Start}} {{Outlay|2024-02-02|2|Lore}} {{Pay|2024-03-01|4|May}}"
+    rows += " {{Pay|2024-03-02|1|June}} {{Outlay|2024-03-03|4|Lore}} {{Outlay|2024-03-04|2|Ride}}"
+    text = "{{Papers|wits=3|strength=2|dexterity=2|skills=Lore {{Pips|2}}}}\n" + rows.replace(" ", "\n")
+    config = config_text(suggestions({"Hero": plan("", text)[0].reading}))
+    assert totals(*plan(config, text)) == (15, 8)

@@ -62,10 +62,6 @@ class Labels:
         layout = self.layout
         names = (*layout.ranks, *layout.texts, *layout.lists, *layout.lists.values(), *layout.rank_words)
         listed = [name for kind in self.game.book.kinds for name in kind.names]
-        self.trait_names = re.compile(
-            rf"(?i)\b(?:{'|'.join(map(re.escape, (*listed, *layout.lists.values())))})\b"
-        )
-        """Finds a word that shows a row of a log to be about a purchase."""
         said = "|".join(map(re.escape, (*names, *listed, self.game.currency.name, "points", "retired")))
         self.telling = re.compile(rf"(?i)[\d{FULL_DOTS}○]|\b(?:{said})\b")
         """Finds a figure, dots or one of the game's own words."""
@@ -97,6 +93,11 @@ class Labels:
             return amount(text, self.vocabulary.units)
         except Unreadable:
             return None
+
+    def drawn_ranks(self, raw: str) -> list[str]:
+        """The templates in a value that seem to draw a rank, as {{Pips|3}} does, and are not yet known."""
+        names = re.findall(r"\{\{([^{}|#:]+)\| *\d+ *\}\}", self.vocabulary.spelt_out(raw))
+        return [self.vocabulary.dialect.template_name(name) for name in names if fold(name) != "dots"]
 
     def is_ignored(self, label: str) -> bool:
         return self.vocabulary.is_ignored(label) or self.vocabulary.is_ignored(bare(label))

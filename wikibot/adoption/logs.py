@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 from wikibot.adoption.labels import Labels
 from wikibot.adoption.reader import PageReader, Said
+from wikibot.games.model import Build
 from wikibot.parsing.layout import EARNED, FORTUNE, SPENT
 from wikibot.parsing.records import DOCK
-from wikibot.wikitext.numbers import MINUS, Points
+from wikibot.wikitext.numbers import FULL_DOTS, MINUS, Points
 from wikibot.words import fold, number
 
 DATE = re.compile(
@@ -24,16 +25,32 @@ _WORD_AND_FIGURE = re.compile(r"([^\W\d]+):? (\d+(?:\.\d+)?)\b")
 _LAST_FIGURE = re.compile(r"(?:: |\()(\d+(?:\.\d+)?)(?:\)| \(\))?$")
 
 
-class Log(NamedTuple):
-    """The amounts in a page's log, with the starting points."""
+class Row(NamedTuple):
+    """One award or purchase. A refund is a negative purchase."""
 
-    awards: list[Points]
-    purchases: list[Points]
-    first: Said
-    unsure: list[Said]
-    """The rows that only a total can bear out: each that may not count, or may be on the wrong side."""
-    tentative: tuple[Points, Points]
-    """How much of the awards, and of the purchases, is in rows that may not count."""
+    said: Said
+    points: Points
+    is_purchase: bool = False
+    is_tentative: bool = False
+    """Whether it says that it may not count."""
+    is_odd: bool = False
+    """Whether it may be on the wrong side: an award that names a trait, or a purchase with the odd sign."""
+    may_be_earned: bool = False
+    """Whether the page's totals may have it among the awards, as a refund or a correction."""
+
+
+class Log(NamedTuple):
+    """The rows of a page's log, with the starting points."""
+
+    rows: list[Row]
+
+    @property
+    def awards(self) -> list[Points]:
+        return [row.points for row in self.rows if not row.is_purchase]
+
+    @property
+    def purchases(self) -> list[Points]:
+        return [row.points for row in self.rows if row.is_purchase]
 
     @property
     def working(self) -> str:
@@ -48,12 +65,13 @@ class Log(NamedTuple):
     ) -> str:
         """Say how the log disagrees with the page's totals, if it does.
 
-        The totals may leave out the rows that may not count, or a refund that stands as both an award and a
-        purchase. A log need not list purchases, nor all of them if the cost of the build bears the total out.
+        The totals may leave out the tentative rows, or have one refund or correction on the other side. A log
+        need not list purchases, nor all of them if the cost of the build bears the total out.
         """
         paid, bought = sum(self.awards), sum(self.purchases)
-        left_out = [self.tentative, *((points, points) for points in self.awards if points in self.purchases)]
-        if (earned, spent) in [(paid - award, bought - purchase) for award, purchase in left_out]:
+        firm = Log([row for row in self.rows if not row.is_tentative])
+        readings = [(paid - row.points, bought - row.points) for row in self.rows if row.may_be_earned]
+        if (earned, spent) in [*readings, (sum(firm.awards), sum(firm.purchases))]:
             return ""
         if earned is not None and earned != paid:
             return f"gives {number(paid)} {unit} earned, not {number(earned)}"
@@ -65,42 +83,44 @@ class Log(NamedTuple):
 class LogReader:
     """Adds to a page's leftovers each row that cannot be read."""
 
-    def __init__(self, page: PageReader, labels: Labels) -> None:
+    def __init__(self, page: PageReader, labels: Labels, build: Build) -> None:
         self._page, self._labels = page, labels
+        rank = rf"[ :]*(?:\d\b|[{FULL_DOTS}]|to |from )"
+        names = (re.escape(t.name) + (rank if t.ranked else r"\b") for t in build.values() if t.name)
+        self._purchase = re.compile(rf"(?i)\b(?:{'|'.join([*names, 'bought', 'raised'])})")
+        """Finds the words that show a row to be about something that the character has."""
 
     def read(self, starting: Points, stated: Points | None) -> Log | None:
-        """A negative amount is a purchase, unless the admin has said that their template's are docks."""
-        rows = [(*found, row) for row in self._page.log if (found := self._row(row, stated is None))]
+        found = [
+            (*amount, cells) for cells in self._page.log if (amount := self._amount(cells, stated is None))
+        ]
+        # Some write all that they spend with a minus.
+        sign = next((-1 if points < 0 else 1 for points, is_spent, _ in found if is_spent), 1)
+        rows = [self._row(sign * points if spent else points, spent, cells) for points, spent, cells in found]
         if not rows:
             return None
-        are_docks, first = self._labels.vocabulary.negative_rows == DOCK, rows[0][2][0]
-        # Some write all that they spend with a minus.
-        sign = next((-1 if points < 0 else 1 for points, is_spent, _ in rows if is_spent), 1)
-        awards, purchases, unsure = list[Points](), list[Points](), list[Said]()
-        tentative: list[Points] = [0, 0]
-        for points, is_spent, cells in rows:
-            said = cells[0]._replace(label="", text=" | ".join(cell.text for cell in cells))
-            if is_purchase := is_spent or (points < 0 and not (are_docks and said.line.kind == "entry")):
-                purchases.append(points := sign * points if is_spent else -points)
-                is_odd = points < 0 and not _REFUND.search(said.text)
-            else:
-                awards.append(points)
-                is_odd = bool(_REFUND.search(said.text) or self._labels.trait_names.search(said.text))
-            is_tentative = bool(_TENTATIVE.search(said.text))
-            tentative[is_purchase] += points * is_tentative
-            unsure += [said] * (is_odd or is_tentative)
+        awards = Log(rows).awards
         has_start = awards[:1] == [starting] or not starting or sum(awards) == stated
         if not has_start and stated is None and awards and awards[0] > starting:
-            self._page.doubt(first, f"starts a log that may or may not include the starting {starting}")
-        return Log(
-            awards if has_start else [starting, *awards],
-            purchases,
-            first,
-            unsure,
-            (tentative[0], tentative[1]),
-        )
+            self._page.doubt(
+                rows[0].said, f"starts a log that may or may not include the starting {starting}"
+            )
+        return Log(rows if has_start else [Row(rows[0].said, starting), *rows])
 
-    def _row(self, cells: list[Said], is_only_source: bool) -> tuple[Points, bool] | None:
+    def _row(self, points: Points, is_spent: bool, cells: list[Said]) -> Row:
+        """A negative amount is a purchase, unless the admin has said that their template's are docks."""
+        said = cells[0]._replace(label="", text=" | ".join(cell.text for cell in cells))
+        row = Row(said, points, is_spent, is_tentative=bool(_TENTATIVE.search(said.text)))
+        names_purchase = bool(self._purchase.search(said.text))
+        if _REFUND.search(said.text) and (points < 0) == is_spent:
+            return row._replace(points=min(points, -points), is_purchase=True, may_be_earned=True)
+        if is_spent:
+            return row._replace(is_odd=points < 0)
+        if points < 0 and not (self._labels.vocabulary.negative_rows == DOCK and said.line.kind == "entry"):
+            return row._replace(points=-points, is_purchase=True, may_be_earned=not names_purchase)
+        return row._replace(is_odd=names_purchase)
+
+    def _amount(self, cells: list[Said], is_only_source: bool) -> tuple[Points, bool] | None:
         """A row's amount, and whether the row says that it was spent.
 
         A row has one amount: in the column for the points, in a cell of its own, with a sign or a

@@ -84,6 +84,7 @@ class PageReader:
         self.leftovers: list[Leftover] = []
         self.unknown_names: list[str] = []
         """The names in lists that the game does not have."""
+        self.drawn_ranks: list[str] = []
         self.is_retired = False
         self.signs: list[Leftover] = []
         """Each category or value that may say that the character has left."""
@@ -112,11 +113,10 @@ class PageReader:
         is_dated = fold(labels.game.currency.name) in map(bare, above) and any(
             _DATED.match(cell.text) for cell in cells[:1]
         )
-        is_log = LOG in meanings or (line.kind in ("row", "item") and (total or is_dated))
+        is_purchase = total == SPENT and line.kind == "template"
+        is_log = LOG in meanings or is_purchase or (line.kind in ("row", "item") and (total or is_dated))
         if is_log and line.kind != "heading" and not self._is_total(cells):
-            self._log_row(
-                [cell._replace(label=cell.label or total) for cell in cells] if not cells[1:] else cells
-            )
+            self._log_row(cells, total)
             return
         topic = next((meaning for meaning in reversed(meanings) if meaning), None)
         unknown = [bare(each) for each, meaning in zip(above, meanings, strict=True) if not meaning]
@@ -142,7 +142,12 @@ class PageReader:
             if cell.label not in ("amount", SPENT, *ENTRY_FIELDS) and not self._labels.is_ignored(cell.label):
                 self.leftovers.append(Leftover(cell, cell.label, "has a label that is not known"))
 
-    def _log_row(self, cells: list[Said]) -> None:
+    def _log_row(self, cells: list[Said], total: str) -> None:
+        """`total` is the one that a heading or a template above the row names, if any."""
+        if total == SPENT or not cells[1:]:
+            cells = [
+                c if self._labels.meaning(c.label) else c._replace(label=total or c.label) for c in cells
+            ]
         if any(cell.text for cell in cells):
             names = self._label_of(cells[0]), cells[0].text.partition(":")[0]
             self.log += [cells] * (not any(map(self._labels.is_ignored, names)))
@@ -268,8 +273,9 @@ class PageReader:
         facts = self._facts(said, field)
         values = [] if facts else self._values(said, field) if field or not said.label else []
         is_read = bool(facts or values)
-        if not is_read and said.label and field in (*self._labels.layout.lists, *self._labels.layout.texts):
+        if not is_read and said.label and field not in (None, SHEET, LOG, *TOTALS):
             raw = dict(said.line.cells).get(said.label, as_value(said.text))
+            self.drawn_ranks += self._labels.drawn_ranks(raw)
             self.unknown_names += unknown_names(self._labels.read((field or "", raw)))
         for heading in unknown:
             self.leftovers.append(

@@ -9,6 +9,7 @@ from wikibot.adoption.outline import Line
 from wikibot.adoption.suggested_config import IGNORED, Suggestion
 from wikibot.adoption.survey import Survey
 from wikibot.adoption.totals import LOG_DIFFERS
+from wikibot.parsing.layout import SPENT
 from wikibot.parsing.record_fields import amount_field
 from wikibot.parsing.records import PURCHASE
 from wikibot.wikitext.markup import Unreadable, display_text
@@ -35,7 +36,8 @@ def rows_in(surveys: dict[str, Survey], labels: Labels) -> Rows:
         meanings = set(_meanings(template, pages, labels).values())
         is_repeated = "date" in meanings and max(map(len, pages.values())) > 2
         is_in_log = any(not logged.isdisjoint(lines) for lines in pages.values())
-        return bool(meanings - {"date", "note"}) and (is_repeated or is_in_log)
+        is_mapped = labels.meaning(template) == SPENT
+        return not is_mapped and bool(meanings - {"date", "note"}) and (is_repeated or is_in_log)
 
     return {template: pages for template, pages in found.items() if is_row(template, pages)}
 
@@ -44,6 +46,12 @@ def for_rows(rows: Rows, labels: Labels) -> Iterator[Suggestion]:
     """Once its templates are mapped, a log is read, and staff's new rows count."""
     for template, pages in rows.items():
         keep = counted(len(pages), "page keeps", "pages keep")
+        if set(_meanings(template, pages, labels).values()) <= {"date", "note", "spent"}:
+            table, spent = f"templates.{labels.game.id}.fields", f"{fold(labels.game.currency.name)} spent"
+            yield Suggestion(
+                f"{keep} purchases in {quoted(template)}.", list(pages), table, fold(template), spent
+            )
+            continue
         message = f"{keep} a log in {quoted(template)}. Map it, and staff's new rows count."
         yield Suggestion(message, list(pages), _ENTRY, "names", template)
         for name, meant in _meanings(template, pages, labels).items():

@@ -62,6 +62,11 @@ def suggestions(surveys: dict[str, Survey]) -> list[Suggestion]:
             has_ranks = any(_name_field(labels, other, siblings) == label for other in siblings)
             offered.append(_suggestion(labels, label, pages, " 1" * has_ranks))
     offered += _for_names(surveys, {suggestion.key for suggestion in offered} | {label for _, label in found})
+    for name in sorted({name for survey in surveys.values() for name in survey.drawn_ranks}):
+        titles = [title for title, survey in surveys.items() if name in survey.drawn_ranks]
+        offered.append(
+            Suggestion(f"{quoted(name)} seems to draw a rank.", titles, "inline_templates", name, "$1")
+        )
     return sorted(offered, key=lambda suggestion: -len(suggestion.pages))
 
 

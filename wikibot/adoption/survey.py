@@ -51,6 +51,7 @@ class Survey:
     is_retired: bool
     leftovers: tuple[Leftover, ...]
     unknown_names: frozenset[str]
+    drawn_ranks: frozenset[str]
     log: tuple[list[Said], ...]
     unread: tuple[Unread, ...]
     has_ranks: bool
@@ -136,6 +137,7 @@ def survey(
         is_retired=reader.is_retired,
         leftovers=tuple(reader.leftovers),
         unknown_names=frozenset((*reader.unknown_names, *unknown_names(sheet))),
+        drawn_ranks=frozenset(reader.drawn_ranks).union(*(labels.drawn_ranks(raw) for _, raw in written)),
         log=tuple(reader.log),
         unread=tuple(unread),
         has_ranks=own is not None

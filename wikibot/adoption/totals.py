@@ -60,7 +60,10 @@ class TotalsReader:
         figures = {total: points for total, (points, _) in stated.items()}
         if EARNED in figures and FORTUNE in figures:
             figures.setdefault(SPENT, figures[EARNED] - figures[FORTUNE])
-        log, remark = LogReader(self._page, self._labels).read(starting, figures.get(EARNED)), None
+        log, remark = (
+            LogReader(self._page, self._labels, build or {}).read(starting, figures.get(EARNED)),
+            None,
+        )
         if log and (difference := log.differs_from(figures.get(EARNED), figures.get(SPENT), cost, name)):
             is_ahead = log.is_ahead_of(figures.get(EARNED, 0), figures.get(SPENT, 0))
             if self._labels.vocabulary.trusts_logs and is_ahead:
@@ -68,15 +71,16 @@ class TotalsReader:
                 stated = {SPENT: stated[SPENT]} if SPENT in stated and not log.purchases else {}
             else:
                 self._page.leftovers.append(
-                    Leftover(log.first, LOG_DIFFERS * is_ahead, f"starts a log that {difference}")
+                    Leftover(log.rows[0].said, LOG_DIFFERS * is_ahead, f"starts a log that {difference}")
                 )
         spent = stated[SPENT][0] if SPENT in stated else cost
         if SPENT in stated and cost not in (None, spent):
             self._page.doubt(stated[SPENT][1], f"says {spent} {name} spent, but what was read costs {cost}")
         sources = [(*stated[EARNED], "")] if EARNED in stated else []
-        for said in log.unsure if log and not sources else ():
-            self._page.doubt(said, "may not count as it stands, and no total bears it out")
-        sources = sources or ([(sum(log.awards), log.first, log.working)] if log else [])
+        for row in log.rows if log and not sources else ():
+            if row.is_odd or row.is_tentative:
+                self._page.doubt(row.said, "may not count as it stands, and no total bears it out")
+        sources = sources or ([(sum(log.awards), log.rows[0].said, log.working)] if log else [])
         if FORTUNE in stated and spent is None and sources:
             spent = sources[0][0] - stated[FORTUNE][0]
         elif FORTUNE in stated and spent is None and build is not None:
