@@ -69,6 +69,9 @@ PAGES = {
         ("2024-09-05", "Staffer", kindred("Alice", 24, 6, 4, ADAS_LOG)),
     ],
     "Bram": [("2024-06-08", "Bob", kindred("Bob", 24, 0, log=BRAMS_LOG))],
+    "Old scene": [
+        ("2024-07-04", "Alice", "{{Scene|when=2024-07-04|cast=[[Ada]], [[Bram]], a ghoul}} They met.")
+    ],
     **{title: [("2024-05-01", "Admin", text)] for title, text in TEMPLATES.items()},
 }
 NO_TIME_AWARDS = "[rules.v20.earning]\nper_award = 0\n"
@@ -132,6 +135,12 @@ def test_a_month_of_play_on_their_own_templates(wiki, adopted):
     assert "|xp_total=32\n|xp_spent=10\n}}" in wiki.text("Ada")
     alice.append("Ada", row(today, "+50"))
     assert totals(adopted)["Ada"] == (32, 10, ["pending-claim"])
+
+    # A player's scene from before the adoption is only listed, and a new one is asked about.
+    assert adopted("audit", "--format", "json").data["findings"] == []
+    assert "Plot: Old scene" in str(adopted.sheets()["Bram"]["unpaid"])
+    alice.save("New scene", "{{Scene|when=2024-07-05|cast=[[Bram]]}} He waited.")
+    assert totals(adopted)["Bram"] == (29.5, 0, ["plot-claim"])
 
 
 def test_a_total_that_staff_type_is_asked_about_and_stays_until_they_answer(wiki, adopted):

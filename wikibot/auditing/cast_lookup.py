@@ -7,6 +7,7 @@ from wikibot.auditing.character import CharacterPage
 from wikibot.auditing.context import AuditContext
 from wikibot.auditing.failures import PageFailures
 from wikibot.model.page import Page
+from wikibot.model.summaries import Job
 from wikibot.parsing.records import Plot
 from wikibot.records.moves import title_periods
 from wikibot.records.plain_edits import Tracker
@@ -50,6 +51,7 @@ def award_index(
         context.today,
         context.settings.staff.narrators.max_bp,
         lambda page, user, moment: character(page).owners.plays(user, moment),
+        lambda page: next((r.moment for r in page.revisions if context.is_signed_by_bot(r, Job.ADOPT)), None),
         failures.guard,
     )
 

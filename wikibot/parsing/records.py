@@ -137,6 +137,8 @@ class Plot(Record):
     name: str = ""
     """Blank when it takes its page's title."""
     cast: tuple[CastName, ...] = ()
+    is_theirs: bool = False
+    """Whether it is written in one of the wiki's own templates."""
 
     @property
     def titles(self) -> list[str]:
@@ -252,6 +254,7 @@ def read_plot(use: TemplateCall, vocabulary: Vocabulary) -> Plot:
         name=_plot_name(fields.raw("name")),
         cast=tuple(name for name in cast.values() if is_name(name.title)),
         bp=_plot_amount(fields),
+        is_theirs=use.template in vocabulary.own_templates,
         date=day,
         is_signature_date=fields.has_time_of_day,
         text=fields.text,

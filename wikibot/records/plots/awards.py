@@ -57,7 +57,8 @@ class AwardIndex:
     """Indexes plots by character, so that a lookup reads only the pages that name that character.
 
     `narrator_limit` is the most that a narrator's plot pays. `plays` tells whether an account played a
-    character at a moment. `guard` catches and reports an unexpected error on one page of plots.
+    character at a moment, and `adopted` when `adopt` first edited its page. `guard` catches and reports an
+    unexpected error on one page of plots.
     """
 
     def __init__(
@@ -70,12 +71,14 @@ class AwardIndex:
         today: date,
         narrator_limit: Points,
         plays: Callable[[Page, str, Moment], bool],
+        adopted: Callable[[Page], Moment | None],
         guard: Callable[[Page], AbstractContextManager[None]],
     ) -> None:
         self.histories: dict[Page, History[Casts]] = {}
         self.claims = claims
         self._names, self._staff, self._vocabulary, self._today = names, staff, vocabulary, today
         self._narrator_limit, self._plays, self._guard = narrator_limit, plays, guard
+        self._adopted = adopted
         self._index: dict[Page | None, dict[Page, dict[Cast, list[_Resolved]]]] = defaultdict(dict)
         """By character (None for nobody), then by the plot's page, then by the version of the plot."""
         self._strays: dict[str, list[Stray]] = defaultdict(list)
@@ -123,12 +126,13 @@ class AwardIndex:
     def of(self, character: Page, moment: Moment | None) -> PlotAwards:
         """Return a character's awards as the plots stood at a moment, or now."""
         findings: list[Finding] = []
-        paying, unpaid = [], []
+        paying, unpaid, adopted = [], [], self._adopted(character)
         resolved = [r for page in self._index[character] for r in self._on_page(page, character, moment)]
         for part, to in resolved:
             cast, is_meant = part.cast, to.character is character
             doubts = self._difference(cast, part.title) if part.title in cast.concerned else []
-            findings += doubts if len(cast.concerned) <= MOST_TOLD and (is_meant or not part.vouching) else []
+            is_asked = len(cast.concerned) <= MOST_TOLD and not _is_past(cast, adopted)
+            findings += doubts if is_asked and (is_meant or not part.vouching) else []
             if part.vouching:
                 voucher = self._voucher(part, part.vouching.revision, character) if is_meant else None
                 doubts = checks.meaning_findings(part, to, self._names)
@@ -164,16 +168,17 @@ class AwardIndex:
 
     def unassigned(self) -> Iterator[Finding]:
         """Yield the findings that belong to no character."""
+        adopted = min(filter(None, map(self._adopted, filter(None, self._index))), default=None)
         for page, history in self.histories.items():
             with self._guard(page):
-                found = []
-                for finding in checks.page_findings(page, history.at(None), self._vocabulary):
+                found, casts = [], tuple(cast for cast in history.at(None) if not _is_past(cast, adopted))
+                for finding in checks.page_findings(page, casts, self._vocabulary):
                     question = checks.dismissal(finding, page)
                     found += asked(finding, question, self._entries_on(page).answers.get(question.item))
-                for cast in history.at(None):
+                for cast in casts:
                     found += checks.unreadable(cast) if cast.plot.counted else []
                     found += self._difference(cast, None) if len(cast.concerned) > MOST_TOLD else []
-                for part, to in self._on_page(page, None, None):
+                for part, to in (each for each in self._on_page(page, None, None) if each[0].cast in casts):
                     if part.title in part.cast.concerned and len(part.cast.concerned) <= MOST_TOLD:
                         found += self._difference(part.cast, part.title)
                     found += checks.meaning_findings(part, to, self._names) if part.vouching else []
@@ -221,6 +226,13 @@ class AwardIndex:
                         same += nameless.pop(page)
                         break
         return [*named.values(), *nameless.values()]
+
+
+def _is_past(cast: Cast, adopted: Moment | None) -> bool:
+    """Whether a plot that never counted is from the wiki's life before the bot, so that nobody is asked."""
+    plot = cast.plot
+    is_older = bool(adopted and plot.last_edit.revision.moment <= adopted)
+    return is_older and cast.record.is_theirs and not plot.counted
 
 
 def _earliest(tellings: list[_Telling]) -> _Telling:
