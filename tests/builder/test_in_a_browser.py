@@ -164,7 +164,10 @@ def test_a_wikis_own_template_keeps_its_own_fields(wiki, tmp_path, browser):
     page = logged_in(browser, wiki, "Alice")
     visit(page, wiki, "Ada")
     press(page, "Open the builder")
+    assert "has not read" not in page.inner_text("body")
     rank(page, "Strength", 3)
+    rank(page, "Lore", 3)
+    assert page.inner_text("body").count("more than a new character may have") == 1
     rank(page, "Lore", 2)
     press(page, "Add a skill")
     page.get_by_role("combobox", name="Skill", exact=True).last.fill("Stealth")

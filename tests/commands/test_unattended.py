@@ -102,6 +102,17 @@ def test_a_renamed_bot_mends_its_protected_pages(wiki, hurried):
     assert hurried.sheets()["Wren"]["status"] == "active"
 
 
+def test_a_run_without_its_settings_saves_nothing(wiki, hurried, tmp_path):
+    (tmp_path / "tiny.toml").write_text(GAME)
+    hurried.configure('games = ["tiny.toml"]')
+    wiki["Alice"].save("Wren", "{{Tiny sheet|arts=Fire 1}}")
+    hurried.apply("run")
+    hurried.configure("")
+    before = wiki.edits_by()
+    hurried("run", "--apply").assert_could_not_run("lack the game tiny", "wikibot.toml")
+    assert wiki.edits_by() == before
+
+
 def test_the_bots_stop_page_stops_an_administrators_commands(wiki, hurried, tmp_path):
     add_sheets(wiki, "Osk")
     run = hurried("run", "--apply", "--format=json").data["run"]

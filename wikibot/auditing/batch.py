@@ -90,7 +90,7 @@ class _Batch:
 
     def _notices(self, sheets: tuple[Statement, ...]) -> Iterator[str]:
         if not self.chosen and not self.selection:
-            chosen = self.context.settings.install or self.context.games
+            chosen = self.context.own_games
             templates = listed(
                 (game.template for game in self.context.games.values() if game.id in chosen), "or"
             )

@@ -6,6 +6,7 @@ from datetime import date
 from functools import cached_property, partial
 
 from wikibot.auditing.rule_changes import over_time, rules_today
+from wikibot.config.builtin import BUILT_IN
 from wikibot.config.changes import GameHistory
 from wikibot.config.names import sheet_namespaces, vocabulary_from
 from wikibot.config.options import Options
@@ -57,6 +58,8 @@ class AuditContext:
     """By the key of each recent change of the rules, its game as if that change applied to the past too."""
     new_rules: PublishedRules | None = field(default=None, compare=False)
     """What the rules page should hold, if that is not what it does."""
+    missing_games: frozenset[str] = field(default=frozenset(), compare=False)
+    """The games that the bot has run with before, and that the settings no longer have."""
     account_named: Callable[[str, int], str | None] = field(default=lambda name, when: name, compare=False)
     """Gives today's name of the account that had a name at a time, if there was one. It may ask the wiki."""
 
@@ -110,7 +113,14 @@ class AuditContext:
         applied = {answer.entry.item for answer in answers if answer.accepts}
         with_past, trials = over_time(histories, rules, applied, source.now().timestamp())
         games = {name: game.on(self.today) for name, game in with_past.items()}
-        return replace(self, games=games, trials=trials, new_rules=rules if is_new else None)
+        missing = frozenset(version.game for version in rules.versions).difference(games)
+        new_rules = rules if is_new else None
+        return replace(self, games=games, trials=trials, new_rules=new_rules, missing_games=missing)
+
+    @property
+    def own_games(self) -> list[str]:
+        """The games that `install` names; or else those that the settings add; or else the built-in ones."""
+        return self.settings.install or [name for name in self.games if name not in BUILT_IN] or [*self.games]
 
     @property
     def scope(self) -> Scope:

@@ -25,6 +25,7 @@ def game_data(game: Game, context: AuditContext) -> Json:
     """`Game` in script/types.d.ts describes the result."""
     book, vocabulary = game.book, context.vocabulary
     find = context.assemblers[game.id].sorter.names.find
+    is_purchase = context.assemblers[game.id].sorter.names.is_purchase
     mapped = context.settings.templates.get(game.id)
     names = (*vocabulary.fields.get(game.id, {}), *game.layout.ranks, *game.layout.texts, "name")
     names += tuple(word for name, stem in game.layout.lists.items() for word in (name, stem, f"{stem}#"))
@@ -52,7 +53,12 @@ def game_data(game: Game, context: AuditContext) -> Json:
             for name, role in vocabulary.roles.items()
             if role == game.id
         },
-        "fields": {fold(name): named.name for name in names if (named := find(name.replace("#", "1")))},
+        "fields": {
+            fold(name): named.name
+            for name in names
+            if (named := find(written := name.replace("#", "1")))
+            and (is_purchase(written) or named.name == "name")
+        },
         "theirFields": [name for name in mapped.fields if find(name.replace("#", "1"))] if mapped else [],
         "rankFields": {fold(name): rank for rank, name in mapped.ranks.items()} if mapped else {},
         "powerTemplate": STANDARD_TEMPLATES[POWER],

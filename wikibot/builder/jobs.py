@@ -16,7 +16,7 @@ def after(workspace: Workspace, report: Report) -> None:
     if not context.has_script or not (preloads := installed_preloads(workspace.source, context)):
         return
     folder = context.titles.normal(f"{context.settings.dashboard}/Script")
-    in_use = {sheet.game for sheet in report.sheets}.union(context.settings.install or context.games)
+    in_use = {sheet.game for sheet in report.sheets}.union(context.own_games)
     number_of = report.numbering().number_of
     characters = [
         [

@@ -24,6 +24,7 @@ from wikibot.pages.statement.edits import left_over_titles, lookup_code, lookup_
 from wikibot.pages.subjects import SubjectsEdit
 from wikibot.sources.base import NoSuchSheet
 from wikibot.sources.index import Index
+from wikibot.words import listed
 
 Batches = Iterator[Sequence[Edit]]
 
@@ -136,6 +137,12 @@ def _counts(
 ) -> Generator[Sequence[Edit], None, Report]:
     """Yields the counts and the index. Returns the report from which to plan the rest."""
     source, context, report = workspace.source, workspace.context, workspace.audit()
+    if context.missing_games and context.index.pages and not (report.sheets or workspace.selection):
+        games = listed(sorted(context.missing_games))
+        raise WikibotError(
+            f"No sheet was found, and the settings lack the game {games}. Run the bot in the folder that has"
+            f" your wikibot.toml. If that game is over, delete {context.rules_title}."
+        )
     if source.is_writable and report.sheets and context.new_rules:
         yield [RulesEdit(context.rules_title, context.new_rules)]
     earlier = len(workspace.outcomes)

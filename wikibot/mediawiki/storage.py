@@ -42,7 +42,8 @@ def exclusive(script: str, purpose: str = "run", seconds: float = 0) -> Iterator
                 held.enter_context(FileLock(path, timeout=seconds))
             except Timeout:
                 raise Busy(
-                    f"Another wikibot run is writing to this wiki: it holds the lock {path}."
+                    f"Another wikibot run is writing to this wiki: it holds the lock {path}. If that is"
+                    " watch, it does this work too, and a restart makes it read your files at once."
                 ) from None
             except OSError as error:
                 errors.append(error)

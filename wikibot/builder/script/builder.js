@@ -2,11 +2,11 @@
 import { alertBox, attempt, button, fill, make, refill } from "./elements.js";
 import { ifKnown } from "./evaluation.js";
 import { objectionTo } from "./items.js";
-import { poolBalance } from "./breaches.js";
+import { breaches, poolBalance } from "./breaches.js";
 import { absent, groupOfName, isSame, labelOf, rankText } from "./rulebook.js";
 import { problemLine, Row } from "./rows.js";
 import { creationArithmetic, said } from "./wording.js";
-import { capitalised, counted, listed, number, quoted, withArticle } from "./words.js";
+import { capitalised, counted, listed, number, quoted, sum, withArticle } from "./words.js";
 
 /** @typedef {import("./sheet_page.js").SheetPage} Page */
 
@@ -168,7 +168,15 @@ export class Builder {
       ...trait,
       level: trait.level + 1,
     });
-    return this.character.priceOf(this.numbers.payments(), this.character.complete(raised));
+    const build = this.character.complete(raised);
+    const price = this.character.priceOf(this.numbers.payments(), build);
+    // A step that creation does not allow has no price, which must not read as a gift.
+    const pastCreation = (/** @type {typeof this.numbers} */ numbers) =>
+      sum(breaches(numbers, true).map(({ limit, excess }) => (limit.atCreation ? excess : 0)));
+    const isDraft = !this.character.standing.isApproved;
+    return isDraft && pastCreation(this.character.numbers(build)) > pastCreation(this.numbers)
+      ? "more than a new character may have"
+      : price;
   }
 
   /** What a trait adds to the totals. @param {string} key */

@@ -189,7 +189,11 @@ class GameDescription:
             loose := [name for name in kind.names if fold(name) not in kind.group_of]
         ) and kind.shape != "number":
             start = (
-                "They are" if kind.shape == "ranks" else "Choose from" if kind.own_names else "They include"
+                "They are"
+                if kind.shape == "ranks"
+                else "They include"
+                if kind.is_open and not kind.own_names
+                else "Choose from"
             )
             yield f"{start} {listed(loose)}."
         if kind.aliases:
