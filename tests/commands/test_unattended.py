@@ -102,6 +102,15 @@ def test_a_renamed_bot_mends_its_protected_pages(wiki, hurried):
     assert hurried.sheets()["Wren"]["status"] == "active"
 
 
+def test_a_new_bot_account_starts_forms_of_its_own(wiki, hurried, tmp_path):
+    hurried.configure('install = ["lotfp"]\nbot_accounts = ["SheetBot"]')
+    hurried.apply("init")
+    wiki["Admin"].do("userrights", token="userrights", user="Staffer", add="bot", remove="sysop")
+    wiki.configure("$wgGrantPermissions['basic']['editmyusercss'] = true;")
+    InProcess(tmp_path, wiki.api, "Staffer").apply("init")
+    assert "$1" in wiki.text("User:Staffer/preload/entry.css")
+
+
 def test_a_run_without_its_settings_saves_nothing(wiki, hurried, tmp_path):
     (tmp_path / "tiny.toml").write_text(GAME)
     hurried.configure('games = ["tiny.toml"]')

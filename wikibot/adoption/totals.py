@@ -60,10 +60,8 @@ class TotalsReader:
         figures = {total: points for total, (points, _) in stated.items()}
         if EARNED in figures and FORTUNE in figures:
             figures.setdefault(SPENT, figures[EARNED] - figures[FORTUNE])
-        log, remark = (
-            LogReader(self._page, self._labels, build or {}).read(starting, figures.get(EARNED)),
-            None,
-        )
+        log = LogReader(self._page, self._labels, build or {}).read(starting, figures.get(EARNED))
+        remark = None
         if log and (difference := log.differs_from(figures.get(EARNED), figures.get(SPENT), cost, name)):
             is_ahead = log.is_ahead_of(figures.get(EARNED, 0), figures.get(SPENT, 0))
             if self._labels.vocabulary.trusts_logs and is_ahead:

@@ -38,8 +38,10 @@ def install(workspace: Workspace, only: Sequence[str], overwrite: bool) -> None:
     if is_admin and bot not in (None, client.account):
         # An administrator who installs the pages is not the bot, so the templates must not name them.
         context = replace(context, bots=context.bots - {client.account})
-    # The forms stay where they are. The bot starts them among its own pages, which it can always edit.
-    place = installed_preloads(source, context) or Preloads(None if is_admin and not is_bot else bot)
+    # The forms stay where they are, unless an earlier bot has them. The bot starts them in its own space.
+    place = installed_preloads(source, context)
+    if not place or place.account not in (None, bot):
+        place = Preloads(None if is_admin and not is_bot else bot)
     is_anothers = place.account not in (None, client.account)
     needs = {
         PROTECT: is_admin,
