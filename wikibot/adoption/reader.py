@@ -85,8 +85,9 @@ class PageReader:
         self.unknown_names: list[str] = []
         """The names in lists that the game does not have."""
         self.drawn_ranks: list[str] = []
+        """The unknown templates that seem to draw a rank, such as Pips in "Lore {{Pips|3}}"."""
         self.is_retired = False
-        self.signs: list[Leftover] = []
+        self.signs_of_leaving: list[Leftover] = []
         """Each category or value that may say that the character has left."""
 
     def read(self, line: Line) -> None:
@@ -107,7 +108,7 @@ class PageReader:
         if line.kind == "row" and cells and labels.is_ignored(cells[0].text):
             return
         meanings = [SHEET if bare(each) == self._title else labels.meaning(each) for each in above]
-        cells = [cell for cell in cells if not (cell.label and self._is_status(cell))]
+        cells = [cell for cell in cells if not (cell.label and self._take_status(cell))]
         cells = [cell for cell in cells if not labels.is_ignored(cell.label)]
         total = next((meaning for meaning in reversed(meanings) if meaning in (EARNED, SPENT)), "")
         is_dated = fold(labels.game.currency.name) in map(bare, above) and any(
@@ -121,14 +122,14 @@ class PageReader:
         topic = next((meaning for meaning in reversed(meanings) if meaning), None)
         unknown = [bare(each) for each, meaning in zip(above, meanings, strict=True) if not meaning]
         for said in (part for cell in self._paired(line, cells) for part in self._parts(cell, topic)):
-            is_settled = self._is_status(said) or labels.is_ignored(said.label)
+            is_settled = self._take_status(said) or labels.is_ignored(said.label)
             if not is_settled and not self._needs_no_account(said, topic):
                 self._account(said, topic, unknown)
 
     def leave_over(self, field: Field) -> None:
         """Account for a field of the page's sheet template that the audit does not read."""
         said = Said(Line(field.line, "template", (), ()), field.written, self._text(field.written, field.raw))
-        if not (self._is_status(said) or self._labels.is_ignored(field.written) or is_nothing(said.text)):
+        if not (self._take_status(said) or self._labels.is_ignored(field.written) or is_nothing(said.text)):
             self.leftovers.append(Leftover(said, bare(said.label), "has a label that is not known"))
 
     def doubt(self, said: Said, reason: str) -> None:
@@ -159,10 +160,13 @@ class PageReader:
         self.is_retired |= RETIRED in meanings
         if not (meanings or name in labels.categories or any(map(labels.is_ignored, (name, CATEGORIES)))):
             reason = "is not known, and may mean that the character is not in play"
-            self.signs.append(Leftover(said._replace(label="Category"), name, reason))
+            self.signs_of_leaving.append(Leftover(said._replace(label="Category"), name, reason))
 
-    def _is_status(self, said: Said) -> bool:
-        """Account for a value such as "Retired (moved away)" or "On hiatus", even under an ignored label."""
+    def _take_status(self, said: Said) -> bool:
+        """Note a value such as "Retired (moved away)" or "On hiatus", and return whether it was one.
+
+        It counts even under a label that is ignored.
+        """
         labels, word = self._labels, fold(_VALUE_ENDS.split(said.text)[0])
         if (said.line.kind == "item" and not said.label) or labels.is_ignored(word):
             return False
@@ -171,7 +175,7 @@ class PageReader:
         if is_status or word in labels.for_retired:
             self.is_retired = True
         elif _OUT_OF_PLAY.fullmatch(word) and labels.meaning(said.label) in (None, SHEET):
-            self.signs.append(Leftover(said, word, "may mean that the character is not in play"))
+            self.signs_of_leaving.append(Leftover(said, word, "may mean that the character is not in play"))
         else:
             return False
         return True

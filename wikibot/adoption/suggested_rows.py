@@ -46,7 +46,8 @@ def for_rows(rows: Rows, labels: Labels) -> Iterator[Suggestion]:
     """Once its templates are mapped, a log is read, and staff's new rows count."""
     for template, pages in rows.items():
         keep = counted(len(pages), "page keeps", "pages keep")
-        if set(_meanings(template, pages, labels).values()) <= {"date", "note", "spent"}:
+        meanings = _meanings(template, pages, labels)
+        if set(meanings.values()) <= {"date", "note", "spent"}:
             table, spent = f"templates.{labels.game.id}.fields", f"{fold(labels.game.currency.name)} spent"
             yield Suggestion(
                 f"{keep} purchases in {quoted(template)}.", list(pages), table, fold(template), spent
@@ -54,12 +55,12 @@ def for_rows(rows: Rows, labels: Labels) -> Iterator[Suggestion]:
             continue
         message = f"{keep} a log in {quoted(template)}. Map it, and staff's new rows count."
         yield Suggestion(message, list(pages), _ENTRY, "names", template)
-        for name, meant in _meanings(template, pages, labels).items():
+        for name, meant in meanings.items():
             what = {"date": "date", "note": "note", "spent": "amount spent"}.get(meant, "amount earned")
             message = f"In it, {quoted(name)} seems to be the {what}."
             yield Suggestion(message, list(pages), f"{_ENTRY}.fields", name, meant)
         for name, texts in _values(pages).items():
-            if name not in _meanings(template, pages, labels):
+            if name not in meanings:
                 each = listed(quoted(text) for text in list(dict.fromkeys(filter(None, texts)))[:_EXAMPLES])
                 message = f"In it, {quoted(name)} holds {each or 'nothing'}. Ignore it, or map it."
                 yield Suggestion(message, list(pages), "", IGNORED, name, True)

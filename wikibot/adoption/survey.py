@@ -99,7 +99,7 @@ def survey(
     for name, subpage in subpages.items():
         for line in outline(subpage, labels.vocabulary):
             reader.read(line._replace(above=(name.rpartition("/")[2], *line.above), page=name))
-    reader.leftovers += [] if reader.is_retired else reader.signs
+    reader.leftovers += [] if reader.is_retired else reader.signs_of_leaving
     fields = {
         name: raw
         for name, raw in reader.fields().items()

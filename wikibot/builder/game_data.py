@@ -24,8 +24,8 @@ Json = dict[str, Any]
 def game_data(game: Game, context: AuditContext) -> Json:
     """`Game` in script/types.d.ts describes the result."""
     book, vocabulary = game.book, context.vocabulary
-    find = context.assemblers[game.id].sorter.names.find
-    is_purchase = context.assemblers[game.id].sorter.names.is_purchase
+    field_names = context.assemblers[game.id].sorter.names
+    find, is_purchase = field_names.find, field_names.is_purchase
     mapped = context.settings.templates.get(game.id)
     names = (*vocabulary.fields.get(game.id, {}), *game.layout.ranks, *game.layout.texts, "name")
     names += tuple(word for name, stem in game.layout.lists.items() for word in (name, stem, f"{stem}#"))

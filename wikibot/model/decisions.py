@@ -85,9 +85,14 @@ class Kind(NamedTuple):
     statuses: tuple[str, ...] = ()
     """The statement of a character with one of these statuses has a link for it."""
     about: str = "{title}"
-    """What that link decides."""
+    """What that link decides, which fills the braces in `words`. {title} is the character's page."""
     help: str = ""
-    """What staff's help says of that link. Both may use {points} for the game's currency."""
+    """What staff's help says of that link. This and `about` may use {points} for the game's currency."""
+
+    @property
+    def label(self) -> str:
+        """Its words without what is decided, such as "Return to play"."""
+        return self.words.replace(" of {}", "").replace(" {}", "")
 
 
 _ANY = ("draft", "active", "paused", "retired")

@@ -88,10 +88,10 @@ function scopesOf(limit, numbers) {
   return (limit.ofEach === "taken" ? numbers.taken(kind) : numbers.traits(kind)).map(about);
 }
 
-/** @param {Numbers} numbers @param {boolean} isDraft @returns {Breach[]} */
-export function breaches(numbers, isDraft) {
+/** @param {Numbers} numbers @param {(limit: Limit) => boolean} isChecked @returns {Breach[]} */
+export function breaches(numbers, isChecked) {
   return numbers.book.game.limits.flatMap((limit, place) =>
-    (limit.atCreation && !isDraft ? [] : scopesOf(limit, numbers)).flatMap((each) => {
+    (isChecked(limit) ? scopesOf(limit, numbers) : []).flatMap((each) => {
       const scope = { ...each, functions: IN_LIMITS };
       if (ifKnown(() => numbers.of(limit.formula, scope), 1)) return [];
       const [operator, left, right] = Array.isArray(limit.formula) ? limit.formula : [""];
@@ -108,3 +108,7 @@ export function breaches(numbers, isDraft) {
     }),
   );
 }
+
+/** How far a build is past the limits for a new character, in all. @param {Numbers} numbers */
+export const pastCreation = (numbers) =>
+  sum(breaches(numbers, (limit) => limit.atCreation).map(({ excess }) => excess));

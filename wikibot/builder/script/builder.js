@@ -2,11 +2,11 @@
 import { alertBox, attempt, button, fill, make, refill } from "./elements.js";
 import { ifKnown } from "./evaluation.js";
 import { objectionTo } from "./items.js";
-import { breaches, poolBalance } from "./breaches.js";
+import { pastCreation, poolBalance } from "./breaches.js";
 import { absent, groupOfName, isSame, labelOf, rankText } from "./rulebook.js";
 import { problemLine, Row } from "./rows.js";
 import { creationArithmetic, said } from "./wording.js";
-import { capitalised, counted, listed, number, quoted, sum, withArticle } from "./words.js";
+import { capitalised, counted, listed, number, quoted, withArticle } from "./words.js";
 
 /** @typedef {import("./sheet_page.js").SheetPage} Page */
 
@@ -170,9 +170,7 @@ export class Builder {
     });
     const build = this.character.complete(raised);
     const price = this.character.priceOf(this.numbers.payments(), build);
-    // A step that creation does not allow has no price, which must not read as a gift.
-    const pastCreation = (/** @type {typeof this.numbers} */ numbers) =>
-      sum(breaches(numbers, true).map(({ limit, excess }) => (limit.atCreation ? excess : 0)));
+    // The rules give no price to a step that creation forbids, so it would otherwise show as "free".
     const isDraft = !this.character.standing.isApproved;
     return isDraft && pastCreation(this.character.numbers(build)) > pastCreation(this.numbers)
       ? "more than a new character may have"

@@ -116,10 +116,13 @@ export class Character {
   /** @param {Evaluation} numbers @returns {Problem[]} */
   problems(numbers) {
     const { isApproved, excused, notes } = this.standing;
-    const broken = breaches(numbers, !isApproved).filter(({ place, scope, excess }) => {
-      const allowed = excused[`${place} ${scope.trait ? this.book.keyOf(scope.trait) : (scope.group ?? "")}`];
-      return allowed === undefined || excess > allowed;
-    });
+    const broken = breaches(numbers, (limit) => !(isApproved && limit.atCreation)).filter(
+      ({ place, scope, excess }) => {
+        const allowed =
+          excused[`${place} ${scope.trait ? this.book.keyOf(scope.trait) : (scope.group ?? "")}`];
+        return allowed === undefined || excess > allowed;
+      },
+    );
     const changed = this.differences(numbers.build);
     const standing = notes.filter(([keys]) => !changed.some(({ key }) => keys.includes(key)));
     const found = [
